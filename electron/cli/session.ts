@@ -1,0 +1,70 @@
+import { toFailureRecord } from '#shared/failure';
+import type { Host, HostOptions } from '../host';
+import { dataFolder } from '../paths';
+
+export const EXIT = { success: 0, failure: 1, usage: 2, waiting: 3 } as const;
+
+/** A command's answer, in both of its forms. */
+export interface Reply {
+  json: unknown;
+  text: string;
+  exit?: number;
+}
+
+/** Where the files of this installation are. */
+export interface Installation {
+  root: string;
+  resources: string;
+  ui: string;
+}
+
+/** What a command works with. */
+export interface Session {
+  readonly installation: Installation;
+  /** Whether `--json` was given: stdout is then one JSON value and nothing else. */
+  readonly json: boolean;
+  /** Built on first use, since most of a command's time is loading it, and closed when the command ends. */
+  host(options?: Pick<HostOptions, 'resident' | 'env'>): Promise<Host>;
+  reply(reply: Reply): void;
+  fail(error: unknown, exit?: number): void;
+  /** Goes to stderr. */
+  progress(text: string): void;
+  close(): Promise<void>;
+}
+
+export function createSession(installation: Installation, json: boolean): Session {
+  let host: Promise<Host> | undefined;
+  const session: Session = {
+    installation,
+    json,
+    host(options) {
+      host ??= import('../host').then(({ createHost }) =>
+        createHost({ home: dataFolder(process.env), resources: installation.resources, ...options }),
+      );
+      return host;
+    },
+    reply({ json: value, text, exit = EXIT.success }) {
+      process.exitCode = exit;
+      const failed = exit === EXIT.failure || exit === EXIT.usage;
+      if (json) process.stdout.write(`${JSON.stringify(value)}\n`);
+      else if (text) (failed ? process.stderr : process.stdout).write(`${text}\n`);
+    },
+    fail(error, exit = EXIT.failure) {
+      const { code, message, trace } = toFailureRecord(error);
+      const text = trace ? `${message}\n\n${trace}` : message;
+      session.reply({ json: { ok: false, error: text, code }, text, exit });
+    },
+    progress: (text) => void process.stderr.write(text),
+    async close() {
+      await (await host?.catch(() => undefined))?.close();
+    },
+  };
+  return session;
+}
+
+/** Resolves at Ctrl+C or a request to terminate, for commands that run until then. */
+export function interrupted(): Promise<void> {
+  return new Promise((resolve) => {
+    process.once('SIGINT', resolve).once('SIGTERM', resolve);
+  });
+}

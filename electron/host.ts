@@ -1,0 +1,70 @@
+import { mkdirSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Catalog, createCatalog } from './catalog';
+import { type Chats, createChats } from './chat';
+import { createRuns, type Runs } from './engine';
+import { createEvents, type Events } from './events';
+import { createFormats, type Formats } from './formats';
+import type { Foundation } from './foundation';
+import { createModels, type Models } from './models';
+import type { Platform } from './platform';
+import { type Authoring, createAuthoring } from './publish';
+import { createPython } from './python';
+import { createSandbox } from './sandbox';
+import { createSources, type Sources } from './sources';
+import { openDatabase } from './store/database';
+import { createSystem, type System } from './system';
+import { headlessPlatform } from './system/headless-platform';
+import { watchOtherProcesses } from './system/watch';
+import { createTools, type Tools } from './tools';
+
+export interface HostOptions extends Pick<Foundation, 'home' | 'resources'> {
+  platform?: Platform;
+  env?: NodeJS.ProcessEnv;
+  resident?: boolean;
+}
+
+/** The whole product without a window. It has one service for each group of the contract. */
+export interface Host {
+  authoring: Authoring;
+  catalog: Catalog;
+  chats: Chats;
+  models: Models;
+  runs: Runs;
+  sources: Sources;
+  system: System;
+  tools: Tools;
+  formats: Formats;
+  events: Events;
+  close(): Promise<void>;
+}
+
+export function createHost({ resources, env = process.env, resident = false, ...options }: HostOptions): Host {
+  mkdirSync(options.home, { recursive: true, mode: 0o700 });
+  const home = realpathSync(options.home);
+  const platform = options.platform ?? headlessPlatform(home);
+  const db = openDatabase(join(home, 'repertoire.db'));
+  const events = createEvents();
+  const stopWatching = watchOtherProcesses(db, events);
+  const foundation: Foundation = { home, resources, env, resident, platform, db, events };
+
+  const sandbox = createSandbox(foundation);
+  const python = createPython({ ...foundation, sandbox });
+  const formats = createFormats({ ...foundation, python });
+  const models = createModels(foundation);
+  const tools = createTools({ ...foundation, sandbox, python, models });
+  const catalog = createCatalog({ ...foundation, formats });
+  const sources = createSources({ ...foundation, formats, catalog });
+  const authoring = createAuthoring({ ...foundation, formats, catalog });
+  const runs = createRuns({ ...foundation, formats, catalog, tools, models });
+  const chats = createChats({ ...foundation, catalog, runs, models });
+  const system = createSystem({ ...foundation, sandbox, python });
+
+  async function close(): Promise<void> {
+    stopWatching();
+    for (const service of [chats, runs, catalog, tools]) await service.close();
+    db.close();
+  }
+
+  return { authoring, catalog, chats, models, runs, sources, system, tools, formats, events, close };
+}

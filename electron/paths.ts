@@ -1,0 +1,18 @@
+import { homedir } from 'node:os';
+import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import envPaths from 'env-paths';
+
+export function dataFolder(env: NodeJS.ProcessEnv): string {
+  return resolve(env.REPERTOIRE_HOME || envPaths('repertoire', { suffix: '' }).data);
+}
+
+/** A path as a person types it, where `~` is the home folder. */
+export function typedPath(typed: string): string {
+  return resolve(/^~($|[\\/])/.test(typed) ? join(homedir(), typed.slice(1)) : typed);
+}
+
+/** Whether `path` is `folder` or lies beneath it. Both must already be real paths. */
+export function isWithin(folder: string, path: string): boolean {
+  const route = relative(folder, path);
+  return route !== '..' && !route.startsWith(`..${sep}`) && !isAbsolute(route);
+}

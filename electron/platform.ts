@@ -1,0 +1,15 @@
+export interface SecretStore {
+  readonly kind: 'keychain' | 'file';
+  get(name: string): string | undefined;
+  set(name: string, value: string): void;
+  delete(name: string): void;
+}
+
+/** What differs between the desktop shell, the loopback server and the command line. */
+export interface Platform {
+  secrets: SecretStore;
+  pickFolder?(title: string): Promise<string | null>;
+  notify(notice: { title: string; body: string }): void;
+  openLink(url: string): Promise<void>;
+  openFile(path: string): Promise<void>;
+}

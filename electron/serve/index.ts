@@ -1,0 +1,68 @@
+import { randomBytes, timingSafeEqual } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer, type IncomingMessage } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { RPCHandler } from '@orpc/server/ws';
+import sirv from 'sirv';
+import { WebSocketServer } from 'ws';
+import { Failure, messageOf } from '#shared/failure';
+import { createRouter, HANDLER_OPTIONS } from '../api/router';
+import { CONTENT_SECURITY_POLICY } from '../content-policy';
+import type { Host } from '../host';
+
+export interface Server {
+  /** Holds the token in its fragment, which a browser sends to no server and puts in no Referer. */
+  url: string;
+  close(): Promise<void>;
+}
+
+/** The UI and the API on loopback. The page is the same for everyone; the API needs the token. */
+export async function serve(host: Host, { ui, port = 0 }: { ui: string; port?: number }): Promise<Server> {
+  const token = randomBytes(32).toString('base64url');
+  const files = sirv(ui, { dev: true });
+  const rpc = new RPCHandler(createRouter(host), HANDLER_OPTIONS);
+  const sockets = new WebSocketServer({ noServer: true });
+
+  const server = createServer((request, response) => {
+    if (!isFromOwnPage(request)) return void response.writeHead(403).end();
+    response.setHeader('Content-Security-Policy', CONTENT_SECURITY_POLICY);
+    response.setHeader('X-Content-Type-Options', 'nosniff');
+    files(request, response);
+  });
+  server.on('upgrade', (request, socket, head) => {
+    socket.on('error', () => socket.destroy());
+    if (!isFromOwnPage(request) || !isEqual(request.url ?? '', `/rpc?token=${token}`)) {
+      return void socket.end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n');
+    }
+    sockets.handleUpgrade(request, socket, head, (client) => {
+      client.on('error', () => client.terminate());
+      void rpc.upgrade(client, { context: {} });
+    });
+  });
+
+  await once(server.listen(port, '127.0.0.1'), 'listening').catch((error: unknown) => {
+    throw new Failure(
+      'port_unavailable',
+      `Cannot listen on port ${port} (${messageOf(error)}). Pick another with --port.`,
+    );
+  });
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/#token=${token}`,
+    async close() {
+      for (const client of sockets.clients) client.terminate();
+      server.closeAllConnections();
+      await once(server.close(), 'close');
+    },
+  };
+}
+
+/** The Host check stops DNS rebinding, and the Origin check stops other pages in the same browser. */
+function isFromOwnPage({ headers: { host, origin }, socket }: IncomingMessage): boolean {
+  const isLoopback = host === `127.0.0.1:${socket.localPort}` || host === `localhost:${socket.localPort}`;
+  return isLoopback && (origin === undefined || origin === `http://${host}`);
+}
+
+function isEqual(given: string, secret: string): boolean {
+  const [a, b] = [Buffer.from(given), Buffer.from(secret)];
+  return a.length === b.length && timingSafeEqual(a, b);
+}

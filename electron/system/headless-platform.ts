@@ -1,0 +1,27 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { Failure } from '#shared/failure';
+import type { Platform } from '../platform';
+import { secretFile } from './secret-file';
+
+const OPENERS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'open', win32: 'explorer' };
+
+async function openWithDesktop(target: string): Promise<void> {
+  const opener = OPENERS[process.platform] ?? 'xdg-open';
+  const child = spawn(opener, [target], { detached: true, stdio: 'ignore' });
+  child.unref();
+  await once(child, 'spawn').catch(() => {
+    throw new Failure('no_opener', `${opener} is not installed, so open it yourself: ${target}`);
+  });
+}
+
+/** The platform outside Electron: no dialogs, no notifications and no keychain. */
+export function headlessPlatform(home: string): Platform {
+  return {
+    secrets: secretFile(join(home, 'secrets.json')),
+    notify() {},
+    openLink: openWithDesktop,
+    openFile: openWithDesktop,
+  };
+}

@@ -1,0 +1,30 @@
+import { homedir } from 'node:os';
+import type { Service } from '#shared/contract/procedure';
+import type { system } from '#shared/contract/system';
+import { version } from '../../package.json';
+import type { Foundation } from '../foundation';
+import type { Python } from '../python';
+import type { Sandbox } from '../sandbox/sandbox';
+import { completeFolder } from './folders';
+import { checkGit } from './git-check';
+import { batchEvents } from './watch';
+
+export type System = Service<typeof system>;
+
+export function createSystem(deps: Foundation & { sandbox: Sandbox; python: Python }): System {
+  const { home, env, platform, events, sandbox, python } = deps;
+  return {
+    info: async () => ({
+      version,
+      dataFolder: home,
+      homeFolder: homedir(),
+      os: process.platform,
+      hasFolderDialog: platform.pickFolder !== undefined,
+    }),
+    doctor: async () => (await Promise.all([python.checks(), sandbox.check(), checkGit(env)])).flat(),
+    pickFolder: async ({ title }) => (await platform.pickFolder?.(title)) ?? null,
+    completeFolder: ({ typed }) => completeFolder(typed),
+    openLink: ({ url }) => platform.openLink(url),
+    watch: (_input, signal) => batchEvents(events, signal),
+  };
+}

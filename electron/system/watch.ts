@@ -1,0 +1,44 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { HostEvent } from '#shared/contract/system';
+import type { Events } from '../events';
+import type { Database } from '../store/database';
+
+const BATCH_MS = 40;
+const POLL_MS = 300;
+
+const subject = (event: HostEvent): string => JSON.stringify(event.kind === 'text' ? [event.id] : event);
+
+/** The transport has no backpressure, so events are folded by subject and sent at a bounded rate. */
+export async function* batchEvents(events: Events, signal?: AbortSignal): AsyncGenerator<HostEvent[], void> {
+  const pending = new Map<string, HostEvent>();
+  let wake = (): void => {};
+  const unsubscribe = events.subscribe((event) => {
+    pending.set(subject(event), event);
+    wake();
+  });
+  signal?.addEventListener('abort', () => wake());
+  try {
+    while (!signal?.aborted) {
+      const batch = [...pending.values()];
+      pending.clear();
+      yield batch;
+      await delay(BATCH_MS);
+      if (pending.size === 0 && !signal?.aborted) await new Promise<void>((resolve) => (wake = resolve));
+    }
+  } finally {
+    unsubscribe();
+  }
+}
+
+/** Announces commits by other processes, which SQLite reveals only when asked. Returns the function that stops it. */
+export function watchOtherProcesses(db: Database, events: Events): () => void {
+  const dataVersion = (): number | undefined => db.get<{ data_version: number }>('PRAGMA data_version')?.data_version;
+  let seen = dataVersion();
+  const timer = setInterval(() => {
+    const current = dataVersion();
+    if (current === seen) return;
+    seen = current;
+    events.emit({ kind: 'changed_elsewhere' });
+  }, POLL_MS).unref();
+  return () => clearInterval(timer);
+}

@@ -1,0 +1,48 @@
+import type { Ability } from '#shared/abilities';
+import type { Artifact, Preview, Usage } from '#shared/contract/runs';
+import type { Json, JsonObject } from '#shared/json';
+
+/** The run on whose behalf a tool works. */
+export interface ToolScope {
+  runId: string;
+  workdir: string;
+  /** The most that this run can be granted. */
+  ceiling: readonly Ability[];
+  /** The sandbox profile that the run pinned when it started, as `Tools.pinProfile` gave it. */
+  profile: Json;
+  useDefaultModel: boolean;
+  unconfined: boolean;
+  /** Whether consent for the whole run already covers this. */
+  isGranted(need: Need): boolean;
+}
+
+/** The consent that a call needs. */
+export interface Need {
+  ability: Ability;
+  /** Narrows a grant given in the chat, for instance to one origin. `--allow` covers every resource. */
+  resource?: string;
+  /** Only a grant for this very resource will do, as for a private address. */
+  exact?: boolean;
+}
+
+export interface ToolOutcome {
+  value: Json;
+  usage?: Usage;
+  artifacts?: Artifact[];
+  /** What handled the call, beyond the tool's name: the model, the digests of prompt and toolset. */
+  binding?: JsonObject;
+}
+
+/** A call whose arguments were accepted, and which has changed nothing yet. */
+export interface PreparedCall {
+  need?: Need;
+  repeatable: boolean;
+  preview(): Promise<Preview>;
+  /** A `Failure` is a known outcome, unless its code is `unknown_outcome`. Any other error is an unknown one. */
+  run(options: { signal: AbortSignal; idempotencyKey: string }): Promise<ToolOutcome>;
+}
+
+export interface Tool {
+  /** Rejects with a `Failure` when the arguments are bad or the scope forbids them. */
+  prepare(args: JsonObject, scope: ToolScope): Promise<PreparedCall>;
+}

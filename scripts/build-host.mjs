@@ -1,0 +1,22 @@
+import { rm } from 'node:fs/promises';
+import { build } from 'esbuild';
+
+/** Bundles the command line and the shell into out/. Dynamic imports become chunks that load only when used. */
+export async function buildHost() {
+  await rm('out', { recursive: true, force: true });
+  await build({
+    entryPoints: { repertoire: 'electron/cli/bin.ts' },
+    outdir: 'out',
+    chunkNames: 'chunks/[name]-[hash]',
+    bundle: true,
+    splitting: true,
+    platform: 'node',
+    target: 'node20',
+    format: 'esm',
+    mainFields: ['module', 'main'],
+    external: ['electron', '@photostructure/sqlite'],
+    // Bundled CommonJS packages still call `require` for Node's own modules.
+    banner: { js: "import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url);" },
+    logLevel: 'warning',
+  });
+}

@@ -1,0 +1,49 @@
+import { z } from 'zod';
+import type { ModelChoice } from '../formats/format';
+import { returns } from './procedure';
+
+export type Provider = {
+  id: string;
+  label: string;
+  connected: boolean;
+  needsKey: boolean;
+  /** Where its key is kept. The key itself never leaves the host. */
+  keySource?: 'environment' | 'keychain' | 'file';
+  /** For an OpenAI-compatible server: its address, or the preset's. */
+  baseUrl?: string;
+};
+
+export type ModelSettings = {
+  providers: Provider[];
+  /** `provider/name`. */
+  defaultModel?: string;
+  /** Where a key entered now would be kept. */
+  keyStorage: 'keychain' | 'file';
+  monthlyLimitUsd: number | null;
+  spentThisMonthUsd: number;
+  /** Requests this month whose price is unknown, and so not in the sum. */
+  unpricedRequests: number;
+};
+
+/** Whether a program's models can be reached, known before it starts. */
+export type ModelReadiness =
+  | { state: 'ready' }
+  | { state: 'no_provider'; message: string }
+  | { state: 'offer_default'; message: string; missing: ModelChoice[]; defaultModel: string };
+
+const provider = z.object({ provider: z.string() });
+
+export const models = {
+  settings: returns<ModelSettings>(),
+  /** Saves only what the provider accepts, and answers with its models. */
+  connect: returns<string[]>().input(provider.extend({ key: z.string().optional(), baseUrl: z.url().optional() })),
+  disconnect: returns<void>().input(provider),
+  /** Asks the provider now, so it is also the connection test. */
+  list: returns<string[]>().input(provider),
+  setDefault: returns<void>().input(z.object({ model: z.string() })),
+  setLimit: returns<void>().input(z.object({ monthlyLimitUsd: z.number().min(0).nullable() })),
+  /** For a program with the `model` ability; `named` is its description's `models`. */
+  readiness: returns<ModelReadiness>().input(
+    z.object({ named: z.array(z.object({ provider: z.string().optional(), name: z.string() })) }),
+  ),
+};

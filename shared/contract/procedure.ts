@@ -1,0 +1,33 @@
+import {
+  type AnyContractProcedure,
+  eventIterator,
+  type InferContractRouterInputs,
+  type InferContractRouterOutputs,
+  oc,
+  type Schema,
+  type,
+} from '@orpc/contract';
+import { z } from 'zod';
+import type { Json } from '../json';
+
+// Without this, zod probes for `eval`, which the page's content security policy reports.
+z.config({ jitless: true });
+
+/** Input crosses a trust boundary and is checked; output comes from the host and is only typed. */
+const trusted = <Value>() => type<unknown>() as Schema<Value, Value>;
+
+export const returns = <Output>() => oc.output(trusted<Output>());
+
+export const streams = <Event>() => oc.output(eventIterator(trusted<Event>()));
+
+/** Size and nesting are checked where the value is used, with a message that names the limit. */
+export const json = z.custom<Json>((value) => value !== undefined);
+
+type Method<Input, Output> = (
+  ...args: unknown extends Input ? [input?: undefined, signal?: AbortSignal] : [input: Input, signal?: AbortSignal]
+) => [Output] extends [AsyncIterator<infer Event>] ? AsyncGenerator<Event, void> : Promise<Output>;
+
+/** What the host implements for one group of the contract. The command line calls the same methods. */
+export type Service<Group extends Record<string, AnyContractProcedure>> = {
+  [Name in keyof Group]: Method<InferContractRouterInputs<Group[Name]>, InferContractRouterOutputs<Group[Name]>>;
+};

@@ -1,0 +1,177 @@
+import { z } from 'zod';
+import { ABILITIES, type Ability } from '../abilities';
+import type { FailureRecord } from '../failure';
+import type { Graph } from '../formats/format';
+import type { Json, JsonObject } from '../json';
+import type { Question } from '../run-context';
+import { programReference } from './catalog';
+import { json, returns } from './procedure';
+
+export const runStatus = z.enum([
+  'queued',
+  'running',
+  'waiting',
+  'uncertain',
+  'interrupted',
+  'completed',
+  'failed',
+  'cancelled',
+]);
+export type RunStatus = z.infer<typeof runStatus>;
+
+/** `costUsd` is null when a price is unknown. */
+export type Usage = { inputTokens: number; outputTokens: number; costUsd: number | null };
+
+/** A file that a run produced. */
+export type Artifact = { path: string };
+
+export type RunSummary = {
+  id: string;
+  program: string;
+  format: string;
+  digest: string;
+  revision?: string;
+  status: RunStatus;
+  parentId?: string;
+  createdAt: number;
+  finishedAt?: number;
+  stepCount: number;
+  usage?: Usage;
+};
+
+export type StepStatus = 'running' | 'waiting' | 'uncertain' | 'completed' | 'failed' | 'cancelled';
+
+/** One attempt at one call. */
+export type Step = {
+  /** Its position in the run's timeline, from 1. */
+  number: number;
+  key: string;
+  attempt: number;
+  kind: 'effect' | 'ask' | 'signal' | 'sleep' | 'child' | 'now' | 'note';
+  label: string;
+  tool?: string;
+  node?: string;
+  status: StepStatus;
+  startedAt: number;
+  finishedAt?: number;
+  childRunId?: string;
+  usage?: Usage;
+};
+
+export type StepDetail = Step & {
+  input: Json;
+  inputDigest: string;
+  idempotencyKey: string;
+  /** Exactly what handled it: handler, model, prompt, tools and policy. */
+  binding: JsonObject;
+  output?: Json;
+  error?: FailureRecord;
+  artifacts: Artifact[];
+};
+
+/** Exactly what an effect will do, or was about to. */
+export type Preview = { title: string; kind: 'diff' | 'command' | 'url' | 'text'; text: string };
+
+/** Something that a run waits for. */
+export type Wait = { runId: string; program: string; key: string; since: number; until?: number } & (
+  | { kind: 'question'; question: Question }
+  | { kind: 'consent'; ability: Ability; preview: Preview }
+  | { kind: 'uncertain'; preview: Preview; reason: string }
+  | { kind: 'signal'; type: string; correlationKey?: string }
+  | { kind: 'timer' }
+);
+
+export type Run = RunSummary & {
+  input: Json;
+  workdir: string;
+  output?: Json;
+  error?: FailureRecord;
+  /** Its own and its descendants'. */
+  waits: Wait[];
+  graph?: Graph;
+  /** The status of each graph node that has been reached. */
+  nodes: Record<string, StepStatus>;
+  artifacts: Artifact[];
+  /** The execution parameters that the program planned for itself. */
+  plan?: Json;
+};
+
+/** "Always for this program": it belongs to a content digest, so changed code does not inherit it. */
+export type StandingGrant = {
+  id: string;
+  program: string;
+  digest: string;
+  ability: Ability;
+  resource?: string;
+  grantedAt: number;
+};
+
+export const consentDecision = z.enum(['once', 'run', 'always', 'deny']);
+export type ConsentDecision = z.infer<typeof consentDecision>;
+
+export const startRequest = z.object({
+  /** Naming a path is consent to run that snapshot. */
+  program: z.union([programReference, z.object({ path: z.string() })]),
+  input: json,
+  workdir: z.string(),
+  /** Granted for the whole run. */
+  allow: z.array(z.enum(ABILITIES)).optional(),
+  /** The same request under this key gives the same run; a different one is refused. */
+  idempotencyKey: z.string().optional(),
+  /** Use the default model wherever the program names one that is not connected. */
+  useDefaultModel: z.boolean().optional(),
+  /** Consent to run with no sandbox, on a system that has none. */
+  unconfined: z.boolean().optional(),
+});
+export type StartRequest = z.infer<typeof startRequest>;
+
+const run = z.object({ id: z.string() });
+/** `key` may be left out when only one call of that kind waits. */
+const call = run.extend({ key: z.string().optional() });
+const step = run.extend({ number: z.number().int() });
+const pageSize = z.number().int().min(1).max(1000).optional();
+
+/** Methods that move a run resolve once the change is durable; the run goes on in the background. */
+export const runs = {
+  /** Refused input rejects with the code `invalid_input` and the schema issues as data; no run then exists. */
+  start: returns<Run>().input(startRequest),
+  /** Newest first. `before` is the id of the last run of the previous page. */
+  list: returns<RunSummary[]>().input(
+    z.object({
+      program: z.string().optional(),
+      statuses: z.array(runStatus).optional(),
+      before: z.string().optional(),
+      limit: pageSize,
+    }),
+  ),
+  show: returns<Run>().input(run),
+  /** The last `limit` steps whose number is below `before`, in ascending order. */
+  steps: returns<Step[]>().input(run.extend({ before: z.number().int().optional(), limit: pageSize })),
+  step: returns<StepDetail>().input(step),
+  /** Questions, consents and uncertain effects of all runs, oldest first. */
+  inbox: returns<Wait[]>(),
+  lastInput: returns<{ input: Json; workdir: string } | null>().input(z.object({ program: z.string() })),
+  resume: returns<Run>().input(run),
+  cancel: returns<Run>().input(run.extend({ idempotencyKey: z.string().optional() })),
+  answer: returns<Run>().input(call.extend({ answer: json })),
+  consent: returns<Run>().input(call.extend({ decision: consentDecision })),
+  signal: returns<Run>().input(
+    run.extend({
+      type: z.string(),
+      correlationKey: z.string().optional(),
+      payload: json.optional(),
+      idempotencyKey: z.string().optional(),
+    }),
+  ),
+  resolve: returns<Run>().input(call.extend({ as: z.enum(['done', 'retry', 'fail']), result: json.optional() })),
+  /** The effects, unsafe to repeat, that `rerun` would perform a second time. */
+  repeats: returns<Step[]>().input(step),
+  /** A new run of the same snapshot and input. Steps before `fromStep` are carried over instead of run. */
+  rerun: returns<Run>().input(run.extend({ fromStep: z.number().int().optional() })),
+  export: returns<JsonObject>().input(run),
+  openArtifact: returns<void>().input(run.extend({ path: z.string() })),
+  /** Deletes finished runs with their children. */
+  remove: returns<void>().input(z.object({ ids: z.array(z.string()) })),
+  grants: returns<StandingGrant[]>(),
+  withdrawGrant: returns<void>().input(z.object({ id: z.string() })),
+};

@@ -1,0 +1,36 @@
+import { z } from 'zod';
+import { returns, streams } from './procedure';
+
+export type Topic = 'catalog' | 'runs' | 'chats' | 'models' | 'tools';
+
+export type HostEvent =
+  /** Stored state changed: that of the run or chat `id`, or without one, anything under the topic. */
+  | { kind: 'changed'; topic: Topic; id?: string }
+  /** Another process wrote to the data folder, so anything may have changed. */
+  | { kind: 'changed_elsewhere' }
+  /** All the text so far of a reply that is streaming; `id` is a chat message's or a run's. */
+  | { kind: 'text'; id: string; text: string };
+
+export type Check = { id: string; label: string; ok: boolean; detail: string; remedy?: string };
+
+export type SystemInfo = {
+  version: string;
+  dataFolder: string;
+  homeFolder: string;
+  /** The operating system, as Node names it. */
+  os: string;
+  /** False in a browser, where a folder is typed instead. */
+  hasFolderDialog: boolean;
+};
+
+export const system = {
+  info: returns<SystemInfo>(),
+  /** Python (`python`), pytest (`pytest`), the sandbox (`sandbox`) and Git (`git`). */
+  doctor: returns<Check[]>(),
+  pickFolder: returns<string | null>().input(z.object({ title: z.string() })),
+  /** Folders whose path starts with what has been typed. */
+  completeFolder: returns<string[]>().input(z.object({ typed: z.string() })),
+  openLink: returns<void>().input(z.object({ url: z.url({ protocol: /^https?$/ }) })),
+  /** Events in batches, with repeats folded. The first batch is empty and says that the watch has begun. */
+  watch: streams<HostEvent[]>(),
+};

@@ -1,0 +1,25 @@
+import { z } from 'zod';
+import { returns } from './procedure';
+
+const name = z.string().regex(/^[a-z][a-z0-9-]*$/, 'Use lowercase letters, digits and hyphens.');
+
+export const mcpServer = z.discriminatedUnion('transport', [
+  z.object({ name, transport: z.literal('stdio'), command: z.string().min(1), args: z.array(z.string()) }),
+  z.object({ name, transport: z.literal('http'), url: z.url() }),
+]);
+export type McpServer = z.infer<typeof mcpServer>;
+
+export type McpTool = { name: string; description: string };
+
+export const tools = {
+  servers: returns<McpServer[]>(),
+  /** `secrets` are environment variables for a command, or headers for a URL. They are never read back. */
+  addServer: returns<McpTool[]>().input(
+    z.object({ server: mcpServer, secrets: z.record(z.string(), z.string()).optional() }),
+  ),
+  removeServer: returns<void>().input(z.object({ name })),
+  serverTools: returns<McpTool[]>().input(z.object({ name })),
+  /** A program's sandbox profile as YAML, or null when it runs under the default. */
+  profile: returns<string | null>().input(z.object({ program: z.string() })),
+  setProfile: returns<void>().input(z.object({ program: z.string(), yaml: z.string().nullable() })),
+};

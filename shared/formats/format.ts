@@ -1,0 +1,127 @@
+import type { Ability } from '../abilities';
+import type { Json, JsonObject, JsonSchema } from '../json';
+import type { RunContext } from '../run-context';
+
+/** A program's bytes. */
+export interface ProgramSource {
+  /** The name of its folder, or of its main file, without any directory. */
+  entry: string;
+  /** By POSIX path: relative to its folder, or for a single file, that file's name and those of its companions. */
+  files: ReadonlyMap<string, Uint8Array>;
+}
+
+/** A program frozen together with everything that it can call. */
+export interface Snapshot {
+  name: string;
+  format: string;
+  /** The content digest of `source`. */
+  digest: string;
+  /** The commit, when these bytes are a published revision. */
+  revision?: string;
+  source: ProgramSource;
+  /** By the reference that the program's description gives. */
+  dependencies: ReadonlyMap<string, Snapshot>;
+}
+
+export type Diagnostic = {
+  severity: 'error' | 'warning';
+  /** A key of `ProgramSource.files`, or the path at which a missing file belongs. */
+  file: string;
+  line: number;
+  column: number;
+  code: string;
+  /** What is wrong, then what to do about it. */
+  message: string;
+};
+
+export interface Validation<Definition> {
+  diagnostics: Diagnostic[];
+  /** Present exactly when there is no error. */
+  definition?: Definition;
+  /** The public name, when it can be told, even for a broken program. */
+  name?: string;
+  /** The format's own digest, where it has one. */
+  digest?: string;
+  /** More fields for `workflows validate --json`. */
+  report?: JsonObject;
+}
+
+export type Graph = {
+  nodes: { id: string; label: string; kind: string; detail?: string }[];
+  edges: { from: string; to: string; label?: string }[];
+};
+
+export type ModelChoice = { provider?: string; name: string };
+
+export type Description = {
+  name: string;
+  version?: string;
+  summary: string;
+  tags: string[];
+  /** Markdown. */
+  readme?: string;
+  /** What a run accepts. `x-multiline`, `x-placeholder` and `examples` are hints for the form. */
+  inputSchema: JsonSchema;
+  /** What the form asks for, where that is less than a run accepts. */
+  formSchema?: JsonSchema;
+  /** Its own; the catalog adds those of its dependencies. */
+  abilities: Ability[];
+  /** Other programs, as `NAME` or `NAME@VERSION`. */
+  dependencies: string[];
+  /** Models that the program asks for by name. */
+  models?: ModelChoice[];
+  graph?: Graph;
+  hasTests: boolean;
+};
+
+/** How programs of a format lie on disk. */
+export type Layout =
+  | {
+      kind: 'folder';
+      /** The file that makes its folder a candidate. */
+      marker: string;
+      /** Whether a file or folder at this relative path is no part of the program. */
+      ignores(path: string): boolean;
+    }
+  | {
+      kind: 'file';
+      /** Whether a file of this name is a candidate. */
+      matches(fileName: string): boolean;
+      /** Whether a file beside the main one belongs to the program. */
+      isCompanion(fileName: string, entry: string): boolean;
+    };
+
+export interface Program<Definition> {
+  definition: Definition;
+  snapshot: Snapshot;
+}
+
+export type TestReport = { passed: boolean; output: string; sandboxed: boolean };
+
+export interface TestOptions {
+  onOutput(text: string): void;
+  signal?: AbortSignal;
+}
+
+/** All that the product knows about a format. `Definition` is the parsed program, as plain JSON data. */
+export interface Format<Definition = unknown> {
+  readonly id: string;
+  readonly label: string;
+  readonly layout: Layout;
+  /** Whether discovery should list a candidate, given its marker or main file. A broken program still counts. */
+  recognizes(text: string): boolean;
+  /** Never runs the program. A `historical` source is an old revision, which may use forms that are now refused. */
+  validate(source: ProgramSource, options?: { historical?: boolean }): Promise<Validation<Definition>>;
+  describe(definition: Definition): Description;
+  /** Fits input that was made for any program to this one; it is then checked against `inputSchema`. */
+  adaptInput?(input: Json, definition: Definition): Json;
+  drive(context: RunContext, program: Program<Definition>, input: Json): Promise<Json>;
+  /** Runs the author's tests, with no effect outside them. */
+  test(program: Program<Definition>, options: TestOptions): Promise<TestReport>;
+  /** Writes dependency revisions into the source, for a format that has a place for them. */
+  pin?(source: ProgramSource, revisions: ReadonlyMap<string, string>): ProgramSource;
+  /** A small program that passes its own tests. Throws a `Failure` for a name that the format refuses. */
+  template(name: string): ProgramSource;
+}
+
+export const hasErrors = (diagnostics: Diagnostic[]): boolean => diagnostics.some((d) => d.severity === 'error');

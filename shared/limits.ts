@@ -1,0 +1,16 @@
+const MiB = 1024 * 1024;
+
+/** Past any of these, the product refuses at once and names the limit. */
+export const LIMITS = {
+  definitionBytes: 1 * MiB,
+  sourceBytes: 8 * MiB,
+  packageFiles: 2_000,
+  packageBytes: 64 * MiB,
+  /** A run's input, or one call's result. */
+  valueBytes: 16 * MiB,
+  nesting: 128,
+  childDepth: 16,
+  callsPerRun: 100_000,
+} as const;
+
+export const inMiB = (bytes: number): string => `${bytes / MiB} MiB`;

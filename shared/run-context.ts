@@ -1,0 +1,80 @@
+import type { Json, JsonObject, JsonSchema } from './json';
+
+/** Where in a program a call is made. */
+export interface Place {
+  /** Unique in the run and the same on every replay: the call's position in the program, not its arrival order. */
+  key: string;
+  /** The graph node that this call lights up. */
+  node?: string;
+  /** What the timeline calls it. */
+  label?: string;
+  /** Aborting withdraws the call, which then rejects with the code `withdrawn`. */
+  withdraw?: AbortSignal;
+  /** Undoes earlier work, so it still runs after the run was cancelled. */
+  compensating?: boolean;
+}
+
+export interface EffectRequest {
+  /** A name in the tool registry. */
+  tool: string;
+  args: JsonObject;
+  /** Handed to the tool and kept with the attempt. It never makes an unknown outcome safe to repeat. */
+  idempotencyKey?: string;
+  /** When it passes, an effect that is safe to repeat fails with `timeout`; any other makes the run uncertain. */
+  timeoutMs?: number;
+}
+
+export interface Question {
+  /** An approval is answered with `{approved, note?}`; an input with whatever `schema` accepts. */
+  kind: 'approval' | 'input';
+  prompt: string;
+  schema?: JsonSchema;
+  /** Material to decide on, shown beneath the prompt. */
+  details?: Json;
+  /** When it passes unanswered, the call rejects with `timeout`. */
+  timeoutMs?: number;
+}
+
+export interface SignalFilter {
+  type: string;
+  /** Must equal the signal's; a filter without one matches only signals without one. */
+  correlationKey?: string;
+  /** When it passes with no signal, the call rejects with `timeout`. */
+  timeoutMs?: number;
+}
+
+export type ReceivedSignal = { id: string; type: string; correlationKey?: string; payload: Json };
+
+export interface ChildRequest {
+  /** One of the dependencies that the program describes: `NAME` or `NAME@VERSION`. */
+  program: string;
+  input: Json;
+  /** When it passes, the child is cancelled and the call rejects with `timeout`. */
+  timeoutMs?: number;
+}
+
+export type ChildResult = { runId: string; digest: string; output: Json };
+
+/**
+ * A driver's only way to the world. Every call is journaled; on resume the driver runs again from the top, and
+ * finished calls settle as they did before, in the same order. Calls reject only with a `Failure`. After a cancel
+ * they reject with the code `cancelled`, and a driver that throws that code ends its run as cancelled.
+ *
+ * When every open call waits for a person, a signal or a timer, the engine drops the driver: its calls never settle.
+ */
+export interface RunContext {
+  readonly runId: string;
+  /** Aborts when the engine drops this driver, so that a port can end the processes it started. */
+  readonly dropped: AbortSignal;
+  /** Aborts when the run is cancelled, for a port that is busy between calls. */
+  readonly cancelled: AbortSignal;
+  effect(place: Place, request: EffectRequest): Promise<Json>;
+  ask(place: Place, question: Question): Promise<Json>;
+  signal(place: Place, filter: SignalFilter): Promise<ReceivedSignal>;
+  sleep(place: Place, durationMs: number): Promise<void>;
+  child(place: Place, request: ChildRequest): Promise<ChildResult>;
+  /** Milliseconds since the epoch. */
+  now(place: Place): Promise<number>;
+  /** Shows a value in the run's timeline and checkpoints it: a replay gets the value that was first noted. */
+  note<Value extends Json>(place: Place, value: Value): Promise<Value>;
+}

@@ -1,0 +1,3 @@
+import { buildHost } from '../scripts/build-host.mjs';
+
+export default buildHost;

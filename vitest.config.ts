@@ -1,0 +1,12 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['{shared,electron,renderer,test}/**/*.test.ts'],
+    globalSetup: 'test/global-setup.ts',
+    // Generous, because tests start real processes and speed is measured by the benchmarks instead.
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    expect: { poll: { timeout: 60_000 }, requireAssertions: true },
+  },
+});
