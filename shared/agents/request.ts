@@ -1,0 +1,71 @@
+import type { Usage } from '../contract/runs';
+import { isFailure } from '../failure';
+import type { Json, JsonObject, JsonSchema } from '../json';
+import type { Place, RunContext } from '../run-context';
+
+export const EFFORTS = ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'] as const;
+export type Effort = (typeof EFFORTS)[number];
+
+/** An image's path is relative to the run's working folder, or absolute and inside it. */
+export type Block = { type: 'text'; text: string } | { type: 'image'; path: string };
+export type Prompt = string | Block[];
+
+export type ToolOffer = { name: string; description: string; parameters: JsonSchema };
+
+export type ToolCall = { id?: string; name: string; arguments: Json };
+
+export type ToolResult = { id: string; name: string; text: string; failed?: boolean };
+
+export type ModelMessage =
+  | { role: 'user'; content: Prompt }
+  | { role: 'assistant'; text: string; toolCalls?: (ToolCall & { id: string })[]; echo?: Json }
+  | { role: 'tool'; results: ToolResult[] };
+
+export type ModelOptions = {
+  system?: string;
+  /** `name` or `provider/name`. Empty or absent means the installation's default. */
+  model?: string;
+  provider?: string;
+  effort?: Effort;
+  temperature?: number;
+  /** For each request, its retries included. Time spent in tools, or waiting for consent, does not count. */
+  timeoutMs?: number;
+};
+
+/** The arguments of the `model_request` effect. */
+export type ModelRequest = ModelOptions & {
+  messages: ModelMessage[];
+  tools?: ToolOffer[];
+  /** Asks for JSON of this shape. The reply is still text, and the caller validates it. */
+  schema?: JsonSchema;
+};
+
+/** The result of the `model_request` effect. */
+export type ModelReply = {
+  text: string;
+  toolCalls?: ToolCall[];
+  usage?: Usage;
+  /** `provider/name`. */
+  model?: string;
+  /** The model stopped at its output limit. */
+  truncated?: boolean;
+  /** Signed reasoning that the provider wants back, unchanged, beside the results of these tool calls. */
+  echo?: Json;
+};
+
+/** The place of an inner call. It lights the same node, and is withdrawn together with the outer one. */
+export function within(place: Place, step: string | number, label = place.label): Place {
+  return { ...place, key: `${place.key}/${step}`, label };
+}
+
+export async function requestModel(context: RunContext, place: Place, request: ModelRequest): Promise<ModelReply> {
+  const { system, model, provider, effort, temperature, timeoutMs, messages, tools, schema } = request;
+  const members = Object.entries({ system, model, provider, effort, temperature, timeoutMs, messages, tools, schema });
+  const args = Object.fromEntries(members.filter(([, value]) => value !== undefined && value !== '')) as JsonObject;
+  return (await context.effect(place, { tool: 'model_request', args })) as ModelReply;
+}
+
+/** Lets through what no fallback may swallow: a cancel, a withdrawal, and a bug. */
+export function rethrowUnlessRecoverable(error: unknown): void {
+  if (!isFailure(error) || error.code === 'cancelled' || error.code === 'withdrawn') throw error;
+}

@@ -1,0 +1,85 @@
+import { Failure } from '../failure';
+import { type Json, type JsonSchema, nestsDeeperThan } from '../json';
+import { LIMITS } from '../limits';
+import type { Place, RunContext } from '../run-context';
+import { describeIssues, schemaIssues } from '../schema';
+import { type ModelMessage, type ModelReply, type ModelRequest, requestModel, within } from './request';
+
+export type Reading<Value> = { value: Value } | { problem: string };
+
+/** Turns a reply into a value, or says what is wrong with it in words that the model can act on. */
+export type Reader<Value> = (text: string) => Reading<Value>;
+
+function parseJson(text: string): Json | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function between(text: string, open: string, close: string): string {
+  return text.slice(text.indexOf(open), text.lastIndexOf(close) + 1);
+}
+
+/** Models wrap JSON in fences and prose, so the whole text is only the first place to look. */
+function jsonCandidates(text: string): Json[] {
+  const whole = parseJson(text);
+  if (whole !== undefined) return [whole];
+  const fenced = text.split('```').flatMap((part, index) => (index % 2 === 1 ? [part.replace(/^json/i, '')] : []));
+  return [...fenced, between(text, '{', '}'), between(text, '[', ']')]
+    .map(parseJson)
+    .filter((value) => value !== undefined);
+}
+
+/** `Value` is the type that the schema guarantees. */
+export function schemaReader<Value extends Json = Json>(schema: JsonSchema): Reader<Value> {
+  return (text) => {
+    const problems: string[] = [];
+    for (const value of jsonCandidates(text)) {
+      if (nestsDeeperThan(value, LIMITS.nesting)) return { problem: `It nests more than ${LIMITS.nesting} deep.` };
+      const issues = schemaIssues(schema, value);
+      if (issues.length === 0) return { value: value as Value };
+      problems.push(describeIssues(issues));
+    }
+    return { problem: problems[0] ?? 'It is not JSON.' };
+  };
+}
+
+export interface Repair<Value> {
+  request: ModelRequest;
+  reply: ModelReply;
+  read: Reader<Value>;
+  attempts?: number;
+}
+
+/** Reads a reply. When that fails, shows the model what was wrong and asks again: once, unless told otherwise. */
+export async function readOrRepair<Value>(
+  context: RunContext,
+  place: Place,
+  { request, reply, read, attempts = 1 }: Repair<Value>,
+): Promise<Value> {
+  let { messages } = request;
+  for (let attempt = 1, latest = reply; ; attempt++) {
+    const reading = read(latest.text);
+    if ('value' in reading) return reading.value;
+    const problem = latest.truncated ? "It was cut off at the model's output limit." : reading.problem;
+    if (attempt > attempts) {
+      throw new Failure('invalid_output', `The model's reply does not have the shape asked for. ${problem}`, {
+        trace: latest.text,
+      });
+    }
+    messages = [...messages, ...correction(latest.text, problem)];
+    latest = await requestModel(context, within(place, `repair-${attempt}`, 'Repair the reply'), {
+      ...request,
+      messages,
+    });
+  }
+}
+
+function correction(text: string, problem: string): ModelMessage[] {
+  return [
+    { role: 'assistant', text: text || '(no reply)' },
+    { role: 'user', content: `That reply cannot be used. ${problem} Reply again, with only the corrected JSON.` },
+  ];
+}
