@@ -13,12 +13,24 @@ export interface SandboxRequest {
   network?: boolean;
   /** The whole environment, apart from HOME and TMPDIR. */
   env: Record<string, string>;
+  /** For each process. macOS does not enforce it. */
   memoryBytes?: number;
+  /** macOS cannot tie descendants to the process as Linux does, so there this forbids starting any. */
+  noSurvivors?: boolean;
   stdio?: StdioOptions;
   /** Aborting ends the process and all its descendants. */
   signal?: AbortSignal;
   /** The user's explicit consent to run without a sandbox where the system has none. */
   unconfined?: boolean;
+}
+
+/** One operating system's way to confine a process. */
+export interface Confinement {
+  name: string;
+  /** The command that starts the request confined. `makeScratch` gives an empty folder that lasts as long as it. */
+  command(request: SandboxRequest, makeScratch: () => string): string[];
+  /** How to mend a probe that failed with this message. */
+  remedy(complaint: string): string;
 }
 
 export interface Sandbox {

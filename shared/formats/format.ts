@@ -94,6 +94,8 @@ export type Layout =
 export interface Program<Definition> {
   definition: Definition;
   snapshot: Snapshot;
+  /** The user's consent to run with no sandbox, on a system that has none. */
+  unconfined?: boolean;
 }
 
 export type TestReport = { passed: boolean; output: string; sandboxed: boolean };

@@ -1,0 +1,84 @@
+import { once } from 'node:events';
+import { existsSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { expect, onTestFinished, test } from 'vitest';
+import { tempFolder } from '#test/files';
+import { createSandbox } from '.';
+import { seatbeltProfile } from './seatbelt';
+
+const request = (script, options = {}) => ({
+  argv: ['/bin/bash', '-c', script],
+  cwd: '/',
+  readable: [],
+  writable: [],
+  env: { PATH: '/usr/bin:/bin' },
+  ...options,
+});
+
+async function run(script, options = {}, env = process.env) {
+  const child = await createSandbox({ env }).spawn(request(script, options));
+  const [stdout, , [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
+  return { stdout, status };
+}
+
+test('a process sees and changes only what it was given', async () => {
+  const root = tempFolder({ 'source/a': 'source', 'work/data/key': 'hidden', 'work/data/open/b': 'open', other: 'x' });
+  const { stdout } = await run(
+    'cat ../source/a data/open/b data/key ../other; echo no > ../source/a; echo yes > made',
+    {
+      cwd: join(root, 'work'),
+      readable: [join(root, 'source'), join(root, 'work/data/open')],
+      writable: [join(root, 'work')],
+      hidden: [join(root, 'work/data')],
+    },
+  );
+  expect(stdout).toBe('sourceopen');
+  expect(readFileSync(join(root, 'source/a'), 'utf8')).toBe('source');
+  expect(readFileSync(join(root, 'work/made'), 'utf8')).toBe('yes\n');
+});
+
+test("the host's environment stays outside", async () => {
+  const { stdout } = await run('echo "[$SECRET][$GIVEN]"', { env: { GIVEN: 'a b' } }, { ...process.env, SECRET: 's' });
+  expect(stdout).toBe('[][a b]\n');
+});
+
+test('the network is reached only on request', async () => {
+  const server = createServer().listen(0, '127.0.0.1');
+  onTestFinished(() => void server.close());
+  await once(server, 'listening');
+  const connect = `: > /dev/tcp/127.0.0.1/${server.address().port}`;
+  expect((await run(connect)).status).not.toBe(0);
+  expect((await run(connect, { network: true })).status).toBe(0);
+});
+
+test('aborting ends descendants too', async () => {
+  const abort = new AbortController();
+  const child = await createSandbox({ env: process.env }).spawn(
+    request('sleep 600 & echo started; wait', { signal: abort.signal }),
+  );
+  await once(child.stdout, 'data');
+  abort.abort();
+  // The pipes close only when every process that holds them is gone.
+  expect(await once(child, 'close')).toEqual([null, 'SIGKILL']);
+});
+
+test.runIf(process.platform === 'linux')('without bubblewrap nothing runs, unless the user consents', async () => {
+  const folder = tempFolder();
+  const env = { PATH: folder };
+  await expect(run(': > ran', { cwd: folder }, env)).rejects.toThrow(/not available.*apt-get install bubblewrap/);
+  expect(existsSync(join(folder, 'ran'))).toBe(false);
+  await run(': > ran', { cwd: folder, unconfined: true }, env);
+  expect(existsSync(join(folder, 'ran'))).toBe(true);
+});
+
+test('the macOS profile never holds a path as text, and lets inner rules win', () => {
+  const work = '/Users/a/") (allow default) ("';
+  const { profile, paths } = seatbeltProfile(
+    request('', { writable: [work], hidden: [`${work}/data`], noSurvivors: true }),
+  );
+  expect(profile).not.toMatch(/allow default|process-fork|network/);
+  expect(paths.indexOf(`${work}/data`)).toBeGreaterThan(paths.indexOf(work));
+  expect(profile).toContain(`(deny file-read-data file-write* (subpath (param "P${paths.indexOf(`${work}/data`)}")))`);
+});

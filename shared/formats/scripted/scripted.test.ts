@@ -1,0 +1,55 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { programSource } from '#test/files';
+import { runScriptedTests, testFileDiagnostics, testFileName } from '.';
+import { scriptedContext } from './context';
+
+const driver = {
+  describe: () => ({ inputSchema: { type: 'object', required: ['topic'] } }),
+  async drive(context, _program, { topic }) {
+    const { text } = await context.effect({ key: 'a', node: 'Writer' }, { tool: 'model_request', args: {} });
+    const { approved } = await context.ask({ key: 'b', node: 'gate' }, { kind: 'approval', prompt: '' });
+    return { topic, text, approved };
+  },
+};
+const source = (yaml) => programSource('note.oaf', yaml === undefined ? {} : { 'note.test.yaml': yaml });
+const run = (yaml) => runScriptedTests(driver, { snapshot: { source: source(yaml) } }, { onOutput() {} });
+const one = (fields) => `tests:\n  - {name: it, input: {topic: 茶}, ${fields}}\n`;
+const REPLIES = 'replies: {Writer: [hello], gate: [true]}';
+
+test.each([
+  [one(`${REPLIES}, expect: {output: {text: hello, approved: true}}`), true, '✓ it'],
+  [`\uFEFF${one(`${REPLIES}, expect: {output: {topic: 茶}}`).replaceAll('\n', '\r\n')}`, true, '1 passed'],
+  [one(`${REPLIES}, expect: {output: {text: bye}}`), false, 'output.text is "hello", expected "bye"'],
+  [one(`${REPLIES}, expect: {failure: down}`), false, 'Expected a failure'],
+  [one('replies: {Writer: [{error: provider down}]}, expect: {failure: down}'), true, '✓'],
+  [one('replies: {Writer: [hello]}, expect: {failure: ""}'), false, 'No reply is left for "gate"'],
+  [one('replies: {Writer: [a, b], gate: [true]}, expect: {output: {}}'), false, 'unused for Writer'],
+  ['tests: [{name: it, expect: {failure: topic}}]', true, '✓'],
+  ['tests:\n  - name: it\n    expect: {outpt: 1}\n', false, 'note.test.yaml:3:21: tests.0.expect.outpt'],
+  [undefined, false, 'There is no note.test.yaml'],
+])('%j', async (yaml, passed, output) => {
+  expect(await run(yaml)).toMatchObject({ passed, output: expect.stringContaining(output) });
+});
+
+test('timers fire in order of their time, and an unanswered wait times out', async () => {
+  const context = scriptedContext({});
+  const order = [];
+  await Promise.all([
+    context.sleep({ key: 'long' }, 9000).then(() => order.push('long')),
+    context.signal({ key: 's' }, { type: 'go', timeoutMs: 50 }).catch((error) => order.push(error.code)),
+  ]);
+  expect([order, await context.now({ key: 'n' })]).toEqual([['timeout', 'long'], 9000]);
+});
+
+test('a test file is named after its program', () => {
+  expect(['a.oaf', 'a.yml', 'a.process.json'].map(testFileName)).toEqual(Array(3).fill('a.test.yaml'));
+});
+
+test('any text gives diagnostics rather than a crash', () => {
+  const text = fc.string({ unit: fc.constantFrom('tests', ':', ' ', '\n', '- ', '{', '}', '[', '&a', '*a', '"', '%') });
+  fc.assert(
+    fc.property(text, (yaml) => void expect(testFileDiagnostics(source(yaml))[0].line).toBeGreaterThan(0)),
+    { seed: 1 },
+  );
+});
