@@ -1,0 +1,38 @@
+import { createORPCClient, DynamicLink } from '@orpc/client';
+import { createTanstackQueryUtils } from '@orpc/tanstack-query';
+import { MutationCache, QueryClient } from '@tanstack/react-query';
+import type { Client } from '#shared/contract/index';
+import { toast } from '../ui/toast-store';
+import { openLink } from './transport';
+
+declare module '@tanstack/react-query' {
+  interface Register {
+    /** `inline` says that the caller shows the error where it happened; otherwise a toast does. */
+    mutationMeta: { inline?: boolean };
+  }
+}
+
+let link = openLink();
+
+export function reconnect(): void {
+  link = openLink();
+}
+
+/** Direct calls: `await client.runs.cancel({ id })`. */
+export const client: Client = createORPCClient(new DynamicLink(() => link));
+
+/** Options for react-query: `useQuery(api.runs.show.queryOptions({ input: { id } }))`. */
+export const api = createTanstackQueryUtils(client);
+
+export const queryClient = new QueryClient({
+  // The host is local: it is there when the network is not, and it announces its own changes.
+  defaultOptions: {
+    queries: { networkMode: 'always', retry: false, refetchOnWindowFocus: false },
+    mutations: { networkMode: 'always' },
+  },
+  mutationCache: new MutationCache({
+    onError(error, _variables, _result, mutation) {
+      if (!mutation.meta?.inline) toast.error(error);
+    },
+  }),
+});

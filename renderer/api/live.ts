@@ -1,0 +1,67 @@
+import type { Query, QueryKey } from '@tanstack/react-query';
+import { create } from 'zustand';
+import type { HostEvent, Topic } from '#shared/contract/system';
+import { api, client, queryClient, reconnect } from './client';
+
+const RECONNECT_MS = 1500;
+
+/** The queries that a change under each topic makes stale. */
+const AFFECTED: Record<Topic, QueryKey[]> = {
+  catalog: [api.catalog.key(), api.sources.key(), api.authoring.history.key(), api.authoring.recent.key()],
+  runs: [api.runs.key(), api.models.settings.key()],
+  chats: [api.chats.key()],
+  models: [api.models.settings.key(), api.models.readiness.key()],
+  tools: [api.tools.key()],
+};
+
+export const useConnection = create<{ lost: boolean }>(() => ({ lost: false }));
+
+const useStreams = create<Record<string, string>>(() => ({}));
+
+/** All the text so far of the reply that a chat message or a run is streaming. */
+export const useStreamingText = (id: string): string | undefined => useStreams((texts) => texts[id]);
+
+/** Keeps every query current for as long as the window lives, and reconnects when the host goes away. */
+export async function stayLive(): Promise<never> {
+  for (;;) {
+    // However the watch ends, the remedy is the same.
+    await watch().catch(() => {});
+    useConnection.setState({ lost: true });
+    await new Promise((resolve) => setTimeout(resolve, RECONNECT_MS));
+    reconnect();
+  }
+}
+
+async function watch(): Promise<void> {
+  for await (const batch of await client.system.watch()) {
+    if (useConnection.getState().lost) {
+      useConnection.setState({ lost: false });
+      void queryClient.invalidateQueries();
+    }
+    for (const event of batch) apply(event);
+  }
+}
+
+function apply(event: HostEvent): void {
+  if (event.kind === 'text') useStreams.setState({ [event.id]: event.text });
+  else {
+    const keys = event.kind === 'changed' ? AFFECTED[event.topic] : Object.values(AFFECTED).flat();
+    for (const query of keys.flatMap((queryKey) => queryClient.getQueryCache().findAll({ queryKey }))) renew(query);
+  }
+}
+
+const awaitingRenewal = new WeakSet<Query>();
+
+/**
+ * A request in flight may predate the change, so another follows it. Cancelling it instead would let a steady stream
+ * of changes keep the window from ever showing one.
+ */
+function renew(query: Query): void {
+  if (awaitingRenewal.has(query)) return;
+  awaitingRenewal.add(query);
+  const inFlight = query.state.fetchStatus === 'fetching' ? query.promise : undefined;
+  void Promise.allSettled([inFlight]).then(() => {
+    awaitingRenewal.delete(query);
+    return queryClient.invalidateQueries({ queryKey: query.queryKey, exact: true });
+  });
+}

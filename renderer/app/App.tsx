@@ -1,0 +1,68 @@
+import { Tooltip } from 'radix-ui';
+import { lazy, type ReactNode, Suspense, useLayoutEffect } from 'react';
+import { useConnection } from '../api/live';
+import { ErrorBoundary } from '../ui/ErrorBoundary';
+import { Loading, Spinner } from '../ui/States';
+import { Toaster } from '../ui/Toaster';
+import { type Route, useRoute } from './navigation';
+import { Sidebar } from './Sidebar';
+import { useTheme } from './theme';
+
+const RunsPage = lazy(async () => ({ default: (await import('../runs/RunsPage')).RunsPage }));
+const RunPage = lazy(async () => ({ default: (await import('../runs/RunPage')).RunPage }));
+const InboxPage = lazy(async () => ({ default: (await import('../runs/InboxPage')).InboxPage }));
+const AuthoringPage = lazy(async () => ({ default: (await import('../authoring/AuthoringPage')).AuthoringPage }));
+const SettingsPage = lazy(async () => ({ default: (await import('../settings/SettingsPage')).SettingsPage }));
+
+export function App(): ReactNode {
+  const route = useRoute();
+  const { theme } = useTheme();
+  useLayoutEffect(() => {
+    document.documentElement.dataset.theme = theme;
+  }, [theme]);
+  return (
+    <Tooltip.Provider delayDuration={500}>
+      <div className="flex h-dvh">
+        <ErrorBoundary>
+          <Sidebar />
+        </ErrorBoundary>
+        <main className="relative my-2 mr-2 flex min-w-0 flex-1 flex-col overflow-hidden rounded-lg border bg-surface shadow-card">
+          <LostConnection />
+          <ErrorBoundary key={route.page}>
+            <Suspense fallback={<Loading />}>{pageAt(route)}</Suspense>
+          </ErrorBoundary>
+        </main>
+      </div>
+      <Toaster />
+    </Tooltip.Provider>
+  );
+}
+
+function pageAt(route: Route): ReactNode {
+  switch (route.page) {
+    case 'runs':
+      return <RunsPage />;
+    case 'run':
+      return <RunPage key={route.id} id={route.id} />;
+    case 'inbox':
+      return <InboxPage />;
+    case 'authoring':
+      return <AuthoringPage key={route.path} path={route.path} />;
+    case 'settings':
+      return <SettingsPage section={route.section} />;
+  }
+}
+
+function LostConnection(): ReactNode {
+  const { lost } = useConnection();
+  if (!lost) return null;
+  return (
+    <div role="alert" className="flex shrink-0 items-center gap-2.5 border-warning/25 border-b bg-warning/8 px-4 py-2">
+      <Spinner className="size-3.5" />
+      <p>
+        <span className="font-medium">Not connected to Repertoire.</span>{' '}
+        <span className="text-muted">Trying again. If it was restarted, open the new address that it printed.</span>
+      </p>
+    </div>
+  );
+}

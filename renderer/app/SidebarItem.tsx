@@ -1,0 +1,38 @@
+import clsx from 'clsx';
+import type { LucideIcon } from 'lucide-react';
+import type { ComponentProps, ReactNode } from 'react';
+
+type SidebarItemProps = ComponentProps<'button'> & { icon?: LucideIcon; label: string; current?: boolean };
+
+export function SidebarItem({ icon: Icon, label, current, className, children, ...rest }: SidebarItemProps): ReactNode {
+  return (
+    <button
+      type="button"
+      aria-current={current ? 'page' : undefined}
+      className={clsx(
+        'group flex h-7 w-full shrink-0 select-none items-center gap-2 rounded-md px-2 text-left',
+        current ? 'bg-active font-medium text-fg' : 'text-muted hover:bg-hover hover:text-fg',
+        className,
+      )}
+      {...rest}
+    >
+      {Icon && <Icon className="size-3.75" />}
+      <span className="flex-1 truncate">{label}</span>
+      {children}
+    </button>
+  );
+}
+
+type SidebarGroupProps = { title: string; action?: ReactNode; children: ReactNode };
+
+export function SidebarGroup({ title, action, children }: SidebarGroupProps): ReactNode {
+  return (
+    <section aria-label={title} className="mt-3.5 space-y-px">
+      <div className="flex h-6 items-center justify-between pl-2">
+        <h2 className="font-medium text-faint text-xs">{title}</h2>
+        {action}
+      </div>
+      {children}
+    </section>
+  );
+}

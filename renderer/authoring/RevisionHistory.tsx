@@ -1,0 +1,5 @@
+import type { ReactNode } from 'react';
+
+export function RevisionHistory({ name }: { name: string }): ReactNode {
+  return <p>Revisions of {name}</p>;
+}

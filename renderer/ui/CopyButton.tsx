@@ -1,0 +1,27 @@
+import { Check, Copy, Download } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { IconButton } from './Button';
+import { toast } from './toast-store';
+
+export function CopyButton({ text, label = 'Copy' }: { text: string; label?: string }): ReactNode {
+  const [copied, setCopied] = useState(false);
+  return (
+    <IconButton
+      size="sm"
+      icon={copied ? Check : Copy}
+      label={copied ? 'Copied' : label}
+      onClick={() => navigator.clipboard.writeText(text).then(() => setCopied(true), toast.error)}
+      onBlur={() => setCopied(false)}
+    />
+  );
+}
+
+export function saveAsFile(fileName: string, text: string): void {
+  const href = URL.createObjectURL(new Blob([text]));
+  Object.assign(document.createElement('a'), { href, download: fileName }).click();
+  URL.revokeObjectURL(href);
+}
+
+export function SaveButton({ text, fileName }: { text: string; fileName: string }): ReactNode {
+  return <IconButton size="sm" icon={Download} label="Save as a file" onClick={() => saveAsFile(fileName, text)} />;
+}

@@ -1,0 +1,94 @@
+import { useMutation } from '@tanstack/react-query';
+import clsx from 'clsx';
+import { X } from 'lucide-react';
+import { Dialog as Radix } from 'radix-ui';
+import { type ComponentProps, type ReactNode, useState } from 'react';
+import { Button } from './Button';
+import { isComposing } from './keyboard';
+import { ErrorNotice } from './Notice';
+
+type ModalProps = ComponentProps<typeof Radix.Content> & { onClose(): void };
+
+/** A bare modal box, open for as long as it is rendered. The focus then returns to where it was. */
+export function Modal({ onClose, className, ...rest }: ModalProps): ReactNode {
+  const [opener] = useState(document.activeElement);
+  return (
+    <Radix.Root open onOpenChange={onClose}>
+      <Radix.Portal>
+        <Radix.Overlay className="fixed inset-0 z-50 bg-scrim" />
+        <Radix.Content
+          className={clsx(
+            'overlay fixed inset-x-0 top-[14vh] mx-auto flex max-h-[76vh] max-w-[92vw] flex-col',
+            className,
+          )}
+          onEscapeKeyDown={(event) => {
+            const isForSuggestions = event.target instanceof Element && event.target.matches('[data-suggesting=true]');
+            if (isComposing(event) || isForSuggestions) event.preventDefault();
+          }}
+          onCloseAutoFocus={() => {
+            if (document.activeElement === document.body && opener instanceof HTMLElement) opener.focus();
+          }}
+          {...rest}
+        />
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}
+
+type DialogProps = {
+  title: string;
+  description?: ReactNode;
+  onClose(): void;
+  wide?: boolean;
+  /** Buttons, the main one last. */
+  footer?: ReactNode;
+  children?: ReactNode;
+};
+
+/** Open for as long as it is rendered. */
+export function Dialog({ title, description, onClose, wide, footer, children }: DialogProps): ReactNode {
+  return (
+    <Modal
+      onClose={onClose}
+      className={wide ? 'w-160' : 'w-116'}
+      {...(!description && { 'aria-describedby': undefined })}
+    >
+      <div className="px-5 pt-4 pr-12 pb-3">
+        <Radix.Title className="font-semibold text-base wrap-anywhere">{title}</Radix.Title>
+        {description && <Radix.Description className="mt-1 text-muted">{description}</Radix.Description>}
+      </div>
+      {children && <div className="min-h-0 overflow-y-auto px-5 pt-1 pb-5">{children}</div>}
+      {footer && <div className="flex items-center justify-end gap-2 border-t px-5 py-3">{footer}</div>}
+      <Button variant="ghost" icon={X} aria-label="Close" className="absolute top-3 right-3" onClick={onClose} />
+    </Modal>
+  );
+}
+
+type ConfirmProps = Omit<DialogProps, 'footer'> & { action: string; danger?: boolean; onConfirm(): Promise<unknown> };
+
+/** Closes when `onConfirm` succeeds, and shows its failure otherwise. */
+export function ConfirmDialog({ action, danger, onConfirm, children, ...dialog }: ConfirmProps): ReactNode {
+  const confirm = useMutation({
+    mutationFn: () => onConfirm(),
+    onSuccess: () => dialog.onClose(),
+    meta: { inline: true },
+  });
+  const footer = (
+    <>
+      <Button onClick={dialog.onClose}>Cancel</Button>
+      <Button variant={danger ? 'danger' : 'primary'} busy={confirm.isPending} onClick={() => confirm.mutate()}>
+        {action}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog {...dialog} footer={footer}>
+      {(children || confirm.error) && (
+        <div className="space-y-3">
+          {children}
+          <ErrorNotice error={confirm.error} />
+        </div>
+      )}
+    </Dialog>
+  );
+}

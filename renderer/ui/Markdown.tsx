@@ -1,0 +1,58 @@
+import clsx from 'clsx';
+import { isValidElement, memo, type ReactNode } from 'react';
+import ReactMarkdown, { type Components } from 'react-markdown';
+import remarkGfm from 'remark-gfm';
+import { client } from '../api/client';
+import { Code } from './Code';
+import { toast } from './toast-store';
+
+/** Parsing more than this would stall the window, so it is shown as plain text. */
+const MOST_PARSED_CHARACTERS = 200_000;
+
+/** Opens in the user's browser. Anything but a web address stays text. */
+export function ExternalLink({ href, children }: { href?: string; children?: ReactNode }): ReactNode {
+  if (!href || !/^https?:\/\//i.test(href)) return children;
+  return (
+    <a
+      href={href}
+      title={href}
+      target="_blank"
+      rel="noreferrer"
+      className="text-accent-fg underline underline-offset-2"
+      onClick={(event) => {
+        event.preventDefault();
+        client.system.openLink({ url: href }).catch(toast.error);
+      }}
+    >
+      {children}
+    </a>
+  );
+}
+
+const COMPONENTS: Components = {
+  a: ExternalLink,
+  // Loading a remote image would tell its server what a program or a model wrote.
+  img: ({ src, alt }) => <ExternalLink href={src}>{alt || 'Image'}</ExternalLink>,
+  input: ({ checked }) => <input type="checkbox" disabled checked={checked} aria-label={checked ? 'Done' : 'To do'} />,
+  table: ({ children }) => (
+    <div className="overflow-x-auto">
+      <table>{children}</table>
+    </div>
+  ),
+  pre({ children }) {
+    const code = isValidElement<{ className?: string; children?: string }>(children) ? children.props : {};
+    return <Code text={code.children ?? ''} language={code.className?.replace('language-', '')} />;
+  },
+};
+
+/** Raw HTML in the text is shown as text. */
+export const Markdown = memo(function Markdown({ text, className }: { text: string; className?: string }): ReactNode {
+  if (text.length > MOST_PARSED_CHARACTERS) return <Code text={text} wrap className="max-h-160" />;
+  return (
+    <div className={clsx('markdown', className)}>
+      <ReactMarkdown remarkPlugins={[remarkGfm]} components={COMPONENTS}>
+        {text}
+      </ReactMarkdown>
+    </div>
+  );
+});
