@@ -5,6 +5,7 @@ import type { Foundation } from '../foundation';
 import type { Models } from '../models';
 import type { Python } from '../python';
 import type { Sandbox } from '../sandbox/sandbox';
+import type { Registry } from './registry';
 import type { PreparedCall, ToolScope } from './tool';
 
 export interface Tools extends Service<typeof tools> {
@@ -17,6 +18,16 @@ export interface Tools extends Service<typeof tools> {
   close(): Promise<void>;
 }
 
-export function createTools(_deps: Foundation & { sandbox: Sandbox; python: Python; models: Models }): Tools {
-  return { close: async () => {} } as Tools;
+export function createTools(deps: Foundation & { sandbox: Sandbox; python: Python; models: Models }): Tools {
+  let registry: Promise<Registry> | undefined;
+  return {
+    async prepare(name, args, scope) {
+      if (name === 'model_request') return deps.models.tool.prepare(args, scope);
+      registry ??= import('./registry').then(({ createRegistry }) => createRegistry(deps));
+      return (await registry)(name, args, scope);
+    },
+    pinProfile: async (_program) => null,
+    redact: (value) => value,
+    close: async () => {},
+  } as Tools;
 }

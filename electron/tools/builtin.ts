@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import { Failure } from '#shared/failure';
+import type { JsonObject } from '#shared/json';
+import type { Foundation } from '../foundation';
+import type { Python } from '../python';
+import type { Sandbox } from '../sandbox/sandbox';
+import type { Workspace } from './files/workspace';
+import type { Profile } from './profile/profile';
+import type { Need, PreparedCall, ToolOutcome, ToolScope } from './tool';
+import type { Turns } from './turns';
+
+/** What a built-in tool has to work with during one call. */
+export interface ToolContext extends Pick<Foundation, 'home' | 'env'> {
+  scope: ToolScope;
+  profile: Profile | null;
+  workspace: Workspace;
+  /** The most that the call may return. */
+  maxBytes: number;
+  /** Changes to files take turns, so that parallel edits of one file lose nothing. */
+  writes: Turns;
+  sandbox: Sandbox;
+  python: Python;
+}
+
+export interface Plan {
+  /** Narrows the consent for the tool's declared ability. */
+  need?: Omit<Need, 'ability'>;
+  preview?: PreparedCall['preview'];
+  run(signal: AbortSignal): Promise<ToolOutcome>;
+}
+
+export interface Builtin {
+  /** Written for a model. */
+  description: string;
+  parameters(): JsonObject;
+  plan(args: JsonObject, context: ToolContext): Plan | Promise<Plan>;
+}
+
+export function defineTool<Shape extends z.ZodRawShape>(
+  description: string,
+  shape: Shape,
+  plan: (args: z.output<z.ZodObject<Shape>>, context: ToolContext) => Plan | Promise<Plan>,
+): Builtin {
+  const schema = z.strictObject(shape);
+  return {
+    description,
+    parameters() {
+      const { $schema: _, ...parameters } = z.toJSONSchema(schema, { io: 'input' });
+      return parameters as JsonObject;
+    },
+    plan(args, context) {
+      // Python's None and a model's null both mean that an argument was left out.
+      const parsed = schema.safeParse(Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null)));
+      if (parsed.success) return plan(parsed.data, context);
+      const issues = parsed.error.issues.map(({ path, message }) =>
+        [path.join('.'), message].filter(Boolean).join(': '),
+      );
+      throw new Failure('invalid_arguments', `The tool's arguments are not valid. ${issues.join('. ')}.`);
+    },
+  };
+}
+
+/** Text that is handed to the operating system, which would cut it at a NUL. */
+export const systemText = z.string().refine((text) => !text.includes('\0'), 'Must not contain a NUL character');
+
+export const pathArgument = systemText.min(1).describe('Relative to the working folder.');
+
+export const positive = z.number().int().min(1);

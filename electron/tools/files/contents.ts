@@ -1,0 +1,48 @@
+import { createReadStream, type Stats } from 'node:fs';
+import { readFile, stat } from 'node:fs/promises';
+import { Failure } from '#shared/failure';
+import { LIMITS } from '#shared/limits';
+import { tooLarge } from '../size';
+
+/** Refuses folders, and pipes and devices, on which a read could wait for ever. */
+export async function statFile(path: string): Promise<Stats> {
+  const stats = await stat(path);
+  if (!stats.isFile()) throw new Failure('not_a_file', `${path} is not a regular file.`);
+  return stats;
+}
+
+export async function readBytes(path: string, maxBytes: number): Promise<Buffer> {
+  if ((await statFile(path)).size > maxBytes) throw tooLarge(path, maxBytes);
+  return readFile(path);
+}
+
+function textDecoder(path: string, keepBom: boolean): (bytes?: Uint8Array, stream?: boolean) => string {
+  const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: keepBom });
+  return (bytes, stream) => {
+    try {
+      return decoder.decode(bytes, { stream });
+    } catch {
+      throw new Failure('not_text', `${path} is not UTF-8 text.`);
+    }
+  };
+}
+
+export async function readText(path: string, maxBytes: number, { keepBom = false } = {}): Promise<string> {
+  return textDecoder(path, keepBom)(await readBytes(path, maxBytes));
+}
+
+/** A file's lines without their endings, a batch at a time, so that a file of any size can be read. */
+export async function* lineBatches(path: string, signal: AbortSignal): AsyncGenerator<string[]> {
+  await statFile(path);
+  const decode = textDecoder(path, false);
+  let partial = '';
+  for await (const chunk of createReadStream(path, { signal })) {
+    const lines = decode(chunk, true).split('\n');
+    lines[0] = partial + lines[0];
+    partial = lines.pop() ?? '';
+    if (partial.length > LIMITS.valueBytes) throw tooLarge(`A line of ${path}`, LIMITS.valueBytes);
+    if (lines.length > 0) yield lines.map((line) => (line.endsWith('\r') ? line.slice(0, -1) : line));
+  }
+  partial += decode();
+  if (partial) yield [partial];
+}

@@ -1,0 +1,102 @@
+import { Failure, messageOf } from '#shared/failure';
+import { endingOf, withEnding } from './text-edits';
+
+/** What a patch does to one file. Without `from` it adds the file, and without `to` it deletes it. */
+export interface FilePatch {
+  from?: string;
+  to?: string;
+  apply(text: string): string;
+}
+
+/** Each line starts with a space, a plus or a minus. */
+type Hunk = { anchor: string; lines: string[]; atEnd: boolean };
+
+const invalid = (message: string): Failure => new Failure('invalid_patch', message);
+
+const mismatch = (name: string): Failure =>
+  new Failure('no_match', `The patch does not fit ${name}. Read the file again, and copy its lines exactly.`);
+
+function applyHunks(name: string, text: string, hunks: Hunk[]): string {
+  const ending = endingOf(text);
+  const isOpenEnded = text !== '' && !text.endsWith('\n');
+  const lines = (isOpenEnded ? text + ending : text).match(/[^\n]*\n/g) ?? [];
+  const bare = lines.map((line) => withEnding(line, ''));
+  let result = '';
+  let cursor = 0;
+  for (const { anchor, lines: edits, atEnd } of hunks) {
+    const old = edits.filter((edit) => !edit.startsWith('+')).map((edit) => edit.slice(1));
+    let at = anchor ? bare.findIndex((line, index) => index >= cursor && line.trim() === anchor) : cursor;
+    if (at < 0) throw mismatch(name);
+    if (atEnd) at = Math.max(at, lines.length - old.length);
+    else if (old.length === 0) at = anchor ? at + 1 : lines.length;
+    while (!old.every((line, index) => bare[at + index] === line)) if (++at >= lines.length) throw mismatch(name);
+
+    result += lines.slice(cursor, at).join('');
+    cursor = at;
+    for (const edit of edits) {
+      if (edit.startsWith('+')) result += edit.slice(1) + ending;
+      else if (edit.startsWith('-')) cursor++;
+      else result += lines[cursor++];
+    }
+  }
+  result += lines.slice(cursor).join('');
+  return isOpenEnded ? result.replace(/\r?\n$/, '') : result;
+}
+
+/** The `*** Begin Patch` form, which finds its place by context and has no line numbers. */
+function parseEnvelope(lines: string[]): FilePatch[] {
+  if (lines.at(-1) !== '*** End Patch') throw invalid('The patch does not end with "*** End Patch".');
+  const files: (FilePatch & { hunks: Hunk[] })[] = [];
+  for (const [index, line] of lines.slice(1, -1).entries()) {
+    const [, verb, path = ''] = /^\*\*\* (Add File|Update File|Delete File|Move to): (.+)$/.exec(line) ?? [];
+    const file = files.at(-1);
+    const hunk = file?.hunks.at(-1);
+    if (verb?.endsWith('File')) {
+      const hunks: Hunk[] = [{ anchor: '', lines: [], atEnd: false }];
+      files.push({
+        from: verb === 'Add File' ? undefined : path,
+        to: verb === 'Delete File' ? undefined : path,
+        hunks,
+        apply: (text) =>
+          applyHunks(
+            path,
+            text,
+            hunks.filter((each) => each.lines.length > 0),
+          ),
+      });
+    } else if (file && verb) file.to = path;
+    else if (file && line.startsWith('@@')) file.hunks.push({ anchor: line.slice(2).trim(), lines: [], atEnd: false });
+    else if (hunk && line === '*** End of File') hunk.atEnd = true;
+    else if (hunk && /^([ +-]|$)/.test(line)) hunk.lines.push(line || (file?.from ? ' ' : '+'));
+    else throw invalid(`Line ${index + 2} of the patch is neither a header nor starts with a space, "+" or "-".`);
+  }
+  return files;
+}
+
+async function parseUnified(patch: string): Promise<FilePatch[]> {
+  const { applyPatch, parsePatch } = await import('diff');
+  const pathOf = (name?: string): string | undefined =>
+    name === '/dev/null' ? undefined : name?.replace(/^[ab]\//, '');
+  try {
+    return parsePatch(patch).map((file) => {
+      const [from, to] = [pathOf(file.oldFileName), pathOf(file.newFileName)];
+      if (file.isBinary || file.isCopy) throw new Error(`${to} is binary or a copy, which a patch cannot carry here.`);
+      const apply = (text: string): string => {
+        const patched = applyPatch(text, file);
+        if (patched === false) throw mismatch(from ?? to ?? 'the file');
+        return patched;
+      };
+      return { from, to, apply };
+    });
+  } catch (error) {
+    throw invalid(`The patch is not a valid unified diff. ${messageOf(error)}`);
+  }
+}
+
+export async function parseFilePatches(patch: string): Promise<FilePatch[]> {
+  const lines = patch.trim().split(/\r?\n/);
+  const parsed = lines[0] === '*** Begin Patch' ? parseEnvelope(lines) : await parseUnified(patch);
+  const files = parsed.filter(({ from, to }) => from ?? to);
+  if (files.length === 0) throw invalid('The patch names no file. Give a unified diff, or a "*** Begin Patch" block.');
+  return files;
+}

@@ -1,0 +1,141 @@
+import { z } from 'zod';
+import { Failure } from '#shared/failure';
+import { isWithin } from '../../paths';
+import { defineTool, type Plan, pathArgument, type ToolContext } from '../builtin';
+import type { ToolOutcome } from '../tool';
+import { appendDurably, type Change, commitChanges, exists, moveDurably, requireAbsent } from './durable';
+import { type FilePatch, parseFilePatches } from './patch';
+import { currentText, previewChanges } from './preview';
+import { keepingBom, replaceText } from './text-edits';
+import type { Workspace } from './workspace';
+
+/** Paths are located again here, since a link may have changed while the call waited for consent or its turn. */
+function inTurn({ writes }: ToolContext, work: () => Promise<ToolOutcome>): Plan['run'] {
+  return (signal) =>
+    writes.take(() => {
+      if (signal.aborted) throw new Failure('cancelled', 'The change was stopped before it began.');
+      return work();
+    });
+}
+
+function changeFiles(
+  context: ToolContext,
+  about: { title: string; request: string },
+  changes: () => Promise<Change[]>,
+): Plan {
+  const { workspace } = context;
+  return {
+    preview: () => previewChanges(about, changes, workspace),
+    run: inTurn(context, async () => {
+      const made = await changes();
+      await commitChanges(made);
+      const lines = made.map(
+        ({ path, content }) => `${content === null ? 'Deleted' : 'Wrote'} ${workspace.show(path)}.`,
+      );
+      const artifacts = made.filter(({ content }) => content !== null).map(({ path }) => ({ path }));
+      return { value: lines.join('\n'), artifacts };
+    }),
+  };
+}
+
+export const write = defineTool(
+  'Write a text file, creating its parent folders.',
+  {
+    file_path: pathArgument,
+    content: z.string(),
+    mode: z.enum(['overwrite', 'create', 'append']).default('overwrite').describe('create fails if the file exists.'),
+  },
+  ({ file_path, content, mode }, context) => {
+    const locate = (): string => context.workspace.locate(file_path, 'write');
+    const name = context.workspace.show(locate());
+    const title = `${mode === 'append' ? 'Append to' : 'Write'} ${name}`;
+    const plan = changeFiles(context, { title, request: content }, async () => {
+      const path = locate();
+      if (mode === 'create') requireAbsent(path);
+      return [{ path, content: mode === 'append' && exists(path) ? (await currentText(path)) + content : content }];
+    });
+    if (mode !== 'append') return plan;
+    return {
+      preview: plan.preview,
+      run: inTurn(context, async () => {
+        const path = locate();
+        await appendDurably(path, content);
+        return { value: `Appended to ${name}.`, artifacts: [{ path }] };
+      }),
+    };
+  },
+);
+
+export const edit = defineTool(
+  'Replace exact text in a file. The old text must occur once, unless replace_all is set.',
+  {
+    file_path: pathArgument,
+    old_string: z.string().min(1),
+    new_string: z.string(),
+    replace_all: z.boolean().default(false),
+  },
+  (args, context) => {
+    const locate = (): string => context.workspace.locate(args.file_path, 'write');
+    const name = context.workspace.show(locate());
+    const request = `Replace:\n${args.old_string}\n\nWith:\n${args.new_string}`;
+    return changeFiles(context, { title: `Edit ${name}`, request }, async () => {
+      const path = locate();
+      return [{ path, content: keepingBom(await currentText(path), (text) => replaceText(name, text, args)) }];
+    });
+  },
+);
+
+async function changesOf(patches: FilePatch[], workspace: Workspace): Promise<Change[]> {
+  const changes = new Map<string, Change>();
+  for (const { from, to, apply } of patches) {
+    // Deleting or renaming a link must not take away the file that it points to.
+    const locate = from === to ? workspace.locate : workspace.locateEntry;
+    const [source, path] = [from && locate(from, 'write'), to && locate(to, 'write')];
+    const before = source
+      ? (changes.get(source)?.content ?? (await currentText(workspace.locate(source, 'write'))))
+      : '';
+    const content = keepingBom(before, apply);
+    if (path && path !== source && changes.get(path)?.content !== null) {
+      if (changes.has(path)) throw new Failure('invalid_patch', `The patch creates ${to} twice.`);
+      requireAbsent(path);
+    }
+    if (path) changes.set(path, { path, content, permissionsOf: source });
+    if (source && source !== path) changes.set(source, { path: source, content: null });
+  }
+  return [...changes.values()];
+}
+
+export const applyPatch = defineTool(
+  'Add, change, rename and delete text files. Nothing changes unless the whole patch fits.',
+  { patch: z.string().describe('A unified diff, or a block from "*** Begin Patch" to "*** End Patch".') },
+  async ({ patch }, context) => {
+    const patches = await parseFilePatches(patch);
+    const names = new Set(patches.flatMap(({ from, to }) => [from, to]).filter((name) => name !== undefined));
+    for (const name of names) context.workspace.locate(name, 'write');
+    const title = `Patch ${names.size === 1 ? [...names].join() : `${names.size} files`}`;
+    return changeFiles(context, { title, request: patch }, () => changesOf(patches, context.workspace));
+  },
+);
+
+export const move = defineTool(
+  'Move or rename a file or folder, creating parent folders. It never overwrites.',
+  { source: pathArgument, destination: pathArgument.describe('The whole new path, not the folder to move into.') },
+  ({ source, destination }, context) => {
+    const { workspace, home } = context;
+    function locate(): [string, string] {
+      const [from, to] = [workspace.locateEntry(source, 'write'), workspace.locateEntry(destination, 'write')];
+      if (isWithin(from, home)) throw new Failure('protected_path', `${source} holds Repertoire's data folder.`);
+      if (isWithin(from, to)) throw new Failure('invalid_arguments', `${source} cannot move into itself.`);
+      return [from, to];
+    }
+    const route = locate().map(workspace.show);
+    return {
+      preview: async () => ({ title: `Move ${route[0]}`, kind: 'text', text: route.join(' → ') }),
+      run: inTurn(context, async () => {
+        const [from, to] = locate();
+        await moveDurably(from, to);
+        return { value: `Moved ${route.join(' to ')}.`, artifacts: [{ path: to }] };
+      }),
+    };
+  },
+);

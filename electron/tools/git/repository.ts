@@ -1,0 +1,96 @@
+import { execFile } from 'node:child_process';
+import { devNull } from 'node:os';
+import { Failure } from '#shared/failure';
+import { isWithin } from '../../paths';
+import type { ToolContext } from '../builtin';
+import { findProgram } from '../commands/executables';
+import { tooLarge } from '../size';
+
+export interface Repository {
+  git(...args: string[]): Promise<string>;
+  /** Ends a command line so that it covers these paths, or else the working folder, and never the data folder. */
+  within(paths?: string[]): string[];
+  /** False when the working folder is only a part of the repository. */
+  isWhole: boolean;
+}
+
+type Setting = [key: string, value: string];
+
+/** A repository's own configuration can name commands. Reading it must run none of them. */
+const INERT: Setting[] = [
+  ['core.fsmonitor', ''],
+  ['core.hooksPath', devNull],
+  ['log.showSignature', 'false'],
+  ['log.mailmap', 'false'],
+  ['status.submoduleSummary', 'false'],
+  ['diff.autoRefreshIndex', 'false'],
+  ['diff.noprefix', 'false'],
+  ['diff.mnemonicPrefix', 'false'],
+  ['core.quotePath', 'false'],
+  ['color.ui', 'false'],
+  ['color.status', 'false'],
+  ['i18n.logOutputEncoding', 'UTF-8'],
+];
+
+/** Filters have no common switch, so each one that is configured is emptied. */
+function withoutFilters(configuredKeys: string[]): Setting[] {
+  return configuredKeys
+    .filter((key) => /^filter\..*\.(clean|smudge|process|required)$/s.test(key))
+    .map((key) => [key, '']);
+}
+
+function environment(env: NodeJS.ProcessEnv, settings: Setting[]): NodeJS.ProcessEnv {
+  const overrides = settings.flatMap(([key, value], index) => [
+    [`GIT_CONFIG_KEY_${index}`, key],
+    [`GIT_CONFIG_VALUE_${index}`, value],
+  ]);
+  return {
+    ...Object.fromEntries(Object.entries(env).filter(([name]) => !name.startsWith('GIT_'))),
+    ...Object.fromEntries(overrides),
+    GIT_CONFIG_COUNT: String(settings.length),
+    GIT_OPTIONAL_LOCKS: '0',
+    // A partial clone would fetch what it lacks, through a transport that the repository chooses.
+    GIT_NO_LAZY_FETCH: '1',
+    GIT_ALLOW_PROTOCOL: '',
+    LC_ALL: 'C',
+  };
+}
+
+export async function openRepository(context: ToolContext, signal: AbortSignal): Promise<Repository> {
+  const { workspace, home, maxBytes } = context;
+  const cwd = workspace.locate('.', 'read');
+  const program = findProgram('git', context);
+
+  const run = (args: string[], settings: Setting[], maxBuffer?: number): Promise<string> =>
+    new Promise((resolve, reject) => {
+      const options = { cwd, env: environment(context.env, settings), maxBuffer: maxBuffer ?? 2 ** 20, signal };
+      execFile(program, ['--no-pager', ...args], options, (error, stdout, stderr) => {
+        if (!error) resolve(stdout);
+        else if (error.code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER')
+          reject(tooLarge("Git's output", options.maxBuffer));
+        else reject(new Failure('git_failed', `Git failed in ${cwd}: ${stderr.trim() || error.message}`));
+      });
+    });
+
+  const [place, keys] = await Promise.all([
+    run(['rev-parse', '--is-inside-work-tree', '--is-bare-repository', '--show-prefix'], INERT),
+    run(['config', '--list', '--name-only', '-z'], INERT),
+  ]);
+  const [inWorkTree, bare, prefix] = place.split('\n');
+  if (inWorkTree !== 'true' && bare !== 'true') {
+    throw new Failure('outside_workdir', `The work tree of the repository in ${cwd} is somewhere else.`);
+  }
+  // Bytes that are not UTF-8 cannot be handed back to Git, so such a filter could not be emptied.
+  const filters = withoutFilters(keys.split('\0'));
+  if (filters.some(([key]) => key.includes('\ufffd'))) {
+    throw new Failure('git_failed', `The repository in ${cwd} has a filter whose name is not UTF-8.`);
+  }
+
+  const hidden = isWithin(cwd, home) ? [`:(exclude,literal)${workspace.show(home)}`] : [];
+  const pathspec = (path: string): string => `:(literal)${workspace.show(workspace.locateEntry(path, 'read'))}`;
+  return {
+    git: (...args) => run(args, [...INERT, ...filters], maxBytes),
+    within: (paths = []) => ['--', ...(paths.length > 0 ? paths.map(pathspec) : ['.']), ...hidden],
+    isWhole: prefix === '',
+  };
+}
