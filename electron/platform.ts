@@ -1,7 +1,7 @@
 export interface SecretStore {
   readonly kind: 'keychain' | 'file';
   get(name: string): string | undefined;
-  set(name: string, value: string): void;
+  set(name: string, value: string): Promise<void>;
   delete(name: string): void;
 }
 

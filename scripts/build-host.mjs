@@ -5,7 +5,7 @@ import { build } from 'esbuild';
 export async function buildHost() {
   await rm('out', { recursive: true, force: true });
   await build({
-    entryPoints: { repertoire: 'electron/cli/bin.ts' },
+    entryPoints: { repertoire: 'electron/cli/bin.ts', 'shell/main': 'electron/shell/main.ts' },
     outdir: 'out',
     chunkNames: 'chunks/[name]-[hash]',
     bundle: true,
@@ -17,6 +17,15 @@ export async function buildHost() {
     external: ['electron', '@photostructure/sqlite'],
     // Bundled CommonJS packages still call `require` for Node's own modules.
     banner: { js: "import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url);" },
+    logLevel: 'warning',
+  });
+  await build({
+    entryPoints: ['electron/shell/preload.ts'],
+    outfile: 'out/shell/preload.cjs',
+    bundle: true,
+    // A sandboxed preload cannot be a module.
+    format: 'cjs',
+    external: ['electron'],
     logLevel: 'warning',
   });
 }

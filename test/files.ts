@@ -1,18 +1,12 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import type { ProgramSource } from '#shared/formats/format';
 import { encodeText } from '#shared/text';
+import { type Files, writeFiles } from './write-files';
 
-export type Files = Record<string, string | Uint8Array>;
-
-export function writeFiles(folder: string, files: Files) {
-  for (const [path, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), content);
-  }
-}
+export { type Files, writeFiles };
 
 /** Removed when the test ends. Its name has a space and another script, as people's folders do. */
 export function tempFolder(files: Files = {}) {

@@ -1,7 +1,7 @@
-import { join } from 'node:path';
 import { Command, CommanderError } from 'commander';
 import { Failure } from '#shared/failure';
 import { version } from '../../package.json';
+import { installationAt } from '../installation';
 import { addAppCommands } from './commands/app';
 import { addDoctorCommand } from './commands/doctor';
 import { addOafCommands } from './commands/oaf';
@@ -21,8 +21,7 @@ const COMMANDS = [
 
 /** Runs the `repertoire` command of the installation at `root`. */
 export async function main(root: string, args: string[]): Promise<void> {
-  const installation = { root, resources: join(root, 'resources'), ui: join(root, 'dist') };
-  const session = createSession(installation, args.includes('--json'));
+  const session = createSession(installationAt(root), args.includes('--json'));
   const program = new Command('repertoire')
     .description('Keep, trust and run agent workflows.')
     .version(version, '-v, --version')
@@ -33,7 +32,8 @@ export async function main(root: string, args: string[]): Promise<void> {
   for (const add of COMMANDS) add(program, session);
 
   try {
-    await program.parseAsync(args, { from: 'user' });
+    const hasCommand = args.some((arg) => arg !== '--json');
+    await program.parseAsync(hasCommand ? args : ['app', ...args], { from: 'user' });
   } catch (error) {
     if (!(error instanceof CommanderError)) session.fail(error);
     else if (error.exitCode !== 0) session.fail(usageFailure(error), EXIT.usage);

@@ -1,5 +1,6 @@
 import { toFailureRecord } from '#shared/failure';
 import type { Host, HostOptions } from '../host';
+import type { Installation } from '../installation';
 import { dataFolder } from '../paths';
 
 export const EXIT = { success: 0, failure: 1, usage: 2, waiting: 3 } as const;
@@ -9,13 +10,6 @@ export interface Reply {
   json: unknown;
   text: string;
   exit?: number;
-}
-
-/** Where the files of this installation are. */
-export interface Installation {
-  root: string;
-  resources: string;
-  ui: string;
 }
 
 /** What a command works with. */

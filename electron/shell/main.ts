@@ -1,0 +1,60 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { app, dialog, ipcMain } from 'electron';
+import { CONNECT_MESSAGE } from '#shared/contract/shell';
+import { messageOf } from '#shared/failure';
+import { servePort } from '../api/port';
+import { createHost, type Host } from '../host';
+import { installationAt } from '../installation';
+import { dataFolder } from '../paths';
+import { loginPath } from '../system/login-path';
+import { installMenu } from './menu';
+import { isOwnPage, registerPageScheme, servePage } from './page';
+import { desktopPlatform } from './platform';
+import { type AppWindow, createAppWindow } from './window';
+
+const { root, resources, ui } = installationAt(app.getAppPath());
+const home = dataFolder(process.env);
+
+// The single-instance lock lives in userData, which makes it one instance for each data folder.
+mkdirSync(join(home, 'window'), { recursive: true, mode: 0o700 });
+app.setPath('userData', join(home, 'window'));
+
+if (app.requestSingleInstanceLock()) {
+  registerPageScheme();
+  // Not awaited: Electron becomes ready only after this module has finished loading.
+  app.whenReady().then(start).catch(giveUp);
+} else {
+  app.quit();
+}
+
+async function start(): Promise<void> {
+  const window = createAppWindow(join(root, 'out', 'shell', 'preload.cjs'));
+  const starting = startHost(window);
+  ipcMain.on(CONNECT_MESSAGE, async ({ senderFrame, ports: [port] }) => {
+    if (port && isOwnPage(senderFrame)) servePort(await starting, port);
+  });
+  servePage(ui);
+  installMenu(window.send);
+  window.show();
+
+  app.on('second-instance', window.show).on('activate', window.show);
+  app.on('window-all-closed', () => {
+    if (process.platform !== 'darwin') app.quit();
+  });
+  const host = await starting;
+  app.once('will-quit', (event) => {
+    event.preventDefault();
+    host.close().finally(() => app.exit());
+  });
+}
+
+async function startHost(window: AppWindow): Promise<Host> {
+  const [PATH, platform] = await Promise.all([loginPath(process.env), desktopPlatform(home, window)]);
+  return createHost({ home, resources, platform, env: { ...process.env, PATH }, resident: true });
+}
+
+function giveUp(error: unknown): void {
+  dialog.showErrorBox('Repertoire could not start', messageOf(error));
+  app.exit(1);
+}

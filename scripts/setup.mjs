@@ -1,0 +1,68 @@
+// Runs before any package is installed, so it uses Node alone.
+import { spawnSync } from 'node:child_process';
+import { accessSync, constants, existsSync, statSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { createInterface } from 'node:readline/promises';
+
+/** Runs a command in view of the user, and ends this script if it fails. */
+export function run(command, ...args) {
+  // On Windows npm is a batch file, which only a shell can start.
+  const shell = process.platform === 'win32' && ['npm', 'npx'].includes(command);
+  const { status, error } = spawnSync(command, args, { stdio: 'inherit', shell });
+  if (error) console.error(`${command} could not be started: ${error.message}`);
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+export function findOnPath(...names) {
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(isExecutable);
+}
+
+function isExecutable(path) {
+  try {
+    accessSync(path, constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+export function installNodePackages() {
+  const installed = 'node_modules/.package-lock.json';
+  if (existsSync(installed) && statSync(installed).mtimeMs >= statSync('package-lock.json').mtimeMs) return;
+  // No package needs its install script: native code comes prebuilt.
+  run('npm', 'ci', '--ignore-scripts', '--no-audit', '--no-fund');
+}
+
+const PACKAGE_MANAGERS = {
+  'apt-get': (name) => `apt-get update && apt-get install -y ${name}`,
+  dnf: (name) => `dnf install -y ${name}`,
+  pacman: (name) => `pacman -S --needed --noconfirm ${name}`,
+  zypper: (name) => `zypper install -y ${name}`,
+};
+
+/** Installs a Linux package: at once as root, and otherwise after showing the command and asking. */
+export async function installSystemPackage(name, purpose) {
+  console.log(`${name} is needed ${purpose}.`);
+  const manager = Object.keys(PACKAGE_MANAGERS).find((candidate) => findOnPath(candidate));
+  if (!manager) return console.log('Install it with your package manager.');
+  const command = PACKAGE_MANAGERS[manager](name);
+  if (process.getuid?.() === 0) return void spawnSync('sh', ['-c', command], { stdio: 'inherit' });
+
+  console.log(`This installs it:\n\n    sudo sh -c '${command}'\n`);
+  if (!process.stdin.isTTY) return;
+  const terminal = createInterface({ input: process.stdin, output: process.stdout });
+  const answer = await terminal.question('Run it now? [y/N] ');
+  terminal.close();
+  if (/^y/i.test(answer)) spawnSync('sudo', ['sh', '-c', command], { stdio: 'inherit' });
+}
+
+export async function installSandbox() {
+  if (process.platform === 'linux' && !findOnPath('bwrap'))
+    await installSystemPackage('bubblewrap', 'to sandbox programs');
+}
+
+/** The browser for the journeys: a setting, or one on PATH. Without either, Playwright's own is used. */
+export function findChromium() {
+  return process.env.CHROMIUM_PATH || findOnPath('chromium', 'google-chrome', 'chromium-browser');
+}

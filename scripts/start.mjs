@@ -1,0 +1,16 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { installNodePackages, installSandbox, run } from './setup.mjs';
+
+const DOWNLOAD_PATIENCE_MS = 180_000;
+
+installNodePackages();
+await installSandbox();
+if (!existsSync('node_modules/electron/path.txt')) {
+  console.log('Fetching Electron…');
+  // If this fails, the command below says so and serves the app to a browser.
+  spawnSync(process.execPath, ['node_modules/electron/install.js'], { stdio: 'ignore', timeout: DOWNLOAD_PATIENCE_MS });
+}
+console.log('Building…');
+run(process.execPath, 'scripts/build.mjs');
+run(process.execPath, 'out/repertoire.js', ...process.argv.slice(2));

@@ -1,0 +1,11 @@
+import { findChromium, installNodePackages, installSandbox, installSystemPackage, run } from './setup.mjs';
+
+installNodePackages();
+await installSandbox();
+if (!findChromium()) {
+  if (process.platform === 'linux') await installSystemPackage('chromium', 'for the browser tests');
+  else run('npx', 'playwright', 'install', 'chromium');
+}
+run(process.execPath, 'scripts/build.mjs');
+run('npx', 'vitest', 'run');
+run('npx', 'playwright', 'test');
