@@ -1,0 +1,57 @@
+appId: app.repertoire.desktop
+productName: Repertoire
+directories:
+  output: release
+  buildResources: resources/icons
+files:
+  - out/**
+  - dist/**
+  - resources/{python,starters,schemas}/**
+# Python and the sandbox read these as ordinary files, and Node cannot load an addon from an archive.
+asarUnpack:
+  - resources/**
+  - "**/*.node"
+# SQLite ships N-API builds that fit every Electron.
+npmRebuild: false
+publish: null
+
+electronFuses:
+  runAsNode: false
+  enableCookieEncryption: true
+  enableNodeOptionsEnvironmentVariable: false
+  enableNodeCliInspectArguments: false
+  enableEmbeddedAsarIntegrityValidation: true
+  onlyLoadAppFromAsar: true
+  grantFileProtocolExtraPrivileges: false
+  # Flipping fuses breaks the signature, without which Apple silicon refuses to start the app.
+  resetAdHocDarwinSignature: true
+
+mac:
+  target: dmg
+  category: public.app-category.developer-tools
+win:
+  target: nsis
+nsis:
+  oneClick: false
+linux:
+  target: [AppImage, deb]
+  category: Development
+  # Leaves the name `repertoire` to the command line.
+  executableName: repertoire-app
+  maintainer: The Repertoire contributors
+deb:
+  # Naming any dependency replaces the builder's own list, so Electron's are repeated here.
+  depends:
+    - bubblewrap
+    - python3 (>= 3.11)
+    - python3-venv
+    - git
+    - libgtk-3-0
+    - libnotify4
+    - libnss3
+    - libxss1
+    - libxtst6
+    - xdg-utils
+    - libatspi2.0-0
+    - libuuid1
+    - libsecret-1-0
