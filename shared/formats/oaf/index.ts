@@ -1,2 +1,36 @@
 import type { Format } from '../format';
-export const createOafFormat = (_ports: { env: Record<string, string | undefined> }) => undefined as unknown as Format;
+import { hasScriptedTests, runScriptedTests, testFileDiagnostics, testFileName } from '../scripted/index';
+import { analyze } from './analyze';
+import { describe, headerOf, type OafDefinition } from './describe';
+import { type Environment, modelDefaults } from './models';
+import { drive } from './run/driver';
+import { template } from './template';
+
+const EXTENSION = /(?<=.)\.oaf$/;
+
+export function createOafFormat({ env }: { env: Environment }): Format<OafDefinition> {
+  const format: Format<OafDefinition> = {
+    id: 'oaf',
+    label: 'OpenAgentFlow',
+    layout: {
+      kind: 'file',
+      matches: (fileName) => EXTENSION.test(fileName),
+      isCompanion: (fileName, entry) => fileName === testFileName(entry),
+    },
+    recognizes: () => true,
+    async validate(source) {
+      const name = source.entry.replace(EXTENSION, '');
+      const { text, diagnostics, workflow } = analyze(source.entry, source.files.get(source.entry) ?? new Uint8Array());
+      return {
+        name,
+        diagnostics: [...diagnostics, ...testFileDiagnostics(source)],
+        definition: workflow && { name, header: headerOf(text), workflow, hasTests: hasScriptedTests(source) },
+      };
+    },
+    describe: (definition) => describe(definition, modelDefaults(env)),
+    drive: (context, { definition }, input) => drive(context, definition.workflow, input, modelDefaults(env)),
+    test: (program, options) => runScriptedTests(format, program, options),
+    template,
+  };
+  return format;
+}

@@ -1,0 +1,58 @@
+import { type Edge, edgesOf, type Workflow } from './syntax/tree';
+
+/** The neighbours of a node. */
+export type Links = (node: string) => string[];
+
+export function edgesBy(edges: Edge[], end: 'source' | 'target'): Map<string, Edge[]> {
+  const groups = new Map<string, Edge[]>();
+  for (const edge of edges) {
+    const group = groups.get(edge[end]);
+    if (group) group.push(edge);
+    else groups.set(edge[end], [edge]);
+  }
+  return groups;
+}
+
+export function linksOf(edges: Edge[], from: 'source' | 'target'): Links {
+  const groups = edgesBy(edges, from);
+  return (node) => groups.get(node)?.map((edge) => (from === 'source' ? edge.target : edge.source)) ?? [];
+}
+
+export const entrypointOf = (workflow: Workflow): string =>
+  edgesOf(workflow).find(({ source }) => source === 'start')?.target ?? 'end';
+
+/** The ways out of an agent. The first of `tests` that holds wins; when none does, all of `otherwise` are taken. */
+export type Route = { tests: Required<Edge>[]; otherwise: string[] };
+
+export function routeOf(outgoing: Edge[]): Route {
+  const endLast = outgoing.toSorted((a, b) => Number(a.target === 'end') - Number(b.target === 'end'));
+  const tests = endLast.filter((edge): edge is Required<Edge> => edge.condition !== undefined);
+  const plain = endLast.filter(({ condition }) => !condition).map(({ target }) => target);
+  return { tests, otherwise: tests.length > 0 ? plain.slice(0, 1) : plain };
+}
+
+export function routesOf(workflow: Workflow): Map<string, Route> {
+  const outgoing = edgesBy(edgesOf(workflow), 'source');
+  return new Map(workflow.agents.map(({ name }) => [name, routeOf(outgoing.get(name) ?? [])]));
+}
+
+/** In breadth-first order. */
+export function reachableFrom(origin: string, links: Links): Set<string> {
+  const reached = new Set([origin]);
+  // A set's iterator also visits what is added on the way.
+  for (const node of reached) for (const next of links(node)) reached.add(next);
+  return reached;
+}
+
+/** Kahn's order, breadth first. Nodes on a cycle, or after one, are left out. */
+export function topologicalOrder(nodes: string[], links: Links): string[] {
+  const waiting = new Map(nodes.map((node) => [node, 0]));
+  const count = (node: string, change: number): number | undefined => {
+    const before = waiting.get(node);
+    return before === undefined ? undefined : waiting.set(node, before + change).get(node);
+  };
+  for (const next of nodes.flatMap((node) => links(node))) count(next, 1);
+  const order = nodes.filter((node) => waiting.get(node) === 0);
+  for (const node of order) for (const next of links(node)) if (count(next, -1) === 0) order.push(next);
+  return order;
+}

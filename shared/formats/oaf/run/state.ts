@@ -1,0 +1,65 @@
+import { Failure } from '../../../failure';
+import { isJsonObject, type Json } from '../../../json';
+import { describeIssues, schemaIssues } from '../../../schema';
+import { inputSchema } from '../input';
+import { didYouMean } from '../suggest';
+import { type Field, optionOf, typeName, type Workflow } from '../syntax/tree';
+import { accumulates, boundsOf, convert, initialValue } from '../values';
+
+export type State = Map<string, Json>;
+
+const EXCERPT_LENGTH = 120;
+
+/** Refuses undeclared keys and wrong values. A `partial` input may leave required variables for later. */
+export function checkInput(workflow: Workflow, input: Json, { partial = false } = {}): void {
+  if (!isJsonObject(input)) throw new Failure('invalid_input', 'The input must be one JSON object.');
+  const schema = inputSchema(workflow);
+  const declared = new Set(workflow.state.map(({ name }) => name));
+  const stranger = Object.keys(input).find((key) => !declared.has(key));
+  if (stranger !== undefined) {
+    const message = `The input has "${stranger}", which is no state variable.${didYouMean(stranger, declared)}`;
+    throw new Failure('invalid_input', message);
+  }
+  const unset = workflow.state.filter((field) => {
+    const value = Object.hasOwn(input, field.name) ? input[field.name] : initialValue(field);
+    return optionOf(field, 'required') && (value === null || value === '');
+  });
+  const missing = new Set(unset.map(({ name }) => name));
+  if (missing.size > 0 && !partial) {
+    throw new Failure('invalid_input', `The input lacks required variables: ${[...missing].join(', ')}.`);
+  }
+  const issues = schemaIssues(schema, input).filter(({ path }) => !missing.has(path[0] ?? ''));
+  if (issues.length > 0) throw new Failure('invalid_input', `The input is refused. ${describeIssues(issues)}`);
+}
+
+export function initialState(workflow: Workflow, input: Json): State {
+  checkInput(workflow, input);
+  const defaults = workflow.state.map((field): [string, Json] => [field.name, initialValue(field)]);
+  return new Map([...defaults, ...Object.entries(input ?? {})]);
+}
+
+/** Converts what an agent gave for a variable, checks its bounds, and passes it through the reducer. */
+export function write(state: State, field: Field, given: Json, author: string): void {
+  const refuse = (problem: string): Failure =>
+    new Failure('invalid_output', `${author} gave ${excerpt(given)} for "${field.name}", which ${problem}.`);
+  const value = convert(given, field.type);
+  if (value === undefined) throw refuse(`cannot be read as ${typeName(field.type)}`);
+  const { minimum = -Infinity, maximum = Infinity } = boundsOf(field);
+  if (typeof value === 'number' && value < minimum) throw refuse(`is below its @min of ${minimum}`);
+  if (typeof value === 'number' && value > maximum) throw refuse(`is above its @max of ${maximum}`);
+  state.set(field.name, accumulates(field) ? combine(state.get(field.name) ?? null, value) : value);
+}
+
+function combine(old: Json, value: Json): Json {
+  if (typeof old === 'number' && typeof value === 'number') return old + value;
+  if (typeof old === 'string' && typeof value === 'string') return old + value;
+  if (typeof old === 'boolean' && typeof value === 'boolean') return old || value;
+  if (Array.isArray(old) && Array.isArray(value)) return [...old, ...value];
+  if (isJsonObject(old) && isJsonObject(value)) return { ...old, ...value };
+  return value ?? old;
+}
+
+export function excerpt(value: Json): string {
+  const text = JSON.stringify(value);
+  return text.length > EXCERPT_LENGTH ? `${text.slice(0, EXCERPT_LENGTH)}…` : text;
+}

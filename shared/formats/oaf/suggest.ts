@@ -1,0 +1,16 @@
+import { distance } from 'fastest-levenshtein';
+
+const LONGEST_NAME = 64;
+
+/** A sentence to append to a message, or nothing when no known name is near. */
+export function didYouMean(written: string, known: Iterable<string>): string {
+  if (written.length > LONGEST_NAME) return '';
+  let nearest: string | undefined;
+  let bar = Math.min(Math.floor(written.length / 3) + (written.length > 3 ? 2 : 1), 4);
+  for (const name of known) {
+    if (Math.abs(name.length - written.length) >= bar) continue;
+    const edits = distance(written.toLowerCase(), name.toLowerCase());
+    if (edits < bar) [nearest, bar] = [name, edits];
+  }
+  return nearest === undefined ? '' : ` Did you mean "${nearest}"?`;
+}

@@ -1,0 +1,16 @@
+import type { Ability } from '../../abilities';
+import { TOOLS, toolDeclaration } from '../../tools/declarations';
+import type { Agent } from './syntax/tree';
+
+/** The registry keeps these for drivers; a model is never offered them. */
+const INTERNAL = new Set(['model_request', 'describe_tools']);
+
+export const BUILT_IN_TOOLS = Object.keys(TOOLS).filter((name) => !INTERNAL.has(name));
+
+export const isBindable = (name: string): boolean => !INTERNAL.has(name) && toolDeclaration(name) !== undefined;
+
+export const boundTools = (agent: Agent): string[] => [...new Set(agent.tools.filter(isBindable))];
+
+export function toolAbilities(agent: Agent): Ability[] {
+  return boundTools(agent).flatMap((name) => toolDeclaration(name)?.ability ?? []);
+}
