@@ -1,0 +1,82 @@
+import { type ComponentProps, type KeyboardEvent, type ReactNode, useMemo, useState } from 'react';
+import { flushSync } from 'react-dom';
+import type { Json, JsonSchema } from '#shared/json';
+import { hasModifier, isComposing } from '../keyboard';
+import { type Draft, type Errors, readDraft } from './draft';
+import { SchemaField } from './Fields';
+import { shapeOf } from './shape';
+
+const NO_ERRORS: Errors = new Map();
+
+type FormProps = Omit<ComponentProps<'form'>, 'onSubmit'> & { onSubmit(form: HTMLFormElement): void };
+
+/** Cmd/Ctrl+Enter submits from any field, and the Enter that confirms an input method's text never does. */
+export function Form({ onSubmit, ...rest }: FormProps): ReactNode {
+  function handleKey(event: KeyboardEvent<HTMLFormElement>): void {
+    if (event.key !== 'Enter' || !(isComposing(event) || hasModifier(event))) return;
+    event.preventDefault();
+    if (!isComposing(event)) event.currentTarget.requestSubmit();
+  }
+  return (
+    <form
+      noValidate
+      onKeyDown={handleKey}
+      onSubmit={(event) => {
+        event.preventDefault();
+        onSubmit(event.currentTarget);
+      }}
+      {...rest}
+    />
+  );
+}
+
+type SchemaFormProps = {
+  schema: JsonSchema;
+  /** Start with undefined, or with a value to prefill. */
+  draft: Draft;
+  onChange(draft: Json): void;
+  /** Called only with a value that the schema accepts. */
+  onSubmit(value: Json): void;
+  /** The form's accessible name. */
+  label: string;
+  /** Labels the only field of a schema that is no object and has no title. */
+  fieldLabel?: string;
+  /** What follows the fields, with a `type="submit"` button among it. */
+  children: ReactNode;
+};
+
+/** Errors appear beside their fields at the first attempt to submit, and follow the typing from then on. */
+export function SchemaForm({
+  schema,
+  draft,
+  onChange,
+  onSubmit,
+  label,
+  fieldLabel = 'Input',
+  children,
+}: SchemaFormProps): ReactNode {
+  const [attempted, setAttempted] = useState(false);
+  const shape = useMemo(() => shapeOf(schema), [schema]);
+  const errors = useMemo(() => (attempted ? readDraft(schema, draft).errors : NO_ERRORS), [attempted, schema, draft]);
+
+  function submit(form: HTMLFormElement): void {
+    const reading = readDraft(schema, draft);
+    flushSync(() => setAttempted(reading.errors.size > 0));
+    if (reading.errors.size === 0) onSubmit(reading.value);
+    else form.querySelector<HTMLElement>('[aria-invalid=true]')?.focus();
+  }
+
+  return (
+    <Form aria-label={label} className="space-y-4" onSubmit={submit}>
+      <SchemaField
+        shape={shape}
+        label={shape.title ?? fieldLabel}
+        path={[]}
+        draft={draft}
+        errors={errors}
+        onChange={onChange}
+      />
+      {children}
+    </Form>
+  );
+}

@@ -1,0 +1,141 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { schemaIssues } from '#shared/schema';
+import { readDraft } from './draft';
+import { humanize, shapeOf } from './shape';
+
+const object = (properties, required = [], rest = {}) => ({ type: 'object', properties, required, ...rest });
+
+function read(schema, draft) {
+  const { value, errors } = readDraft(schema, draft);
+  if (errors.size === 0) return value;
+  return { errors: Object.fromEntries([...errors].map(([key, message]) => [JSON.parse(key).join('.'), message])) };
+}
+
+describe('numbers', () => {
+  const schema = object({ limit: { type: 'integer' } });
+
+  it.each([
+    [undefined, {}],
+    ['', {}],
+    ['  ', {}],
+    ['0', { limit: 0 }],
+    [0, { limit: 0 }],
+    ['１２', { limit: 12 }],
+    ['abc', { errors: { limit: 'Enter a number.' } }],
+    ['0x10', { errors: { limit: 'Enter a number.' } }],
+    ['1,5', { errors: { limit: 'Enter a number.' } }],
+    ['1.5', { errors: { limit: 'Enter a whole number.' } }],
+    ['9007199254740993', { errors: { limit: 'This number is too large to be kept exactly.' } }],
+  ])('reads %j', (limit, expected) => expect(read(schema, { limit })).toStrictEqual(expected));
+});
+
+it('sends a required switch that was left off, and a default that was switched off, as false', () => {
+  const schema = object({ a: { type: 'boolean' }, b: { type: 'boolean', default: true }, c: { type: 'boolean' } }, [
+    'a',
+  ]);
+  expect(read(schema, undefined)).toStrictEqual({ a: false, b: true });
+  expect(read(schema, { b: false })).toStrictEqual({ a: false, b: false });
+});
+
+it('fills in defaults, and leaves out a field whose default was erased', () => {
+  const schema = object({ to: { type: 'string', default: 'HEAD' }, level: { enum: [1, 2], default: 2 } });
+  expect(read(schema, undefined)).toStrictEqual({ to: 'HEAD', level: 2 });
+  expect(read(schema, { to: '', level: null })).toStrictEqual({});
+});
+
+it('puts each error beside its field, inside lists and objects too', () => {
+  const person = object({ name: { type: 'string' }, age: { type: 'integer', minimum: 0 } }, ['name']);
+  const schema = object({ people: { type: 'array', items: { $ref: '#/$defs/person' } } }, [], { $defs: { person } });
+  expect(read(schema, { people: [{ name: 'Ada' }, { age: '-1' }] })).toEqual({
+    errors: { 'people.1.name': 'This is required.', 'people.1.age': '-1 is less than 0.' },
+  });
+});
+
+it('leaves out an optional object until it is added', () => {
+  const schema = object({ retry: object({ on: { type: 'boolean' } }, ['on']) });
+  expect(read(schema, undefined)).toStrictEqual({});
+  expect(read(schema, { retry: {} })).toStrictEqual({ retry: { on: false } });
+});
+
+it('reads what has no control as JSON, and names the place of an error inside it', () => {
+  const schema = object({ labels: { type: 'object', additionalProperties: { type: 'string' } } });
+  expect(read(schema, { labels: { $json: '{"a": "b"}' } })).toEqual({ labels: { a: 'b' } });
+  expect(read(schema, { labels: { $json: '{"a": 1}' } }).errors.labels).toMatch(/^a: /);
+  expect(read(schema, { labels: { $json: '{' } }).errors.labels).toMatch(/not valid JSON/);
+});
+
+it('reads schemas that are not objects', () => {
+  expect(read({ type: 'string' }, 'hi')).toBe('hi');
+  expect(read({ type: 'string' }, undefined)).toEqual({ errors: { '': 'This is required.' } });
+  expect(read({ type: 'array', items: { type: 'number' } }, ['1', 2])).toEqual([1, 2]);
+  expect(read({ type: 'boolean' }, undefined)).toBe(false);
+  expect(read(true, undefined)).toEqual({});
+  expect(read(true, { $json: 'null' })).toBe(null);
+});
+
+it('sees through allOf, "or null" and titled constants', () => {
+  const schema = {
+    allOf: [
+      object({ count: { anyOf: [{ type: 'integer' }, { type: 'null' }] } }, ['count']),
+      object({
+        mode: {
+          oneOf: [
+            { const: 1, title: 'Quick' },
+            { const: 2, title: 'Deep' },
+          ],
+        },
+      }),
+    ],
+  };
+  expect(
+    shapeOf(schema)
+      .members()
+      .map(({ shape }) => shape.kind),
+  ).toEqual(['number', 'choice']);
+  expect(read(schema, { mode: 2 })).toStrictEqual({ count: null, mode: 2 });
+});
+
+it('ends a schema that refers to itself, and reports a reference to nothing', () => {
+  expect(read(object({ name: { type: 'string' }, next: { $ref: '#' } }), { next: { name: 'b' } })).toEqual({
+    next: { name: 'b' },
+  });
+  expect(read(object({ next: { $ref: '#' } }, ['next']), undefined)).toHaveProperty('errors');
+  expect(read(object({ a: { $ref: '#/$defs/gone' } }), { a: 1 }).errors['']).toMatch(/cannot be checked/);
+});
+
+it('treats __proto__ as a name like any other', () => {
+  const schema = object(JSON.parse('{"__proto__": {"type": "string"}}'));
+  expect(JSON.stringify(readDraft(schema, JSON.parse('{"__proto__": "x"}')).value)).toBe('{"__proto__":"x"}');
+  expect(JSON.stringify(readDraft(schema, {}).value)).toBe('{}');
+});
+
+it('gives either errors or a valid value that reads back as itself, whatever was entered', () => {
+  const schema = object({
+    text: { type: 'string' },
+    count: { type: 'integer', minimum: 0 },
+    flags: { type: 'array', items: { type: 'boolean' } },
+    inner: object({ pick: { enum: ['a', 'b'] } }),
+  });
+  const any = fc.jsonValue({ maxDepth: 2 });
+  const drafts = fc.record({ text: any, count: any, flags: any, inner: any }, { requiredKeys: [] });
+  fc.assert(
+    fc.property(drafts, (draft) => {
+      const { value, errors } = readDraft(schema, draft);
+      if (errors.size > 0) return;
+      expect(schemaIssues(schema, value)).toEqual([]);
+      expect(readDraft(schema, value).value).toEqual(value);
+    }),
+    { seed: 7, numRuns: 300 },
+  );
+});
+
+it('turns names into labels', () => {
+  expect(['from_ref', 'fromRef', 'URL', '名前', '_'].map(humanize)).toEqual([
+    'From ref',
+    'From ref',
+    'URL',
+    '名前',
+    '_',
+  ]);
+});
