@@ -1,2 +1,21 @@
 import type { Format } from '../format';
-export const colossusFormat = undefined as unknown as Format;
+import { isTestFile, runScriptedTests, testFileName } from '../scripted';
+import { type ColossusProgram, describe } from './describe';
+import { drive } from './drive';
+import { template } from './template';
+
+export const colossusFormat: Format<ColossusProgram> = {
+  id: 'colossus',
+  label: 'Colossus',
+  layout: {
+    kind: 'file',
+    matches: (fileName) => /\.ya?ml$/.test(fileName) && !isTestFile(fileName),
+    isCompanion: (fileName, entry) => fileName === testFileName(entry),
+  },
+  recognizes: (text) => /(^\uFEFF? *|[{,] *)["']?apiVersion["']? *: *["']?colossus\.dev\//m.test(text),
+  validate: async (source) => (await import('./validate')).validate(source),
+  describe,
+  drive,
+  test: (program, options) => runScriptedTests({ describe, drive }, program, options),
+  template,
+};

@@ -1,0 +1,172 @@
+import { Failure, isFailure, toFailureRecord } from '../../failure';
+import type { Json } from '../../json';
+import type { Place, RunContext } from '../../run-context';
+import { describeIssues, schemaIssues } from '../../schema';
+import { addSize } from '../declarative/size';
+import type { Program } from '../format';
+import { type Attempt, ask, dataFor, runAgent, runApproval, runChild, runTool } from './actions';
+import { holds, parseCondition } from './condition';
+import type { Step, StepOf } from './definition';
+import type { ColossusProgram } from './describe';
+import { branchResult, fork, iterationResult, lookup, record, resultsOf, rootScope, type Scope } from './scope';
+import { createSlots, type Slots } from './slots';
+
+interface Run extends Pick<Attempt, 'context' | 'workflow' | 'snapshot'> {
+  /** Step starts so far. Calls settle in the same order on every replay, so it is simply counted again. */
+  spent: number;
+  /** For agent and tool steps. */
+  slots: Slots;
+  /** Failures that already name their step. */
+  placed: WeakSet<Failure>;
+}
+
+/** A known failure of the work itself, as opposed to its being called off. */
+const isKnownFailure = (error: unknown): error is Failure =>
+  isFailure(error) && error.code !== 'cancelled' && error.code !== 'withdrawn';
+
+export async function drive(context: RunContext, program: Program<ColossusProgram>, input: Json): Promise<Json> {
+  const { workflow } = program.definition;
+  const slots = createSlots(workflow.maxConcurrency);
+  const run: Run = { context, workflow, snapshot: program.snapshot, spent: 0, slots, placed: new WeakSet() };
+  const scope = rootScope(input);
+  try {
+    for (const step of workflow.steps) await runStep(run, step, scope);
+    const output = resultsOf(scope);
+    const issues = schemaIssues(workflow.outputs, output);
+    if (issues.length === 0) return output;
+    throw new Failure('invalid_output', `The results do not match outputs. ${describeIssues(issues)}`);
+  } catch (error) {
+    if (isKnownFailure(error)) await compensate(run, { ...scope, compensating: true }, error);
+    throw error;
+  }
+}
+
+/** The whole list in written order, up to its first failure, which is then reported beside the cause. */
+async function compensate(run: Run, scope: Scope, cause: Failure): Promise<void> {
+  try {
+    for (const step of run.workflow.compensation ?? []) await runStep(run, step, scope);
+  } catch (error) {
+    if (!isKnownFailure(error)) throw error;
+    throw Failure.from({
+      ...toFailureRecord(cause),
+      message: `${cause.message} Compensation stopped. ${error.message}`,
+    });
+  }
+}
+
+async function runNested(run: Run, steps: Step[], scope: Scope): Promise<Scope> {
+  for (const step of steps) scope.executions.set(scope.prefix + step.id, await runStep(run, step, scope));
+  return scope;
+}
+
+async function runStep(run: Run, step: Step, scope: Scope): Promise<Json> {
+  const id = scope.prefix + step.id;
+  const place: Place = {
+    key: id,
+    node: step.id,
+    label: id,
+    withdraw: scope.withdraw,
+    compensating: scope.compensating,
+  };
+  try {
+    const result = await (step.type === 'tool' || step.type === 'agent'
+      ? run.slots.hold(() => startWithRetry(run, step, scope, place))
+      : start(run, step, scope, place));
+    record(scope, step.id, result);
+    return result;
+  } catch (error) {
+    if (!isKnownFailure(error) || run.placed.has(error)) throw error;
+    const failure = Failure.from({ ...toFailureRecord(error), message: `Step "${id}" failed. ${error.message}` });
+    run.placed.add(failure);
+    throw failure;
+  }
+}
+
+async function startWithRetry(run: Run, step: StepOf<'tool' | 'agent'>, scope: Scope, place: Place): Promise<Json> {
+  try {
+    return await start(run, step, scope, place);
+  } catch (error) {
+    if (!step.idempotency || !isKnownFailure(error) || run.spent === run.workflow.stepBudget) throw error;
+    return start(run, step, scope, { ...place, key: `${place.key}#retry`, label: `${place.label} (retry)` });
+  }
+}
+
+async function start(run: Run, step: Step, scope: Scope, place: Place): Promise<Json> {
+  if (scope.withdraw?.aborted) throw new Failure('withdrawn', 'Another branch failed.');
+  if (run.spent === run.workflow.stepBudget)
+    throw new Failure('budget_exhausted', `The run has used all ${run.spent} starts of its stepBudget.`);
+  run.spent++;
+
+  const attempt: Attempt = { ...run, scope, place };
+  switch (step.type) {
+    case 'emit':
+      return run.context.note(place, dataFor(scope, step.value));
+    case 'tool':
+      return runTool(step, attempt);
+    case 'agent':
+      return runAgent(step, attempt);
+    case 'workflow':
+      return runChild(step, attempt);
+    case 'approval':
+      return runApproval(step, attempt);
+    case 'wait_for_input':
+      return ask({ kind: 'input', prompt: step.prompt, schema: step.schema }, attempt);
+    case 'condition':
+      return runCondition(run, step, attempt);
+    case 'parallel':
+      return runParallel(run, step, attempt);
+    case 'foreach':
+      return runForeach(run, step, attempt);
+  }
+}
+
+async function runCondition(run: Run, step: StepOf<'condition'>, { scope, place }: Attempt): Promise<Json> {
+  const branch = holds(parseCondition(step.expression), (pointer) => lookup(scope, pointer)) ? 'then' : 'otherwise';
+  await run.context.note(place, { branch });
+  return resultsOf(await runNested(run, step[branch], scope));
+}
+
+async function runForeach(run: Run, step: StepOf<'foreach'>, { scope, place }: Attempt): Promise<Json> {
+  const items = lookup(scope, step.items);
+  if (!Array.isArray(items)) throw new Failure('not_a_list', `There is no list at ${step.items}.`);
+  if (items.length > step.max_items)
+    throw new Failure('too_many_items', `${step.items} has ${items.length} items, and max_items is ${step.max_items}.`);
+  await run.context.note(place, { items: items.length });
+
+  const results: Json[] = [];
+  let bytes = 0;
+  for (const [index, item] of items.entries()) {
+    const iteration = fork(scope, `${step.id}[${index}]`, { loop: { item, index } });
+    const result = iterationResult(await runNested(run, step.steps, iteration));
+    bytes = addSize(bytes, result, 'Its result, which repeats the input and earlier results for each item,');
+    results.push(result);
+  }
+  return results;
+}
+
+async function runParallel(run: Run, step: StepOf<'parallel'>, { scope, place }: Attempt): Promise<Json> {
+  await run.context.note(place, { branches: step.branches.length });
+  const branchSlots = createSlots(step.max_concurrency);
+  const failed = new AbortController();
+  const stops = scope.withdraw ? [scope.withdraw, failed.signal] : [failed.signal];
+  let bytes = 0;
+
+  async function runBranch(steps: Step[], index: number): Promise<Json> {
+    try {
+      const branch = fork(scope, `${step.id}.branch[${index}]`, { branchSlots, withdraw: AbortSignal.any(stops) });
+      const result = branchResult(await runNested(run, steps, branch));
+      bytes = addSize(bytes, result, 'Its result, which repeats the input and earlier results for each branch,');
+      return result;
+    } catch (error) {
+      failed.abort(error);
+      return null;
+    }
+  }
+
+  // Every branch has stopped before a failure goes on, so compensation never races the work that it undoes.
+  const results = await Promise.all(
+    step.branches.map((steps, index) => branchSlots.hold(() => runBranch(steps, index))),
+  );
+  failed.signal.throwIfAborted();
+  return results;
+}

@@ -1,0 +1,117 @@
+import { describeIssues, schemaIssues } from '../../schema';
+import { schemaProblems } from '../declarative/json-schema';
+import { type Path, type Problem, problemsFrom, repeats } from '../declarative/problems';
+import { referenceProblems, references } from '../declarative/references';
+import { suggestion } from '../declarative/shape';
+import { BUILT_INS } from './built-ins';
+import { parseCondition } from './condition';
+import type { StepOf, Workflow } from './definition';
+import { modelOf, type WrittenStep, writtenSteps } from './steps';
+import { isTool, parametersOf } from './tools';
+
+const error = (path: Path, code: string, message: string): Problem => ({ path, code, message });
+const warning = (path: Path, code: string, message: string): Problem => ({ path, code, message, severity: 'warning' });
+
+/** Capabilities that name a kind of action rather than a tool. */
+const ACTION = /^(workflow|agent|provider)\./;
+
+/** What is wrong with a workflow whose every key has the right shape. */
+export function ruleProblems(workflow: Workflow): Problem[] {
+  const written = writtenSteps(workflow);
+  const ids = new Set(written.map(({ step }) => step.id));
+  return [
+    ...schemaProblems(workflow.inputs, ['inputs']),
+    ...schemaProblems(workflow.outputs, ['outputs']),
+    ...capabilityProblems(workflow.capabilities),
+    ...budgetProblems(workflow.stepBudget, written.length),
+    ...repeats(written, ({ step }) => step.id).map(([, { step, path }]) =>
+      error([...path, 'id'], 'repeated-id', `Another step already has the id "${step.id}". Rename one.`),
+    ),
+    ...written.flatMap((found) => [...stepProblems(found, workflow), ...dataProblems(found, ids)]),
+  ];
+}
+
+function budgetProblems(budget: number, steps: number): Problem[] {
+  const message = `stepBudget is ${budget}, but the file has ${steps} steps, counting every branch. Raise it.`;
+  return budget < steps ? [error(['stepBudget'], 'budget-too-small', message)] : [];
+}
+
+function capabilityProblems(capabilities: string[]): Problem[] {
+  const repeated = repeats(capabilities, String).map(([index, name]) =>
+    error(['capabilities', index], 'repeated-capability', `"${name}" is listed twice. Remove one.`),
+  );
+  const unknown = capabilities.flatMap((name, index) =>
+    isTool(name) || ACTION.test(name) ? [] : [unknownTool(name, ['capabilities', index], 'so no agent is offered it')],
+  );
+  return [...repeated, ...unknown];
+}
+
+function unknownTool(name: string, path: Path, consequence: string): Problem {
+  const advice = suggestion(name, [...BUILT_INS.keys()]) ?? 'Use a built-in tool, or one from an MCP server.';
+  return warning(path, 'unknown-tool', `There is no tool named "${name}", ${consequence}. ${advice}`);
+}
+
+function stepProblems({ step, path }: WrittenStep, workflow: Workflow): Problem[] {
+  switch (step.type) {
+    case 'tool':
+      return toolProblems(step, path, workflow.capabilities);
+    case 'agent':
+      return agentProblems(step, path);
+    case 'wait_for_input':
+      return schemaProblems(step.schema, [...path, 'schema']);
+    case 'condition':
+      return problemsFrom([...path, 'expression'], 'invalid-condition', () => parseCondition(step.expression));
+    case 'parallel': {
+      const message = `max_concurrency is above the workflow's maxConcurrency of ${workflow.maxConcurrency}. Lower it.`;
+      const fits = step.max_concurrency <= workflow.maxConcurrency;
+      return fits ? [] : [error([...path, 'max_concurrency'], 'concurrency-too-high', message)];
+    }
+    case 'workflow': {
+      const { name, version } = workflow.metadata;
+      const message = 'A workflow may not call its own name and version. Use foreach to repeat steps.';
+      return step.workflow === name && step.version === version ? [error([...path, 'workflow'], 'cycle', message)] : [];
+    }
+    default:
+      return [];
+  }
+}
+
+function toolProblems({ tool, arguments: args }: StepOf<'tool'>, path: Path, capabilities: string[]): Problem[] {
+  const problems: Problem[] = [];
+  if (!capabilities.includes(tool) && !(tool === 'echo' && capabilities.includes('provider.echo')))
+    problems.push(error([...path, 'tool'], 'missing-capability', `"${tool}" is not in capabilities. Add it there.`));
+  if (!isTool(tool)) problems.push(unknownTool(tool, [...path, 'tool'], 'so this step will fail'));
+
+  const builtIn = BUILT_INS.get(tool);
+  const issues = builtIn && references(args, []).length === 0 ? schemaIssues(parametersOf(builtIn), args) : [];
+  for (const issue of issues) {
+    const message = `${tool} will refuse these arguments. ${describeIssues([issue])}`;
+    problems.push(warning([...path, 'arguments', ...issue.path], 'invalid-arguments', message));
+  }
+  return problems;
+}
+
+function agentProblems(step: StepOf<'agent'>, path: Path): Problem[] {
+  const problems: Problem[] = [];
+  if (step.prompt.trim() === '')
+    problems.push(warning([...path, 'prompt'], 'blank-prompt', 'This step will fail. Write a prompt.'));
+  const profile = step.options?.model_profile;
+  if (profile && profile !== 'primary' && !modelOf(step)) {
+    const message = `There is no profile "${profile}", so the default model is used. Write provider/model to pick one.`;
+    problems.push(warning([...path, 'options', 'model_profile'], 'unknown-profile', message));
+  }
+  return problems;
+}
+
+const DATA_KEYS = ['value', 'arguments', 'inputs', 'with'];
+const ROOTS = ['inputs', 'steps', 'executions', 'item', 'index'];
+
+function dataProblems({ step, path }: WrittenStep, ids: ReadonlySet<string>): Problem[] {
+  function doubt([root = '', id]: string[]): string | undefined {
+    if (!ROOTS.includes(root)) return `nothing is there. Start with one of /${ROOTS.join(', /')}.`;
+    return root === 'steps' && id !== undefined && !ids.has(id) ? `no step has the id "${id}". Correct it.` : undefined;
+  }
+  return Object.entries(step)
+    .filter(([key]) => DATA_KEYS.includes(key))
+    .flatMap(([key, template]) => referenceProblems(template, [...path, key], doubt));
+}

@@ -1,0 +1,55 @@
+import type { Ability } from '../../abilities';
+import type { AgentTool } from '../../agents';
+import { Failure } from '../../failure';
+import { isJsonObject, type Json, type JsonObject } from '../../json';
+import type { Place, RunContext } from '../../run-context';
+import { describeIssues, schemaIssues } from '../../schema';
+import { toolDeclaration } from '../../tools/declarations';
+import { BUILT_INS, type BuiltIn } from './built-ins';
+
+/** A model is reached through an agent step, never as a tool. */
+const isRegistryTool = (name: string): boolean => name !== 'model_request' && toolDeclaration(name) !== undefined;
+
+export const isTool = (name: string): boolean => BUILT_INS.has(name) || isRegistryTool(name);
+
+export const toolAbility = (name: string): Ability | null | undefined =>
+  isTool(name) ? toolDeclaration(BUILT_INS.get(name)?.target ?? name)?.ability : undefined;
+
+export function parametersOf({ required, optional }: BuiltIn): JsonObject {
+  const properties = { ...required, ...optional };
+  return { type: 'object', properties, required: Object.keys(required), additionalProperties: false };
+}
+
+export async function callTool(
+  context: RunContext,
+  place: Place,
+  { tool, args, idempotencyKey }: { tool: string; args: Json; idempotencyKey?: string },
+): Promise<Json> {
+  if (!isTool(tool)) throw new Failure('unknown_tool', `There is no tool named "${tool}".`);
+  if (!isJsonObject(args)) throw new Failure('invalid_arguments', `The arguments of ${tool} must be an object.`);
+  const builtIn = BUILT_INS.get(tool);
+  if (!builtIn) return context.effect(place, { tool, args, idempotencyKey });
+
+  const issues = schemaIssues(parametersOf(builtIn), args);
+  if (issues.length > 0) throw new Failure('invalid_arguments', `Bad arguments for ${tool}. ${describeIssues(issues)}`);
+  const given = Object.entries(builtIn.translate(args)).filter(
+    (entry): entry is [string, Json] => entry[1] !== undefined,
+  );
+  const result = await context.effect(place, { tool: builtIn.target, args: Object.fromEntries(given), idempotencyKey });
+  return builtIn.finish?.(result, args) ?? result;
+}
+
+/** Exactly the tools among the capabilities. */
+export function agentTools(context: RunContext, capabilities: string[]): (string | AgentTool)[] {
+  return capabilities.filter(isTool).map((tool) => {
+    const builtIn = BUILT_INS.get(tool);
+    if (!builtIn) return tool;
+    return {
+      // Providers refuse a dot in a tool's name.
+      name: tool.replace('.', '_'),
+      description: builtIn.description,
+      parameters: parametersOf(builtIn),
+      call: (place, args) => callTool(context, { ...place, label: tool }, { tool, args }),
+    };
+  });
+}

@@ -1,0 +1,109 @@
+import { dereference, type Schema } from '@cfworker/json-schema';
+import { z } from 'zod';
+import { messageOf } from '../../failure';
+import { isJsonObject, type Json, type JsonSchema } from '../../json';
+import { type Path, type Problem, pathText } from './problems';
+import { shapeProblems } from './shape';
+
+export const jsonSchema = z
+  .custom<JsonSchema>((value) => typeof value === 'boolean' || isJsonObject(value), 'must be a JSON Schema')
+  .meta({ type: ['object', 'boolean'] });
+
+const TYPES = ['object', 'array', 'string', 'number', 'integer', 'boolean', 'null'];
+const isType = (value: unknown): boolean => typeof value === 'string' && TYPES.includes(value);
+const pattern = z.string().refine(isPattern, 'must be a regular expression');
+
+const ONE = ['items', 'contains', 'additionalProperties', 'propertyNames', 'unevaluatedItems', 'unevaluatedProperties'];
+const ONE_IN_PLACE = ['not', 'if', 'then', 'else'];
+const LISTS_IN_PLACE = ['allOf', 'anyOf', 'oneOf'];
+const MAPS = ['properties', 'patternProperties', 'dependentSchemas', '$defs', 'definitions'];
+const SINGLES = [...ONE, ...ONE_IN_PLACE];
+const LISTS = [...LISTS_IN_PLACE, 'prefixItems'];
+
+const each = (keywords: string[], shape: z.ZodType): Record<string, z.ZodType> =>
+  Object.fromEntries(keywords.map((keyword) => [keyword, shape]));
+
+/** One level of draft 2020-12. Unknown keywords are tolerated, as the draft says. */
+const keywords = z
+  .looseObject({
+    type: z.custom(
+      (value) => (Array.isArray(value) ? value.length > 0 && value.every(isType) : isType(value)),
+      `must be one of ${TYPES.join(', ')}, or a list of them`,
+    ),
+    enum: z.array(z.unknown()),
+    required: z.array(z.string()),
+    dependentRequired: z.record(z.string(), z.array(z.string())),
+    pattern,
+    multipleOf: z.number().positive('must be above 0'),
+    ...each(['$ref', '$id', '$anchor', 'title', 'description', 'format'], z.string()),
+    ...each(['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum'], z.number()),
+    ...each(['minLength', 'maxLength', 'minItems', 'maxItems', 'minProperties', 'maxProperties'], z.int().min(0)),
+    uniqueItems: z.boolean(),
+    ...each(SINGLES, jsonSchema),
+    ...each(LISTS, z.array(jsonSchema).min(1)),
+    ...each(MAPS, z.record(z.string(), jsonSchema)),
+    patternProperties: z.record(pattern, jsonSchema),
+  })
+  .partial();
+
+function isPattern(source: string): boolean {
+  try {
+    return Boolean(new RegExp(source, 'u'));
+  } catch {
+    return false;
+  }
+}
+
+/** Why values could not be checked against this schema. */
+export function schemaProblems(schema: Json, path: Path): Problem[] {
+  const malformed = [
+    ...shapeProblems(jsonSchema, schema, path),
+    ...subschemas(schema, path).flatMap((found) => shapeProblems(keywords, found.schema, found.path)),
+  ];
+  const problems = malformed.length > 0 ? malformed : referenceProblems(structuredClone(schema), path);
+  return problems.map((problem) => ({ ...problem, code: 'invalid-schema' }));
+}
+
+function subschemas(schema: Json | undefined, path: Path): { schema: Schema; path: Path }[] {
+  if (!isJsonObject(schema)) return [];
+  const nested = Object.entries(schema).flatMap(([keyword, value]) => {
+    const at = [...path, keyword];
+    if (SINGLES.includes(keyword)) return subschemas(value, at);
+    if (LISTS.includes(keyword) && Array.isArray(value))
+      return value.flatMap((item, index) => subschemas(item, [...at, index]));
+    if (MAPS.includes(keyword) && isJsonObject(value))
+      return Object.entries(value).flatMap(([name, item]) => subschemas(item, [...at, name]));
+    return [];
+  });
+  return [{ schema, path }, ...nested];
+}
+
+function referenceProblems(root: Json, path: Path): Omit<Problem, 'code'>[] {
+  let lookup: Record<string, Schema | boolean>;
+  try {
+    lookup = dereference(root as Schema);
+  } catch (error) {
+    return [{ path, message: `${pathText(path)} cannot be used. ${messageOf(error)}` }];
+  }
+  const targetOf = (schema: Schema): Schema | boolean | undefined => lookup[schema.__absolute_ref__ ?? ''];
+
+  /** Whether checking a value would come back to `start` without first descending into that value. */
+  function loops(start: Schema): boolean {
+    const reached = new Set([targetOf(start)]);
+    for (const schema of reached) {
+      if (typeof schema !== 'object') continue;
+      const inPlace = [...ONE_IN_PLACE, ...LISTS_IN_PLACE].flatMap((keyword) => schema[keyword] ?? []);
+      for (const next of [targetOf(schema), ...inPlace]) reached.add(next);
+    }
+    return reached.has(start);
+  }
+
+  return subschemas(root, path).flatMap(({ schema, path: at }) => {
+    if (schema.$ref === undefined) return [];
+    const say = (text: string): Omit<Problem, 'code'>[] => [
+      { path: [...at, '$ref'], message: `"${schema.$ref}" ${text}` },
+    ];
+    if (targetOf(schema) === undefined) return say('is not in this schema. Define it under $defs.');
+    return loops(schema) ? say('leads straight back to itself. Point it at another schema.') : [];
+  });
+}
