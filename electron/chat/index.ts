@@ -1,14 +1,53 @@
-import type { chats } from '#shared/contract/chats';
+import type { Chat, chats } from '#shared/contract/chats';
 import type { Service } from '#shared/contract/procedure';
+import { Failure } from '#shared/failure';
 import type { Catalog } from '../catalog';
 import type { Runs } from '../engine';
 import type { Foundation } from '../foundation';
 import type { Models } from '../models';
+import { createAssistant } from './assistant';
+import { createForms } from './forms';
+import { createReplies, refuseWhileReplying } from './replies';
+import { createChatStore, newMessage } from './store';
+
+const MESSAGE_CHARACTERS = 1_000_000;
 
 export interface Chats extends Service<typeof chats> {
   close(): Promise<void>;
 }
 
-export function createChats(_deps: Foundation & { catalog: Catalog; runs: Runs; models: Models }): Chats {
-  return { close: async () => {} } as Chats;
+export function createChats(deps: Foundation & { catalog: Catalog; runs: Runs; models: Models }): Chats {
+  const store = createChatStore(deps);
+  const forms = createForms({ ...deps, store });
+  const replies = createReplies({ ...deps, store, assistant: createAssistant({ ...deps, forms }) });
+
+  function show(id: string): Chat {
+    const chat = store.show(id);
+    return { ...chat, messages: chat.messages.map(replies.current) };
+  }
+
+  return {
+    ...forms,
+    list: async ({ search }) => store.list(search),
+    create: async () => show(store.create()),
+    show: async ({ id }) => show(id),
+    rename: async ({ id, title }) => store.rename(id, title),
+    // A reply that is still streaming finds its message gone, and ends.
+    remove: async ({ id }) => store.remove(id),
+    saveDraft: async ({ id, draft }) => store.saveDraft(id, draft),
+    async send({ id, text }) {
+      if (!text.trim()) throw new Failure('empty_message', 'Type a message first.');
+      if (text.length > MESSAGE_CHARACTERS) {
+        throw new Failure('too_large', 'A message can hold 1,000,000 characters. Give a program the file instead.');
+      }
+      deps.db.transaction(() => {
+        refuseWhileReplying(show(id));
+        store.append(id, { ...newMessage(), kind: 'user', text });
+        store.saveDraft(id, '');
+        replies.begin(show(id));
+      });
+    },
+    stop: async ({ id }) => replies.stop(show(id)),
+    close: replies.close,
+  };
 }

@@ -1,15 +1,78 @@
+import type { ModelReply, ModelRequest } from '#shared/agents/request';
 import type { models } from '#shared/contract/models';
 import type { Service } from '#shared/contract/procedure';
+import { Failure } from '#shared/failure';
 import type { Foundation } from '../foundation';
 import type { Tool } from '../tools/tool';
+import { type CompleteOptions, complete } from './complete';
+import { createConnections } from './connections';
+import { listModels } from './listing';
+import { PROVIDERS, requireProvider } from './providers';
+import { createRouting } from './routing';
+import { createSpending } from './spending';
 
 export interface Models extends Service<typeof models> {
   /** The registry's `model_request`. */
   tool: Tool;
+  /** A request outside any run, such as the chat's. It counts against the same spending limit. */
+  complete(request: ModelRequest, options: Pick<CompleteOptions, 'signal' | 'onText'>): Promise<ModelReply>;
   /** The keys in use, so that they can be kept out of the journal. */
   secretValues(): string[];
 }
 
-export function createModels(_deps: Foundation): Models {
-  return { secretValues: () => [] } as unknown as Models;
+export function createModels(deps: Foundation): Models {
+  const { events, platform } = deps;
+  const connections = createConnections(deps);
+  const routing = createRouting({ ...deps, connections });
+  const spending = createSpending(deps);
+
+  return {
+    settings: async () => ({
+      providers: PROVIDERS.map(connections.describe),
+      defaultModel: routing.defaultModel(),
+      keyStorage: platform.secrets.kind,
+      ...spending.thisMonth(),
+    }),
+    async connect({ provider: id, ...entered }) {
+      const provider = requireProvider(id);
+      const connection = connections.propose(provider, entered);
+      const names = await listModels(connection);
+      // Connecting a second provider must not move the default, and the first needs no further step.
+      const first = names.find((name) => name === provider.usualModel) ?? names[0];
+      const model = routing.defaultModel() ?? (first && `${provider.id}/${first}`);
+      await connections.save(connection);
+      if (model && !deps.env.REPERTOIRE_MODEL?.trim()) routing.setDefault(model);
+      events.changed('models');
+      return names;
+    },
+    async disconnect({ provider: id }) {
+      const provider = requireProvider(id);
+      connections.forget(provider);
+      routing.dropDefault(provider);
+      events.changed('models');
+    },
+    async list({ provider: id }) {
+      const provider = requireProvider(id);
+      const connection = connections.find(provider);
+      if (!connection) throw new Failure('no_provider', `${provider.label} is not connected. Connect it in Settings.`);
+      return listModels(connection);
+    },
+    async setDefault({ model }) {
+      routing.setDefault(model);
+      events.changed('models');
+    },
+    setLimit: async ({ monthlyLimitUsd }) => spending.setLimit(monthlyLimitUsd),
+    readiness: ({ named }) => routing.readiness(named),
+    tool: {
+      async prepare(args, scope) {
+        const { createModelTool } = await import('./tool');
+        return createModelTool({ ...deps, routing, spending }).prepare(args, scope);
+      },
+    },
+    async complete(request, options) {
+      const route = await routing.route({ provider: request.provider, name: request.model }, false);
+      return (await complete(route, request, { ...options, images: new Map(), spending })).reply;
+    },
+    secretValues: () => connections.all().flatMap(({ key }) => key ?? []),
+  };
 }

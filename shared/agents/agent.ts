@@ -1,10 +1,11 @@
 import { Failure, messageOf } from '../failure';
 import { asText, isJsonObject, type Json, type JsonObject } from '../json';
-import type { Place, RunContext } from '../run-context';
+import type { Place } from '../run-context';
 import { describeIssues, schemaIssues } from '../schema';
+import { clip } from './clip';
 import type { LlmOptions } from './llm';
 import {
-  type ModelMessage,
+  type Effects,
   type ModelReply,
   type ModelRequest,
   requestModel,
@@ -22,7 +23,7 @@ const RESULT_CHARACTERS = 100_000;
 /** A tool that a format makes. A `Failure` from it goes back to the model, which may try something else. */
 export type AgentTool = ToolOffer & { call(place: Place, args: JsonObject): Promise<Json> };
 
-export type AgentOptions = LlmOptions & {
+type ToolOptions = {
   /** Registry names and format-made tools. `'all'`, alone or in the list, is every tool within the run's ceiling. */
   tools?: 'all' | (string | AgentTool)[];
   /** When given, only these names are offered. */
@@ -32,18 +33,19 @@ export type AgentOptions = LlmOptions & {
   maxRounds?: number;
 };
 
+export type AgentOptions = LlmOptions & ToolOptions;
+
 /** Everything that was said: the last request, which holds all before it, and the reply to it. */
 export type Conversation = { request: ModelRequest; reply: ModelReply };
 
 /** A tool loop. Gives the final text, or with a schema the validated value, after at most one repair. */
-export function agent(
-  context: RunContext,
-  place: Place,
-  options: AgentOptions & { schema?: undefined },
-): Promise<string>;
-export function agent(context: RunContext, place: Place, options: AgentOptions): Promise<Json>;
-export async function agent(context: RunContext, place: Place, options: AgentOptions): Promise<Json> {
-  const { request, reply } = await converse(context, place, options);
+export function agent(context: Effects, place: Place, options: AgentOptions & { schema?: undefined }): Promise<string>;
+export function agent(context: Effects, place: Place, options: AgentOptions): Promise<Json>;
+export async function agent(context: Effects, place: Place, options: AgentOptions): Promise<Json> {
+  const { request, reply } = await converse(context, place, {
+    ...options,
+    messages: [{ role: 'user', content: options.prompt }],
+  });
   if (reply.toolCalls?.length) {
     const rounds = options.maxRounds ?? DEFAULT_ROUNDS;
     throw new Failure('too_many_rounds', `The agent was still calling tools after ${rounds} rounds, its limit.`);
@@ -53,10 +55,14 @@ export async function agent(context: RunContext, place: Place, options: AgentOpt
 }
 
 /** Runs the loop until the model answers or its rounds are spent; then the last reply's calls are left unmade. */
-export async function converse(context: RunContext, place: Place, options: AgentOptions): Promise<Conversation> {
+export async function converse(
+  context: Effects,
+  place: Place,
+  options: Omit<ModelRequest, 'tools'> & ToolOptions,
+): Promise<Conversation> {
   const tools = await gatherTools(context, place, options);
   const offers = [...tools.values()].map(({ name, description, parameters }) => ({ name, description, parameters }));
-  let messages: ModelMessage[] = [{ role: 'user', content: options.prompt }];
+  let { messages } = options;
   for (let round = 1; ; round++) {
     const request: ModelRequest = { ...options, messages, tools: offers.length > 0 ? offers : undefined };
     const reply = await requestModel(context, within(place, round), request);
@@ -75,9 +81,9 @@ export async function converse(context: RunContext, place: Place, options: Agent
 }
 
 async function gatherTools(
-  context: RunContext,
+  context: Effects,
   place: Place,
-  { tools = [], allow, deny = [] }: AgentOptions,
+  { tools = [], allow, deny = [] }: ToolOptions,
 ): Promise<Map<string, AgentTool>> {
   const wanted = tools === 'all' ? [tools] : tools;
   const names = wanted.filter((tool) => typeof tool === 'string');
@@ -89,7 +95,7 @@ async function gatherTools(
   return new Map(offered.map((tool) => [tool.name, tool]));
 }
 
-async function registryTools(context: RunContext, place: Place, names: string[]): Promise<AgentTool[]> {
+async function registryTools(context: Effects, place: Place, names: string[]): Promise<AgentTool[]> {
   const args: JsonObject = names.includes('all') ? {} : { names };
   const offers = await context.effect(within(place, 'tools', 'List tools'), { tool: 'describe_tools', args });
   return (offers as ToolOffer[]).map((offer) => ({
@@ -119,14 +125,9 @@ async function callTool(
   if (!tool) return { text: `There is no tool named ${name}. Use only the tools offered.`, failed: true };
   if (!isJsonObject(args)) return { text: 'The arguments must be one JSON object.', failed: true };
   try {
-    return { text: clip(asText(await tool.call(place, args))) };
+    return { text: clip(asText(await tool.call(place, args)), RESULT_CHARACTERS) };
   } catch (error) {
     rethrowUnlessRecoverable(error);
-    return { text: clip(messageOf(error)), failed: true };
+    return { text: clip(messageOf(error), RESULT_CHARACTERS), failed: true };
   }
-}
-
-function clip(text: string): string {
-  const excess = text.length - RESULT_CHARACTERS;
-  return excess > 0 ? `${text.slice(0, RESULT_CHARACTERS)}\n[${excess} more characters were left out.]` : text;
 }

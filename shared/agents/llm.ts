@@ -1,21 +1,21 @@
 import type { Json, JsonSchema } from '../json';
-import type { Place, RunContext } from '../run-context';
-import { type ModelOptions, type ModelRequest, type Prompt, requestModel, within } from './request';
+import type { Place } from '../run-context';
+import { type Effects, type ModelOptions, type ModelRequest, type Prompt, requestModel, within } from './request';
 import { type Reader, readOrRepair, schemaReader } from './structured';
 
 export type LlmOptions = ModelOptions & { prompt: Prompt; schema?: JsonSchema };
 
 /** One request with no tools. Gives the text, or with a schema the validated value, after at most one repair. */
-export function llm(context: RunContext, place: Place, options: LlmOptions & { schema?: undefined }): Promise<string>;
-export function llm(context: RunContext, place: Place, options: LlmOptions): Promise<Json>;
-export function llm(context: RunContext, place: Place, options: LlmOptions): Promise<Json> {
+export function llm(context: Effects, place: Place, options: LlmOptions & { schema?: undefined }): Promise<string>;
+export function llm(context: Effects, place: Place, options: LlmOptions): Promise<Json>;
+export function llm(context: Effects, place: Place, options: LlmOptions): Promise<Json> {
   const read: Reader<Json> = options.schema === undefined ? (value) => ({ value }) : schemaReader(options.schema);
   return askModel(context, place, { ...options, read });
 }
 
 /** `llm` with the caller's own way to read the reply, and number of repairs. */
 export async function askModel<Value>(
-  context: RunContext,
+  context: Effects,
   place: Place,
   { prompt, read, repairs, ...options }: LlmOptions & { read: Reader<Value>; repairs?: number },
 ): Promise<Value> {

@@ -53,12 +53,15 @@ export type ModelReply = {
   echo?: Json;
 };
 
+/** The part of a run context that asking a model needs. */
+export type Effects = Pick<RunContext, 'effect'>;
+
 /** The place of an inner call. It lights the same node, and is withdrawn together with the outer one. */
 export function within(place: Place, step: string | number, label = place.label): Place {
   return { ...place, key: `${place.key}/${step}`, label };
 }
 
-export async function requestModel(context: RunContext, place: Place, request: ModelRequest): Promise<ModelReply> {
+export async function requestModel(context: Effects, place: Place, request: ModelRequest): Promise<ModelReply> {
   const { system, model, provider, effort, temperature, timeoutMs, messages, tools, schema } = request;
   const members = Object.entries({ system, model, provider, effort, temperature, timeoutMs, messages, tools, schema });
   const args = Object.fromEntries(members.filter(([, value]) => value !== undefined && value !== '')) as JsonObject;

@@ -1,9 +1,9 @@
 import { Failure } from '../failure';
 import { type Json, type JsonSchema, nestsDeeperThan } from '../json';
 import { LIMITS } from '../limits';
-import type { Place, RunContext } from '../run-context';
+import type { Place } from '../run-context';
 import { describeIssues, schemaIssues } from '../schema';
-import { type ModelMessage, type ModelReply, type ModelRequest, requestModel, within } from './request';
+import { type Effects, type ModelMessage, type ModelReply, type ModelRequest, requestModel, within } from './request';
 
 export type Reading<Value> = { value: Value } | { problem: string };
 
@@ -55,7 +55,7 @@ export interface Repair<Value> {
 
 /** Reads a reply. When that fails, shows the model what was wrong and asks again: once, unless told otherwise. */
 export async function readOrRepair<Value>(
-  context: RunContext,
+  context: Effects,
   place: Place,
   { request, reply, read, attempts = 1 }: Repair<Value>,
 ): Promise<Value> {

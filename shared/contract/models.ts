@@ -11,6 +11,8 @@ export type Provider = {
   keySource?: 'environment' | 'keychain' | 'file';
   /** For an OpenAI-compatible server: its address, or the preset's. */
   baseUrl?: string;
+  /** The environment variable that connects it. Such a connection cannot be changed or removed in Settings. */
+  variable?: string;
 };
 
 export type ModelSettings = {

@@ -1,0 +1,99 @@
+import fuzzysort from 'fuzzysort';
+import type { AgentTool } from '#shared/agents/agent';
+import { clip } from '#shared/agents/clip';
+import type { ProgramSummary } from '#shared/contract/catalog';
+import { Failure } from '#shared/failure';
+import { type Json, type JsonObject, type JsonSchema, valueAt } from '#shared/json';
+import { describeIssues, schemaIssues } from '#shared/schema';
+import type { Catalog } from '../catalog';
+
+const MATCHES = 10;
+const README_CHARACTERS = 4_000;
+
+const NAME = { type: 'string', description: "The program's exact name." };
+
+const takes = (properties: JsonObject): JsonSchema => ({
+  type: 'object',
+  properties,
+  required: Object.keys(properties),
+});
+
+/** All that the assistant can do. None of it starts a run or reads the user's files. */
+export function catalogTools(catalog: Catalog, openForm: (name: string, values: Json) => Promise<void>): AgentTool[] {
+  return [
+    {
+      name: 'search_programs',
+      description: 'Find programs by words in their name, summary and tags. An empty query lists some.',
+      parameters: takes({ query: { type: 'string' } }),
+      async call(_place, { query }) {
+        const { programs } = await catalog.list();
+        const matches = rank(programs, String(query)).slice(0, MATCHES);
+        return { programs_in_catalog: programs.length, matches: matches.map(toMatch) };
+      },
+    },
+    {
+      name: 'describe_program',
+      description: "Read a program's manual, its abilities and the JSON Schema of its form.",
+      parameters: takes({ name: NAME }),
+      async call(_place, { name }) {
+        const { description, abilities } = await catalog.use({ name: String(name) });
+        const { summary, readme = '', formSchema, inputSchema } = description;
+        return { summary, abilities, form_schema: formSchema ?? inputSchema, readme: clip(readme, README_CHARACTERS) };
+      },
+    },
+    {
+      name: 'propose_program',
+      description: "Put a program's form in the chat, filled in as far as you know. Only the user can submit it.",
+      parameters: takes({
+        name: NAME,
+        // As text, because some providers refuse a parameter that is an object with no listed properties.
+        values_json: { type: 'string', description: 'The values as JSON, following the form schema. {} for none.' },
+      }),
+      async call(_place, { name, values_json }) {
+        const { description } = await catalog.use({ name: String(name) });
+        await openForm(
+          String(name),
+          readValues(String(values_json), description.formSchema ?? description.inputSchema),
+        );
+        return 'The form is in the chat. Nothing has run: the user will review it and may submit it.';
+      },
+    },
+  ];
+}
+
+/** A model searches in phrases, so a program need not match every word. */
+function rank(programs: ProgramSummary[], query: string): ProgramSummary[] {
+  const words = query.match(/[\p{L}\p{N}]+/gu);
+  if (!words) return programs.toSorted((a, b) => Number(b.favorite) - Number(a.favorite));
+  const scores = new Map<ProgramSummary, number>();
+  const keys = ['name', 'summary', ({ tags }: ProgramSummary) => tags.join(' ')];
+  for (const word of words) {
+    for (const { obj, score } of fuzzysort.go(word, programs, { keys, threshold: 0.5, limit: 0 })) {
+      scores.set(obj, (scores.get(obj) ?? 0) + score * word.length);
+    }
+  }
+  return [...scores].sort(([, a], [, b]) => b - a).map(([program]) => program);
+}
+
+function toMatch({ name, summary, tags, obstacle }: ProgramSummary): JsonObject {
+  return { name, summary, tags, ...(obstacle && { unusable: `${obstacle.message} ${obstacle.remedy}` }) };
+}
+
+/** A proposal may leave fields for the user to fill in, but what it does fill in must be right. */
+function readValues(text: string, schema: JsonSchema): Json {
+  const values = parseValues(text);
+  const issues = schemaIssues(schema, values).filter(({ path }) => valueAt(values, pointerTo(path)) !== undefined);
+  if (issues.length === 0) return values;
+  throw new Failure('invalid_input', `${describeIssues(issues)} The form's schema is ${JSON.stringify(schema)}`);
+}
+
+const pointerTo = (path: string[]): string =>
+  path.map((key) => `/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
+
+function parseValues(text: string): Json {
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new Failure('invalid_input', 'values_json is not JSON.');
+  }
+}

@@ -1,0 +1,54 @@
+import type { chats } from '#shared/contract/chats';
+import type { Service } from '#shared/contract/procedure';
+import { Failure } from '#shared/failure';
+import type { Runs } from '../engine';
+import type { Events } from '../events';
+import { type ChatStore, type MessageOf, newMessage } from './store';
+
+export type Forms = Pick<Service<typeof chats>, 'openForm' | 'saveForm' | 'dismissForm' | 'submitForm'>;
+
+export function createForms({ store, runs, events }: { store: ChatStore; runs: Runs; events: Events }): Forms {
+  const submitting = new Map<string, Promise<{ runId: string }>>();
+
+  function findForm(chatId: string, messageId: string): MessageOf<'form'> | undefined {
+    const message = store.find(chatId, messageId);
+    return message?.kind === 'form' ? message : undefined;
+  }
+
+  const start: Forms['submitForm'] = async ({ id, messageId, ...request }) => {
+    const form = findForm(id, messageId);
+    if (!form) throw new Failure('unknown_form', 'This form is no longer in the chat. Use the program again.');
+    if (form.runId) return { runId: form.runId };
+    // The key covers a second process, and a crash before the next line.
+    const run = await runs.start({ ...request, program: form.program, idempotencyKey: `form:${messageId}` });
+    store.update({ ...form, values: request.input, workdir: request.workdir, runId: run.id });
+    events.changed('chats', id);
+    return { runId: run.id };
+  };
+
+  return {
+    async openForm({ id, program, values }) {
+      const form: MessageOf<'form'> = { ...newMessage(), kind: 'form', program, values };
+      store.append(id, form);
+      return form;
+    },
+    // Typing is saved with a delay, so a save can arrive after the submit or the dismissal.
+    async saveForm({ id, messageId, values, workdir }) {
+      const form = findForm(id, messageId);
+      if (form && !form.runId) store.update({ ...form, values, workdir: workdir ?? form.workdir });
+    },
+    async dismissForm({ id, messageId }) {
+      const form = findForm(id, messageId);
+      if (form?.runId || submitting.has(messageId)) {
+        throw new Failure('form_submitted', 'This form has started a run. Cancel the run instead.');
+      }
+      if (form) store.removeMessage(id, messageId);
+    },
+    submitForm(submission) {
+      const { messageId } = submission;
+      const started = submitting.get(messageId) ?? start(submission).finally(() => submitting.delete(messageId));
+      submitting.set(messageId, started);
+      return started;
+    },
+  };
+}

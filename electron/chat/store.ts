@@ -1,0 +1,134 @@
+import { randomUUID } from 'node:crypto';
+import type { Chat, ChatSummary, Message } from '#shared/contract/chats';
+import { Failure } from '#shared/failure';
+import { asText } from '#shared/json';
+import type { Foundation } from '../foundation';
+
+const UNTITLED = 'New chat';
+const TITLE_LENGTH = 60;
+
+export type MessageOf<Kind extends Message['kind']> = Extract<Message, { kind: Kind }>;
+
+type ChatRow = { id: string; title: string | null; updated_at: number };
+
+export interface ChatStore {
+  list(search?: string): ChatSummary[];
+  create(): string;
+  /** Throws `unknown_chat`. */
+  show(id: string): Chat;
+  rename(id: string, title: string): void;
+  remove(id: string): void;
+  saveDraft(id: string, draft: string): void;
+  append(chatId: string, message: Message): void;
+  find(chatId: string, messageId: string): Message | undefined;
+  /** Does nothing when the message is gone. */
+  update(message: Message): void;
+  removeMessage(chatId: string, messageId: string): void;
+  /** The process that streams this reply. */
+  writerOf(messageId: string): number | undefined;
+}
+
+export const newMessage = (): Pick<Message, 'id' | 'createdAt'> => ({ id: randomUUID(), createdAt: Date.now() });
+
+export function createChatStore({ db, events }: Pick<Foundation, 'db' | 'events'>): ChatStore {
+  function chatRow(id: string): ChatRow & { draft: string } {
+    const row = db.get<ChatRow & { draft: string }>('SELECT * FROM chats WHERE id = ?', id);
+    if (!row) throw new Failure('unknown_chat', 'This chat no longer exists.');
+    return row;
+  }
+
+  function setTitle(id: string, title: string): void {
+    db.run('UPDATE chats SET title = ?, searchable = ? WHERE id = ?', JSON.stringify(title), fold(title), id);
+  }
+
+  /** Later than every other chat's, so that the order holds within one millisecond too. */
+  const nextTime = (): number =>
+    Math.max(Date.now(), (db.get<{ latest: number }>('SELECT max(updated_at) AS latest FROM chats')?.latest ?? 0) + 1);
+
+  return {
+    list: (search = '') =>
+      db
+        .all<ChatRow>(
+          `SELECT id, title, updated_at FROM chats WHERE NOT EXISTS (
+             SELECT 1 FROM json_each(?) AS word
+             WHERE instr(chats.searchable, word.value) = 0 AND NOT EXISTS (
+               SELECT 1 FROM chat_messages WHERE chat_id = chats.id AND instr(chat_messages.searchable, word.value) > 0
+             )
+           ) ORDER BY updated_at DESC`,
+          JSON.stringify(fold(search).match(/\S+/g) ?? []),
+        )
+        .map(toSummary),
+    create() {
+      const id = randomUUID();
+      db.run('INSERT INTO chats (id, updated_at) VALUES (?, ?)', id, nextTime());
+      events.changed('chats', id);
+      return id;
+    },
+    show(id) {
+      const row = chatRow(id);
+      const rows = db.all<{ message: string }>(
+        'SELECT message FROM chat_messages WHERE chat_id = ? ORDER BY position',
+        id,
+      );
+      return { ...toSummary(row), draft: JSON.parse(row.draft), messages: rows.map((row) => JSON.parse(row.message)) };
+    },
+    rename(id, title) {
+      setTitle(chatRow(id).id, title);
+      events.changed('chats', id);
+    },
+    remove(id) {
+      db.run('DELETE FROM chats WHERE id = ?', id);
+      events.changed('chats', id);
+    },
+    saveDraft: (id, draft) => void db.run('UPDATE chats SET draft = ? WHERE id = ?', JSON.stringify(draft), id),
+    append(chatId, message) {
+      db.transaction(() => {
+        if (chatRow(chatId).title === null) setTitle(chatId, titleFrom(message));
+        db.run('UPDATE chats SET updated_at = ? WHERE id = ?', nextTime(), chatId);
+        db.run(
+          'INSERT INTO chat_messages (chat_id, message, searchable, writer, id) VALUES (?, ?, ?, ?, ?)',
+          chatId,
+          ...columns(message),
+        );
+      });
+      events.changed('chats', chatId);
+    },
+    find(chatId, messageId) {
+      const sql = 'SELECT message FROM chat_messages WHERE chat_id = ? AND id = ?';
+      const row = db.get<{ message: string }>(sql, chatId, messageId);
+      return row && JSON.parse(row.message);
+    },
+    update: (message) =>
+      void db.run('UPDATE chat_messages SET message = ?, searchable = ?, writer = ? WHERE id = ?', ...columns(message)),
+    removeMessage(chatId, messageId) {
+      db.run('DELETE FROM chat_messages WHERE chat_id = ? AND id = ?', chatId, messageId);
+      events.changed('chats', chatId);
+    },
+    writerOf: (messageId) =>
+      db.get<{ writer: number | null }>('SELECT writer FROM chat_messages WHERE id = ?', messageId)?.writer ??
+      undefined,
+  };
+}
+
+function toSummary({ id, title, updated_at }: ChatRow): ChatSummary {
+  return { id, title: title === null ? UNTITLED : JSON.parse(title), updatedAt: updated_at };
+}
+
+function columns(message: Message): [json: string, searchable: string, writer: number | null, id: string] {
+  const words = message.kind === 'form' ? `${message.program.name} ${asText(message.values ?? '')}` : message.text;
+  const writer = message.kind === 'assistant' && message.streaming ? process.pid : null;
+  return [JSON.stringify(message), fold(words), writer, message.id];
+}
+
+/** SQLite folds the case of ASCII only, so text is folded before it is stored or looked for. */
+function fold(text: string): string {
+  return text.normalize('NFKC').toLowerCase().replaceAll('\0', ' ');
+}
+
+function titleFrom(message: Message): string {
+  const text = message.kind === 'form' ? message.program.name : message.text;
+  const characters = [...(/\S.{0,200}/u.exec(text)?.[0].trimEnd() ?? UNTITLED)];
+  return characters.length > TITLE_LENGTH
+    ? `${characters.slice(0, TITLE_LENGTH).join('').trimEnd()}…`
+    : characters.join('');
+}

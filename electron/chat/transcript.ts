@@ -1,0 +1,46 @@
+import { clip } from '#shared/agents/clip';
+import type { ModelMessage } from '#shared/agents/request';
+import type { Message } from '#shared/contract/chats';
+import { isFailure } from '#shared/failure';
+import { asText } from '#shared/json';
+import type { Runs } from '../engine';
+import type { MessageOf } from './store';
+
+const HISTORY_CHARACTERS = 60_000;
+const VALUE_CHARACTERS = 12_000;
+
+/** The latest part of a chat as a model reads it, with forms and runs told as they stand now. */
+export async function transcript(messages: Message[], runs: Runs): Promise<ModelMessage[]> {
+  const turns: { role: 'user' | 'assistant'; text: string }[] = [];
+  let room = HISTORY_CHARACTERS;
+  for (const message of messages.toReversed()) {
+    const text = message.kind === 'form' ? await describeForm(message, runs) : message.text;
+    const role = message.kind === 'assistant' ? 'assistant' : 'user';
+    const [next] = turns;
+    if (!text) continue;
+    room -= text.length;
+    if (room < 0 && next) break;
+    // Some providers and chat templates insist that roles alternate, beginning with the user.
+    if (next?.role === role) next.text = `${text}\n\n${next.text}`;
+    else turns.unshift({ role, text });
+  }
+  if (turns[0]?.role === 'assistant') turns.shift();
+  return turns.map(({ role, text }) => (role === 'user' ? { role, content: text } : { role, text }));
+}
+
+async function describeForm({ program, values = {}, runId }: MessageOf<'form'>, runs: Runs): Promise<string> {
+  const state = runId ? await describeRun(runId, runs) : { status: 'a form that the user has not submitted' };
+  const record = { program: program.name, input: clip(asText(values), VALUE_CHARACTERS), ...state };
+  return `[App record] ${JSON.stringify(record)}`;
+}
+
+async function describeRun(id: string, runs: Runs): Promise<{ status: string; output?: string; error?: string }> {
+  try {
+    const { status, output, error } = await runs.show({ id });
+    const text = output === undefined ? undefined : clip(asText(output), VALUE_CHARACTERS);
+    return { status, output: text, error: error?.message };
+  } catch (error) {
+    if (!isFailure(error)) throw error;
+    return { status: 'a run that has since been deleted' };
+  }
+}

@@ -1,0 +1,106 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { ModelReply, ModelRequest } from '#shared/agents/request';
+import { Failure, isFailure } from '#shared/failure';
+import type { Exchange, ExchangeOptions, Extra } from './exchange';
+import { explainFault, type Fault, isTransient, toFault } from './faults';
+import { priceUsage } from './pricing';
+import { type Route, routeName } from './routing';
+import type { Spending } from './spending';
+
+const DEFAULT_TIMEOUT_MS = 600_000;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const BACKOFF_MS = [500, 2_000];
+
+/** No provider says which models take what, so a rejection that names one of these is the only way to learn it. */
+const COMPLAINTS: [Extra, RegExp][] = [
+  ['effort', /effort|thinking|reasoning/i],
+  ['temperature', /temperature/i],
+  ['schema', /schema|response_format|output_config|json mode|grammar/i],
+];
+
+export type CompleteOptions = Pick<ExchangeOptions, 'images' | 'signal' | 'onText'> & { spending: Spending };
+
+/** `without` is what the model refused, and the request then did without. */
+export type Completion = { reply: ModelReply; without: Extra[] };
+
+/** One model request in full: within the spending limit and its time, retried where that can help, and priced. */
+export async function complete(route: Route, request: ModelRequest, options: CompleteOptions): Promise<Completion> {
+  const timeoutMs = Math.min(Math.ceil(request.timeoutMs ?? DEFAULT_TIMEOUT_MS), LONGEST_TIMER_MS);
+  const timeout = AbortSignal.timeout(timeoutMs);
+  const signal = AbortSignal.any([options.signal, timeout]);
+  try {
+    return await keepTrying(route, request, { ...options, signal }, Date.now() + timeoutMs);
+  } catch (error) {
+    if (options.signal.aborted) throw new Failure('cancelled', 'The model request was stopped.');
+    if (!timeout.aborted) throw error;
+    throw new Failure(
+      'timeout',
+      `${routeName(route)} did not finish its reply within ${timeoutMs / 1000} s. Try again, or use a faster model.`,
+    );
+  }
+}
+
+async function keepTrying(
+  route: Route,
+  request: ModelRequest,
+  options: CompleteOptions,
+  deadline: number,
+): Promise<Completion> {
+  const backoffs = [...BACKOFF_MS];
+  const without: Extra[] = [];
+  for (;;) {
+    const outcome = await attempt(route, request, { ...options, without });
+    if ('reply' in outcome) return { reply: outcome.reply, without };
+
+    const { fault } = outcome;
+    const extra = refusedExtra(fault, request, without);
+    const backoff = isTransient(fault) ? backoffs.shift() : undefined;
+    const wait = backoff === undefined ? Infinity : (fault.retryAfterMs ?? backoff);
+    if (extra) without.push(extra);
+    else if (Date.now() + wait < deadline) await delay(wait, undefined, { signal: options.signal });
+    else throw explainFault(fault, route.connection, route.model);
+  }
+}
+
+function refusedExtra({ status, detail }: Fault, request: ModelRequest, without: Extra[]): Extra | undefined {
+  if (status !== 400 && status !== 422) return undefined;
+  const sent = COMPLAINTS.filter(([extra]) => request[extra] !== undefined && !without.includes(extra));
+  return sent.find(([, complaint]) => complaint.test(detail))?.[0];
+}
+
+async function attempt(
+  route: Route,
+  request: ModelRequest,
+  { spending, onText, ...options }: CompleteOptions & Pick<ExchangeOptions, 'without'>,
+): Promise<{ reply: ModelReply } | { fault: Fault }> {
+  const { exchange } = await import('./exchange');
+  options.signal.throwIfAborted();
+  spending.admit();
+  let begun = false;
+  let answer: Exchange;
+  try {
+    answer = await exchange(route, request, {
+      ...options,
+      onText(text) {
+        begun = true;
+        onText(text);
+      },
+    });
+  } catch (error) {
+    // A reply that broke off is billed, but its tokens were never told.
+    if (begun) spending.record(null);
+    if (options.signal.aborted || isFailure(error)) throw error;
+    return { fault: toFault(error) };
+  }
+
+  const { finishReason, tokens, ...said } = answer;
+  const usage = await priceUsage(route, tokens);
+  spending.record(usage.costUsd);
+  if (finishReason === 'content-filter') {
+    throw new Failure(
+      'model_refused',
+      `${routeName(route)} declined to answer. Reword the task, or use another model.`,
+    );
+  }
+  return { reply: { ...said, usage, model: routeName(route), ...(finishReason === 'length' && { truncated: true }) } };
+}

@@ -1,0 +1,101 @@
+import type { Provider } from '#shared/contract/models';
+import { Failure } from '#shared/failure';
+import type { Foundation } from '../foundation';
+import { apiRoot, PROVIDERS, type ProviderSpec, realKey } from './providers';
+
+export interface Connection {
+  provider: ProviderSpec;
+  baseUrl: string;
+  key?: string;
+  /** The environment variable that made this connection, if it was not made in Settings. */
+  variable?: string;
+}
+
+export interface Connections {
+  find(provider: ProviderSpec): Connection | undefined;
+  all(): Connection[];
+  describe(provider: ProviderSpec): Provider;
+  /** The connection that these entries would make. Nothing is saved. */
+  propose(provider: ProviderSpec, entered: { key?: string; baseUrl?: string }): Connection;
+  save(connection: Connection): Promise<void>;
+  forget(provider: ProviderSpec): void;
+}
+
+const secretName = ({ id }: ProviderSpec): string => `model:${id}`;
+
+/** The environment comes before what was saved, and a key is only ever sent to the address that it came with. */
+export function createConnections({ db, env, platform }: Pick<Foundation, 'db' | 'env' | 'platform'>): Connections {
+  const addressInEnvironment = ({ urlVariable }: ProviderSpec): string | undefined =>
+    (urlVariable && env[urlVariable]?.trim()) || undefined;
+
+  function usualAddress(provider: ProviderSpec): string | undefined {
+    const address = addressInEnvironment(provider) ?? provider.baseUrl;
+    return address && apiRoot(provider, address);
+  }
+
+  function fromEnvironment(provider: ProviderSpec): Connection | undefined {
+    const keyVariable = provider.keyVariables?.find((name) => realKey(env[name]));
+    const variable = provider.hosted ? keyVariable : addressInEnvironment(provider) && provider.urlVariable;
+    const baseUrl = usualAddress(provider);
+    if (!variable || !baseUrl) return undefined;
+    return { provider, baseUrl, key: keyVariable && realKey(env[keyVariable]), variable };
+  }
+
+  function saved(provider: ProviderSpec): Connection | undefined {
+    const row = db.get<{ base_url: string }>('SELECT base_url FROM model_providers WHERE id = ?', provider.id);
+    const key = row && platform.secrets.get(secretName(provider));
+    return row && (key || !provider.hosted) ? { provider, baseUrl: row.base_url, key } : undefined;
+  }
+
+  const find = (provider: ProviderSpec): Connection | undefined => fromEnvironment(provider) ?? saved(provider);
+
+  function refuseIfFromEnvironment(provider: ProviderSpec): void {
+    const variable = fromEnvironment(provider)?.variable;
+    if (!variable) return;
+    throw new Failure(
+      'set_by_environment',
+      `${provider.label} is connected by the environment variable ${variable}. Change or unset that, then restart.`,
+    );
+  }
+
+  return {
+    find,
+    all: () => PROVIDERS.flatMap((provider) => find(provider) ?? []),
+    describe(provider) {
+      const { id, label, hosted, protocol } = provider;
+      const connection = find(provider);
+      return {
+        id,
+        label,
+        connected: connection !== undefined,
+        needsKey: hosted,
+        keySource: connection?.key ? (connection.variable ? 'environment' : platform.secrets.kind) : undefined,
+        baseUrl: protocol === 'compatible' ? (connection?.baseUrl ?? usualAddress(provider) ?? '') : undefined,
+        variable: connection?.variable,
+      };
+    },
+    propose(provider, entered) {
+      refuseIfFromEnvironment(provider);
+      const before = saved(provider);
+      const baseUrl = entered.baseUrl
+        ? apiRoot(provider, entered.baseUrl)
+        : (before?.baseUrl ?? usualAddress(provider));
+      if (!baseUrl || !/^https?:\/\//.test(baseUrl)) {
+        throw new Failure('missing_address', "Enter the server's address, such as http://127.0.0.1:8000/v1.");
+      }
+      const key = entered.key?.trim() ? realKey(entered.key) : before?.baseUrl === baseUrl ? before.key : undefined;
+      if (provider.hosted && !key) throw new Failure('missing_key', `Enter your API key for ${provider.label}.`);
+      return { provider, baseUrl, key };
+    },
+    async save({ provider, baseUrl, key }) {
+      if (key) await platform.secrets.set(secretName(provider), key);
+      else platform.secrets.delete(secretName(provider));
+      db.run('INSERT OR REPLACE INTO model_providers (id, base_url) VALUES (?, ?)', provider.id, baseUrl);
+    },
+    forget(provider) {
+      refuseIfFromEnvironment(provider);
+      db.run('DELETE FROM model_providers WHERE id = ?', provider.id);
+      platform.secrets.delete(secretName(provider));
+    },
+  };
+}

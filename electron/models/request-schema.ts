@@ -1,0 +1,51 @@
+import { z } from 'zod';
+import { EFFORTS, type ModelRequest } from '#shared/agents/request';
+import { json } from '#shared/contract/procedure';
+import { Failure } from '#shared/failure';
+import { isJsonObject, type JsonObject, type JsonSchema } from '#shared/json';
+import { describeIssues } from '#shared/schema';
+
+const schema = z.custom<JsonSchema>((value) => isJsonObject(value) || typeof value === 'boolean', 'Not a JSON Schema');
+
+const block = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('text'), text: z.string() }),
+  z.object({ type: z.literal('image'), path: z.string().min(1) }),
+]);
+
+const call = z.object({ id: z.string(), name: z.string() });
+
+const message = z.discriminatedUnion('role', [
+  z.object({
+    role: z.literal('user'),
+    content: z.union([z.string().regex(/\S/, 'The prompt is empty'), z.array(block).min(1, 'The prompt is empty')]),
+  }),
+  z.object({
+    role: z.literal('assistant'),
+    text: z.string(),
+    toolCalls: z.array(call.extend({ arguments: json })).optional(),
+    echo: json.optional(),
+  }),
+  z.object({
+    role: z.literal('tool'),
+    results: z.array(call.extend({ text: z.string(), failed: z.boolean().optional() })),
+  }),
+]);
+
+const modelRequest: z.ZodType<ModelRequest> = z.strictObject({
+  system: z.string().optional(),
+  messages: z.array(message).min(1),
+  tools: z.array(z.object({ name: z.string(), description: z.string(), parameters: schema })).optional(),
+  schema: schema.optional(),
+  model: z.string().optional(),
+  provider: z.string().optional(),
+  effort: z.enum(EFFORTS).optional(),
+  temperature: z.number().min(0).max(2).optional(),
+  timeoutMs: z.number().positive().optional(),
+});
+
+export function parseModelRequest(args: JsonObject): ModelRequest {
+  const { data, error } = modelRequest.safeParse(args);
+  if (data) return data;
+  const issues = error.issues.map(({ path, message }) => ({ path: path.map(String), message: `${message}.` }));
+  throw new Failure('invalid_arguments', `The model request is not valid. ${describeIssues(issues)}`);
+}

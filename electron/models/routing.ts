@@ -1,0 +1,160 @@
+import type { ModelReadiness } from '#shared/contract/models';
+import { Failure, isFailure } from '#shared/failure';
+import type { ModelChoice } from '#shared/formats/format';
+import type { Foundation } from '../foundation';
+import type { Connection, Connections } from './connections';
+import { listModels } from './listing';
+import { findProvider, PROVIDERS, type ProviderSpec, splitModel } from './providers';
+
+/** A model, and the way to reach it. */
+export interface Route {
+  connection: Connection;
+  model: string;
+  /** The model that was asked for, when the default stands in for it. */
+  insteadOf?: string;
+}
+
+export interface Routing {
+  /** `provider/name`, as far as it is known without asking a server. */
+  defaultModel(): string | undefined;
+  setDefault(model: string): void;
+  /** Drops the saved default if it is one of this provider's. */
+  dropDefault(provider: ProviderSpec): void;
+  route(choice: Partial<ModelChoice>, useDefaultModel: boolean): Promise<Route>;
+  readiness(named: ModelChoice[]): Promise<ModelReadiness>;
+}
+
+export const routeName = ({ connection, model }: Route): string => `${connection.provider.id}/${model}`;
+
+const choiceName = ({ provider, name }: Partial<ModelChoice>): string => [provider, name].filter(Boolean).join('/');
+
+function howToConnect(provider?: ProviderSpec): string {
+  const variable = provider?.hosted ? provider.keyVariables?.[0] : provider?.urlVariable;
+  return `Connect ${provider?.label ?? 'a provider'} in Settings${variable ? `, or set ${variable}` : ''}`;
+}
+
+export function createRouting(deps: Pick<Foundation, 'db' | 'env'> & { connections: Connections }): Routing {
+  const { db, env, connections } = deps;
+
+  const savedDefault = (): string | undefined =>
+    db.get<{ default_model: string | null }>('SELECT default_model FROM model_settings')?.default_model ?? undefined;
+
+  /** A default that was saved while a key was in the environment lapses while that key is not. */
+  function chosenDefault(): string | undefined {
+    const saved = splitModel(savedDefault() ?? '');
+    return env.REPERTOIRE_MODEL?.trim() || (saved && connections.find(saved.provider) ? savedDefault() : undefined);
+  }
+
+  /** A server that someone pointed us at comes before a key that merely lies in the environment. */
+  const firstConnection = (): Connection | undefined =>
+    connections.all().sort((a, b) => Number(a.provider.hosted) - Number(b.provider.hosted))[0];
+
+  async function usualRoute(connection: Connection): Promise<Route> {
+    const { usualModel, label } = connection.provider;
+    const model = usualModel ?? (await listModels(connection))[0];
+    if (!model) throw new Failure('no_provider', `${label} has no model loaded. Load one there, then try again.`);
+    return { connection, model };
+  }
+
+  async function defaultRoute(): Promise<Route> {
+    const chosen = chosenDefault();
+    if (!chosen) {
+      const connection = firstConnection();
+      if (connection) return usualRoute(connection);
+      throw new Failure(
+        'no_provider',
+        'No model is connected. Connect a provider in Settings, or set ANTHROPIC_API_KEY, OPENAI_API_KEY, GOOGLE_API_KEY or REPERTOIRE_LOCAL_URL.',
+      );
+    }
+    const { provider, name } = parseDefault(chosen, 'REPERTOIRE_MODEL');
+    return { connection: requireConnection(provider, chosen), model: name };
+  }
+
+  function requireConnection(provider: ProviderSpec, model: string): Connection {
+    const connection = connections.find(provider);
+    if (connection) return connection;
+    throw new Failure('no_provider', `The default model, ${model}, is not connected. ${howToConnect(provider)}.`);
+  }
+
+  /** Whose model this is. Without a provider it is left to the default's. */
+  function attribute(choice: Partial<ModelChoice>): Partial<ModelChoice> {
+    if (choice.provider || !choice.name) return choice;
+    const { name } = choice;
+    const usual = splitModel(chosenDefault() ?? '');
+    const split = usual?.name === name ? usual : splitModel(name);
+    if (split) return { provider: split.provider.id, name: split.name };
+    return { provider: PROVIDERS.find(({ names }) => names?.test(name))?.id, name };
+  }
+
+  function connectionOf(provider: string): Connection | undefined {
+    const spec = findProvider(provider);
+    return spec && connections.find(spec);
+  }
+
+  async function route(choice: Partial<ModelChoice>, useDefaultModel: boolean): Promise<Route> {
+    const { provider, name } = attribute(choice);
+    if (!provider) return { ...(await defaultRoute()), ...(name && { model: name }) };
+    const connection = connectionOf(provider);
+    if (connection) {
+      const usual = splitModel(chosenDefault() ?? '');
+      const model = name ?? (usual?.provider === connection.provider ? usual.name : undefined);
+      return model ? { connection, model } : usualRoute(connection);
+    }
+    if (useDefaultModel) return { ...(await defaultRoute()), insteadOf: choiceName(choice) };
+    throw new Failure('no_provider', describeMissing([choice]));
+  }
+
+  function describeMissing(missing: Partial<ModelChoice>[]): string {
+    const names = [...new Set(missing.map(choiceName))];
+    const which = names.length > 1 ? 'which are' : 'which is';
+    const provider = findProvider(attribute(missing[0] ?? {}).provider ?? '');
+    return `This program asks for ${names.join(' and ')}, ${which} not connected. ${howToConnect(provider)}.`;
+  }
+
+  async function readiness(named: ModelChoice[]): Promise<ModelReadiness> {
+    const missing = named.filter((choice) => {
+      const { provider } = attribute(choice);
+      return provider !== undefined && !connectionOf(provider);
+    });
+    try {
+      const defaultModel = routeName(await defaultRoute());
+      if (missing.length === 0) return { state: 'ready' };
+      return { state: 'offer_default', message: describeMissing(missing), missing, defaultModel };
+    } catch (error) {
+      if (!isFailure(error)) throw error;
+      return { state: 'no_provider', message: missing.length > 0 ? describeMissing(missing) : error.message };
+    }
+  }
+
+  return {
+    route,
+    readiness,
+    defaultModel() {
+      const provider = firstConnection()?.provider;
+      return chosenDefault() ?? (provider?.usualModel && `${provider.id}/${provider.usualModel}`);
+    },
+    setDefault(model) {
+      if (env.REPERTOIRE_MODEL?.trim()) {
+        throw new Failure('set_by_environment', 'REPERTOIRE_MODEL sets the default model. Unset it, then restart.');
+      }
+      const { provider, name } = parseDefault(model, 'The default model');
+      const connection = requireConnection(provider, model);
+      db.run('UPDATE model_settings SET default_model = ?', routeName({ connection, model: name }));
+    },
+    dropDefault(provider) {
+      if (splitModel(savedDefault() ?? '')?.provider === provider) {
+        db.run('UPDATE model_settings SET default_model = NULL');
+      }
+    },
+  };
+}
+
+function parseDefault(model: string, subject: string): { provider: ProviderSpec; name: string } {
+  const split = splitModel(model);
+  if (split) return split;
+  const providers = PROVIDERS.map(({ id }) => id).join(', ');
+  throw new Failure(
+    'invalid_model',
+    `${subject} must be provider/name, not "${model}". The providers are ${providers}.`,
+  );
+}

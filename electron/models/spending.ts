@@ -1,0 +1,56 @@
+import type { ModelSettings } from '#shared/contract/models';
+import { Failure } from '#shared/failure';
+import type { Foundation } from '../foundation';
+
+type Month = Pick<ModelSettings, 'monthlyLimitUsd' | 'spentThisMonthUsd' | 'unpricedRequests'>;
+
+export interface Spending {
+  thisMonth(): Month;
+  setLimit(monthlyLimitUsd: number | null): void;
+  /** Throws `spending_limit` once the limit is reached. Requests that are under way may still pass it. */
+  admit(): void;
+  record(costUsd: number | null): void;
+}
+
+/** By the user's own calendar. */
+function currentMonth(): string {
+  const now = new Date();
+  return `${now.getFullYear()}-${now.getMonth() + 1}`;
+}
+
+export function createSpending({ db, events }: Pick<Foundation, 'db' | 'events'>): Spending {
+  const thisMonth = (): Month => ({
+    ...(db.get(
+      `SELECT monthly_limit_usd AS monthlyLimitUsd, coalesce(cost_usd, 0) AS spentThisMonthUsd,
+         coalesce(unpriced, 0) AS unpricedRequests
+       FROM model_settings LEFT JOIN model_spending ON month = ?`,
+      currentMonth(),
+    ) as Month),
+  });
+
+  return {
+    thisMonth,
+    setLimit(monthlyLimitUsd) {
+      db.run('UPDATE model_settings SET monthly_limit_usd = ?', monthlyLimitUsd);
+      events.changed('models');
+    },
+    admit() {
+      const { monthlyLimitUsd: limit, spentThisMonthUsd: spent } = thisMonth();
+      if (limit === null || spent < limit) return;
+      throw new Failure(
+        'spending_limit',
+        `The monthly spending limit of $${limit.toFixed(2)} is reached ($${spent.toFixed(2)} spent). Raise it in Settings, or wait for next month.`,
+      );
+    },
+    record(costUsd) {
+      db.run(
+        `INSERT INTO model_spending (month, cost_usd, unpriced) VALUES (?, ?, ?)
+         ON CONFLICT DO UPDATE SET cost_usd = cost_usd + excluded.cost_usd, unpriced = unpriced + excluded.unpriced`,
+        currentMonth(),
+        costUsd ?? 0,
+        costUsd === null ? 1 : 0,
+      );
+      events.changed('models');
+    },
+  };
+}

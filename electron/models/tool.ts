@@ -1,0 +1,52 @@
+import type { ModelRequest } from '#shared/agents/request';
+import { canonicalJson, type Json, type JsonObject } from '#shared/json';
+import { TOOLS } from '#shared/tools/declarations';
+import { sha256 } from '../catalog/digest';
+import type { Foundation } from '../foundation';
+import type { Tool } from '../tools/tool';
+import { type Completion, complete } from './complete';
+import { readImages } from './images';
+import type { Images } from './messages';
+import { parseModelRequest } from './request-schema';
+import type { Route, Routing } from './routing';
+import type { Spending } from './spending';
+
+export type ModelToolDeps = Pick<Foundation, 'home' | 'events'> & { routing: Routing; spending: Spending };
+
+/** The registry's `model_request`. */
+export function createModelTool({ home, events, routing, spending }: ModelToolDeps): Tool {
+  const { ability, repeatable } = TOOLS.model_request;
+  return {
+    async prepare(args, scope) {
+      const request = parseModelRequest(args);
+      const images = await readImages(request, scope, home);
+      return {
+        need: { ability },
+        repeatable,
+        preview: async () => ({ title: 'Ask a model', kind: 'text', text: JSON.stringify(request.messages, null, 2) }),
+        async run({ signal }) {
+          const route = await routing.route({ provider: request.provider, name: request.model }, scope.useDefaultModel);
+          const onText = (text: string): void => events.emit({ kind: 'text', id: scope.runId, text });
+          const completion = await complete(route, request, { images, signal, onText, spending });
+          const { reply } = completion;
+          return { value: reply, usage: reply.usage, binding: bindingOf(route, request, images, completion) };
+        },
+      };
+    },
+  };
+}
+
+const digest = (value: Json): string => sha256(canonicalJson(value));
+
+function bindingOf(route: Route, request: ModelRequest, images: Images, { without }: Completion): JsonObject {
+  const { system = null, messages, schema = null, tools = [] } = request;
+  const imageDigests = [...images.values()].map(({ bytes }) => sha256(bytes));
+  return {
+    provider: route.connection.provider.id,
+    model: route.model,
+    promptDigest: digest([system, messages, schema, imageDigests]),
+    toolsetDigest: digest(tools),
+    ...(route.insteadOf && { insteadOf: route.insteadOf }),
+    ...(without.length > 0 && { unsupported: without }),
+  };
+}

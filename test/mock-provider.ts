@@ -1,0 +1,131 @@
+import { once } from 'node:events';
+import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { text as readText } from 'node:stream/consumers';
+import { type Answer, WIRES, type Wire } from './mock-provider-wires';
+
+export type MockedProvider = keyof typeof WIRES;
+
+export type Fault = { status: number; message?: string; code?: string; headers?: Record<string, string> };
+
+type Delivery = {
+  /** The text is sent, and the reply ends only when this settles. */
+  hold?: Promise<unknown>;
+  /** After the text, the connection is broken, or is closed as if all were well. */
+  cut?: 'broken' | 'closed';
+};
+
+export type MockReply = string | (Answer & Delivery) | Fault;
+
+export interface MockRequest {
+  provider: MockedProvider;
+  model: string;
+  headers: IncomingHttpHeaders;
+  /** As it came, in the provider's own format. */
+  // biome-ignore lint/suspicious/noExplicitAny: tests reach into whichever format they chose.
+  body: any;
+  /** The body as text, for asking whether something was sent. */
+  raw: string;
+  /** Resolves when the connection ends, whichever side ends it. */
+  closed: Promise<unknown>;
+}
+
+type Responder = (request: MockRequest) => MockReply | Promise<MockReply>;
+
+export const MOCK_KEY = 'sk-mock-0123456789abcdef';
+
+/** For `hold`: a reply that never ends. */
+export const FOREVER = new Promise<never>(() => {});
+
+const MODELS: Record<MockedProvider, string[]> = {
+  openai: ['gpt-4o', 'gpt-4o-mini'],
+  anthropic: ['claude-sonnet-4-5', 'claude-haiku-4-5'],
+  google: ['gemini-2.5-flash', 'gemini-2.5-pro'],
+  local: ['mock', 'mock-large'],
+};
+
+export type MockProvider = Awaited<ReturnType<typeof startMockProvider>>;
+
+/**
+ * A loopback server that answers as OpenAI, Anthropic, Google and a local server do. Replies are taken in order from
+ * the script, or come from a function of the request. The hosted three accept only `MOCK_KEY`.
+ */
+export async function startMockProvider(script: (MockReply | Responder)[] | Responder = []) {
+  const queue = Array.isArray(script) ? [...script] : [];
+  const otherwise = Array.isArray(script) ? { status: 400, message: 'The mock has no reply left.' } : script;
+  const requests: MockRequest[] = [];
+
+  const server = createServer(async (incoming, response) => {
+    const { headers, url = '' } = incoming;
+    const provider = url.split('/')[1] as MockedProvider;
+    const wire = WIRES[provider];
+    const key = headers['x-api-key'] ?? headers['x-goog-api-key'] ?? headers.authorization?.replace('Bearer ', '');
+    if (!wire) return sendFault(response, WIRES.local, { status: 404, message: 'Not found.' });
+    if (provider !== 'local' && key !== MOCK_KEY) return sendFault(response, wire, wrongKey(provider, key));
+    if (incoming.method === 'GET') return sendJson(response, 200, wire.models(MODELS[provider]));
+
+    const closed = once(response, 'close');
+    const raw = await readText(incoming).catch(() => '{}');
+    const body = JSON.parse(raw);
+    const request = { provider, model: body.model ?? /models\/(.+):/.exec(url)?.[1], headers, body, raw, closed };
+    const id = String(requests.push(request));
+    const next = queue.shift() ?? otherwise;
+    const reply = typeof next === 'function' ? await next(request) : next;
+    if (typeof reply === 'string') return sendAnswer(response, wire, id, request.model, { text: reply });
+    return 'status' in reply ? sendFault(response, wire, reply) : sendAnswer(response, wire, id, request.model, reply);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+
+  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const url = (provider: MockedProvider = 'local') =>
+    `${origin}/${provider}/${provider === 'google' ? 'v1beta' : 'v1'}`;
+  return {
+    requests,
+    url,
+    /** Connects `provider` and makes its first model the default. Every other provider's address is the mock's too. */
+    env: (provider: MockedProvider = 'local'): Record<string, string> => ({
+      OPENAI_BASE_URL: url('openai'),
+      ANTHROPIC_BASE_URL: url('anthropic'),
+      GOOGLE_GEMINI_BASE_URL: url('google'),
+      OPENROUTER_BASE_URL: url('openai'),
+      REPERTOIRE_MODEL: `${provider}/${MODELS[provider][0]}`,
+      ...(provider === 'local' ? { REPERTOIRE_LOCAL_URL: url() } : { [`${provider.toUpperCase()}_API_KEY`]: MOCK_KEY }),
+    }),
+    /** Adds to the end of the script. */
+    reply: (...replies: (MockReply | Responder)[]) => void queue.push(...replies),
+    async close() {
+      server.closeAllConnections();
+      await new Promise((resolve) => server.close(resolve));
+    },
+  };
+}
+
+function wrongKey(provider: MockedProvider, key: unknown): Fault {
+  return provider === 'google'
+    ? { status: 400, message: 'API key not valid. Please pass a valid API key.', code: 'INVALID_ARGUMENT' }
+    : { status: 401, message: `Incorrect API key provided: ${key}`, code: 'authentication_error' };
+}
+
+function sendJson(response: ServerResponse, status: number, body: object, headers = {}) {
+  response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
+}
+
+function sendFault(response: ServerResponse, wire: Wire, { status, message = 'A fault.', code, headers }: Fault) {
+  sendJson(response, status, wire.error(status, message, code), headers);
+}
+
+async function sendAnswer(response: ServerResponse, wire: Wire, id: string, model: string, reply: Answer & Delivery) {
+  const { body, ending } = wire.stream({
+    id,
+    model,
+    text: '',
+    toolCalls: [],
+    usage: { input: 10, output: 5 },
+    ...reply,
+  });
+  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  await new Promise((sent) => response.write(body.join(''), sent));
+  await reply.hold;
+  if (reply.cut === 'broken') response.destroy();
+  else response.end(reply.cut ? '' : ending.join(''));
+}
