@@ -1,0 +1,86 @@
+import type { Readable } from 'node:stream';
+import { Failure } from '#shared/failure';
+import type { PythonPort } from '#shared/formats/python/port';
+import { type Json, nestsDeeperThan } from '#shared/json';
+import { inMiB, LIMITS } from '#shared/limits';
+import { appendOutput, type Launch, MEMORY_BYTES } from './launch';
+
+/** How long a cancelled program may spend in its `finally` blocks. */
+const CANCEL_GRACE_MS = 2_000;
+const ENVELOPE_BYTES = 1024;
+const NEWLINE = 0x0a;
+
+/** The program's side moves stdin and stdout to private descriptors, so everything that it prints comes on stderr. */
+export function createStarter(launch: Launch): PythonPort['start'] {
+  return async (bundle, { signal, unconfined }) => {
+    const stop = new AbortController();
+    const options = { script: 'run_program.py', signal: AbortSignal.any([signal, stop.signal]), unconfined };
+    const { child, ended, tidy } = await launch(bundle, options);
+    let printed = '';
+    child.stderr.setEncoding('utf8').on('data', (text: string) => {
+      printed = appendOutput(printed, text);
+    });
+    // Writing to a process that has ended is reported by `receive`.
+    child.stdin.on('error', () => {});
+    const lines = boundedLines(child.stdout);
+    const send = (message: Json): void => void child.stdin.write(`${JSON.stringify(message)}\n`);
+
+    async function close(): Promise<string> {
+      stop.abort();
+      child.stdout.destroy();
+      await ended;
+      return tidy(printed);
+    }
+
+    return {
+      send,
+      close,
+      async receive() {
+        const line = await lines.next().catch((error) => {
+          // A killed process may reset its pipe instead of closing it.
+          if (error instanceof Failure) throw error;
+        });
+        if (line && !line.done) return parseMessage(line.value);
+        await close();
+        const message = `Python stopped before the program finished. It may have used more than its ${inMiB(MEMORY_BYTES)} of memory.`;
+        throw new Failure('python_stopped', message);
+      },
+      cancel() {
+        send({ type: 'cancel' });
+        setTimeout(() => stop.abort(), CANCEL_GRACE_MS).unref();
+      },
+    };
+  };
+}
+
+async function* boundedLines(stream: Readable): AsyncGenerator<string> {
+  let parts: Buffer[] = [];
+  let size = 0;
+  for await (let chunk of stream as AsyncIterable<Buffer>) {
+    while (chunk.length > 0) {
+      const end = chunk.indexOf(NEWLINE) + 1;
+      const part = chunk.subarray(0, end || undefined);
+      chunk = chunk.subarray(part.length);
+      parts.push(part);
+      size += part.length;
+      if (size > LIMITS.valueBytes + ENVELOPE_BYTES) {
+        throw new Failure('too_large', `The program produced a value over the limit of ${inMiB(LIMITS.valueBytes)}.`);
+      }
+      if (end === 0) continue;
+      yield Buffer.concat(parts).toString();
+      [parts, size] = [[], 0];
+    }
+  }
+}
+
+function parseMessage(line: string): Json {
+  let message: Json;
+  try {
+    message = JSON.parse(line);
+  } catch {
+    throw new Failure('protocol_error', 'The program wrote to the channel that is reserved for openprogram.');
+  }
+  // The message itself is one level.
+  if (!nestsDeeperThan(message, LIMITS.nesting + 1)) return message;
+  throw new Failure('too_deep', `The program produced a value that nests more than ${LIMITS.nesting} deep.`);
+}

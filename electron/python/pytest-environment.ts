@@ -1,0 +1,71 @@
+import { existsSync } from 'node:fs';
+import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Failure, messageOf } from '#shared/failure';
+import type { TestOptions } from '#shared/formats/format';
+import type { Foundation } from '../foundation';
+import { execute, type Interpreter } from './interpreter';
+
+const REQUIREMENT = 'pytest>=8.2,<10';
+
+/** Prints the folders of pytest and of what it imports, or fails where it is missing or too old. */
+const PROBE = `import json, os, sys, pytest
+assert pytest.version_tuple >= (8, 2)
+modules = [sys.modules[name] for name in ("pytest", "pluggy", "iniconfig", "packaging", "pygments") if name in sys.modules]
+print(json.dumps(list(dict.fromkeys(os.path.realpath(os.path.dirname(m.__path__[0])) for m in modules))))`;
+
+export interface PytestEnvironment {
+  /** The folders to import pytest from: the user's own, or those that were set up earlier. */
+  find(interpreter: Interpreter): Promise<string[] | undefined>;
+  ensure(interpreter: Interpreter, options: TestOptions): Promise<string[]>;
+}
+
+export function createPytestEnvironment({ home, env }: Pick<Foundation, 'home' | 'env'>): PytestEnvironment {
+  const known = new Map<string, string[]>();
+  const ownFolder = ({ version }: Interpreter): string => join(home, 'python', `pytest-${version}`);
+
+  async function probe(interpreter: Interpreter): Promise<string[] | undefined> {
+    if (existsSync(ownFolder(interpreter))) return [ownFolder(interpreter)];
+    const probing = execute(interpreter.launcher, ['-E', '-P', '-c', PROBE], { env, cwd: home });
+    return probing.then(({ stdout }) => JSON.parse(stdout)).catch(() => undefined);
+  }
+
+  async function find(interpreter: Interpreter): Promise<string[] | undefined> {
+    const remembered = known.get(interpreter.launcher);
+    const folders = remembered?.every(existsSync) ? remembered : await probe(interpreter);
+    if (folders) known.set(interpreter.launcher, folders);
+    return folders;
+  }
+
+  /** Built aside and renamed into place, so that a half-made or a racing installation is never used. */
+  async function install(interpreter: Interpreter, { onOutput, signal }: TestOptions): Promise<string[]> {
+    const run = (file: string, ...args: string[]): Promise<unknown> => {
+      const running = execute(file, ['-I', '-m', ...args], { env, cwd: home, signal });
+      running.child.stdout?.on('data', onOutput);
+      return running;
+    };
+    onOutput(`Python ${interpreter.version} has no pytest. Installing it in the data folder, which happens once.\n`);
+    await mkdir(join(home, 'python'), { recursive: true });
+    const staging = await mkdtemp(join(home, 'python', 'staging-'));
+    try {
+      await run(interpreter.executable, 'venv', staging);
+      const python = join(staging, process.platform === 'win32' ? 'Scripts' : 'bin', 'python');
+      const packages = join(staging, 'packages');
+      await run(python, 'pip', 'install', '--no-input', '--only-binary', ':all:', '--target', packages, REQUIREMENT);
+      await rename(packages, ownFolder(interpreter));
+    } catch (error) {
+      signal?.throwIfAborted();
+      if (!existsSync(ownFolder(interpreter))) throw notInstalled(interpreter, error);
+    } finally {
+      await rm(staging, { recursive: true, force: true });
+    }
+    return [ownFolder(interpreter)];
+  }
+
+  return { find, ensure: async (interpreter, options) => (await find(interpreter)) ?? install(interpreter, options) };
+}
+
+function notInstalled({ launcher }: Interpreter, cause: unknown): Failure {
+  const message = `pytest could not be installed. Check the network and, on Debian or Ubuntu, that python3-venv is installed; or run: ${launcher} -m pip install pytest`;
+  return new Failure('no_pytest', message, { trace: messageOf(cause) });
+}

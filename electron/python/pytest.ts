@@ -1,0 +1,37 @@
+import type { TestOptions, TestReport } from '#shared/formats/format';
+import type { Bundle } from '#shared/formats/python/port';
+import { appendOutput, type Launch } from './launch';
+
+export const TEST_DEADLINE_MS = 60_000;
+const STREAMED_OUTPUT = 256 * 1024;
+
+export interface PytestRun extends TestOptions {
+  packages: string[];
+  deadlineMs: number;
+}
+
+export async function runPytest(launch: Launch, bundle: Bundle, run: PytestRun): Promise<TestReport> {
+  const { packages, deadlineMs, onOutput } = run;
+  const deadline = new AbortController();
+  const signal = AbortSignal.any(run.signal ? [run.signal, deadline.signal] : [deadline.signal]);
+  const { child, ended, tidy } = await launch(bundle, { script: 'run_tests.py', packages, signal });
+  const timer = setTimeout(() => deadline.abort(), deadlineMs);
+  let output = '';
+  let streamed = 0;
+
+  function collect(text: string): void {
+    output = appendOutput(output, tidy(text));
+    if (streamed > STREAMED_OUTPUT) return;
+    streamed += text.length;
+    onOutput(streamed > STREAMED_OUTPUT ? '\n[There is too much output to show as it comes.]\n' : tidy(text));
+  }
+
+  child.stdin.destroy();
+  for (const stream of [child.stdout, child.stderr]) stream.setEncoding('utf8').on('data', collect);
+  const status = await ended;
+  clearTimeout(timer);
+  run.signal?.throwIfAborted();
+  if (deadline.signal.aborted) collect(`\nThe tests were stopped at their deadline of ${deadlineMs / 1000} seconds.\n`);
+  if (streamed > STREAMED_OUTPUT) onOutput(output);
+  return { passed: status === 0 && !deadline.signal.aborted, output, sandboxed: true };
+}

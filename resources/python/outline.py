@@ -1,0 +1,185 @@
+"""Reports what Python files say, without running them.
+
+Each line of input is a JSON object of sources by path; each line of output is the list of their outlines.
+The shapes are declared in shared/formats/python/outline.ts, beside the rules that judge them.
+"""
+
+import ast
+import json
+import re
+import sys
+import warnings
+from collections.abc import Iterator
+
+Fact = dict[str, object]
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+
+
+class Outliner:
+    def __init__(self, path: str, source: str) -> None:
+        self.path = path
+        self.lines = re.split(r"\r\n|\r|\n", source)
+
+    def module(self, tree: ast.Module) -> Fact:
+        nodes = list(ast.walk(tree))
+        top = set(tree.body)
+        calls = [node for node in nodes if isinstance(node, ast.Call)]
+        followed = {call.func for call in calls} | {node.value for node in nodes if isinstance(node, ast.Attribute)}
+        return {
+            "statements": [self.statement(node) for node in tree.body],
+            "nestedImports": [
+                self.position(node) for node in nodes if isinstance(node, ast.ImportFrom) and node not in top
+            ],
+            "plainImports": [
+                {"at": self.position(node), "module": alias.name}
+                for node in nodes
+                if isinstance(node, ast.Import)
+                for alias in node.names
+            ],
+            "calls": [self.call(call) for call in calls],
+            "passedNames": sorted({node.id for node in nodes if isinstance(node, ast.Name) and node not in followed}),
+        }
+
+    def position(self, node: ast.stmt | ast.expr | ast.alias) -> Fact:
+        line = self.lines[node.lineno - 1]
+        # The parser counts bytes.
+        offset = node.col_offset if line.isascii() else len(line.encode()[: node.col_offset].decode(errors="ignore"))
+        return {"file": self.path, "line": node.lineno, "column": offset + 1}
+
+    def statement(self, node: ast.stmt) -> Fact:
+        return {"at": self.position(node), **self.statement_details(node)}
+
+    def statement_details(self, node: ast.stmt) -> Fact:
+        match node:
+            case ast.Expr(ast.Constant(str())):
+                return {"kind": "string"}
+            case ast.Pass():
+                return {"kind": "pass"}
+            case ast.Import():
+                return {"kind": "import"}
+            case ast.ImportFrom():
+                names = [{"at": self.position(a), "name": a.name, "boundAs": a.asname or a.name} for a in node.names]
+                return {"kind": "from", "module": node.module or "", "level": node.level, "names": names}
+            case ast.FunctionDef() | ast.AsyncFunctionDef():
+                return self.function(node)
+            case ast.ClassDef():
+                return {
+                    "kind": "class",
+                    "name": node.name,
+                    "bases": [dotted(base) for base in node.bases],
+                    "plain": not node.decorator_list and not node.keywords,
+                    "body": [self.statement(member) for member in node.body],
+                }
+            case ast.Assign([ast.Name(target)], value) | ast.AnnAssign(ast.Name(target), _, ast.expr() as value):
+                callees = [dotted(call.func) for call in evaluated_calls(value)]
+                return {"kind": "assignment", "target": target, "value": expression(value), "callees": callees}
+        return {"kind": "other"}
+
+    def function(self, node: Function) -> Fact:
+        signature = node.args
+        defaults = dict(zip(reversed(signature.args), reversed(signature.defaults), strict=False))
+        checks = [inner.test for inner in ast.walk(node) if isinstance(inner, ast.Assert)]
+        calls = [call for statement in node.body for call in evaluated_calls(statement)]
+        return {
+            "kind": "function",
+            "name": node.name,
+            "docstring": ast.get_docstring(node),
+            "decorators": [{"at": self.position(d), "value": expression(d)} for d in node.decorator_list],
+            "parameters": [
+                {
+                    "name": parameter.arg,
+                    "annotation": parameter.annotation and ast.unparse(parameter.annotation),
+                    "default": expression(defaults[parameter]) if parameter in defaults else None,
+                }
+                for parameter in signature.args
+            ],
+            "hasSpecialParameters": bool(
+                signature.posonlyargs or signature.kwonlyargs or signature.vararg or signature.kwarg
+            ),
+            "assertions": len(checks),
+            "callees": sorted({dotted(call.func) for call in calls}),
+        }
+
+    def call(self, node: ast.Call) -> Fact:
+        tools = next((keyword.value for keyword in node.keywords if keyword.arg == "tools"), None)
+        first = node.args[0] if node.args else None
+        return {
+            "at": self.position(node),
+            "callee": dotted(node.func),
+            "subject": first.value if isinstance(first, ast.Constant) and isinstance(first.value, str) else None,
+            "tools": tools and expression(tools),
+        }
+
+
+def expression(node: ast.expr) -> Fact:
+    match node:
+        case ast.Constant(str() | bool() | None as value):
+            return {"kind": "constant", "value": value}
+        case ast.Constant(int() | float() as number) if abs(number) < 2**53:
+            return {"kind": "constant", "value": number}
+        case ast.Name(name):
+            return {"kind": "name", "name": name}
+        case ast.Attribute(owner, name):
+            return {"kind": "attribute", "owner": expression(owner), "name": name}
+        case ast.List(items) | ast.Tuple(items):
+            return {"kind": "list", "items": [expression(item) for item in items]}
+        case ast.Dict(keys, values):
+            entries = [
+                [key.value, expression(value)]
+                for key, value in zip(keys, values, strict=True)
+                if isinstance(key, ast.Constant) and isinstance(key.value, str)
+            ]
+            return {"kind": "dict", "entries": entries}
+        case ast.Call(callee, arguments, keywords):
+            entries = [[keyword.arg or "**", expression(keyword.value)] for keyword in keywords]
+            return {"kind": "call", "callee": dotted(callee), "positional": len(arguments), "entries": entries}
+    return {"kind": "other"}
+
+
+def dotted(node: ast.expr) -> str:
+    """`a.b.c`, with `?` for a start that is not a name."""
+    if isinstance(node, ast.Attribute):
+        return f"{dotted(node.value)}.{node.attr}"
+    return node.id if isinstance(node, ast.Name) else "?"
+
+
+def evaluated_calls(root: ast.AST) -> Iterator[ast.Call]:
+    """The calls beneath a node, less those that wait inside a lambda."""
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, ast.Call):
+            yield node
+        if not isinstance(node, ast.Lambda):
+            pending.extend(ast.iter_child_nodes(node))
+
+
+def fault(path: str, error: Exception) -> Fact:
+    if isinstance(error, SyntaxError):
+        line, column, message = error.lineno or 1, error.offset or 1, error.msg
+    else:
+        line, column, message = 1, 1, str(error) if isinstance(error, ValueError) else "the code nests too deeply"
+    return {"at": {"file": path, "line": line, "column": max(column, 1)}, "message": message}
+
+
+def outline(path: str, source: str) -> Fact:
+    try:
+        tree = ast.parse(source)
+        facts = Outliner(path, source).module(tree)
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        return {"path": path, "syntaxError": fault(path, error)}
+    try:
+        compile(source, "<package>", "exec", dont_inherit=True)
+    except (SyntaxError, RecursionError, MemoryError) as error:
+        facts["compileError"] = fault(path, error)
+    return {"path": path, **facts}
+
+
+def main() -> None:
+    warnings.simplefilter("ignore")
+    for request in sys.stdin.buffer:
+        print(json.dumps([outline(path, source) for path, source in json.loads(request).items()]), flush=True)
+
+
+if __name__ == "__main__":
+    main()

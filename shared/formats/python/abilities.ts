@@ -1,0 +1,63 @@
+import { ABILITIES, type Ability, orderAbilities } from '../../abilities';
+import { toolDeclaration } from '../../tools/declarations';
+import { libraryImports } from './imports';
+import { AGENT_FUNCTIONS, isWithinModule, MODEL_FUNCTIONS, MODULE_ABILITIES } from './library';
+import { type ClassDefinition, classAttribute, constantOf, type Expression, type Module, ofKind } from './outline';
+
+/** The ceiling that the source implies. A use that this misses is refused when run, so an error here is a safe one. */
+export function abilitiesOf(modules: Module[]): Ability[] {
+  const classes = modules.flatMap(({ statements }) => ofKind(statements, 'class'));
+  return orderAbilities(
+    modules.flatMap((module) => [
+      ...ofImports(module),
+      ...ofAgentFunctions(module),
+      ...ofAgentClasses(module, classes),
+    ]),
+  );
+}
+
+/** Legacy packages import nothing: they are handed the model functions. */
+export function legacyAbilitiesOf(modules: Module[]): Ability[] {
+  const used = modules.flatMap(({ calls, passedNames }) => [...calls.map(({ callee }) => callee), ...passedNames]);
+  if (used.some((name) => AGENT_FUNCTIONS.has(name))) return [...ABILITIES];
+  return used.some((name) => MODEL_FUNCTIONS.has(name)) ? ['model'] : [];
+}
+
+function ofImports(module: Module): Ability[] {
+  return libraryImports(module).flatMap(({ origin, name }): Ability[] => {
+    if (MODEL_FUNCTIONS.has(name) || AGENT_FUNCTIONS.has(name)) return ['model'];
+    const path = `${origin}.${name}`;
+    return [...MODULE_ABILITIES].filter(([owner]) => isWithinModule(owner, path)).map(([, ability]) => ability);
+  });
+}
+
+function ofAgentFunctions(module: Module): Ability[] {
+  return libraryImports(module)
+    .filter(({ name }) => AGENT_FUNCTIONS.has(name))
+    .flatMap(({ boundAs }) => {
+      if (module.passedNames.includes(boundAs)) return ofAgent(undefined);
+      return module.calls.filter(({ callee }) => callee === boundAs).flatMap(({ tools }) => ofAgent(tools));
+    });
+}
+
+/** An Agent class needs no model until an instance is called, which may happen wherever one is made or handed on. */
+function ofAgentClasses(module: Module, classes: ClassDefinition[]): Ability[] {
+  const own = ofKind(module.statements, 'class');
+  const ofSelf = (tools: Expression | null): Ability[] =>
+    own.flatMap((definition) => ofAgent(tools ?? classAttribute(definition, 'tools')));
+  const exportLines = new Set(ofKind(module.statements, 'assignment').map(({ at }) => at.line));
+  const called = module.calls.flatMap(({ at, callee, tools }): Ability[] => {
+    if (callee === 'self' || callee === 'self.arun') return ofSelf(tools);
+    if (callee.endsWith('.choose')) return ['model'];
+    if (callee === 'Agent') return ofAgent(tools);
+    const made = exportLines.has(at.line) ? undefined : classes.find(({ name }) => name === callee);
+    return made ? ofAgent(tools ?? classAttribute(made, 'tools')) : [];
+  });
+  return module.passedNames.includes('self') ? [...called, ...ofSelf(null)] : called;
+}
+
+/** An agent is offered every tool unless a literal list names them. A function in that list has its own imports. */
+function ofAgent(tools: Expression | null | undefined): Ability[] {
+  if (tools?.kind !== 'list' || tools.items.some(({ kind }) => kind === 'other')) return [...ABILITIES];
+  return ['model', ...tools.items.flatMap((item) => toolDeclaration(String(constantOf(item)))?.ability ?? [])];
+}

@@ -1,0 +1,62 @@
+import type { Ability } from '../../abilities';
+import { asText, isJsonObject, type Json, type JsonObject } from '../../json';
+import type { Description } from '../format';
+import type { Metadata } from './manifest';
+import { constantOf, type Expression, type FunctionDefinition, member } from './outline';
+
+export type TaskField = { schema: JsonObject; optional: boolean; hidden: boolean };
+
+export type PythonPackage = Metadata & {
+  readme: string;
+  /** The entry.py form of old revisions. */
+  legacy: boolean;
+  task: TaskField;
+  abilities: Ability[];
+  dependencies: string[];
+};
+
+/** The form's one field, from the entry point's signature, docstring and `input` option. */
+export function taskField({ parameters, docstring }: FunctionDefinition, options?: Expression): TaskField {
+  const parameter = parameters.find(({ name }) => name === 'task');
+  const setting = (key: string) => member(options, 'input', 'task', key);
+  const annotation = parameter?.annotation ?? 'str';
+  const fallback = constantOf(parameter?.default);
+  const placeholder = textOf(setting('placeholder')) ?? textOf(parameter?.default);
+  const description = textOf(member(options, 'description')) ?? docstring?.split(/\n\s*\n/)[0]?.replace(/\s+/g, ' ');
+  const suggestions = setting('options');
+  const common = { title: textOf(setting('description')) ?? 'Task', ...(description && { description }) };
+  const schema: JsonObject =
+    annotation === 'bool'
+      ? { type: 'boolean', ...common, ...(typeof fallback === 'boolean' && { default: fallback }) }
+      : {
+          type: 'string',
+          ...common,
+          'x-multiline': annotation === 'str' && constantOf(setting('multiline')) !== false,
+          ...(placeholder && { 'x-placeholder': placeholder }),
+          ...(suggestions?.kind === 'list' && { examples: suggestions.items.flatMap((item) => textOf(item) ?? []) }),
+        };
+  const hidden = !parameter || constantOf(setting('hidden')) === true;
+  return { schema, hidden, optional: hidden || parameter.default !== null };
+}
+
+function textOf(expression: Expression | null | undefined): string | undefined {
+  return constantOf(expression)?.toString();
+}
+
+export function describe({ task, legacy, ...facts }: PythonPackage): Description {
+  const required = task.optional ? [] : ['task'];
+  const asked = task.optional || task.schema.type !== 'string' ? task.schema : { ...task.schema, minLength: 1 };
+  return {
+    ...facts,
+    inputSchema: { type: 'object', properties: { task: task.schema }, required },
+    formSchema: { type: 'object', properties: task.hidden ? {} : { task: asked }, required },
+    hasTests: !legacy,
+  };
+}
+
+/** An object gives its `task`, or else all of itself as JSON text. An empty one gives no task at all. */
+export function adaptInput(input: Json, { task }: PythonPackage): Json {
+  if (input === null || (isJsonObject(input) && Object.keys(input).length === 0)) return {};
+  const given = isJsonObject(input) ? input.task : input;
+  return { task: given !== undefined && typeof given === task.schema.type ? given : asText(input) };
+}

@@ -1,0 +1,131 @@
+import { inMiB, LIMITS } from '../../limits';
+import { decodeText } from '../../text';
+import { type Diagnostic, hasErrors, type ProgramSource, type Validation } from '../format';
+import { abilitiesOf, legacyAbilitiesOf } from './abilities';
+import { adviseOn, checkReadme } from './advice';
+import { type PythonPackage, taskField } from './definition';
+import { error, inReadingOrder, startOf } from './diagnostics';
+import { checkReexport, readEntryPoint } from './entry-point';
+import { checkImports, dependenciesOf } from './imports';
+import {
+  checkLayout,
+  INIT,
+  ignores,
+  isPython,
+  isStray,
+  isTest,
+  LEGACY_ENTRY,
+  MANIFEST,
+  README,
+  WORKFLOW,
+} from './layout';
+import { checkLegacy, isLegacySource, legacyEntry } from './legacy';
+import { type Manifest, readManifest, unreadManifest } from './manifest';
+import type { Module } from './outline';
+import type { PythonPort } from './port';
+import { checkTopLevel } from './top-level';
+
+/** What the rules of one form, current or legacy, found. */
+interface Findings {
+  diagnostics: Diagnostic[];
+  code?: Pick<PythonPackage, 'legacy' | 'task' | 'abilities' | 'dependencies'>;
+}
+
+export async function validate(
+  port: Pick<PythonPort, 'outline'>,
+  source: ProgramSource,
+  historical: boolean,
+): Promise<Validation<PythonPackage>> {
+  const paths = [...source.files.keys()].filter((path) => !ignores(path)).sort();
+  const { texts, unreadable } = readTexts(source, paths);
+  const manifestText = texts.get(MANIFEST);
+  const manifest = manifestText === undefined ? absentManifest(source) : readManifest(manifestText, source.entry);
+  const isLegacy = paths.includes(LEGACY_ENTRY) && !paths.includes(WORKFLOW) && !manifest.hasEntryPoints;
+
+  const isSource = (path: string): boolean => isPython(path) && (isLegacy ? isLegacySource(path) : !isStray(path));
+  const outlines = await port.outline(Object.fromEntries([...texts].filter(([path]) => isSource(path))));
+  const modules = outlines.filter((outline) => 'statements' in outline);
+  const syntaxErrors = outlines
+    .filter((outline) => 'syntaxError' in outline)
+    .map(({ syntaxError: { at, message } }) => error(at, 'syntax_error', `This is not valid Python: ${message}.`));
+
+  const readme = texts.get(README);
+  const findings = isLegacy ? judgeLegacy(manifest, modules, historical) : judge(manifest, modules, paths, readme);
+  const diagnostics = [...unreadable, ...syntaxErrors, ...findings.diagnostics].sort(inReadingOrder);
+  const { name, summary, tags } = manifest.metadata;
+  if (hasErrors(diagnostics) || !findings.code) return { name, diagnostics, report: failureReport(diagnostics) };
+  return {
+    name,
+    diagnostics,
+    definition: { ...manifest.metadata, readme: readme ?? '', ...findings.code },
+    report: { metadata: { name, summary, tags, entrypoint: name }, files: paths.filter(isPython) },
+  };
+}
+
+function judge(manifest: Manifest, modules: Module[], paths: string[], readme: string | undefined): Findings {
+  const { name } = manifest.metadata;
+  const workflow = modules.find(({ path }) => path === WORKFLOW);
+  const init = modules.find(({ path }) => path === INIT);
+  const exported = workflow && readEntryPoint(workflow, name);
+  const diagnostics = [
+    ...manifest.diagnostics,
+    ...checkLayout(paths),
+    ...(readme === undefined ? [] : checkReadme(readme)),
+    ...modules.flatMap((module) => [...checkTopLevel(module), ...checkImports(module, name), ...adviseOn(module)]),
+    ...(exported?.diagnostics ?? []),
+    ...(init ? checkReexport(init, name) : []),
+  ];
+  if (!exported?.entry) return { diagnostics };
+  const shipped = modules.filter(({ path }) => !isTest(path));
+  const task = taskField(exported.entry.definition, exported.entry.options);
+  const dependencies = [...new Set(shipped.flatMap(dependenciesOf))].sort();
+  return { diagnostics, code: { legacy: false, task, abilities: abilitiesOf(shipped), dependencies } };
+}
+
+function judgeLegacy(manifest: Manifest, modules: Module[], historical: boolean): Findings {
+  if (!historical) {
+    const message = `The ${LEGACY_ENTRY} form runs only as an old revision. Move the entry point to ${WORKFLOW} and declare it in ${MANIFEST}.`;
+    return { diagnostics: [error(startOf(LEGACY_ENTRY), 'legacy_layout', message)] };
+  }
+  const diagnostics = [...manifest.diagnostics.filter(({ code }) => code === 'invalid_toml'), ...checkLegacy(modules)];
+  const entry = legacyEntry(modules);
+  if (!entry) return { diagnostics };
+  const code = { legacy: true, task: taskField(entry), abilities: legacyAbilitiesOf(modules), dependencies: [] };
+  return { diagnostics, code };
+}
+
+function readTexts(
+  { files }: ProgramSource,
+  paths: string[],
+): { texts: Map<string, string>; unreadable: Diagnostic[] } {
+  const texts = new Map<string, string>();
+  const unreadable: Diagnostic[] = [];
+  for (const path of paths) {
+    const bytes = files.get(path);
+    if (!bytes || !(isPython(path) || path === MANIFEST || path === README)) continue;
+    if (bytes.length > LIMITS.sourceBytes) {
+      const message = `${path} is larger than the limit of ${inMiB(LIMITS.sourceBytes)}. Split it up.`;
+      unreadable.push(error(startOf(path), 'too_large', message));
+      continue;
+    }
+    try {
+      texts.set(path, decodeText(bytes));
+    } catch {
+      unreadable.push(error(startOf(path), 'invalid_encoding', `${path} is not UTF-8 text. Save it as UTF-8.`));
+    }
+  }
+  return { texts, unreadable };
+}
+
+function absentManifest({ entry, files }: ProgramSource): Manifest {
+  const message = `${MANIFEST} is missing. Add one with the project's name, description, keywords and entry point.`;
+  return unreadManifest(entry, files.has(MANIFEST) ? [] : [error(startOf(MANIFEST), 'missing_file', message)]);
+}
+
+function failureReport(diagnostics: Diagnostic[]): { error: string; error_type: string } {
+  const errors = diagnostics.filter(({ severity }) => severity === 'error');
+  return {
+    error: errors.map(({ file, line, column, message }) => `${file}:${line}:${column}: ${message}`).join('\n'),
+    error_type: errors.some(({ code }) => code === 'invalid_toml') ? 'TOMLDecodeError' : 'InvalidWorkflow',
+  };
+}
