@@ -5,6 +5,7 @@ import type { Foundation } from '../foundation';
 import type { Python } from '../python';
 import type { Sandbox } from '../sandbox/sandbox';
 import type { Workspace } from './files/workspace';
+import type { Mcp } from './mcp/connections';
 import type { Profile } from './profile/profile';
 import type { Need, PreparedCall, ToolOutcome, ToolScope } from './tool';
 import type { Turns } from './turns';
@@ -20,6 +21,11 @@ export interface ToolContext extends Pick<Foundation, 'home' | 'env'> {
   writes: Turns;
   sandbox: Sandbox;
   python: Python;
+  mcp: Mcp;
+  /** The PATH, with what the login shell adds. */
+  searchPath(): Promise<string>;
+  /** Origins whose names have been seen to lead to a private address. */
+  privateOrigins: Set<string>;
 }
 
 export interface Plan {
@@ -66,3 +72,7 @@ export const systemText = z.string().refine((text) => !text.includes('\0'), 'Mus
 export const pathArgument = systemText.min(1).describe('Relative to the working folder.');
 
 export const positive = z.number().int().min(1);
+
+export const milliseconds = positive.max(600_000).describe('In milliseconds.');
+
+export const seconds = z.number().positive().max(600).describe('In seconds.');

@@ -1,33 +1,72 @@
 import type { Service } from '#shared/contract/procedure';
-import type { tools } from '#shared/contract/tools';
+import type { McpServer, McpTool, tools } from '#shared/contract/tools';
 import type { Json, JsonObject } from '#shared/json';
 import type { Foundation } from '../foundation';
 import type { Models } from '../models';
 import type { Python } from '../python';
 import type { Sandbox } from '../sandbox/sandbox';
+import { loginPath } from './commands/login-path';
+import { createMcp } from './mcp/connections';
+import { openServers, type Secrets } from './mcp/servers';
+import { type SavedProfiles, savedProfiles } from './profile/saved';
+import { redact } from './redact';
 import type { Registry } from './registry';
 import type { PreparedCall, ToolScope } from './tool';
+import { searchSecrets } from './web/providers';
 
-export interface Tools extends Service<typeof tools> {
+export interface Tools extends Service<typeof tools>, Pick<SavedProfiles, 'pinProfile'> {
   /** Rejects with `unknown_tool`, or as `Tool.prepare` does. The engine checks the ceiling and asks for consent. */
   prepare(name: string, args: JsonObject, scope: ToolScope): Promise<PreparedCall>;
-  /** The sandbox profile for a new run: `yaml` if given, else the one saved for the program, else null. */
-  pinProfile(program: string, yaml?: string): Promise<Json>;
   /** Masks every known secret. The engine applies it to whatever it journals. */
   redact<Value extends Json>(value: Value): Value;
   close(): Promise<void>;
 }
 
+function lazily<Value>(make: () => Promise<Value>): () => Promise<Value> {
+  let made: Promise<Value> | undefined;
+  return () => {
+    made ??= make();
+    return made;
+  };
+}
+
 export function createTools(deps: Foundation & { sandbox: Sandbox; python: Python; models: Models }): Tools {
-  let registry: Promise<Registry> | undefined;
+  const { home, env, sandbox, python, models } = deps;
+  const searchPath = lazily(() => loginPath(env));
+  const servers = openServers(deps);
+  const mcp = createMcp(servers, searchPath);
+  const registry = lazily<Registry>(async () =>
+    (await import('./registry')).createRegistry({ home, env, sandbox, python, mcp, searchPath }),
+  );
+
+  const secretValues = (): string[] => [
+    ...models.secretValues(),
+    ...searchSecrets(env),
+    ...servers.all().flatMap(({ name }) => Object.values(servers.secretsOf(name))),
+  ];
+
+  async function toolsOf(server: McpServer, secrets?: Secrets): Promise<McpTool[]> {
+    return (await mcp.reach(server, secrets)).tools.map(({ name, description }) => ({ name, description }));
+  }
+
   return {
+    ...savedProfiles(deps),
     async prepare(name, args, scope) {
-      if (name === 'model_request') return deps.models.tool.prepare(args, scope);
-      registry ??= import('./registry').then(({ createRegistry }) => createRegistry(deps));
-      return (await registry)(name, args, scope);
+      return name === 'model_request' ? models.tool.prepare(args, scope) : (await registry())(name, args, scope);
     },
-    pinProfile: async (_program) => null,
-    redact: (value) => value,
-    close: async () => {},
-  } as Tools;
+    redact: (value) => redact(value, secretValues()),
+    servers: async () => servers.all(),
+    serverTools: async ({ name }) => toolsOf(servers.named(name)),
+    // Only a server that answers is kept. Its old secrets are not, since its address may have changed.
+    async addServer({ server, secrets = {} }) {
+      const offered = await toolsOf(server, secrets);
+      servers.save(server, secrets);
+      return offered;
+    },
+    async removeServer({ name }) {
+      servers.remove(name);
+      await mcp.disconnect(name);
+    },
+    close: mcp.close,
+  };
 }

@@ -1,15 +1,11 @@
-import { z } from 'zod';
-import { Failure } from '#shared/failure';
 import type { JsonObject } from '#shared/json';
 import { LIMITS } from '#shared/limits';
-import { TOOLS, type ToolName, toolDeclaration } from '#shared/tools/declarations';
-import { type Builtin, defineTool, type ToolContext } from './builtin';
+import { MCP_PREFIX, TOOLS, toolDeclaration } from '#shared/tools/declarations';
+import type { Plan, ToolContext } from './builtin';
+import { builtin } from './builtins';
 import { explainFileError } from './files/errors';
-import { list, read, readWhole, sendFile } from './files/read';
-import { glob, grep } from './files/search';
 import { openWorkspace } from './files/workspace';
-import { applyPatch, edit, move, write } from './files/write';
-import { gitDiff, gitLog, gitShow, gitStatus } from './git/tools';
+import { planMcpCall, splitMcpName } from './mcp/tools';
 import { createLimiter } from './profile/enforce';
 import type { Profile } from './profile/profile';
 import type { PreparedCall, ToolScope } from './tool';
@@ -17,66 +13,23 @@ import { createTurns } from './turns';
 
 export type Registry = (name: string, args: JsonObject, scope: ToolScope) => Promise<PreparedCall>;
 
-const echo = defineTool('Give back the text.', { text: z.string() }, ({ text }) => ({
-  run: async () => ({ value: text }),
-}));
+type Services = Pick<ToolContext, 'home' | 'env' | 'sandbox' | 'python' | 'mcp' | 'searchPath'>;
 
-const describeTools = defineTool(
-  'Describe the tools that this run may offer to a model.',
-  { names: z.array(z.string()).optional() },
-  ({ names }, { scope }) => ({
-    async run() {
-      const described = [...new Set(names ?? OFFERED)].flatMap((name) => {
-        const tool = builtin(name);
-        const ability = toolDeclaration(name)?.ability ?? null;
-        if (ability && !scope.ceiling.includes(ability)) return [];
-        return [{ name, description: tool.description, parameters: tool.parameters(), ability }];
-      });
-      return { value: described };
-    },
-  }),
-);
-
-const BUILTINS: Partial<Record<ToolName, Builtin>> = {
-  echo,
-  describe_tools: describeTools,
-  read,
-  read_text: readWhole,
-  list,
-  glob,
-  grep,
-  send_file: sendFile,
-  git_status: gitStatus,
-  git_log: gitLog,
-  git_diff: gitDiff,
-  git_show: gitShow,
-  write,
-  edit,
-  apply_patch: applyPatch,
-  move,
-};
-
-const OFFERED = Object.keys(BUILTINS).filter((name) => name !== 'describe_tools');
-
-function builtin(name: string): Builtin {
-  const tool = Object.hasOwn(TOOLS, name) ? BUILTINS[name as ToolName] : undefined;
-  if (!tool)
-    throw new Failure('unknown_tool', `There is no tool named "${name}". The tools are ${OFFERED.join(', ')}.`);
-  return tool;
-}
-
-export function createRegistry(deps: Pick<ToolContext, 'home' | 'env' | 'sandbox' | 'python'>): Registry {
-  const writes = createTurns(1);
+export function createRegistry(services: Services): Registry {
+  const shared = { ...services, writes: createTurns(1), privateOrigins: new Set<string>() };
   const limit = createLimiter();
 
   async function prepare(name: string, args: JsonObject, scope: ToolScope): Promise<PreparedCall> {
-    const tool = builtin(name);
-    const { ability, repeatable } = TOOLS[name as ToolName];
     const profile = scope.profile as Profile | null;
-    const workspace = openWorkspace(scope.workdir, deps.home, profile);
+    const workspace = openWorkspace(scope.workdir, services.home, profile);
     const maxBytes = Math.min(profile?.maxOutputBytes ?? Infinity, LIMITS.valueBytes);
-    const plan = await tool.plan(args, { ...deps, scope, profile, workspace, maxBytes, writes });
-    const run: typeof plan.run = (signal) => plan.run(signal).catch(explainFileError);
+    const context = { ...shared, scope, profile, workspace, maxBytes };
+    const plan = await (name.startsWith(MCP_PREFIX)
+      ? planMcpCall(splitMcpName(name), args, context)
+      : builtin(name).plan(args, context));
+
+    const { ability, repeatable } = toolDeclaration(name) ?? TOOLS.mcp_call;
+    const run: Plan['run'] = (signal) => plan.run(signal).catch(explainFileError);
     return {
       need: ability ? { ability, ...plan.need } : undefined,
       repeatable,

@@ -19,30 +19,36 @@ function isExecutable(path: string): boolean {
 /** A relative entry would let the working folder supply the program. */
 export const pathFolders = (path = ''): string[] => path.split(delimiter).filter((folder) => isAbsolute(folder));
 
-export function missingProgram(name: string, path = ''): Failure {
-  return new Failure('missing_program', `${name} was not found. The PATH searched: ${path}`);
-}
+const notRunnable = (path: string): Failure =>
+  new Failure('missing_program', `${path} is not a program that can be run.`);
 
-export function findOnPath(name: string, path?: string): string | undefined {
+function findOnPath(name: string, path?: string): string | undefined {
   return pathFolders(path)
     .map((folder) => join(folder, name + SUFFIX))
     .find(isExecutable);
 }
 
+export function listedPrograms({ executables, filesystem }: Profile): string[] {
+  return [...executables, ...filesystem.filter(({ mode }) => mode === 'execute').map(({ root }) => root)];
+}
+
 /** Under a profile there is no search: a bare name stands for the listed program of that name. */
-export function listedProgram(name: string, profile: Profile): string {
-  const byRoot = profile.filesystem.filter(({ mode }) => mode === 'execute').map(({ root }) => root);
-  const listed = [...profile.executables, ...byRoot].find((path) =>
+function listedProgram(name: string, profile: Profile): string {
+  const listed = listedPrograms(profile).find((path) =>
     isAbsolute(name) ? realPath(path) === realPath(name) : basename(path, SUFFIX) === name,
   );
   if (!listed) throw forbiddenBy(profile, `running ${name}`, 'executables');
-  if (!isExecutable(listed)) throw new Failure('missing_program', `${listed} is not a program that can be run.`);
+  if (!isExecutable(listed)) throw notRunnable(listed);
   return listed;
 }
 
-export function findProgram(name: string, { profile, env }: Pick<ToolContext, 'profile' | 'env'>): string {
+export async function findProgram(name: string, { profile, env, searchPath }: ToolContext): Promise<string> {
   if (profile) return listedProgram(name, profile);
-  const found = isAbsolute(name) ? [name].find(isExecutable) : findOnPath(name, env.PATH);
-  if (!found) throw missingProgram(name, env.PATH);
+  if (isAbsolute(name)) {
+    if (isExecutable(name)) return name;
+    throw notRunnable(name);
+  }
+  const found = findOnPath(name, env.PATH) ?? findOnPath(name, await searchPath());
+  if (!found) throw new Failure('missing_program', `${name} was not found. The PATH searched: ${await searchPath()}`);
   return found;
 }

@@ -59,7 +59,7 @@ function environment(env: NodeJS.ProcessEnv, settings: Setting[]): NodeJS.Proces
 export async function openRepository(context: ToolContext, signal: AbortSignal): Promise<Repository> {
   const { workspace, home, maxBytes } = context;
   const cwd = workspace.locate('.', 'read');
-  const program = findProgram('git', context);
+  const program = await findProgram('git', context);
 
   const run = (args: string[], settings: Setting[], maxBuffer?: number): Promise<string> =>
     new Promise((resolve, reject) => {

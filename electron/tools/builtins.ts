@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import { Failure } from '#shared/failure';
+import type { JsonObject } from '#shared/json';
+import { MCP_PREFIX, type ToolName, toolDeclaration } from '#shared/tools/declarations';
+import { type Builtin, defineTool, type ToolContext } from './builtin';
+import { bash, exec, executeCode } from './commands/tools';
+import { pdf } from './files/pdf';
+import { list, read, readWhole, sendFile } from './files/read';
+import { glob, grep } from './files/search';
+import { applyPatch, edit, move, write } from './files/write';
+import { gitDiff, gitLog, gitShow, gitStatus } from './git/tools';
+import { describeMcpTool, describeMcpTools, mcpCall } from './mcp/tools';
+import { webFetch } from './web/fetch';
+import { canSearch } from './web/providers';
+import { webSearch } from './web/search';
+
+const echo = defineTool('Give back the text.', { text: z.string() }, ({ text }) => ({
+  run: async () => ({ value: text }),
+}));
+
+async function describe(names: string[] | undefined, context: ToolContext): Promise<JsonObject[]> {
+  const abilityOf = (name: string) => toolDeclaration(name)?.ability ?? null;
+  const isWithinCeiling = (name: string): boolean => [null, ...context.scope.ceiling].includes(abilityOf(name));
+  const named = [...new Set(names ?? offeredByDefault(context))].filter(isWithinCeiling).map((name) => {
+    if (name.startsWith(MCP_PREFIX)) return describeMcpTool(name, context);
+    const { description, parameters } = builtin(name);
+    return { name, description, parameters: parameters() };
+  });
+  const fromServers = !names && isWithinCeiling('mcp_call') ? describeMcpTools(context) : [];
+  const tools = (await Promise.all([...named, fromServers])).flat();
+  return tools.map((tool) => ({ ...tool, ability: abilityOf(tool.name) }));
+}
+
+const describeTools = defineTool(
+  'Describe the tools that this run may offer to a model.',
+  { names: z.array(z.string()).optional() },
+  ({ names }, context) => ({ run: async () => ({ value: await describe(names, context) }) }),
+);
+
+const BUILTINS: Record<Exclude<ToolName, 'model_request'>, Builtin> = {
+  echo,
+  describe_tools: describeTools,
+  read,
+  read_text: readWhole,
+  list,
+  glob,
+  grep,
+  pdf,
+  send_file: sendFile,
+  git_status: gitStatus,
+  git_log: gitLog,
+  git_diff: gitDiff,
+  git_show: gitShow,
+  write,
+  edit,
+  apply_patch: applyPatch,
+  move,
+  bash,
+  exec,
+  execute_code: executeCode,
+  web_fetch: webFetch,
+  web_search: webSearch,
+  mcp_call: mcpCall,
+};
+
+/** Leaves out what a model has no use for, or what could only fail. */
+function offeredByDefault({ env }: ToolContext): string[] {
+  const useless = ['echo', 'describe_tools', 'mcp_call', ...(canSearch(env) ? [] : ['web_search'])];
+  return Object.keys(BUILTINS).filter((name) => !useless.includes(name));
+}
+
+export function builtin(name: string): Builtin {
+  if (Object.hasOwn(BUILTINS, name)) return BUILTINS[name as keyof typeof BUILTINS];
+  const known = Object.keys(BUILTINS).join(', ');
+  throw new Failure('unknown_tool', `There is no tool named "${name}". The tools are ${known}.`);
+}

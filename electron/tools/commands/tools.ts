@@ -1,0 +1,129 @@
+import { once } from 'node:events';
+import { stat } from 'node:fs/promises';
+import { constants } from 'node:os';
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import { Failure } from '#shared/failure';
+import type { Json } from '#shared/json';
+import type { Sandbox, SandboxRequest } from '../../sandbox/sandbox';
+import {
+  defineTool,
+  milliseconds,
+  type Plan,
+  pathArgument,
+  positive,
+  seconds,
+  systemText,
+  type ToolContext,
+} from '../builtin';
+import { withinTime } from '../profile/enforce';
+import { type Command, confine } from './confine';
+import { findProgram } from './executables';
+import { capture } from './output';
+
+const DEFAULT_OUTPUT_BYTES = 2 ** 20;
+const NOT_FOUND = 127;
+
+type Exit = { exit_code: number; stdout: string; stderr: string };
+
+interface Job extends Command {
+  title: string;
+  /** What the user is asked to allow. */
+  shown: string;
+  stdin?: string;
+  timeoutMs: number;
+  maxBytes?: number;
+  result(exit: Exit): Json;
+}
+
+const bothStreams = ({ stdout, stderr }: Omit<Exit, 'exit_code'>): string =>
+  stderr ? `${stdout}${/[^\n]$/.test(stdout) ? '\n' : ''}[stderr]\n${stderr}` : stdout;
+
+async function runToExit(sandbox: Sandbox, request: SandboxRequest, stdin: string, maxBytes: number): Promise<Exit> {
+  const child = await sandbox.spawn(request);
+  const [stdout, stderr] = [capture(maxBytes / 2), capture(maxBytes / 2)];
+  child.stdout?.on('data', stdout.add);
+  child.stderr?.on('data', stderr.add);
+  // A program may exit without reading its input.
+  child.stdin?.on('error', () => {}).end(stdin);
+  const [code, killer] = (await once(child, 'close')) as [number | null, NodeJS.Signals];
+  const output = { stdout: stdout.text(), stderr: stderr.text() };
+  if (code === null && request.signal?.aborted) {
+    throw new Failure('unknown_outcome', 'The command was stopped while it ran.', { trace: bothStreams(output) });
+  }
+  return { exit_code: code ?? 128 + constants.signals[killer], ...output };
+}
+
+async function planJob(job: Job, context: ToolContext): Promise<Plan> {
+  const request = await confine(job, context);
+  const place = `in ${request.cwd}, ${request.network ? 'with' : 'without'} the network`;
+  const maxBytes = Math.min(job.maxBytes ?? DEFAULT_OUTPUT_BYTES, context.maxBytes / 2);
+  return {
+    preview: async () => ({ title: `${job.title} ${place}`, kind: 'command', text: job.shown }),
+    async run(outer) {
+      const cwd = await stat(request.cwd);
+      if (!cwd.isDirectory()) throw new Failure('invalid_arguments', `${request.cwd} is not a folder.`);
+      const exit = await withinTime({ timeoutMs: job.timeoutMs, repeatable: false }, outer, (signal) =>
+        runToExit(context.sandbox, { ...request, signal }, job.stdin ?? '', maxBytes),
+      );
+      if (exit.exit_code === 0) return { value: job.result(exit) };
+      const searched = exit.exit_code === NOT_FOUND ? ` The PATH searched: ${request.env.PATH}` : '';
+      const message = `The command exited with status ${exit.exit_code}.${searched}\n${bothStreams(exit)}`;
+      throw new Failure('command_failed', message.trimEnd(), { data: exit });
+    },
+  };
+}
+
+export const bash = defineTool(
+  'Run a Bash command in the working folder, in a sandbox. Gives its output, and fails unless the status is 0.',
+  {
+    command: systemText.min(1),
+    timeout: milliseconds.default(30_000),
+    description: z.string().optional().describe('What the command is for.'),
+  },
+  async ({ command, timeout }, context) => {
+    const program = await findProgram('bash', context);
+    const job = { program, args: ['--norc', '-c', command], cwd: '.', timeoutMs: timeout };
+    return planJob({ ...job, title: 'Run a command', shown: command, result: bothStreams }, context);
+  },
+);
+
+const quote = (word: string): string => (/^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+const programNamed = (name: string, cwd: string, context: ToolContext): Promise<string> =>
+  findProgram(/[\\/]/.test(name) ? resolve(context.workspace.root, cwd, name) : name, context);
+
+export const exec = defineTool(
+  'Run a program in a sandbox, with no shell. Gives {exit_code, stdout, stderr}, and fails unless the status is 0.',
+  {
+    argv: z.array(systemText).min(1),
+    cwd: pathArgument.default('.'),
+    env: z.record(z.string().regex(/^[A-Za-z_]\w*$/), systemText).default({}),
+    timeout: milliseconds.default(30_000),
+    max_output_bytes: positive.min(4).optional(),
+  },
+  async ({ argv, cwd, env, timeout, max_output_bytes }, context) => {
+    const [name = '', ...args] = argv;
+    const program = await programNamed(name, cwd, context);
+    const assignments = Object.entries(env).map(([key, value]) => `${key}=${quote(value)}`);
+    const shown = [...assignments, ...argv.map(quote)].join(' ');
+    const job = { program, args, cwd, env, timeoutMs: timeout, maxBytes: max_output_bytes };
+    return planJob({ ...job, title: 'Run a program', shown, result: (exit) => exit }, context);
+  },
+);
+
+export const executeCode = defineTool(
+  'Run Python code in a sandbox. Gives what it prints, and fails if it raises.',
+  {
+    code: z.string().min(1),
+    timeout: seconds.default(60),
+    cwd: pathArgument.default('.'),
+    python: systemText.min(1).optional().describe('Another interpreter, such as .venv/bin/python.'),
+  },
+  async ({ code, timeout, cwd, python }, context) => {
+    const { executable, readable } = await context.python.interpreter();
+    const program = await programNamed(python ?? executable, cwd, context);
+    const job = { program, args: ['-u', '-B', '-'], stdin: code, cwd, readable, timeoutMs: timeout * 1000 };
+    return planJob({ ...job, title: `Run code with ${python ?? 'Python'}`, shown: code, result: bothStreams }, context);
+  },
+);

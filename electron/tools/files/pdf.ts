@@ -1,0 +1,52 @@
+import { setImmediate } from 'node:timers/promises';
+import { Failure, messageOf } from '#shared/failure';
+import { defineTool, pathArgument, positive } from '../builtin';
+import { clip } from '../size';
+import { readBytes } from './contents';
+
+const MAX_PDF_BYTES = 64 * 2 ** 20;
+
+export type Pages = { first: number; count: number; maxChars: number };
+
+/** Reads no more pages than it takes to fill `maxChars`. */
+export async function pdfText(
+  name: string,
+  bytes: Uint8Array,
+  { first, count, maxChars }: Pages,
+  signal: AbortSignal,
+): Promise<string> {
+  const { getDocumentProxy } = await import('unpdf');
+  const document = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 }).catch((error) => {
+    throw new Failure('invalid_pdf', `${name} cannot be read as a PDF: ${messageOf(error)}`);
+  });
+  try {
+    const { numPages } = document;
+    if (first > numPages) throw new Failure('invalid_arguments', `${name} ends at page ${numPages}.`);
+    let text = '';
+    for (let page = first; page < first + count && page <= numPages && text.length <= maxChars; page++) {
+      await setImmediate(undefined, { signal });
+      const { items } = await (await document.getPage(page)).getTextContent();
+      const words = items.map((item) => ('str' in item ? item.str + (item.hasEOL ? '\n' : '') : ''));
+      text += `[Page ${page} of ${numPages}]\n${words.join('')}\n\n`;
+    }
+    return clip(text.trimEnd(), maxChars);
+  } finally {
+    await document.loadingTask.destroy();
+  }
+}
+
+export const pdf = defineTool(
+  'Read the text of a PDF file.',
+  {
+    file_path: pathArgument,
+    offset: positive.default(1).describe('The first page to read.'),
+    limit: positive.optional().describe('The most pages to read.'),
+    max_chars: positive.default(50_000),
+  },
+  ({ file_path, offset, limit = Infinity, max_chars }, { workspace }) => ({
+    async run(signal) {
+      const bytes = await readBytes(workspace.locate(file_path, 'read'), MAX_PDF_BYTES);
+      return { value: await pdfText(file_path, bytes, { first: offset, count: limit, maxChars: max_chars }, signal) };
+    },
+  }),
+);

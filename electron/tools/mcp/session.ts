@@ -1,0 +1,106 @@
+import { homedir } from 'node:os';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { type CallToolResult, CallToolResultSchema, ErrorCode, McpError } from '@modelcontextprotocol/sdk/types.js';
+import type { McpServer, McpTool } from '#shared/contract/tools';
+import { Failure, messageOf } from '#shared/failure';
+import type { Json, JsonObject } from '#shared/json';
+import { capture } from '../commands/output';
+import { redact } from '../redact';
+import type { Secrets } from './servers';
+
+const ANSWER_MS = 60_000;
+const CALL_MS = 600_000;
+const MAX_TOOL_PAGES = 100;
+
+export type ListedTool = McpTool & { parameters: JsonObject };
+
+/** One live connection to a server. */
+export interface Session {
+  tools(): Promise<ListedTool[]>;
+  call(tool: string, args: JsonObject, signal: AbortSignal): Promise<Json>;
+  close(): Promise<void>;
+}
+
+/** The server looked at the request and turned it down, so nothing was done. */
+const REFUSALS: number[] = [ErrorCode.InvalidRequest, ErrorCode.MethodNotFound, ErrorCode.InvalidParams];
+
+function textOf({ content }: CallToolResult): string {
+  const parts = content.map((part) => {
+    if (part.type === 'text') return part.text;
+    if (part.type === 'resource_link') return part.uri;
+    return part.type === 'resource' && 'text' in part.resource ? part.resource.text : `[${part.type} content left out]`;
+  });
+  return parts.join('\n');
+}
+
+export async function openSession(
+  server: McpServer,
+  secrets: Secrets,
+  searchPath: () => Promise<string>,
+): Promise<Session> {
+  const client = new Client({ name: 'repertoire', version: '1' });
+  const log = capture(4096);
+  const mask = (text: string): string => redact(text, Object.values(secrets));
+
+  function unavailable(error: unknown, hint = ''): Failure {
+    const message = `The MCP server ${server.name} is not available: ${messageOf(error)}${hint}`;
+    return new Failure('mcp_unavailable', mask(message), { trace: mask(log.text()) || undefined });
+  }
+
+  try {
+    if (server.transport === 'http') {
+      // A redirect would carry the secret headers to another host.
+      const requestInit = { headers: secrets, redirect: 'error' } as const;
+      await client.connect(new StreamableHTTPClientTransport(new URL(server.url), { requestInit }), {
+        timeout: ANSWER_MS,
+      });
+    } else {
+      const env = { PATH: await searchPath(), ...secrets };
+      const { command, args } = server;
+      const transport = new StdioClientTransport({ command, args, env, cwd: homedir(), stderr: 'pipe' });
+      transport.stderr?.on('data', log.add);
+      await client.connect(transport, { timeout: ANSWER_MS });
+    }
+  } catch (error) {
+    await client.close();
+    const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';
+    throw unavailable(error, isMissing ? `. The PATH searched: ${await searchPath()}` : '');
+  }
+
+  return {
+    close: () => client.close(),
+    async tools() {
+      const listed: ListedTool[] = [];
+      let cursor: string | undefined;
+      for (let pages = 0; pages < MAX_TOOL_PAGES; pages++) {
+        const page = await client.listTools({ cursor }, { timeout: ANSWER_MS }).catch((error) => {
+          throw unavailable(error);
+        });
+        for (const { name, description = '', inputSchema } of page.tools) {
+          listed.push({ name, description, parameters: inputSchema as JsonObject });
+        }
+        cursor = page.nextCursor;
+        if (!cursor) return listed;
+      }
+      throw unavailable(`Its list of tools goes on past ${MAX_TOOL_PAGES} pages.`);
+    },
+    async call(name, args, signal) {
+      const about = `${name} on the MCP server ${server.name}`;
+      // Sent raw: the SDK reports an ill-formed result with the code of a refusal, although the tool has run.
+      const request = { method: 'tools/call', params: { name, arguments: args } } as const;
+      const result = await client
+        .request(request, CallToolResultSchema, { signal, timeout: CALL_MS })
+        .catch((error) => {
+          const wasRefused = error instanceof McpError && REFUSALS.includes(error.code);
+          throw new Failure(
+            wasRefused ? 'mcp_failed' : 'unknown_outcome',
+            mask(`${about} failed: ${messageOf(error)}`),
+          );
+        });
+      if (result.isError) throw new Failure('mcp_failed', mask(`${about} failed: ${textOf(result)}`));
+      return (result.structuredContent as JsonObject | undefined) ?? textOf(result);
+    },
+  };
+}
