@@ -1,23 +1,80 @@
 import { useQuery } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
-import { asText } from '#shared/json';
+import { ChevronRight, Maximize2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Run } from '#shared/contract/runs';
 import { api } from '../api/client';
-import { Markdown } from '../ui/Markdown';
+import { navigate } from '../app/navigation';
+import { IconButton } from '../ui/Button';
+import { formatCount, formatUsage } from '../ui/format';
 import { ErrorNotice } from '../ui/Notice';
-import { Loaded } from '../ui/States';
+import { Loading } from '../ui/States';
 import { StatusBadge } from '../ui/Status';
+import { Duration } from '../ui/Time';
+import { CancelButton } from './RunControls';
+import { RunState } from './RunState';
+import { StepRow } from './StepRow';
 
+const RECENT_STEPS = 5;
+
+/** A run as it appears in a chat. */
 export function RunCard({ runId }: { runId: string }): ReactNode {
-  const query = useQuery(api.runs.show.queryOptions({ input: { id: runId } }));
+  const { data: run, error } = useQuery(api.runs.show.queryOptions({ input: { id: runId } }));
+  if (error) return <ErrorNotice error={error} />;
+  if (!run) return <Loading />;
   return (
-    <Loaded query={query}>
-      {(run) => (
-        <article aria-label={`Run of ${run.program}`} className="card space-y-3 p-4">
+    <article aria-label={`Run of ${run.program}`} className="card divide-y">
+      <header className="flex h-10 items-center gap-2 pr-2 pl-4">
+        <h2 className="truncate font-medium">{run.program}</h2>
+        <span role="status" className="flex">
           <StatusBadge status={run.status} />
-          <ErrorNotice error={run.error} />
-          {run.output !== undefined && <Markdown text={asText(run.output)} />}
-        </article>
+        </span>
+        <span className="ml-auto shrink-0 px-1 text-faint text-xs">
+          {run.usage && `${formatUsage(run.usage)} · `}
+          <Duration from={run.createdAt} to={run.finishedAt} />
+        </span>
+        <CancelButton run={run} size="sm" />
+        <IconButton
+          size="sm"
+          icon={Maximize2}
+          label="Open the run"
+          onClick={() => navigate({ page: 'run', id: run.id })}
+        />
+      </header>
+      {run.stepCount > 0 && <RecentSteps run={run} />}
+      <div className="space-y-4 px-4 py-3.5 empty:hidden">
+        <RunState run={run} />
+      </div>
+    </article>
+  );
+}
+
+/** Open while the run goes on, and folded once the result matters more. */
+function RecentSteps({ run }: { run: Run }): ReactNode {
+  const [chosen, setChosen] = useState<boolean>();
+  const open = chosen ?? !run.finishedAt;
+  const { data: steps = [] } = useQuery(
+    api.runs.steps.queryOptions({ input: { id: run.id, limit: RECENT_STEPS }, enabled: open }),
+  );
+  return (
+    <div className="px-4 py-1">
+      <button
+        type="button"
+        aria-expanded={open}
+        className="group flex h-6 items-center gap-2 rounded-sm text-faint text-xs hover:text-fg"
+        onClick={() => setChosen(!open)}
+      >
+        <ChevronRight className="size-3.5 group-aria-expanded:rotate-90" />
+        {formatCount(run.stepCount, 'step')}
+      </button>
+      {open && (
+        <ol aria-label="Latest steps" className="pb-1">
+          {steps.map((step) => (
+            <li key={step.number} className="flex h-6.5 items-center gap-2 text-muted">
+              <StepRow step={step} />
+            </li>
+          ))}
+        </ol>
       )}
-    </Loaded>
+    </div>
   );
 }

@@ -1,6 +1,62 @@
-import type { ReactNode } from 'react';
+import { useQuery } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import type { Run } from '#shared/contract/runs';
+import { api } from '../api/client';
+import { navigate } from '../app/navigation';
 import { PageHeader } from '../ui/Page';
+import { Loaded } from '../ui/States';
+import { StatusBadge } from '../ui/Status';
+import { Tabs } from '../ui/Tabs';
+import { GraphView } from './GraphView';
+import { RunActions } from './RunActions';
+import { RunOverview } from './RunOverview';
+import { StepPanel } from './StepPanel';
+import { Timeline } from './Timeline';
 
 export function RunPage({ id }: { id: string }): ReactNode {
-  return <PageHeader title={id} />;
+  const query = useQuery(api.runs.show.queryOptions({ input: { id } }));
+  const run = query.data;
+  const parentId = run?.parentId;
+  const parent = parentId
+    ? { label: 'Parent run', onClick: () => navigate({ page: 'run', id: parentId }) }
+    : { label: 'Runs', onClick: () => navigate({ page: 'runs' }) };
+  return (
+    <>
+      <PageHeader title={run?.program ?? 'Run'} parent={parent} detail={run && <StatusBadge status={run.status} />}>
+        {run && <RunActions run={run} />}
+      </PageHeader>
+      <Loaded query={query}>{(loaded) => <RunBody run={loaded} />}</Loaded>
+    </>
+  );
+}
+
+function RunBody({ run }: { run: Run }): ReactNode {
+  const [tab, setTab] = useState('overview');
+  const [step, setStep] = useState<number>();
+  const tabs = [
+    { id: 'overview', label: 'Overview', content: <RunOverview run={run} /> },
+    run.graph && { id: 'graph', label: 'Graph', content: <GraphView graph={run.graph} nodes={run.nodes} /> },
+    step !== undefined && { id: 'step', label: `Step ${step}`, content: <StepPanel run={run} number={step} /> },
+  ];
+  function select(number: number): void {
+    setStep(number);
+    setTab('step');
+  }
+  return (
+    <div className="flex min-h-0 flex-1">
+      <div className="flex min-w-0 flex-1 flex-col">
+        <Tabs label="Run" tabs={tabs} value={tab} onChange={setTab} listClassName="px-5" />
+      </div>
+      <section aria-label="Steps" className="flex w-[34%] max-w-96 flex-col border-l">
+        <h2 className="mb-1.5 flex h-9 shrink-0 items-center gap-2 border-b px-3.5 font-medium text-muted">
+          Timeline <span className="font-normal text-faint tabular-nums">{run.stepCount.toLocaleString('en')}</span>
+        </h2>
+        {run.stepCount > 0 ? (
+          <Timeline runId={run.id} count={run.stepCount} selected={step} onSelect={select} />
+        ) : (
+          <p className="px-3.5 py-1 text-faint">{run.finishedAt ? 'This run made no calls.' : 'No steps yet.'}</p>
+        )}
+      </section>
+    </div>
+  );
 }

@@ -1,0 +1,19 @@
+import type { ReactNode } from 'react';
+import { client } from '../api/client';
+import { ConfirmDialog } from '../ui/Dialog';
+import { formatCount } from '../ui/format';
+
+type DeleteRunsDialogProps = { ids: string[]; onDeleted(): void; onClose(): void };
+
+export function DeleteRunsDialog({ ids, onDeleted, onClose }: DeleteRunsDialogProps): ReactNode {
+  return (
+    <ConfirmDialog
+      title={`Delete ${formatCount(ids.length, 'run')}?`}
+      description="Steps, results and child runs are removed for good. Files in the working folder stay."
+      action="Delete"
+      danger
+      onConfirm={() => client.runs.remove({ ids }).then(onDeleted)}
+      onClose={onClose}
+    />
+  );
+}

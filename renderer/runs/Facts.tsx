@@ -1,0 +1,22 @@
+import type { ReactNode } from 'react';
+
+/** Labelled values in two columns. One whose value is missing is left out. */
+export function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactNode {
+  return (
+    <dl className="grid grid-cols-[7.5rem_minmax(0,1fr)] items-baseline gap-x-3 gap-y-1.5">
+      {Object.entries(facts).map(
+        ([label, value]) =>
+          value && (
+            <div key={label} className="contents">
+              <dt className="text-faint">{label}</dt>
+              <dd className="wrap-anywhere">{value}</dd>
+            </div>
+          ),
+      )}
+    </dl>
+  );
+}
+
+export const Mono = ({ children }: { children: ReactNode }): ReactNode => (
+  <span className="font-mono text-xs">{children}</span>
+);

@@ -1,0 +1,38 @@
+import { useMutation } from '@tanstack/react-query';
+import { Play, Square } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Run } from '#shared/contract/runs';
+import { api } from '../api/client';
+import { Button } from '../ui/Button';
+import { Notice } from '../ui/Notice';
+
+export function CancelButton({ run, size }: { run: Run; size?: 'sm' }): ReactNode {
+  const cancel = useMutation(api.runs.cancel.mutationOptions());
+  if (run.finishedAt) return null;
+  return (
+    <Button size={size} icon={Square} busy={cancel.isPending} onClick={() => cancel.mutate({ id: run.id })}>
+      Cancel
+    </Button>
+  );
+}
+
+export function InterruptedNotice({ run }: { run: Run }): ReactNode {
+  const resume = useMutation(api.runs.resume.mutationOptions());
+  if (run.status !== 'interrupted') return null;
+  const action = (
+    <Button
+      size="sm"
+      variant="primary"
+      icon={Play}
+      busy={resume.isPending}
+      onClick={() => resume.mutate({ id: run.id })}
+    >
+      Resume
+    </Button>
+  );
+  return (
+    <Notice tone="warning" title="This run was interrupted" action={action}>
+      It goes on from where it stopped, and repeats no finished step.
+    </Notice>
+  );
+}

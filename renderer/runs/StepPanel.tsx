@@ -1,0 +1,87 @@
+import { useQuery } from '@tanstack/react-query';
+import { CornerDownRight, RotateCcw } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Run, StepDetail } from '#shared/contract/runs';
+import { asText } from '#shared/json';
+import { api } from '../api/client';
+import { navigate } from '../app/navigation';
+import { Button } from '../ui/Button';
+import { formatDateTime, formatUsage } from '../ui/format';
+import { ErrorNotice } from '../ui/Notice';
+import { Section } from '../ui/Page';
+import { Loaded } from '../ui/States';
+import { StatusBadge } from '../ui/Status';
+import { Duration } from '../ui/Time';
+import { Artifacts } from './Artifacts';
+import { Facts, Mono } from './Facts';
+import { RerunDialog } from './RerunDialog';
+import { RawValue, ValueActions } from './Value';
+
+export function StepPanel({ run, number }: { run: Run; number: number }): ReactNode {
+  const query = useQuery(api.runs.step.queryOptions({ input: { id: run.id, number } }));
+  const [rerunning, setRerunning] = useState(false);
+  return (
+    <Loaded query={query}>
+      {({ childRunId, ...step }) => (
+        <div className="space-y-6 p-5">
+          <div className="flex flex-wrap items-center gap-2">
+            <h2 className="min-w-0 truncate font-semibold text-base">{step.label}</h2>
+            <StatusBadge status={step.status} />
+            <div className="ml-auto flex gap-2">
+              {childRunId && (
+                <Button size="sm" icon={CornerDownRight} onClick={() => navigate({ page: 'run', id: childRunId })}>
+                  Open its run
+                </Button>
+              )}
+              {run.finishedAt && (
+                <Button size="sm" icon={RotateCcw} onClick={() => setRerunning(true)}>
+                  Re-run from here
+                </Button>
+              )}
+            </div>
+          </div>
+          <ErrorNotice error={step.error} />
+          {Object.entries({ Input: step.input, Output: step.output }).map(
+            ([title, value]) =>
+              value !== undefined &&
+              value !== null && (
+                <Section key={title} title={title} action={<ValueActions value={value} name={`step-${number}`} />}>
+                  <RawValue value={value} />
+                </Section>
+              ),
+          )}
+          {step.artifacts.length > 0 && (
+            <Section title="Files">
+              <Artifacts runId={run.id} artifacts={step.artifacts} />
+            </Section>
+          )}
+          <Section title="Details">
+            <StepFacts step={step} />
+          </Section>
+          {rerunning && <RerunDialog runId={run.id} fromStep={number} onClose={() => setRerunning(false)} />}
+        </div>
+      )}
+    </Loaded>
+  );
+}
+
+function StepFacts({ step }: { step: StepDetail }): ReactNode {
+  const binding = Object.entries(step.binding).map(([name, value]) => [
+    inWords(name),
+    <Mono key={name}>{asText(value)}</Mono>,
+  ]);
+  const facts = {
+    Started: formatDateTime(step.startedAt),
+    Duration: step.finishedAt && <Duration from={step.startedAt} to={step.finishedAt} />,
+    Attempt: step.attempt,
+    Usage: step.usage && formatUsage(step.usage),
+    ...Object.fromEntries(binding),
+    'Input digest': <Mono>{step.inputDigest}</Mono>,
+    'Idempotency key': <Mono>{step.idempotencyKey}</Mono>,
+  };
+  return <Facts facts={facts} />;
+}
+
+/** `promptDigest` becomes `Prompt digest`. */
+const inWords = (name: string): string =>
+  name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`).replace(/^./, (letter) => letter.toUpperCase());

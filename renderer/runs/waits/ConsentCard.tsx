@@ -1,0 +1,39 @@
+import { useMutation } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import type { ConsentDecision } from '#shared/contract/runs';
+import { api } from '../../api/client';
+import { ABILITY_INFO } from '../../ui/Abilities';
+import { Choice, Choices, Frame, PreviewBlock, type WaitProps } from './Frame';
+
+const CHOICES = [
+  { decision: 'once', label: 'Allow once', variant: 'primary' },
+  { decision: 'run', label: 'Allow for this run', variant: 'secondary' },
+  { decision: 'always', label: 'Always allow', variant: 'secondary' },
+  { decision: 'deny', label: 'Deny', variant: 'ghost' },
+] as const satisfies { decision: ConsentDecision; label: string; variant: string }[];
+
+export function ConsentCard({ wait, from }: WaitProps<'consent'>): ReactNode {
+  const consent = useMutation(api.runs.consent.mutationOptions());
+  const ability = ABILITY_INFO[wait.ability];
+  return (
+    <Frame icon={ability.icon} title={wait.preview.title} from={from}>
+      <PreviewBlock preview={wait.preview} />
+      <Choices>
+        {CHOICES.map(({ decision, label, variant }) => (
+          <Choice
+            key={decision}
+            variant={variant}
+            disabled={consent.isPending}
+            onChoose={() => consent.mutate({ id: wait.runId, key: wait.key, decision })}
+          >
+            {label}
+          </Choice>
+        ))}
+      </Choices>
+      <p className="text-faint text-xs">
+        Allowing more than once grants the {ability.label} ability. “Always” lasts until the program's code changes, or
+        you withdraw it in Settings.
+      </p>
+    </Frame>
+  );
+}

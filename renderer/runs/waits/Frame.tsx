@@ -1,0 +1,51 @@
+import type { LucideIcon } from 'lucide-react';
+import type { ComponentProps, ReactNode } from 'react';
+import type { Preview, Wait } from '#shared/contract/runs';
+import { Button } from '../../ui/Button';
+import { Code } from '../../ui/Code';
+import { Diff } from '../../ui/Diff';
+import { RelativeTime } from '../../ui/Time';
+
+export type WaitProps<Kind extends Wait['kind']> = {
+  wait: Extract<Wait, { kind: Kind }>;
+  /** The child program that waits, when it is shown in its parent's run. */
+  from?: string;
+};
+
+type FrameProps = { icon: LucideIcon; title: string; from?: string; until?: number; children?: ReactNode };
+
+export function Frame({ icon: Icon, title, from, until, children }: FrameProps): ReactNode {
+  return (
+    <section aria-label={title} className="space-y-3 rounded-lg border border-warning/30 bg-raised p-3.5">
+      <div className="flex items-start gap-2">
+        <Icon className="mt-0.5 text-warning" />
+        <p className="min-w-0 flex-1 font-medium wrap-anywhere">
+          {title}
+          {from && <span className="font-normal text-faint"> · {from}</span>}
+        </p>
+        {until !== undefined && (
+          <span className="mt-px shrink-0 text-faint text-xs">
+            Ends <RelativeTime time={until} />
+          </span>
+        )}
+      </div>
+      {children}
+    </section>
+  );
+}
+
+export function Choices({ children }: { children: ReactNode }): ReactNode {
+  return <div className="flex flex-wrap items-center gap-2">{children}</div>;
+}
+
+type ChoiceProps = Omit<ComponentProps<typeof Button>, 'onClick'> & { onChoose(): void };
+
+/** Ignores the second half of a double click, which could land on the next decision that takes this one's place. */
+export function Choice({ onChoose, ...rest }: ChoiceProps): ReactNode {
+  return <Button {...rest} onClick={(event) => event.detail < 2 && onChoose()} />;
+}
+
+export function PreviewBlock({ preview: { kind, text } }: { preview: Preview }): ReactNode {
+  if (text === '') return null;
+  return kind === 'diff' ? <Diff patch={text} className="max-h-80" /> : <Code text={text} wrap className="max-h-80" />;
+}

@@ -1,0 +1,75 @@
+import { useMutation } from '@tanstack/react-query';
+import { MessageCircleQuestion, Stamp } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Json } from '#shared/json';
+import { api } from '../../api/client';
+import { Button } from '../../ui/Button';
+import type { Draft } from '../../ui/form/draft';
+import { SchemaForm } from '../../ui/form/SchemaForm';
+import { Input } from '../../ui/Input';
+import { Markdown } from '../../ui/Markdown';
+import { Value } from '../Value';
+import { Choice, Choices, Frame, type WaitProps } from './Frame';
+
+type AnswerProps = { pending: boolean; onAnswer(answer: Json): void };
+
+export function QuestionCard({ wait, from }: WaitProps<'question'>): ReactNode {
+  const { kind, prompt, details, schema = true } = wait.question;
+  const [draft, setDraft] = useState<Draft>();
+  const { mutate, isPending } = useMutation(api.runs.answer.mutationOptions());
+  const answer = (value: Json): void => mutate({ id: wait.runId, key: wait.key, answer: value });
+  const heading =
+    kind === 'approval'
+      ? { icon: Stamp, title: 'Approval needed' }
+      : { icon: MessageCircleQuestion, title: 'Question' };
+  return (
+    <Frame {...heading} from={from} until={wait.until}>
+      <Markdown text={prompt} />
+      {details !== undefined && details !== null && (
+        <div className="border-y py-3">
+          <Value value={details} />
+        </div>
+      )}
+      {kind === 'approval' ? (
+        <Verdict pending={isPending} onAnswer={answer} />
+      ) : (
+        <SchemaForm
+          label="Answer"
+          fieldLabel="Your answer"
+          schema={schema}
+          draft={draft}
+          onChange={setDraft}
+          onSubmit={answer}
+        >
+          <Button type="submit" variant="primary" busy={isPending}>
+            Answer
+          </Button>
+        </SchemaForm>
+      )}
+    </Frame>
+  );
+}
+
+function Verdict({ pending, onAnswer }: AnswerProps): ReactNode {
+  const [note, setNote] = useState('');
+  const decide = (approved: boolean): void => onAnswer({ approved, ...(note.trim() && { note: note.trim() }) });
+  return (
+    <Choices>
+      <Choice variant="primary" disabled={pending} onChoose={() => decide(true)}>
+        Approve
+      </Choice>
+      <Choice disabled={pending} onChoose={() => decide(false)}>
+        Reject
+      </Choice>
+      <div className="min-w-32 flex-1">
+        <Input
+          aria-label="Note"
+          placeholder="Add a note (optional)"
+          className="h-7!"
+          value={note}
+          onChange={(event) => setNote(event.target.value)}
+        />
+      </div>
+    </Choices>
+  );
+}

@@ -1,0 +1,43 @@
+import { useMutation } from '@tanstack/react-query';
+import { CircleHelp } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { api, client } from '../../api/client';
+import { ConfirmDialog } from '../../ui/Dialog';
+import { Choice, Choices, Frame, PreviewBlock, type WaitProps } from './Frame';
+import { typedValue, ValueField } from './ValueField';
+
+export function UncertainCard({ wait, from }: WaitProps<'uncertain'>): ReactNode {
+  const [confirming, setConfirming] = useState(false);
+  const [result, setResult] = useState('');
+  const resolve = useMutation(api.runs.resolve.mutationOptions());
+  const call = { id: wait.runId, key: wait.key };
+  return (
+    <Frame icon={CircleHelp} title="Did this happen?" from={from}>
+      <p className="text-muted">{wait.reason}</p>
+      <p className="font-medium wrap-anywhere">{wait.preview.title}</p>
+      <PreviewBlock preview={wait.preview} />
+      <Choices>
+        <Choice disabled={resolve.isPending} onChoose={() => setConfirming(true)}>
+          Mark as done…
+        </Choice>
+        <Choice disabled={resolve.isPending} onChoose={() => resolve.mutate({ ...call, as: 'retry' })}>
+          Retry it
+        </Choice>
+        <Choice disabled={resolve.isPending} onChoose={() => resolve.mutate({ ...call, as: 'fail' })}>
+          Mark as failed
+        </Choice>
+      </Choices>
+      {confirming && (
+        <ConfirmDialog
+          title="Mark as done"
+          description="The run goes on as if the step had given this result."
+          action="Mark as done"
+          onConfirm={async () => client.runs.resolve({ ...call, as: 'done', result: typedValue(result) })}
+          onClose={() => setConfirming(false)}
+        >
+          <ValueField label="Result" text={result} onChange={setResult} />
+        </ConfirmDialog>
+      )}
+    </Frame>
+  );
+}

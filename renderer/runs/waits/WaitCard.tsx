@@ -1,0 +1,37 @@
+import { Radio, Timer } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Wait } from '#shared/contract/runs';
+import { Button } from '../../ui/Button';
+import { ConsentCard } from './ConsentCard';
+import { Frame, type WaitProps } from './Frame';
+import { QuestionCard } from './QuestionCard';
+import { SignalDialog } from './SignalDialog';
+import { UncertainCard } from './UncertainCard';
+
+export const waitKey = ({ runId, key, kind }: Wait): string => `${runId} ${kind} ${key}`;
+
+/** One thing that a run waits for, with the controls that end the wait. */
+export function WaitCard({ wait, from }: WaitProps<Wait['kind']>): ReactNode {
+  switch (wait.kind) {
+    case 'consent':
+      return <ConsentCard wait={wait} from={from} />;
+    case 'question':
+      return <QuestionCard wait={wait} from={from} />;
+    case 'uncertain':
+      return <UncertainCard wait={wait} from={from} />;
+    case 'signal':
+      return <SignalCard wait={wait} from={from} />;
+    case 'timer':
+      return <Frame icon={Timer} title="Waiting for a timer" from={from} until={wait.until} />;
+  }
+}
+
+function SignalCard({ wait, from }: WaitProps<'signal'>): ReactNode {
+  const [sending, setSending] = useState(false);
+  return (
+    <Frame icon={Radio} title={`Waiting for the signal ${wait.type}`} from={from} until={wait.until}>
+      <Button onClick={() => setSending(true)}>Send the signal…</Button>
+      {sending && <SignalDialog runId={wait.runId} expected={wait} onClose={() => setSending(false)} />}
+    </Frame>
+  );
+}
