@@ -1,3 +1,7 @@
 export { type AgentOptions, type AgentTool, agent } from './agent';
+export { type Choice, type DecideOptions, type Decision, decide, holds, route } from './decisions';
+export { type GoalOptions, type GoalOutcome, goal, goalText } from './goal';
 export { type LlmOptions, llm } from './llm';
+export { type PlanOptions, plan } from './plan';
+export type { PlanRules } from './plan-rules';
 export * from './request';

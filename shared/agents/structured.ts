@@ -80,6 +80,6 @@ export async function readOrRepair<Value>(
 function correction(text: string, problem: string): ModelMessage[] {
   return [
     { role: 'assistant', text: text || '(no reply)' },
-    { role: 'user', content: `That reply cannot be used. ${problem} Reply again, with only the corrected JSON.` },
+    { role: 'user', content: `That reply cannot be used. ${problem} Reply again, with only the corrected answer.` },
   ];
 }
