@@ -34,7 +34,9 @@ export function modelOf(agent: Agent, { override, fallback, keyedProvider }: Mod
   const name = override ?? agent.model ?? fallback;
   if (name === null) return undefined;
   const written = override === null ? agent.provider : undefined;
-  const provider = PROVIDERS.get(written ?? inferProvider(name) ?? keyedProvider ?? '');
+  // The installation reads `provider/name` itself, and knows more providers than the language does.
+  const guess = name.includes('/') ? null : keyedProvider;
+  const provider = PROVIDERS.get(written ?? inferProvider(name) ?? guess ?? '');
   return provider ? { provider: provider.id, name } : { name };
 }
 

@@ -1,0 +1,49 @@
+import { resolve } from 'node:path';
+import { Failure } from '#shared/failure';
+import { modelDefaults, namedModels } from '#shared/formats/oaf/models';
+import type { Workflow } from '#shared/formats/oaf/syntax/tree';
+import type { Host } from '../../../host';
+import { EXIT, type Session } from '../../session';
+import type { OafOptions } from '../oaf';
+import { refuse, renderDiagnostics } from './diagnostics';
+import { environmentFor } from './dotenv';
+import { exportScript, readInput } from './files';
+import { readValidated } from './inspect';
+import { runScript } from './langgraph';
+
+export async function run(session: Session, file: string, options: OafOptions): Promise<void> {
+  const analysis = await readValidated(file);
+  const { workflow } = analysis;
+  if (!workflow) return refuse(session, analysis);
+  for (const line of renderDiagnostics(analysis, process.stderr)) session.progress(`${line}\n`);
+  const input = await readInput(workflow, options.input);
+  const env = await environmentFor(file, (warning) => session.progress(`[WARNING] ${warning}\n`));
+  if (options.target === 'langgraph') {
+    return runScript(session, await exportScript(session.installation, workflow, input), env);
+  }
+
+  const host = await session.host({ env });
+  const { workdir = '.', useDefaultModel } = options;
+  await checkModels(host, workflow, env, useDefaultModel);
+  const { id } = await host.runs.start({
+    program: { path: resolve(file) },
+    input,
+    workdir: resolve(workdir),
+    useDefaultModel,
+  });
+  const { status, output, error } = await host.runs.settled(id);
+  session.reply({
+    json: { run_id: id, status, output, error },
+    text: error?.message ?? JSON.stringify(output, null, 2),
+    exit: status === 'completed' ? EXIT.success : EXIT.failure,
+  });
+}
+
+async function checkModels(host: Host, workflow: Workflow, env: NodeJS.ProcessEnv, useDefault = false): Promise<void> {
+  const readiness = await host.models.readiness({ named: namedModels(workflow, modelDefaults(env)) });
+  if (readiness.state === 'no_provider') throw new Failure('no_provider', readiness.message);
+  if (readiness.state === 'offer_default' && !useDefault) {
+    const offer = `Or add --use-default-model to run it on ${readiness.defaultModel}.`;
+    throw new Failure('model_not_connected', `${readiness.message} ${offer}`);
+  }
+}
