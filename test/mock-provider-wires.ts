@@ -1,4 +1,4 @@
-/** Each provider's own wire format, as far as a streamed reply, an error and a list of models go. */
+/** Each provider's own wire format, as far as a reply, an error and a list of models go. */
 
 export type Answer = {
   text?: string;
@@ -8,11 +8,13 @@ export type Answer = {
   finish?: 'length' | 'filtered';
 };
 
-type Filled = Required<Omit<Answer, 'finish'>> & Pick<Answer, 'finish'> & { id: string; model: string };
+export type Filled = Required<Omit<Answer, 'finish'>> & Pick<Answer, 'finish'> & { id: string; model: string };
 
 export interface Wire {
   /** Server-sent events: those that carry the text, and those that end the reply. */
   stream(answer: Filled): { body: string[]; ending: string[] };
+  /** For a client that does not stream. It holds the text only. */
+  whole(answer: Filled): object;
   error(status: number, message: string, code?: string): object;
   models(names: string[]): object;
 }
@@ -44,6 +46,14 @@ const openai: Wire = {
       ],
     };
   },
+  whole: ({ id, model, text, usage }) => ({
+    id,
+    object: 'chat.completion',
+    created: 1,
+    model,
+    choices: [{ index: 0, message: { role: 'assistant', content: text }, finish_reason: 'stop' }],
+    usage: { prompt_tokens: usage.input, completion_tokens: usage.output, total_tokens: usage.input + usage.output },
+  }),
   error: (_status, message, code) => ({ error: { message, type: code ?? 'error', param: null, code: code ?? null } }),
   models: (names) => ({ object: 'list', data: names.map((id) => ({ id, object: 'model' })) }),
 };
@@ -77,6 +87,15 @@ const anthropic: Wire = {
       ],
     };
   },
+  whole: ({ id, model, text, usage }) => ({
+    id,
+    type: 'message',
+    role: 'assistant',
+    model,
+    content: [{ type: 'text', text }],
+    stop_reason: 'end_turn',
+    usage: { input_tokens: usage.input, output_tokens: usage.output },
+  }),
   error: (_status, message, code) => ({ type: 'error', error: { type: code ?? 'api_error', message } }),
   models: (names) => ({ data: names.map((id) => ({ type: 'model', id })), has_more: false }),
 };
@@ -95,6 +114,10 @@ const google: Wire = {
       ending: [data({ candidates: [{ ...candidate(calls), finishReason }], usageMetadata })],
     };
   },
+  whole: ({ text, usage }) => ({
+    candidates: [{ content: { role: 'model', parts: [{ text }] }, index: 0, finishReason: 'STOP' }],
+    usageMetadata: { promptTokenCount: usage.input, candidatesTokenCount: usage.output },
+  }),
   error: (code, message, status) => ({ error: { code, message, status: status ?? 'UNKNOWN' } }),
   models: (names) => ({
     models: names.map((name) => ({ name: `models/${name}`, supportedGenerationMethods: ['generateContent'] })),

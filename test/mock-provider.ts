@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text as readText } from 'node:stream/consumers';
-import { type Answer, WIRES, type Wire } from './mock-provider-wires';
+import { type Answer, type Filled, WIRES, type Wire } from './mock-provider-wires';
 
 export type MockedProvider = keyof typeof WIRES;
 
@@ -71,8 +71,11 @@ export async function startMockProvider(script: (MockReply | Responder)[] | Resp
     const id = String(requests.push(request));
     const next = queue.shift() ?? otherwise;
     const reply = typeof next === 'function' ? await next(request) : next;
-    if (typeof reply === 'string') return sendAnswer(response, wire, id, request.model, { text: reply });
-    return 'status' in reply ? sendFault(response, wire, reply) : sendAnswer(response, wire, id, request.model, reply);
+    if (typeof reply !== 'string' && 'status' in reply) return sendFault(response, wire, reply);
+    const given = typeof reply === 'string' ? { text: reply } : reply;
+    const answer = { id, model: request.model, text: '', toolCalls: [], usage: { input: 10, output: 5 }, ...given };
+    const streams = body.stream === true || url.includes(':streamGenerateContent');
+    return streams ? sendStream(response, wire, answer) : sendJson(response, 200, wire.whole(answer));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
 
@@ -114,15 +117,8 @@ function sendFault(response: ServerResponse, wire: Wire, { status, message = 'A 
   sendJson(response, status, wire.error(status, message, code), headers);
 }
 
-async function sendAnswer(response: ServerResponse, wire: Wire, id: string, model: string, reply: Answer & Delivery) {
-  const { body, ending } = wire.stream({
-    id,
-    model,
-    text: '',
-    toolCalls: [],
-    usage: { input: 10, output: 5 },
-    ...reply,
-  });
+async function sendStream(response: ServerResponse, wire: Wire, reply: Filled & Delivery) {
+  const { body, ending } = wire.stream(reply);
   response.writeHead(200, { 'content-type': 'text/event-stream' });
   await new Promise((sent) => response.write(body.join(''), sent));
   await reply.hold;
