@@ -1,11 +1,12 @@
 import type { ClientLink } from '@orpc/client';
 import { RPCLink as PortLink } from '@orpc/client/message-port';
 import { RPCLink as SocketLink } from '@orpc/client/websocket';
+import { CONNECT_MESSAGE, type ShellBridge } from '#shared/contract/shell';
 
 declare global {
   interface Window {
     /** Present in the desktop app, where the preload provides it. */
-    repertoire?: { onCommand(listener: (command: string) => void): () => void };
+    repertoire?: ShellBridge;
   }
 }
 
@@ -16,7 +17,7 @@ const TOKEN_KEY = 'repertoire.token';
 export function openLink(): Link {
   if (window.repertoire) {
     const { port1, port2 } = new MessageChannel();
-    window.postMessage('repertoire:connect', '*', [port2]);
+    window.postMessage(CONNECT_MESSAGE, '*', [port2]);
     port1.start();
     return new PortLink({ port: port1 });
   }

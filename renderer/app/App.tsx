@@ -1,10 +1,16 @@
 import { Tooltip } from 'radix-ui';
 import { lazy, type ReactNode, Suspense, useLayoutEffect } from 'react';
 import { useConnection } from '../api/live';
+import { ChatPage } from '../chat/ChatPage';
+import { ProgramsPage } from '../programs/ProgramsPage';
+import { SourcesDialog } from '../programs/SourcesDialog';
 import { ErrorBoundary } from '../ui/ErrorBoundary';
 import { Loading, Spinner } from '../ui/States';
 import { Toaster } from '../ui/Toaster';
-import { type Route, useRoute } from './navigation';
+import { useShortcuts } from './actions';
+import { type Route, useNavigation } from './navigation';
+import { useOverlay } from './overlay';
+import { Palette } from './Palette';
 import { Sidebar } from './Sidebar';
 import { useTheme } from './theme';
 
@@ -15,8 +21,10 @@ const AuthoringPage = lazy(async () => ({ default: (await import('../authoring/A
 const SettingsPage = lazy(async () => ({ default: (await import('../settings/SettingsPage')).SettingsPage }));
 
 export function App(): ReactNode {
-  const route = useRoute();
+  const { route, visit } = useNavigation();
   const { theme } = useTheme();
+  const { overlay } = useOverlay();
+  useShortcuts();
   useLayoutEffect(() => {
     document.documentElement.dataset.theme = theme;
   }, [theme]);
@@ -29,17 +37,23 @@ export function App(): ReactNode {
         <main className="relative my-2 mr-2 flex min-w-0 flex-1 flex-col overflow-hidden rounded-lg border bg-surface shadow-card">
           <LostConnection />
           <ErrorBoundary key={route.page}>
-            <Suspense fallback={<Loading />}>{pageAt(route)}</Suspense>
+            <Suspense fallback={<Loading />}>{pageAt(route, visit)}</Suspense>
           </ErrorBoundary>
         </main>
       </div>
+      {overlay === 'palette' && <Palette />}
+      {overlay === 'sources' && <SourcesDialog />}
       <Toaster />
     </Tooltip.Provider>
   );
 }
 
-function pageAt(route: Route): ReactNode {
+function pageAt(route: Route, visit: number): ReactNode {
   switch (route.page) {
+    case 'chat':
+      return <ChatPage key={visit} id={route.id} />;
+    case 'programs':
+      return <ProgramsPage selectedId={route.id} />;
     case 'runs':
       return <RunsPage />;
     case 'run':

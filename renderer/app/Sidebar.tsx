@@ -1,39 +1,72 @@
-import { Activity, Inbox, LibraryBig, PencilRuler, Settings } from 'lucide-react';
+import { useQuery } from '@tanstack/react-query';
+import { Workflow } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { navigate, useRoute } from './navigation';
+import logo from '../../resources/icons/icon.svg';
+import { api } from '../api/client';
+import { ChatList } from '../chat/ChatList';
+import { opener } from '../chat/chats';
+import { useIsFavorite, usePrograms } from '../programs/catalog';
+import { Kbd } from '../ui/Kbd';
+import { ACTIONS } from './actions';
+import { useRoute } from './navigation';
 import { SidebarGroup, SidebarItem } from './SidebarItem';
 
 export function Sidebar(): ReactNode {
-  const { page } = useRoute();
+  const route = useRoute();
+  const waiting = useQuery(api.runs.inbox.queryOptions()).data?.length ?? 0;
+  const here = route.page === 'run' ? 'runs' : route.page === 'chat' && !route.id ? 'new-chat' : route.page;
+  function item(name: keyof typeof ACTIONS, detail?: ReactNode): ReactNode {
+    const { icon, label, run } = ACTIONS[name];
+    return (
+      <SidebarItem icon={icon} label={label} current={name === here} onClick={run}>
+        {detail}
+      </SidebarItem>
+    );
+  }
   return (
-    <nav aria-label="Main" className="flex w-56 shrink-0 flex-col gap-px p-2">
-      <SidebarItem
-        icon={Inbox}
-        label="Needs you"
-        current={page === 'inbox'}
-        onClick={() => navigate({ page: 'inbox' })}
-      />
-      <SidebarItem icon={Activity} label="Runs" current={page === 'runs'} onClick={() => navigate({ page: 'runs' })} />
+    <nav aria-label="Main" className="flex w-54 shrink-0 flex-col gap-px p-2 xl:w-60">
+      <p className="flex h-11.5 shrink-0 select-none items-center gap-1.5 px-1 font-semibold tracking-tight">
+        <img src={logo} alt="" className="size-6" />
+        Repertoire
+      </p>
+      {item('new-chat')}
+      {item('palette', <Kbd keys="mod+k" />)}
+      {item(
+        'inbox',
+        waiting > 0 && (
+          <span className="min-w-4.5 rounded-full bg-accent px-1.5 py-px text-center font-medium text-2xs text-on-accent tabular-nums">
+            {waiting}
+          </span>
+        ),
+      )}
+      {item('runs')}
       <SidebarGroup title="Abilities">
-        <SidebarItem
-          icon={LibraryBig}
-          label="Programs"
-          current={page === 'programs'}
-          onClick={() => navigate({ page: 'programs' })}
-        />
-        <SidebarItem
-          icon={PencilRuler}
-          label="Author"
-          current={page === 'authoring'}
-          onClick={() => navigate({ page: 'authoring' })}
-        />
+        {item('programs')}
+        {item('authoring')}
       </SidebarGroup>
-      <SidebarItem
-        icon={Settings}
-        label="Settings"
-        current={page === 'settings'}
-        onClick={() => navigate({ page: 'settings' })}
-      />
+      <div className="-mx-2 min-h-0 flex-1 overflow-y-auto px-2 pb-2">
+        <Favorites />
+        <ChatList />
+      </div>
+      {item('settings')}
     </nav>
+  );
+}
+
+function Favorites(): ReactNode {
+  const names = [
+    ...new Set(
+      usePrograms()
+        .filter(useIsFavorite())
+        .map(({ name }) => name),
+    ),
+  ];
+  if (names.length === 0) return null;
+  return (
+    <SidebarGroup title="Favorites">
+      {names.map((name) => (
+        <SidebarItem key={name} icon={Workflow} label={name} onClick={() => opener.openForm({ name })} />
+      ))}
+    </SidebarGroup>
   );
 }

@@ -44,6 +44,12 @@ it('fills in defaults, and leaves out a field whose default was erased', () => {
   expect(read(schema, { to: '', level: null })).toStrictEqual({});
 });
 
+it('keeps the spaces around text unless the schema asks to trim them', () => {
+  const schema = object({ separator: { type: 'string' }, task: { type: 'string', 'x-trim': true } }, ['task']);
+  expect(read(schema, { separator: ', ', task: ' go\n' })).toEqual({ separator: ', ', task: 'go' });
+  expect(read(schema, { task: ' ' })).toEqual({ errors: { task: 'This is required.' } });
+});
+
 it('puts each error beside its field, inside lists and objects too', () => {
   const person = object({ name: { type: 'string' }, age: { type: 'integer', minimum: 0 } }, ['name']);
   const schema = object({ people: { type: 'array', items: { $ref: '#/$defs/person' } } }, [], { $defs: { person } });

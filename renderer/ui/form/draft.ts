@@ -80,7 +80,7 @@ function blank(shape: Shape, path: Path): Entry {
 function readControl(shape: Shape, draft: Draft, path: Path, reading: Reading): Entry {
   switch (shape.kind) {
     case 'text':
-      return { value: typedText(draft) || undefined };
+      return { value: (shape.trim ? typedText(draft).trim() : typedText(draft)) || undefined };
     case 'number':
       return parseNumber(typedText(draft), shape.integer);
     case 'boolean':

@@ -6,7 +6,7 @@ const MOST_DEPTH = 8;
 export type Member = { name: string; shape: Shape };
 
 type Control =
-  | { kind: 'text'; multiline: boolean; suggestions: string[] }
+  | { kind: 'text'; multiline: boolean; trim: boolean; suggestions: string[] }
   | { kind: 'number'; integer: boolean }
   | { kind: 'boolean' }
   | { kind: 'choice'; options: { label: string; value: Json }[] }
@@ -45,7 +45,7 @@ function controlFor(root: JsonSchema, schema: JsonObject, depth: number): Contro
   const type = types.length === 1 ? types[0] : undefined;
   if (type === 'string') {
     const suggestions = listOf(schema.examples).map(asText);
-    return { kind: 'text', multiline: schema['x-multiline'] === true, suggestions };
+    return { kind: 'text', multiline: schema['x-multiline'] === true, trim: schema['x-trim'] === true, suggestions };
   }
   if (type === 'number' || type === 'integer') return { kind: 'number', integer: type === 'integer' };
   if (type === 'boolean') return { kind: 'boolean' };

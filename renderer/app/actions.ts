@@ -1,0 +1,70 @@
+import {
+  Activity,
+  FolderGit2,
+  Inbox,
+  LibraryBig,
+  type LucideIcon,
+  Monitor,
+  Moon,
+  PencilRuler,
+  RefreshCw,
+  Search,
+  Settings,
+  Sparkles,
+  SquarePen,
+  Sun,
+} from 'lucide-react';
+import { useEffect } from 'react';
+import type { ShellCommand } from '#shared/contract/shell';
+import { catalog } from '../programs/catalog';
+import { hasModifier, isComposing } from '../ui/keyboard';
+import { toast } from '../ui/toast-store';
+import { navigate, type Route } from './navigation';
+import { closeOverlay, showOverlay } from './overlay';
+import { setTheme } from './theme';
+
+/** `key` goes with Cmd or Ctrl. */
+export type Action = { label: string; icon: LucideIcon; key?: string; run(): void };
+
+const go = (route: Route) => (): void => navigate(route);
+
+function refresh(): void {
+  catalog.refresh().then(() => toast.success('Programs are up to date.'), toast.error);
+}
+
+/** Everything that the palette, the sidebar, the keyboard and the native menu can do. */
+export const ACTIONS = {
+  'new-chat': { label: 'New chat', icon: SquarePen, key: 'n', run: go({ page: 'chat' }) },
+  palette: { label: 'Search', icon: Search, key: 'k', run: () => showOverlay('palette') },
+  programs: { label: 'Programs', icon: LibraryBig, key: '1', run: go({ page: 'programs' }) },
+  runs: { label: 'Runs', icon: Activity, key: '2', run: go({ page: 'runs' }) },
+  inbox: { label: 'Needs you', icon: Inbox, key: '3', run: go({ page: 'inbox' }) },
+  authoring: { label: 'Author', icon: PencilRuler, run: go({ page: 'authoring' }) },
+  bind: { label: 'Bind a checkout', icon: FolderGit2, key: 'o', run: () => showOverlay('sources') },
+  refresh: { label: 'Refresh programs', icon: RefreshCw, run: refresh },
+  settings: { label: 'Settings', icon: Settings, key: ',', run: go({ page: 'settings' }) },
+  models: { label: 'Connect a model', icon: Sparkles, run: go({ page: 'settings', section: 'models' }) },
+  light: { label: 'Use the light theme', icon: Sun, run: () => setTheme('light') },
+  dark: { label: 'Use the dark theme', icon: Moon, run: () => setTheme('dark') },
+  system: { label: 'Use the system theme', icon: Monitor, run: () => setTheme('system') },
+} satisfies Record<string, Action> & Record<ShellCommand, Action>;
+
+export function perform(action: Action): void {
+  closeOverlay();
+  action.run();
+}
+
+export function useShortcuts(): void {
+  useEffect(() => window.repertoire?.onCommand((command) => perform(ACTIONS[command])), []);
+  useEffect(() => {
+    function handleKey(event: KeyboardEvent): void {
+      if (!hasModifier(event) || event.altKey || event.shiftKey || event.defaultPrevented || isComposing(event)) return;
+      const action = Object.values<Action>(ACTIONS).find(({ key }) => key === event.key.toLowerCase());
+      if (!action) return;
+      event.preventDefault();
+      perform(action);
+    }
+    window.addEventListener('keydown', handleKey);
+    return () => window.removeEventListener('keydown', handleKey);
+  }, []);
+}

@@ -1,0 +1,159 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { ArrowUp, Square, Workflow } from 'lucide-react';
+import { type KeyboardEvent, type ReactNode, useRef, useState } from 'react';
+import type { ProgramSummary } from '#shared/contract/catalog';
+import { api, client } from '../api/client';
+import { ACTIONS } from '../app/actions';
+import { usePrograms } from '../programs/catalog';
+import { searchPrograms } from '../programs/search';
+import { Button, IconButton } from '../ui/Button';
+import { isComposing } from '../ui/keyboard';
+import { ErrorNotice } from '../ui/Notice';
+import { SuggestionList, useSuggestions } from '../ui/Suggestions';
+import { toast } from '../ui/toast-store';
+import { opener, saveText, useDrafts } from './chats';
+import { mentionAt } from './mention';
+
+const MOST_SUGGESTIONS = 8;
+
+type ComposerProps = { chatId?: string; storedDraft?: string; replying: boolean };
+
+export function Composer({ chatId, storedDraft, replying }: ComposerProps): ReactNode {
+  const box = useRef<HTMLTextAreaElement>(null);
+  const [typed, setTyped] = useState(() => chatId && useDrafts.getState().texts[chatId]);
+  /** Where the last edit was made; undefined puts the suggestions away. */
+  const [caret, setCaret] = useState<number>();
+  const text = typed ?? storedDraft ?? '';
+  const programs = usePrograms();
+  const mention = caret === undefined ? undefined : mentionAt(text, caret);
+
+  function edit(next: string): void {
+    setTyped(next);
+    // Looking for a program is not worth a stored chat.
+    const isLookup = next === '' || mentionAt(next, next.length)?.start === 0;
+    if (chatId || !isLookup) opener.ensureChat().then((id) => saveText(id, next), toast.error);
+  }
+
+  function pick({ name }: ProgramSummary): void {
+    if (!mention) return;
+    const isUse = text[mention.start] === '/';
+    box.current?.setRangeText(isUse ? '' : `@${name} `, mention.start, caret ?? text.length, 'end');
+    edit(box.current?.value ?? '');
+    setCaret(undefined);
+    if (isUse) void opener.openForm({ name });
+  }
+
+  const suggestions = useSuggestions({
+    items: mention
+      ? searchPrograms(programs, mention.query)
+          .filter(({ usable }) => usable)
+          .slice(0, MOST_SUGGESTIONS)
+      : [],
+    preselect: true,
+    onPick: pick,
+    onDismiss: () => setCaret(undefined),
+  });
+  const stop = useMutation(api.chats.stop.mutationOptions());
+  const send = useMutation({
+    mutationFn: async (message: string) => client.chats.send({ id: await opener.ensureChat(), text: message }),
+    onError: (_error, message) => edit(message + (box.current?.value ?? '')),
+    meta: { inline: true },
+  });
+  const canSend = text.trim() !== '' && !replying && !send.isPending;
+
+  function submit(): void {
+    if (!canSend) return;
+    send.mutate(text.trim());
+    edit('');
+  }
+
+  function handleKey(event: KeyboardEvent): void {
+    if (isComposing(event) || suggestions.handleKey(event)) return;
+    if (event.key === 'Escape' && replying && chatId) stop.mutate({ id: chatId });
+    if (event.key !== 'Enter' || event.shiftKey) return;
+    event.preventDefault();
+    submit();
+  }
+
+  function beginLookup(): void {
+    edit(`/${text && ' '}${text}`);
+    setCaret(1);
+    box.current?.focus();
+  }
+
+  return (
+    <div className="shrink-0 px-6 pb-5">
+      <div className="relative mx-auto max-w-180">
+        <ErrorNotice title="The message was not sent" error={send.error} className="mb-2" />
+        {suggestions.items.length > 0 && (
+          <div className="overlay absolute inset-x-0 bottom-full mb-2">
+            <SuggestionList label="Programs" of={suggestions}>
+              {({ name, summary }) => (
+                <>
+                  <Workflow className="size-3.5 text-muted" />
+                  <span className="truncate font-medium">{name}</span>
+                  <span className="flex-1 truncate text-faint">{summary}</span>
+                </>
+              )}
+            </SuggestionList>
+          </div>
+        )}
+        <div className="rounded-xl border border-line-strong bg-raised shadow-card has-[textarea:focus]:border-accent/70">
+          <textarea
+            ref={box}
+            // biome-ignore lint/a11y/noAutofocus: a chat is opened in order to type in it
+            autoFocus
+            aria-label="Message"
+            placeholder="Ask something, or type / to use a program"
+            className="field-sizing-content block max-h-60 w-full resize-none px-3.5 pt-3 pb-1 text-base outline-none"
+            value={text}
+            onChange={(event) => {
+              edit(event.target.value);
+              setCaret(event.target.selectionStart);
+              suggestions.reset();
+            }}
+            onKeyDown={handleKey}
+            onBlur={() => setCaret(undefined)}
+            {...suggestions.inputProps}
+          />
+          <div className="flex items-center gap-1 p-2 pt-1">
+            <Button size="sm" variant="ghost" icon={Workflow} onClick={beginLookup}>
+              Use a program
+            </Button>
+            <span className="flex-1" />
+            <ModelButton />
+            {replying && chatId ? (
+              <IconButton
+                variant="secondary"
+                icon={Square}
+                label="Stop"
+                shortcut="escape"
+                className="*:size-3 *:fill-current"
+                onClick={() => stop.mutate({ id: chatId })}
+              />
+            ) : (
+              <IconButton
+                variant="primary"
+                icon={ArrowUp}
+                label="Send"
+                shortcut="enter"
+                disabled={!canSend}
+                onClick={submit}
+              />
+            )}
+          </div>
+        </div>
+      </div>
+    </div>
+  );
+}
+
+function ModelButton(): ReactNode {
+  const { data } = useQuery(api.models.settings.queryOptions());
+  if (!data) return null;
+  return (
+    <Button size="sm" variant="ghost" className="font-normal" onClick={ACTIONS.models.run}>
+      <span className="max-w-64 truncate">{data.defaultModel ?? 'No model connected'}</span>
+    </Button>
+  );
+}

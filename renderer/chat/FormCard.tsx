@@ -1,0 +1,138 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { History, Play, X } from 'lucide-react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import type { UsableProgram } from '#shared/contract/catalog';
+import type { Message } from '#shared/contract/chats';
+import type { Json } from '#shared/json';
+import { api } from '../api/client';
+import { ACTIONS } from '../app/actions';
+import { ProgramIcon } from '../programs/ProgramIcon';
+import { AbilityBadges } from '../ui/Abilities';
+import { Badge } from '../ui/Badge';
+import { Button, IconButton } from '../ui/Button';
+import { Field } from '../ui/Field';
+import { FolderField } from '../ui/FolderField';
+import { SchemaForm } from '../ui/form/SchemaForm';
+import { shortHash } from '../ui/format';
+import { Kbd } from '../ui/Kbd';
+import { ErrorNotice } from '../ui/Notice';
+import { Loading } from '../ui/States';
+import { type FormDraft, saveForm, useDrafts } from './chats';
+import { usePreflight } from './Preflight';
+
+type FormProps = { chatId: string; form: Message & { kind: 'form' }; latest: boolean };
+
+/** A program's form in a chat. Nothing runs before it is submitted. */
+export function FormCard(props: FormProps): ReactNode {
+  const { chatId, form } = props;
+  const { data: program, error } = useQuery(api.catalog.use.queryOptions({ input: form.program }));
+  const dismiss = useMutation(api.chats.dismissForm.mutationOptions());
+  return (
+    <article aria-label={form.program.name} className="card">
+      <header className="flex items-center gap-2.5 border-b py-2.5 pr-2.5 pl-4">
+        <ProgramIcon usable={!error} />
+        <div className="min-w-0 flex-1">
+          <h2 className="truncate font-medium">{form.program.name}</h2>
+          <p className="truncate text-faint text-xs" title={program?.description.summary}>
+            {program?.description.summary}
+          </p>
+        </div>
+        {form.program.workingCopy && <Badge tone="warning">Working copy</Badge>}
+        {program?.revision && <Badge>Published {shortHash(program.revision)}</Badge>}
+        <IconButton
+          icon={X}
+          label="Dismiss form"
+          busy={dismiss.isPending}
+          onClick={() => dismiss.mutate({ id: chatId, messageId: form.id })}
+        />
+      </header>
+      <div className="p-4">
+        {error ? (
+          <ErrorNotice
+            title="It cannot be used now"
+            error={error}
+            action={
+              <Button size="sm" onClick={ACTIONS.programs.run}>
+                Open Programs
+              </Button>
+            }
+          />
+        ) : program ? (
+          <ProgramForm {...props} program={program} />
+        ) : (
+          <Loading />
+        )}
+      </div>
+    </article>
+  );
+}
+
+function ProgramForm({ chatId, form, latest, program }: FormProps & { program: UsableProgram }): ReactNode {
+  const { description, abilities } = program;
+  const last = useQuery(api.runs.lastInput.queryOptions({ input: { program: description.name } })).data;
+  const home = useQuery(api.system.info.queryOptions()).data?.homeFolder;
+  const submit = useMutation(api.chats.submitForm.mutationOptions({ meta: { inline: true } }));
+  const preflight = usePreflight(program);
+  const [attempted, setAttempted] = useState(false);
+  const box = useRef<HTMLDivElement>(null);
+
+  const { values, workdir: chosenFolder } = useDrafts((state) => state.forms[form.id]) ?? form;
+  const change = (edit: FormDraft): void => saveForm(chatId, form.id, { values, workdir: chosenFolder, ...edit });
+  const touchesFiles = abilities.some((ability) => ability !== 'model' && ability !== 'network');
+  const workdir = (touchesFiles ? (chosenFolder ?? last?.workdir) : home) ?? '';
+  const lacksFolder = workdir.trim() === '';
+
+  useEffect(() => {
+    const typing = document.activeElement instanceof HTMLTextAreaElement && document.activeElement.value !== '';
+    if (latest && !typing)
+      box.current?.querySelector<HTMLElement>('input, textarea, select, [role=switch], [type=submit]')?.focus();
+  }, [latest]);
+
+  function run(input: Json): void {
+    if (lacksFolder) box.current?.querySelector<HTMLElement>('[name=workdir]')?.focus();
+    else submit.mutate({ id: chatId, messageId: form.id, input, workdir, ...preflight.choices });
+  }
+
+  return (
+    <div ref={box} onSubmit={() => setAttempted(true)}>
+      <SchemaForm
+        label={`Run ${description.name}`}
+        schema={description.formSchema ?? description.inputSchema}
+        draft={values ?? undefined}
+        onChange={(edited) => change({ values: edited })}
+        onSubmit={run}
+      >
+        {touchesFiles && (
+          <Field
+            label="Working folder"
+            hint="The program cannot reach files outside it."
+            error={attempted && lacksFolder ? 'Choose a folder.' : undefined}
+          >
+            {(control) => (
+              <FolderField {...control} name="workdir" value={workdir} onChange={(path) => change({ workdir: path })} />
+            )}
+          </Field>
+        )}
+        {preflight.notices}
+        <ErrorNotice title="The run did not start" error={submit.error} />
+        <div className="-mx-4 -mb-4 flex items-center gap-2 rounded-b-lg border-t bg-sunken py-2.5 pr-2.5 pl-4">
+          <AbilityBadges abilities={abilities} />
+          <span className="flex-1" />
+          {last && (
+            <Button
+              variant="ghost"
+              icon={History}
+              onClick={() => change({ values: last.input, workdir: last.workdir })}
+            >
+              Reuse last input
+            </Button>
+          )}
+          <Kbd keys="mod+enter" />
+          <Button type="submit" variant="primary" icon={Play} busy={submit.isPending || submit.isSuccess}>
+            {preflight.action}
+          </Button>
+        </div>
+      </SchemaForm>
+    </div>
+  );
+}

@@ -1,0 +1,63 @@
+import { useQuery } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import type { UsableProgram } from '#shared/contract/catalog';
+import type { StartRequest } from '#shared/contract/runs';
+import { api } from '../api/client';
+import { ACTIONS } from '../app/actions';
+import { Button } from '../ui/Button';
+import { Checkbox } from '../ui/Input';
+import { Notice } from '../ui/Notice';
+
+type Preflight = {
+  notices: ReactNode;
+  /** What the submit button says, which is also what pressing it agrees to. */
+  action: string;
+  choices: Pick<StartRequest, 'useDefaultModel' | 'unconfined'>;
+};
+
+const ACTION_LABELS = { ready: 'Run', no_provider: 'Run anyway', offer_default: 'Run with the default model' };
+
+/** What the user should know or decide before a run: a model that is not connected, a system with no sandbox. */
+export function usePreflight({ description, abilities }: UsableProgram): Preflight {
+  const [unconfined, setUnconfined] = useState(false);
+  const usesModel = abilities.includes('model');
+  const readiness = useQuery(
+    api.models.readiness.queryOptions({ input: { named: description.models ?? [] }, enabled: usesModel }),
+  );
+  const checks = useQuery(api.system.doctor.queryOptions({ staleTime: Number.POSITIVE_INFINITY })).data;
+  const model = (usesModel && readiness.data) || ({ state: 'ready' } as const);
+  const noSandbox = checks?.find(({ id, ok }) => id === 'sandbox' && !ok);
+  const notices = (
+    <>
+      {model.state !== 'ready' && (
+        <Notice
+          tone="warning"
+          action={
+            <Button size="sm" onClick={ACTIONS.models.run}>
+              Connect a model
+            </Button>
+          }
+        >
+          {model.message}
+        </Notice>
+      )}
+      {noSandbox && (
+        <Notice tone="warning" title="This computer has no sandbox">
+          {noSandbox.detail} {noSandbox.remedy}
+          <Checkbox
+            className="mt-2 text-fg"
+            checked={unconfined}
+            onChange={(event) => setUnconfined(event.target.checked)}
+          >
+            Run this program unconfined, with full access to my files and network
+          </Checkbox>
+        </Notice>
+      )}
+    </>
+  );
+  return {
+    notices,
+    action: ACTION_LABELS[model.state],
+    choices: { useDefaultModel: model.state === 'offer_default', unconfined },
+  };
+}

@@ -1,0 +1,63 @@
+import { useQuery } from '@tanstack/react-query';
+import { ChevronRight } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { ProgramSummary } from '#shared/contract/catalog';
+import { api } from '../api/client';
+import { ACTIONS } from '../app/actions';
+import { useIsFavorite, usePrograms } from '../programs/catalog';
+import { ProgramIcon } from '../programs/ProgramIcon';
+import { Button } from '../ui/Button';
+import { opener } from './chats';
+
+const MOST_SUGGESTED = 4;
+
+/** An empty chat. It suggests only programs that can run as things stand, favorites and read-only ones first. */
+export function Welcome(): ReactNode {
+  const isFavorite = useIsFavorite();
+  const readiness = useQuery(api.models.readiness.queryOptions({ input: { named: [] } })).data;
+  const hasModel = readiness?.state === 'ready';
+  const rank = (program: ProgramSummary): number =>
+    isFavorite(program) ? 2 : Number(program.abilities.join() === 'read');
+  const suggested = usePrograms()
+    .filter(({ usable, abilities }) => usable && (hasModel || !abilities.includes('model')))
+    .sort((a, b) => rank(b) - rank(a))
+    .slice(0, MOST_SUGGESTED);
+  const shortcuts = [ACTIONS.programs, ACTIONS.bind, hasModel ? ACTIONS.authoring : ACTIONS.models];
+  return (
+    <div className="flex min-h-0 flex-1 overflow-y-auto px-6">
+      <div className="m-auto w-full max-w-140 py-8">
+        <h2 className="font-semibold text-xl tracking-tight">What would you like to run?</h2>
+        <p className="mt-1.5 text-base text-muted">
+          {hasModel
+            ? 'Pick a program, or describe the job and get one suggested.'
+            : 'Pick a program and fill in its form. These need no model or key.'}
+        </p>
+        <ul aria-label="Suggested programs" className="card mt-6 divide-y overflow-hidden empty:hidden">
+          {suggested.map(({ id, name, summary }) => (
+            <li key={id}>
+              <button
+                type="button"
+                className="flex w-full items-center gap-3 px-3.5 py-2.5 text-left -outline-offset-2 hover:bg-hover"
+                onClick={() => opener.openForm({ name })}
+              >
+                <ProgramIcon />
+                <span className="min-w-0 flex-1">
+                  <span className="block truncate font-medium">{name}</span>
+                  <span className="block truncate text-faint text-xs">{summary}</span>
+                </span>
+                <ChevronRight className="size-3.5 text-faint" />
+              </button>
+            </li>
+          ))}
+        </ul>
+        <div className="mt-3 flex flex-wrap gap-1 pl-1">
+          {shortcuts.map(({ label, icon, run }) => (
+            <Button key={label} variant="ghost" icon={icon} onClick={run}>
+              {label === ACTIONS.programs.label ? 'Browse all programs' : label}
+            </Button>
+          ))}
+        </div>
+      </div>
+    </div>
+  );
+}

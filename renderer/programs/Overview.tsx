@@ -1,0 +1,100 @@
+import type { ReactNode } from 'react';
+import type { Ability } from '#shared/abilities';
+import type { ProgramDetail } from '#shared/contract/catalog';
+import { asText, type JsonSchema } from '#shared/json';
+import { ABILITY_INFO } from '../ui/Abilities';
+import { Badge } from '../ui/Badge';
+import { Diagnostics } from '../ui/Diagnostics';
+import { type Shape, shapeOf } from '../ui/form/shape';
+import { Markdown } from '../ui/Markdown';
+import { Section } from '../ui/Page';
+
+export function Overview({
+  program,
+  onOpenFile,
+}: {
+  program: ProgramDetail;
+  onOpenFile(path: string): void;
+}): ReactNode {
+  const { description, diagnostics, abilities } = program;
+  return (
+    <div className="max-w-3xl space-y-6 p-5">
+      {diagnostics.length > 0 && (
+        <Section title="Problems">
+          <div className="overflow-hidden rounded-lg border">
+            <Diagnostics diagnostics={diagnostics} onOpen={({ file }) => onOpenFile(file)} />
+          </div>
+        </Section>
+      )}
+      {description && (
+        <>
+          <Section title="Inputs">
+            <Inputs schema={description.formSchema ?? description.inputSchema} />
+          </Section>
+          <Section title="What it can do">
+            <AbilityList abilities={abilities} />
+          </Section>
+          {description.dependencies.length > 0 && (
+            <Section title="Programs it calls">
+              <div className="flex flex-wrap gap-1">
+                {description.dependencies.map((name) => (
+                  <Badge key={name}>{name}</Badge>
+                ))}
+              </div>
+            </Section>
+          )}
+          {description.readme && (
+            <Section title="README">
+              <Markdown text={description.readme} className="rounded-lg border p-4" />
+            </Section>
+          )}
+        </>
+      )}
+    </div>
+  );
+}
+
+function Inputs({ schema }: { schema: JsonSchema }): ReactNode {
+  const root = shapeOf(schema);
+  const members = root.kind === 'object' ? root.members() : [{ name: 'input', shape: root }];
+  if (members.length === 0) return <p className="text-muted">It takes no input.</p>;
+  return (
+    <ul className="divide-y rounded-lg border">
+      {members.map(({ name, shape }) => (
+        <li key={name} className="px-3 py-2">
+          <p className="flex flex-wrap items-baseline gap-x-2">
+            <code className="font-medium font-mono text-xs">{name}</code>
+            <span className="text-faint text-xs">{describeShape(shape)}</span>
+          </p>
+          <p className="text-muted empty:hidden">{shape.description ?? shape.title}</p>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+const KINDS = { text: 'text', number: 'number', boolean: 'yes or no', list: 'list', object: 'group', json: 'JSON' };
+
+function describeShape(shape: Shape): string {
+  const kind = shape.kind === 'choice' ? shape.options.map(({ label }) => label).join(' | ') : KINDS[shape.kind];
+  if (shape.default !== undefined && shape.default !== '') return `${kind} · default ${asText(shape.default)}`;
+  return `${kind} · ${shape.required ? 'required' : 'optional'}`;
+}
+
+function AbilityList({ abilities }: { abilities: Ability[] }): ReactNode {
+  if (abilities.length === 0) return <p className="text-muted">It uses no files, commands, network or model.</p>;
+  return (
+    <ul className="space-y-1.5">
+      {abilities.map((ability) => {
+        const { icon: Icon, label, detail } = ABILITY_INFO[ability];
+        return (
+          <li key={ability} className="flex gap-2">
+            <Icon className="mt-0.75 size-3.5 text-muted" />
+            <span className="w-18 shrink-0 font-medium">{label}</span>
+            <span className="text-muted">{detail}</span>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}

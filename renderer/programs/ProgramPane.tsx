@@ -1,0 +1,174 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import clsx from 'clsx';
+import { BadgeCheck, Ellipsis, GitCommitHorizontal, Pencil, Play, ShieldOff, Star } from 'lucide-react';
+import { lazy, type ReactNode, Suspense, useState } from 'react';
+import type { ProgramDetail, ProgramSummary } from '#shared/contract/catalog';
+import { api, client } from '../api/client';
+import { navigate } from '../app/navigation';
+import { showOverlay } from '../app/overlay';
+import { opener } from '../chat/chats';
+import { Badge } from '../ui/Badge';
+import { Button, IconButton } from '../ui/Button';
+import { shortHash } from '../ui/format';
+import { Menu, MenuItem } from '../ui/Menu';
+import { Notice } from '../ui/Notice';
+import { Loaded, Loading } from '../ui/States';
+import { Tabs } from '../ui/Tabs';
+import { toast } from '../ui/toast-store';
+import { catalog, needsAuthorizing, useFormatLabel, useIsFavorite } from './catalog';
+import { Overview } from './Overview';
+import { ProgramIcon } from './ProgramIcon';
+import { RecentRuns } from './RecentRuns';
+import { SourceFiles } from './SourceFiles';
+
+const GraphView = lazy(async () => ({ default: (await import('../runs/GraphView')).GraphView }));
+const RevisionHistory = lazy(async () => ({ default: (await import('../authoring/RevisionHistory')).RevisionHistory }));
+
+export function ProgramPane({ program }: { program: ProgramSummary }): ReactNode {
+  const { id, name, summary, usable } = program;
+  const detail = useQuery(api.catalog.show.queryOptions({ input: { id } }));
+  const favorite = useIsFavorite()(program);
+  const revoke = useMutation(api.sources.revoke.mutationOptions({ onSuccess: catalog.reload }));
+  const edit = useMutation({
+    mutationFn: async () => (await client.catalog.show({ id })).workingCopy ?? client.authoring.copy({ programId: id }),
+    onSuccess: ({ path }) => navigate({ page: 'authoring', path }),
+  });
+  return (
+    <section aria-label={name} className="@container flex min-w-0 flex-1 flex-col">
+      <div className="space-y-3 px-5 pt-5 pb-2">
+        <div className="flex items-center gap-1.5">
+          <span className="mr-1.5 @max-md:hidden">
+            <ProgramIcon large usable={usable} />
+          </span>
+          <div className="min-w-0 flex-1">
+            <h2 className="truncate font-semibold text-lg tracking-tight" title={name}>
+              {name}
+            </h2>
+            <Origin program={program} version={detail.data?.description?.version} />
+          </div>
+          <IconButton
+            icon={Star}
+            label="Favorite"
+            aria-pressed={favorite}
+            className={clsx(favorite && 'text-accent-fg! *:fill-current')}
+            onClick={() => catalog.setFavorite(name, !favorite).catch(toast.error)}
+          />
+          <Menu trigger={<Button variant="ghost" icon={Ellipsis} aria-label="More actions" />}>
+            <MenuItem icon={Pencil} onSelect={() => edit.mutate()}>
+              {detail.data?.workingCopy ? 'Edit' : 'Edit a copy'}
+            </MenuItem>
+            {usable && (
+              <MenuItem icon={ShieldOff} danger onSelect={() => revoke.mutate({ programIds: [id] })}>
+                Revoke authorization
+              </MenuItem>
+            )}
+          </Menu>
+          <Button variant="primary" icon={Play} disabled={!usable} onClick={() => opener.openForm({ name })}>
+            Use
+          </Button>
+        </div>
+        {summary && <p className="line-clamp-3 text-muted">{summary}</p>}
+        <Labels program={program} />
+        <ObstacleNotice program={program} onEdit={() => edit.mutate()} />
+        {program.revision && detail.data?.workingCopy?.differs && (
+          <Notice
+            title="The working copy differs"
+            action={
+              <Button size="sm" onClick={() => opener.openForm({ name, workingCopy: true })}>
+                Use working copy
+              </Button>
+            }
+          >
+            Use runs the published revision, without these changes.
+          </Notice>
+        )}
+      </div>
+      <Loaded query={detail}>{(loaded) => <DetailTabs program={loaded} />}</Loaded>
+    </section>
+  );
+}
+
+function Origin({ program, version }: { program: ProgramSummary; version?: string }): ReactNode {
+  const format = useFormatLabel()(program.format);
+  return (
+    <p className="truncate text-faint text-xs">{[format, program.source.label, version].filter(Boolean).join(' · ')}</p>
+  );
+}
+
+function Labels({ program: { tested, revision, tags } }: { program: ProgramSummary }): ReactNode {
+  return (
+    <div className="flex flex-wrap gap-1 empty:hidden">
+      {tested && (
+        <Badge tone="success" icon={BadgeCheck} title="These exact files passed their tests.">
+          Tested
+        </Badge>
+      )}
+      {revision && <Badge icon={GitCommitHorizontal}>Published {shortHash(revision)}</Badge>}
+      {[...new Set(tags)].map((tag) => (
+        <Badge key={tag}>{tag}</Badge>
+      ))}
+    </div>
+  );
+}
+
+function ObstacleNotice({ program, onEdit }: { program: ProgramSummary; onEdit(): void }): ReactNode {
+  const authorize = useMutation(api.sources.authorize.mutationOptions({ onSuccess: catalog.reload }));
+  const { obstacle } = program;
+  if (!obstacle) return null;
+  const remedy = needsAuthorizing(program)
+    ? {
+        children: 'Authorize',
+        busy: authorize.isPending,
+        onClick: () => authorize.mutate({ programIds: [program.id] }),
+      }
+    : obstacle.code === 'invalid'
+      ? { children: 'Edit', onClick: onEdit }
+      : { children: obstacle.code === 'missing_source' ? 'Locate…' : 'Sources', onClick: () => showOverlay('sources') };
+  return (
+    <Notice tone="warning" title={obstacle.message} action={<Button size="sm" {...remedy} />}>
+      {obstacle.remedy}
+    </Notice>
+  );
+}
+
+function DetailTabs({ program }: { program: ProgramDetail }): ReactNode {
+  const [tab, setTab] = useState('overview');
+  const [file, setFile] = useState<string>();
+  const graph = program.description?.graph;
+  const later = (content: ReactNode): ReactNode => <Suspense fallback={<Loading />}>{content}</Suspense>;
+  function openFile(path: string): void {
+    setFile(path);
+    setTab('source');
+  }
+  return (
+    <Tabs
+      label="About this program"
+      listClassName="px-5"
+      value={tab}
+      onChange={setTab}
+      tabs={[
+        { id: 'overview', label: 'Overview', content: <Overview program={program} onOpenFile={openFile} /> },
+        graph && {
+          id: 'graph',
+          label: 'Graph',
+          content: later(
+            <div className="h-full">
+              <GraphView graph={graph} />
+            </div>,
+          ),
+        },
+        { id: 'source', label: 'Source', content: <SourceFiles program={program} chosen={file} onChoose={setFile} /> },
+        { id: 'runs', label: 'Runs', content: <RecentRuns name={program.name} /> },
+        program.revision !== undefined && {
+          id: 'revisions',
+          label: 'Revisions',
+          content: later(
+            <div className="p-5">
+              <RevisionHistory name={program.name} />
+            </div>,
+          ),
+        },
+      ]}
+    />
+  );
+}

@@ -1,0 +1,78 @@
+import { createTanstackQueryUtils } from '@orpc/tanstack-query';
+import { type QueryClient, replaceEqualDeep } from '@tanstack/react-query';
+import { createStore, type StoreApi } from 'zustand';
+import type { Catalog, ProgramSummary } from '#shared/contract/catalog';
+import type { Client } from '#shared/contract/index';
+import { Failure } from '#shared/failure';
+import { latestWriter } from '../api/latest-writer';
+
+type Pending = {
+  refreshing: boolean;
+  /** Why the latest refresh failed. */
+  refreshError?: unknown;
+  /** Choices that the catalog does not show yet, by program name. */
+  favorites: ReadonlyMap<string, boolean>;
+};
+
+export interface CatalogCache {
+  pending: StoreApi<Pending>;
+  /** Scans again. A failure is also kept in `pending`, and leaves the catalog as it was. */
+  refresh(): Promise<Catalog>;
+  /** Takes in a change that the host has just made, without waiting for it to be announced. */
+  reload(): Promise<Catalog>;
+  setFavorite(name: string, favorite: boolean): Promise<void>;
+  /** Rejects with the reason unless a program of this name can be used. */
+  requireUsable(name: string): Promise<void>;
+}
+
+/** The window's one copy of the catalog. Whatever order responses come in, its revision never falls. */
+export function createCatalogCache(client: Pick<Client, 'catalog'>, queries: QueryClient): CatalogCache {
+  const key = createTanstackQueryUtils(client).catalog.list.queryKey();
+  queries.setQueryDefaults(key, {
+    structuralSharing: (held, arrived) => newer(held as Catalog | undefined, arrived as Catalog),
+    staleTime: Number.POSITIVE_INFINITY,
+  });
+  const pending = createStore<Pending>(() => ({ refreshing: false, favorites: new Map() }));
+  const accept = (catalog: Catalog): Catalog => queries.setQueryData(key, catalog) ?? catalog;
+  const reload = (): Promise<Catalog> => client.catalog.list().then(accept);
+
+  let latestRefresh: Promise<Catalog> | undefined;
+  function refresh(): Promise<Catalog> {
+    const request = client.catalog.refresh().then(accept);
+    const settle = (refreshError?: unknown): void => {
+      if (request === latestRefresh) pending.setState({ refreshing: false, refreshError });
+    };
+    latestRefresh = request;
+    pending.setState({ refreshing: true });
+    request.then(() => settle(), settle);
+    return request;
+  }
+
+  const writeFavorite = latestWriter(async (name, favorite: boolean) => {
+    await client.catalog.favorite({ name, favorite });
+    await reload();
+  });
+  async function setFavorite(name: string, favorite: boolean): Promise<void> {
+    pending.setState(({ favorites }) => ({ favorites: new Map(favorites).set(name, favorite) }));
+    await writeFavorite(name, favorite).finally(() =>
+      pending.setState(({ favorites }) => ({ favorites: new Map([...favorites].filter(([other]) => other !== name)) })),
+    );
+  }
+
+  async function requireUsable(name: string): Promise<void> {
+    const named = (catalog?: Catalog): ProgramSummary[] =>
+      catalog?.programs.filter((program) => program.name === name) ?? [];
+    if (named(queries.getQueryData(key)).some((program) => program.usable)) return;
+    const current = named(await refresh());
+    if (current.some((program) => program.usable)) return;
+    const obstacle = current[0]?.obstacle;
+    if (obstacle) throw new Failure(obstacle.code, `${obstacle.message} ${obstacle.remedy}`);
+    throw new Failure('not_found', `${name} is not in the catalog. Check that its folder is still there and bound.`);
+  }
+
+  return { pending, refresh, reload, setFavorite, requireUsable };
+}
+
+function newer(held: Catalog | undefined, arrived: Catalog): Catalog {
+  return held && held.revision > arrived.revision ? held : replaceEqualDeep(held, arrived);
+}
