@@ -22,8 +22,6 @@ export interface ToolContext extends Pick<Foundation, 'home' | 'env'> {
   sandbox: Sandbox;
   python: Python;
   mcp: Mcp;
-  /** The PATH, with what the login shell adds. */
-  searchPath(): Promise<string>;
   /** Origins whose names have been seen to lead to a private address. */
   privateOrigins: Set<string>;
 }

@@ -5,7 +5,6 @@ import type { Foundation } from '../foundation';
 import type { Models } from '../models';
 import type { Python } from '../python';
 import type { Sandbox } from '../sandbox/sandbox';
-import { loginPath } from './commands/login-path';
 import { createMcp } from './mcp/connections';
 import { openServers, type Secrets } from './mcp/servers';
 import { type SavedProfiles, savedProfiles } from './profile/saved';
@@ -22,22 +21,11 @@ export interface Tools extends Service<typeof tools>, Pick<SavedProfiles, 'pinPr
   close(): Promise<void>;
 }
 
-function lazily<Value>(make: () => Promise<Value>): () => Promise<Value> {
-  let made: Promise<Value> | undefined;
-  return () => {
-    made ??= make();
-    return made;
-  };
-}
-
 export function createTools(deps: Foundation & { sandbox: Sandbox; python: Python; models: Models }): Tools {
   const { home, env, sandbox, python, models } = deps;
-  const searchPath = lazily(() => loginPath(env));
   const servers = openServers(deps);
-  const mcp = createMcp(servers, searchPath);
-  const registry = lazily<Registry>(async () =>
-    (await import('./registry')).createRegistry({ home, env, sandbox, python, mcp, searchPath }),
-  );
+  const mcp = createMcp(servers, env);
+  let registry: Promise<Registry> | undefined;
 
   const secretValues = (): string[] => [
     ...models.secretValues(),
@@ -52,7 +40,11 @@ export function createTools(deps: Foundation & { sandbox: Sandbox; python: Pytho
   return {
     ...savedProfiles(deps),
     async prepare(name, args, scope) {
-      return name === 'model_request' ? models.tool.prepare(args, scope) : (await registry())(name, args, scope);
+      if (name === 'model_request') return models.tool.prepare(args, scope);
+      registry ??= import('./registry').then(({ createRegistry }) =>
+        createRegistry({ home, env, sandbox, python, mcp }),
+      );
+      return (await registry)(name, args, scope);
     },
     redact: (value) => redact(value, secretValues()),
     servers: async () => servers.all(),
@@ -60,7 +52,7 @@ export function createTools(deps: Foundation & { sandbox: Sandbox; python: Pytho
     // Only a server that answers is kept. Its old secrets are not, since its address may have changed.
     async addServer({ server, secrets = {} }) {
       const offered = await toolsOf(server, secrets);
-      servers.save(server, secrets);
+      await servers.save(server, secrets);
       return offered;
     },
     async removeServer({ name }) {

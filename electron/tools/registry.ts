@@ -13,7 +13,7 @@ import { createTurns } from './turns';
 
 export type Registry = (name: string, args: JsonObject, scope: ToolScope) => Promise<PreparedCall>;
 
-type Services = Pick<ToolContext, 'home' | 'env' | 'sandbox' | 'python' | 'mcp' | 'searchPath'>;
+type Services = Pick<ToolContext, 'home' | 'env' | 'sandbox' | 'python' | 'mcp'>;
 
 export function createRegistry(services: Services): Registry {
   const shared = { ...services, writes: createTurns(1), privateOrigins: new Set<string>() };

@@ -51,10 +51,10 @@ export interface Command {
 }
 
 /** What a command gets: the working folder, the installed programs, and the network only if that is granted too. */
-export async function confine(command: Command, context: ToolContext): Promise<SandboxRequest> {
+export function confine(command: Command, context: ToolContext): SandboxRequest {
   const { workspace, profile, scope, home } = context;
   const userHome = realPath(context.env.HOME ?? homedir());
-  const path = existing(profile ? listedPrograms(profile).map(dirname) : pathFolders(await context.searchPath()));
+  const path = existing(profile ? listedPrograms(profile).map(dirname) : pathFolders(context.env.PATH));
   const program = join(realPath(dirname(command.program)), basename(command.program));
   const folders = [...path, ...[program, realPath(program)].map(dirname)];
   // A program that lies among the user's own files is no reason to show those.

@@ -42,13 +42,13 @@ function listedProgram(name: string, profile: Profile): string {
   return listed;
 }
 
-export async function findProgram(name: string, { profile, env, searchPath }: ToolContext): Promise<string> {
+export function findProgram(name: string, { profile, env }: ToolContext): string {
   if (profile) return listedProgram(name, profile);
   if (isAbsolute(name)) {
     if (isExecutable(name)) return name;
     throw notRunnable(name);
   }
-  const found = findOnPath(name, env.PATH) ?? findOnPath(name, await searchPath());
-  if (!found) throw new Failure('missing_program', `${name} was not found. The PATH searched: ${await searchPath()}`);
+  const found = findOnPath(name, env.PATH);
+  if (!found) throw new Failure('missing_program', `${name} was not found. The PATH searched: ${env.PATH}`);
   return found;
 }

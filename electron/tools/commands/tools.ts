@@ -54,8 +54,8 @@ async function runToExit(sandbox: Sandbox, request: SandboxRequest, stdin: strin
   return { exit_code: code ?? 128 + constants.signals[killer], ...output };
 }
 
-async function planJob(job: Job, context: ToolContext): Promise<Plan> {
-  const request = await confine(job, context);
+function planJob(job: Job, context: ToolContext): Plan {
+  const request = confine(job, context);
   const place = `in ${request.cwd}, ${request.network ? 'with' : 'without'} the network`;
   const maxBytes = Math.min(job.maxBytes ?? DEFAULT_OUTPUT_BYTES, context.maxBytes / 2);
   return {
@@ -81,8 +81,8 @@ export const bash = defineTool(
     timeout: milliseconds.default(30_000),
     description: z.string().optional().describe('What the command is for.'),
   },
-  async ({ command, timeout }, context) => {
-    const program = await findProgram('bash', context);
+  ({ command, timeout }, context) => {
+    const program = findProgram('bash', context);
     const job = { program, args: ['--norc', '-c', command], cwd: '.', timeoutMs: timeout };
     return planJob({ ...job, title: 'Run a command', shown: command, result: bothStreams }, context);
   },
@@ -90,7 +90,7 @@ export const bash = defineTool(
 
 const quote = (word: string): string => (/^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
-const programNamed = (name: string, cwd: string, context: ToolContext): Promise<string> =>
+const programNamed = (name: string, cwd: string, context: ToolContext): string =>
   findProgram(/[\\/]/.test(name) ? resolve(context.workspace.root, cwd, name) : name, context);
 
 export const exec = defineTool(
@@ -102,9 +102,9 @@ export const exec = defineTool(
     timeout: milliseconds.default(30_000),
     max_output_bytes: positive.min(4).optional(),
   },
-  async ({ argv, cwd, env, timeout, max_output_bytes }, context) => {
+  ({ argv, cwd, env, timeout, max_output_bytes }, context) => {
     const [name = '', ...args] = argv;
-    const program = await programNamed(name, cwd, context);
+    const program = programNamed(name, cwd, context);
     const assignments = Object.entries(env).map(([key, value]) => `${key}=${quote(value)}`);
     const shown = [...assignments, ...argv.map(quote)].join(' ');
     const job = { program, args, cwd, env, timeoutMs: timeout, maxBytes: max_output_bytes };
@@ -122,7 +122,7 @@ export const executeCode = defineTool(
   },
   async ({ code, timeout, cwd, python }, context) => {
     const { executable, readable } = await context.python.interpreter();
-    const program = await programNamed(python ?? executable, cwd, context);
+    const program = programNamed(python ?? executable, cwd, context);
     const job = { program, args: ['-u', '-B', '-'], stdin: code, cwd, readable, timeoutMs: timeout * 1000 };
     return planJob({ ...job, title: `Run code with ${python ?? 'Python'}`, shown: code, result: bothStreams }, context);
   },

@@ -61,7 +61,8 @@ export async function commitChanges(changes: Change[]): Promise<void> {
       if (content !== null) await stage(aside, content, permissionsOf);
     }
     await pastReturn(async () => {
-      for (const { path, content, aside } of staged) await (content === null ? rm(path) : rename(aside, path));
+      for (const { path, content, aside } of staged)
+        await (content === null ? rm(path, { force: true }) : rename(aside, path));
       await syncFolders(changes.map(({ path }) => path));
     });
   } catch (error) {

@@ -16,9 +16,11 @@ export async function pdfText(
   signal: AbortSignal,
 ): Promise<string> {
   const { getDocumentProxy } = await import('unpdf');
-  const document = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 }).catch((error) => {
-    throw new Failure('invalid_pdf', `${name} cannot be read as a PDF: ${messageOf(error)}`);
-  });
+  const document = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0, isEvalSupported: false }).catch(
+    (error) => {
+      throw new Failure('invalid_pdf', `${name} cannot be read as a PDF: ${messageOf(error)}`);
+    },
+  );
   try {
     const { numPages } = document;
     if (first > numPages) throw new Failure('invalid_arguments', `${name} ends at page ${numPages}.`);

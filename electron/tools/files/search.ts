@@ -1,7 +1,7 @@
 import { basename, isAbsolute } from 'node:path';
 import picomatch from 'picomatch';
 import { z } from 'zod';
-import { Failure, isFailure, messageOf } from '#shared/failure';
+import { Failure, messageOf } from '#shared/failure';
 import { defineTool, pathArgument, positive } from '../builtin';
 import { boundedLines } from '../size';
 import { lineBatches } from './contents';
@@ -46,7 +46,9 @@ export const glob = defineTool(
   }),
 );
 
-/** Yields `number:text` for each matching line. A binary file has none. */
+const UNSEARCHABLE = ['not_text', 'too_large', 'EACCES', 'ENOENT'];
+
+/** Yields `number:text` for each matching line. A binary or unreadable file has none. */
 async function* matchingLines(
   file: string,
   pattern: RegExp,
@@ -61,7 +63,7 @@ async function* matchingLines(
       passed += batch.length;
     }
   } catch (error) {
-    if (!isFailure(error, 'not_text')) throw error;
+    if (!UNSEARCHABLE.includes((error as Failure).code)) throw error;
   }
 }
 

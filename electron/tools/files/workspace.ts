@@ -1,4 +1,4 @@
-import { lstatSync, readlinkSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { Failure } from '#shared/failure';
 import { isWithin } from '../../paths';
@@ -73,6 +73,8 @@ export function openWorkspace(workdir: string, home: string, profile: Profile | 
   function admit(path: string, real: string, access: Access): string {
     const failure = objection(path, real, access);
     if (failure) throw failure;
+    // Otherwise a write would make an empty substitute for it.
+    if (!existsSync(root)) throw new Failure('not_found', `The working folder, ${root}, does not exist.`);
     return real;
   }
 

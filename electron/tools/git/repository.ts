@@ -20,6 +20,8 @@ type Setting = [key: string, value: string];
 const INERT: Setting[] = [
   ['core.fsmonitor', ''],
   ['core.hooksPath', devNull],
+  // Otherwise a few ordinary files could pose as a repository, and point Git at any other on the disk.
+  ['safe.bareRepository', 'explicit'],
   ['log.showSignature', 'false'],
   ['log.mailmap', 'false'],
   ['status.submoduleSummary', 'false'],
@@ -59,7 +61,7 @@ function environment(env: NodeJS.ProcessEnv, settings: Setting[]): NodeJS.Proces
 export async function openRepository(context: ToolContext, signal: AbortSignal): Promise<Repository> {
   const { workspace, home, maxBytes } = context;
   const cwd = workspace.locate('.', 'read');
-  const program = await findProgram('git', context);
+  const program = findProgram('git', context);
 
   const run = (args: string[], settings: Setting[], maxBuffer?: number): Promise<string> =>
     new Promise((resolve, reject) => {
@@ -73,12 +75,12 @@ export async function openRepository(context: ToolContext, signal: AbortSignal):
     });
 
   const [place, keys] = await Promise.all([
-    run(['rev-parse', '--is-inside-work-tree', '--is-bare-repository', '--show-prefix'], INERT),
+    run(['rev-parse', '--is-inside-work-tree', '--show-prefix'], INERT),
     run(['config', '--list', '--name-only', '-z'], INERT),
   ]);
-  const [inWorkTree, bare, prefix] = place.split('\n');
-  if (inWorkTree !== 'true' && bare !== 'true') {
-    throw new Failure('outside_workdir', `The work tree of the repository in ${cwd} is somewhere else.`);
+  const [inWorkTree, prefix] = place.split('\n');
+  if (inWorkTree !== 'true') {
+    throw new Failure('outside_workdir', `${cwd} is not in its repository's work tree.`);
   }
   // Bytes that are not UTF-8 cannot be handed back to Git, so such a filter could not be emptied.
   const filters = withoutFilters(keys.split('\0'));

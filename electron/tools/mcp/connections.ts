@@ -12,7 +12,7 @@ export interface Mcp {
 
 type Connection = { settings: string; session: Promise<Session> };
 
-export function createMcp(servers: Servers, searchPath: () => Promise<string>): Mcp {
+export function createMcp(servers: Servers, env: NodeJS.ProcessEnv): Mcp {
   const connections = new Map<string, Connection>();
 
   async function drop(name: string, connection = connections.get(name)): Promise<void> {
@@ -29,7 +29,7 @@ export function createMcp(servers: Servers, searchPath: () => Promise<string>): 
         ? earlier
         : {
             settings,
-            session: import('./session').then(({ openSession }) => openSession(server, secrets, searchPath)),
+            session: import('./session').then(({ openSession }) => openSession(server, secrets, env)),
           };
     connections.set(server.name, connection);
     if (earlier && earlier !== connection) void drop(server.name, earlier);

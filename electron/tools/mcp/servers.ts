@@ -9,7 +9,7 @@ export interface Servers {
   all(): McpServer[];
   named(name: string): McpServer;
   secretsOf(name: string): Secrets;
-  save(server: McpServer, secrets: Secrets): void;
+  save(server: McpServer, secrets: Secrets): Promise<void>;
   remove(name: string): void;
 }
 
@@ -28,8 +28,8 @@ export function openServers({ db, events, platform }: Pick<Foundation, 'db' | 'e
       return server;
     },
     secretsOf: (name) => JSON.parse(platform.secrets.get(secretName(name)) ?? '{}'),
-    save(server, secrets) {
-      platform.secrets.set(secretName(server.name), JSON.stringify(secrets));
+    async save(server, secrets) {
+      await platform.secrets.set(secretName(server.name), JSON.stringify(secrets));
       db.run('INSERT OR REPLACE INTO mcp_servers VALUES (?, ?)', server.name, JSON.stringify(server));
       events.changed('tools');
     },

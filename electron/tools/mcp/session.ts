@@ -38,7 +38,7 @@ function textOf({ content }: CallToolResult): string {
 export async function openSession(
   server: McpServer,
   secrets: Secrets,
-  searchPath: () => Promise<string>,
+  { PATH = '' }: NodeJS.ProcessEnv,
 ): Promise<Session> {
   const client = new Client({ name: 'repertoire', version: '1' });
   const log = capture(4096);
@@ -57,7 +57,7 @@ export async function openSession(
         timeout: ANSWER_MS,
       });
     } else {
-      const env = { PATH: await searchPath(), ...secrets };
+      const env = { PATH, ...secrets };
       const { command, args } = server;
       const transport = new StdioClientTransport({ command, args, env, cwd: homedir(), stderr: 'pipe' });
       transport.stderr?.on('data', log.add);
@@ -66,7 +66,7 @@ export async function openSession(
   } catch (error) {
     await client.close();
     const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';
-    throw unavailable(error, isMissing ? `. The PATH searched: ${await searchPath()}` : '');
+    throw unavailable(error, isMissing ? `. The PATH searched: ${PATH}` : '');
   }
 
   return {

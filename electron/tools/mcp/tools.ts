@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import type { McpServer } from '#shared/contract/tools';
 import { Failure } from '#shared/failure';
-import type { JsonObject } from '#shared/json';
+import { asText, type Json, type JsonObject } from '#shared/json';
 import { MCP_PREFIX } from '#shared/tools/declarations';
 import { defineTool, type Plan, type ToolContext } from '../builtin';
 import { findProgram } from '../commands/executables';
+import { capture } from '../commands/output';
 import { requireDestination } from '../web/addresses';
 import type { ListedTool } from './session';
 
@@ -17,10 +18,10 @@ export function splitMcpName(name: string): { server: string; tool: string } {
   return { server, tool: rest.join('__') };
 }
 
-async function permitted(name: string, context: ToolContext): Promise<McpServer> {
+function permitted(name: string, context: ToolContext): McpServer {
   const server = context.mcp.servers.named(name);
   if (server.transport === 'http') requireDestination(context.profile, new URL(server.url));
-  else if (context.profile) await findProgram(server.command, context);
+  else if (context.profile) findProgram(server.command, context);
   return server;
 }
 
@@ -31,12 +32,27 @@ function pick(tools: ListedTool[], { server, tool }: { server: string; tool: str
   throw new Failure('unknown_tool', `The MCP server ${server} has no tool named "${tool}". It has: ${known}.`);
 }
 
-export async function planMcpCall(
-  target: { server: string; tool: string },
-  args: JsonObject,
-  context: ToolContext,
-): Promise<Plan> {
-  const server = await permitted(target.server, context);
+/** A connection is shared between calls, so a call that is stopped only stops waiting for it. */
+function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const stop = (): void => reject(new Failure('cancelled', 'The call was stopped before it was sent.'));
+    if (signal.aborted) stop();
+    signal.addEventListener('abort', stop);
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', stop));
+  });
+}
+
+/** The tool has done its work by now, so a long result must not turn into a failure that invites a retry. */
+function cutToFit(value: Json, maxBytes: number): Json {
+  const bytes = Buffer.from(asText(value));
+  if (bytes.length <= maxBytes) return value;
+  const kept = capture(maxBytes / 2);
+  kept.add(bytes);
+  return kept.text();
+}
+
+export function planMcpCall(target: { server: string; tool: string }, args: JsonObject, context: ToolContext): Plan {
+  const server = permitted(target.server, context);
   return {
     need: { resource: `${target.tool} on the MCP server ${server.name}` },
     preview: async () => ({
@@ -45,8 +61,9 @@ export async function planMcpCall(
       text: JSON.stringify(args, null, 2),
     }),
     async run(signal) {
-      const { session, tools } = await context.mcp.reach(server);
-      return { value: await session.call(pick(tools, target).name, args, signal), binding: { server } };
+      const { session, tools } = await unlessAborted(context.mcp.reach(server), signal);
+      const value = await session.call(pick(tools, target).name, args, signal);
+      return { value: cutToFit(value, context.maxBytes), binding: { server: server.name } };
     },
   };
 }
@@ -58,7 +75,7 @@ export const mcpCall = defineTool(
 );
 
 async function toolsOf(server: string, context: ToolContext): Promise<ListedTool[]> {
-  return (await context.mcp.reach(await permitted(server, context))).tools;
+  return (await context.mcp.reach(permitted(server, context))).tools;
 }
 
 export async function describeMcpTool(name: string, context: ToolContext): Promise<ListedTool> {

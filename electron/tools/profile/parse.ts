@@ -71,7 +71,7 @@ function offsetOf(document: Document, path: PropertyKey[]): number {
 export function parseProfile(yaml: string): Profile {
   if (Buffer.byteLength(yaml) > LIMITS.definitionBytes) throw tooLarge('The sandbox profile', LIMITS.definitionBytes);
   const lineCounter = new LineCounter();
-  const document = parseDocument(yaml.replace(/^\ufeff/, ''), { lineCounter, prettyErrors: false });
+  const document = parseDocument(yaml.replace(/^\ufeff/, ''), { lineCounter, prettyErrors: false, stringKeys: true });
   const at = (offset: number, message: string): string => `Line ${lineCounter.linePos(offset).line}: ${message}.`;
   const refuse = (problems: string[]): Failure =>
     new Failure('invalid_profile', `The sandbox profile is not valid. ${problems.join(' ')}`);

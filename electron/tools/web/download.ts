@@ -43,7 +43,7 @@ export async function consentFor(url: URL, { scope, profile, privateOrigins }: T
 }
 
 /** Connects to the addresses that were checked, whatever the name resolves to by now. */
-export function getFrom(addresses: LookupAddress[], url: URL, signal: AbortSignal): Promise<IncomingMessage> {
+function getFrom(addresses: LookupAddress[], url: URL, signal: AbortSignal): Promise<IncomingMessage> {
   const pinned: LookupFunction = (_host, { all }, answer) =>
     all ? answer(null, addresses) : answer(null, addresses[0]?.address ?? '', addresses[0]?.family);
   const get = url.protocol === 'https:' ? getHttps : getHttp;

@@ -1,0 +1,71 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { onTestFinished } from 'vitest';
+import { ABILITIES } from '#shared/abilities';
+import { tempFolder } from './files';
+import { testHost } from './host';
+
+/** The registry of a real host, called as the engine calls it once consent is given. */
+export function toolBench(files = {}, { workdir = tempFolder(files), home, env, ...overrides } = {}) {
+  const host = testHost({ home, env });
+  const scope = {
+    runId: 'run',
+    workdir,
+    ceiling: ABILITIES,
+    profile: null,
+    useDefaultModel: false,
+    unconfined: false,
+    isGranted: () => false,
+    ...overrides,
+  };
+  const prepare = (name, args = {}) => host.tools.prepare(name, args, scope);
+  const outcome = async (name, args, signal = new AbortController().signal) =>
+    (await prepare(name, args)).run({ signal, idempotencyKey: 'key' });
+  return {
+    host,
+    scope,
+    workdir,
+    prepare,
+    outcome,
+    call: async (name, args) => (await outcome(name, args)).value,
+    failure: (name, args) =>
+      outcome(name, args).then(
+        ({ value }) => Promise.reject(new Error(`${name} should have failed, but gave ${JSON.stringify(value)}`)),
+        (error) => error,
+      ),
+    async useProfile(profile) {
+      scope.profile = await host.tools.pinProfile('program', JSON.stringify(profile));
+    },
+  };
+}
+
+/** A web server on loopback, stopped when the test ends. */
+export async function loopbackServer(handle) {
+  const requests = [];
+  const server = createServer((request, response) => {
+    requests.push(request);
+    handle(request, response);
+  }).listen(0, '127.0.0.1');
+  onTestFinished(() => void server.close().closeAllConnections());
+  await once(server, 'listening');
+  const { port } = server.address();
+  return { port, origin: `http://127.0.0.1:${port}`, requests };
+}
+
+/** A PDF with one line of text on each page. */
+export function pdfWith(pages) {
+  const font = '<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>';
+  const objects = [
+    '<</Type/Catalog/Pages 2 0 R>>',
+    `<</Type/Pages/Count ${pages.length}/Kids[${pages.map((_, index) => `${3 + 2 * index} 0 R`).join(' ')}]>>`,
+    ...pages.flatMap((text, index) => {
+      const stream = `BT /F 12 Tf 20 100 Td (${text}) Tj ET`;
+      return [
+        `<</Type/Page/Parent 2 0 R/MediaBox[0 0 400 200]/Resources${font}/Contents ${4 + 2 * index} 0 R>>`,
+        `<</Length ${stream.length}>>\nstream\n${stream}\nendstream`,
+      ];
+    }),
+  ];
+  const body = objects.map((object, index) => `${index + 1} 0 obj\n${object}\nendobj\n`).join('');
+  return `%PDF-1.4\n${body}trailer\n<</Root 1 0 R>>\n%%EOF\n`;
+}
