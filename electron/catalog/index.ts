@@ -1,40 +1,130 @@
-import { dirname } from 'node:path';
-import type { Ability } from '#shared/abilities';
-import type { catalog } from '#shared/contract/catalog';
+import { existsSync } from 'node:fs';
+import type { catalog, ProgramDetail } from '#shared/contract/catalog';
 import type { Service } from '#shared/contract/procedure';
-import type { StartRequest } from '#shared/contract/runs';
 import { Failure } from '#shared/failure';
-import type { Description, Snapshot } from '#shared/formats/format';
 import type { Formats } from '../formats';
 import type { Foundation } from '../foundation';
-import { checkProgram, requireValid } from './check';
-import { freeze, type Locator } from './freeze';
+import { contentDigest } from './digest';
+import type { Entry } from './entries';
+import { fileText } from './file-text';
+import { createPinner, notInCatalog, type Pinner } from './pin';
 import { readProgram } from './read';
-import { locateBeside } from './siblings';
+import { changeCatalog, saveFavorite } from './records';
+import { createScopes } from './scopes';
+import { resolve, type Target } from './trust';
+import { createViews, type View } from './view';
 
-export interface PinnedProgram {
-  snapshot: Snapshot;
-  description: Description;
-  /** Its own and its dependencies'. */
-  abilities: Ability[];
-}
+export type { PinnedProgram } from './pin';
 
-export interface Catalog extends Service<typeof catalog> {
+export interface Catalog extends Service<typeof catalog>, Pick<Pinner, 'locate' | 'draftOf' | 'check'> {
   /** Freezes a usable program, or the one at a path, with its dependencies. Rejects with what stands in the way. */
-  pin(program: StartRequest['program']): Promise<PinnedProgram>;
+  pin: Pinner['pin'];
+  /** The whole catalog, once every source has been scanned. */
+  settled(): Promise<View>;
+  /** What an id, `NAME`, `NAME@VERSION` or `NAME@COMMIT` stands for, usable or not. */
+  find(reference: string): Promise<Target>;
+  detail(target: Target): Promise<ProgramDetail>;
+  /** Scans one source again. */
+  rescan(sourceId: string): Promise<void>;
   close(): Promise<void>;
 }
 
-export function createCatalog({ formats }: Foundation & { formats: Formats }): Catalog {
-  const inCatalog: Locator = async (reference) => {
-    throw new Failure('not_found', `There is no program named ${reference}.`);
+export function createCatalog(deps: Foundation & { formats: Formats }): Catalog {
+  const { db, events, formats, resident } = deps;
+  const scopes = createScopes(deps);
+  const views = createViews(deps, scopes);
+  const { pin, locate, draftOf, check } = createPinner({
+    db,
+    formats,
+    names: async (fresh) => (await settled(fresh)).names,
+  });
+
+  // Watching starts with the first scan, and a checkout that another process binds has to be watched as well.
+  const unsubscribe = events.subscribe(({ kind }) => void (resident && kind === 'changed_elsewhere' && scopes.all()));
+
+  async function finishKilledPublish(): Promise<void> {
+    if (db.get('SELECT 1 FROM publish_intents')) await (await import('../publish/commit')).recoverIfIdle(deps);
+  }
+
+  async function settled(fresh = false): Promise<View> {
+    await finishKilledPublish();
+    await (fresh ? scopes.rescan() : scopes.settled());
+    if (fresh) views.checkRepositories();
+    return views.current();
+  }
+
+  /** The window gets the rows that there are, and hears of the rest as the scan goes on. */
+  async function soFar(): Promise<View> {
+    if (!resident) return settled();
+    await finishKilledPublish();
+    return views.current();
+  }
+
+  async function find(reference: string): Promise<Target> {
+    const byId = ({ entries }: View): Entry | undefined => entries.find(({ id }) => id === reference);
+    const entry = byId(await soFar()) ?? byId(await settled());
+    const target = entry ? { entry, publication: entry.publications[0] } : resolve((await settled()).names, reference);
+    if (!target) throw notInCatalog(reference);
+    return target;
+  }
+
+  async function detail(target: Target): Promise<ProgramDetail> {
+    const { entry, publication } = target;
+    const summary = (await views.current()).summarize(publication ? asOf(entry, publication) : entry);
+    // A program that cannot be read is still shown, with the obstacle that says why.
+    const checked = await check(target).catch((error) => (entry.obstacle ? undefined : Promise.reject(error)));
+    return {
+      ...summary,
+      description: checked?.description,
+      diagnostics: checked?.report.diagnostics ?? [],
+      digest: checked?.digest ?? entry.facts.digest,
+      files: [...(checked?.source.files.keys() ?? [])].sort(),
+      workingCopy: await workingCopyOf(target),
+    };
+  }
+
+  async function workingCopyOf({ entry, publication }: Target): Promise<ProgramDetail['workingCopy']> {
+    const path = entry.workingCopy;
+    if (!path || !existsSync(path)) return undefined;
+    if (!publication) return { path, differs: false };
+    const digest = contentDigest((await readProgram(formats, path)).source);
+    return { path, differs: digest !== publication.authoredDigest && digest !== publication.digest };
+  }
+
+  return {
+    pin,
+    locate,
+    draftOf,
+    check,
+    find,
+    detail,
+    settled: () => settled(),
+    rescan: scopes.rescan,
+    list: async () => (await soFar()).listing,
+    async refresh() {
+      const { listing } = await settled(true);
+      if (listing.error) throw new Failure('refresh_failed', listing.error);
+      return listing;
+    },
+    show: async ({ id }) => detail(await find(id)),
+    async readFile({ id, path }) {
+      const bytes = (await draftOf(await find(id))).source.files.get(path);
+      if (!bytes) throw new Failure('not_found', `The program has no file ${path}.`);
+      return { text: fileText(bytes) };
+    },
+    async use(reference) {
+      const { description, abilities, snapshot } = await pin(reference);
+      return { description, abilities, digest: snapshot.digest, revision: snapshot.revision };
+    },
+    favorite: async ({ name, favorite }) => changeCatalog(deps, () => saveFavorite(db, name, favorite)),
+    formats: async () => formats.all.map(({ id, label }) => ({ id, label })),
+    async close() {
+      unsubscribe();
+      await scopes.close();
+    },
   };
-  const pin: Catalog['pin'] = async (request) => {
-    if (!('path' in request)) throw new Failure('not_found', `There is no program named ${request.name}.`);
-    const draft = await readProgram(formats, request.path);
-    const program = requireValid(await checkProgram(draft));
-    const frozen = await freeze({ program, locate: locateBeside(formats, dirname(draft.path), inCatalog) });
-    return { ...frozen, description: program.description };
-  };
-  return { pin, close: async () => {} } as Catalog;
+}
+
+function asOf(entry: Entry, publication: NonNullable<Target['publication']>): Entry {
+  return { ...entry, facts: publication.facts, abilities: publication.abilities, publications: [publication] };
 }

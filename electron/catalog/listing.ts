@@ -25,6 +25,12 @@ export function fileError(file: string, code: string, message: string): Diagnost
 /** The marker of a folder, or the single file itself. */
 export const mainFile = (layout: Layout, entry: string): string => (layout.kind === 'folder' ? layout.marker : entry);
 
+/** Whether a file at this relative path is part of the program, or would be. */
+export function belongsTo(layout: Layout, entry: string, path: string): boolean {
+  if (layout.kind === 'file') return path === entry || (!path.includes('/') && layout.isCompanion(path, entry));
+  return !path.split('/').some((_, index, parts) => layout.ignores(parts.slice(0, index + 1).join('/')));
+}
+
 export function limitRefusal(file: string, count: number, bytes: number): Diagnostic | undefined {
   const limit =
     (count > LIMITS.packageFiles && `${LIMITS.packageFiles.toLocaleString('en')} files`) ||
@@ -37,18 +43,20 @@ export function limitRefusal(file: string, count: number, bytes: number): Diagno
 export async function listProgram(
   format: Format,
   path: string,
-  options: { companions: string[]; pace: Pace; onFolder?: FolderVisitor },
+  options: { companions: string[]; pace: Pace; onFolder?: FolderVisitor; mainStats?: Stats },
 ): Promise<Listing> {
   const { layout } = format;
   const entry = basename(path);
   const listing: Listing = { format, entry, base: layout.kind === 'folder' ? path : dirname(path), files: new Map() };
+  const main = mainFile(layout, entry);
   let bytes = 0;
   const add = (file: string): void => {
-    const stats = lstatSync(join(listing.base, file), { throwIfNoEntry: false });
+    const stats =
+      (file === main && options.mainStats) || lstatSync(join(listing.base, file), { throwIfNoEntry: false });
     if (!stats) return;
     listing.files.set(file, stats);
     bytes += stats.size;
-    listing.refusal ??= limitRefusal(mainFile(layout, entry), listing.files.size, bytes);
+    listing.refusal ??= limitRefusal(main, listing.files.size, bytes);
   };
 
   if (layout.kind === 'file') {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { FileChange } from './authoring';
 import { returns } from './procedure';
 
 export type Source = {
@@ -6,19 +7,30 @@ export type Source = {
   label: string;
   /** The checkout's folder. */
   path: string;
+  /** The Git repository that it was cloned from, when it was added by URL. */
+  url?: string;
   /** The folder is gone; `relocate` mends it. */
   missing: boolean;
   programCount: number;
 };
 
+/** What a source would become. It is up to date when `commit` is `current`. */
+export type SourceUpdate = { current: string; commit: string; changes: FileChange[] };
+
 const programIds = z.object({ programIds: z.array(z.string()) });
 
 export const sources = {
   list: returns<Source[]>(),
-  /** Resolves once the checkout's programs are in the catalog. It authorizes none of them. */
+  /** Resolves once its programs are in the catalog. It authorizes only those that a `program-sources.json` names. */
   bind: returns<Source>().input(z.object({ path: z.string() })),
   unbind: returns<void>().input(z.object({ id: z.string() })),
   relocate: returns<Source>().input(z.object({ id: z.string(), path: z.string() })),
   authorize: returns<void>().input(programIds),
   revoke: returns<void>().input(programIds),
+  /** Clones a Git repository into the data folder and binds it. It authorizes nothing. */
+  add: returns<Source>().input(z.object({ url: z.string().trim().min(1) })),
+  /** Fetches a source that has a `url`, and changes none of its files. */
+  checkUpdate: returns<SourceUpdate>().input(z.object({ id: z.string() })),
+  /** Takes the commit that `checkUpdate` showed. New programs, and wider abilities, still need authorizing. */
+  applyUpdate: returns<Source>().input(z.object({ id: z.string(), commit: z.string() })),
 };

@@ -1,4 +1,81 @@
 import type { Command } from 'commander';
-import type { Session } from '../session';
+import type { Host } from '../../host';
+import type { Reply, Session } from '../session';
 
-export function addSourceCommands(_program: Command, _session: Session): void {}
+type Actions = typeof import('./sources/actions');
+
+const SOURCE = 'its folder, name or id';
+const PROGRAMS = 'their names, or ids where a name is ambiguous';
+const AUTHORIZE = 'also authorize the valid programs that it holds now';
+
+const EXAMPLES = `
+Examples:
+  repertoire sources bind ~/code/team-workflows
+  repertoire sources authorize weekly_report
+  repertoire sources relocate team-workflows ~/work/team-workflows
+  repertoire sources add https://example.com/team/workflows.git
+  repertoire sources update workflows`;
+
+export function addSourceCommands(program: Command, session: Session): void {
+  const sources = program
+    .command('sources')
+    .description('bind checkouts, and choose which of their programs may be used')
+    .addHelpText('after', EXAMPLES);
+  const answer = async (act: (actions: Actions, host: Host) => Promise<Reply>): Promise<void> =>
+    session.reply(await act(await import('./sources/actions'), await session.host()));
+
+  sources
+    .command('list')
+    .description('list the bound checkouts')
+    .action(() => answer(({ list }, host) => list(host)));
+
+  sources
+    .command('bind')
+    .description("show a checkout's programs in the catalog")
+    .argument('<folder>', 'the checkout')
+    .option('--authorize', AUTHORIZE)
+    .action((path: string, flags) =>
+      answer(async ({ present }, host) => present(host, await host.sources.bind({ path }), flags)),
+    );
+
+  sources
+    .command('add')
+    .description('clone a Git repository into the data folder, and bind it')
+    .argument('<url>', 'an https, ssh or file URL')
+    .option('--authorize', AUTHORIZE)
+    .action((url: string, flags) =>
+      answer(async ({ present }, host) => present(host, await host.sources.add({ url }), flags)),
+    );
+
+  sources
+    .command('update')
+    .description('show what has changed in a source that was added by URL')
+    .argument('<source>', 'its name, URL or id')
+    .option('--apply <commit>', 'take the commit whose changes you have read')
+    .action((source: string, flags) => answer(({ update }, host) => update(host, source, flags)));
+
+  sources
+    .command('relocate')
+    .description('point a source at the folder that it has moved to')
+    .argument('<source>', SOURCE)
+    .argument('<folder>', 'where it is now')
+    .action((source: string, folder: string) => answer(({ relocate }, host) => relocate(host, source, folder)));
+
+  sources
+    .command('unbind')
+    .description("take a checkout's programs out of the catalog; your folder is left alone")
+    .argument('<source>', SOURCE)
+    .action((source: string) => answer(({ unbind }, host) => unbind(host, source)));
+
+  sources
+    .command('authorize')
+    .description('let programs be used, with the abilities that they ask for now')
+    .argument('<programs...>', PROGRAMS)
+    .action((names: string[]) => answer(({ decide }, host) => decide(host, 'authorize', names)));
+
+  sources
+    .command('revoke')
+    .description('stop programs from being used, even if their folders are made again')
+    .argument('<programs...>', PROGRAMS)
+    .action((names: string[]) => answer(({ decide }, host) => decide(host, 'revoke', names)));
+}

@@ -1,17 +1,97 @@
+import { relative } from 'node:path';
 import type { Command } from 'commander';
 import type { Session } from '../session';
+
+const PATH = "the program's folder or file";
+
+const EXAMPLES = `
+Examples:
+  repertoire workflows new tidy_note --format python
+  repertoire workflows validate ./tidy_note
+  repertoire workflows publish ./tidy_note --replace
+  repertoire workflows register ./release.yaml
+  repertoire workflows show release 1.0.0 --json`;
+
+type PublishFlags = { replace?: boolean; expectedRevision?: string };
 
 export function addWorkflowCommands(program: Command, session: Session): void {
   const workflows = program
     .command('workflows')
     .alias('workflow')
-    .description('write, test, publish and list programs');
+    .description('write, test, publish and list programs')
+    .addHelpText('after', EXAMPLES);
+  addAuthoringCommands(workflows, session);
+  addBrowsingCommands(workflows, session);
+}
+
+function addAuthoringCommands(workflows: Command, session: Session): void {
+  workflows
+    .command('new')
+    .description('make a small program that passes its own tests')
+    .argument('<name>', "the program's public name")
+    .requiredOption('--format <format>', 'its format; a wrong one lists them all')
+    .option('--dir <folder>', 'where to make it', '.')
+    .action(async (name: string, { format, dir }: { format: string; dir: string }) => {
+      const { path, files } = await (await session.host()).authoring.create({ name, format, folder: dir });
+      const text = `Made ${path}\nNext: repertoire workflows test ${relative('.', path)}`;
+      session.reply({ json: { ok: true, name, format, path, files }, text });
+    });
 
   workflows
     .command('validate')
     .description('check a program without running any of it')
-    .argument('<path>', "the program's folder or file")
+    .argument('<path>', PATH)
     .action(async (path: string) =>
       session.reply(await (await import('./workflows/validate')).validate(session, path)),
     );
+
+  workflows
+    .command('test')
+    .description("run a program's tests on a snapshot, in the sandbox")
+    .argument('<path>', PATH)
+    .action(async (path: string) => session.reply(await (await import('./workflows/publish')).test(session, path)));
+
+  const publishing = {
+    publish: 'test a program afresh, and commit what was tested to the catalog',
+    register: 'publish, but take a single file with no tests and mark it untested',
+  };
+  for (const [name, description] of Object.entries(publishing)) {
+    workflows
+      .command(name)
+      .description(description)
+      .argument('<path>', PATH)
+      .option('--replace', 'publish over the program, or the version, that is there')
+      .option('--expected-revision <commit>', 'refuse unless the published program is still at this commit')
+      .action(async (path: string, flags: PublishFlags) => {
+        const { publish } = await import('./workflows/publish');
+        session.reply(await publish(session, path, { ...flags, register: name === 'register' }));
+      });
+  }
+}
+
+function addBrowsingCommands(workflows: Command, session: Session): void {
+  workflows
+    .command('list')
+    .description('list the catalog, and why any program cannot be used')
+    .action(async () => session.reply(await (await import('./workflows/browse')).list(session)));
+
+  workflows
+    .command('show')
+    .description("show a program's abilities, digest, provenance and pins")
+    .argument('<name>', 'its name or id')
+    .argument('[version]', 'a published version or commit; the latest by default')
+    .action(async (name: string, version?: string) => {
+      const { show } = await import('./workflows/browse');
+      session.reply(await show(await session.host(), version === undefined ? name : `${name}@${version}`));
+    });
+
+  workflows
+    .command('favorite')
+    .description('keep a program in the sidebar')
+    .argument('<name>', 'its name')
+    .option('--remove', 'take it off the favorites')
+    .action(async (name: string, { remove }: { remove?: boolean }) => {
+      const { favorite } = await import('./workflows/browse');
+      session.reply(await favorite(await session.host(), name, !remove));
+    });
 }

@@ -1,13 +1,15 @@
-import { join, relative } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import type { ValidationReport } from '#shared/contract/authoring';
 import type { FailureRecord } from '#shared/failure';
-import type { Diagnostic, ProgramSource } from '#shared/formats/format';
+import type { Diagnostic } from '#shared/formats/format';
 import { canonicalJson, type JsonObject } from '#shared/json';
+import type { Draft } from '../../../catalog/read';
 import { EXIT, type Reply } from '../../session';
 
 /** The names that scripts written for OpenProgram's commands match on. */
 const ERROR_TYPES = new Map([
   ['not_found', 'FileNotFoundError'],
+  ['no_destination', 'FileNotFoundError'],
   ['unexpected', 'RuntimeError'],
 ]);
 
@@ -29,11 +31,15 @@ export function failureReply({ code, message, trace }: FailureRecord, fields: Js
   return { json: sorted(json), text: text ?? error, exit: EXIT.failure };
 }
 
-/** Each diagnostic as compilers print it, with its source line and a caret. `base` is where the files lie. */
-export function showDiagnostics(diagnostics: Diagnostic[], { files }: ProgramSource, base: string): string[] {
+/** Each diagnostic as compilers print it, with its source line and a caret. */
+export function showDiagnostics(
+  diagnostics: Diagnostic[],
+  { format, source, path }: Draft & { path: string },
+): string[] {
+  const base = format.layout.kind === 'folder' ? path : dirname(path);
   const linesByFile = new Map<string, string[]>();
   return diagnostics.map(({ severity, file, line, column, code, message }) => {
-    const lines = linesByFile.get(file) ?? new TextDecoder().decode(files.get(file)).split(/\r\n|\r|\n/);
+    const lines = linesByFile.get(file) ?? new TextDecoder().decode(source.files.get(file)).split(/\r\n|\r|\n/);
     linesByFile.set(file, lines);
     const heading = `${relative('.', join(base, file))}:${line}:${column}: ${severity} [${code}] ${message}`;
     const text = lines[line - 1];

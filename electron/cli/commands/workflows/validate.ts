@@ -1,7 +1,7 @@
-import { dirname } from 'node:path';
+import type { ValidationReport } from '#shared/contract/authoring';
 import { toFailureRecord } from '#shared/failure';
-import { type Checked, checkProgram, diagnosticLine } from '../../../catalog/check';
-import { readProgram } from '../../../catalog/read';
+import { checkProgram, diagnosticLine } from '../../../catalog/check';
+import { type Draft, readProgram } from '../../../catalog/read';
 import { createFormats } from '../../../formats';
 import { dataFolder } from '../../../paths';
 import { createPython } from '../../../python';
@@ -15,20 +15,21 @@ export async function validate({ installation: { resources } }: Session, path: s
   const python = createPython({ ...base, sandbox: createSandbox(base) });
   try {
     const draft = await readProgram(createFormats({ ...base, python }), path);
-    return validationReply(await checkProgram(draft), draft.path);
+    return validationReply(draft, (await checkProgram(draft)).report);
   } catch (error) {
     return failureReply(toFailureRecord(error), { executed_tests: false, diagnostics: [] });
   }
 }
 
-export function validationReply({ format, source, report }: Checked, path: string): Reply {
-  const shown = showDiagnostics(report.diagnostics, source, format.layout.kind === 'folder' ? path : dirname(path));
+export function validationReply(draft: Draft & { path: string }, report: ValidationReport): Reply {
+  const shown = showDiagnostics(report.diagnostics, draft);
   const errors = report.diagnostics.filter(({ severity }) => severity === 'error');
   const fields = validationFields(report);
   if (report.ok) {
-    return successReply(fields, [...shown, `✓ ${report.name} is valid (${format.label}, ${report.digest})`].join('\n'));
+    const verdict = `✓ ${report.name} is valid (${draft.format.label}, ${report.digest})`;
+    return successReply(fields, [...shown, verdict].join('\n'));
   }
-  const verdict = `✗ ${source.entry} has ${errors.length} ${errors.length === 1 ? 'error' : 'errors'}`;
+  const verdict = `✗ ${draft.source.entry} has ${errors.length} ${errors.length === 1 ? 'error' : 'errors'}`;
   const failure = { code: 'invalid', message: errors.map(diagnosticLine).join('\n') };
   return failureReply(failure, fields, [...shown, verdict].join('\n'));
 }

@@ -1,0 +1,31 @@
+import { parse } from 'node:path';
+import type { Ability } from '#shared/abilities';
+import { type Checked, diagnosticLine } from './check';
+
+/** The little that the catalog keeps in memory about each program. */
+export type Facts = {
+  format: string;
+  name: string;
+  version?: string;
+  summary: string;
+  tags: string[];
+  /** Its own. */
+  abilities: Ability[];
+  dependencies: string[];
+  digest: string;
+  /** The first error, when it is not valid. */
+  error?: string;
+};
+
+export function factsOf({ format, source, digest, description, report }: Checked): Facts {
+  if (description) {
+    const { name, version, summary, tags, abilities, dependencies } = description;
+    return { format: format.id, name, version, summary, tags, abilities, dependencies, digest };
+  }
+  const [error = ''] = report.diagnostics.filter(({ severity }) => severity === 'error').map(diagnosticLine);
+  return { ...brokenFacts(format.id, source.entry, error), ...(report.name && { name: report.name }), digest };
+}
+
+export function brokenFacts(format: string, entry: string, error: string): Facts {
+  return { format, name: parse(entry).name, summary: '', tags: [], abilities: [], dependencies: [], digest: '', error };
+}

@@ -1,0 +1,65 @@
+import type { Ability } from '#shared/abilities';
+import type { Obstacle } from '#shared/contract/catalog';
+import { Failure } from '#shared/failure';
+import { LIMITS } from '#shared/limits';
+
+const authorizeAgain = (name: string): string => `Review it, then authorize it: repertoire sources authorize ${name}`;
+
+export const obstacles = {
+  missingCheckout: (folder: string): Obstacle => ({
+    code: 'missing_source',
+    message: `Its checkout is missing from ${folder}.`,
+    remedy: 'Locate the folder (repertoire sources relocate), or unbind it.',
+  }),
+  missingRepository: (folder: string): Obstacle => ({
+    code: 'missing_source',
+    message: `Its repository is missing from ${folder}.`,
+    remedy: 'Put the folder back, or publish the program again.',
+  }),
+  invalid: (error: string): Obstacle => ({
+    code: 'invalid',
+    message: `It is not valid: ${error}`,
+    remedy: 'Fix the program, then refresh.',
+  }),
+  revoked: (name: string): Obstacle => ({
+    code: 'revoked',
+    message: 'Its authorization was revoked.',
+    remedy: authorizeAgain(name),
+  }),
+  unauthorized: (name: string): Obstacle => ({
+    code: 'unauthorized',
+    message: 'It is not authorized.',
+    remedy: authorizeAgain(name),
+  }),
+  widened: (name: string, added: Ability[]): Obstacle => ({
+    code: 'widened',
+    message: `Its abilities have widened since it was authorized: it now asks for ${added.join(', ')}.`,
+    remedy: authorizeAgain(name),
+  }),
+  ambiguous: (name: string, ids: string[]): Obstacle => ({
+    code: 'ambiguous',
+    message: `The name ${name} is ambiguous between ${ids.slice(0, 3).join(' and ')}${ids.length > 3 ? ' and more' : ''}.`,
+    remedy: 'Rename or revoke all but one.',
+  }),
+  missingDependency: (reference: string, cause?: Obstacle): Obstacle => ({
+    code: 'missing_dependency',
+    message: `It calls ${reference}, which is ${cause ? 'not usable' : 'not in the catalog'}.`,
+    remedy: cause ? `Make ${reference} usable first.` : `Publish ${reference}, or bind the checkout that holds it.`,
+  }),
+  endless: (): Obstacle => ({
+    code: 'missing_dependency',
+    message: `Its calls form a cycle, or nest past the depth limit of ${LIMITS.childDepth} programs.`,
+    remedy: 'Remove one of the calls.',
+  }),
+};
+
+/** What `abilities` asks for beyond `granted`, as an obstacle. */
+export function widening(name: string, abilities: Ability[], granted: readonly Ability[]): Obstacle | undefined {
+  const added = abilities.filter((ability) => !granted.includes(ability));
+  return added.length > 0 ? obstacles.widened(name, added) : undefined;
+}
+
+export function refusal(name: string, obstacle: Obstacle): Failure {
+  const { code, message, remedy } = obstacle;
+  return new Failure(code, `${name} cannot be used. ${message} ${remedy}`, { data: obstacle });
+}

@@ -1,0 +1,163 @@
+import { closeSync, lstatSync, openSync, readSync, type Stats } from 'node:fs';
+import { basename, join } from 'node:path';
+import { messageOf } from '#shared/failure';
+import { LIMITS } from '#shared/limits';
+import { version } from '../../package.json';
+import type { Foundation } from '../foundation';
+import { checkProgram } from './check';
+import { contentDigest, sha256 } from './digest';
+import { type Candidate, discover, type Walk } from './discover';
+import { brokenFacts, type Facts, factsOf } from './facts';
+import { type Listing, listProgram } from './listing';
+import { createPace } from './pace';
+import { readListing } from './read';
+import { changeCatalog } from './records';
+import { isScopedPath } from './scoped-path';
+import { loadSighting, type Sighting, type Sightings, saveSighting } from './sightings';
+
+export interface Scan extends Omit<Walk, 'pace' | 'visit'>, Pick<Foundation, 'db' | 'events'> {
+  scope: string;
+  /** Brought up to date in place, as the scan goes. */
+  sightings: Sightings;
+  signal: AbortSignal;
+}
+
+/** Validations overlap, so that a format which asks another process can send it many at once. */
+const OVERLAP = { programs: 64, bytes: LIMITS.packageBytes };
+const SAVE_EVERY = { programs: 500, ms: 250 };
+/** File times are coarse: a file this young could change again and keep its stamp. */
+const SETTLING_MS = 20;
+
+/** Reads only the programs whose stamps changed, and validates only those whose bytes did. */
+export async function scan(options: Scan): Promise<void> {
+  const { db, scope, sightings, onFolder, signal } = options;
+  const pace = createPace();
+  const changes = createChanges(options);
+  const unseen = new Set(sightings.keys());
+  let examining: Promise<void>[] = [];
+  let examiningBytes = 0;
+
+  async function visit(candidate: Candidate): Promise<boolean> {
+    const { format, path, absolute, companions } = candidate;
+    await pace();
+    signal.throwIfAborted();
+    changes.saveWhenDue();
+    const main = format.layout.kind === 'folder' ? join(absolute, format.layout.marker) : absolute;
+    const mainStats = lstatSync(main, { throwIfNoEntry: false });
+    if (!mainStats?.isFile()) return false;
+    unseen.delete(path);
+    const mainStamp = stampOf(mainStats);
+    const remembered = sightings.get(path);
+    // Another process may have done the work already.
+    const stored = remembered?.mainStamp === mainStamp ? remembered : (loadSighting(db, scope, path) ?? remembered);
+    const known = stored?.judge === version ? stored : undefined;
+    const base = { mainStamp, stamp: '', judge: version };
+    try {
+      const sameMain = mainStamp !== '' && known?.mainStamp === mainStamp;
+      if (!(sameMain ? known.facts : format.recognizes(readStart(main, mainStats.size)))) {
+        changes.set(path, sameMain ? known : base);
+        return false;
+      }
+      const listing = await listProgram(format, absolute, { companions, pace, onFolder, mainStats });
+      const stamp = listingStamp(listing);
+      if (stamp !== '' && stamp === known?.stamp) changes.set(path, known);
+      else await overlap(listing, examine(candidate, listing, { ...base, stamp }, known?.facts));
+    } catch (error) {
+      changes.set(path, unexamined(candidate, error));
+    }
+    return true;
+  }
+
+  async function examine(candidate: Candidate, listing: Listing, base: Sighting, before?: Facts): Promise<void> {
+    try {
+      if (candidate.path !== '.' && !isScopedPath(candidate.path)) {
+        throw new Error(`${candidate.path} is not a plain relative path on every system. Rename it.`);
+      }
+      const draft = await readListing(listing, pace);
+      const unchanged =
+        before && !before.error && !draft.problems?.length && before.digest === contentDigest(draft.source);
+      changes.set(candidate.path, { ...base, facts: unchanged ? before : factsOf(await checkProgram(draft)) });
+    } catch (error) {
+      changes.set(candidate.path, unexamined(candidate, error));
+    }
+  }
+
+  async function overlap({ files }: Listing, examination: Promise<void>): Promise<void> {
+    examining.push(examination);
+    for (const { size } of files.values()) examiningBytes += size;
+    if (examining.length < OVERLAP.programs && examiningBytes < OVERLAP.bytes) return;
+    await Promise.all(examining);
+    [examining, examiningBytes] = [[], 0];
+  }
+
+  try {
+    await discover({ ...options, pace, visit });
+    // Only a walk that reached its end knows what is gone.
+    for (const path of unseen) changes.set(path, undefined);
+  } finally {
+    await Promise.all(examining);
+    changes.save();
+  }
+}
+
+/** It has no stamp, so the next scan tries again: the cause may be a missing interpreter or a locked file. */
+function unexamined({ format, absolute }: Candidate, error: unknown): Sighting {
+  const facts = brokenFacts(format.id, basename(absolute), messageOf(error));
+  return { mainStamp: '', stamp: '', judge: version, facts };
+}
+
+function createChanges({ db, events, scope, sightings }: Scan): {
+  set(path: string, sighting: Sighting | undefined): void;
+  saveWhenDue(): void;
+  save(): void;
+} {
+  const pending = new Map<string, Sighting | undefined>();
+  let savedAt = performance.now();
+
+  function save(): void {
+    savedAt = performance.now();
+    if (pending.size === 0) return;
+    const shown = (sighting?: Sighting): string | undefined => JSON.stringify(sighting?.facts);
+    const isVisible = [...pending].some(([path, sighting]) => shown(sighting) !== shown(sightings.get(path)));
+    const write = (): void => {
+      for (const [path, sighting] of pending) {
+        saveSighting(db, scope, path, sighting);
+        if (sighting) sightings.set(path, sighting);
+        else sightings.delete(path);
+      }
+    };
+    if (isVisible) changeCatalog({ db, events }, write);
+    else db.transaction(write);
+    pending.clear();
+  }
+
+  return {
+    save,
+    set(path, sighting) {
+      if (sighting !== sightings.get(path)) pending.set(path, sighting);
+    },
+    saveWhenDue() {
+      if (pending.size >= SAVE_EVERY.programs || performance.now() - savedAt > SAVE_EVERY.ms) save();
+    },
+  };
+}
+
+function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats): string {
+  return Math.abs(Date.now() - ctimeMs) < SETTLING_MS ? '' : `${size}/${mtimeMs}/${ctimeMs}/${ino}`;
+}
+
+function listingStamp({ files }: Listing): string {
+  const stamps = [...files.values()].map(stampOf);
+  return stamps.includes('') ? '' : sha256([...files.keys(), ...stamps].join('\0')).slice(0, 32);
+}
+
+/** Enough to recognize a program, without reading the whole of a large data file. */
+function readStart(file: string, size: number): string {
+  const buffer = Buffer.allocUnsafe(Math.min(size, LIMITS.definitionBytes));
+  const descriptor = openSync(file, 'r');
+  try {
+    return new TextDecoder().decode(buffer.subarray(0, readSync(descriptor, buffer)));
+  } finally {
+    closeSync(descriptor);
+  }
+}

@@ -1,0 +1,80 @@
+import { orderAbilities } from '#shared/abilities';
+import { LIMITS } from '#shared/limits';
+import type { Entry } from './entries';
+import { parseReference } from './freeze';
+import { obstacles, widening } from './obstacles';
+import type { Pace } from './pace';
+import { type Publication, selectRevision } from './publications';
+
+/** By public name. Where several share one, those that could be used come first. */
+export type Names = ReadonlyMap<string, Entry[]>;
+
+export type Target = { entry: Entry; publication?: Publication };
+
+/** Decides which entries are usable, and gives each of the others its obstacle. */
+export async function judge(entries: Entry[], pace: Pace): Promise<Names> {
+  const names = new Map<string, Entry[]>();
+  for (const entry of entries) {
+    if (entry.authorization === null) entry.obstacle ??= obstacles.revoked(entry.facts.name);
+    const namesakes = names.get(entry.facts.name);
+    if (namesakes) namesakes.push(entry);
+    else names.set(entry.facts.name, [entry]);
+  }
+  for (const [name, namesakes] of names) if (namesakes.length > 1) settleName(name, namesakes);
+  for (const entry of entries) if (!entry.authorization) entry.obstacle ??= obstacles.unauthorized(entry.facts.name);
+
+  // Each round settles the programs whose dependencies are settled, so what is left is too deep or in a cycle.
+  const unsettled = new Set(entries.filter(({ publications }) => publications.length === 0));
+  for (let depth = 0; depth < LIMITS.childDepth; depth++) {
+    const ready: Entry[] = [];
+    for (const entry of unsettled) {
+      await pace();
+      if (targetsOf(entry, names).every(([, target]) => !target || !unsettled.has(target.entry))) ready.push(entry);
+    }
+    for (const entry of ready) {
+      await pace();
+      settleDependencies(entry, names);
+      unsettled.delete(entry);
+    }
+  }
+  for (const entry of unsettled) entry.obstacle ??= obstacles.endless();
+  return names;
+}
+
+/** A program that is broken, revoked or gone lays no claim to its name. */
+function settleName(name: string, namesakes: Entry[]): void {
+  namesakes.sort((a, b) => Number(Boolean(a.obstacle)) - Number(Boolean(b.obstacle)));
+  const claimants = namesakes.filter(({ obstacle }) => !obstacle);
+  if (claimants.length < 2) return;
+  const ids = claimants.map(({ id }) => id);
+  const obstacle = obstacles.ambiguous(name, ids);
+  for (const entry of claimants) entry.obstacle = obstacle;
+}
+
+function targetsOf({ facts }: Entry, names: Names): [string, Target | undefined][] {
+  return facts.dependencies.map((reference) => [reference, resolve(names, reference)]);
+}
+
+function settleDependencies(entry: Entry, names: Names): void {
+  const targets = targetsOf(entry, names);
+  const inherited = targets.flatMap(([, target]) => (target?.publication ?? target?.entry)?.abilities ?? []);
+  if (inherited.length > 0) entry.abilities = orderAbilities([...entry.abilities, ...inherited]);
+  entry.obstacle ??= widening(entry.facts.name, entry.abilities, entry.authorization ?? []);
+  for (const [reference, target] of targets) {
+    if (!target || target.entry.obstacle)
+      entry.obstacle ??= obstacles.missingDependency(reference, target?.entry.obstacle);
+  }
+}
+
+/** What `NAME`, `NAME@VERSION` or `NAME@COMMIT` means, usable or not. */
+export function resolve(names: Names, reference: string): Target | undefined {
+  const [exact] = names.get(reference) ?? [];
+  if (exact) return { entry: exact, publication: exact.publications[0] };
+  const { name, selector } = parseReference(reference);
+  if (selector === undefined) return undefined;
+  for (const entry of names.get(name) ?? []) {
+    const publication = selectRevision(entry.publications, selector);
+    if (publication || entry.facts.version === selector) return { entry, publication };
+  }
+  return undefined;
+}

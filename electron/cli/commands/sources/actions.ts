@@ -1,0 +1,97 @@
+import { existsSync, realpathSync } from 'node:fs';
+import type { Source } from '#shared/contract/sources';
+import { Failure } from '#shared/failure';
+import type { Host } from '../../../host';
+import { typedPath } from '../../../paths';
+import type { Reply } from '../../session';
+import { table } from '../../table';
+import { printable, programTable } from '../workflows/browse';
+
+function sourceJson({ programCount, ...source }: Source): object {
+  return { ...source, program_count: programCount };
+}
+
+/** By folder, id, URL or label. The folder may be gone. */
+async function findSource({ sources }: Host, typed: string): Promise<Source> {
+  const folder = existsSync(typedPath(typed)) ? realpathSync(typedPath(typed)) : typedPath(typed);
+  const all = await sources.list();
+  const exact = all.filter(({ id, path, url }) => path === folder || id === typed || url === typed);
+  const [source, other] = exact.length > 0 ? exact : all.filter(({ label }) => label === typed);
+  if (!source) throw new Failure('not_found', `${typed} is not a bound source. See: repertoire sources list`);
+  if (other) throw new Failure('ambiguous', `Several sources are called ${typed}. Give the folder or the id.`);
+  return source;
+}
+
+/** A name has to mean one program, and an id always does. */
+async function findProgramId({ catalog }: Host, typed: string): Promise<string> {
+  const { names } = await catalog.settled();
+  const namesakes = names.get(typed) ?? [];
+  const present = namesakes.filter(
+    ({ obstacle }) => obstacle?.code !== 'invalid' && obstacle?.code !== 'missing_source',
+  );
+  const ids = (present.length > 0 ? present : namesakes).map(({ id }) => id);
+  if (ids.length > 1) throw new Failure('ambiguous', `The name ${typed} is ambiguous. Give one of: ${ids.join(', ')}`);
+  return ids[0] ?? typed;
+}
+
+export async function list({ sources }: Host): Promise<Reply> {
+  const all = await sources.list();
+  const rows = all.map(({ id, label, path, url, missing, programCount }) =>
+    [id, label, missing ? 'missing' : String(programCount), url ?? path].map(printable),
+  );
+  const text =
+    all.length > 0
+      ? table([['ID', 'NAME', 'PROGRAMS', 'FROM'], ...rows])
+      : 'No checkout is bound. See: repertoire sources bind --help';
+  return { json: { sources: all.map(sourceJson) }, text };
+}
+
+/** Shows a source's programs, having first authorized the valid ones that nobody has revoked, when asked to. */
+export async function present(host: Host, source: Source, { authorize }: { authorize?: boolean } = {}): Promise<Reply> {
+  const entries = (await host.catalog.settled()).entries.filter((entry) => entry.source.id === source.id);
+  const offered = entries.filter(({ facts, authorization }) => facts.error === undefined && authorization !== null);
+  if (authorize) await host.sources.authorize({ programIds: offered.map(({ id }) => id) });
+  const { programs: all, error } = await host.catalog.list();
+  const programs = all.filter((program) => program.source.id === source.id);
+  const waits = programs.some(({ obstacle }) => obstacle?.code === 'unauthorized' || obstacle?.code === 'widened');
+  const lines = [
+    `${source.label} (${source.url ?? source.path})`,
+    programs.length > 0 ? programTable(programs) : 'It holds no programs yet.',
+    waits && 'To use one: repertoire sources authorize NAME',
+    error,
+  ];
+  const json = {
+    ok: true,
+    source: sourceJson(source),
+    programs: programs.map(({ id, name, usable }) => ({ id, name, usable })),
+  };
+  return { json, text: lines.filter(Boolean).join('\n') };
+}
+
+export async function unbind(host: Host, typed: string): Promise<Reply> {
+  const source = await findSource(host, typed);
+  await host.sources.unbind(source);
+  return { json: { ok: true, source: sourceJson(source) }, text: `Unbound ${source.url ?? source.path}` };
+}
+
+export async function relocate(host: Host, typed: string, path: string): Promise<Reply> {
+  const { id } = await findSource(host, typed);
+  return present(host, await host.sources.relocate({ id, path }));
+}
+
+export async function decide(host: Host, verb: 'authorize' | 'revoke', typed: string[]): Promise<Reply> {
+  const programIds = await Promise.all(typed.map((name) => findProgramId(host, name)));
+  await host.sources[verb]({ programIds });
+  const programs = (await host.catalog.list()).programs.filter(({ id }) => programIds.includes(id));
+  return { json: { ok: true, [`${verb}d`]: programIds }, text: programs.length > 0 ? programTable(programs) : 'Done.' };
+}
+
+export async function update(host: Host, typed: string, { apply }: { apply?: string }): Promise<Reply> {
+  const { id, label } = await findSource(host, typed);
+  if (apply) return present(host, await host.sources.applyUpdate({ id, commit: apply }));
+  const offer = await host.sources.checkUpdate({ id });
+  if (offer.commit === offer.current) return { json: { ok: true, ...offer }, text: `${label} is up to date.` };
+  const patches = offer.changes.map(({ patch }) => patch.replace(/[^\P{Cc}\n\t]/gu, '')).join('');
+  const next = `Nothing has changed here yet. To take this: repertoire sources update ${id} --apply ${offer.commit}`;
+  return { json: { ok: true, ...offer }, text: `${patches}\n${next}` };
+}

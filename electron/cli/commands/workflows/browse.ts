@@ -1,0 +1,97 @@
+import type { ProgramSummary } from '#shared/contract/catalog';
+import { diagnosticLine } from '../../../catalog/check';
+import type { Host } from '../../../host';
+import type { Reply, Session } from '../../session';
+import { table } from '../../table';
+
+const SUMMARY_WIDTH = 72;
+
+/** One line that cannot steer the terminal, whatever a program's author wrote. */
+export const printable = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+
+function programJson({ obstacle, ...program }: ProgramSummary): object {
+  return {
+    ...program,
+    ...(obstacle && { reason: obstacle.message, reason_code: obstacle.code, remedy: obstacle.remedy }),
+  };
+}
+
+const stateOf = ({ obstacle, revision, tested }: ProgramSummary): string =>
+  obstacle?.code.replace('_', ' ') ?? (revision ? `published${tested ? '' : ', untested'}` : 'usable');
+
+export function programTable(programs: ProgramSummary[]): string {
+  const rows = programs.map((program) => {
+    const { name, favorite, format, source, obstacle, summary } = program;
+    const note = printable(obstacle?.code === 'invalid' ? obstacle.message : summary);
+    const shortened = note.length > SUMMARY_WIDTH ? `${note.slice(0, SUMMARY_WIDTH - 1)}…` : note;
+    return [
+      `${name}${favorite ? ' ★' : ''}`,
+      format,
+      source.label,
+      stateOf(program),
+      program.abilities.join(','),
+      shortened,
+    ].map(printable);
+  });
+  return table([['NAME', 'FORMAT', 'SOURCE', 'STATE', 'ABILITIES', 'SUMMARY'], ...rows]);
+}
+
+export async function list(session: Session): Promise<Reply> {
+  const { revision, programs, error } = await (await session.host()).catalog.list();
+  if (error) session.progress(`${error}\nIts programs are listed as they were last seen.\n`);
+  return { json: { revision, programs: programs.map(programJson), error }, text: programTable(programs) };
+}
+
+export async function show({ catalog }: Host, reference: string): Promise<Reply> {
+  const target = await catalog.find(reference);
+  const { description, diagnostics, digest, files, workingCopy, ...program } = await catalog.detail(target);
+  const { publication } = target;
+  const pins = Object.entries(publication?.pins ?? {}).map(([name, pin]) => `${name} at ${pin.slice(0, 12)}`);
+  const versions = [...new Set(target.entry.publications.flatMap(({ version }) => version ?? []))];
+  const json = {
+    ...programJson(program),
+    version: description?.version,
+    versions,
+    digest:
+      publication?.contentHash ??
+      (await catalog.check(target).then(
+        ({ report }) => report.digest,
+        () => digest,
+      )),
+    content_digest: digest,
+    provenance: publication?.provenance ?? target.entry.path,
+    published_at: publication && new Date(publication.publishedAt).toISOString(),
+    dependencies: description?.dependencies,
+    pins: publication?.pins,
+    input_schema: description?.inputSchema,
+    working_copy: workingCopy,
+    files,
+    diagnostics,
+  };
+  const facts = Object.entries({
+    Id: program.id,
+    Format: program.format,
+    Version: json.version,
+    State: program.obstacle ? `${program.obstacle.message} ${program.obstacle.remedy}` : stateOf(program),
+    Abilities: program.abilities.join(', ') || 'none',
+    Tags: program.tags.join(', '),
+    Calls: (publication ? pins : description?.dependencies)?.join(', '),
+    Revision: program.revision,
+    Published: json.published_at,
+    Digest: json.digest,
+    From: json.provenance,
+    'Working copy': publication && workingCopy && `${workingCopy.path}${workingCopy.differs ? ' (changed since)' : ''}`,
+  }).flatMap(([label, value]) => (value ? [[label, printable(value)]] : []));
+  const heading = [program.name, program.summary].filter(Boolean).map(printable).join(': ');
+  return { json, text: [heading, '', table(facts), ...diagnostics.map(diagnosticLine).map(printable)].join('\n') };
+}
+
+export async function favorite({ catalog }: Host, reference: string, isFavorite: boolean): Promise<Reply> {
+  // A program that is gone can still be taken off the favorites.
+  const name = isFavorite ? (await catalog.find(reference)).entry.facts.name : reference;
+  await catalog.favorite({ name, favorite: isFavorite });
+  return {
+    json: { ok: true, name, favorite: isFavorite },
+    text: `${name} is ${isFavorite ? 'a' : 'no longer a'} favorite.`,
+  };
+}

@@ -1,0 +1,169 @@
+import { PassThrough } from 'node:stream';
+import { isDeepStrictEqual } from 'node:util';
+import type { GateEvent } from '#shared/contract/authoring';
+import { Failure } from '#shared/failure';
+import type { TestReport } from '#shared/formats/format';
+import type { Catalog } from '../catalog';
+import { checkProgram, requireValid, type ValidProgram } from '../catalog/check';
+import { factsOf } from '../catalog/facts';
+import { type Frozen, flatPins, freeze, pinOf } from '../catalog/freeze';
+import { belongsTo } from '../catalog/listing';
+import { type Publication, publicationsOf } from '../catalog/publications';
+import type { Draft } from '../catalog/read';
+import { changeCatalog, saveTested } from '../catalog/records';
+import type { Foundation } from '../foundation';
+import type { Release } from './commit';
+import type { Terms } from './destination';
+
+export interface PublishOptions extends Terms {
+  /** The real path that the draft was read from. */
+  workingCopy?: string;
+  /** Where a draft with no path came from, in words. */
+  provenance?: string;
+  /** The commit's subject. */
+  message?: string;
+}
+
+/** The one way into the catalog, for files on disk and for sources in memory alike. */
+export interface Gate {
+  test(draft: Draft, signal?: AbortSignal): AsyncGenerator<GateEvent, void>;
+  publish(draft: Draft, options: PublishOptions, signal?: AbortSignal): AsyncGenerator<GateEvent, void>;
+}
+
+/** The bytes that are tested and committed: the author's, with only the pins written in. */
+interface Candidate extends Frozen {
+  authored: ValidProgram;
+  pinned: ValidProgram;
+}
+
+type Deps = Foundation & { catalog: Catalog };
+
+export function createGate(deps: Deps): Gate {
+  return {
+    async *test(draft, signal) {
+      yield { kind: 'stage', stage: 'validate' };
+      const candidate = await prepare(deps, await admit(draft));
+      const test = yield* runTests(deps, candidate, signal);
+      yield { kind: 'done', validation: candidate.authored.report, test };
+    },
+
+    async *publish(draft, options, signal) {
+      yield { kind: 'stage', stage: 'validate' };
+      const authored = await admit(draft);
+      const { withPublishLock } = await import('./commit');
+      const { inspectDestination } = await import('./destination');
+      const { head } = await withPublishLock(deps, () => inspectDestination(deps, authored, options), signal);
+      const candidate = await prepare(deps, authored);
+      const isUntested = options.register && !authored.description.hasTests;
+      const test = isUntested ? undefined : yield* runTests(deps, candidate, signal);
+
+      yield { kind: 'stage', stage: 'commit' };
+      signal?.throwIfAborted();
+      // A replacement replaces what was there when it began, and never a rival that finished first.
+      const terms = { ...options, expectedRevision: options.replace ? head : options.expectedRevision };
+      const { commit } = await withPublishLock(
+        deps,
+        () => commitCandidate(deps, candidate, terms, !isUntested),
+        signal,
+      );
+      yield { kind: 'done', validation: authored.report, test, revision: commit };
+    },
+  };
+}
+
+/** A source in memory may hold files that reading from disk would have left out. */
+async function admit({ source: { entry, files }, ...draft }: Draft): Promise<ValidProgram> {
+  const kept = [...files].filter(([path]) => belongsTo(draft.format.layout, entry, path));
+  return requireValid(await checkProgram({ ...draft, source: { entry, files: new Map(kept) } }));
+}
+
+async function prepare({ catalog }: Deps, authored: ValidProgram): Promise<Candidate> {
+  const { format, source } = authored;
+  const { snapshot, abilities } = await freeze({ program: authored, locate: catalog.locate });
+  const withPins = format.pin?.(source, flatPins(snapshot)) ?? source;
+  const pinned = isDeepStrictEqual(withPins, source)
+    ? authored
+    : requireValid(await checkProgram({ format, source: withPins }));
+  return { authored, pinned, abilities, snapshot: { ...snapshot, source: pinned.source, digest: pinned.digest } };
+}
+
+async function* runTests(
+  deps: Deps,
+  { authored, pinned, snapshot }: Candidate,
+  signal?: AbortSignal,
+): AsyncGenerator<GateEvent, Omit<TestReport, 'passed'>> {
+  const { format, definition, description } = pinned;
+  if (!description.hasTests) {
+    throw new Failure(
+      'no_tests',
+      `${description.name} has no tests. Write some beside it, or register it untested: repertoire workflows register`,
+    );
+  }
+  yield { kind: 'stage', stage: 'test' };
+  const printed = new PassThrough({ objectMode: true });
+  const abandoned = new AbortController();
+  const running = format.test(
+    { definition, snapshot },
+    {
+      onOutput: (text) => void printed.write(text),
+      signal: AbortSignal.any([abandoned.signal, signal ?? abandoned.signal]),
+    },
+  );
+  const ended = Promise.allSettled([running]).then(() => printed.end());
+  try {
+    for await (const text of printed) yield { kind: 'output', text };
+  } finally {
+    abandoned.abort();
+    await ended;
+  }
+
+  const { passed, ...report } = await running;
+  signal?.throwIfAborted();
+  changeCatalog(deps, () => {
+    for (const { digest } of [authored, pinned]) saveTested(deps.db, digest, passed);
+  });
+  if (!passed) throw new Failure('tests_failed', `The tests of ${description.name} failed.`, { trace: report.output });
+  return report;
+}
+
+async function commitCandidate(
+  deps: Deps,
+  candidate: Candidate,
+  options: PublishOptions,
+  tested: boolean,
+): Promise<Publication> {
+  const { adopt, commitRelease } = await import('./commit');
+  const { inspectDestination } = await import('./destination');
+  const { head, current, registered } = await inspectDestination(deps, candidate.authored, options);
+  const release = releaseOf(candidate, options, tested);
+  const isUnchanged =
+    current !== undefined &&
+    current.commit === head &&
+    current.digest === release.digest &&
+    isDeepStrictEqual(current.pins, release.pins);
+  const standing = registered ?? (isUnchanged ? current : undefined);
+  if (!standing) return commitRelease(deps, release, candidate.snapshot, options.workingCopy);
+  const [latest = standing] = publicationsOf(deps.db, candidate.snapshot.name);
+  changeCatalog(deps, () => adopt(deps, latest, options.workingCopy));
+  return standing;
+}
+
+function releaseOf(
+  { authored, pinned, snapshot, abilities }: Candidate,
+  options: PublishOptions,
+  tested: boolean,
+): Release {
+  const { name, version } = pinned.description;
+  return {
+    version,
+    digest: pinned.digest,
+    authoredDigest: authored.digest,
+    contentHash: authored.report.digest,
+    facts: factsOf(pinned),
+    abilities,
+    tested,
+    pins: Object.fromEntries([...snapshot.dependencies].map(([reference, pin]) => [reference, pinOf(pin)])),
+    message: options.message ?? [tested ? 'Publish' : 'Register', name, version ?? []].flat().join(' '),
+    provenance: options.provenance ?? options.workingCopy ?? 'generated',
+  };
+}

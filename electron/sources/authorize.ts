@@ -1,0 +1,58 @@
+import { existsSync } from 'node:fs';
+import { type Ability, orderAbilities } from '#shared/abilities';
+import { Failure } from '#shared/failure';
+import type { Catalog } from '../catalog';
+import { checkProgram } from '../catalog/check';
+import type { Entry } from '../catalog/entries';
+import { refusal } from '../catalog/obstacles';
+import { notInCatalog } from '../catalog/pin';
+import { readProgram } from '../catalog/read';
+import { authorizations, changeCatalog, STARTERS, saveAuthorization } from '../catalog/records';
+import { type Names, resolve } from '../catalog/trust';
+import type { Formats } from '../formats';
+import type { Foundation } from '../foundation';
+
+type Deps = Pick<Foundation, 'db' | 'events'> & { catalog: Catalog; formats: Formats };
+
+/** Records the abilities that the catalog shows now; any more will need the user again. All or nothing. */
+export async function authorize(deps: Deps, programIds: string[]): Promise<void> {
+  const { entries, names } = await deps.catalog.settled();
+  const byId = new Map(entries.map((entry) => [entry.id, entry]));
+  const grants = new Map<Entry, Ability[]>();
+  for (const id of programIds) {
+    const entry = byId.get(id);
+    if (!entry) throw notInCatalog(id);
+    const { obstacle, facts, abilities, place, publications } = entry;
+    if (obstacle?.code === 'invalid' || obstacle?.code === 'missing_source') throw refusal(facts.name, obstacle);
+    const edited = publications.length > 0 ? await workingCopyAbilities(deps, entry, names) : [];
+    if (place.scope !== STARTERS.id) grants.set(entry, orderAbilities([...abilities, ...edited]));
+  }
+  changeCatalog(deps, () => {
+    for (const [{ place }, abilities] of grants) saveAuthorization(deps.db, place, abilities);
+  });
+}
+
+/** A publication and its working copy are one entry, and share one record. */
+async function workingCopyAbilities({ formats }: Deps, { workingCopy }: Entry, names: Names): Promise<Ability[]> {
+  if (!workingCopy || !existsSync(workingCopy)) return [];
+  const { description } = await checkProgram(await readProgram(formats, workingCopy));
+  const inherited = description?.dependencies.flatMap((reference) => resolve(names, reference)?.entry.abilities ?? []);
+  return [...(description?.abilities ?? []), ...(inherited ?? [])];
+}
+
+/** Goes by the record's identity, so it also works on a program whose folder is gone. */
+export async function revoke(deps: Deps, programIds: string[]): Promise<void> {
+  const listed = (await deps.catalog.settled()).entries.map(({ id }) => id);
+  const known = new Set([...listed, ...authorizations(deps.db).keys()]);
+  const places = programIds.map((id) => {
+    if (!known.has(id)) throw notInCatalog(id);
+    const colon = id.indexOf(':');
+    return { scope: id.slice(0, colon), path: id.slice(colon + 1) };
+  });
+  if (places.some(({ scope }) => scope === STARTERS.id)) {
+    throw new Failure('starter', 'A starter is part of the app, and cannot be revoked.');
+  }
+  changeCatalog(deps, () => {
+    for (const place of places) saveAuthorization(deps.db, place, null);
+  });
+}

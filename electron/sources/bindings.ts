@@ -1,0 +1,67 @@
+import { randomBytes } from 'node:crypto';
+import { realpathSync, statSync } from 'node:fs';
+import { basename, join, relative } from 'node:path';
+import { Failure } from '#shared/failure';
+import { boundSources, changeCatalog, type SourceRow, workingCopies } from '../catalog/records';
+import type { Foundation } from '../foundation';
+import { isWithin, typedPath } from '../paths';
+
+type Deps = Pick<Foundation, 'db' | 'events' | 'home'>;
+
+export function sourceById({ db }: Deps, id: string): SourceRow {
+  const source = boundSources(db).find((row) => row.id === id);
+  if (!source) throw new Failure('not_found', `No source has the id ${id}. See: repertoire sources list`);
+  return source;
+}
+
+export function realFolder(typed: string): string {
+  const named = typedPath(typed);
+  if (statSync(named, { throwIfNoEntry: false })?.isDirectory()) return realpathSync(named);
+  throw new Failure('not_found', `There is no folder at ${named}.`);
+}
+
+/** Why a folder cannot be bound beside the others: a program in two sources would be ambiguous with itself. */
+export function overlap({ db, home }: Deps, path: string, selfId?: string): Failure | undefined {
+  if (isWithin(home, path)) return new Failure('overlapping_source', `${path} is part of the data folder.`);
+  const other = boundSources(db).find(
+    (row) => row.id !== selfId && !row.url && (isWithin(row.path, path) || isWithin(path, row.path)),
+  );
+  return (
+    other && new Failure('overlapping_source', `${path} overlaps ${other.path}, which is bound. Unbind that first.`)
+  );
+}
+
+/** The source that has, or once had, this folder. */
+export function formerId({ db }: Deps, path: string): string | undefined {
+  return db.get<{ id: string }>('SELECT id FROM sources WHERE path = ?', path)?.id;
+}
+
+/** Returns the source's id. */
+export function saveBinding(deps: Deps, path: string, label = basename(path), url: string | null = null): string {
+  changeCatalog(deps, () => {
+    const sql =
+      'INSERT INTO sources (id, label, path, url) VALUES (?, ?, ?, ?) ON CONFLICT (path) DO UPDATE SET bound = 1';
+    deps.db.run(sql, randomBytes(4).toString('hex'), label, path, url);
+  });
+  return formerId(deps, path) ?? '';
+}
+
+export function removeBinding(deps: Deps, id: string): void {
+  changeCatalog(deps, () => {
+    deps.db.run('UPDATE sources SET bound = 0 WHERE id = ?', id);
+    deps.db.run('DELETE FROM authorizations WHERE scope = ? AND abilities IS NOT NULL', id);
+    deps.db.run('DELETE FROM sightings WHERE scope = ?', id);
+  });
+}
+
+/** Authorizations are relative to the source, so they move with it. */
+export function moveBinding(deps: Deps, { id, path: from }: SourceRow, path: string): void {
+  const { db } = deps;
+  changeCatalog(deps, () => {
+    db.run('DELETE FROM sources WHERE path = ? AND NOT bound', path);
+    db.run('UPDATE sources SET path = ?, label = ? WHERE id = ?', path, basename(path), id);
+    for (const old of [...workingCopies(db).keys()].filter((copy) => isWithin(from, copy))) {
+      db.run('UPDATE OR REPLACE working_copies SET path = ? WHERE path = ?', join(path, relative(from, old)), old);
+    }
+  });
+}
