@@ -1,7 +1,6 @@
 import { createPatch } from 'diff';
 import { Failure } from '../../failure';
 import { asText, type Json, type JsonObject } from '../../json';
-import { encodeText } from '../../text';
 import type { ToolName } from '../../tools/declarations';
 
 /** One of Colossus's own tools, as a single call to a tool in the registry. */
@@ -24,13 +23,6 @@ function firstLines(result: Json, most: Json): string {
   const lines = asText(result).replace(/\n$/, '').split('\n');
   const excess = lines.length - Number(most);
   return excess > 0 ? `${lines.slice(0, Number(most)).join('\n')}\n[${excess} more lines]` : asText(result);
-}
-
-function firstBytes(result: Json, most: Json | undefined): Json {
-  const bytes = encodeText(asText(result));
-  if (typeof most !== 'number' || bytes.length <= most) return result;
-  // Streaming holds back a character that the cut would split.
-  return `${new TextDecoder().decode(bytes.subarray(0, most), { stream: true })}\n[${bytes.length - most} more bytes]`;
 }
 
 const replacement = {
@@ -97,14 +89,15 @@ export const BUILT_INS = new Map(
       required: { pattern: text },
       optional: { path: text, glob: text, regex: flag, case_sensitive: flag, max_matches: count },
       target: 'grep',
-      translate: ({ pattern, path, glob, regex = true, case_sensitive = true }) => ({
-        pattern: regex ? pattern : String(pattern).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'),
+      translate: ({ pattern, path, glob, regex = true, case_sensitive = true, max_matches = 100 }) => ({
+        pattern,
         path,
         glob,
+        max_matches,
         output_mode: 'content',
+        literal: !regex,
         case_insensitive: !case_sensitive,
       }),
-      finish: (result, { max_matches = 100 }) => firstLines(result, max_matches),
     },
     'filesystem.write': {
       description: 'Create, overwrite or append to a file.',
@@ -135,7 +128,7 @@ export const BUILT_INS = new Map(
       translate: ({ paths }) => ({ paths }),
     },
     'git.show': {
-      description: 'Show a commit, or a file as it was in one.',
+      description: 'Show a commit, or its changes to one path.',
       required: {},
       optional: { rev: text, path: text },
       target: 'git_show',
@@ -151,8 +144,7 @@ export const BUILT_INS = new Map(
         max_output_bytes: count,
       },
       target: 'exec',
-      translate: ({ argv, cwd, env, timeout_ms }) => ({ argv, cwd, env, timeout: timeout_ms }),
-      finish: (result, args) => firstBytes(result, args.max_output_bytes),
+      translate: ({ timeout_ms, ...rest }) => ({ ...rest, timeout: timeout_ms }),
     },
     'web.fetch': fetchPage,
     'docs.fetch': fetchPage,
@@ -169,12 +161,11 @@ export const BUILT_INS = new Map(
       translate: ({ query, limit = 10 }) => ({ query, num_results: limit }),
     },
     'repo.map': {
-      description: 'List the files under a folder, at any depth.',
+      description: 'List the text files under a folder, at any depth, except those that Git ignores.',
       required: {},
       optional: { path: text, max_files: count },
-      target: 'glob',
-      translate: ({ path }) => ({ pattern: '**/*', path }),
-      finish: (result, { max_files = 200 }) => firstLines(result, max_files),
+      target: 'grep',
+      translate: ({ path, max_files = 200 }) => ({ pattern: '^', path, max_matches: max_files }),
     },
     'repo.file_summary': {
       description: 'Show the start of a file, and how many lines follow.',

@@ -1,6 +1,6 @@
 import { describeIssues, schemaIssues } from '../../schema';
 import { schemaProblems } from '../declarative/json-schema';
-import { type Path, type Problem, problemsFrom, repeats } from '../declarative/problems';
+import { error, type Path, type Problem, problemsFrom, repeats, warning } from '../declarative/problems';
 import { referenceProblems, references } from '../declarative/references';
 import { suggestion } from '../declarative/shape';
 import { BUILT_INS } from './built-ins';
@@ -8,9 +8,6 @@ import { parseCondition } from './condition';
 import type { StepOf, Workflow } from './definition';
 import { modelOf, type WrittenStep, writtenSteps } from './steps';
 import { isTool, parametersOf } from './tools';
-
-const error = (path: Path, code: string, message: string): Problem => ({ path, code, message });
-const warning = (path: Path, code: string, message: string): Problem => ({ path, code, message, severity: 'warning' });
 
 /** Capabilities that name a kind of action rather than a tool. */
 const ACTION = /^(workflow|agent|provider)\./;

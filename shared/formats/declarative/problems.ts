@@ -16,6 +16,15 @@ export type Problem = {
   atKey?: boolean;
 };
 
+export const error = (path: Path, code: string, message: string): Problem => ({ path, code, message });
+
+export const warning = (path: Path, code: string, message: string): Problem => ({
+  path,
+  code,
+  message,
+  severity: 'warning',
+});
+
 /** A file that was read as data. */
 export interface Document {
   /** Absent when the syntax is broken. */
@@ -92,9 +101,9 @@ export function problemsFrom(path: Path, code: string, check: () => unknown): Pr
   try {
     check();
     return [];
-  } catch (error) {
-    if (!isFailure(error)) throw error;
-    return [{ path, code, message: error.message }];
+  } catch (cause) {
+    if (!isFailure(cause)) throw cause;
+    return [error(path, code, cause.message)];
   }
 }
 

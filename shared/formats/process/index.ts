@@ -1,2 +1,22 @@
 import type { Format } from '../format';
-export const processFormat = undefined as unknown as Format;
+import { runScriptedTests, testFileName } from '../scripted';
+import { describe, type ProcessProgram } from './describe';
+import { drive } from './drive';
+import { isTaskFile, PROCESS_SUFFIX } from './names';
+import { template } from './template';
+
+export const processFormat: Format<ProcessProgram> = {
+  id: 'process',
+  label: 'Process',
+  layout: {
+    kind: 'file',
+    matches: (fileName) => fileName.endsWith(PROCESS_SUFFIX),
+    isCompanion: (fileName, entry) => isTaskFile(fileName) || fileName === testFileName(entry),
+  },
+  recognizes: () => true,
+  validate: async (source) => (await import('./validate')).validate(source),
+  describe,
+  drive,
+  test: (program, options) => runScriptedTests({ describe, drive }, program, options),
+  template,
+};

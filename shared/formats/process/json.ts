@@ -1,0 +1,57 @@
+import {
+  createScanner,
+  findNodeAtLocation,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from 'jsonc-parser';
+import { LIMITS } from '../../limits';
+import { type Fault, type Parsed, type Problem, repeatedKey, repeats, TOO_DEEP } from '../declarative/problems';
+
+/** Strict JSON, with the place of every value. */
+export function parseJson(text: string): Parsed {
+  const tooDeep = offsetPastNesting(text);
+  if (tooDeep !== undefined) return { faults: [{ offset: tooDeep, ...TOO_DEEP }] };
+  const errors: ParseError[] = [];
+  const root = parseTree(text, errors, { disallowComments: true });
+  // The errors after the first mostly follow from it.
+  if (!root || errors.length > 0) return { faults: errors.slice(0, 1).map(toFault) };
+  return { value: JSON.parse(text), faults: repeatedKeys(root), offsetOf: (problem) => offsetOf(root, problem) };
+}
+
+/** The parser recurses, so depth is checked on the tokens first. */
+function offsetPastNesting(text: string): number | undefined {
+  const scanner = createScanner(text, true);
+  const closers: string[] = [];
+  for (scanner.scan(); scanner.getTokenOffset() < text.length; scanner.scan()) {
+    const first = text[scanner.getTokenOffset()];
+    if (first === '{' || first === '[') closers.push(first === '{' ? '}' : ']');
+    else if (first === closers.at(-1)) closers.pop();
+    if (closers.length > LIMITS.nesting) return scanner.getTokenOffset();
+  }
+  return undefined;
+}
+
+function toFault({ error, offset }: ParseError): Fault {
+  const cause = printParseErrorCode(error)
+    .replace(/\B[A-Z]/g, ' $&')
+    .toLowerCase();
+  const rule = 'Use double quotes, and no comments or trailing commas.';
+  return { offset, code: 'syntax', message: `This is not valid JSON: ${cause}. ${rule}` };
+}
+
+/** Only a warning: the last one wins, as in every JSON reader, and the digest agrees. */
+function repeatedKeys({ type, children = [] }: Node): Fault[] {
+  const keys = type === 'object' ? children.flatMap((property) => property.children?.[0] ?? []) : [];
+  const own = repeats(keys, (key) => key.value).map(
+    ([, key]): Fault => ({ ...repeatedKey(key.value, key.offset), severity: 'warning' }),
+  );
+  return [...own, ...children.flatMap(repeatedKeys)];
+}
+
+function offsetOf(root: Node, { path, atKey }: Pick<Problem, 'path' | 'atKey'>): number {
+  const node = findNodeAtLocation(root, path);
+  if (!node) return offsetOf(root, { path: path.slice(0, -1) });
+  return (atKey ? (node.parent ?? node) : node).offset;
+}

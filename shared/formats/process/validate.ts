@@ -1,0 +1,54 @@
+import { valueAt } from '../../json';
+import { schemaProblems } from '../declarative/json-schema';
+import { diagnose, type Problem, readDocument } from '../declarative/problems';
+import { referenceProblems } from '../declarative/references';
+import { hasErrors, type ProgramSource, type Validation } from '../format';
+import { hasScriptedTests, testFileDiagnostics } from '../scripted';
+import { checkProcess } from './create';
+import type { Stage } from './definition';
+import type { ProcessProgram } from './describe';
+import { parseJson } from './json';
+import { publicName } from './names';
+import { sourcesOf } from './stages';
+import { resolveTasks } from './tasks';
+
+export function validate(source: ProgramSource): Validation<ProcessProgram> {
+  const document = readDocument(source.entry, source.files.get(source.entry) ?? new Uint8Array(), parseJson);
+  if (document.value === undefined) return { diagnostics: document.diagnostics };
+
+  const id = valueAt(document.value, '/processId');
+  const name = typeof id === 'string' && id !== '' ? publicName(id) : undefined;
+  const { problems, process } = checkProcess(document.value);
+  if (!process) return { name, diagnostics: diagnose(document, problems) };
+
+  const tasks = resolveTasks(source, process.stages);
+  const diagnostics = [
+    ...diagnose(document, [...problems, ...tasks.problems, ...process.stages.flatMap(metadataProblems)]),
+    ...tasks.diagnostics,
+    ...testFileDiagnostics(source),
+  ];
+  const definition = { process, handlers: tasks.handlers, hasTests: hasScriptedTests(source) };
+  return {
+    name,
+    diagnostics,
+    digest: process.definitionDigest,
+    definition: hasErrors(diagnostics) ? undefined : definition,
+  };
+}
+
+/** The two keys of the free-form `metadata` that mean something here. */
+function metadataProblems(stage: Stage, index: number): Problem[] {
+  const path = ['stages', index, 'metadata'];
+  const { inputSchema = true, arguments: template } = stage.metadata ?? {};
+
+  function doubt([root, id]: string[]): string | undefined {
+    if (root !== 'input' && root !== 'results') return 'nothing is there. Start with /input or /results.';
+    const reachable = root === 'input' || id === undefined || sourcesOf(stage).includes(id);
+    return reachable ? undefined : `this stage does not depend on "${id}". Add it to dependsOn.`;
+  }
+
+  return [
+    ...schemaProblems(inputSchema, [...path, 'inputSchema']),
+    ...referenceProblems(template, [...path, 'arguments'], doubt),
+  ];
+}
