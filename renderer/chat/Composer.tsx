@@ -16,6 +16,13 @@ import { mentionAt } from './mention';
 
 const MOST_SUGGESTIONS = 8;
 
+const BOX_ID = 'composer';
+
+/** For a card that is about to vanish with the keyboard focus in it. */
+export function focusComposer(): void {
+  document.getElementById(BOX_ID)?.focus();
+}
+
 type ComposerProps = { chatId?: string; storedDraft?: string; replying: boolean };
 
 export function Composer({ chatId, storedDraft, replying }: ComposerProps): ReactNode {
@@ -101,6 +108,7 @@ export function Composer({ chatId, storedDraft, replying }: ComposerProps): Reac
         <div className="rounded-xl border border-line-strong bg-raised shadow-card has-[textarea:focus]:border-accent/70">
           <textarea
             ref={box}
+            id={BOX_ID}
             // biome-ignore lint/a11y/noAutofocus: a chat is opened in order to type in it
             autoFocus
             aria-label="Message"

@@ -17,6 +17,7 @@ import { shortHash } from '../ui/format';
 import { Kbd } from '../ui/Kbd';
 import { ErrorNotice } from '../ui/Notice';
 import { Loading } from '../ui/States';
+import { focusComposer } from './Composer';
 import { type FormDraft, saveForm, useDrafts } from './chats';
 import { usePreflight } from './Preflight';
 
@@ -26,7 +27,7 @@ type FormProps = { chatId: string; form: Message & { kind: 'form' }; latest: boo
 export function FormCard(props: FormProps): ReactNode {
   const { chatId, form } = props;
   const { data: program, error } = useQuery(api.catalog.use.queryOptions({ input: form.program }));
-  const dismiss = useMutation(api.chats.dismissForm.mutationOptions());
+  const dismiss = useMutation(api.chats.dismissForm.mutationOptions({ onSuccess: focusComposer }));
   return (
     <article aria-label={form.program.name} className="card">
       <header className="flex items-center gap-2.5 border-b py-2.5 pr-2.5 pl-4">
@@ -71,7 +72,9 @@ function ProgramForm({ chatId, form, latest, program }: FormProps & { program: U
   const { description, abilities } = program;
   const last = useQuery(api.runs.lastInput.queryOptions({ input: { program: description.name } })).data;
   const home = useQuery(api.system.info.queryOptions()).data?.homeFolder;
-  const submit = useMutation(api.chats.submitForm.mutationOptions({ meta: { inline: true } }));
+  const submit = useMutation(
+    api.chats.submitForm.mutationOptions({ onSuccess: focusComposer, meta: { inline: true } }),
+  );
   const preflight = usePreflight(program);
   const [attempted, setAttempted] = useState(false);
   const box = useRef<HTMLDivElement>(null);

@@ -15,7 +15,7 @@ import { Notice } from '../ui/Notice';
 import { Loaded, Loading } from '../ui/States';
 import { Tabs } from '../ui/Tabs';
 import { toast } from '../ui/toast-store';
-import { catalog, needsAuthorizing, useFormatLabel, useIsFavorite } from './catalog';
+import { catalog, isRevocable, needsAuthorizing, useFormatLabel, useIsFavorite } from './catalog';
 import { Overview } from './Overview';
 import { ProgramIcon } from './ProgramIcon';
 import { RecentRuns } from './RecentRuns';
@@ -57,7 +57,7 @@ export function ProgramPane({ program }: { program: ProgramSummary }): ReactNode
             <MenuItem icon={Pencil} onSelect={() => edit.mutate()}>
               {detail.data?.workingCopy ? 'Edit' : 'Edit a copy'}
             </MenuItem>
-            {usable && (
+            {isRevocable(program) && (
               <MenuItem icon={ShieldOff} danger onSelect={() => revoke.mutate({ programIds: [id] })}>
                 Revoke authorization
               </MenuItem>
@@ -69,7 +69,11 @@ export function ProgramPane({ program }: { program: ProgramSummary }): ReactNode
         </div>
         {summary && <p className="line-clamp-3 text-muted">{summary}</p>}
         <Labels program={program} />
-        <ObstacleNotice program={program} onEdit={() => edit.mutate()} />
+        <ObstacleNotice
+          program={program}
+          onEdit={() => edit.mutate()}
+          onRevoke={() => revoke.mutate({ programIds: [id] })}
+        />
         {program.revision && detail.data?.workingCopy?.differs && (
           <Notice
             title="The working copy differs"
@@ -111,22 +115,32 @@ function Labels({ program: { tested, revision, tags } }: { program: ProgramSumma
   );
 }
 
-function ObstacleNotice({ program, onEdit }: { program: ProgramSummary; onEdit(): void }): ReactNode {
+type ObstacleNoticeProps = { program: ProgramSummary; onEdit(): void; onRevoke(): void };
+
+function ObstacleNotice({ program, onEdit, onRevoke }: ObstacleNoticeProps): ReactNode {
   const authorize = useMutation(api.sources.authorize.mutationOptions({ onSuccess: catalog.reload }));
   const { obstacle } = program;
   if (!obstacle) return null;
-  const remedy = needsAuthorizing(program)
-    ? {
-        children: 'Authorize',
-        busy: authorize.isPending,
-        onClick: () => authorize.mutate({ programIds: [program.id] }),
-      }
-    : obstacle.code === 'invalid'
-      ? { children: 'Edit', onClick: onEdit }
-      : { children: obstacle.code === 'missing_source' ? 'Locate…' : 'Sources', onClick: () => showOverlay('sources') };
+  const trust = {
+    children: 'Authorize',
+    busy: authorize.isPending,
+    onClick: () => authorize.mutate({ programIds: [program.id] }),
+  };
+  const sources = { children: 'Sources', onClick: () => showOverlay('sources') };
+  const remedies = {
+    unauthorized: trust,
+    revoked: trust,
+    widened: trust,
+    invalid: { children: 'Edit', onClick: onEdit },
+    ambiguous: isRevocable(program) ? { children: 'Revoke this one', onClick: onRevoke } : sources,
+    missing_source: { ...sources, children: 'Locate…' },
+    missing_dependency: sources,
+  };
+  // The host's words for these suit the command line; here the problems and abilities are listed just below.
+  const title = obstacle.code === 'invalid' ? 'It has errors.' : obstacle.message;
   return (
-    <Notice tone="warning" title={obstacle.message} action={<Button size="sm" {...remedy} />}>
-      {obstacle.remedy}
+    <Notice tone="warning" title={title} action={<Button size="sm" {...remedies[obstacle.code]} />}>
+      {needsAuthorizing(program) ? 'Look over what it can do, then authorize it if you trust it.' : obstacle.remedy}
     </Notice>
   );
 }

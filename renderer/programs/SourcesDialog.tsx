@@ -1,5 +1,5 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
-import { FolderGit2, FolderX } from 'lucide-react';
+import { CloudDownload, FolderGit2, FolderX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Source } from '#shared/contract/sources';
 import { api, client } from '../api/client';
@@ -12,31 +12,24 @@ import { Field } from '../ui/Field';
 import { FolderField } from '../ui/FolderField';
 import { Form } from '../ui/form/SchemaForm';
 import { formatCount } from '../ui/format';
+import { Input } from '../ui/Input';
 import { ErrorNotice } from '../ui/Notice';
 import { Section } from '../ui/Page';
 import { AuthorizeDialog } from './AuthorizeDialog';
 import { catalog, needsAuthorizing, usePrograms } from './catalog';
+import { UpdateDialog } from './UpdateDialog';
 
-type Step = { kind: 'authorize' | 'unbind'; source: Source };
+type Step = { kind: 'authorize' | 'update' | 'unbind'; source: Source };
 
 export function SourcesDialog(): ReactNode {
   const { data: sources = [], error } = useQuery(api.sources.list.queryOptions());
   const [step, setStep] = useState<Step>();
+  const back = (): void => setStep(undefined);
   if (step?.kind === 'authorize') return <AuthorizeDialog source={step.source} onClose={closeOverlay} />;
-  if (step?.kind === 'unbind') {
-    return (
-      <ConfirmDialog
-        danger
-        title={`Unbind ${step.source.label}?`}
-        description="Its programs leave the catalog, except those that you published. Its files and past runs stay as they are."
-        action="Unbind"
-        onConfirm={() => client.sources.unbind({ id: step.source.id })}
-        onClose={() => setStep(undefined)}
-      />
-    );
-  }
-  async function bind(path: string): Promise<void> {
-    const source = await client.sources.bind({ path });
+  if (step?.kind === 'update') return <UpdateDialog source={step.source} onClose={back} />;
+  if (step?.kind === 'unbind') return <UnbindDialog source={step.source} onClose={back} />;
+
+  async function offer(source: Source): Promise<void> {
     await catalog.reload();
     setStep({ kind: 'authorize', source });
   }
@@ -44,14 +37,24 @@ export function SourcesDialog(): ReactNode {
     <Dialog
       wide
       title="Sources"
-      description="Repertoire lists the programs in each checkout that you bind. None can run until you authorize it."
+      description="Programs come from the folders and repositories here. None can run until you authorize it."
       onClose={closeOverlay}
     >
-      <div className="space-y-5">
-        <FolderForm label="Checkout folder" action="Bind" onSubmit={bind} />
+      <div className="space-y-4">
+        <LocationForm
+          label="Checkout folder"
+          action="Bind"
+          onSubmit={(path) => client.sources.bind({ path }).then(offer)}
+        />
+        <LocationForm
+          remote
+          label="Or a Git URL"
+          action="Clone"
+          onSubmit={(url) => client.sources.add({ url }).then(offer)}
+        />
         <ErrorNotice error={error} />
         {sources.length > 0 && (
-          <Section title="Bound checkouts">
+          <Section title="Bound">
             <ul className="divide-y rounded-lg border">
               {sources.map((source) => (
                 <SourceRow key={source.id} source={source} onStep={(kind) => setStep({ kind, source })} />
@@ -65,13 +68,13 @@ export function SourcesDialog(): ReactNode {
 }
 
 function SourceRow({ source, onStep }: { source: Source; onStep(kind: Step['kind']): void }): ReactNode {
-  const { id, label, path, missing, programCount } = source;
+  const { id, label, path, url, missing, programCount } = source;
   const waiting = usePrograms().filter((program) => program.source.id === id && needsAuthorizing(program)).length;
-  const Icon = missing ? FolderX : FolderGit2;
+  const Icon = missing ? FolderX : url ? CloudDownload : FolderGit2;
   return (
     <li className="space-y-3 px-3 py-2.5">
-      <div className="flex items-center gap-2.5">
-        <Icon className="text-muted" />
+      <div className="flex items-center gap-1.5">
+        <Icon className="mr-1 text-muted" />
         <div className="min-w-0 flex-1">
           <p className="flex items-center gap-2">
             <span className="truncate font-medium">{label}</span>
@@ -81,8 +84,8 @@ function SourceRow({ source, onStep }: { source: Source; onStep(kind: Step['kind
               <span className="shrink-0 text-faint text-xs">{formatCount(programCount, 'program')}</span>
             )}
           </p>
-          <p className="truncate font-mono text-2xs text-faint" title={path}>
-            {path}
+          <p className="truncate font-mono text-2xs text-faint" title={url ?? path}>
+            {url ?? path}
           </p>
         </div>
         {waiting > 0 && (
@@ -90,12 +93,17 @@ function SourceRow({ source, onStep }: { source: Source; onStep(kind: Step['kind
             Authorize {waiting}…
           </Button>
         )}
+        {url && (
+          <Button size="sm" onClick={() => onStep('update')}>
+            Check for updates
+          </Button>
+        )}
         <Button size="sm" variant="ghost" aria-label={`Unbind ${label}`} onClick={() => onStep('unbind')}>
           Unbind
         </Button>
       </div>
-      {missing && (
-        <FolderForm
+      {missing && !url && (
+        <LocationForm
           label={`Where is ${label} now?`}
           action="Locate"
           onSubmit={(moved) => client.sources.relocate({ id, path: moved })}
@@ -105,22 +113,52 @@ function SourceRow({ source, onStep }: { source: Source; onStep(kind: Step['kind
   );
 }
 
-type FolderFormProps = { label: string; action: string; onSubmit(path: string): Promise<unknown> };
-
-function FolderForm({ label, action, onSubmit }: FolderFormProps): ReactNode {
-  const [path, setPath] = useState('');
-  const submit = useMutation({ mutationFn: () => onSubmit(path), meta: { inline: true } });
+function UnbindDialog({ source: { id, label, url }, onClose }: { source: Source; onClose(): void }): ReactNode {
+  const files = url ? 'The clone is deleted, with any edits in it.' : 'Its files stay as they are.';
   return (
-    <Form onSubmit={() => submit.mutate()}>
+    <ConfirmDialog
+      danger
+      title={`Unbind ${label}?`}
+      description={`Its programs leave the catalog, except those that you published. Past runs are kept. ${files}`}
+      action="Unbind"
+      onConfirm={() => client.sources.unbind({ id })}
+      onClose={onClose}
+    />
+  );
+}
+
+type LocationFormProps = {
+  label: string;
+  action: string;
+  remote?: boolean;
+  onSubmit(location: string): Promise<unknown>;
+};
+
+function LocationForm({ label, action, remote, onSubmit }: LocationFormProps): ReactNode {
+  const [location, setLocation] = useState('');
+  const submit = useMutation({ mutationFn: () => onSubmit(location), meta: { inline: true } });
+  const blank = location.trim() === '';
+  return (
+    <Form onSubmit={() => blank || submit.mutate()}>
       <Field label={label} error={submit.error ? failureOf(submit.error).message : undefined}>
         {(control) => (
           <div className="flex gap-2 *:first:flex-1">
-            <FolderField {...control} value={path} onChange={setPath} />
+            {remote ? (
+              <Input
+                {...control}
+                placeholder="https://…"
+                className="font-mono text-xs"
+                value={location}
+                onChange={(event) => setLocation(event.target.value)}
+              />
+            ) : (
+              <FolderField {...control} value={location} onChange={setLocation} />
+            )}
             <Button
               type="submit"
-              variant="primary"
-              className="h-8"
-              disabled={path.trim() === ''}
+              variant={blank ? 'secondary' : 'primary'}
+              className="h-8 min-w-18"
+              disabled={blank}
               busy={submit.isPending}
             >
               {action}

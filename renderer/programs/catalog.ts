@@ -21,5 +21,9 @@ export function useFormatLabel(): (format: string) => string {
   return (format) => data?.find(({ id }) => id === format)?.label ?? format;
 }
 
+/** Starters come with the app, and have no authorization to take back. */
+export const isRevocable = (program: ProgramSummary): boolean =>
+  program.source.id !== 'starters' && !needsAuthorizing(program);
+
 export const needsAuthorizing = ({ obstacle }: ProgramSummary): boolean =>
   obstacle?.code === 'unauthorized' || obstacle?.code === 'revoked' || obstacle?.code === 'widened';

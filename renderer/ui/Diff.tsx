@@ -1,5 +1,6 @@
 import clsx from 'clsx';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
+import type { FileChange } from '#shared/contract/authoring';
 import { CodeFrame } from './Code';
 
 const LINE_STYLES: Record<string, string> = {
@@ -22,5 +23,30 @@ export function Diff({ patch, className }: { patch: string; className?: string }
         ))}
       </code>
     </CodeFrame>
+  );
+}
+
+/** Only this many files start unfolded, which keeps a large change quick to open. */
+const MOST_UNFOLDED = 10;
+
+export function FileChanges({ changes }: { changes: FileChange[] }): ReactNode {
+  return (
+    <div className="space-y-2">
+      {changes.map((change, index) => (
+        <FoldedChange key={change.path} {...change} startsOpen={index < MOST_UNFOLDED} />
+      ))}
+    </div>
+  );
+}
+
+function FoldedChange({ path, change, patch, startsOpen }: FileChange & { startsOpen: boolean }): ReactNode {
+  const [open, setOpen] = useState(startsOpen);
+  return (
+    <details open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary className="rounded-sm py-1 font-mono text-xs marker:text-faint">
+        {path} <span className="font-sans text-faint">{change}</span>
+      </summary>
+      {open && <Diff patch={patch} />}
+    </details>
   );
 }
