@@ -4,8 +4,10 @@ import { join } from 'node:path';
 import { afterAll } from 'vitest';
 import { createPython, type PythonDeps } from '#host/python/index';
 import { createSandbox } from '#host/sandbox/index';
+import type { Format, Snapshot } from '#shared/formats/format';
 import { createPythonFormat } from '#shared/formats/python/index';
 import { CLEAN_ENV, ROOT } from './environment';
+import { type Files, programSource } from './files';
 
 export function pythonPort(deps: Partial<PythonDeps> & { home: string }) {
   const env = { ...CLEAN_ENV, ...deps.env };
@@ -36,4 +38,15 @@ ${name} = "workflows.${name}:${name}"
     'steps/work.py': work,
     'tests/test_workflow.py': `from workflows.${name} import ${name}\n\ndef test_runs():\n    assert ${name}("a")\n`,
   };
+}
+
+export function snapshotOf(name: string, files: Files, dependencies: Snapshot[] = [], format = 'python'): Snapshot {
+  const byName = new Map(dependencies.map((dependency) => [dependency.name, dependency]));
+  return { name, format, digest: JSON.stringify(files), source: programSource(name, files), dependencies: byName };
+}
+
+export async function programOf(format: Format, snapshot: Snapshot) {
+  const { definition, diagnostics } = await format.validate(snapshot.source, { historical: true });
+  if (!definition) throw new Error(JSON.stringify(diagnostics, null, 2));
+  return { definition, snapshot };
 }

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { readFile, stat, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { dirname, join, parse } from 'node:path';
 import { promisify } from 'node:util';
 import { Failure } from '#shared/failure';
 import type { Foundation } from '../foundation';
@@ -49,7 +49,7 @@ export function createInterpreterFinder({ home, env }: Pick<Foundation, 'home' |
   }
 
   async function searchAndRemember(): Promise<Interpreter> {
-    const interpreter = await search(env, home);
+    const interpreter = await search(env);
     // A memo that is torn or unwritable only costs another search.
     await writeFile(memo, JSON.stringify({ stamp: await stampOf(interpreter), interpreter })).catch(() => {});
     return interpreter;
@@ -67,7 +67,9 @@ export function createInterpreterFinder({ home, env }: Pick<Foundation, 'home' |
   return { get: () => found ?? keep(recall().catch(searchAndRemember)), refresh: () => keep(searchAndRemember()) };
 }
 
-async function search(env: NodeJS.ProcessEnv, cwd: string): Promise<Interpreter> {
+async function search(env: NodeJS.ProcessEnv): Promise<Interpreter> {
+  // Version managers go by the current folder, which must not decide for every program.
+  const cwd = parse(process.cwd()).root;
   for (const command of env.REPERTOIRE_PYTHON ? [env.REPERTOIRE_PYTHON] : COMMANDS) {
     try {
       const { stdout } = await execute(command, ['-I', '-S', '-c', PROBE], { env, cwd, timeout: PROBE_TIMEOUT_MS });

@@ -1,5 +1,5 @@
 import type { Readable } from 'node:stream';
-import { Failure } from '#shared/failure';
+import { Failure, isFailure } from '#shared/failure';
 import type { PythonPort } from '#shared/formats/python/port';
 import { type Json, nestsDeeperThan } from '#shared/json';
 import { inMiB, LIMITS } from '#shared/limits';
@@ -9,6 +9,7 @@ import { appendOutput, type Launch, MEMORY_BYTES } from './launch';
 const CANCEL_GRACE_MS = 2_000;
 const ENVELOPE_BYTES = 1024;
 const NEWLINE = 0x0a;
+const STOPPED = `Python stopped before the program finished. It may have used more than its ${inMiB(MEMORY_BYTES)} of memory.`;
 
 /** The program's side moves stdin and stdout to private descriptors, so everything that it prints comes on stderr. */
 export function createStarter(launch: Launch): PythonPort['start'] {
@@ -23,6 +24,7 @@ export function createStarter(launch: Launch): PythonPort['start'] {
     // Writing to a process that has ended is reported by `receive`.
     child.stdin.on('error', () => {});
     const lines = boundedLines(child.stdout);
+    let fault = new Failure('python_stopped', STOPPED);
     const send = (message: Json): void => void child.stdin.write(`${JSON.stringify(message)}\n`);
 
     async function close(): Promise<string> {
@@ -36,14 +38,15 @@ export function createStarter(launch: Launch): PythonPort['start'] {
       send,
       close,
       async receive() {
-        const line = await lines.next().catch((error) => {
-          // A killed process may reset its pipe instead of closing it.
-          if (error instanceof Failure) throw error;
-        });
-        if (line && !line.done) return parseMessage(line.value);
+        try {
+          const line = await lines.next();
+          if (!line.done) return parseMessage(line.value);
+        } catch (error) {
+          // Any other error is a killed process resetting its pipe.
+          if (isFailure(error)) fault = error;
+        }
         await close();
-        const message = `Python stopped before the program finished. It may have used more than its ${inMiB(MEMORY_BYTES)} of memory.`;
-        throw new Failure('python_stopped', message);
+        throw fault;
       },
       cancel() {
         send({ type: 'cancel' });

@@ -26,7 +26,7 @@ export function createPytestEnvironment({ home, env }: Pick<Foundation, 'home' |
 
   async function probe(interpreter: Interpreter): Promise<string[] | undefined> {
     if (existsSync(ownFolder(interpreter))) return [ownFolder(interpreter)];
-    const probing = execute(interpreter.launcher, ['-E', '-P', '-c', PROBE], { env, cwd: home });
+    const probing = execute(interpreter.launcher, ['-E', '-P', '-c', PROBE], { env });
     return probing.then(({ stdout }) => JSON.parse(stdout)).catch(() => undefined);
   }
 

@@ -37,6 +37,7 @@ class Outliner:
                 for alias in node.names
             ],
             "calls": [self.call(call) for call in calls],
+            "mentionsImage": any(isinstance(node, ast.Constant) and node.value == "image" for node in nodes),
             "passedNames": sorted({node.id for node in nodes if isinstance(node, ast.Name) and node not in followed}),
         }
 

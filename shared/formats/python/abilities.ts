@@ -7,13 +7,13 @@ import { type ClassDefinition, classAttribute, constantOf, type Expression, type
 /** The ceiling that the source implies. A use that this misses is refused when run, so an error here is a safe one. */
 export function abilitiesOf(modules: Module[]): Ability[] {
   const classes = modules.flatMap(({ statements }) => ofKind(statements, 'class'));
-  return orderAbilities(
-    modules.flatMap((module) => [
-      ...ofImports(module),
-      ...ofAgentFunctions(module),
-      ...ofAgentClasses(module, classes),
-    ]),
-  );
+  const abilities = modules.flatMap((module) => [
+    ...ofImports(module),
+    ...ofAgentFunctions(module),
+    ...ofAgentClasses(module, classes),
+  ]);
+  const sendsImages = abilities.includes('model') && modules.some(({ mentionsImage }) => mentionsImage);
+  return orderAbilities([...abilities, sendsImages ? 'read' : null]);
 }
 
 /** Legacy packages import nothing: they are handed the model functions. */
@@ -25,6 +25,8 @@ export function legacyAbilitiesOf(modules: Module[]): Ability[] {
 
 function ofImports(module: Module): Ability[] {
   return libraryImports(module).flatMap(({ origin, name }): Ability[] => {
+    // A goal's judge reads for itself, whatever tools the work has.
+    if (name === 'goal') return ['read', 'model'];
     if (MODEL_FUNCTIONS.has(name) || AGENT_FUNCTIONS.has(name)) return ['model'];
     const path = `${origin}.${name}`;
     return [...MODULE_ABILITIES].filter(([owner]) => isWithinModule(owner, path)).map(([, ability]) => ability);

@@ -45,7 +45,7 @@ function textOf(expression: Expression | null | undefined): string | undefined {
 
 export function describe({ task, legacy, ...facts }: PythonPackage): Description {
   const required = task.optional ? [] : ['task'];
-  const asked = task.optional || task.schema.type !== 'string' ? task.schema : { ...task.schema, minLength: 1 };
+  const asked = { ...task.schema, 'x-trim': true };
   return {
     ...facts,
     inputSchema: { type: 'object', properties: { task: task.schema }, required },

@@ -4,7 +4,7 @@ import type { RunContext } from '../../run-context';
 import type { Program } from '../format';
 import { bundle } from './bundle';
 import type { PythonPackage } from './definition';
-import { answerCall } from './host-calls';
+import { answerCall, type Invoke } from './host-calls';
 import type { PythonPort, PythonProcess } from './port';
 
 export async function drive(
@@ -43,6 +43,8 @@ async function converse(
   prefix: string,
   opening: JsonObject,
 ): Promise<Json> {
+  const invoke: Invoke = ({ key }, callback, args) =>
+    converse(python, context, `${key}/`, { type: 'invoke', callback, args });
   python.send(opening);
   for (let number = 1; ; number++) {
     const message = await python.receive();
@@ -53,12 +55,7 @@ async function converse(
       throw new Failure('protocol_error', 'The program wrote to the channel that is reserved for openprogram.');
     }
     try {
-      const result = await answerCall(name, args, {
-        context,
-        place: { key: `${prefix}${number}` },
-        invoke: ({ key }, callback, values) =>
-          converse(python, context, `${key}/`, { type: 'invoke', callback, args: values }),
-      });
+      const result = await answerCall(context, { key: `${prefix}${number}` }, { name, args }, invoke);
       python.send({ type: 'result', value: result });
     } catch (error) {
       if (!isFailure(error)) throw error;

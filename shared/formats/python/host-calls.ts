@@ -1,15 +1,80 @@
+import {
+  type AgentOptions,
+  type AgentTool,
+  agent,
+  decide,
+  type GoalOptions,
+  goal,
+  goalText,
+  holds,
+  llm,
+  plan,
+  route,
+  type ToolOffer,
+  within,
+} from '../../agents';
 import { Failure } from '../../failure';
-import type { Json, JsonObject } from '../../json';
-import type { Place, RunContext } from '../../run-context';
+import { asText, type Json, type JsonObject } from '../../json';
+import type { ChildRequest, EffectRequest, Place, Question, RunContext, SignalFilter } from '../../run-context';
 
-export interface CallSite {
-  context: RunContext;
-  place: Place;
-  /** Runs one of the Python functions that came with the call. Its own calls nest under `place`. */
-  invoke(place: Place, callback: string, args: JsonObject): Promise<Json>;
+/** Runs one of the Python functions that came with a call. Its own calls nest under `place`. */
+export type Invoke = (place: Place, callback: string, args: JsonObject) => Promise<Json>;
+
+/** `openprogram` checks the arguments. A program that goes around it gains nothing: the engine checks each effect. */
+type HostCall = (context: RunContext, place: Place, args: never, invoke: Invoke) => Promise<Json>;
+
+type WithOffers<Options> = Omit<Options, 'tools'> & { tools: (string | ToolOffer)[] };
+
+/** All that `_host.call` can ask for in resources/python/openprogram. */
+const HOST_CALLS: Record<string, HostCall> = {
+  tool: (context, place, { tool, args }: EffectRequest) => context.effect(place, { tool, args }),
+  ask: (context, place, question: Question) => context.ask(place, question),
+  now: (context, place) => context.now(place),
+  sleep: (context, place, { durationMs }: { durationMs: number }) => context.sleep(place, durationMs).then(() => null),
+  signal: async (context, place, filter: SignalFilter) => (await context.signal(place, filter)).payload,
+  child: async (context, place, { input = {}, ...request }: ChildRequest) =>
+    (await context.child(place, { ...request, input })).output,
+  note: (context, place, { label, value }: { label: string; value: Json }) => context.note({ ...place, label }, value),
+
+  llm,
+  decide,
+  route,
+  holds,
+  plan,
+  agent: (context, place, options: WithOffers<AgentOptions>, invoke) =>
+    agent(context, place, { ...options, tools: callable(options.tools, invoke) }),
+  async goal(context, place, options: WithOffers<GoalOptions>, invoke) {
+    const outcome = await goal(context, place, { ...options, tools: callable(options.tools, invoke) });
+    return { text: goalText(outcome), outcome };
+  },
+};
+
+export async function answerCall(
+  context: RunContext,
+  place: Place,
+  { name, args: { hasContext, ...args } }: { name: string; args: JsonObject },
+  invoke: Invoke,
+): Promise<Json> {
+  const answer = Object.hasOwn(HOST_CALLS, name) ? HOST_CALLS[name] : undefined;
+  if (!answer) throw new Failure('unknown_call', `There is no host call "${name}".`);
+  return answer(hasContext ? addingContext(context, invoke) : context, place, args as never, invoke);
 }
 
-export async function answerCall(name: string, args: JsonObject, { context, place }: CallSite): Promise<Json> {
-  if (name === 'note') return context.note(place, args);
-  throw new Failure('unknown_call', `There is no host call "${name}".`);
+function callable(tools: (string | ToolOffer)[], invoke: Invoke): (string | AgentTool)[] {
+  return tools.map((tool) =>
+    typeof tool === 'string' ? tool : { ...tool, call: (place, args) => invoke(place, `tool:${tool.name}`, args) },
+  );
+}
+
+/** A `Context` may have providers, so Python renders it afresh for each model request. */
+function addingContext(context: RunContext, invoke: Invoke): RunContext {
+  return {
+    ...context,
+    async effect(place, request) {
+      if (request.tool !== 'model_request') return context.effect(place, request);
+      const added = await invoke(within(place, 'context'), 'context', {});
+      const system = [request.args.system ?? '', added].map(asText).filter(Boolean).join('\n\n');
+      return context.effect(place, { ...request, args: { ...request.args, system } });
+    },
+  };
 }

@@ -14,7 +14,7 @@ export interface Bundle {
 /** A sandboxed interpreter that exchanges JSON messages with the driver. */
 export interface PythonProcess {
   send(message: Json): void;
-  /** Rejects with a `Failure` once the process has ended. */
+  /** Once the process has ended or broken the protocol, always rejects with the `Failure` that says so. */
   receive(): Promise<Json>;
   /** Raises `CancelledError` in the program, and ends the process if it does not stop by itself. */
   cancel(): void;

@@ -127,7 +127,7 @@ def demo(task: str = "HEAD"):
   const task = { type: 'string', title: 'Range', description: 'Pick a range.', examples: ['a', 'b'] };
   expect(formSchema).toEqual({
     type: 'object',
-    properties: { task: { ...task, 'x-multiline': false, 'x-placeholder': 'HEAD' } },
+    properties: { task: { ...task, 'x-multiline': false, 'x-placeholder': 'HEAD', 'x-trim': true } },
     required: [],
   });
 });
@@ -147,6 +147,7 @@ test.each([
   ['from openprogram.programs.tools.data.json import loads', []],
   ['from openprogram.programs.tools.files import move, read as r', ['read', 'write']],
   ['from openprogram.agentic_programming import llm', ['model']],
+  ['from openprogram.agentic_programming import llm\ndef f(): llm([{"type": "image"}])', ['read', 'model']],
   ['from openprogram import agent as a\ndef f(): a("x", tools=["bash"])', ['command', 'model']],
   ['from openprogram import agent\ndef f(): agent("x")', ALL],
   ['from openprogram import agent\ndef f(): return agent', ALL],

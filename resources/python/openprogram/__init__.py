@@ -1,0 +1,5 @@
+"""The library that Repertoire's Python programs import. Models, tools and other programs are calls to the host."""
+
+from .agentic_programming import Agent, Context, agent, agent_async, decision
+
+__all__ = ["Agent", "Context", "agent", "agent_async", "decision"]

@@ -1,0 +1,48 @@
+import warnings
+from pathlib import Path
+from sys import _getframe
+from types import FrameType
+
+LIBRARY = str(Path(__file__).parent)
+
+
+class CancelledError(BaseException):
+    """The run was cancelled. `except Exception` does not catch it, and it is not asyncio's class."""
+
+
+class HostError(RuntimeError):
+    """A call failed in a foreseen way. `code` is stable, so a program may match on it."""
+
+    def __init__(self, message: str, code: str = "failed", trace: str | None = None) -> None:
+        super().__init__(message)
+        self.code = code
+        self.trace = trace
+
+
+class ToolError(HostError):
+    """A tool that returns data failed. Tools that return text report a failure as text."""
+
+
+class LLMError(HostError):
+    """A model request failed."""
+
+
+class StructuredOutputError(HostError, ValueError):
+    """The model's reply did not fit the schema, even after a repair."""
+
+
+class DecisionError(HostError, ValueError):
+    """The model made no usable pick."""
+
+
+class UnsupportedOptionWarning(UserWarning):
+    """An option was accepted for compatibility, and has no effect."""
+
+
+def warn_unsupported(option: str) -> None:
+    # Points at the author's line, however deep in the library the option was noticed.
+    frame: FrameType | None = _getframe()
+    level = 1
+    while frame and frame.f_code.co_filename.startswith(LIBRARY):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(f"The option {option!r} has no effect in Repertoire.", UnsupportedOptionWarning, stacklevel=level)

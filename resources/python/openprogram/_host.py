@@ -1,0 +1,77 @@
+"""The library's one way to the world. The calls are listed in shared/formats/python/host-calls.ts."""
+
+import json
+import math
+import time
+from collections.abc import Callable, Mapping
+from pathlib import PurePath
+from typing import Any, Protocol
+
+from ._errors import HostError
+
+Callbacks = Mapping[str, Callable[..., object]]
+
+
+class Host(Protocol):
+    def call(self, name: str, args: dict[str, Any], callbacks: Callbacks, error: type[HostError]) -> Any: ...
+
+
+class OfflineHost:
+    """The host outside a run, as in tests: it keeps notes and tells the time, and refuses all else."""
+
+    def __init__(self) -> None:
+        self.notes: list[dict[str, Any]] = []
+
+    def call(self, name: str, args: dict[str, Any], callbacks: Callbacks, error: type[HostError]) -> Any:
+        if name == "note":
+            self.notes.append(args)
+            return args.get("value")
+        if name == "now":
+            return time.time() * 1000
+        subject = args.get("tool") or args.get("program") or name
+        raise error(
+            f"{subject} cannot be called in a test: no model provider, tool or other program is connected. "
+            "Replace the call with monkeypatch.",
+            "offline",
+        )
+
+
+offline = OfflineHost()
+current: Host = offline
+
+
+def call(
+    name: str, args: Mapping[str, object], *, callbacks: Callbacks | None = None, error: type[HostError] = HostError
+) -> Any:
+    """Arguments that are None are left out. Until it answers, the host may run any of the callbacks."""
+    return current.call(name, without_none(args), callbacks or {}, error)
+
+
+def without_none(values: Mapping[str, object]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def milliseconds(seconds: float | None) -> int | None:
+    if seconds is None:
+        return None
+    if isinstance(seconds, bool) or not isinstance(seconds, int | float) or not 0 <= seconds < math.inf:
+        raise ValueError(f"A duration is a number of seconds, zero or more, not {seconds!r}.")
+    return math.ceil(seconds * 1000)
+
+
+def to_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"), default=as_plain_data)
+
+
+def as_plain_data(value: object) -> object:
+    if isinstance(value, set | frozenset):
+        return sorted(value, key=to_json)
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, PurePath):
+        return str(value)
+    if hasattr(value, "isoformat"):
+        return value.isoformat()
+    raise TypeError(
+        f"A value of type {type(value).__name__} cannot leave the program. Use text, numbers, lists or dicts."
+    )

@@ -1,0 +1,23 @@
+"""Waits that survive a restart. While one lasts, the run holds no process."""
+
+from typing import Any
+
+from ... import _host
+from ..._errors import HostError
+
+__all__ = ["sleep", "wait_for_signal"]
+
+
+def sleep(seconds: float) -> None:
+    _host.call("sleep", {"durationMs": _host.milliseconds(seconds) or 0})
+
+
+def wait_for_signal(signal_type: str, *, correlation_key: str | None = None, timeout_s: float | None = None) -> Any:
+    """Returns the payload of the next such signal. Raises TimeoutError if the time passes first."""
+    args = {"type": str(signal_type), "correlationKey": correlation_key, "timeoutMs": _host.milliseconds(timeout_s)}
+    try:
+        return _host.call("signal", args)
+    except HostError as error:
+        if error.code == "timeout":
+            raise TimeoutError(str(error)) from None
+        raise

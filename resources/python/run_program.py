@@ -1,0 +1,55 @@
+"""Runs a program's entry point for the host, inside the sandbox."""
+
+import os
+import sys
+from traceback import StackSummary, TracebackException
+from typing import Any
+
+from openprogram import _host
+from openprogram._bundle import Bundle
+from openprogram._channel import Channel
+from openprogram._errors import CancelledError, HostError
+
+MAX_MESSAGE = 4_000
+MAX_TRACE = 32_000
+
+
+def keep_author_frames(report: TracebackException, folder: str) -> None:
+    report.stack = StackSummary.from_list([frame for frame in report.stack if frame.filename.startswith(folder)])
+    for linked in [report.__cause__, report.__context__, *(report.exceptions or [])]:
+        if linked:
+            keep_author_frames(linked, folder)
+
+
+def describe_error(error: BaseException, folder: str) -> dict[str, Any]:
+    report = TracebackException.from_exception(error)
+    keep_author_frames(report, folder)
+    trace = "".join(report.format()).replace(folder, "").replace("openprogram._errors.", "")
+    if isinstance(error, HostError):
+        code, message, trace = error.code, str(error), trace + (error.trace or "")
+    elif isinstance(error, CancelledError):
+        code, message = "cancelled", "The run was cancelled."
+    elif isinstance(error, MemoryError):
+        code, message = "out_of_memory", "The program needed more memory than its limit allows."
+    else:
+        code, message = "python_error", f"{type(error).__name__}: {error}".removesuffix(": ").replace(folder, "")
+    return {"code": code, "message": message[:MAX_MESSAGE], "trace": trace[-MAX_TRACE:]}
+
+
+def main() -> None:
+    bundle = Bundle(sys.argv[1])
+    folder = f"{bundle.workflows}{os.sep}"
+    channel = _host.current = Channel(lambda error: describe_error(error, folder))
+    start = channel.receive()
+
+    def run() -> object:
+        entry = bundle.legacy_entry() if start["legacy"] else bundle.entry(bundle.name)
+        return entry() if start["task"] is None else entry(start["task"])
+
+    channel.serve(run)
+    # The listening thread holds its pipe, which an orderly shutdown would wait for.
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

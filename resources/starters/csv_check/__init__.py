@@ -1,0 +1,3 @@
+from .workflow import csv_check
+
+__all__ = ["csv_check"]

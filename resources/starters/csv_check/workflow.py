@@ -1,0 +1,23 @@
+from openprogram import Agent
+from openprogram.programs.tools.files.read import read_text
+
+from .steps.report import write_report
+
+
+class CsvCheck(Agent):
+    method_options = {
+        "run": {
+            "label": "Check the file",
+            "input": {"task": {"description": "CSV file", "placeholder": "data/orders.csv", "multiline": False}},
+        },
+    }
+
+    def run(self, task: str) -> str:
+        """The path of a file in the working folder. Its first row is taken as the header."""
+        path = task.strip()
+        if not path:
+            raise ValueError("Give the path of a CSV file.")
+        return write_report(path, read_text(path))
+
+
+csv_check = CsvCheck().run

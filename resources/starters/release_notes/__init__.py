@@ -1,0 +1,3 @@
+from .workflow import release_notes
+
+__all__ = ["release_notes"]

@@ -1,0 +1,3 @@
+from .workflow import review_branch
+
+__all__ = ["review_branch"]

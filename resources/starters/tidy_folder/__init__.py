@@ -1,0 +1,3 @@
+from .workflow import tidy_folder
+
+__all__ = ["tidy_folder"]

@@ -1,0 +1,3 @@
+from .workflow import weekly_report
+
+__all__ = ["weekly_report"]
