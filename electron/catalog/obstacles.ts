@@ -3,13 +3,13 @@ import type { Obstacle } from '#shared/contract/catalog';
 import { Failure } from '#shared/failure';
 import { LIMITS } from '#shared/limits';
 
-const authorizeAgain = (name: string): string => `Review it, then authorize it: repertoire sources authorize ${name}`;
+const AUTHORIZE = 'Review it, then authorize it.';
 
 export const obstacles = {
   missingCheckout: (folder: string): Obstacle => ({
     code: 'missing_source',
     message: `Its checkout is missing from ${folder}.`,
-    remedy: 'Locate the folder (repertoire sources relocate), or unbind it.',
+    remedy: 'Relocate the source to where its folder is now, or unbind it.',
   }),
   missingRepository: (folder: string): Obstacle => ({
     code: 'missing_source',
@@ -21,20 +21,20 @@ export const obstacles = {
     message: `It is not valid: ${error}`,
     remedy: 'Fix the program, then refresh.',
   }),
-  revoked: (name: string): Obstacle => ({
+  revoked: (): Obstacle => ({
     code: 'revoked',
     message: 'Its authorization was revoked.',
-    remedy: authorizeAgain(name),
+    remedy: AUTHORIZE,
   }),
-  unauthorized: (name: string): Obstacle => ({
+  unauthorized: (): Obstacle => ({
     code: 'unauthorized',
     message: 'It is not authorized.',
-    remedy: authorizeAgain(name),
+    remedy: AUTHORIZE,
   }),
-  widened: (name: string, added: Ability[]): Obstacle => ({
+  widened: (added: Ability[]): Obstacle => ({
     code: 'widened',
     message: `Its abilities have widened since it was authorized: it now asks for ${added.join(', ')}.`,
-    remedy: authorizeAgain(name),
+    remedy: AUTHORIZE,
   }),
   ambiguous: (name: string, ids: string[]): Obstacle => ({
     code: 'ambiguous',
@@ -54,9 +54,9 @@ export const obstacles = {
 };
 
 /** What `abilities` asks for beyond `granted`, as an obstacle. */
-export function widening(name: string, abilities: Ability[], granted: readonly Ability[]): Obstacle | undefined {
+export function widening(abilities: Ability[], granted: readonly Ability[]): Obstacle | undefined {
   const added = abilities.filter((ability) => !granted.includes(ability));
-  return added.length > 0 ? obstacles.widened(name, added) : undefined;
+  return added.length > 0 ? obstacles.widened(added) : undefined;
 }
 
 export function refusal(name: string, obstacle: Obstacle): Failure {

@@ -37,7 +37,7 @@ export interface PinnerDeps {
 }
 
 export function notInCatalog(reference: string): Failure {
-  return new Failure('not_found', `There is no program ${reference} in the catalog. See: repertoire workflows list`);
+  return new Failure('not_found', `There is no program ${reference} in the catalog.`);
 }
 
 /** The catalog only points the way: whatever is not published is read and judged again here, before it can run. */
@@ -78,7 +78,7 @@ export function createPinner({ db, formats, names }: PinnerDeps): Pinner {
       throw new Failure('not_found', `${name} is now called ${program.description.name}. Refresh the catalog.`);
     }
     const admit = (abilities: Ability[]): void => {
-      const obstacle = widening(name, abilities, authorization ?? []);
+      const obstacle = widening(abilities, authorization ?? []);
       if (obstacle) throw refusal(name, obstacle);
     };
     return { program, locate, admit };

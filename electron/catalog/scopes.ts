@@ -102,17 +102,24 @@ export function createScopes(deps: Foundation & { formats: Formats }): Scopes {
   function queueScan(scope: Tracked): Promise<void> {
     if (scope.waiting) return scope.latest;
     scope.waiting = true;
-    const next = scope.latest.then(async () => {
-      scope.waiting = false;
-      const failure = await scanNow(scope).catch((error) => `Cannot read ${scope.source.path}: ${messageOf(error)}`);
-      const isNews = failure !== scope.error || (resident && !scope.scanned);
-      Object.assign(scope, { error: failure, scanned: true });
-      if (isNews && !scope.stop.signal.aborted) changeCatalog(deps);
-      running.delete(next);
-    });
+    const unreadable = (error: unknown): string => `Cannot read ${scope.source.path}: ${messageOf(error)}`;
+    const next: Promise<void> = scope.latest
+      .then(async () => {
+        scope.waiting = false;
+        conclude(scope, await scanNow(scope).catch(unreadable));
+      })
+      // The database itself has failed. The next scan must still get its turn.
+      .catch((error) => void Object.assign(scope, { error: unreadable(error), waiting: false }))
+      .finally(() => running.delete(next));
     running.add(next);
     scope.latest = next;
     return next;
+  }
+
+  function conclude(scope: Tracked, error?: string): void {
+    const isNews = error !== scope.error || (resident && !scope.scanned);
+    Object.assign(scope, { error, scanned: true });
+    if (isNews && !scope.stop.signal.aborted) changeCatalog(deps);
   }
 
   async function scanNow(scope: Tracked): Promise<undefined> {

@@ -15,13 +15,13 @@ export type Target = { entry: Entry; publication?: Publication };
 export async function judge(entries: Entry[], pace: Pace): Promise<Names> {
   const names = new Map<string, Entry[]>();
   for (const entry of entries) {
-    if (entry.authorization === null) entry.obstacle ??= obstacles.revoked(entry.facts.name);
+    if (entry.authorization === null) entry.obstacle ??= obstacles.revoked();
     const namesakes = names.get(entry.facts.name);
     if (namesakes) namesakes.push(entry);
     else names.set(entry.facts.name, [entry]);
   }
   for (const [name, namesakes] of names) if (namesakes.length > 1) settleName(name, namesakes);
-  for (const entry of entries) if (!entry.authorization) entry.obstacle ??= obstacles.unauthorized(entry.facts.name);
+  for (const entry of entries) if (!entry.authorization) entry.obstacle ??= obstacles.unauthorized();
 
   // Each round settles the programs whose dependencies are settled, so what is left is too deep or in a cycle.
   const unsettled = new Set(entries.filter(({ publications }) => publications.length === 0));
@@ -59,7 +59,7 @@ function settleDependencies(entry: Entry, names: Names): void {
   const targets = targetsOf(entry, names);
   const inherited = targets.flatMap(([, target]) => (target?.publication ?? target?.entry)?.abilities ?? []);
   if (inherited.length > 0) entry.abilities = orderAbilities([...entry.abilities, ...inherited]);
-  entry.obstacle ??= widening(entry.facts.name, entry.abilities, entry.authorization ?? []);
+  entry.obstacle ??= widening(entry.abilities, entry.authorization ?? []);
   for (const [reference, target] of targets) {
     if (!target || target.entry.obstacle)
       entry.obstacle ??= obstacles.missingDependency(reference, target?.entry.obstacle);

@@ -96,7 +96,7 @@ async function* runTests(
   if (!description.hasTests) {
     throw new Failure(
       'no_tests',
-      `${description.name} has no tests. Write some beside it, or register it untested: repertoire workflows register`,
+      `${description.name} has no tests. Write some beside it, or register it untested from the command line.`,
     );
   }
   yield { kind: 'stage', stage: 'test' };

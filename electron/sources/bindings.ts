@@ -10,7 +10,7 @@ type Deps = Pick<Foundation, 'db' | 'events' | 'home'>;
 
 export function sourceById({ db }: Deps, id: string): SourceRow {
   const source = boundSources(db).find((row) => row.id === id);
-  if (!source) throw new Failure('not_found', `No source has the id ${id}. See: repertoire sources list`);
+  if (!source) throw new Failure('not_found', `No source has the id ${id}.`);
   return source;
 }
 

@@ -72,7 +72,7 @@ export function createSources(deps: Foundation & { formats: Formats; catalog: Ca
 
   return {
     list: async () => boundSources(db).map(await describer()),
-    async bind({ path: typed }) {
+    async bindFolder({ path: typed }) {
       const path = realFolder(typed);
       const bound = boundSources(db).find((source) => source.path === path);
       if (bound) return scanned(bound.id);

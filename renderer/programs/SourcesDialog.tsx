@@ -44,7 +44,7 @@ export function SourcesDialog(): ReactNode {
         <LocationForm
           label="Checkout folder"
           action="Bind"
-          onSubmit={(path) => client.sources.bind({ path }).then(offer)}
+          onSubmit={(path) => client.sources.bindFolder({ path }).then(offer)}
         />
         <LocationForm
           remote

@@ -22,7 +22,7 @@ const programIds = z.object({ programIds: z.array(z.string()) });
 export const sources = {
   list: returns<Source[]>(),
   /** Resolves once its programs are in the catalog. It authorizes only those that a `program-sources.json` names. */
-  bind: returns<Source>().input(z.object({ path: z.string() })),
+  bindFolder: returns<Source>().input(z.object({ path: z.string() })),
   unbind: returns<void>().input(z.object({ id: z.string() })),
   relocate: returns<Source>().input(z.object({ id: z.string(), path: z.string() })),
   authorize: returns<void>().input(programIds),

@@ -35,7 +35,7 @@ export function addSourceCommands(program: Command, session: Session): void {
     .argument('<folder>', 'the checkout')
     .option('--authorize', AUTHORIZE)
     .action((path: string, flags) =>
-      answer(async ({ present }, host) => present(host, await host.sources.bind({ path }), flags)),
+      answer(async ({ present }, host) => present(host, await host.sources.bindFolder({ path }), flags)),
     );
 
   sources

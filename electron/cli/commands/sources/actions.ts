@@ -53,11 +53,9 @@ export async function present(host: Host, source: Source, { authorize }: { autho
   if (authorize) await host.sources.authorize({ programIds: offered.map(({ id }) => id) });
   const { programs: all, error } = await host.catalog.list();
   const programs = all.filter((program) => program.source.id === source.id);
-  const waits = programs.some(({ obstacle }) => obstacle?.code === 'unauthorized' || obstacle?.code === 'widened');
   const lines = [
     `${source.label} (${source.url ?? source.path})`,
     programs.length > 0 ? programTable(programs) : 'It holds no programs yet.',
-    waits && 'To use one: repertoire sources authorize NAME',
     error,
   ];
   const json = {

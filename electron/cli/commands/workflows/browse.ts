@@ -33,7 +33,9 @@ export function programTable(programs: ProgramSummary[]): string {
       shortened,
     ].map(printable);
   });
-  return table([['NAME', 'FORMAT', 'SOURCE', 'STATE', 'ABILITIES', 'SUMMARY'], ...rows]);
+  const waits = programs.some(({ obstacle }) => obstacle?.code === 'unauthorized' || obstacle?.code === 'widened');
+  const hint = waits ? '\nTo authorize one: repertoire sources authorize NAME' : '';
+  return table([['NAME', 'FORMAT', 'SOURCE', 'STATE', 'ABILITIES', 'SUMMARY'], ...rows]) + hint;
 }
 
 export async function list(session: Session): Promise<Reply> {
