@@ -9,7 +9,7 @@ export const colossusFormat: Format<ColossusProgram> = {
   label: 'Colossus',
   layout: {
     kind: 'file',
-    matches: (fileName) => /\.ya?ml$/.test(fileName) && !isTestFile(fileName),
+    matches: (fileName) => /\.ya?ml$/i.test(fileName) && !isTestFile(fileName),
     isCompanion: (fileName, entry) => fileName === testFileName(entry),
   },
   recognizes: (text) => /(^\uFEFF? *|[{,] *)["']?apiVersion["']? *: *["']?colossus\.dev\//m.test(text),

@@ -26,6 +26,10 @@ steps:
 ${steps}
 `;
 const emit = (value) => file(`  - id: a\n    type: emit\n    value: ${value}`);
+const chain = (length) =>
+  JSON.stringify({
+    $defs: Object.fromEntries(Array.from({ length }, (_, n) => [`s${n}`, n > 0 ? { $ref: `#/$defs/s${n - 1}` } : {}])),
+  });
 
 test.each(cases)('$name', async ({ target, files, valid }) => {
   const { definition, diagnostics } = await format.validate(programSource(target, files));
@@ -56,7 +60,8 @@ test.each([
   [file('  - {id: a, type: tool, tool: git.show, arguments: {}}'), '10:31 error missing-capability'],
   [file('  - {id: a, type: tool, tool: git.diff, arguments: {all: 1}}'), '10:58 warning invalid-arguments'],
   [file('  - {id: a, type: emit, value: 1}', '{$ref: "#/$defs/x"}'), '4:16 error invalid-schema'],
-  [file('  - {id: a, type: emit, value: 1}', '{anyOf: [{$ref: "#"}]}'), 'leads straight back to itself'],
+  [file('  - {id: a, type: emit, value: 1}', '{anyOf: [{$ref: "#"}]}'), 'leads into a loop'],
+  [file('  - {id: a, type: emit, value: 1}', chain(5000)), 'through over 128 schemas'],
   [file('  - {id: a, type: emit, value: 1}', '{items: {pattern: "("}}'), '4:27 error invalid-schema'],
   [new Uint8Array([0xff, 0xfe, 0x61]), '1:1 error encoding'],
   ['', '1:1 error invalid-value The document must be an object'],
@@ -74,6 +79,7 @@ test('a bare version is kept as written, and the digest covers the exact bytes',
   const [plain, saved] = await Promise.all([emit(1), `\uFEFF${emit(1).replaceAll('\n', '\r\n')}`].map(validate));
   expect(format.describe(plain.definition).version).toBe('1.10');
   expect(saved.definition).toEqual(plain.definition);
+  expect((await validate(emit(1).replaceAll('\n', '\r'))).definition).toEqual(plain.definition);
   expect(saved.digest).toMatch(/^[0-9a-f]{64}$/);
   expect(saved.digest).not.toBe(plain.digest);
 });

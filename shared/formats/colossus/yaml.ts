@@ -11,7 +11,8 @@ const REFUSED: Partial<Record<CST.Token['type'] | CST.SourceToken['type'], strin
 
 /** One YAML document as JSON data. */
 export function parseYaml(text: string): Parsed {
-  const { tokens, faults } = scan(text);
+  // YAML counts a lone CR as a line break, and the library does not.
+  const { tokens, faults } = scan(text.replace(/\r(?!\n)/g, '\n'));
   if (faults.length > 0) return { faults };
   // The composer's own check of keys takes quadratic time.
   const [document, second] = new Composer({ uniqueKeys: false, schema: 'core' }).compose(tokens, true, text.length);

@@ -2,13 +2,17 @@ import { dereference, type Schema } from '@cfworker/json-schema';
 import { z } from 'zod';
 import { messageOf } from '../../failure';
 import { isJsonObject, type Json, type JsonSchema } from '../../json';
-import { type Path, type Problem, pathText } from './problems';
+import { LIMITS } from '../../limits';
+import { error, type Path, type Problem, pathText } from './problems';
 import { shapeProblems } from './shape';
 
 export const jsonSchema = z
   .custom<JsonSchema>((value) => typeof value === 'boolean' || isJsonObject(value), 'must be a JSON Schema')
   .meta({ type: ['object', 'boolean'] });
 
+type Subschema = { schema: Schema; path: Path };
+
+const CODE = 'invalid-schema';
 const TYPES = ['object', 'array', 'string', 'number', 'integer', 'boolean', 'null'];
 const isType = (value: unknown): boolean => typeof value === 'string' && TYPES.includes(value);
 const pattern = z.string().refine(isPattern, 'must be a regular expression');
@@ -60,11 +64,11 @@ export function schemaProblems(schema: Json, path: Path): Problem[] {
     ...shapeProblems(jsonSchema, schema, path),
     ...subschemas(schema, path).flatMap((found) => shapeProblems(keywords, found.schema, found.path)),
   ];
-  const problems = malformed.length > 0 ? malformed : referenceProblems(structuredClone(schema), path);
-  return problems.map((problem) => ({ ...problem, code: 'invalid-schema' }));
+  if (malformed.length === 0) return refProblems(structuredClone(schema), path);
+  return malformed.map((problem) => ({ ...problem, code: CODE }));
 }
 
-function subschemas(schema: Json | undefined, path: Path): { schema: Schema; path: Path }[] {
+function subschemas(schema: Json | undefined, path: Path): Subschema[] {
   if (!isJsonObject(schema)) return [];
   const nested = Object.entries(schema).flatMap(([keyword, value]) => {
     const at = [...path, keyword];
@@ -78,32 +82,41 @@ function subschemas(schema: Json | undefined, path: Path): { schema: Schema; pat
   return [{ schema, path }, ...nested];
 }
 
-function referenceProblems(root: Json, path: Path): Omit<Problem, 'code'>[] {
+function refProblems(root: Json, path: Path): Problem[] {
   let lookup: Record<string, Schema | boolean>;
   try {
     lookup = dereference(root as Schema);
-  } catch (error) {
-    return [{ path, message: `${pathText(path)} cannot be used. ${messageOf(error)}` }];
+  } catch (cause) {
+    return [error(path, CODE, `${pathText(path)} cannot be used. ${messageOf(cause)}`)];
   }
   const targetOf = (schema: Schema): Schema | boolean | undefined => lookup[schema.__absolute_ref__ ?? ''];
 
-  /** Whether checking a value would come back to `start` without first descending into that value. */
-  function loops(start: Schema): boolean {
-    const reached = new Set([targetOf(start)]);
-    for (const schema of reached) {
-      if (typeof schema !== 'object') continue;
-      const inPlace = [...ONE_IN_PLACE, ...LISTS_IN_PLACE].flatMap((keyword) => schema[keyword] ?? []);
-      for (const next of [targetOf(schema), ...inPlace]) reached.add(next);
-    }
-    return reached.has(start);
+  const heights = new Map<Schema, number>();
+
+  /** How many schemas in a row apply to one and the same value. It is infinite round a loop. */
+  function heightOf(schema: Schema | boolean | undefined, depth: number): number {
+    if (typeof schema !== 'object') return 0;
+    const known = depth > LIMITS.nesting ? Infinity : heights.get(schema);
+    if (known !== undefined) return known;
+    heights.set(schema, Infinity);
+    const inPlace = [...ONE_IN_PLACE, ...LISTS_IN_PLACE].flatMap((keyword) => schema[keyword] ?? []);
+    const height = [targetOf(schema), ...inPlace].reduce(
+      (most, next) => Math.max(most, 1 + heightOf(next, depth + 1)),
+      0,
+    );
+    heights.set(schema, height);
+    return height;
   }
 
-  return subschemas(root, path).flatMap(({ schema, path: at }) => {
-    if (schema.$ref === undefined) return [];
-    const say = (text: string): Omit<Problem, 'code'>[] => [
-      { path: [...at, '$ref'], message: `"${schema.$ref}" ${text}` },
-    ];
-    if (targetOf(schema) === undefined) return say('is not in this schema. Define it under $defs.');
-    return loops(schema) ? say('leads straight back to itself. Point it at another schema.') : [];
-  });
+  const referring = subschemas(root, path).filter(({ schema }) => schema.$ref !== undefined);
+  const dangling = referring.filter(({ schema }) => targetOf(schema) === undefined);
+  const endless = referring.find(({ schema }) => heightOf(schema, 0) > LIMITS.nesting);
+  const about = ({ schema, path: at }: Subschema, text: string): Problem =>
+    error([...at, '$ref'], CODE, `"${schema.$ref}" ${text}`);
+  return [
+    ...dangling.map((found) => about(found, 'is not in this schema. Define it under $defs.')),
+    ...(endless
+      ? [about(endless, `leads into a loop, or through over ${LIMITS.nesting} schemas. Shorten the chain.`)]
+      : []),
+  ];
 }

@@ -10,7 +10,7 @@ export const processFormat: Format<ProcessProgram> = {
   label: 'Process',
   layout: {
     kind: 'file',
-    matches: (fileName) => fileName.endsWith(PROCESS_SUFFIX),
+    matches: (fileName) => fileName.toLowerCase().endsWith(PROCESS_SUFFIX),
     isCompanion: (fileName, entry) => isTaskFile(fileName) || fileName === testFileName(entry),
   },
   recognizes: () => true,
