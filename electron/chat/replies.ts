@@ -6,6 +6,9 @@ import { type ChatStore, type MessageOf, newMessage } from './store';
 
 const CHECKPOINT_MS = 500;
 
+/** Any other reason for an abort is a `FailureRecord` to show with the reply. */
+const STOPPED = Symbol('stopped');
+
 const INTERRUPTED: FailureRecord = {
   code: 'interrupted',
   message: 'Repertoire closed before this reply was finished. Send a message to go on.',
@@ -39,11 +42,7 @@ export function createReplies(deps: { store: ChatStore; events: Events; assistan
 
   async function stream(chat: Chat, { message, controller }: Live): Promise<void> {
     const { signal } = controller;
-    const checkpoints = setInterval(() => {
-      const stoppedElsewhere = store.writerOf(message.id) === undefined;
-      if (stoppedElsewhere) controller.abort();
-      else store.update(message);
-    }, CHECKPOINT_MS);
+    const checkpoints = setInterval(checkpointer({ message, controller }), CHECKPOINT_MS);
     try {
       await assistant(chat, {
         signal,
@@ -57,11 +56,25 @@ export function createReplies(deps: { store: ChatStore; events: Events; assistan
       });
     } catch (error) {
       if (!signal.aborted) message.error = toFailureRecord(error);
-      else if (signal.reason === INTERRUPTED) message.error = INTERRUPTED;
+      else if (signal.reason !== STOPPED) message.error = signal.reason;
     }
     clearInterval(checkpoints);
     live.delete(message.id);
     finish(chat.id, message);
+  }
+
+  function checkpointer({ message, controller }: Live): () => void {
+    let saved = message.text;
+    return () => {
+      try {
+        const stoppedElsewhere = store.writerOf(message.id) === undefined;
+        if (stoppedElsewhere) controller.abort(STOPPED);
+        else if (message.text !== saved) store.update(message);
+        saved = message.text;
+      } catch (error) {
+        controller.abort(toFailureRecord(error));
+      }
+    };
   }
 
   function finish(chatId: string, message: MessageOf<'assistant'>): void {
@@ -75,7 +88,9 @@ export function createReplies(deps: { store: ChatStore; events: Events; assistan
       const message: MessageOf<'assistant'> = { ...newMessage(), kind: 'assistant', text: '', streaming: true };
       const reply = { message, controller: new AbortController() };
       store.append(chat.id, message);
-      live.set(message.id, { ...reply, ended: stream(chat, reply) });
+      // If even the ending cannot be stored, the reply is left without a writer, and so shows as interrupted.
+      const ended = stream(chat, reply).catch(() => events.changed('chats', chat.id));
+      live.set(message.id, { ...reply, ended });
     },
     current(message) {
       if (!isStreaming(message)) return message;
@@ -88,7 +103,7 @@ export function createReplies(deps: { store: ChatStore; events: Events; assistan
     async stop(chat) {
       for (const message of chat.messages.filter(isStreaming)) {
         const reply = live.get(message.id);
-        reply?.controller.abort();
+        reply?.controller.abort(STOPPED);
         if (reply) await reply.ended;
         else finish(chat.id, message);
       }

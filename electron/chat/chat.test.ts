@@ -1,0 +1,234 @@
+import { describe, expect, test, vi } from 'vitest';
+import { template } from '#shared/formats/oaf/template';
+import { tempFolder } from '#test/files';
+import { testHost } from '#test/host';
+import { FOREVER, type MockReply } from '#test/mock-provider';
+import { hostWithModel } from '#test/mock-provider-fixture';
+import type { Host } from '../host';
+
+const PROGRAM = { name: 'shorten' };
+const PATIENCE = { timeout: 20_000, interval: 10 };
+
+async function chatWithProgram(script: MockReply[]) {
+  const { host, mock } = await hostWithModel(script);
+  await host.sources.bind({ path: tempFolder(Object.fromEntries(template(PROGRAM.name).files)) });
+  const { programs } = await host.catalog.list();
+  await host.sources.authorize({
+    programIds: programs.filter(({ name }) => name === PROGRAM.name).map(({ id }) => id),
+  });
+  return { host, mock, id: (await host.chats.create()).id };
+}
+
+const messagesOf = async (host: Host, id: string) => (await host.chats.show({ id })).messages;
+
+async function say(host: Host, id: string, text: string) {
+  await host.chats.send({ id, text });
+  return vi.waitFor(async () => {
+    const messages = await messagesOf(host, id);
+    expect(messages).not.toContainEqual(expect.objectContaining({ streaming: true }));
+    return messages;
+  }, PATIENCE);
+}
+
+/** A chat whose reply has begun and will never end by itself. */
+async function midReply() {
+  const { host, mock } = await hostWithModel([{ text: 'Once upon', hold: FOREVER }, 'The end.']);
+  const { id } = await host.chats.create();
+  await host.chats.send({ id, text: 'Tell a story' });
+  await seeReply(host, id, { text: 'Once upon', streaming: true });
+  return { host, mock, id };
+}
+
+const seeReply = (host: Host, id: string, reply: object) =>
+  vi.waitFor(async () => expect((await messagesOf(host, id))[1]).toMatchObject(reply), PATIENCE);
+
+describe('storage', () => {
+  test('titles, drafts and half-filled forms survive a restart, whatever they hold', async () => {
+    const host = testHost();
+    const { id } = await host.chats.create();
+    const form = await host.chats.openForm({ id, program: PROGRAM });
+    await host.chats.saveForm({ id, messageId: form.id, values: { text: 'a\0b', limit: 0 }, workdir: '/a b' });
+    await host.chats.saveDraft({ id, draft: "今日の\0'; --" });
+    await host.close();
+    expect(await testHost({ home: host.home }).chats.show({ id })).toMatchObject({
+      title: 'shorten',
+      draft: "今日の\0'; --",
+      messages: [{ kind: 'form', values: { text: 'a\0b', limit: 0 }, workdir: '/a b' }],
+    });
+  });
+
+  test('the first message names a chat, unless the user has', async () => {
+    const host = testHost();
+    const [first, second] = [await host.chats.create(), await host.chats.create()];
+    await host.chats.rename({ id: second.id, title: 'Mine' });
+    await say(host, second.id, 'Hello');
+    await say(host, first.id, `\n ${'😀'.repeat(70)}\nMore`);
+    expect((await host.chats.list({})).map(({ title }) => title)).toEqual([`${'😀'.repeat(60)}…`, 'Mine']);
+  });
+
+  test('search finds every word, in any case and script, and takes no wildcard', async () => {
+    const host = testHost();
+    const { id } = await host.chats.create();
+    await host.chats.create();
+    await host.chats.rename({ id, title: 'Übersicht' });
+    await say(host, id, 'ПРИВЕТ, 今日の予定 is 50% done');
+    const found = async (search: string) => (await host.chats.list({ search })).map((chat) => chat.id);
+    for (const search of ['übersicht привет', '予定', '50%']) expect(await found(search)).toEqual([id]);
+    for (const search of ['привет absent', '_', '"kind"']) expect(await found(search)).toEqual([]);
+    expect(await found(' ')).toHaveLength(2);
+  });
+
+  test('a removed chat takes its messages along, and a late save is harmless', async () => {
+    const host = testHost();
+    const { id } = await host.chats.create();
+    const form = await host.chats.openForm({ id, program: PROGRAM });
+    await host.chats.remove({ id });
+    await host.chats.saveDraft({ id, draft: 'Late' });
+    await host.chats.saveForm({ id, messageId: form.id, values: {} });
+    await expect(host.chats.show({ id })).rejects.toMatchObject({ code: 'unknown_chat' });
+    expect(await host.chats.list({ search: 'shorten' })).toEqual([]);
+  });
+});
+
+describe('forms', () => {
+  test('one form starts one run, however often and from wherever it is submitted', async () => {
+    const { host, mock, id } = await chatWithProgram(['Short.']);
+    const form = await host.chats.openForm({ id, program: PROGRAM });
+    expect(await host.runs.list({})).toEqual([]);
+
+    const other = testHost({ home: host.home, env: mock.env() });
+    const submission = { id, messageId: form.id, input: { text: 'Long' }, workdir: tempFolder() };
+    const answers = await Promise.all([host, host, other].map(({ chats }) => chats.submitForm(submission)));
+    answers.push(await host.chats.submitForm({ ...submission, input: { text: 'Changed' } }));
+    await host.chats.saveForm({ id, messageId: form.id, values: { text: 'Late' } });
+
+    const runs = await host.runs.list({});
+    expect(runs).toHaveLength(1);
+    expect(answers).toEqual(Array(4).fill({ runId: runs[0]?.id }));
+    expect(await messagesOf(host, id)).toMatchObject([{ runId: runs[0]?.id, values: { text: 'Long' } }]);
+    await expect(host.chats.dismissForm({ id, messageId: form.id })).rejects.toMatchObject({ code: 'form_submitted' });
+  });
+
+  test('refused input starts nothing, and the form can be corrected', async () => {
+    const { host, id } = await chatWithProgram(['Short.']);
+    const form = await host.chats.openForm({ id, program: PROGRAM });
+    const submit = (input: { text?: string }) =>
+      host.chats.submitForm({ id, messageId: form.id, input, workdir: tempFolder() });
+    await expect(submit({})).rejects.toMatchObject({ code: 'invalid_input' });
+    expect(await host.runs.list({})).toEqual([]);
+    expect(await host.runs.settled((await submit({ text: 'Long' })).runId)).toMatchObject({ status: 'completed' });
+  });
+
+  test('a dismissed form cannot be submitted', async () => {
+    const { host, id } = await chatWithProgram([]);
+    const form = { id, messageId: (await host.chats.openForm({ id, program: PROGRAM })).id };
+    await host.chats.dismissForm(form);
+    await expect(host.chats.submitForm({ ...form, input: {}, workdir: '' })).rejects.toMatchObject({
+      code: 'unknown_form',
+    });
+  });
+});
+
+describe('the assistant', () => {
+  test('streams its reply, clears the draft and remembers the conversation', async () => {
+    const { host, mock } = await hostWithModel(['Hello, Ada.', 'Ada.']);
+    const { id } = await host.chats.create();
+    const streamed: unknown[] = [];
+    host.events.subscribe((event) => event.kind === 'text' && streamed.push([event.id, event.text]));
+    await host.chats.saveDraft({ id, draft: 'I am Ada' });
+
+    const [, reply] = await say(host, id, 'I am Ada');
+    expect(reply).toMatchObject({ text: 'Hello, Ada.', usage: { inputTokens: 10, outputTokens: 5, costUsd: null } });
+    expect(streamed).toEqual(['Hello, ', 'Hello, Ada.'].map((text) => [reply?.id, text]));
+    expect((await host.chats.show({ id })).draft).toBe('');
+
+    await say(host, id, 'Who am I?');
+    expect(mock.requests[1]?.body.messages.slice(1)).toEqual([
+      { role: 'user', content: 'I am Ada' },
+      { role: 'assistant', content: 'Hello, Ada.' },
+      { role: 'user', content: 'Who am I?' },
+    ]);
+  });
+
+  test('finds a program and proposes its form, but runs nothing', async () => {
+    const call = (name: string, args: object) => ({ toolCalls: [{ name, arguments: args }] });
+    const { host, mock, id } = await chatWithProgram([
+      call('search_programs', { query: 'something to shorten my essay' }),
+      call('describe_program', PROGRAM),
+      call('propose_program', { name: 'absent', values_json: '{}' }),
+      call('propose_program', { ...PROGRAM, values_json: '{"text": 7}' }),
+      call('propose_program', { ...PROGRAM, values_json: '{"text": "My essay"}' }),
+      'Check it, then press Run.',
+    ]);
+    const [, ...added] = await say(host, id, 'Shorten my essay');
+    expect(added).toMatchObject([
+      { kind: 'assistant', text: 'Check it, then press Run.' },
+      { kind: 'form', program: PROGRAM, values: { text: 'My essay' } },
+    ]);
+    expect(mock.requests.slice(1, 5).map(({ body }) => body.messages.at(-1).content)).toEqual([
+      expect.stringContaining('"matches":[{"name":"shorten"'),
+      expect.stringContaining('The text to summarize'),
+      expect.stringMatching(/^Error: .*absent/),
+      expect.stringMatching(/^Error: text: /),
+    ]);
+    expect(await host.runs.list({})).toEqual([]);
+  });
+
+  test("reads a run's result for a follow-up question", async () => {
+    const { host, mock, id } = await chatWithProgram(['Moved to Friday.', 'Friday.']);
+    const form = await host.chats.openForm({ id, program: PROGRAM });
+    const { runId } = await host.chats.submitForm({
+      id,
+      messageId: form.id,
+      input: { text: 'Long' },
+      workdir: tempFolder(),
+    });
+    await host.runs.settled(runId);
+    await say(host, id, 'Which day?');
+    expect(mock.requests[1]?.body.messages.at(-1).content).toMatch(/completed.*Moved to Friday.*Which day\?/s);
+  });
+
+  test('still talks when the model cannot call tools', async () => {
+    const { host, mock } = await hostWithModel([{ status: 400, message: 'tiny does not support tools' }, 'Hello.']);
+    expect((await say(host, (await host.chats.create()).id, 'Hi'))[1]).toMatchObject({ text: 'Hello.' });
+    expect(mock.requests.map(({ body }) => 'tools' in body)).toEqual([true, false]);
+  });
+
+  test('with no provider, it says how to connect one', async () => {
+    const host = testHost();
+    expect(await say(host, (await host.chats.create()).id, 'Hello')).toMatchObject([
+      { text: 'Hello' },
+      { error: { code: 'no_provider', message: expect.stringContaining('Settings') } },
+    ]);
+  });
+
+  test('stop keeps the text so far, hangs up and frees the chat', async () => {
+    const { host, mock, id } = await midReply();
+    await expect(host.chats.send({ id, text: 'More' })).rejects.toMatchObject({ code: 'reply_in_progress' });
+    await host.chats.stop({ id });
+    await mock.requests[0]?.closed;
+    const [, stopped, , next] = await say(host, id, 'Go on');
+    expect([stopped, next]).toMatchObject([{ text: 'Once upon', streaming: false }, { text: 'The end.' }]);
+    expect(stopped).not.toHaveProperty('error');
+  });
+
+  test('removing the chat ends its reply', async () => {
+    const { host, mock, id } = await midReply();
+    await host.chats.remove({ id });
+    await mock.requests[0]?.closed;
+    expect(await host.chats.list({})).toEqual([]);
+  });
+
+  test('a reply cut short by quitting is kept, and marked', async () => {
+    const { host, id } = await midReply();
+    await host.close();
+    await seeReply(testHost({ home: host.home }), id, { text: 'Once upon', error: { code: 'interrupted' } });
+  });
+
+  test('so is one whose host never closed, from its last checkpoint', async () => {
+    const { host, mock, id } = await midReply();
+    const next = testHost({ home: host.home, env: mock.env() });
+    await seeReply(next, id, { text: 'Once upon', streaming: false, error: { code: 'interrupted' } });
+    expect((await say(next, id, 'Go on')).at(-1)).toMatchObject({ text: 'The end.' });
+  });
+});
