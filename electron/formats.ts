@@ -14,9 +14,7 @@ export interface Formats {
 
 /** The registry: the one place outside their folders that names the formats. */
 export function createFormats({ python, env }: Pick<Foundation, 'env'> & { python: Python }): Formats {
-  const all: Format[] = [createPythonFormat(python), createOafFormat({ env }), colossusFormat, processFormat].filter(
-    Boolean,
-  );
+  const all: Format[] = [createPythonFormat(python), createOafFormat({ env }), colossusFormat, processFormat];
   return {
     all,
     get(id) {

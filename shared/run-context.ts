@@ -8,8 +8,13 @@ export interface Place {
   node?: string;
   /** What the timeline calls it. */
   label?: string;
-  /** Aborting withdraws the call, which then rejects with the code `withdrawn`. */
+  /**
+   * Aborting withdraws the call, which then rejects with the code `withdrawn`. An effect in flight that is unsafe to
+   * repeat runs to its end instead, and settles with its real outcome.
+   */
   withdraw?: AbortSignal;
+  /** A sleep or signal that only watches over the run: nobody stays for it, and it is not shown unless it fires. */
+  background?: boolean;
   /** Undoes earlier work, so it still runs after the run was cancelled. */
   compensating?: boolean;
 }

@@ -32,6 +32,8 @@ export type RunSummary = {
   digest: string;
   revision?: string;
   status: RunStatus;
+  /** It was cancelled, and is still stopping or compensating. */
+  cancelling?: boolean;
   parentId?: string;
   createdAt: number;
   finishedAt?: number;
@@ -167,7 +169,7 @@ export const runs = {
   /** The effects, unsafe to repeat, that `rerun` would perform a second time. */
   repeats: returns<Step[]>().input(step),
   /** A new run of the same snapshot and input. Steps before `fromStep` are carried over instead of run. */
-  rerun: returns<Run>().input(run.extend({ fromStep: z.number().int().optional() })),
+  rerun: returns<Run>().input(run.extend({ fromStep: z.number().int().optional(), allow: startRequest.shape.allow })),
   export: returns<JsonObject>().input(run),
   openArtifact: returns<void>().input(run.extend({ path: z.string() })),
   /** Deletes finished runs with their children. */

@@ -87,7 +87,10 @@ export type Layout =
       kind: 'file';
       /** Whether a file of this name is a candidate. */
       matches(fileName: string): boolean;
-      /** Whether a file beside the main one belongs to the program. */
+      /**
+       * Whether a file beside the main one belongs to the program. A companion either starts like its program, up to
+       * the first dot, or belongs to every program in its folder.
+       */
       isCompanion(fileName: string, entry: string): boolean;
     };
 

@@ -1,4 +1,233 @@
-import type { Command } from 'commander';
-import type { Session } from '../session';
+import { Argument, type Command, Option } from 'commander';
+import type { Ability } from '#shared/abilities';
+import type { ConsentDecision, Run, RunStatus, RunSummary } from '#shared/contract/runs';
+import { Failure, isFailure } from '#shared/failure';
+import { isJsonObject, type Json } from '#shared/json';
+import type { Runs } from '../../engine';
+import { followRun, stepLine } from '../follow';
+import { printable } from '../printable';
+import { runReply, summaryJson } from '../run-reply';
+import { EXIT, type Session } from '../session';
+import { table } from '../table';
+import { addRunCommand } from './run';
+import { examples, type JsonArgument, parseAbilities, parseCount, parseJson } from './run-arguments';
 
-export function addRunCommands(_program: Command, _session: Session): void {}
+const STATUSES: RunStatus[] = [
+  'queued',
+  'running',
+  'waiting',
+  'uncertain',
+  'interrupted',
+  'completed',
+  'failed',
+  'cancelled',
+];
+const DECISIONS: ConsentDecision[] = ['once', 'run', 'always', 'deny'];
+const KEY_HELP = 'an idempotency key: the same request under it is applied once';
+const CALL_HELP = 'the key of the call, when several are waiting';
+
+export function addRunCommands(program: Command, session: Session): void {
+  addRunCommand(program, session);
+  const group = program
+    .command('runs')
+    .description('look at runs, answer them and move them on')
+    .addHelpText(
+      'after',
+      examples(
+        'runs list --status waiting',
+        'runs answer ID true',
+        'runs answer ID once',
+        `runs signal ID payment_received '{"amount": 12}' --key payment-7`,
+        `runs resolve ID done --result '"sent"'`,
+        'runs rerun ID --from 4 --allow write',
+      ),
+    );
+  addReadingCommands(group, session);
+  addMovingCommands(group, session);
+  addHousekeepingCommands(group, session);
+}
+
+function addReadingCommands(group: Command, session: Session): void {
+  group
+    .command('list')
+    .description('list runs, newest first')
+    .option('--program <name>', 'only those of this program')
+    .addOption(new Option('--status <status...>', 'only those with this status').choices(STATUSES))
+    .option('--limit <count>', 'only the latest', parseCount)
+    .action(async ({ program, status, limit }: { program?: string; status?: RunStatus[]; limit?: number }) => {
+      const { runs } = await session.host();
+      const found = await runs.list({ program, statuses: status, limit: limit ?? Number.MAX_SAFE_INTEGER });
+      const row = (run: RunSummary): string[] => [
+        run.id,
+        printable(run.program),
+        run.status,
+        new Date(run.createdAt).toLocaleString(),
+      ];
+      const text = found.length > 0 ? table([['ID', 'PROGRAM', 'STATUS', 'STARTED'], ...found.map(row)]) : 'No runs.';
+      session.reply({ json: { runs: found.map(summaryJson) }, text });
+    });
+
+  group
+    .command('show <id>')
+    .alias('status')
+    .description('show a run: its latest steps, and its result or what it waits for')
+    .action(async (id: string) => {
+      const { runs } = await session.host();
+      const run = await runs.show({ id });
+      const reply = runReply(run);
+      const steps = (await runs.steps({ id, limit: 20 })).map(stepLine).join('');
+      const { input, workdir, artifacts, plan } = run;
+      session.reply({
+        json: { ...summaryJson(run), ...reply.json, input, workdir, artifacts, plan },
+        text: [`${printable(run.program)} in ${workdir}: ${run.status}\n`, steps, reply.text]
+          .filter(Boolean)
+          .join('\n'),
+        exit: reply.exit,
+      });
+    });
+
+  group
+    .command('export <id>')
+    .description('print a run as JSON, with every attempt and child run')
+    .action(async (id: string) => {
+      const json = await (await session.host()).runs.export({ id });
+      session.reply({ json, text: JSON.stringify(json, null, 2) });
+    });
+}
+
+function addMovingCommands(group: Command, session: Session): void {
+  async function move(change: (runs: Runs) => Promise<Run>): Promise<Run> {
+    const { id } = await change((await session.host()).runs);
+    return followRun(session, id);
+  }
+  const moveAndReply = async (change: (runs: Runs) => Promise<Run>): Promise<void> =>
+    session.reply(runReply(await move(change)));
+
+  group
+    .command('resume <id>')
+    .description('go on with a run on its pinned snapshot, repeating nothing')
+    .action((id: string) => moveAndReply((runs) => runs.resume({ id })));
+
+  group
+    .command('cancel <id>')
+    .description('cancel a run and its children')
+    .option('--key <key>', KEY_HELP)
+    .action(async (id: string, { key }: { key?: string }) => {
+      const run = await move((runs) => runs.cancel({ id, idempotencyKey: key }));
+      session.reply({ ...runReply(run), ...(run.status === 'cancelled' && { exit: EXIT.success }) });
+    });
+
+  group
+    .command('answer')
+    .alias('input')
+    .description('answer a question or an approval, or decide a request for consent')
+    .argument('<id>')
+    .argument('<json>', `the answer; for consent, one of ${DECISIONS.join(', ')}`, parseAnswer)
+    .option('--call <key>', CALL_HELP)
+    .action((id: string, { value }: JsonArgument, { call }: { call?: string }) =>
+      moveAndReply((runs) => answer(runs, { id, key: call }, value)),
+    );
+
+  group
+    .command('signal')
+    .description('send a signal, which is kept if it comes early')
+    .argument('<id>')
+    .argument('<type>')
+    .argument('[json]', 'its payload', parseJson)
+    .option('--correlation <key>', 'its correlation key')
+    .option('--key <key>', KEY_HELP)
+    .action(
+      (
+        id: string,
+        type: string,
+        payload: JsonArgument | undefined,
+        options: { correlation?: string; key?: string },
+      ) => {
+        const signal = {
+          id,
+          type,
+          payload: payload?.value,
+          correlationKey: options.correlation,
+          idempotencyKey: options.key,
+        };
+        return moveAndReply((runs) => runs.signal(signal));
+      },
+    );
+
+  group
+    .command('resolve')
+    .description('say what became of an effect whose outcome is unknown')
+    .argument('<id>')
+    .addArgument(new Argument('<as>').choices(['done', 'retry', 'fail']))
+    .option('--result <json>', 'with done: the result that the program gets', parseJson)
+    .option('--call <key>', CALL_HELP)
+    .action((id: string, as: 'done' | 'retry' | 'fail', { result, call }: { result?: JsonArgument; call?: string }) =>
+      moveAndReply((runs) => runs.resolve({ id, key: call, as, result: result?.value })),
+    );
+
+  group
+    .command('rerun <id>')
+    .description('start a new run of the same snapshot and input')
+    .option('--from <step>', 'carry over the steps before this one', parseCount)
+    .option('--allow <abilities>', 'grant write, command or network for the new run', parseAbilities)
+    .action((id: string, { from, allow }: { from?: number; allow?: Ability[] }) =>
+      moveAndReply(async (runs) => {
+        const { stepCount } = await runs.show({ id });
+        const repeats = stepCount > 0 ? await runs.repeats({ id, number: from ?? 1 }) : [];
+        if (repeats.length > 0) session.progress(`These effects will happen again:\n${repeats.map(stepLine).join('')}`);
+        return runs.rerun({ id, fromStep: from, allow });
+      }),
+    );
+}
+
+const parseAnswer = (text: string): JsonArgument =>
+  DECISIONS.some((word) => word === text) ? { value: text } : parseJson(text);
+
+/** A yes or no, in the form that an approval takes, counts as consent for once or as its refusal. */
+function decisionIn(value: Json): ConsentDecision | undefined {
+  const approved = isJsonObject(value) ? value.approved : value;
+  if (typeof approved === 'boolean') return approved ? 'once' : 'deny';
+  return DECISIONS.find((word) => word === value);
+}
+
+async function answer(runs: Runs, call: { id: string; key?: string }, value: Json): Promise<Run> {
+  const waits = (await runs.show(call)).waits.filter(({ key }) => (call.key ?? key) === key);
+  const asks = (wanted: string): boolean => waits.some(({ kind }) => kind === wanted);
+  const decision = decisionIn(value);
+  if (asks('consent') && (!asks('question') || decision === value)) {
+    if (decision) return runs.consent({ ...call, decision });
+    throw new Failure('invalid_answer', `The run asks for consent. Answer with one of ${DECISIONS.join(', ')}.`);
+  }
+  return runs.answer({ ...call, answer: value }).catch(async (error) => {
+    // The run has moved on without the answer, and should not be left halfway.
+    if (isFailure(error, 'expired')) await runs.settled(call.id);
+    throw error;
+  });
+}
+
+function addHousekeepingCommands(group: Command, session: Session): void {
+  group
+    .command('delete <id...>')
+    .description('delete finished runs, with their children')
+    .action(async (ids: string[]) => {
+      await (await session.host()).runs.remove({ ids });
+      session.reply({ json: { ok: true, deleted: ids }, text: `Deleted ${ids.join(', ')}.` });
+    });
+
+  group
+    .command('grants')
+    .description('list what programs are always allowed to do')
+    .option('--withdraw <id>', 'withdraw this grant first')
+    .action(async ({ withdraw }: { withdraw?: string }) => {
+      const { runs } = await session.host();
+      if (withdraw !== undefined) await runs.withdrawGrant({ id: withdraw });
+      const grants = await runs.grants();
+      const rows = grants.map(({ id, program, ability, resource = '' }) =>
+        [id, program, ability, resource].map(printable),
+      );
+      session.reply({
+        json: { grants: grants.map(({ grantedAt, ...grant }) => ({ ...grant, granted_at: new Date(grantedAt) })) },
+        text: rows.length > 0 ? table([['ID', 'PROGRAM', 'ABILITY', 'ONLY FOR'], ...rows]) : 'No standing grants.',
+      });
+    });
+}

@@ -1,0 +1,122 @@
+import { createReadStream, existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { type Command, Option } from 'commander';
+import type { Ability } from '#shared/abilities';
+import type { Run, StartRequest } from '#shared/contract/runs';
+import { Failure, isFailure, messageOf } from '#shared/failure';
+import { isJsonObject, type Json } from '#shared/json';
+import { inMiB, LIMITS } from '#shared/limits';
+import { decodeText } from '#shared/text';
+import type { Host } from '../../host';
+import { followRun } from '../follow';
+import { runReply } from '../run-reply';
+import { EXIT, type Session } from '../session';
+import { examples, type JsonArgument, parseAbilities, parseJson } from './run-arguments';
+
+interface RunOptions {
+  task?: string;
+  input?: string;
+  inputs?: JsonArgument;
+  workdir: string;
+  allow?: Ability[];
+  key?: string;
+  config?: string;
+  defaultModel?: boolean;
+  unconfined?: boolean;
+}
+
+/** The input was refused, so no run exists. */
+const REFUSALS = new Set(['invalid_input', 'too_large', 'too_deep']);
+
+/** Adds `run` to a command: the program itself, or a group that offers it as an alias. */
+export function addRunCommand(parent: Command, session: Session): void {
+  parent
+    .command('run')
+    .description('run a program, and stay until it ends or needs someone')
+    .argument('<program>', 'NAME, NAME@VERSION, NAME@COMMIT, or a path, which is consent to run what is there')
+    .argument('[version]', 'the same as NAME@VERSION')
+    .option('--task <text>', 'the task, in words')
+    .option('--input <file>', 'a JSON file that holds the input, or - for stdin')
+    .addOption(new Option('--inputs <json>', 'the input itself').argParser(parseJson).conflicts('input'))
+    .option('--workdir <dir>', 'the folder that the program works in', '.')
+    .option('--allow <abilities>', 'grant write, command or network for this run, separated by commas', parseAbilities)
+    .option('--key <key>', 'an idempotency key: the same request under it gives the same run')
+    .option('--config <file>', 'a sandbox profile for every effect of the run')
+    .option('--default-model', 'use the default model where the program names one that is not connected')
+    .option('--unconfined', 'consent to run with no sandbox, on a system that has none')
+    .addHelpText(
+      'after',
+      `${examples(
+        'run release_notes --task v1.0..HEAD',
+        'run ./tidy_folder --workdir ~/Downloads --allow write',
+        `run release 1.0.0 --inputs '{"branch": "main"}' --key release-42 --json`,
+      )}\n\nExit status: 0 completed, 1 failed, 2 bad usage, 3 waiting or uncertain. Ctrl+C cancels the run.`,
+    )
+    .action(async (target: string, version: string | undefined, options: RunOptions) => {
+      const run = await start(session, target, version, options).catch((error) => reject(session, error));
+      if (run) session.reply(runReply(await followRun(session, run.id)));
+    });
+}
+
+async function start(session: Session, target: string, version: string | undefined, options: RunOptions): Promise<Run> {
+  const input = await inputOf(options);
+  const profile = options.config === undefined ? undefined : await readText(options.config, 'bad_profile');
+  const host = await session.host();
+  const request: StartRequest = {
+    program: version === undefined ? await programAt(host, target) : { name: `${target}@${version}` },
+    input,
+    workdir: options.workdir === '.' ? process.cwd() : options.workdir,
+    allow: options.allow,
+    idempotencyKey: options.key,
+    useDefaultModel: options.defaultModel,
+    unconfined: options.unconfined,
+  };
+  return host.runs.startWith(request, { profile, onWarning: (message) => session.progress(`Warning: ${message}\n`) });
+}
+
+function reject(session: Session, error: unknown): undefined {
+  if (isFailure(error, 'model_unavailable'))
+    throw new Failure(error.code, `${error.message} Add --default-model to use it.`);
+  if (!isFailure(error) || !REFUSALS.has(error.code)) throw error;
+  const json = { run_id: null, status: 'rejected', error: error.message, code: error.code, issues: error.data };
+  session.reply({ json, text: error.message, exit: EXIT.failure });
+}
+
+/** A bare word is a path only if the catalog has no such name, so a folder cannot stand in for a trusted program. */
+async function programAt(host: Host, target: string): Promise<StartRequest['program']> {
+  const spelledAsPath = /^(\.{1,2}($|[\\/])|[\\/]|[A-Za-z]:[\\/])/.test(target);
+  if (spelledAsPath) return { path: resolve(target) };
+  if (!existsSync(target)) return { name: target };
+  const isName =
+    /^[^\\/.]+$/.test(target) && (await host.catalog.refresh()).programs.some(({ name }) => name === target);
+  return isName ? { name: target } : { path: resolve(target) };
+}
+
+async function inputOf({ task, input: file, inputs }: RunOptions): Promise<Json> {
+  const given = file === undefined ? (inputs ? inputs.value : {}) : await readJson(file);
+  if (task === undefined) return given;
+  if (!isJsonObject(given))
+    throw new Failure('invalid_input', '--task can be added only to an input that is an object.');
+  return { ...given, task };
+}
+
+async function readJson(file: string): Promise<Json> {
+  const text = await readText(file, 'invalid_input');
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new Failure('invalid_input', `${file} is not JSON: ${messageOf(error)}`);
+  }
+}
+
+async function readText(file: string, code: string): Promise<string> {
+  try {
+    // One byte past the limit is enough to tell.
+    const bytes = await buffer(createReadStream(file, { end: LIMITS.valueBytes, ...(file === '-' && { fd: 0 }) }));
+    if (bytes.length > LIMITS.valueBytes) throw new Error(`it is larger than the limit of ${inMiB(LIMITS.valueBytes)}`);
+    return decodeText(bytes);
+  } catch (error) {
+    throw new Failure(code, `${file} cannot be read: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,74 @@
+import type { Run, Step } from '#shared/contract/runs';
+import type { Host } from '../host';
+import { printable } from './printable';
+import type { Session } from './session';
+
+const PROGRESS_MS = 100;
+const STEPS_PER_UPDATE = 20;
+const MARKS = { completed: '✓', failed: '✗', cancelled: '–', uncertain: '?' };
+
+export interface FollowOptions {
+  /** Called for each step as it ends, in place of the usual progress on a terminal. */
+  onStep?(step: Step): void;
+}
+
+/**
+ * Stays with a run until it has ended or needs someone who is not here. On a terminal it shows progress and asks in
+ * place. Ctrl+C cancels the run; a request to terminate leaves it interrupted.
+ */
+export async function followRun(session: Session, id: string, options: FollowOptions = {}): Promise<Run> {
+  const host = await session.host();
+  const onStep =
+    options.onStep ?? (process.stderr.isTTY ? (step: Step) => session.progress(stepLine(step)) : undefined);
+  const progress = onStep && watchSteps(host, id, onStep, options.onStep ? 1000 : STEPS_PER_UPDATE);
+  const leaving = new AbortController();
+  const cancel = (): void => {
+    session.progress('\nCancelling. Press Ctrl+C again to leave at once.\n');
+    leaving.abort();
+    host.runs.cancel({ id }).catch(session.fail);
+  };
+  const quit = (): void => {
+    leaving.abort();
+    void host.runs.close();
+  };
+  process.once('SIGINT', cancel).once('SIGTERM', quit);
+  try {
+    for (;;) {
+      const run = await host.runs.settled(id);
+      await progress?.update();
+      if (!process.stdin.isTTY || !process.stderr.isTTY || leaving.signal.aborted) return run;
+      const { askInPlace } = await import('./ask');
+      if (!(await askInPlace(host.runs, run, leaving.signal)) && !leaving.signal.aborted) return run;
+    }
+  } finally {
+    process.off('SIGINT', cancel).off('SIGTERM', quit);
+    progress?.stop();
+  }
+}
+
+/** Reports each step that ends from now on, among the latest `limit`. */
+function watchSteps(
+  host: Host,
+  id: string,
+  onStep: (step: Step) => void,
+  limit: number,
+): { update(): Promise<void>; stop(): void } {
+  const reported = new Set<number>();
+  async function update(): Promise<void> {
+    for (const step of await host.runs.steps({ id, limit })) {
+      if (step.finishedAt === undefined || step.finishedAt < performance.timeOrigin || reported.has(step.number))
+        continue;
+      reported.add(step.number);
+      onStep(step);
+    }
+  }
+  // A database that cannot be read is reported by whoever awaits the run.
+  const timer = setInterval(() => update().catch(() => {}), PROGRESS_MS);
+  return { update, stop: () => clearInterval(timer) };
+}
+
+export function stepLine({ number, label, status, startedAt, finishedAt }: Step): string {
+  const mark = status === 'running' || status === 'waiting' ? '…' : MARKS[status];
+  const took = finishedAt === undefined ? status : `${finishedAt - startedAt} ms`;
+  return `${mark} ${number}. ${printable(label)} (${took})\n`;
+}

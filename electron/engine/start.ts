@@ -1,0 +1,140 @@
+import { realpathSync, statSync } from 'node:fs';
+import type { Ability } from '#shared/abilities';
+import type { StartRequest } from '#shared/contract/runs';
+import { Failure } from '#shared/failure';
+import type { ModelChoice } from '#shared/formats/format';
+import type { Json } from '#shared/json';
+import type { Catalog } from '../catalog';
+import type { Foundation } from '../foundation';
+import type { Models } from '../models';
+import { typedPath } from '../paths';
+import type { Tools } from '../tools';
+import { admitInput, type Programs } from './programs';
+import type { Scheduler } from './scheduler';
+import { keyedRequest } from './store/requests';
+import { insertRun, type NewRun } from './store/runs';
+import { closureOf, codeDigest, keepSnapshot, loadSnapshot } from './store/snapshots';
+import { withinLimits } from './values';
+
+/** What only a caller inside the host may add to a request. */
+export interface StartOptions {
+  /** A sandbox profile as YAML, in place of the one saved for the program. */
+  profile?: string;
+  onWarning?(message: string): void;
+}
+
+/** A program that is stored for good, to be run later whatever becomes of its source. */
+export type KeptProgram = { snapshotId: string; name: string; digest: string; revision?: string; abilities: Ability[] };
+
+export interface Launcher {
+  /** Throws when the program refuses the input. Returns it as the program will get it. */
+  admit(input: Json): Json;
+  /** Synchronous, so that it can join the caller's transaction. A resident host picks the run up. Returns its id. */
+  enqueue(input: Json): string;
+}
+
+export interface Starter {
+  /** Returns the run's id. */
+  start(request: StartRequest, options?: StartOptions): Promise<string>;
+  keep(program: StartRequest['program']): Promise<KeptProgram>;
+  /** Queues runs of a kept program that have exactly these grants, and no standing ones. */
+  launcher(snapshotId: string, terms: { workdir: string; allow: Ability[] }): Promise<Launcher>;
+}
+
+type Deps = Foundation & { catalog: Catalog; tools: Tools; models: Models; programs: Programs; scheduler: Scheduler };
+
+export function realFolder(typed: string): string {
+  const path = typedPath(typed);
+  if (typed !== '' && statSync(path, { throwIfNoEntry: false })?.isDirectory()) return realpathSync(path);
+  throw new Failure('bad_workdir', `The working folder "${typed}" does not exist. Choose a folder that does.`);
+}
+
+export function createStarter({ db, events, catalog, tools, models, programs, scheduler }: Deps): Starter {
+  async function checkModels(
+    named: ModelChoice[],
+    { useDefaultModel }: StartRequest,
+    options: StartOptions,
+  ): Promise<void> {
+    const readiness = await models.readiness({ named });
+    // Without any provider the run may still start, since a program can handle the failure.
+    if (readiness.state === 'no_provider') options.onWarning?.(readiness.message);
+    if (readiness.state === 'offer_default' && !useDefaultModel) {
+      throw new Failure('model_unavailable', readiness.message, { data: { defaultModel: readiness.defaultModel } });
+    }
+  }
+
+  async function describeRun(request: StartRequest, options: StartOptions): Promise<NewRun> {
+    const { snapshot, abilities } = await catalog.pin(request.program);
+    const program = await programs.load(snapshot);
+    const input = tools.redact(admitInput(program, request.input));
+    const workdir = realFolder(request.workdir);
+    if (abilities.includes('model')) {
+      const closure = await Promise.all(closureOf(snapshot).map(programs.load));
+      await checkModels(
+        closure.flatMap(({ description }) => description.models ?? []),
+        request,
+        options,
+      );
+    }
+    const { allow = [], useDefaultModel = false, unconfined = false } = request;
+    const profile = await tools.pinProfile(snapshot.name, options.profile);
+    const terms = {
+      workdir,
+      ceiling: abilities,
+      allow,
+      standing: codeDigest(snapshot),
+      profile,
+      useDefaultModel,
+      unconfined,
+    };
+    return { snapshot, graph: program.description.graph, input, terms };
+  }
+
+  return {
+    async start(request, options = {}) {
+      const { idempotencyKey, input, ...rest } = request;
+      const keyed = keyedRequest(db, 'start', idempotencyKey, [
+        rest,
+        withinLimits(input, 'The input'),
+        options.profile ?? null,
+      ]);
+      const earlier = keyed.appliedTo();
+      if (earlier) return earlier;
+      const run = await describeRun(request, options);
+      // Asked again under the lock, since the same request may have been on its way.
+      return scheduler.begin(() => keyed.appliedTo() ?? keyed.record(insertRun(db, run)));
+    },
+
+    async keep(reference) {
+      const { snapshot, abilities } = await catalog.pin(reference);
+      const { name, digest, revision } = snapshot;
+      return { snapshotId: keepSnapshot(db, snapshot), name, digest, revision, abilities };
+    },
+
+    async launcher(snapshotId, { workdir, allow }) {
+      const snapshot = loadSnapshot(db, snapshotId);
+      const program = await programs.load(snapshot);
+      const ceiling = await programs.abilitiesOf(snapshot);
+      const profile = await tools.pinProfile(snapshot.name);
+      const admit = (input: Json): Json => tools.redact(admitInput(program, input));
+      return {
+        admit,
+        enqueue(given) {
+          const terms = {
+            workdir: realFolder(workdir),
+            ceiling,
+            allow,
+            profile,
+            useDefaultModel: false,
+            unconfined: false,
+          };
+          const run = { snapshot, graph: program.description.graph, input: admit(given), terms };
+          const id = db.transaction(() => insertRun(db, run));
+          scheduler.lookSoon();
+          events.changed('runs', id);
+          return id;
+        },
+      };
+    },
+  };
+}
