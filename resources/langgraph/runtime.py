@@ -100,7 +100,7 @@ def is_set(name: str) -> bool:
 
 
 def dotenv_value(written: str) -> str:
-    if quoted := re.fullmatch(r"""(["'])(.*?)\1(\s+#.*)?""", written):
+    if quoted := re.match(r"""(["'])(.*?)\1(?:$|(?<!\\")\s+#)""", written):
         return quoted[2].replace("\\n", "\n").replace('\\"', '"') if quoted[1] == '"' else quoted[2]
     return written.split(" #")[0].strip()
 

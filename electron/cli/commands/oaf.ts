@@ -1,14 +1,16 @@
 import { type Command, Option } from 'commander';
+import type { Ability } from '#shared/abilities';
 import { Failure } from '#shared/failure';
 import type { Session } from '../session';
+import { parseAbilities } from './run-arguments';
 
 export interface OafOptions {
   target?: 'ir' | 'langgraph' | 'native';
   input?: string;
   output?: string;
   workdir?: string;
-  allow?: string;
-  useDefaultModel?: boolean;
+  allow?: Ability[];
+  defaultModel?: boolean;
 }
 
 /** OpenAgentFlow also takes `-i=FILE` and `-o=FILE`. */
@@ -57,8 +59,8 @@ export function addOafCommands(program: Command, session: Session): void {
     (await import('./oaf/run')).run(session, file, options),
   )
     .option('--workdir <dir>', 'the folder that tools work in (default: the current one)')
-    .option('--allow <abilities>', 'grant any of write,command,network for the whole run')
-    .option('--use-default-model', 'use the default model wherever a named one is not connected');
+    .option('--allow <abilities>', 'grant any of write,command,network for the whole run', parseAbilities)
+    .option('--default-model', 'use the default model wherever a named one is not connected');
 
   oaf.helpCommand(true).allowExcessArguments();
   oaf.action(() => (oaf.args.length > 0 ? oaf.error(`unknown command '${oaf.args[0]}'`) : oaf.help()));

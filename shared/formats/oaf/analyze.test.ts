@@ -29,6 +29,10 @@ describe('syntax', () => {
     expect(found('\r\n\r\tworkflow "🌍" ;', 'error')).toMatchObject([{ line: 3, column: 16 }]);
   });
 
+  test('reports a lexer error before an earlier parser error', () => {
+    expect(errors('workflow { } }\n;')).toEqual(['unexpected_character']);
+  });
+
   test('dedents triple-quoted text, and keeps its inner blank lines and trailing spaces', () => {
     const source = sketch({ flow: LINE }).replace('"A"', '"""\n \n    a \\n \n\n   b // c\n  """');
     expect(validWorkflow(source).agents[0]?.instructions).toBe(' a \\n \n\nb // c');

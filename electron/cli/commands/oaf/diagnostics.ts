@@ -2,6 +2,7 @@ import { styleText } from 'node:util';
 import type { Diagnostic } from '#shared/formats/format';
 import type { Analysis } from '#shared/formats/oaf/analyze';
 import { normalizeLines } from '#shared/formats/oaf/syntax/lexer';
+import { printable } from '../../printable';
 import { EXIT, type Session } from '../../session';
 
 /** How much of a long line is shown on each side of the caret. */
@@ -23,14 +24,11 @@ export function renderDiagnostics({ text, diagnostics }: Analysis, stream: NodeJ
 function excerpt(source: string | undefined, { line, column }: Diagnostic): string[] {
   if (!source) return [];
   const from = Math.max(0, column - 1 - CONTEXT);
-  const lead = source.slice(from, column - 1);
+  const lead = printable(source.slice(from, column - 1));
   const padding = lead.replace(/\p{M}/gu, '').replace(WIDE, '  ').replace(/[^\t]/gu, ' ');
   const shown = printable(source.slice(from, column - 1 + CONTEXT));
   return [`  ${line} | ${shown}`, `  ${' '.repeat(String(line).length)} | ${padding}^`];
 }
-
-/** A file's control characters must not reach the terminal as commands. */
-const printable = (text: string): string => text.replace(/(?!\t)\p{Cc}/gu, '\uFFFD');
 
 /** Ends a command whose file has errors. */
 export function refuse(session: Session, analysis: Analysis): void {

@@ -49,7 +49,7 @@ export function parseDotenv(text: string): Map<string, string> {
 }
 
 function unquote(written: string): string {
-  const [, quote, content] = /^(["'])(.*?)\1(\s+#.*)?$/s.exec(written) ?? [];
+  const [, quote, content] = /^(["'])(.*?)\1(?:$|(?<!\\")\s+#)/s.exec(written) ?? [];
   if (content === undefined) return written.replace(/ #.*/s, '').trim();
   return quote === '"' ? content.replaceAll('\\n', '\n').replaceAll('\\"', '"') : content;
 }

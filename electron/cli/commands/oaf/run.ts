@@ -1,9 +1,12 @@
 import { resolve } from 'node:path';
+import type { Step } from '#shared/contract/runs';
 import { Failure } from '#shared/failure';
 import { modelDefaults, namedModels } from '#shared/formats/oaf/models';
 import type { Workflow } from '#shared/formats/oaf/syntax/tree';
 import type { Host } from '../../../host';
-import { EXIT, type Session } from '../../session';
+import { followRun, stepLine } from '../../follow';
+import { runReply } from '../../run-reply';
+import type { Session } from '../../session';
 import type { OafOptions } from '../oaf';
 import { refuse, renderDiagnostics } from './diagnostics';
 import { environmentFor } from './dotenv';
@@ -23,27 +26,20 @@ export async function run(session: Session, file: string, options: OafOptions): 
   }
 
   const host = await session.host({ env });
-  const { workdir = '.', useDefaultModel } = options;
+  const { workdir = '.', allow, defaultModel: useDefaultModel } = options;
   await checkModels(host, workflow, env, useDefaultModel);
-  const { id } = await host.runs.start({
-    program: { path: resolve(file) },
-    input,
-    workdir: resolve(workdir),
-    useDefaultModel,
-  });
-  const { status, output, error } = await host.runs.settled(id);
-  session.reply({
-    json: { run_id: id, status, output, error },
-    text: error?.message ?? JSON.stringify(output, null, 2),
-    exit: status === 'completed' ? EXIT.success : EXIT.failure,
-  });
+  const { id } = await host.runs.start({ program: { path: resolve(file) }, input, workdir, allow, useDefaultModel });
+  const onStep = (step: Step): void => {
+    if (step.kind === 'effect') session.progress(stepLine(step));
+  };
+  session.reply(runReply(await followRun(session, id, { onStep })));
 }
 
 async function checkModels(host: Host, workflow: Workflow, env: NodeJS.ProcessEnv, useDefault = false): Promise<void> {
   const readiness = await host.models.readiness({ named: namedModels(workflow, modelDefaults(env)) });
   if (readiness.state === 'no_provider') throw new Failure('no_provider', readiness.message);
   if (readiness.state === 'offer_default' && !useDefault) {
-    const offer = `Or add --use-default-model to run it on ${readiness.defaultModel}.`;
+    const offer = `Or add --default-model to run it on ${readiness.defaultModel}.`;
     throw new Failure('model_not_connected', `${readiness.message} ${offer}`);
   }
 }

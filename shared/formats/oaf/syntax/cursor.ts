@@ -20,21 +20,21 @@ export interface Cursor {
   nested<Result>(read: () => Result): Result;
 }
 
-export function createCursor(tokens: Token[]): Cursor {
-  let index = 0;
+export function createCursor(tokens: Iterator<Token, Token>): Cursor {
+  let next = tokens.next().value;
   let depth = 0;
-  const peek = (): Token => tokens[Math.min(index, tokens.length - 1)] as Token;
+  const peek = (): Token => next;
 
   function take(): Token {
-    const token = peek();
-    index++;
+    const token = next;
+    if (token.kind !== 'eof') next = tokens.next().value;
     return token;
   }
 
   function accept<Word extends string>(...words: readonly Word[]): Word | undefined {
     const { kind, text } = peek();
     const word = kind === 'keyword' || kind === 'symbol' ? words.find((candidate) => candidate === text) : undefined;
-    if (word) index++;
+    if (word) take();
     return word;
   }
 

@@ -20,11 +20,10 @@ const ADVICE: [characters: string, advice: string][] = [
 
 export const normalizeLines = (source: string): string => source.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
 
-/** Ends with an `eof` token. Throws a syntax failure at the first thing that is no token. */
-export function tokenize(raw: string): Token[] {
+/** Returns an `eof` token. Throws a syntax failure at the first thing that is no token. */
+export function* tokenize(raw: string): Generator<Token, Token> {
   const source = normalizeLines(raw);
   const positionOf = locator(source);
-  const tokens: Token[] = [];
   for (const { kind, from, to } of scan(source)) {
     if (kind === 'comment') continue;
     const at = positionOf(from);
@@ -34,10 +33,9 @@ export function tokenize(raw: string): Token[] {
       const quote = written.startsWith('"""') ? '"""' : '"';
       throw syntaxFailure(at, 'unclosed_string', `This string is never closed. End it with ${quote}.`);
     }
-    tokens.push({ kind, text: contentOf(kind, written), line: at.line, column: at.column });
+    yield { kind, text: contentOf(kind, written), line: at.line, column: at.column };
   }
-  tokens.push({ kind: 'eof', text: '', ...positionOf(source.length) });
-  return tokens;
+  return { kind: 'eof', text: '', ...positionOf(source.length) };
 }
 
 /** Offsets must be asked for in rising order. */

@@ -24,7 +24,16 @@ const PRECEDENCE: Operator[][] = [['or'], ['and'], ['==', '!='], ['<', '<=', '>'
 
 /** Throws a syntax failure at the first mistake. */
 export function parse(source: string): Workflow {
-  const cursor = createCursor(tokenize(source));
+  const tokens = tokenize(source);
+  try {
+    return file(createCursor(tokens));
+  } finally {
+    // A lexer error anywhere in the file comes before a parser error, which it has often caused.
+    while (!tokens.next().done);
+  }
+}
+
+function file(cursor: Cursor): Workflow {
   const at = cursor.expect('workflow');
   const name = string(cursor, "the workflow's name in quotes");
   const workflow: Workflow = { name, ...at, state: [], agents: [], config: [] };
