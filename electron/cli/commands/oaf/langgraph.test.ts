@@ -45,17 +45,27 @@ function askerOf({ body }: MockRequest): string {
 
 /** In any order, since a native run sends independent requests together. */
 const said = (requests: MockRequest[]) =>
-  requests.map(({ body }) => JSON.stringify([body.model, body.temperature, body.messages.map(({ content }: { content: string }) => content)])).sort();
+  requests
+    .map(({ body }) =>
+      JSON.stringify([body.model, body.temperature, body.messages.map(({ content }: { content: string }) => content)]),
+    )
+    .sort();
 
 const WORKFLOWS: [string, Sketch, Replies, input: object, final: object][] = [
   [
     'linear',
     {
-      state: 'from: string @required  raw-text: string  configurable: int @default(4)  __start__: list[string]  END: bool',
+      state:
+        'from: string @required  raw-text: string  configurable: int @default(4)  __start__: list[string]  END: bool',
       agents: { MyA: 'inputs: [from, configurable] outputs: [raw-text]', my_a: 'outputs: [__start__, END]' },
       flow: 'start -> MyA  MyA -> END  END -> my_a  my_a -> __end__  __end__ -> end',
     },
-    { MyA: ['grüße 🌍'], END: ['Nothing.'], my_a: ['```json\n{"__start__": ["x"], "END": "True"}\n```'], __end__: ['Bye.'] },
+    {
+      MyA: ['grüße 🌍'],
+      END: ['Nothing.'],
+      my_a: ['```json\n{"__start__": ["x"], "END": "True"}\n```'],
+      __end__: ['Bye.'],
+    },
     { from: 'Ann' },
     { from: 'Ann', 'raw-text': 'grüße 🌍', configurable: 4, __start__: ['x'], END: true },
   ],
@@ -108,18 +118,21 @@ const WORKFLOWS: [string, Sketch, Replies, input: object, final: object][] = [
   ],
 ];
 
-test.each(WORKFLOWS)('a %s workflow says and ends the same natively and on LangGraph', async (_, parts, replies, input, final) => {
-  const requests = [];
-  for (const runtime of ['native', 'langgraph']) {
-    const { oaf, mock, temporary } = await project(parts, replies, { 'in.json': JSON.stringify(input) });
-    const { exit, stdout, stderr } = await oaf(`run flow.oaf in.json --runtime ${runtime}`);
-    expect(exit, stderr).toBe(0);
-    expect(JSON.parse(stdout)).toEqual(final);
-    expect(readdirSync(temporary)).toEqual([]);
-    requests.push(said(mock.requests));
-  }
-  expect(requests[1]).toEqual(requests[0]);
-});
+test.each(WORKFLOWS)(
+  'a %s workflow says and ends the same natively and on LangGraph',
+  async (_, parts, replies, input, final) => {
+    const requests = [];
+    for (const runtime of ['native', 'langgraph']) {
+      const { oaf, mock, temporary } = await project(parts, replies, { 'in.json': JSON.stringify(input) });
+      const { exit, stdout, stderr } = await oaf(`run flow.oaf in.json --runtime ${runtime}`);
+      expect(exit, stderr).toBe(0);
+      expect(JSON.parse(stdout)).toEqual(final);
+      expect(readdirSync(temporary)).toEqual([]);
+      requests.push(said(mock.requests));
+    }
+    expect(requests[1]).toEqual(requests[0]);
+  },
+);
 
 test('the export reaches Anthropic and Gemini too', async () => {
   const agents = { A: 'model: "claude-haiku-4-5" outputs: [a]', B: 'model: "gemini-2.5-flash" outputs: [b]' };
@@ -149,12 +162,16 @@ describe('the export fails with one clear line', () => {
 
 test('a saved script overrides its embedded input by key, checks it, and trusts no .env with an address', async () => {
   const parts = { state: 'a: string @required  b: int @required  c: int', flow: 'start -> A  A -> end' };
-  const { oaf, cwd, env } = await project(parts, { A: ['Seen.'] }, {
-    'embedded.json': '{"a": "kept", "c": 1}',
-    'good.json': '\uFEFF{"b": 0, "c": 2}',
-    'bad.json': '{"b": "1"}',
-    '.env': `OPENAI_API_KEY="${MOCK_KEY}" # mine\r\nOPENAI_API_BASE=nowhere`,
-  });
+  const { oaf, cwd, env } = await project(
+    parts,
+    { A: ['Seen.'] },
+    {
+      'embedded.json': '{"a": "kept", "c": 1}',
+      'good.json': '\uFEFF{"b": 0, "c": 2}',
+      'bad.json': '{"b": "1"}',
+      '.env': `OPENAI_API_KEY="${MOCK_KEY}" # mine\r\nOPENAI_API_BASE=nowhere`,
+    },
+  );
   await oaf('compile flow.oaf -t langgraph -i embedded.json -o flow.py');
   const script = (...args: string[]) =>
     promisify(execFile)(LANGGRAPH_PYTHON, ['flow.py', ...args], {
