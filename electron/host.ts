@@ -1,5 +1,6 @@
 import { mkdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
+import { type Author, createAuthor } from './author';
 import { type Catalog, createCatalog } from './catalog';
 import { type Chats, createChats } from './chat';
 import { createRuns, type Runs } from './engine';
@@ -7,6 +8,7 @@ import { createEvents, type Events } from './events';
 import { createFormats, type Formats } from './formats';
 import type { Foundation } from './foundation';
 import { createModels, type Models } from './models';
+import { createOutcomes, type Outcomes } from './outcomes';
 import type { Platform } from './platform';
 import { type Authoring, createAuthoring } from './publish';
 import { createPython } from './python';
@@ -16,7 +18,9 @@ import { openDatabase } from './store/database';
 import { createSystem, type System } from './system';
 import { headlessPlatform } from './system/headless-platform';
 import { watchOtherProcesses } from './system/watch';
+import { createEngines, type Engines } from './temporal';
 import { createTools, type Tools } from './tools';
+import { createTriggers, type Triggers } from './triggers';
 
 export interface HostOptions extends Pick<Foundation, 'home' | 'resources'> {
   platform?: Platform;
@@ -34,6 +38,10 @@ export interface Host {
   sources: Sources;
   system: System;
   tools: Tools;
+  author: Author;
+  outcomes: Outcomes;
+  triggers: Triggers;
+  engines: Engines;
   formats: Formats;
   events: Events;
   close(): Promise<void>;
@@ -58,13 +66,33 @@ export function createHost({ resources, env = process.env, resident = false, ...
   const authoring = createAuthoring({ ...foundation, formats, catalog });
   const runs = createRuns({ ...foundation, formats, catalog, tools, models });
   const chats = createChats({ ...foundation, catalog, runs, models });
+  const author = createAuthor({ ...foundation, formats, catalog, authoring, runs, models, tools });
+  const outcomes = createOutcomes({ ...foundation, runs });
+  const triggers = createTriggers({ ...foundation, catalog, runs });
+  const engines = createEngines({ ...foundation });
   const system = createSystem({ ...foundation, sandbox, python });
 
   async function close(): Promise<void> {
     stopWatching();
-    for (const service of [chats, runs, catalog, tools]) await service.close();
+    for (const service of [triggers, author, outcomes, engines, chats, runs, catalog, tools]) await service.close();
     db.close();
   }
 
-  return { authoring, catalog, chats, models, runs, sources, system, tools, formats, events, close };
+  return {
+    authoring,
+    catalog,
+    chats,
+    models,
+    runs,
+    sources,
+    system,
+    tools,
+    author,
+    outcomes,
+    triggers,
+    engines,
+    formats,
+    events,
+    close,
+  };
 }

@@ -3,10 +3,14 @@ import { Failure } from '#shared/failure';
 import { version } from '../../package.json';
 import { installationAt } from '../installation';
 import { addAppCommands } from './commands/app';
+import { addAuthorCommands } from './commands/author';
 import { addDoctorCommand } from './commands/doctor';
 import { addOafCommands } from './commands/oaf';
+import { addOutcomeCommands } from './commands/outcomes';
 import { addRunCommands } from './commands/runs';
 import { addSourceCommands } from './commands/sources';
+import { addTriggerCommands } from './commands/triggers';
+import { addWorkerCommand } from './commands/worker';
 import { addWorkflowCommands } from './commands/workflows';
 import { createSession, EXIT } from './session';
 
@@ -16,6 +20,10 @@ const COMMANDS = [
   addSourceCommands,
   addRunCommands,
   addOafCommands,
+  addAuthorCommands,
+  addTriggerCommands,
+  addOutcomeCommands,
+  addWorkerCommand,
   addDoctorCommand,
 ];
 

@@ -12,6 +12,9 @@ const AFFECTED: Record<Topic, QueryKey[]> = {
   chats: [api.chats.key()],
   models: [api.models.settings.key(), api.models.readiness.key()],
   tools: [api.tools.key()],
+  triggers: [api.triggers.key()],
+  outcomes: [api.outcomes.key()],
+  engines: [api.engines.key()],
 };
 
 export const useConnection = create<{ lost: boolean }>(() => ({ lost: false }));

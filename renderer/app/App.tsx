@@ -18,6 +18,7 @@ const RunsPage = lazy(async () => ({ default: (await import('../runs/RunsPage'))
 const RunPage = lazy(async () => ({ default: (await import('../runs/RunPage')).RunPage }));
 const InboxPage = lazy(async () => ({ default: (await import('../runs/InboxPage')).InboxPage }));
 const AuthoringPage = lazy(async () => ({ default: (await import('../authoring/AuthoringPage')).AuthoringPage }));
+const TriggersPage = lazy(async () => ({ default: (await import('../triggers/TriggersPage')).TriggersPage }));
 const SettingsPage = lazy(async () => ({ default: (await import('../settings/SettingsPage')).SettingsPage }));
 
 export function App(): ReactNode {
@@ -62,6 +63,8 @@ function pageAt(route: Route, visit: number): ReactNode {
       return <InboxPage />;
     case 'authoring':
       return <AuthoringPage key={route.path} path={route.path} />;
+    case 'triggers':
+      return <TriggersPage program={route.program} />;
     case 'settings':
       return <SettingsPage section={route.section} />;
   }

@@ -42,6 +42,7 @@ export function Sidebar(): ReactNode {
       {item('runs')}
       <SidebarGroup title="Abilities">
         {item('programs')}
+        {item('triggers')}
         {item('authoring')}
       </SidebarGroup>
       <div className="-mx-2 min-h-0 flex-1 overflow-y-auto px-2 pb-2">

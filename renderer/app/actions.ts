@@ -13,6 +13,7 @@ import {
   Sparkles,
   SquarePen,
   Sun,
+  Zap,
 } from 'lucide-react';
 import { useEffect } from 'react';
 import type { ShellCommand } from '#shared/contract/shell';
@@ -39,6 +40,7 @@ export const ACTIONS = {
   programs: { label: 'Programs', icon: LibraryBig, key: '1', run: go({ page: 'programs' }) },
   runs: { label: 'Runs', icon: Activity, key: '2', run: go({ page: 'runs' }) },
   inbox: { label: 'Needs you', icon: Inbox, key: '3', run: go({ page: 'inbox' }) },
+  triggers: { label: 'Triggers', icon: Zap, run: go({ page: 'triggers' }) },
   authoring: { label: 'Author', icon: PencilRuler, run: go({ page: 'authoring' }) },
   bind: { label: 'Bind a checkout', icon: FolderGit2, key: 'o', run: () => showOverlay('sources') },
   refresh: { label: 'Refresh programs', icon: RefreshCw, run: refresh },

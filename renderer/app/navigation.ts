@@ -10,6 +10,8 @@ export type Route =
   | { page: 'runs' }
   | { page: 'run'; id: string }
   | { page: 'inbox' }
+  /** With `program`, opens on a new trigger for the program of that name. */
+  | { page: 'triggers'; program?: string }
   | { page: 'authoring'; path?: string }
   | { page: 'settings'; section?: string };
 

@@ -1,14 +1,31 @@
 import type { ContractRouterClient } from '@orpc/contract';
+import { author } from './author';
 import { authoring } from './authoring';
 import { catalog } from './catalog';
 import { chats } from './chats';
+import { engines } from './engines';
 import { models } from './models';
+import { outcomes } from './outcomes';
 import { runs } from './runs';
 import { sources } from './sources';
 import { system } from './system';
 import { tools } from './tools';
+import { triggers } from './triggers';
 
 /** The one API between the window and the host. An error from it carries a `FailureRecord` as its `data`. */
-export const contract = { authoring, catalog, chats, models, runs, sources, system, tools };
+export const contract = {
+  triggers,
+  outcomes,
+  engines,
+  author,
+  authoring,
+  catalog,
+  chats,
+  models,
+  runs,
+  sources,
+  system,
+  tools,
+};
 
 export type Client = ContractRouterClient<typeof contract>;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { returns, streams } from './procedure';
 
-export type Topic = 'catalog' | 'runs' | 'chats' | 'models' | 'tools';
+export type Topic = 'catalog' | 'runs' | 'chats' | 'models' | 'tools' | 'triggers' | 'outcomes' | 'engines';
 
 export type HostEvent =
   /** Stored state changed: that of the run or chat `id`, or without one, anything under the topic. */

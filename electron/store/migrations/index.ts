@@ -3,6 +3,9 @@ import { runs } from './002-runs';
 import { chats } from './003-chats';
 import { models } from './004-models';
 import { tools } from './005-tools';
+import { triggers } from './006-triggers';
+import { outcomes } from './007-outcomes';
+import { engines } from './008-engines';
 
 /** Applied in order; `PRAGMA user_version` counts them. A released one never changes: add the next. */
-export const MIGRATIONS: readonly string[] = [catalog, runs, chats, models, tools];
+export const MIGRATIONS: readonly string[] = [catalog, runs, chats, models, tools, triggers, outcomes, engines];

@@ -1,0 +1,5 @@
+import type { ReactNode } from 'react';
+
+export function Backup(): ReactNode {
+  return null;
+}

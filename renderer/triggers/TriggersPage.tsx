@@ -1,0 +1,5 @@
+import type { ReactNode } from 'react';
+
+export function TriggersPage(_props: { program?: string }): ReactNode {
+  return null;
+}
