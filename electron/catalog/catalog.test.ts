@@ -241,7 +241,7 @@ describe('trust', () => {
     const host = catalogHost({ home: first.home });
     expect(await host.sources.list()).toMatchObject([{ missing: true, programCount: 2 }]);
     await expect(host.catalog.use({ name: 'a' })).rejects.toMatchObject({ code: 'missing_source' });
-    expect((await host.catalog.show({ id: `${id}:a.yaml` })).obstacle?.remedy).toContain('relocate');
+    expect((await host.catalog.show({ id: `${id}:a.yaml` })).obstacle?.remedy).toContain('Relocate');
     await host.sources.relocate({ id, path: moved });
     expect(await states(host)).toEqual(['a usable', 'b unauthorized']);
     expect((await host.catalog.list()).programs[0]?.favorite).toBe(true);
