@@ -1,8 +1,8 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import clsx from 'clsx';
-import { BadgeCheck, Ellipsis, GitCommitHorizontal, Pencil, Play, ShieldOff, Star } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useState } from 'react';
-import type { ProgramDetail, ProgramSummary } from '#shared/contract/catalog';
+import { BadgeCheck, Ellipsis, GitCommitHorizontal, Pencil, Play, ShieldOff, Star, Zap } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { ProgramSummary } from '#shared/contract/catalog';
 import { api, client } from '../api/client';
 import { navigate } from '../app/navigation';
 import { showOverlay } from '../app/overlay';
@@ -12,17 +12,11 @@ import { Button, IconButton } from '../ui/Button';
 import { shortHash } from '../ui/format';
 import { Menu, MenuItem } from '../ui/Menu';
 import { Notice } from '../ui/Notice';
-import { Loaded, Loading } from '../ui/States';
-import { Tabs } from '../ui/Tabs';
+import { Loaded } from '../ui/States';
 import { toast } from '../ui/toast-store';
 import { catalog, isRevocable, needsAuthorizing, useFormatLabel, useIsFavorite } from './catalog';
-import { Overview } from './Overview';
+import { DetailTabs } from './DetailTabs';
 import { ProgramIcon } from './ProgramIcon';
-import { RecentRuns } from './RecentRuns';
-import { SourceFiles } from './SourceFiles';
-
-const GraphView = lazy(async () => ({ default: (await import('../runs/GraphView')).GraphView }));
-const RevisionHistory = lazy(async () => ({ default: (await import('../authoring/RevisionHistory')).RevisionHistory }));
 
 export function ProgramPane({ program }: { program: ProgramSummary }): ReactNode {
   const { id, name, summary, usable } = program;
@@ -56,6 +50,9 @@ export function ProgramPane({ program }: { program: ProgramSummary }): ReactNode
           <Menu trigger={<Button variant="ghost" icon={Ellipsis} aria-label="More actions" />}>
             <MenuItem icon={Pencil} onSelect={() => edit.mutate()}>
               {detail.data?.workingCopy ? 'Edit' : 'Edit a copy'}
+            </MenuItem>
+            <MenuItem icon={Zap} disabled={!usable} onSelect={() => navigate({ page: 'triggers', program: name })}>
+              Add a trigger
             </MenuItem>
             {isRevocable(program) && (
               <MenuItem icon={ShieldOff} danger onSelect={() => revoke.mutate({ programIds: [id] })}>
@@ -142,47 +139,5 @@ function ObstacleNotice({ program, onEdit, onRevoke }: ObstacleNoticeProps): Rea
     <Notice tone="warning" title={title} action={<Button size="sm" {...remedies[obstacle.code]} />}>
       {needsAuthorizing(program) ? 'Look over what it can do, then authorize it if you trust it.' : obstacle.remedy}
     </Notice>
-  );
-}
-
-function DetailTabs({ program }: { program: ProgramDetail }): ReactNode {
-  const [tab, setTab] = useState('overview');
-  const [file, setFile] = useState<string>();
-  const graph = program.description?.graph;
-  const later = (content: ReactNode): ReactNode => <Suspense fallback={<Loading />}>{content}</Suspense>;
-  function openFile(path: string): void {
-    setFile(path);
-    setTab('source');
-  }
-  return (
-    <Tabs
-      label="About this program"
-      listClassName="px-5"
-      value={tab}
-      onChange={setTab}
-      tabs={[
-        { id: 'overview', label: 'Overview', content: <Overview program={program} onOpenFile={openFile} /> },
-        graph && {
-          id: 'graph',
-          label: 'Graph',
-          content: later(
-            <div className="h-full">
-              <GraphView graph={graph} />
-            </div>,
-          ),
-        },
-        { id: 'source', label: 'Source', content: <SourceFiles program={program} chosen={file} onChoose={setFile} /> },
-        { id: 'runs', label: 'Runs', content: <RecentRuns name={program.name} /> },
-        program.revision !== undefined && {
-          id: 'revisions',
-          label: 'Revisions',
-          content: later(
-            <div className="p-5">
-              <RevisionHistory name={program.name} />
-            </div>,
-          ),
-        },
-      ]}
-    />
   );
 }

@@ -1,0 +1,54 @@
+import { lazy, type ReactNode, Suspense, useState } from 'react';
+import type { ProgramDetail } from '#shared/contract/catalog';
+import { Loading } from '../ui/States';
+import { Tabs } from '../ui/Tabs';
+import { Overview } from './Overview';
+import { RecentRuns } from './RecentRuns';
+import { SourceFiles } from './SourceFiles';
+
+const GraphView = lazy(async () => ({ default: (await import('../runs/GraphView')).GraphView }));
+const RevisionHistory = lazy(async () => ({ default: (await import('../authoring/RevisionHistory')).RevisionHistory }));
+const ProgramOutcomes = lazy(async () => ({ default: (await import('../outcomes/ProgramOutcomes')).ProgramOutcomes }));
+
+export function DetailTabs({ program }: { program: ProgramDetail }): ReactNode {
+  const [tab, setTab] = useState('overview');
+  const [file, setFile] = useState<string>();
+  const graph = program.description?.graph;
+  const later = (content: ReactNode): ReactNode => <Suspense fallback={<Loading />}>{content}</Suspense>;
+  function openFile(path: string): void {
+    setFile(path);
+    setTab('source');
+  }
+  return (
+    <Tabs
+      label="About this program"
+      listClassName="px-5"
+      value={tab}
+      onChange={setTab}
+      tabs={[
+        { id: 'overview', label: 'Overview', content: <Overview program={program} onOpenFile={openFile} /> },
+        graph && {
+          id: 'graph',
+          label: 'Graph',
+          content: later(
+            <div className="h-full">
+              <GraphView graph={graph} />
+            </div>,
+          ),
+        },
+        { id: 'source', label: 'Source', content: <SourceFiles program={program} chosen={file} onChoose={setFile} /> },
+        { id: 'runs', label: 'Runs', content: <RecentRuns name={program.name} /> },
+        { id: 'outcomes', label: 'Outcomes', content: later(<ProgramOutcomes name={program.name} />) },
+        program.revision !== undefined && {
+          id: 'revisions',
+          label: 'Revisions',
+          content: later(
+            <div className="p-5">
+              <RevisionHistory name={program.name} />
+            </div>,
+          ),
+        },
+      ]}
+    />
+  );
+}
