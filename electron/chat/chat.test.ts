@@ -11,7 +11,7 @@ const PATIENCE = { timeout: 20_000, interval: 10 };
 
 async function chatWithProgram(script: MockReply[]) {
   const { host, mock } = await hostWithModel(script);
-  await host.sources.bind({ path: tempFolder(Object.fromEntries(template(PROGRAM.name).files)) });
+  await host.sources.bindFolder({ path: tempFolder(Object.fromEntries(template(PROGRAM.name).files)) });
   const { programs } = await host.catalog.list();
   await host.sources.authorize({
     programIds: programs.filter(({ name }) => name === PROGRAM.name).map(({ id }) => id),
