@@ -6,6 +6,9 @@ export default defineConfig({
   // Generous, because journeys start real processes and speed is measured by the benchmarks instead.
   timeout: 180_000,
   expect: { timeout: 30_000 },
+  // Each journey has its own data folder and port, and keeps about one core busy.
+  fullyParallel: true,
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   use: {

@@ -56,7 +56,10 @@ export const test = base.extend<{ app: App }>({
       },
     });
 
-    if (testInfo.status !== 'passed') await instance?.page.screenshot({ path: testInfo.outputPath('failure.png') });
+    if (testInfo.status !== 'passed') {
+      // A page that has crashed gives no picture, and the app must still be stopped.
+      await instance?.page.screenshot({ path: testInfo.outputPath('failure.png') }).catch(() => {});
+    }
     await stop('quit');
     rmSync(root, { recursive: true, force: true });
     expect(pageErrors).toEqual([]);

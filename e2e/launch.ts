@@ -18,7 +18,8 @@ export async function launchInBrowser(
   const server = spawnCli(['serve', '--json'], options);
   server.stderr.pipe(process.stderr);
   const exited = once(server, 'exit');
-  const [line] = await once(createInterface(server.stdout), 'line');
+  const { value: line } = await createInterface(server.stdout)[Symbol.asyncIterator]().next();
+  if (!line?.includes('"url"')) throw new Error(`The server did not start. ${line ?? ''}`);
   const context = await browser.newContext({ ...view, permissions: ['clipboard-read', 'clipboard-write'] });
   const page = await context.newPage();
   await page.goto(JSON.parse(line).url);

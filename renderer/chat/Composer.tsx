@@ -1,6 +1,7 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { ArrowUp, Square, Workflow } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useRef, useState } from 'react';
+import { flushSync } from 'react-dom';
 import type { ProgramSummary } from '#shared/contract/catalog';
 import { api, client } from '../api/client';
 import { ACTIONS } from '../app/actions';
@@ -41,11 +42,17 @@ export function Composer({ chatId, storedDraft, replying }: ComposerProps): Reac
     if (chatId || !isLookup) opener.ensureChat().then((id) => saveText(id, next), toast.error);
   }
 
+  /** Leaves the caret between the two parts. */
+  function editAround(before: string, after: string): void {
+    flushSync(() => edit(before + after));
+    box.current?.setSelectionRange(before.length, before.length);
+  }
+
   function pick({ name }: ProgramSummary): void {
     if (!mention) return;
     const isUse = text[mention.start] === '/';
-    box.current?.setRangeText(isUse ? '' : `@${name} `, mention.start, caret ?? text.length, 'end');
-    edit(box.current?.value ?? '');
+    const before = text.slice(0, mention.start) + (isUse ? '' : `@${name} `);
+    editAround(before, text.slice(caret));
     setCaret(undefined);
     if (isUse) void opener.openForm({ name });
   }
@@ -83,7 +90,7 @@ export function Composer({ chatId, storedDraft, replying }: ComposerProps): Reac
   }
 
   function beginLookup(): void {
-    edit(`/${text && ' '}${text}`);
+    editAround('/', text && ` ${text}`);
     setCaret(1);
     box.current?.focus();
   }
