@@ -4,8 +4,8 @@ import type { Format } from '#shared/formats/format';
 import { createOafFormat } from '#shared/formats/oaf/index';
 import { processFormat } from '#shared/formats/process/index';
 import { createPythonFormat } from '#shared/formats/python/index';
+import type { PythonPort } from '#shared/formats/python/port';
 import type { Foundation } from './foundation';
-import type { Python } from './python';
 
 export interface Formats {
   all: readonly Format[];
@@ -13,7 +13,7 @@ export interface Formats {
 }
 
 /** The registry: the one place outside their folders that names the formats. */
-export function createFormats({ python, env }: Pick<Foundation, 'env'> & { python: Python }): Formats {
+export function createFormats({ python, env }: Pick<Foundation, 'env'> & { python: PythonPort }): Formats {
   const all: Format[] = [createPythonFormat(python), createOafFormat({ env }), colossusFormat, processFormat];
   return {
     all,

@@ -1,9 +1,12 @@
 import { type Failure, isFailure, toFailureRecord } from '#shared/failure';
 import type { Json } from '#shared/json';
+import { alarm } from './alarm';
 import type { ActiveRun, Services } from './calls/call';
+import { dispatch } from './calls/dispatch';
 import { createSession, diverged, type Session } from './session';
 import { openJournal } from './store/journal';
 import { type Ending, finish, holds, interrupt, type Lease, suspend } from './store/leases';
+import { openLedger } from './store/ledger';
 import { lineageOf, readRun, readValues } from './store/runs';
 import { loadSnapshot } from './store/snapshots';
 import { leaseLost, storageFailure, type Writer, type WriterEvents } from './store/writer';
@@ -54,7 +57,18 @@ export function execute(services: ExecutionServices, lease: Lease): Execution {
     const program = await programs.load(loadSnapshot(db, row.snapshot_id));
     if (over) return;
     const journal = openJournal(db, writer, runId, lineage);
-    const run: ActiveRun = { ...services, row, lineage, terms, program, journal, writer, onParked: review };
+    const run: ActiveRun = {
+      ...services,
+      ...{ row, lineage, terms, program, journal, writer, ledger: openLedger(db), onParked: review },
+      async prepare(request, scope) {
+        const prepared = await tools.prepare(request.tool, request.args, scope);
+        return { ...prepared, dispatch: (call) => dispatch(call, prepared, request) };
+      },
+      alarm(time, ring) {
+        const timer = alarm(time, ring);
+        return () => clearTimeout(timer);
+      },
+    };
     const started = createSession(run, { onChange: review, onViolation, onFault });
     session = started;
     if (row.cancelling) started.cancel();

@@ -43,11 +43,12 @@ export function repeatedEffects(db: Database, id: string, fromStep?: number): St
 
 /** Call in a transaction. Consent lasts for one run, so the new one has only `allow` and standing grants. */
 export function insertRerun(db: Database, id: string, fromStep: number | undefined, allow: Ability[] = []): string {
-  const snapshot = loadSnapshot(db, readRun(db, id).snapshot_id);
+  const { snapshot_id: snapshotId, remote } = readRun(db, id);
+  const snapshot = loadSnapshot(db, snapshotId);
   const { terms, input, graph } = readValues(db, id);
   const carried = fromStep === undefined ? [] : carriedSteps(db, id, fromStep);
-  const own = { workdir: realFolder(terms.workdir), allow, standing: codeDigest(snapshot) };
-  const rerunId = insertRun(db, { snapshot, graph, input, terms: { ...terms, ...own } });
+  const own = { workdir: remote ? terms.workdir : realFolder(terms.workdir), allow, standing: codeDigest(snapshot) };
+  const rerunId = insertRun(db, { snapshot, graph, input, terms: { ...terms, ...own }, remote });
   for (const [index, { number }] of carried.entries()) {
     db.run(
       `INSERT INTO steps (run_id, number, attempt, binding, ${COPIED})

@@ -2,11 +2,11 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { type Failure, messageOf } from '#shared/failure';
 import type { Foundation } from '../foundation';
 import { alarm } from './alarm';
+import { createAnnouncer } from './announce';
 import type { Services } from './calls/call';
 import { type Execution, type ExecutionServices, execute } from './execution';
 import { claim, interrupt, type Lease, ownerIsGone, renew } from './store/leases';
 import { lineageOf, type RunRow, readRun } from './store/runs';
-import type { StepWait } from './store/steps';
 import { waitsUnder } from './store/waits';
 import { createWriters, storageFailure } from './store/writer';
 
@@ -49,11 +49,7 @@ export function createScheduler(deps: Foundation & Pick<Services, 'tools' | 'pro
     for (const id of runIds) events.changed('runs', id);
   }
 
-  function announce(program: string, wait: StepWait): void {
-    if (wait.kind === 'question') platform.notify({ title: `${program} needs you`, body: wait.question.prompt });
-    if (wait.kind === 'consent') platform.notify({ title: `${program} asks for consent`, body: wait.preview.title });
-    if (wait.kind === 'uncertain') platform.notify({ title: `${program} needs a decision`, body: wait.reason });
-  }
+  const announce = createAnnouncer(platform);
 
   const services: ExecutionServices = { db, tools, programs, advance, announce, changed, writerFor: createWriters(db) };
 
@@ -74,7 +70,10 @@ export function createScheduler(deps: Foundation & Pick<Services, 'tools' | 'pro
   }
 
   function leaveQueued(id: string): Lease[] {
-    db.run("UPDATE runs SET status = 'queued' WHERE id = ? AND status IN ('waiting', 'uncertain')", id);
+    db.run(
+      "UPDATE runs SET status = 'queued' WHERE id = ? AND status IN ('waiting', 'uncertain') AND remote IS NULL",
+      id,
+    );
     return [];
   }
 
@@ -112,7 +111,9 @@ export function createScheduler(deps: Foundation & Pick<Services, 'tools' | 'pro
       active.get(run.id)?.lease.generation !== run.generation &&
       (faults.get(run.id)?.generation === run.generation || ownerIsGone(run));
     // Children first, since a parent is uncertain when its child is.
-    return db.all<RunRow>("SELECT * FROM runs WHERE status = 'running' ORDER BY position DESC").filter(isOrphan);
+    return db
+      .all<RunRow>("SELECT * FROM runs WHERE status = 'running' AND remote IS NULL ORDER BY position DESC")
+      .filter(isOrphan);
   }
 
   function recover(): void {
@@ -124,7 +125,7 @@ export function createScheduler(deps: Foundation & Pick<Services, 'tools' | 'pro
       const doubt = unknown && waitsUnder(db, run).find(({ wait }) => wait.kind === 'uncertain');
       if (doubt) announce(run.program, doubt.wait);
     }
-    advanceAll(() => db.all("SELECT id FROM runs WHERE status = 'queued' AND cancelling"));
+    advanceAll(() => db.all("SELECT id FROM runs WHERE status = 'queued' AND remote IS NULL AND cancelling"));
   }
 
   function faultOf(runId: string): { code: string; message: string } | undefined {
@@ -140,7 +141,7 @@ export function createScheduler(deps: Foundation & Pick<Services, 'tools' | 'pro
   const dueRuns = (): { id: string }[] => [
     ...db.all<RunRow>("SELECT id FROM runs WHERE status IN ('waiting', 'uncertain') AND wake_at <= ?", Date.now()),
     ...db.all<RunRow>(
-      "SELECT id FROM runs WHERE status = 'queued' ORDER BY position LIMIT ?",
+      "SELECT id FROM runs WHERE status = 'queued' AND remote IS NULL ORDER BY position LIMIT ?",
       Math.max(0, QUEUE_WIDTH - active.size),
     ),
   ];
@@ -168,7 +169,7 @@ export function createScheduler(deps: Foundation & Pick<Services, 'tools' | 'pro
     const next = db.get<{ at: number | null }>(
       "SELECT min(wake_at) AS at FROM runs WHERE status IN ('waiting', 'uncertain')",
     );
-    const running = db.get("SELECT 1 FROM runs WHERE status = 'running'");
+    const running = db.get("SELECT 1 FROM runs WHERE status = 'running' AND remote IS NULL");
     return Math.min(next?.at ?? Infinity, running ? heartbeat : Infinity);
   }
 

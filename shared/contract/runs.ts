@@ -96,6 +96,10 @@ export type Run = RunSummary & {
   artifacts: Artifact[];
   /** The execution parameters that the program planned for itself. */
   plan?: Json;
+  /** The goals that it or its descendants did not meet. */
+  unmetGoals?: { reason: string; open: string[] }[];
+  /** Present when it lives on Temporal. `notice` says why it is not moving, or why what is shown may be behind. */
+  remote?: { address: string; taskQueue: string; notice?: string };
 };
 
 /** "Always for this program": it belongs to a content digest, so changed code does not inherit it. */
@@ -141,6 +145,8 @@ export const runs = {
   list: returns<RunSummary[]>().input(
     z.object({
       program: z.string().optional(),
+      /** Part of a program's name, in any case. */
+      search: z.string().optional(),
       statuses: z.array(runStatus).optional(),
       before: z.string().optional(),
       limit: pageSize,
@@ -148,7 +154,16 @@ export const runs = {
   ),
   show: returns<Run>().input(run),
   /** The last `limit` steps whose number is below `before`, in ascending order. */
-  steps: returns<Step[]>().input(run.extend({ before: z.number().int().optional(), limit: pageSize })),
+  steps: returns<Step[]>().input(
+    run.extend({
+      before: z.number().int().optional(),
+      limit: pageSize,
+      /** Only this graph node's. */
+      node: z.string().optional(),
+      /** Only this call's attempts. */
+      key: z.string().optional(),
+    }),
+  ),
   step: returns<StepDetail>().input(step),
   /** Questions, consents and uncertain effects of all runs, oldest first. */
   inbox: returns<Wait[]>(),

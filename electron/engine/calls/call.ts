@@ -1,13 +1,15 @@
 import type { Preview } from '#shared/contract/runs';
 import { Failure } from '#shared/failure';
 import type { Json } from '#shared/json';
+import type { EffectRequest } from '#shared/run-context';
 import type { Database } from '../../store/database';
 import type { Tools } from '../../tools';
-import { alarm } from '../alarm';
+import type { PreparedCall, ToolScope } from '../../tools/tool';
 import type { LoadedProgram, Programs } from '../programs';
 import type { Attempt, CallIdentity, Journal, Progress } from '../store/journal';
+import type { Ledger } from '../store/ledger';
 import type { RunRow, Terms } from '../store/runs';
-import { type Outcome, type Reply, readStep, type StepRow, type StepWait, storeReply } from '../store/steps';
+import type { Outcome, Reply, StepRow, StepWait } from '../store/steps';
 import type { Writer } from '../store/writer';
 import { fromColumn, toColumn } from '../values';
 
@@ -21,14 +23,28 @@ export interface Services {
   announce(program: string, wait: StepWait): void;
 }
 
-/** A run that this process is driving. */
-export interface ActiveRun extends Services {
+/** Why nobody knows whether the effect happened. */
+export type Unknown = { unknown: string };
+
+/** An effect whose arguments were accepted, and which has changed nothing yet. */
+export interface ReadyEffect extends Omit<PreparedCall, 'run'> {
+  /** Call once its intent is durable. */
+  dispatch(call: OpenCall): Promise<Outcome | Unknown>;
+}
+
+/** A run that is being driven, in this process or in a Temporal workflow. */
+export interface ActiveRun extends Omit<Services, 'db' | 'tools'> {
+  ledger: Ledger;
+  tools: Pick<Tools, 'redact'>;
   row: RunRow;
   lineage: string[];
   terms: Terms;
   program: LoadedProgram;
   journal: Journal;
-  writer: Writer;
+  writer: Pick<Writer, 'atomically' | 'durable'>;
+  prepare(request: EffectRequest, scope: ToolScope): Promise<ReadyEffect>;
+  /** Rings at `time` or earlier. Returns the function that calls it off. */
+  alarm(time: number, ring: () => void): () => void;
   /** Tells the run that one of its calls has nothing to do. */
   onParked(): void;
 }
@@ -78,9 +94,9 @@ export function stopFailure(cause: StopCause): Failure {
 export const timeoutFailure = (what: string, ms = 0): Failure => new Failure('timeout', `${what} within ${ms} ms.`);
 
 export function openCall(run: ActiveRun, identity: CallIdentity): OpenCall {
-  const { db, journal, writer, row } = run;
+  const { ledger, journal, writer, row } = run;
   const recorded = journal.recorded.get(identity.place.key);
-  const previous = recorded && readStep(db, row.id, recorded.number);
+  const previous = recorded && ledger.step(row.id, recorded.number);
   let attempts = recorded?.attempt ?? 0;
   let attempt: Attempt | undefined = previous?.finished_at === null ? recorded : undefined;
   let resume = (): void => {};
@@ -110,10 +126,10 @@ export function openCall(run: ActiveRun, identity: CallIdentity): OpenCall {
     },
     close: (outcome, turn) => journal.close(attempt ?? call.record({ status: 'running' }), outcome, turn),
     park(until = Infinity, busy = false) {
-      const timer = until < Infinity ? alarm(until, call.wake) : undefined;
+      const callOff = until < Infinity ? run.alarm(until, call.wake) : undefined;
       call.parked = { until, busy };
       run.onParked();
-      return new Promise<void>((resolve) => (resume = resolve)).finally(() => clearTimeout(timer));
+      return new Promise<void>((resolve) => (resume = resolve)).finally(callOff);
     },
     wake() {
       call.parked = undefined;
@@ -129,11 +145,8 @@ export function openCall(run: ActiveRun, identity: CallIdentity): OpenCall {
       run.announce(row.program, wait);
       return wait;
     },
-    reply() {
-      const sql = 'SELECT reply FROM steps WHERE run_id = ? AND number = ?';
-      return attempt && fromColumn(db.get<StepRow>(sql, row.id, attempt.number)?.reply ?? null);
-    },
-    offer: (reply) => void writer.atomically(() => attempt && storeReply(db, row.id, attempt.number, reply)),
+    reply: () => attempt && ledger.reply(row.id, attempt.number),
+    offer: (reply) => void writer.atomically(() => attempt && ledger.storeReply(row.id, attempt.number, reply)),
   };
   return call;
 }

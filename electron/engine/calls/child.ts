@@ -2,27 +2,27 @@ import { Failure } from '#shared/failure';
 import { LIMITS } from '#shared/limits';
 import type { ChildRequest } from '#shared/run-context';
 import { admitInput } from '../programs';
-import { insertRun, type NewRun, type RunRow, readRun, readValues, requestCancel } from '../store/runs';
+import type { NewRun, RunRow } from '../store/runs';
 import { closureOf } from '../store/snapshots';
 import type { Outcome } from '../store/steps';
 import { type ActiveRun, type OpenCall, stopFailure, timeoutFailure } from './call';
 
 /** Stays until the child has ended, even when told to stop, so that the child's compensation comes before its parent's. */
 export async function callChild(run: ActiveRun, call: OpenCall, request: ChildRequest): Promise<Outcome> {
-  const { db } = run;
+  const { ledger } = run;
   const id = call.previous?.child_run_id ?? (await startChild(run, call, request));
-  const until = readRun(db, id).created_at + (request.timeoutMs ?? Infinity);
+  const until = ledger.run(id).created_at + (request.timeoutMs ?? Infinity);
   for (let first = true; ; first = false) {
     if (call.stopped === 'dropped') throw stopFailure('dropped');
-    const child = readRun(db, id);
+    const child = ledger.run(id);
     if (child.finished_at !== null) return outcomeOf(run, call, request, child, child.finished_at >= until);
 
     const overdue = Date.now() >= until;
-    const stuck = !first && child.status === 'interrupted' && readValues(db, id).error;
+    const stuck = !first && child.status === 'interrupted' && ledger.values(id).error;
     if (stuck) throw new Failure('stalled', `"${child.program}" cannot go on: ${stuck.message}`);
-    if ((call.stopped || overdue) && !child.cancelling) run.advance(() => requestCancel(db, id));
+    if ((call.stopped || overdue) && !child.cancelling) run.advance(() => ledger.requestCancel(id));
     else if (child.status === 'queued' || child.status === 'interrupted') run.advance(() => [id]);
-    await call.park(overdue ? Infinity : until, !['waiting', 'uncertain'].includes(readRun(db, id).status));
+    await call.park(overdue ? Infinity : until, !['waiting', 'uncertain'].includes(ledger.run(id).status));
   }
 }
 
@@ -30,7 +30,7 @@ async function startChild(run: ActiveRun, call: OpenCall, request: ChildRequest)
   const child = await describeChild(run, request);
   call.throwIfStopped();
   return run.writer.atomically(() => {
-    const childRunId = insertRun(run.db, child);
+    const childRunId = run.ledger.insertRun(child);
     call.record({ status: 'running', childRunId });
     return childRunId;
   });
@@ -59,7 +59,7 @@ async function describeChild(run: ActiveRun, { program: reference, input }: Chil
 
 function outcomeOf(run: ActiveRun, call: OpenCall, request: ChildRequest, child: RunRow, overdue: boolean): Outcome {
   const { id: runId, program, digest, revision = null } = child;
-  const { output = null, error } = readValues(run.db, runId);
+  const { output = null, error } = run.ledger.values(runId);
   const binding = { digest, revision };
   if (child.status === 'completed') return { value: { runId, digest, output }, binding };
   if (call.stopped === 'cancelled') throw stopFailure(call.stopped);

@@ -2,7 +2,7 @@ import { isFailure, messageOf, toFailureRecord } from '#shared/failure';
 import type { EffectRequest } from '#shared/run-context';
 import type { PreparedCall } from '../../tools/tool';
 import type { Outcome } from '../store/steps';
-import { type OpenCall, type StopCause, stopFailure, timeoutFailure } from './call';
+import { type OpenCall, type StopCause, stopFailure, timeoutFailure, type Unknown } from './call';
 
 /** How long an effect that is unsafe to repeat may go on when the host quits: finishing beats being uncertain. */
 const FINISH_MS = 1_000;
@@ -10,12 +10,11 @@ const FINISH_MS = 1_000;
 const WIND_UP_MS = 3_000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** Why nobody knows whether the effect happened. */
-export type Unknown = { unknown: string };
+export type Dispatched = Pick<OpenCall, 'onStop'> & { identity: { idempotencyKey: string } };
 
 /** Runs an effect whose intent is on disk. An effect that succeeds in spite of an abort keeps its result. */
 export async function dispatch(
-  call: OpenCall,
+  call: Dispatched,
   prepared: PreparedCall,
   request: EffectRequest,
 ): Promise<Outcome | Unknown> {
@@ -57,7 +56,7 @@ export async function dispatch(
   }
 }
 
-function stoppedMidway(cause: StopCause, repeatable: boolean): Outcome['error'] {
+export function stoppedMidway(cause: StopCause, repeatable: boolean): Outcome['error'] {
   const { code, message } = stopFailure(cause);
   return { code, message: repeatable ? message : `${message} This was under way, and may have happened in part.` };
 }

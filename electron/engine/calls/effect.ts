@@ -3,17 +3,15 @@ import { Failure, toFailureRecord } from '#shared/failure';
 import type { Json } from '#shared/json';
 import type { EffectRequest } from '#shared/run-context';
 import { toolDeclaration } from '#shared/tools/declarations';
-import type { Need, PreparedCall, ToolScope } from '../../tools/tool';
+import type { Need, ToolScope } from '../../tools/tool';
 import { checkCeiling, isGranted } from '../consent';
-import { grantsOf } from '../store/grants';
 import { INTERRUPTED, type Outcome, type StepWait, uncertainty } from '../store/steps';
 import { fromColumn, toColumn } from '../values';
-import { type ActiveRun, type OpenCall, stopFailure } from './call';
-import { dispatch, type Unknown } from './dispatch';
+import { type ActiveRun, type OpenCall, type ReadyEffect, stopFailure, type Unknown } from './call';
 
 export type Resolution = { as: 'done' | 'retry' | 'fail'; result?: Json };
 
-type Permit = { prepared: PreparedCall; approved?: Preview; policy: string };
+type Permit = { prepared: ReadyEffect; approved?: Preview; policy: string };
 
 const RETRIED = new Failure('unknown_outcome', 'The outcome stayed unknown, and a person chose to try again.');
 
@@ -31,7 +29,7 @@ export async function performEffect(run: ActiveRun, call: OpenCall, request: Eff
     }
     const permit = await obtainPermit(run, call, request, approved);
     approved = permit.approved;
-    const result = await attempt(run, call, request, permit);
+    const result = await attempt(run, call, permit);
     if (!('unknown' in result)) return result;
     const step = {
       tool: toColumn(request.tool),
@@ -55,10 +53,10 @@ async function awaitResolution(call: OpenCall): Promise<Resolution> {
   }
 }
 
-function scopeOf({ db, row, terms }: ActiveRun): ToolScope {
+function scopeOf({ ledger, row, terms }: ActiveRun): ToolScope {
   const { workdir, ceiling, profile, useDefaultModel, unconfined } = terms;
   const granted = (need: Need): boolean =>
-    ceiling.includes(need.ability) && isGranted(need, terms.allow, () => grantsOf(db, row.root_id, terms.standing));
+    ceiling.includes(need.ability) && isGranted(need, terms.allow, () => ledger.grants(row.root_id, terms.standing));
   return { runId: row.id, workdir, ceiling, profile, useDefaultModel, unconfined, isGranted: granted };
 }
 
@@ -74,7 +72,7 @@ async function obtainPermit(
   request: EffectRequest,
   earlier?: Preview,
 ): Promise<Permit> {
-  const { tool, args } = request;
+  const { tool } = request;
   const scope = scopeOf(run);
   let approved = earlier;
   checkCeiling(scope.ceiling, tool, toolDeclaration(tool)?.ability);
@@ -86,7 +84,7 @@ async function obtainPermit(
       if (reply.value === 'deny') throw new Failure('denied', `Consent was refused: ${asked.preview.title}`);
       approved = asked.preview;
     }
-    const prepared = await run.tools.prepare(tool, args, scope).catch(asKnownFailure);
+    const prepared = await run.prepare(request, scope).catch(asKnownFailure);
     const { need } = prepared;
     checkCeiling(scope.ceiling, tool, need?.ability);
     if (!need || scope.isGranted(need))
@@ -101,18 +99,13 @@ async function obtainPermit(
   }
 }
 
-async function attempt(
-  run: ActiveRun,
-  call: OpenCall,
-  request: EffectRequest,
-  permit: Permit,
-): Promise<Outcome | Unknown> {
+async function attempt(run: ActiveRun, call: OpenCall, permit: Permit): Promise<Outcome | Unknown> {
   const { prepared, approved, policy } = permit;
   call.throwIfStopped();
   call.record({ status: 'running', unsafe: !prepared.repeatable, approved });
   await run.writer.durable();
   if (call.stopped === 'dropped') call.abandon(Failure.from(INTERRUPTED));
   call.throwIfStopped();
-  const result = await dispatch(call, prepared, request);
+  const result = await prepared.dispatch(call);
   return 'unknown' in result ? result : { ...result, binding: { policy, ...result.binding } };
 }

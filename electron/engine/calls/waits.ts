@@ -1,5 +1,5 @@
 import type { Question, SignalFilter } from '#shared/run-context';
-import { findSignal } from '../store/signals';
+import type { Ledger } from '../store/ledger';
 import type { Outcome } from '../store/steps';
 import { type ActiveRun, awaitReply, deadline, type OpenCall, timeoutFailure } from './call';
 
@@ -18,7 +18,7 @@ export async function receive(run: ActiveRun, call: OpenCall, filter: SignalFilt
   const { type, correlationKey, timeoutMs } = filter;
   const { until } = call.waitFor({ kind: 'signal', type, correlationKey, ...deadline(timeoutMs) });
   // A signal to an ancestor counts too: people address the run that they started.
-  const find = (): ReturnType<typeof findSignal> => findSignal(run.db, run.lineage, filter);
+  const find = (): ReturnType<Ledger['findSignal']> => run.ledger.findSignal(run.lineage, filter);
   const value = await awaitReply(call, until, () => {
     if (!find()) return;
     run.writer.atomically(() => {

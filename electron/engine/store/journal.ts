@@ -115,7 +115,7 @@ function progressColumns({ status, unsafe, wait, approved, childRunId }: Progres
   return [status, unsafe ? 1 : 0, toColumn(wait), toColumn(approved), childRunId ?? null];
 }
 
-function statusOf({ error }: Outcome): StepStatus {
+export function statusOf({ error }: Outcome): StepStatus {
   if (!error) return 'completed';
   return error.code === 'cancelled' || error.code === 'withdrawn' ? 'cancelled' : 'failed';
 }

@@ -18,12 +18,12 @@ export type Ending = { status: 'completed' | 'failed' | 'cancelled'; output?: Js
 
 const HELD = "id = ? AND generation = ? AND status = 'running'";
 
-/** Gives nothing when the run has an owner or has ended. */
+/** Gives nothing when the run has an owner, has ended or lives elsewhere. */
 export function claim(db: Database, runId: string, until: number): Lease | undefined {
   const claimed = db.get<{ generation: number }>(
     `UPDATE runs SET status = 'running', generation = generation + 1, wake_at = NULL,
        owner_machine = ?, owner_pid = ?, lease_until = ?
-     WHERE id = ? AND status != 'running' AND finished_at IS NULL RETURNING generation`,
+     WHERE id = ? AND status != 'running' AND finished_at IS NULL AND remote IS NULL RETURNING generation`,
     ...[hostname(), process.pid, until, runId],
   );
   if (!claimed) return undefined;

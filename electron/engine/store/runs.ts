@@ -26,6 +26,8 @@ export interface NewRun {
   terms: Terms;
   /** From the root down. */
   ancestors?: string[];
+  /** Where it lives, as JSON, if not in this data folder. */
+  remote?: string | null;
 }
 
 export interface RunRow {
@@ -51,6 +53,7 @@ export interface RunRow {
   owner_pid: number;
   lease_until: number;
   usage: string | null;
+  remote: string | null;
 }
 
 export interface RunValues {
@@ -61,15 +64,18 @@ export interface RunValues {
   error?: FailureRecord;
 }
 
-export function insertRun(db: Database, { snapshot, graph, input, terms, ancestors = [] }: NewRun): string {
+export function insertRun(
+  db: Database,
+  { snapshot, graph, input, terms, ancestors = [], remote = null }: NewRun,
+): string {
   const id = newId();
   db.run(
     `INSERT INTO runs
-       (id, root_id, parent_id, ancestors, program, format, digest, revision, snapshot_id, status, created_at)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'queued', ?)`,
+       (id, root_id, parent_id, ancestors, program, format, digest, revision, snapshot_id, status, created_at, remote)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'queued', ?, ?)`,
     ...[id, ancestors[0] ?? id, ancestors.at(-1) ?? null, JSON.stringify(ancestors)],
     ...[snapshot.name, snapshot.format, snapshot.digest, snapshot.revision ?? null],
-    ...[saveSnapshot(db, snapshot), Date.now()],
+    ...[saveSnapshot(db, snapshot), Date.now(), remote],
   );
   db.run(
     'INSERT INTO run_values (run_id, terms, graph, input) VALUES (?, ?, ?, ?)',
