@@ -3,10 +3,11 @@ import { Failure } from '#shared/failure';
 import type { Graph } from '#shared/formats/format';
 import type { Json, JsonObject } from '#shared/json';
 import type { Database } from '../store/database';
+import { findingsOf } from './findings';
 import { type RunRow, readRun, readValues } from './store/runs';
 import { outcomeOf, readStep, type StepRow } from './store/steps';
 import { allWaits, waitsUnder } from './store/waits';
-import { fromColumn } from './values';
+import { fromColumn, toColumn } from './values';
 
 const PAGE = 200;
 const NEEDS_A_PERSON: readonly Wait['kind'][] = ['question', 'consent', 'uncertain'];
@@ -35,14 +36,25 @@ export function toSummary(db: Database, run: RunRow): RunSummary {
 
 export interface RunFilter {
   program?: string;
+  /** Part of the program's name, in any case. */
+  search?: string;
   statuses?: RunStatus[];
   before?: string;
   limit?: number;
 }
 
-export function listRuns(db: Database, { program, statuses, before, limit = PAGE }: RunFilter): RunSummary[] {
+/** Matched here, since SQLite knows the case of ASCII letters only. */
+function programsLike(db: Database, search: string): string[] {
+  return db
+    .all<RunRow>('SELECT DISTINCT program FROM runs')
+    .map(({ program }) => program)
+    .filter((name) => name.toLowerCase().includes(search.toLowerCase()));
+}
+
+export function listRuns(db: Database, { program, search, statuses, before, limit = PAGE }: RunFilter): RunSummary[] {
   const conditions = [
     ['program = ?', program],
+    ['program IN (SELECT value FROM json_each(?))', search ? JSON.stringify(programsLike(db, search)) : undefined],
     ['status IN (SELECT value FROM json_each(?))', statuses?.length ? JSON.stringify(statuses) : undefined],
     ['position < ?', before === undefined ? Number.MAX_SAFE_INTEGER : readRun(db, before).position],
   ].filter((condition): condition is [string, string | number] => condition[1] !== undefined);
@@ -71,7 +83,7 @@ export function showRun(db: Database, id: string): Run {
     artifacts: db
       .all<Artifact>('SELECT path FROM run_artifacts WHERE run_id = ? ORDER BY rowid', id)
       .map(({ path }) => ({ path })),
-    plan: planOf(db, id),
+    ...findingsOf(db, run),
   };
 }
 
@@ -98,15 +110,6 @@ function nodeStatuses(db: Database, { id }: RunRow, graph?: Graph): Run['nodes']
   return Object.fromEntries([...latest, ...open].map((step) => [fromColumn(step.node), shownStatus(db, step)]));
 }
 
-function planOf(db: Database, id: string): Json | undefined {
-  const note = db.get<StepRow>(
-    `SELECT output FROM steps INDEXED BY plan_steps
-     WHERE run_id = ? AND kind = 'note' AND label = '"Plan"' AND key GLOB '*/plan"' ORDER BY number DESC LIMIT 1`,
-    id,
-  );
-  return fromColumn(note?.output ?? null);
-}
-
 export function toStep(db: Database, row: StepRow): Step {
   return {
     number: row.number,
@@ -124,10 +127,18 @@ export function toStep(db: Database, row: StepRow): Step {
   };
 }
 
-export function listSteps(db: Database, id: string, before = Number.MAX_SAFE_INTEGER, limit = PAGE): Step[] {
-  const sql = `SELECT ${STEP_COLUMNS} FROM steps WHERE run_id = ? AND number > 0 AND number < ? ORDER BY number DESC LIMIT ?`;
+export function listSteps(
+  db: Database,
+  id: string,
+  before = Number.MAX_SAFE_INTEGER,
+  limit = PAGE,
+  { node, key }: { node?: string; key?: string } = {},
+): Step[] {
+  const sql = `SELECT ${STEP_COLUMNS} FROM steps
+    WHERE run_id = ?1 AND number > 0 AND number < ?2 AND (?3 IS NULL OR node = ?3) AND (?4 IS NULL OR key = ?4)
+    ORDER BY number DESC LIMIT ?5`;
   return db
-    .all<StepRow>(sql, readRun(db, id).id, before, limit)
+    .all<StepRow>(sql, readRun(db, id).id, before, toColumn(node), toColumn(key), limit)
     .map((row) => toStep(db, row))
     .reverse();
 }

@@ -5,12 +5,13 @@ import { Failure, isFailure } from '#shared/failure';
 import { isJsonObject, type Json } from '#shared/json';
 import type { Runs } from '../../engine';
 import { followRun, stepLine } from '../follow';
+import { addExamples } from '../help';
 import { printable } from '../printable';
 import { runReply, summaryJson } from '../run-reply';
 import { EXIT, type Session } from '../session';
 import { table } from '../table';
 import { addRunCommand } from './run';
-import { examples, type JsonArgument, parseAbilities, parseCount, parseJson } from './run-arguments';
+import { type JsonArgument, parseAbilities, parseCount, parseJson } from './run-arguments';
 
 const STATUSES: RunStatus[] = [
   'queued',
@@ -28,20 +29,22 @@ const CALL_HELP = 'the key of the call, when several are waiting';
 
 export function addRunCommands(program: Command, session: Session): void {
   addRunCommand(program, session);
-  const group = program
-    .command('runs')
-    .description('look at runs, answer them and move them on')
-    .addHelpText(
-      'after',
-      examples(
-        'runs list --status waiting',
-        'runs answer ID true',
-        'runs answer ID once',
-        `runs signal ID payment_received '{"amount": 12}' --key payment-7`,
-        `runs resolve ID done --result '"sent"'`,
-        'runs rerun ID --from 4 --allow write',
-      ),
-    );
+  const group = program.command('runs').description('look at runs, answer them and move them on');
+  addExamples(
+    group,
+    'runs list --status waiting uncertain',
+    'runs show ID',
+    'runs export ID > run.json',
+    'runs resume ID',
+    'runs cancel ID',
+    'runs answer ID true',
+    'runs answer ID once',
+    `runs signal ID payment_received '{"amount": 12}' --key payment-7`,
+    `runs resolve ID done --result '"sent"'`,
+    'runs rerun ID --from 4 --allow write',
+    'runs delete ID',
+    'runs grants --withdraw ID',
+  );
   addReadingCommands(group, session);
   addMovingCommands(group, session);
   addHousekeepingCommands(group, session);
@@ -97,8 +100,9 @@ function addReadingCommands(group: Command, session: Session): void {
 
 function addMovingCommands(group: Command, session: Session): void {
   async function move(change: (runs: Runs) => Promise<Run>): Promise<Run> {
-    const { id } = await change((await session.host()).runs);
-    return followRun(session, id);
+    const { runs } = await session.host();
+    // A child's news moves its ancestors too, which would be left interrupted if the command ended with the child.
+    return followRun(session, await rootOf(runs, await change(runs)));
   }
   const moveAndReply = async (change: (runs: Runs) => Promise<Run>): Promise<void> =>
     session.reply(runReply(await move(change)));
@@ -113,7 +117,8 @@ function addMovingCommands(group: Command, session: Session): void {
     .description('cancel a run and its children')
     .option('--key <key>', KEY_HELP)
     .action(async (id: string, { key }: { key?: string }) => {
-      const run = await move((runs) => runs.cancel({ id, idempotencyKey: key }));
+      await move((runs) => runs.cancel({ id, idempotencyKey: key }));
+      const run = await (await session.host()).runs.show({ id });
       session.reply({ ...runReply(run), ...(run.status === 'cancelled' && { exit: EXIT.success }) });
     });
 
@@ -180,6 +185,9 @@ function addMovingCommands(group: Command, session: Session): void {
     );
 }
 
+const rootOf = async (runs: Runs, { id, parentId }: Run): Promise<string> =>
+  parentId === undefined ? id : rootOf(runs, await runs.show({ id: parentId }));
+
 const parseAnswer = (text: string): JsonArgument =>
   DECISIONS.some((word) => word === text) ? { value: text } : parseJson(text);
 
@@ -200,7 +208,7 @@ async function answer(runs: Runs, call: { id: string; key?: string }, value: Jso
   }
   return runs.answer({ ...call, answer: value }).catch(async (error) => {
     // The run has moved on without the answer, and should not be left halfway.
-    if (isFailure(error, 'expired')) await runs.settled(call.id);
+    if (isFailure(error, 'expired')) await runs.settled(await rootOf(runs, await runs.show(call)));
     throw error;
   });
 }

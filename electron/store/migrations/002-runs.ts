@@ -88,6 +88,7 @@ CREATE TABLE steps (
 CREATE INDEX open_steps ON steps (run_id, number) WHERE finished_at IS NULL;
 CREATE INDEX steps_by_node ON steps (run_id, node, number) WHERE node IS NOT NULL;
 CREATE INDEX plan_steps ON steps (run_id, number) WHERE kind = 'note' AND label = '"Plan"';
+CREATE INDEX goal_steps ON steps (run_id, number) WHERE kind = 'note' AND label GLOB '"Goal *';
 
 CREATE TABLE run_artifacts (
   run_id TEXT NOT NULL REFERENCES runs (id) ON DELETE CASCADE,

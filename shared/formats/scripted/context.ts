@@ -22,7 +22,10 @@ export function scriptedContext(script: Record<string, Json[]>, runId = 'test'):
   const calls: ScriptedCall[] = [];
   const unanswered = new Set<Place>();
   const timers = new Set<{ due: number; fire(): void }>();
+  /** Background signals that have a reply. Each is the function that delivers it. */
+  const interruptions = new Set<() => void>();
   let clock = 0;
+  let watching = false;
   let giveUp = (_failure: Failure): void => {};
   const stuck = new Promise<never>((_, reject) => (giveUp = reject));
   stuck.catch(() => {});
@@ -31,35 +34,50 @@ export function scriptedContext(script: Record<string, Json[]>, runId = 'test'):
     calls.push({ kind, key, node, request });
   }
 
-  /** Time passes only once the driver has nothing else to do. */
+  /** Time passes only once the driver has nothing else to do, and a background signal comes when no time can. */
   function whenIdle(): void {
-    const [next] = [...timers].sort((a, b) => a.due - b.due);
+    watching = false;
+    const [timer] = [...timers].sort((a, b) => a.due - b.due);
+    const [interrupt] = interruptions;
+    clock = Math.max(clock, timer?.due ?? 0);
+    const next = timer?.fire ?? interrupt;
     if (next) {
-      clock = Math.max(clock, next.due);
-      next.fire();
-    }
-    if (next) setTimeout(whenIdle);
-    else if (unanswered.size > 0) {
-      const nodes = [...unanswered].map((place) => `"${place.node ?? place.key}"`).join(', ');
+      next();
+      watch();
+    } else if (unanswered.size > 0) {
+      const nodes = [...unanswered].map((place) => `"${nodeOf(place)}"`).join(', ');
       giveUp(new Failure('unscripted', `No reply is left for ${nodes}. Add one under replies.`));
     }
   }
 
+  function watch(): void {
+    if (!watching) setTimeout(whenIdle);
+    watching = true;
+  }
+
   function park(place: Place, timeoutMs?: number): Promise<void> {
     return new Promise((resolve, reject) => {
-      const leave = (): boolean => timers.delete(timer) || unanswered.delete(place);
-      const timer = { due: clock + (timeoutMs ?? 0), fire: () => leave() && resolve() };
-      if (timers.size + unanswered.size === 0) setTimeout(whenIdle);
-      if (timeoutMs === undefined) unanswered.add(place);
+      const leave = (settle: () => void): void => {
+        timers.delete(timer);
+        interruptions.delete(timer.fire);
+        unanswered.delete(place);
+        settle();
+      };
+      const timer = { due: clock + (timeoutMs ?? 0), fire: () => leave(resolve) };
+      if (place.background) {
+        if (replies.get(nodeOf(place))?.length) interruptions.add(timer.fire);
+      } else if (timeoutMs === undefined) unanswered.add(place);
       else timers.add(timer);
-      const withdraw = (): unknown => leave() && reject(new Failure('withdrawn', 'The call was withdrawn.'));
+      watch();
+      const withdraw = (): void => leave(() => reject(new Failure('withdrawn', 'The call was withdrawn.')));
       place.withdraw?.addEventListener('abort', withdraw);
       if (place.withdraw?.aborted) withdraw();
     });
   }
 
   async function reply(place: Place, timeoutMs?: number): Promise<Json> {
-    const next = replies.get(place.node ?? place.key)?.shift();
+    if (place.background) await park(place);
+    const next = replies.get(nodeOf(place))?.shift();
     if (next === undefined) {
       await park(place, timeoutMs);
       throw new Failure('timeout', `Nothing came within ${timeoutMs} ms.`);
@@ -72,7 +90,7 @@ export function scriptedContext(script: Record<string, Json[]>, runId = 'test'):
     record('effect', place, request);
     const { tool, args } = request;
     if (tool === 'describe_tools') return (Array.isArray(args.names) ? args.names : []).map(describeTool);
-    if (tool === 'echo' && !replies.has(place.node ?? place.key)) return args.text ?? '';
+    if (tool === 'echo' && !replies.has(nodeOf(place))) return args.text ?? '';
     const value = await reply(place);
     return tool === 'model_request' ? asModelReply(value) : value;
   }
@@ -111,6 +129,8 @@ export function scriptedContext(script: Record<string, Json[]>, runId = 'test'):
     },
   };
 }
+
+const nodeOf = ({ node, key }: Place): string => node ?? key;
 
 const describeTool = (name: Json): Json => ({ name, description: '', parameters: { type: 'object' }, ability: null });
 
