@@ -39,12 +39,18 @@ test('an owner renews its lease while an effect lasts', async () => {
 
 test('an answer and a cancel from another process reach the owner', async () => {
   const host = testHost();
-  const owner = runElsewhere(colossus('both', [step.parallel('p', 2, [hold('a')], [step.approval('go'), append('b')])]), host);
+  const owner = runElsewhere(
+    colossus('both', [step.parallel('p', 2, [hold('a')], [step.approval('go'), append('b')])]),
+    host,
+  );
   await logged(owner, 'a');
   await expect.poll(() => host.runs.inbox()).toHaveLength(1);
   const { id } = await host.runs.answer({ id: (await onlyRun(host)).id, answer: true });
   await logged(owner, 'a', 'b');
-  expect(await runCli(['runs', 'cancel', id, '--json'], host)).toMatchObject({ exit: 0, json: { status: 'cancelled' } });
+  expect(await runCli(['runs', 'cancel', id, '--json'], host)).toMatchObject({
+    exit: 0,
+    json: { status: 'cancelled' },
+  });
   expect(JSON.parse((await owner.ended).stdout).status).toBe('cancelled');
   await noProcessNames(owner.workdir);
 });

@@ -6,7 +6,7 @@ import { noProcessNames, runElsewhere } from '#test/crashing';
 import { testHost } from '#test/host';
 import { FOREVER, startMockProvider } from '#test/mock-provider';
 import { append, appendTask, call, colossus, hold, holding, processOf, python, task } from '#test/programs';
-import { failsWith, logged, logOf, release, requestFor, runOf, settle, timeline } from '#test/runs';
+import { failsWith, logged, logOf, release, requestFor, runOf, settle } from '#test/runs';
 import { stage, step } from '#test/workflows';
 
 const rootOf = async ({ runs }) => runs.show({ id: (await runs.list({})).at(-1).id });
@@ -127,9 +127,9 @@ test('a cancel that a crash cut short is finished by the next host, with no comp
 
 test('a timer that fell due while no host ran is fired by the next resident one', async () => {
   const first = testHost();
-  const stages = [stage.wait('nap', 1_500), appendTask('woke', { after: { nap: 'succeeded' } })];
+  const stages = [stage.wait('nap', 2_000), appendTask('woke', { after: { nap: 'succeeded' } })];
   const run = await first.runs.start(requestFor(processOf('nap', stages), { allow: ['write'] }));
-  await expect.poll(() => timeline(first, run)).not.toEqual([]);
+  await expect.poll(async () => (await first.runs.show(run)).status).not.toBe('running');
   await first.close();
   const host = testHost({ home: first.home, resident: true });
   await expect.poll(async () => (await host.runs.show(run)).status).toBe('completed');
@@ -143,7 +143,10 @@ test('a program that does not replay as it ran is stopped before it does anythin
   const program = python('dice', `write("log.txt", ${dice} + "\\n", "append")`, 'return ask_user("More?")');
   const { id } = await runOf(host, program, { allow: ['write'] });
   const run = await settle(host, host.runs.answer({ id, answer: 'yes' }));
-  expect(run).toMatchObject({ status: 'failed', error: { code: 'diverged', message: expect.stringContaining('step 1') } });
+  expect(run).toMatchObject({
+    status: 'failed',
+    error: { code: 'diverged', message: expect.stringContaining('step 1') },
+  });
   expect(logOf(run)).toHaveLength(1);
 });
 

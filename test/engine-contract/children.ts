@@ -12,7 +12,10 @@ export function children(open: Open) {
     const host = await open({ env: mock.env() });
     const names = ['loud', 'greet', 'quote'];
     const programs = {
-      ...processOf('all', names.map((name) => task(name, `program:${name}`))),
+      ...processOf(
+        'all',
+        names.map((name) => task(name, `program:${name}`)),
+      ),
       ...python('loud', 'return task.upper()'),
       ...oaf('greet'),
       ...colossus('quote', [step.emit('said', from('/inputs/task'))]),
@@ -43,7 +46,10 @@ export function children(open: Open) {
 
   test('a signal to the parent reaches the child that waits for it', async () => {
     const host = await open();
-    const programs = { ...processOf('outer', [task('in', 'program:inner')]), ...processOf('inner', [stage.signal('go')]) };
+    const programs = {
+      ...processOf('outer', [task('in', 'program:inner')]),
+      ...processOf('inner', [stage.signal('go')]),
+    };
     const { id } = await runOf(host, programs);
     const run = await settle(host, host.runs.signal({ id, type: 'go', payload: 'now' }));
     expect(run.output).toMatchObject({ results: { in: { results: { go: 'now' } } } });

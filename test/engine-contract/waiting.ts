@@ -22,7 +22,11 @@ export function waiting(open: Open) {
 
   test('Python goes on from a question without repeating what came before it', async () => {
     const host = await open();
-    const program = python('asker', 'write("log.txt", "a\\n", "append")', 'return ask_user("Name?") + ask_user("Age?")');
+    const program = python(
+      'asker',
+      'write("log.txt", "a\\n", "append")',
+      'return ask_user("Name?") + ask_user("Age?")',
+    );
     const { id } = await runOf(host, program, { allow: ['write'] });
     await settle(host, host.runs.answer({ id, answer: 'Ada' }));
     const run = await settle(host, host.runs.answer({ id, answer: '36' }));
@@ -55,7 +59,9 @@ export function waiting(open: Open) {
     const host = await open();
     const { id } = await runOf(host, processOf('early', [stage.gate('gate'), stage.signal('paid', afterGate)]));
     expect((await settle(host, host.runs.signal({ id, type: 'paid', payload: 12 }))).status).toBe('waiting');
-    expect((await settle(host, host.runs.answer({ id, answer: true }))).output).toMatchObject({ results: { paid: 12 } });
+    expect((await settle(host, host.runs.answer({ id, answer: true }))).output).toMatchObject({
+      results: { paid: 12 },
+    });
   });
 
   test('a signal must match in type and correlation key', async () => {

@@ -20,6 +20,8 @@ export interface Terms {
 }
 
 export interface NewRun {
+  /** For a caller that derives it; otherwise it is random. */
+  id?: string;
   snapshot: Snapshot;
   graph?: Graph;
   input: Json;
@@ -66,9 +68,8 @@ export interface RunValues {
 
 export function insertRun(
   db: Database,
-  { snapshot, graph, input, terms, ancestors = [], remote = null }: NewRun,
+  { id = newId(), snapshot, graph, input, terms, ancestors = [], remote = null }: NewRun,
 ): string {
-  const id = newId();
   db.run(
     `INSERT INTO runs
        (id, root_id, parent_id, ancestors, program, format, digest, revision, snapshot_id, status, created_at, remote)

@@ -71,9 +71,11 @@ export async function commitChanges(changes: Change[]): Promise<void> {
   }
 }
 
+/** In place even for a new file, since a rename would replace what another writer had appended meanwhile. */
 export async function appendDurably(path: string, content: string): Promise<void> {
-  if (!exists(path)) return commitChanges([{ path, content }]);
-  const { size } = await statFile(path);
+  const isNew = !exists(path);
+  if (isNew) await makeParents(path);
+  const size = isNew ? 0 : (await statFile(path)).size;
   const handle = await open(path, 'a');
   try {
     await handle.writeFile(content);
@@ -84,6 +86,7 @@ export async function appendDurably(path: string, content: string): Promise<void
   } finally {
     await handle.close();
   }
+  if (isNew) await pastReturn(() => syncFolders([path]));
 }
 
 export async function moveDurably(source: string, destination: string): Promise<void> {
