@@ -54,6 +54,8 @@ export interface ChildRequest {
   /** One of the dependencies that the program describes: `NAME` or `NAME@VERSION`. */
   program: string;
   input: Json;
+  /** The program was chosen while running, so it is any usable one, pinned when the child starts. */
+  fromCatalog?: boolean;
   /** When it passes, the child is cancelled and the call rejects with `timeout`. */
   timeoutMs?: number;
 }

@@ -2,12 +2,15 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll } from 'vitest';
+import type { Host } from '#host/host';
 import { createPython, type PythonDeps } from '#host/python/index';
 import { createSandbox } from '#host/sandbox/index';
+import type { StartRequest } from '#shared/contract/runs';
 import type { Format, Snapshot } from '#shared/formats/format';
 import { createPythonFormat } from '#shared/formats/python/index';
+import { within } from './catalog';
 import { CLEAN_ENV, ROOT } from './environment';
-import { type Files, programSource } from './files';
+import { type Files, programSource, tempFolder } from './files';
 
 export function pythonPort(deps: Partial<PythonDeps> & { home: string }) {
   const env = { ...CLEAN_ENV, ...deps.env };
@@ -49,4 +52,14 @@ export async function programOf(format: Format, snapshot: Snapshot) {
   const { definition, diagnostics } = await format.validate(snapshot.source, { historical: true });
   if (!definition) throw new Error(JSON.stringify(diagnostics, null, 2));
   return { definition, snapshot };
+}
+
+/** A folder that holds one package, for a real host to run by its path. */
+export const packageFolder = (name: string, work?: string, files: Files = {}) =>
+  join(tempFolder(within(name, { ...packageFiles(name, work), ...files })), name);
+
+/** Runs the package at `path` until it ends or needs someone. */
+export async function runPackage({ runs }: Pick<Host, 'runs'>, path: string, terms: Partial<StartRequest> = {}) {
+  const { id } = await runs.start({ program: { path }, input: { task: 'x' }, workdir: tempFolder(), ...terms });
+  return runs.settled(id);
 }

@@ -1,5 +1,9 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
 import type { author } from '#shared/contract/author';
 import type { Service } from '#shared/contract/procedure';
+import { Failure } from '#shared/failure';
+import { CATALOG_TOOLS } from '#shared/tools/catalog-calls';
 import type { Catalog } from '../catalog';
 import type { Runs } from '../engine';
 import type { Formats } from '../formats';
@@ -7,20 +11,57 @@ import type { Foundation } from '../foundation';
 import type { Models } from '../models';
 import type { Authoring } from '../publish';
 import type { Tools } from '../tools';
+import type { Tool } from '../tools/tool';
+import { searchPrograms } from './search';
 
 export interface Author extends Service<typeof author> {
   close(): Promise<void>;
 }
 
-export function createAuthor(
-  _deps: Foundation & {
-    formats: Formats;
-    catalog: Catalog;
-    authoring: Authoring;
-    runs: Runs;
-    models: Models;
-    tools: Tools;
-  },
-): Author {
-  return { close: async () => {} };
+type Deps = Foundation & {
+  formats: Formats;
+  catalog: Catalog;
+  authoring: Authoring;
+  runs: Runs;
+  models: Models;
+  tools: Tools;
+};
+
+/** The agent works inside a run, which gives it the journal, the spending limit, cancel and resume. */
+export function createAuthor(deps: Deps): Author {
+  const { home, resources, catalog, runs, models, tools } = deps;
+  const program = { path: join(resources, 'author_agent') };
+
+  async function askedForByUser(id: string): Promise<boolean> {
+    const [run, { snapshot }] = await Promise.all([runs.show({ id }), catalog.pin(program)]);
+    return run.parentId === undefined && run.digest === snapshot.digest;
+  }
+
+  const lazily = (name: (typeof CATALOG_TOOLS)[number]): Tool => ({
+    async prepare(args, scope) {
+      const { createCatalogTools } = await import('./tools');
+      return createCatalogTools({ ...deps, askedForByUser })[name].prepare(args, scope);
+    },
+  });
+  tools.provide(Object.fromEntries(CATALOG_TOOLS.map((name) => [name, lazily(name)])));
+
+  /** Every run has a working folder. This one lies in the data folder, which no tool can see. */
+  function noFolder(): string {
+    const folder = join(home, 'empty');
+    mkdirSync(folder, { recursive: true });
+    return folder;
+  }
+
+  return {
+    search: async ({ task }) => ({ workflows: await searchPrograms(catalog, task) }),
+    format: async () => (await catalog.pin(program)).snapshot.format,
+    async start({ task, workdir, allow, ...action }) {
+      if (!task.trim()) throw new Failure('invalid_input', 'Say what the program should do.');
+      const readiness = await models.readiness({ named: [] });
+      if (readiness.state === 'no_provider') throw new Failure('no_provider', readiness.message);
+      const input = { ...action, request: task, read_files: workdir !== undefined };
+      return runs.start({ program, input, workdir: workdir ?? noFolder(), allow });
+    },
+    close: async () => {},
+  };
 }

@@ -33,8 +33,8 @@ export interface Scheduler extends Pick<Services, 'advance'> {
   close(): Promise<void>;
 }
 
-export function createScheduler(deps: Foundation & Pick<Services, 'tools' | 'programs'>): Scheduler {
-  const { db, events, platform, resident, tools, programs } = deps;
+export function createScheduler(deps: Foundation & Pick<Services, 'tools' | 'catalog' | 'programs'>): Scheduler {
+  const { db, events, platform, resident } = deps;
   const leaseMs = Number(deps.env.REPERTOIRE_LEASE_MS) || LEASE_MS;
   const heartbeatMs = leaseMs / HEARTBEATS_PER_LEASE;
   const active = new Map<string, Execution>();
@@ -51,7 +51,7 @@ export function createScheduler(deps: Foundation & Pick<Services, 'tools' | 'pro
 
   const announce = createAnnouncer(platform);
 
-  const services: ExecutionServices = { db, tools, programs, advance, announce, changed, writerFor: createWriters(db) };
+  const services: ExecutionServices = { ...deps, advance, announce, changed, writerFor: createWriters(db) };
 
   /** Claims in the transaction of the change itself, so that a run goes on in the process where it was moved. */
   function advance(change: () => string[]): void {

@@ -10,12 +10,14 @@ import { openServers, type Secrets } from './mcp/servers';
 import { type SavedProfiles, savedProfiles } from './profile/saved';
 import { redact } from './redact';
 import type { Registry } from './registry';
-import type { PreparedCall, ToolScope } from './tool';
+import type { PreparedCall, Tool, ToolScope } from './tool';
 import { searchSecrets } from './web/providers';
 
 export interface Tools extends Service<typeof tools>, Pick<SavedProfiles, 'pinProfile'> {
   /** Rejects with `unknown_tool`, or as `Tool.prepare` does. The engine checks the ceiling and asks for consent. */
   prepare(name: string, args: JsonObject, scope: ToolScope): Promise<PreparedCall>;
+  /** Adds the tools of a feature that is built after this one. No model is offered them. */
+  provide(tools: Record<string, Tool>): void;
   /** Masks every known secret. The engine applies it to whatever it journals. */
   redact<Value extends Json>(value: Value): Value;
   close(): Promise<void>;
@@ -25,6 +27,7 @@ export function createTools(deps: Foundation & { sandbox: Sandbox; python: Pytho
   const { home, env, sandbox, python, models } = deps;
   const servers = openServers(deps);
   const mcp = createMcp(servers, env);
+  const provided = new Map([['model_request', models.tool]]);
   let registry: Promise<Registry> | undefined;
 
   const secretValues = (): string[] => [
@@ -40,11 +43,15 @@ export function createTools(deps: Foundation & { sandbox: Sandbox; python: Pytho
   return {
     ...savedProfiles(deps),
     async prepare(name, args, scope) {
-      if (name === 'model_request') return models.tool.prepare(args, scope);
+      const tool = provided.get(name);
+      if (tool) return tool.prepare(args, scope);
       registry ??= import('./registry').then(({ createRegistry }) =>
         createRegistry({ home, env, sandbox, python, mcp }),
       );
       return (await registry)(name, args, scope);
+    },
+    provide(tools) {
+      for (const [name, tool] of Object.entries(tools)) provided.set(name, tool);
     },
     redact: (value) => redact(value, secretValues()),
     servers: async () => servers.all(),

@@ -1,1 +1,46 @@
-export const author = {};
+import { z } from 'zod';
+import type { Ability } from '../abilities';
+import type { JsonSchema } from '../json';
+import { returns } from './procedure';
+import { type Run, startRequest } from './runs';
+
+/** In snake_case, since programs and the command line get it as it is. */
+export type ProgramMatch = {
+  workflow_id: string;
+  /** Null for a program that is not published. */
+  revision: string | null;
+  name: string;
+  summary: string;
+  tags: string[];
+  retrieval_score: number;
+  matched_terms: string[];
+  input_schema: JsonSchema;
+  output_schema: JsonSchema;
+  /** Always empty: being found grants nothing. */
+  permissions: string[];
+  abilities: Ability[];
+};
+
+/** The output of a run that created or revised a program. */
+export type Authored = { workflow_id: string; revision: string };
+
+const terms = startRequest.pick({ allow: true }).extend({
+  task: z.string(),
+  /** The folder that the agent may read. Without one it reads nothing. */
+  workdir: z.string().optional(),
+});
+
+export const authorRequest = z.discriminatedUnion('action', [
+  terms.extend({ action: z.enum(['create', 'auto']) }),
+  terms.extend({ action: z.literal('revise'), program: z.string() }),
+]);
+export type AuthorRequest = z.infer<typeof authorRequest>;
+
+export const author = {
+  /** The usable programs that share the most words with the task. It asks no model. */
+  search: returns<{ workflows: ProgramMatch[] }>().input(z.object({ task: z.string() })),
+  /** The id of the one format that the agent writes, and so can revise. */
+  format: returns<string>(),
+  /** The agent's work is an ordinary run, to be followed, cancelled and resumed as any other. */
+  start: returns<Run>().input(authorRequest),
+};

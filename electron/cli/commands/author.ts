@@ -1,4 +1,78 @@
 import type { Command } from 'commander';
-import type { Session } from '../session';
+import type { Ability } from '#shared/abilities';
+import type { AuthorRequest } from '#shared/contract/author';
+import type { Run } from '#shared/contract/runs';
+import { asText, isJsonObject, type JsonObject } from '#shared/json';
+import { followRun, stepLine } from '../follow';
+import { addExamples } from '../help';
+import { printable } from '../printable';
+import { runReply } from '../run-reply';
+import type { Reply, Session } from '../session';
+import { parseAbilities } from './run-arguments';
 
-export function addAuthorCommands(_program: Command, _session: Session): void {}
+const READING = ['--workdir <dir>', 'a folder whose files the model may read, such as samples of the input'] as const;
+
+type Flags = { workdir?: string; allow?: Ability[] };
+
+export function addAuthorCommands(program: Command, session: Session): void {
+  const author = program.command('author').description('have a model find, write or revise a program');
+  addExamples(
+    author,
+    'author search "notes for a release"',
+    'author create "Total the amounts in a CSV of expenses, by month" --workdir ./samples',
+    'author revise total_expenses "Also show the largest expense" --json',
+    'author auto "Sort this folder by kind of file" --allow write',
+  );
+
+  async function perform(request: AuthorRequest): Promise<void> {
+    const { id } = await (await session.host()).author.start(request);
+    session.reply(authorReply(await followRun(session, id, { onStep: (step) => session.progress(stepLine(step)) })));
+  }
+
+  author
+    .command('search')
+    .description('list the programs that share the most words with a task; no model is asked')
+    .argument('<task>', 'the task, in words')
+    .action(async (task: string) => {
+      const json = await (await session.host()).author.search({ task });
+      const lines = json.workflows
+        .filter(({ retrieval_score }) => retrieval_score > 0)
+        .map(({ name, summary }) => printable(`${name}: ${summary}`));
+      session.reply({ json, text: lines.join('\n') || 'No program shares a word with that task.' });
+    });
+
+  author
+    .command('create')
+    .description('write, test and publish a program for a task, without running the task')
+    .argument('<task>', 'what the program should do')
+    .option(...READING)
+    .action((task: string, flags: Flags) => perform({ action: 'create', task, ...flags }));
+
+  author
+    .command('revise')
+    .description('change a published program, test it and publish the new revision')
+    .argument('<program>', 'its name')
+    .argument('<request>', 'what should change')
+    .option(...READING)
+    .action((name: string, task: string, flags: Flags) => perform({ action: 'revise', program: name, task, ...flags }));
+
+  author
+    .command('auto')
+    .description('run the program that fits a task, creating one if none does')
+    .argument('<task>', 'the task, in words')
+    .option('--workdir <dir>', 'the folder that the program works in', '.')
+    .option('--allow <abilities>', 'grant write, command or network for this run, separated by commas', parseAbilities)
+    .action((task: string, { workdir, allow }: Flags) =>
+      perform({ action: 'auto', task, workdir: workdir === '.' ? process.cwd() : workdir, allow }),
+    );
+}
+
+function authorReply(run: Run): Reply {
+  const reply = runReply(run);
+  return run.status === 'completed' && isJsonObject(run.output) ? { ...reply, text: resultText(run.output) } : reply;
+}
+
+function resultText({ workflow_id: name, revision, result }: JsonObject): string {
+  if (result !== undefined) return asText(result);
+  return `✓ ${name} is published at ${revision}\nNext: repertoire workflows show ${name}`;
+}

@@ -2,6 +2,7 @@ import type { Preview } from '#shared/contract/runs';
 import { Failure } from '#shared/failure';
 import type { Json } from '#shared/json';
 import type { EffectRequest } from '#shared/run-context';
+import type { Catalog } from '../../catalog';
 import type { Database } from '../../store/database';
 import type { Tools } from '../../tools';
 import type { PreparedCall, ToolScope } from '../../tools/tool';
@@ -17,6 +18,7 @@ import { fromColumn, toColumn } from '../values';
 export interface Services {
   db: Database;
   tools: Pick<Tools, 'prepare' | 'redact'>;
+  catalog: Pick<Catalog, 'pin'>;
   programs: Programs;
   /** Commits `change`, then drives the runs that it names, and their ancestors. */
   advance(change: () => string[]): void;

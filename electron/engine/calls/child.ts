@@ -36,13 +36,18 @@ async function startChild(run: ActiveRun, call: OpenCall, request: ChildRequest)
   });
 }
 
-async function describeChild(run: ActiveRun, { program: reference, input }: ChildRequest): Promise<NewRun> {
+async function describeChild(
+  run: ActiveRun,
+  { program: reference, input, fromCatalog }: ChildRequest,
+): Promise<NewRun> {
   const { programs, terms, lineage } = run;
   if (lineage.length > LIMITS.childDepth) {
     throw new Failure('too_deep', `Calling "${reference}" would pass the limit of ${LIMITS.childDepth} nested runs.`);
   }
   const caller = closureOf(run.program.snapshot).find(({ dependencies }) => dependencies.has(reference));
-  const snapshot = caller?.dependencies.get(reference);
+  const snapshot = fromCatalog
+    ? (await run.catalog.pin({ name: reference })).snapshot
+    : caller?.dependencies.get(reference);
   if (!snapshot) {
     throw new Failure('unknown_program', `"${reference}" is not among the dependencies of "${run.row.program}".`);
   }
@@ -52,7 +57,12 @@ async function describeChild(run: ActiveRun, { program: reference, input }: Chil
     snapshot,
     graph: program.description.graph,
     input: run.tools.redact(admitInput(program, input)),
-    terms: { ...terms, ceiling: terms.ceiling.filter((ability) => abilities.includes(ability)) },
+    terms: {
+      ...terms,
+      ceiling: terms.ceiling.filter((ability) => abilities.includes(ability)),
+      // A standing grant belongs to the code that was pinned, and this code was not part of it.
+      standing: fromCatalog ? undefined : terms.standing,
+    },
     ancestors: lineage,
   };
 }

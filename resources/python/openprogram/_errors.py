@@ -35,6 +35,10 @@ class DecisionError(HostError, ValueError):
     """The model made no usable pick."""
 
 
+class InvalidWorkflow(HostError, ValueError):
+    """The author agent published nothing."""
+
+
 class UnsupportedOptionWarning(UserWarning):
     """An option was accepted for compatibility, and has no effect."""
 

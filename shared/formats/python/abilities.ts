@@ -1,7 +1,7 @@
 import { ABILITIES, type Ability, orderAbilities } from '../../abilities';
 import { toolDeclaration } from '../../tools/declarations';
 import { libraryImports } from './imports';
-import { AGENT_FUNCTIONS, isWithinModule, MODEL_FUNCTIONS, MODULE_ABILITIES } from './library';
+import { AGENT_FUNCTIONS, AUTHOR_ABILITIES, isWithinModule, MODEL_FUNCTIONS, MODULE_ABILITIES } from './library';
 import { type ClassDefinition, classAttribute, constantOf, type Expression, type Module, ofKind } from './outline';
 
 /** The ceiling that the source implies. A use that this misses is refused when run, so an error here is a safe one. */
@@ -28,6 +28,8 @@ function ofImports(module: Module): Ability[] {
     // A goal's judge reads for itself, whatever tools the work has.
     if (name === 'goal') return ['read', 'model'];
     if (MODEL_FUNCTIONS.has(name) || AGENT_FUNCTIONS.has(name)) return ['model'];
+    const ofAuthor = AUTHOR_ABILITIES.get(name);
+    if (ofAuthor) return [...ofAuthor];
     const path = `${origin}.${name}`;
     return [...MODULE_ABILITIES].filter(([owner]) => isWithinModule(owner, path)).map(([, ability]) => ability);
   });

@@ -16,6 +16,9 @@ import {
 import { Failure } from '../../failure';
 import { asText, type Json, type JsonObject } from '../../json';
 import type { ChildRequest, EffectRequest, Place, Question, RunContext, SignalFilter } from '../../run-context';
+import { callCatalog } from '../../tools/catalog-calls';
+import { runBestProgram } from './author/auto';
+import { createProgram, reviseProgram } from './author/write';
 
 /** Runs one of the Python functions that came with a call. Its own calls nest under `place`. */
 export type Invoke = (place: Place, callback: string, args: JsonObject) => Promise<Json>;
@@ -32,8 +35,8 @@ const HOST_CALLS: Record<string, HostCall> = {
   now: (context, place) => context.now(place),
   sleep: (context, place, { durationMs }: { durationMs: number }) => context.sleep(place, durationMs).then(() => null),
   signal: async (context, place, filter: SignalFilter) => (await context.signal(place, filter)).payload,
-  child: async (context, place, { input = {}, ...request }: ChildRequest) =>
-    (await context.child(place, { ...request, input })).output,
+  child: async (context, place, { program, input = {}, timeoutMs }: ChildRequest) =>
+    (await context.child(place, { program, input, timeoutMs })).output,
   note: (context, place, { label, value }: { label: string; value: Json }) => context.note({ ...place, label }, value),
 
   llm,
@@ -47,6 +50,14 @@ const HOST_CALLS: Record<string, HostCall> = {
     const outcome = await goal(context, place, { ...options, tools: callable(options.tools, invoke) });
     return { text: goalText(outcome), outcome };
   },
+
+  search_workflows: (context, place, args: { task: string }) =>
+    callCatalog(context, { ...place, label: 'Search the catalog' }, 'program_search', args),
+  create_workflow: createProgram,
+  revise_workflow: reviseProgram,
+  auto_workflow: runBestProgram,
+  resume_workflow: (context, place, args: { id: string }) =>
+    callCatalog(context, { ...place, label: 'Resume a run' }, 'run_resume', args),
 };
 
 export async function answerCall(

@@ -2,7 +2,7 @@ import type { Format } from '../format';
 import { bundle } from './bundle';
 import { adaptInput, describe, type PythonPackage } from './definition';
 import { drive } from './driver';
-import { ignores, MANIFEST } from './layout';
+import { FORMAT_ID, ignores, MANIFEST } from './layout';
 import { ENTRY_POINT_GROUP, pin } from './manifest';
 import type { PythonPort } from './port';
 import { template } from './template';
@@ -10,7 +10,7 @@ import { validate } from './validate';
 
 export function createPythonFormat(port: PythonPort): Format<PythonPackage> {
   return {
-    id: 'python',
+    id: FORMAT_ID,
     label: 'Python',
     layout: { kind: 'folder', marker: MANIFEST, ignores },
     recognizes: (text) => text.includes(ENTRY_POINT_GROUP),

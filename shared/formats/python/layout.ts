@@ -1,5 +1,6 @@
 import { type Diagnostics, error, startOf } from './diagnostics';
 
+export const FORMAT_ID = 'python';
 export const MANIFEST = 'pyproject.toml';
 export const README = 'README.md';
 export const INIT = '__init__.py';

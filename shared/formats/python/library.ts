@@ -1,5 +1,5 @@
 /** What the rules know about the `openprogram` package in resources/python. */
-import type { Ability } from '../../abilities';
+import { ABILITIES, type Ability } from '../../abilities';
 
 export const CORE = 'openprogram.agentic_programming';
 export const TOOLS_PACKAGE = 'openprogram.programs.tools';
@@ -25,8 +25,21 @@ export const MODEL_FUNCTIONS = new Set(['llm', 'decision', 'plan_parameters', ..
 
 export const MANAGED_NAMES = new Set(['llm', 'Agent', 'Context', ...AGENT_FUNCTIONS, ...CONTROL_FLOW, ...DECORATORS]);
 
+/** The author agent's functions. Publishing and resuming change the data folder, so they count as writing. */
+export const AUTHOR_ABILITIES: ReadonlyMap<string, readonly Ability[]> = new Map<string, readonly Ability[]>([
+  ['search_workflows', ['read']],
+  ['create_workflow', ['read', 'write', 'model']],
+  ['revise_workflow', ['read', 'write', 'model']],
+  // What it will run is not known before.
+  ['auto_workflow', ABILITIES],
+  ['resume_workflow', ['write']],
+]);
+
 /** Any other module of the workflow package stands for the catalog program of that name. */
-export const BUILT_IN_WORKFLOWS = new Set(['ask_user', 'goal', 'json_parsing', 'planning', 'run_program', 'waiting']);
+export const BUILT_IN_WORKFLOWS = new Set([
+  ...['ask_user', 'goal', 'json_parsing', 'planning', 'run_program', 'waiting'],
+  ...AUTHOR_ABILITIES.keys(),
+]);
 
 export const MODULE_ABILITIES: ReadonlyMap<string, Ability> = new Map([
   [`${CORE}.decision`, 'model'],

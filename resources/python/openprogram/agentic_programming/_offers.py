@@ -24,6 +24,8 @@ JSON_TYPES: dict[object, str] = {
 
 def offer(function: Function) -> dict[str, Any]:
     options = getattr(function, "options", {})
+    if options.get("users_only"):
+        raise ValueError(f"{function.__name__} is for users, and cannot be offered to a model.")
     return {
         "name": options.get("name") or function.__name__,
         "description": options.get("description") or inspect.getdoc(function) or "",

@@ -1,0 +1,32 @@
+import { once } from 'node:events';
+import { type JsonObject, valueAt } from '#shared/json';
+import { pinOf } from '../catalog/freeze';
+import type { Runs } from '../engine';
+import { readRun } from '../engine/store/runs';
+import { loadSnapshot } from '../engine/store/snapshots';
+import type { Foundation } from '../foundation';
+
+const REPORTED_STEPS = 1000;
+
+/** Drives a run that was left, and reports on it. One that is under way, as the caller's own is, is only reported. */
+export async function resumeRun(
+  { db, runs }: Pick<Foundation, 'db'> & { runs: Runs },
+  id: string,
+  signal: AbortSignal,
+): Promise<JsonObject> {
+  if ((await runs.show({ id })).status !== 'running') {
+    await runs.resume({ id });
+    await Promise.race([runs.settled(id), once(signal, 'abort')]);
+    signal.throwIfAborted();
+  }
+  const { status, program, revision = null, input, output = null, error } = await runs.show({ id });
+  const { dependencies } = loadSnapshot(db, readRun(db, id).snapshot_id);
+  const steps = await runs.steps({ id, limit: REPORTED_STEPS });
+  return {
+    ...{ status, run_id: id, task: valueAt(input, '/task') ?? input, project_id: program, project_revision: revision },
+    workflow_dependencies: Object.fromEntries([...dependencies].map(([name, snapshot]) => [name, pinOf(snapshot)])),
+    items: steps.map(({ key, label, status }) => ({ key, label, status })),
+    summary: error?.message ?? `The run of ${program} is ${status}.`,
+    result: output,
+  };
+}

@@ -1,0 +1,36 @@
+import type { ProgramMatch } from '#shared/contract/author';
+import type { Catalog } from '../catalog';
+
+const MATCHES = 8;
+
+/** Words, and since Chinese has no spaces, each pair of adjacent Han characters. */
+function termsOf(text: string): Set<string> {
+  const folded = text.normalize('NFKC').toLowerCase();
+  const words = folded.replace(/\p{Script=Han}/gu, ' ').match(/[\p{L}\p{M}\p{N}_]+/gu) ?? [];
+  const pairs = [...folded.matchAll(/(?=(\p{Script=Han}{2}))/gu)].map(([, pair = '']) => pair);
+  return new Set([...words, ...pairs]);
+}
+
+/** Those that match nothing are listed too, so that a model sees what there is. */
+export async function searchPrograms(catalog: Catalog, task: string): Promise<ProgramMatch[]> {
+  const wanted = termsOf(task);
+  const { programs } = (await catalog.settled()).listing;
+  const best = programs
+    .filter(({ usable }) => usable)
+    .map((program) => {
+      const terms = termsOf([program.name, program.summary, ...program.tags].join(' '));
+      return { ...program, matched: [...terms].filter((term) => wanted.has(term)).sort() };
+    })
+    .sort((a, b) => b.matched.length - a.matched.length || (a.name < b.name ? -1 : 1))
+    .slice(0, MATCHES);
+  return Promise.all(
+    best.map(async ({ id, name, revision = null, summary, tags, abilities, matched }) => ({
+      ...{ workflow_id: name, revision, name, summary, tags },
+      ...{ retrieval_score: matched.length, matched_terms: matched },
+      input_schema: (await catalog.show({ id })).description?.inputSchema ?? {},
+      output_schema: {},
+      permissions: [],
+      abilities,
+    })),
+  );
+}

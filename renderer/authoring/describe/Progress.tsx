@@ -1,0 +1,89 @@
+import { useQuery } from '@tanstack/react-query';
+import { ChevronRight } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Authored } from '#shared/contract/author';
+import type { Run, Step } from '#shared/contract/runs';
+import { api } from '../../api/client';
+import { useStreamingText } from '../../api/live';
+import { InterruptedNotice } from '../../runs/RunControls';
+import { AbilityBadges } from '../../ui/Abilities';
+import { Code } from '../../ui/Code';
+import { formatCount, shortHash } from '../../ui/format';
+import { ErrorNotice, Notice } from '../../ui/Notice';
+import { StatusIcon } from '../../ui/Status';
+import { Duration } from '../../ui/Time';
+
+const ROW = 'flex h-8 w-full items-center gap-2.5 px-3 text-left';
+
+/** The agent's steps as they happen, then how it ended. */
+export function Progress({ run, task }: { run: Run; task: string }): ReactNode {
+  const { data = [] } = useQuery(api.runs.steps.queryOptions({ input: { id: run.id } }));
+  const steps = data.filter(({ tool }) => tool !== undefined && tool !== 'describe_tools');
+  return (
+    <div className="space-y-3">
+      <p className="line-clamp-3 whitespace-pre-wrap text-muted wrap-anywhere">{task}</p>
+      <Outcome run={run} />
+      <ol aria-label="Progress" aria-live="polite" className="divide-y overflow-hidden rounded-lg border empty:hidden">
+        {steps.map((step) => (
+          <li key={step.number}>
+            <ProgressRow runId={run.id} step={step} />
+          </li>
+        ))}
+      </ol>
+      {!run.finishedAt && <p className="text-faint text-xs">You can close this. The work goes on.</p>}
+    </div>
+  );
+}
+
+function ProgressRow({ runId, step }: { runId: string; step: Step }): ReactNode {
+  const [open, setOpen] = useState(false);
+  const { number, status, label, tool, startedAt, finishedAt } = step;
+  const failed = status === 'failed';
+  const error = useQuery(api.runs.step.queryOptions({ input: { id: runId, number }, enabled: failed })).data?.error;
+  const written = useStreamingText(runId)?.length;
+  const writing = tool === 'model_request' && status === 'running' && written && formatCount(written, 'character');
+  const contents = (
+    <>
+      <StatusIcon status={status} />
+      <span className="shrink-0">{label}</span>
+      <span aria-live="off" className="min-w-0 flex-1 truncate text-faint text-xs">
+        {error?.message ?? (writing || null)}
+      </span>
+      {error && <ChevronRight className={open ? 'size-3.5 rotate-90 text-faint' : 'size-3.5 text-faint'} />}
+      <span aria-live="off" className="w-14 shrink-0 text-right text-faint text-xs tabular-nums">
+        <Duration from={startedAt} to={finishedAt} />
+      </span>
+    </>
+  );
+  if (!error) return <div className={ROW}>{contents}</div>;
+  return (
+    <>
+      <button type="button" aria-expanded={open} className={`${ROW} hover:bg-hover`} onClick={() => setOpen(!open)}>
+        {contents}
+      </button>
+      {open && <Code wrap text={error.trace ?? error.message} className="mx-3 mb-3 max-h-56" />}
+    </>
+  );
+}
+
+function Outcome({ run }: { run: Run }): ReactNode {
+  if (run.status === 'completed') return <Published {...(run.output as Authored)} />;
+  // The trace is left to the step that failed, and to the run's own page.
+  if (run.status === 'failed') return <ErrorNotice error={{ ...run.error, trace: undefined }} />;
+  if (run.status === 'cancelled') return <Notice>The work was cancelled.</Notice>;
+  return <InterruptedNotice run={run} />;
+}
+
+function Published({ workflow_id: name, revision }: Authored): ReactNode {
+  const program = useQuery(api.catalog.use.queryOptions({ input: { name: `${name}@${revision}` } })).data;
+  return (
+    <Notice tone="success" title={`${name} passed its tests and is published at ${shortHash(revision)}`}>
+      {program && (
+        <div className="space-y-2">
+          <p>{program.description.summary}</p>
+          {program.abilities.length > 0 && <AbilityBadges abilities={program.abilities} />}
+        </div>
+      )}
+    </Notice>
+  );
+}

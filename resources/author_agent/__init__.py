@@ -1,0 +1,3 @@
+from .workflow import author_agent
+
+__all__ = ["author_agent"]
