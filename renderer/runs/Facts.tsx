@@ -1,4 +1,6 @@
 import type { ReactNode } from 'react';
+import type { Usage } from '#shared/contract/runs';
+import { formatCost } from '../ui/format';
 
 /** Labelled values in two columns. One whose value is missing is left out. */
 export function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactNode {
@@ -15,6 +17,15 @@ export function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactNod
       )}
     </dl>
   );
+}
+
+export function usageFacts(usage?: Usage): Record<string, string> {
+  if (!usage) return {};
+  const { inputTokens, outputTokens, costUsd } = usage;
+  return {
+    Tokens: `${inputTokens.toLocaleString('en')} in · ${outputTokens.toLocaleString('en')} out`,
+    Cost: costUsd === null ? 'Unknown: a model has no known price' : formatCost(costUsd),
+  };
 }
 
 export const Mono = ({ children }: { children: ReactNode }): ReactNode => (

@@ -3,26 +3,29 @@ import { ChevronRight, Maximize2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Run } from '#shared/contract/runs';
 import { api } from '../api/client';
+import { failureOf } from '../api/failure';
 import { navigate } from '../app/navigation';
+import { RunOutcomes } from '../outcomes/RunOutcomes';
 import { IconButton } from '../ui/Button';
 import { formatCount, formatUsage } from '../ui/format';
-import { ErrorNotice } from '../ui/Notice';
+import { ErrorNotice, Notice } from '../ui/Notice';
 import { Loading } from '../ui/States';
 import { StatusBadge } from '../ui/Status';
 import { Duration } from '../ui/Time';
 import { CancelButton } from './RunControls';
 import { RunState } from './RunState';
+import { useRecentSteps } from './recent-steps';
 import { StepRow } from './StepRow';
-
-const RECENT_STEPS = 5;
+import { openStep } from './selection';
 
 /** A run as it appears in a chat. */
 export function RunCard({ runId }: { runId: string }): ReactNode {
   const { data: run, error } = useQuery(api.runs.show.queryOptions({ input: { id: runId } }));
-  if (error) return <ErrorNotice error={error} />;
+  if (error && failureOf(error).code === 'unknown_run') return <Notice>This run has been deleted.</Notice>;
+  if (!run && error) return <ErrorNotice error={error} />;
   if (!run) return <Loading />;
   return (
-    <article aria-label={`Run of ${run.program}`} className="card divide-y">
+    <article aria-label={`Run of ${run.program}`} className="card @container divide-y">
       <header className="flex h-10 items-center gap-2 pr-2 pl-4">
         <h2 className="truncate font-medium">{run.program}</h2>
         <span role="status" className="flex">
@@ -44,6 +47,11 @@ export function RunCard({ runId }: { runId: string }): ReactNode {
       <div className="space-y-4 px-4 py-3.5 empty:hidden">
         <RunState run={run} />
       </div>
+      {run.finishedAt && (
+        <footer className="px-4 py-1.5">
+          <RunOutcomes run={run} />
+        </footer>
+      )}
     </article>
   );
 }
@@ -52,9 +60,7 @@ export function RunCard({ runId }: { runId: string }): ReactNode {
 function RecentSteps({ run }: { run: Run }): ReactNode {
   const [chosen, setChosen] = useState<boolean>();
   const open = chosen ?? !run.finishedAt;
-  const { data: steps = [] } = useQuery(
-    api.runs.steps.queryOptions({ input: { id: run.id, limit: RECENT_STEPS }, enabled: open }),
-  );
+  const steps = useRecentSteps(run.id, open);
   return (
     <div className="px-4 py-1">
       <button
@@ -69,8 +75,14 @@ function RecentSteps({ run }: { run: Run }): ReactNode {
       {open && (
         <ol aria-label="Latest steps" className="pb-1">
           {steps.map((step) => (
-            <li key={step.number} className="flex h-6.5 items-center gap-2 text-muted">
-              <StepRow step={step} />
+            <li key={step.number}>
+              <button
+                type="button"
+                className="flex h-6.5 w-full items-center gap-2 rounded-sm text-left text-muted hover:text-fg"
+                onClick={() => openStep(run.id, step.number)}
+              >
+                <StepRow step={step} />
+              </button>
             </li>
           ))}
         </ol>

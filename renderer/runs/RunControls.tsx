@@ -10,8 +10,13 @@ export function CancelButton({ run, size }: { run: Run; size?: 'sm' }): ReactNod
   const cancel = useMutation(api.runs.cancel.mutationOptions());
   if (run.finishedAt) return null;
   return (
-    <Button size={size} icon={Square} busy={cancel.isPending} onClick={() => cancel.mutate({ id: run.id })}>
-      Cancel
+    <Button
+      size={size}
+      icon={Square}
+      busy={cancel.isPending || run.cancelling}
+      onClick={() => cancel.mutate({ id: run.id })}
+    >
+      {run.cancelling ? 'Cancelling…' : 'Cancel'}
     </Button>
   );
 }

@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
 import type { Run } from '#shared/contract/runs';
-import { formatDateTime, formatUsage, shortHash } from '../ui/format';
+import { RunOutcomes } from '../outcomes/RunOutcomes';
+import { formatDateTime, shortHash } from '../ui/format';
 import { Section } from '../ui/Page';
 import { Duration } from '../ui/Time';
-import { Facts, Mono } from './Facts';
+import { Facts, Mono, usageFacts } from './Facts';
 import { RunState } from './RunState';
 import { Value, ValueActions } from './Value';
 
@@ -11,7 +12,7 @@ export function RunOverview({ run }: { run: Run }): ReactNode {
   const facts = {
     Started: formatDateTime(run.createdAt),
     Duration: <Duration from={run.createdAt} to={run.finishedAt} />,
-    Usage: run.usage && formatUsage(run.usage),
+    ...usageFacts(run.usage),
     'Working folder': <Mono>{run.workdir}</Mono>,
     [run.revision ? 'Revision' : 'Content digest']: <Mono>{shortHash(run.revision ?? run.digest)}</Mono>,
     'Run ID': <Mono>{run.id}</Mono>,
@@ -20,11 +21,16 @@ export function RunOverview({ run }: { run: Run }): ReactNode {
     <div className="max-w-3xl space-y-6 p-5">
       <RunState run={run} />
       <Section title="Input" action={<ValueActions value={run.input} name="input" />}>
-        <Value value={run.input} />
+        <Value value={run.input} literal />
       </Section>
       {run.plan !== undefined && (
-        <Section title="Plan">
-          <Value value={run.plan} />
+        <Section title="Plan" action={<span className="text-faint text-xs">Chosen by the program</span>}>
+          <Value value={run.plan} literal />
+        </Section>
+      )}
+      {run.finishedAt && (
+        <Section title="Outcome">
+          <RunOutcomes run={run} />
         </Section>
       )}
       <Section title="Details">

@@ -1,7 +1,7 @@
-import { useQuery } from '@tanstack/react-query';
-import { type ReactNode, useState } from 'react';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
 import type { Run } from '#shared/contract/runs';
-import { api } from '../api/client';
+import { api, client } from '../api/client';
 import { navigate } from '../app/navigation';
 import { PageHeader } from '../ui/Page';
 import { Loaded } from '../ui/States';
@@ -11,6 +11,7 @@ import { GraphView } from './GraphView';
 import { RunActions } from './RunActions';
 import { RunOverview } from './RunOverview';
 import { StepPanel } from './StepPanel';
+import { openStep, openTab, useSelection } from './selection';
 import { Timeline } from './Timeline';
 
 export function RunPage({ id }: { id: string }): ReactNode {
@@ -31,28 +32,40 @@ export function RunPage({ id }: { id: string }): ReactNode {
 }
 
 function RunBody({ run }: { run: Run }): ReactNode {
-  const [tab, setTab] = useState('overview');
-  const [step, setStep] = useState<number>();
+  const { tab, step } = useSelection(run.id);
+  const openNode = useMutation({
+    mutationFn: (node: string) => client.runs.steps({ id: run.id, node, limit: 1 }),
+    onSuccess: ([latest]) => latest && openStep(run.id, latest.number),
+  });
   const tabs = [
     { id: 'overview', label: 'Overview', content: <RunOverview run={run} /> },
-    run.graph && { id: 'graph', label: 'Graph', content: <GraphView graph={run.graph} nodes={run.nodes} /> },
-    step !== undefined && { id: 'step', label: `Step ${step}`, content: <StepPanel run={run} number={step} /> },
+    run.graph && {
+      id: 'graph',
+      label: 'Graph',
+      content: <GraphView graph={run.graph} nodes={run.nodes} onOpen={openNode.mutate} />,
+    },
+    step !== undefined && {
+      id: 'step',
+      label: `Step ${step}`,
+      content: <StepPanel key={step} run={run} number={step} />,
+    },
   ];
-  function select(number: number): void {
-    setStep(number);
-    setTab('step');
-  }
   return (
     <div className="flex min-h-0 flex-1">
       <div className="flex min-w-0 flex-1 flex-col">
-        <Tabs label="Run" tabs={tabs} value={tab} onChange={setTab} listClassName="px-5" />
+        <Tabs label="Run" tabs={tabs} value={tab} onChange={(id) => openTab(run.id, id)} listClassName="px-5" />
       </div>
       <section aria-label="Steps" className="flex w-[34%] max-w-96 flex-col border-l">
         <h2 className="mb-1.5 flex h-9 shrink-0 items-center gap-2 border-b px-3.5 font-medium text-muted">
           Timeline <span className="font-normal text-faint tabular-nums">{run.stepCount.toLocaleString('en')}</span>
         </h2>
         {run.stepCount > 0 ? (
-          <Timeline runId={run.id} count={run.stepCount} selected={step} onSelect={select} />
+          <Timeline
+            runId={run.id}
+            count={run.stepCount}
+            selected={step}
+            onSelect={(number) => openStep(run.id, number)}
+          />
         ) : (
           <p className="px-3.5 py-1 text-faint">{run.finishedAt ? 'This run made no calls.' : 'No steps yet.'}</p>
         )}

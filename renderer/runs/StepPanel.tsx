@@ -5,17 +5,20 @@ import type { Run, StepDetail } from '#shared/contract/runs';
 import { asText } from '#shared/json';
 import { api } from '../api/client';
 import { navigate } from '../app/navigation';
+import { RunOutcomes } from '../outcomes/RunOutcomes';
 import { Button } from '../ui/Button';
-import { formatDateTime, formatUsage } from '../ui/format';
+import { formatDateTime } from '../ui/format';
 import { ErrorNotice } from '../ui/Notice';
 import { Section } from '../ui/Page';
 import { Loaded } from '../ui/States';
 import { StatusBadge } from '../ui/Status';
 import { Duration } from '../ui/Time';
 import { Artifacts } from './Artifacts';
-import { Facts, Mono } from './Facts';
+import { Attempts } from './Attempts';
+import { Facts, Mono, usageFacts } from './Facts';
 import { RerunDialog } from './RerunDialog';
 import { RawValue, ValueActions } from './Value';
+import { WaitCard, waitKey } from './waits/WaitCard';
 
 export function StepPanel({ run, number }: { run: Run; number: number }): ReactNode {
   const query = useQuery(api.runs.step.queryOptions({ input: { id: run.id, number } }));
@@ -23,7 +26,7 @@ export function StepPanel({ run, number }: { run: Run; number: number }): ReactN
   return (
     <Loaded query={query}>
       {({ childRunId, ...step }) => (
-        <div className="space-y-6 p-5">
+        <div className="max-w-3xl space-y-6 p-5">
           <div className="flex flex-wrap items-center gap-2">
             <h2 className="min-w-0 truncate font-semibold text-base">{step.label}</h2>
             <StatusBadge status={step.status} />
@@ -40,6 +43,10 @@ export function StepPanel({ run, number }: { run: Run; number: number }): ReactN
               )}
             </div>
           </div>
+          {run.waits
+            .filter((wait) => wait.runId === childRunId || (wait.runId === run.id && wait.key === step.key))
+            .map((wait) => !step.finishedAt && <WaitCard key={waitKey(wait)} wait={wait} />)}
+          <Attempts runId={run.id} step={step} />
           <ErrorNotice error={step.error} />
           {Object.entries({ Input: step.input, Output: step.output }).map(
             ([title, value]) =>
@@ -53,6 +60,11 @@ export function StepPanel({ run, number }: { run: Run; number: number }): ReactN
           {step.artifacts.length > 0 && (
             <Section title="Files">
               <Artifacts runId={run.id} artifacts={step.artifacts} />
+            </Section>
+          )}
+          {step.finishedAt && !step.binding.carriedFrom && (
+            <Section title="Outcome">
+              <RunOutcomes run={run} step={number} />
             </Section>
           )}
           <Section title="Details">
@@ -73,8 +85,7 @@ function StepFacts({ step }: { step: StepDetail }): ReactNode {
   const facts = {
     Started: formatDateTime(step.startedAt),
     Duration: step.finishedAt && <Duration from={step.startedAt} to={step.finishedAt} />,
-    Attempt: step.attempt,
-    Usage: step.usage && formatUsage(step.usage),
+    ...usageFacts(step.usage),
     ...Object.fromEntries(binding),
     'Input digest': <Mono>{step.inputDigest}</Mono>,
     'Idempotency key': <Mono>{step.idempotencyKey}</Mono>,

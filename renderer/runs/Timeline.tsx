@@ -1,7 +1,7 @@
 import { useQueries } from '@tanstack/react-query';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { clsx } from 'clsx';
-import { type KeyboardEvent, type ReactNode, useId, useLayoutEffect, useRef } from 'react';
+import { type KeyboardEvent, type ReactNode, useEffect, useId, useLayoutEffect, useRef } from 'react';
 import type { Step } from '#shared/contract/runs';
 import { api } from '../api/client';
 import { positionAfter } from '../ui/keyboard';
@@ -32,6 +32,9 @@ export function Timeline({ runId, count, selected, onSelect }: TimelineProps): R
   useLayoutEffect(() => {
     if (following.current) scroller.current?.scrollTo({ top: count * ROW_HEIGHT });
   }, [count]);
+  useEffect(() => {
+    if (selected) list.scrollToIndex(selected - 1);
+  }, [list, selected]);
 
   function moveSelection(event: KeyboardEvent): void {
     const jump = { Home: 0, End: count - 1 }[event.key];
@@ -39,7 +42,6 @@ export function Timeline({ runId, count, selected, onSelect }: TimelineProps): R
     if (index === undefined) return;
     event.preventDefault();
     onSelect(index + 1);
-    list.scrollToIndex(index);
   }
 
   return (
@@ -49,7 +51,7 @@ export function Timeline({ runId, count, selected, onSelect }: TimelineProps): R
       aria-label="Timeline"
       aria-activedescendant={selected && steps.has(selected) ? `${id}-${selected}` : undefined}
       tabIndex={0}
-      className="min-h-0 flex-1 overflow-y-auto px-1.5 -outline-offset-2"
+      className="@container min-h-0 flex-1 overflow-y-auto px-1.5 -outline-offset-2"
       onKeyDown={moveSelection}
       onScroll={({ currentTarget: { scrollTop, scrollHeight, clientHeight } }) => {
         following.current = scrollHeight - scrollTop - clientHeight < ROW_HEIGHT;
@@ -67,6 +69,8 @@ export function Timeline({ runId, count, selected, onSelect }: TimelineProps): R
               role="option"
               tabIndex={-1}
               aria-selected={number === selected}
+              aria-posinset={number}
+              aria-setsize={count}
               className={clsx(
                 'absolute inset-x-0 flex cursor-default items-center gap-2 rounded-md px-2 outline-none',
                 number === selected ? 'bg-active' : 'hover:bg-hover',
@@ -74,7 +78,13 @@ export function Timeline({ runId, count, selected, onSelect }: TimelineProps): R
               style={{ top: start, height: ROW_HEIGHT }}
               onClick={() => onSelect(number)}
             >
-              {step ? <StepRow step={step} /> : <span className="text-faint">Step {number}</span>}
+              <span
+                className="shrink-0 text-right text-2xs text-faint tabular-nums"
+                style={{ width: `${String(count).length}ch` }}
+              >
+                {number}
+              </span>
+              {step && <StepRow step={step} />}
             </div>
           );
         })}

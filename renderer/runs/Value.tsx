@@ -1,11 +1,14 @@
+import { clsx } from 'clsx';
 import type { ReactNode } from 'react';
-import { isJsonObject, type Json } from '#shared/json';
+import { asText, isJsonObject, type Json } from '#shared/json';
 import { Code } from '../ui/Code';
 import { CopyButton, SaveButton } from '../ui/CopyButton';
 import { Markdown } from '../ui/Markdown';
 
 const MOST_SHOWN_CHARACTERS = 200_000;
 const MOST_LISTED_MEMBERS = 50;
+const MOST_LISTED_LEVELS = 3;
+const MOST_INLINE_CHARACTERS = 120;
 
 const asDocument = (value: Json): string => (typeof value === 'string' ? value : JSON.stringify(value, null, 2));
 
@@ -19,33 +22,40 @@ export function RawValue({ value }: { value: Json }): ReactNode {
   return <Code text={shown} language={typeof value === 'string' ? undefined : 'json'} wrap className="max-h-72" />;
 }
 
+type ValueProps = {
+  value: Json;
+  /** Shows text as it was typed instead of as Markdown, where every character counts. */
+  literal?: boolean;
+};
+
 /** A value for reading: text as Markdown, and an object member by member. */
-export function Value({ value }: { value: Json }): ReactNode {
+export function Value({ value, literal, depth = 0 }: ValueProps & { depth?: number }): ReactNode {
   const members = isJsonObject(value) ? Object.entries(value) : [];
-  if (members.length === 0 || members.length > MOST_LISTED_MEMBERS) return <Member value={value} />;
+  const isListed = members.length > 0 && members.length <= MOST_LISTED_MEMBERS && depth < MOST_LISTED_LEVELS;
+  if (!isListed) return <Member value={value} literal={literal} />;
   return (
     <dl className="grid grid-cols-[fit-content(9rem)_minmax(0,1fr)] items-baseline gap-x-5 gap-y-2">
-      {members.map(([name, member]) => (
-        <div key={name} className="contents">
-          <dt className="text-faint wrap-anywhere">{name}</dt>
-          <dd>
-            <Member value={member} />
-          </dd>
-        </div>
-      ))}
+      {members.map(([name, member]) => {
+        const nests = isJsonObject(member) && Object.keys(member).length > 0;
+        return (
+          <div key={name} className="contents">
+            <dt className={clsx('text-faint wrap-anywhere', nests && 'col-span-2')}>{name}</dt>
+            <dd className={clsx(nests && 'col-span-2 border-l pl-3')}>
+              <Value value={member} literal={literal} depth={depth + 1} />
+            </dd>
+          </div>
+        );
+      })}
     </dl>
   );
 }
 
-function Member({ value }: { value: Json }): ReactNode {
-  if (value === '') return <span className="text-faint">Empty</span>;
-  if (typeof value === 'string') return <Markdown text={value} />;
-  const text = JSON.stringify(value);
-  return text.length <= 60 ? (
-    <code className="font-mono text-xs wrap-anywhere">{text}</code>
-  ) : (
-    <RawValue value={value} />
-  );
+function Member({ value, literal }: ValueProps): ReactNode {
+  const text = asText(value);
+  if (text === '' || text === '{}') return <span className="text-faint">Empty</span>;
+  if (typeof value === 'string' && !literal) return <Markdown text={text} />;
+  if (text.length > MOST_INLINE_CHARACTERS || text.includes('\n')) return <RawValue value={value} />;
+  return <span className={clsx('wrap-anywhere', typeof value !== 'string' && 'font-mono text-xs')}>{text}</span>;
 }
 
 export function ValueActions({ value, name }: { value: Json; name: string }): ReactNode {

@@ -27,7 +27,7 @@ export function QuestionCard({ wait, from }: WaitProps<'question'>): ReactNode {
       <Markdown text={prompt} />
       {details !== undefined && details !== null && (
         <div className="border-y py-3">
-          <Value value={details} />
+          <Value value={details} literal={typeof details === 'string'} />
         </div>
       )}
       {kind === 'approval' ? (

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { Failure, messageOf } from '#shared/failure';
 import type { Json } from '#shared/json';
 import { Field } from '../../ui/Field';
 import { Textarea } from '../../ui/Input';
@@ -7,7 +8,11 @@ import { Textarea } from '../../ui/Input';
 export function typedValue(text: string): Json | undefined {
   const trimmed = text.trim();
   if (!/^[[{"]|^(true|false|null|-?(0|[1-9]\d*)(\.\d+)?)$/.test(trimmed)) return trimmed || undefined;
-  return JSON.parse(trimmed);
+  try {
+    return JSON.parse(trimmed);
+  } catch (error) {
+    throw new Failure('invalid_json', `This starts like JSON but is not valid. ${messageOf(error)}`);
+  }
 }
 
 type ValueFieldProps = { label: string; text: string; onChange(text: string): void };

@@ -9,7 +9,26 @@ export type GraphLayout = { width: number; height: number; nodes: PlacedNode[]; 
 
 export const EDGE_LABEL_HEIGHT = 20;
 
+/** Past either, laying out would stall the window, and nobody could read the result. */
+const MOST_PARTS = 600;
+const MOST_ROWS_CROSSED = 1500;
+
 export const isTerminal = ({ kind }: { kind: string }): boolean => kind === 'start' || kind === 'end';
+
+/** A layout's cost goes by the rows that its edges cross, so a small but tangled graph can be too much as well. */
+export function isDrawable({ nodes, edges }: Graph): boolean {
+  if (nodes.length + edges.length > MOST_PARTS) return false;
+  const rows = new Map<string, number>();
+  function rowOf(id: string): number {
+    if (!rows.has(id)) {
+      // Set first, so that a loop ends here.
+      rows.set(id, 0);
+      rows.set(id, Math.max(0, ...edges.filter(({ to }) => to === id).map(({ from }) => rowOf(from) + 1)));
+    }
+    return rows.get(id) ?? 0;
+  }
+  return edges.reduce((sum, { from, to }) => sum + Math.abs(rowOf(to) - rowOf(from)), 0) <= MOST_ROWS_CROSSED;
+}
 
 /** Top to bottom. Each `x` and `y` is the centre of a node, or of an edge's label. */
 export function layOut({ nodes, edges }: Graph): GraphLayout {

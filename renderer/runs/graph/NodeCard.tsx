@@ -1,0 +1,51 @@
+import { clsx } from 'clsx';
+import type { ReactNode } from 'react';
+import type { StepStatus } from '#shared/contract/runs';
+import type { Graph } from '#shared/formats/format';
+import { StatusIcon } from '../../ui/Status';
+
+/** How far a run has come: the status of each node that it has reached. */
+export type Progress = { statuses: ReadonlyMap<string, StepStatus>; onOpen?(node: string): void };
+
+const LOOKS: Record<StepStatus, string> = {
+  running: 'border-accent ring-3 ring-accent/20',
+  waiting: 'border-warning/60 ring-3 ring-warning/15',
+  uncertain: 'border-warning/60 ring-3 ring-warning/15',
+  completed: 'border-success/40',
+  failed: 'border-danger/60',
+  cancelled: 'border-line-strong',
+};
+
+export const isUnderWay = (status?: StepStatus): boolean =>
+  status === 'running' || status === 'waiting' || status === 'uncertain';
+
+type NodeCardProps = { node: Graph['nodes'][number]; progress?: Progress };
+
+/** Fills its parent. A node that the run has reached opens its latest step. */
+export function NodeCard({ node: { id, label, kind, detail }, progress }: NodeCardProps): ReactNode {
+  const status = progress?.statuses.get(id);
+  const shared = {
+    title: detail ? `${label}\n${detail}` : label,
+    className: clsx(
+      'flex size-full items-center gap-2 rounded-lg border px-3 text-left transition-colors',
+      status ? LOOKS[status] : 'border-line-strong',
+      progress && !status ? 'bg-sunken text-muted' : 'bg-raised shadow-card',
+    ),
+  };
+  const words = (
+    <span className="min-w-0 flex-1">
+      <span className="block truncate font-medium">{label}</span>
+      <span className="block truncate text-2xs text-faint">
+        {kind.replaceAll('_', ' ')}
+        {detail && ` · ${detail}`}
+      </span>
+    </span>
+  );
+  if (!status) return <div {...shared}>{words}</div>;
+  return (
+    <button type="button" {...shared} onClick={() => progress?.onOpen?.(id)}>
+      {words}
+      <StatusIcon status={status} />
+    </button>
+  );
+}
