@@ -117,15 +117,19 @@ export function createPinner({ db, formats, names }: PinnerDeps): Pinner {
     return pinLive(standingFor(entry, await checkProgram(await readInPlace(entry.workingCopy ?? entry.path))));
   }
 
-  /** A commit that was made elsewhere, in the program's own repository. */
+  /** A commit that was made elsewhere, in the program's own repository or its working copy's. */
   async function pinOldCommit(reference: string): Promise<PinnedProgram> {
     const { name, selector = '' } = parseReference(reference);
     const entry = looksLikeCommit(selector) ? (await usable(name))?.entry : undefined;
-    const repository = [entry?.path, entry?.workingCopy].find((path) => path && existsSync(join(path, '.git')));
-    if (!entry || !repository) throw notInCatalog(reference);
+    const repositories = [entry?.path, entry?.workingCopy].flatMap((path) =>
+      path && existsSync(join(path, '.git')) ? path : [],
+    );
+    if (!entry || repositories.length === 0) throw notInCatalog(reference);
     const { source } = await draftOf({ entry, publication: entry.publications[0] });
     const format = formats.get(entry.facts.format);
-    const old = await (await import('../publish/repository')).readRevision(repository, selector, format.layout);
+    const { readRevision } = await import('../publish/repository');
+    const found = await Promise.all(repositories.map((folder) => readRevision(folder, selector, format.layout)));
+    const old = found.find((revision) => revision !== undefined);
     if (!old) throw notInCatalog(reference);
     const checked = await checkProgram({ format, source: { ...source, files: old.files } }, { historical: true });
     const pinned = await pinLive(standingFor(entry, checked));

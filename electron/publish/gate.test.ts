@@ -155,7 +155,10 @@ describe('publishing', () => {
     const changes = await at.authoring.changes({ name: 'a', commit: second.revision });
     expect(changes[1]?.patch).toContain('+  - {id: out, type: emit, value: "two"}');
 
-    const third = await finish(at.authoring.restore({ name: 'a', commit: first.revision }));
+    const restore = (expectedRevision?: string) =>
+      finish(at.authoring.restore({ name: 'a', commit: first.revision, expectedRevision }));
+    await expect(restore(first.revision)).rejects.toMatchObject({ code: 'revision_moved' });
+    const third = await restore((await at.authoring.history({ name: 'a' })).head);
     const commits = [first.revision, second.revision, third.revision];
     expect((await at.authoring.history({ name: 'a' })).revisions.map(({ commit }) => commit)).toEqual(
       commits.toReversed(),

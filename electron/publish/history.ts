@@ -4,11 +4,14 @@ import type { ProgramSource } from '#shared/formats/format';
 import type { Entry } from '../catalog/entries';
 import { fileText } from '../catalog/file-text';
 import { parseReference } from '../catalog/freeze';
-import { type Publication, publicationsOf, selectRevision } from '../catalog/publications';
+import { type Publication, publicationsOf, repositoryOf, selectRevision } from '../catalog/publications';
 import { loadSnapshot } from '../catalog/snapshot-store';
 import type { Database } from '../store/database';
 
 const DIFF_TIMEOUT_MS = 2_000;
+
+export const publishedHead = async (home: string, name: string): Promise<string | undefined> =>
+  (await import('./repository')).headOf(repositoryOf(home, name));
 
 export function historyOf(db: Database, name: string, entries: Entry[]): History {
   const revisions = publicationsOf(db, name).map(({ commit, version, digest, message, publishedAt, tested, pins }) => ({

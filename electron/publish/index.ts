@@ -5,8 +5,9 @@ import { readProgram } from '../catalog/read';
 import { loadSnapshot } from '../catalog/snapshot-store';
 import type { Formats } from '../formats';
 import type { Foundation } from '../foundation';
+import { createEditing } from './editing';
 import { createGate, type Gate } from './gate';
-import { changesOf, findRevision, historyOf } from './history';
+import { changesOf, findRevision, historyOf, publishedHead } from './history';
 import { createWorkspaces } from './workspaces';
 
 export interface Authoring extends Service<typeof authoring> {
@@ -15,10 +16,11 @@ export interface Authoring extends Service<typeof authoring> {
 }
 
 export function createAuthoring(deps: Foundation & { formats: Formats; catalog: Catalog }): Authoring {
-  const { db, formats, catalog } = deps;
+  const { db, home, formats, catalog } = deps;
   const gate = createGate(deps);
   return {
     ...createWorkspaces(deps),
+    ...createEditing(deps),
     gate,
     async *test({ path }, signal) {
       yield* gate.test(await readProgram(formats, path), signal);
@@ -27,13 +29,17 @@ export function createAuthoring(deps: Foundation & { formats: Formats; catalog: 
       const draft = await readProgram(formats, path);
       yield* gate.publish(draft, { replace, expectedRevision, workingCopy: draft.path }, signal);
     },
-    history: async ({ name }) => historyOf(db, name, (await catalog.settled()).entries),
+    history: async ({ name }) => ({
+      ...historyOf(db, name, (await catalog.settled()).entries),
+      head: await publishedHead(home, name),
+    }),
     changes: ({ name, commit }) => changesOf(db, name, commit),
-    async *restore({ name, commit }, signal) {
+    async *restore({ name, commit, expectedRevision }, signal) {
       const { revision } = findRevision(db, name, commit);
       const { format, source } = loadSnapshot(db, revision.snapshot);
       const options = {
         replace: true,
+        expectedRevision,
         register: !revision.tested,
         message: `Restore ${name} to ${revision.commit.slice(0, 7)}`,
         provenance: `restored from ${revision.commit}`,

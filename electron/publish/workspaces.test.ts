@@ -24,8 +24,8 @@ test('a new program of each format publishes as it is', async () => {
 test('files are edited, and unsaved text is validated in their place', async () => {
   const { authoring } = catalogHost();
   const { path } = await authoring.create({ name: 'demo', format: 'python', folder: tempFolder() });
-  await authoring.writeFile({ path, file: 'data/語.txt', text: 'こんにちは' });
-  expect(await authoring.readFile({ path, file: 'data/語.txt' })).toEqual({ text: 'こんにちは' });
+  await authoring.writeFile({ path, file: 'data/語.txt', text: 'こんにちは', basedOn: null });
+  expect(await authoring.readFile({ path, file: 'data/語.txt' })).toMatchObject({ text: 'こんにちは' });
   await authoring.removeFile({ path, file: 'data/語.txt' });
   expect((await authoring.open({ path })).files).not.toContain('data/語.txt');
 
@@ -46,8 +46,16 @@ test('editing stays inside the program', async () => {
     ...strays.map((file) => ({ path: pack.path, file })),
     { path: single.path, file: 'other.yaml' },
   ]) {
-    await expect(authoring.writeFile({ ...place, text: 'x' })).rejects.toMatchObject({ code: 'outside_program' });
+    await expect(authoring.writeFile({ ...place, text: 'x', basedOn: null })).rejects.toMatchObject({
+      code: 'outside_program',
+    });
     await expect(authoring.readFile(place)).rejects.toMatchObject({ code: 'outside_program' });
+    const moved = authoring.renameFile({
+      path: place.path,
+      file: place.path === pack.path ? 'README.md' : 'solo.test.yaml',
+      to: place.file,
+    });
+    await expect(moved).rejects.toMatchObject({ code: 'outside_program' });
     await expect(authoring.removeFile(place)).rejects.toMatchObject({ code: 'outside_program' });
   }
   await expect(authoring.readFile({ path: outside, file: 'secret.txt' })).rejects.toMatchObject({ code: 'not_found' });
@@ -61,13 +69,15 @@ test('a copied starter keeps its edits, and once published takes the place of th
   const host = catalogHost({ starters: testedWorkflow('a') });
   const [programId = ''] = (await idsOf(host, 'a')).programIds;
   const { path } = await host.authoring.copy({ programId });
-  for (const [file, text] of Object.entries(testedWorkflow('a', 'mine')))
-    await host.authoring.writeFile({ path, file, text });
+  for (const [file, text] of Object.entries(testedWorkflow('a', 'mine'))) {
+    const { version } = await host.authoring.readFile({ path, file });
+    await host.authoring.writeFile({ path, file, text, basedOn: version });
+  }
   await host.authoring.copy({ programId });
   expect(readFileSync(path, 'utf8')).toContain('mine');
 
   await finish(host.authoring.publish({ path }));
   expect((await host.catalog.list()).programs).toMatchObject([{ summary: 'Says mine', usable: true }]);
-  const inRepository = { path: join(host.home, 'programs/workflow/a/a.yaml'), file: 'a.yaml', text: '' };
+  const inRepository = { path: join(host.home, 'programs/workflow/a/a.yaml'), file: 'a.yaml', text: '', basedOn: null };
   await expect(host.authoring.writeFile(inRepository)).rejects.toMatchObject({ code: 'read_only' });
 });

@@ -1,6 +1,8 @@
-import type { ReactNode } from 'react';
-import { PageHeader } from '../ui/Page';
+import { lazy, type ReactNode } from 'react';
+import { StartPage } from './StartPage';
+
+const EditorPage = lazy(async () => ({ default: (await import('./editor/EditorPage')).EditorPage }));
 
 export function AuthoringPage({ path }: { path?: string }): ReactNode {
-  return <PageHeader title={path ?? 'Author'} />;
+  return path === undefined ? <StartPage /> : <EditorPage path={path} />;
 }

@@ -1,5 +1,129 @@
-import type { ReactNode } from 'react';
+import { useQuery } from '@tanstack/react-query';
+import clsx from 'clsx';
+import { ChevronRight, Undo2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { History, Revision } from '#shared/contract/authoring';
+import { api, client } from '../api/client';
+import { Badge } from '../ui/Badge';
+import { Button } from '../ui/Button';
+import { ConfirmDialog } from '../ui/Dialog';
+import { shortHash } from '../ui/format';
+import { Section } from '../ui/Page';
+import { Loaded } from '../ui/States';
+import { RelativeTime } from '../ui/Time';
+import { PassageView } from './gate/PassageView';
+import { isUnderWay, pass, usePassage } from './gate/passages';
+import { RevisionChanges } from './RevisionChanges';
+
+type Restoring = { commit: string; expectedRevision?: string };
 
 export function RevisionHistory({ name }: { name: string }): ReactNode {
-  return <p>Revisions of {name}</p>;
+  const query = useQuery(api.authoring.history.queryOptions({ input: { name } }));
+  const key = `restore ${name}`;
+  const passage = usePassage(key);
+  const [restoring, setRestoring] = useState<Restoring>();
+
+  async function restore(request: Restoring): Promise<void> {
+    void pass(key, 'publish', (signal) => client.authoring.restore({ name, ...request }, { signal }));
+  }
+
+  return (
+    <Loaded query={query}>
+      {({ revisions, dependents, head }) => (
+        <div className="space-y-5">
+          {passage && <PassageView passage={passage} className="max-h-64" />}
+          <ol aria-label="Revisions" className="card divide-y">
+            {revisions.map((revision, index) => (
+              <RevisionRow key={revision.commit} name={name} revision={revision} isLatest={index === 0}>
+                {revision.commit !== head && (
+                  <Button
+                    size="sm"
+                    icon={Undo2}
+                    disabled={isUnderWay(passage)}
+                    onClick={() => setRestoring({ commit: revision.commit, expectedRevision: head })}
+                  >
+                    Restore
+                  </Button>
+                )}
+              </RevisionRow>
+            ))}
+          </ol>
+          <Dependents dependents={dependents} latest={revisions[0]?.commit} />
+          {restoring && (
+            <ConfirmDialog
+              title={`Restore ${shortHash(restoring.commit)}?`}
+              description="Its files are tested again with today's dependencies, and published as a new revision. The history and your working copy stay as they are."
+              action="Restore"
+              onConfirm={() => restore(restoring)}
+              onClose={() => setRestoring(undefined)}
+            />
+          )}
+        </div>
+      )}
+    </Loaded>
+  );
+}
+
+type RevisionRowProps = { name: string; revision: Revision; isLatest: boolean; children: ReactNode };
+
+function RevisionRow({ name, revision, isLatest, children }: RevisionRowProps): ReactNode {
+  const { commit, message, publishedAt, tested, pins } = revision;
+  const [open, setOpen] = useState(false);
+  return (
+    <li>
+      <div className="flex items-center gap-1.5 pr-3">
+        <button
+          type="button"
+          aria-expanded={open}
+          className="flex min-w-0 flex-1 items-center gap-2 rounded-lg py-2 pl-2.5 text-left"
+          onClick={() => setOpen(!open)}
+        >
+          <ChevronRight className={clsx('size-3.5 text-faint transition-transform', open && 'rotate-90')} />
+          <span className="min-w-0">
+            <span className="block truncate font-medium">{message}</span>
+            <span className="block truncate text-faint text-xs">
+              <span className="font-mono">{shortHash(commit)}</span> · <RelativeTime time={publishedAt} />
+            </span>
+          </span>
+        </button>
+        {!tested && <Badge tone="warning">Untested</Badge>}
+        {isLatest && <Badge tone="accent">Latest</Badge>}
+        {children}
+      </div>
+      {open && (
+        <div className="space-y-2 px-3 pb-3">
+          {Object.keys(pins).length > 0 && (
+            <p className="flex flex-wrap items-center gap-1 text-faint text-xs">
+              <span className="mr-1">Pins</span>
+              {Object.entries(pins).map(([dependency, pin]) => (
+                <Badge key={dependency} title={pin}>
+                  {dependency} <span className="font-mono">{shortHash(pin)}</span>
+                </Badge>
+              ))}
+            </p>
+          )}
+          <RevisionChanges name={name} commit={commit} />
+        </div>
+      )}
+    </li>
+  );
+}
+
+function Dependents({ dependents, latest }: Pick<History, 'dependents'> & { latest?: string }): ReactNode {
+  return (
+    <Section title="Used by">
+      {dependents.length === 0 && <p className="text-muted">No published program calls it.</p>}
+      <ul className="space-y-1.5">
+        {dependents.map(({ name, pinned }) => (
+          <li key={`${name} ${pinned}`} className="flex items-center gap-2">
+            <span className="truncate font-medium">{name}</span>
+            <span className="shrink-0 text-faint text-xs">
+              pins <span className="font-mono">{shortHash(pinned)}</span>
+            </span>
+            {pinned !== latest && <Badge title="Publish it again to move its pin.">Not the latest</Badge>}
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
 }

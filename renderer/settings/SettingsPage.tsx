@@ -1,6 +1,48 @@
 import type { ReactNode } from 'react';
+import { replaceRoute } from '../app/navigation';
 import { PageHeader } from '../ui/Page';
+import { Tabs } from '../ui/Tabs';
+import { Backup } from './Backup';
+import { Checks } from './Checks';
+import { Engine } from './Engine';
+import { About, Appearance } from './General';
+import { Grants } from './Grants';
+import { McpServers } from './mcp/McpServers';
+import { Models } from './models/Models';
 
-export function SettingsPage({ section }: { section?: string }): ReactNode {
-  return <PageHeader title={section ?? 'Settings'} />;
+const TABS = [
+  { id: 'models', label: 'Models', sections: <Models /> },
+  { id: 'mcp', label: 'MCP servers', sections: <McpServers /> },
+  { id: 'grants', label: 'Grants', sections: <Grants /> },
+  { id: 'engine', label: 'Engine', sections: <Engine /> },
+  { id: 'checks', label: 'Checks', sections: <Checks /> },
+  {
+    id: 'general',
+    label: 'General',
+    sections: (
+      <>
+        <Appearance />
+        <About />
+        <Backup />
+      </>
+    ),
+  },
+];
+
+export function SettingsPage({ section = 'models' }: { section?: string }): ReactNode {
+  return (
+    <>
+      <PageHeader title="Settings" />
+      <Tabs
+        label="Settings"
+        listClassName="px-4"
+        value={section}
+        onChange={(id) => replaceRoute({ page: 'settings', section: id })}
+        tabs={TABS.map(({ sections, ...tab }) => ({
+          ...tab,
+          content: <div className="mx-auto max-w-2xl space-y-9 px-6 py-8">{sections}</div>,
+        }))}
+      />
+    </>
+  );
 }

@@ -2,10 +2,16 @@ import { jsonLanguage } from '@codemirror/lang-json';
 import { markdownLanguage } from '@codemirror/lang-markdown';
 import { pythonLanguage } from '@codemirror/lang-python';
 import { yamlLanguage } from '@codemirror/lang-yaml';
-import { classHighlighter, highlightCode } from '@lezer/highlight';
+import { type Language, StreamLanguage } from '@codemirror/language';
+import { toml } from '@codemirror/legacy-modes/mode/toml';
+import { classHighlighter, highlightTree } from '@lezer/highlight';
 import { createElement, type ReactNode } from 'react';
+import { type SpanKind, scan } from '#shared/formats/oaf/syntax/scan';
 
-const LANGUAGES = new Map([
+export const tomlLanguage = StreamLanguage.define(toml);
+
+const LANGUAGES = new Map<string, Language>([
+  ['toml', tomlLanguage],
   ['py', pythonLanguage],
   ['python', pythonLanguage],
   ['json', jsonLanguage],
@@ -15,17 +21,42 @@ const LANGUAGES = new Map([
   ['markdown', markdownLanguage],
 ]);
 
-/** Text in a language that has no grammar here comes back as it is. */
+type Color = { from: number; to: number; className: string };
+
+const SPAN_CLASSES: Partial<Record<SpanKind, string>> = {
+  keyword: 'tok-keyword',
+  number: 'tok-number',
+  string: 'tok-string',
+  text: 'tok-string',
+  unclosed: 'tok-string',
+  symbol: 'tok-punctuation',
+  comment: 'tok-comment',
+};
+
+/** These come from the scanner that validation uses, so the two cannot disagree. */
+export function* oafColors(text: string): Generator<Color> {
+  for (const { kind, from, to } of scan(text)) {
+    const isProperty = kind === 'name' && (text[to] === ':' || text[from - 1] === '@');
+    const className = isProperty ? 'tok-propertyName' : SPAN_CLASSES[kind];
+    if (className) yield { from, to, className };
+  }
+}
+
+function colorsOf(text: string, language: string): Iterable<Color> {
+  if (language === 'oaf') return oafColors(text);
+  const colors: Color[] = [];
+  const tree = LANGUAGES.get(language)?.parser.parse(text);
+  if (tree) highlightTree(tree, classHighlighter, (from, to, className) => colors.push({ from, to, className }));
+  return colors;
+}
+
+/** Text in a language that has no grammar here stays plain. */
 export function highlight(text: string, language: string): ReactNode {
-  const parser = LANGUAGES.get(language)?.parser;
-  if (!parser) return text;
   const pieces: ReactNode[] = [];
-  highlightCode(
-    text,
-    parser.parse(text),
-    classHighlighter,
-    (code, className) => pieces.push(className ? createElement('span', { key: pieces.length, className }, code) : code),
-    () => pieces.push('\n'),
-  );
-  return pieces;
+  let done = 0;
+  for (const { from, to, className } of colorsOf(text, language)) {
+    pieces.push(text.slice(done, from), createElement('span', { key: from, className }, text.slice(from, to)));
+    done = to;
+  }
+  return [...pieces, text.slice(done)];
 }

@@ -40,9 +40,22 @@ export type Revision = {
   pins: Record<string, string>;
 };
 
-export type History = { revisions: Revision[]; dependents: { name: string; pinned: string }[] };
+export type History = {
+  /** The latest first. */
+  revisions: Revision[];
+  dependents: { name: string; pinned: string }[];
+  /** The commit that restoring would replace. */
+  head?: string;
+};
 
 export type FileChange = { path: string; change: 'added' | 'removed' | 'changed'; patch: string };
+
+/** `text` has `\n` line endings, and is null when the file is not UTF-8. `version` is null when there is no file. */
+export type FileContents = { text: string | null; version: string | null };
+
+/** A file's new text, and the version of the file that it was made from. */
+const edit = z.object({ text: z.string(), basedOn: z.string().nullable() });
+export type Edit = z.infer<typeof edit>;
 
 const program = z.object({ path: z.string() });
 const file = program.extend({ file: z.string() });
@@ -56,9 +69,14 @@ export const authoring = {
   open: returns<Workspace>().input(program),
   /** Copies a starter or published program to the drafts, to be edited there. */
   copy: returns<Workspace>().input(z.object({ programId: z.string() })),
-  readFile: returns<{ text: string | null }>().input(file),
-  writeFile: returns<void>().input(file.extend({ text: z.string() })),
+  readFile: returns<FileContents>().input(file),
+  /** Keeps the file's line endings and byte-order mark. Refuses when the file is no longer at `basedOn`. */
+  writeFile: returns<FileContents>().input(file.extend(edit.shape)),
+  renameFile: returns<void>().input(file.extend({ to: z.string() })),
   removeFile: returns<void>().input(file),
+  /** Edits that are not saved yet, as pairs of file and edit. The host keeps them, so that they outlive the window. */
+  unsavedEdits: returns<[string, Edit][]>().input(program),
+  keepEdit: returns<void>().input(file.extend({ edit: edit.nullable() })),
   /** `unsaved` stands in for the files of the same paths. */
   validate: returns<ValidationReport>().input(program.extend({ unsaved: z.record(z.string(), z.string()).optional() })),
   test: streams<GateEvent>().input(program),
@@ -73,5 +91,5 @@ export const authoring = {
   /** What a revision changed from the one before it. */
   changes: returns<FileChange[]>().input(revision),
   /** Publishes an old revision anew. */
-  restore: streams<GateEvent>().input(revision),
+  restore: streams<GateEvent>().input(revision.extend({ expectedRevision: z.string().optional() })),
 };

@@ -49,4 +49,6 @@ CREATE TABLE publish_intents (name TEXT PRIMARY KEY, intent TEXT NOT NULL) STRIC
 CREATE TABLE working_copies (path TEXT PRIMARY KEY, name TEXT NOT NULL) STRICT;
 
 CREATE TABLE workspaces (path TEXT PRIMARY KEY) STRICT;
+
+CREATE TABLE unsaved_edits (path TEXT NOT NULL, file TEXT NOT NULL, edit TEXT NOT NULL, PRIMARY KEY (path, file)) STRICT;
 `;

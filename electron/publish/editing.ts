@@ -1,0 +1,97 @@
+import { lstatSync, readFileSync, realpathSync } from 'node:fs';
+import { chmod, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { authoring, FileContents } from '#shared/contract/authoring';
+import type { Service } from '#shared/contract/procedure';
+import { Failure } from '#shared/failure';
+import { inMiB, LIMITS } from '#shared/limits';
+import { sha256 } from '../catalog/digest';
+import { fileText } from '../catalog/file-text';
+import { repositoriesFolder } from '../catalog/publications';
+import type { Formats } from '../formats';
+import type { Foundation } from '../foundation';
+import { isWithin } from '../paths';
+import { durableFiles } from './durable-fs';
+import { inStyleOf, withPlainEndings } from './line-endings';
+import { fileOf, type Place, placeOf } from './place';
+
+export type Editing = Pick<
+  Service<typeof authoring>,
+  'readFile' | 'writeFile' | 'renameFile' | 'removeFile' | 'unsavedEdits' | 'keepEdit'
+>;
+
+/** The files of a program that is open in the editor. */
+export function createEditing({ db, home, resources, formats }: Foundation & { formats: Formats }): Editing {
+  function editablePlace(path: string): Place {
+    const place = placeOf(formats, path);
+    const kept = [repositoriesFolder(home), join(realpathSync(resources), 'starters')];
+    if (!kept.some((folder) => isWithin(folder, place.path))) return place;
+    throw new Failure('read_only', 'Starters and published revisions are not edited in place. Make a copy to edit.');
+  }
+
+  return {
+    readFile: async ({ path, file }) => contentsOf(bytesAt(fileOf(placeOf(formats, path), file), file)),
+    async writeFile({ path, file, text, basedOn }) {
+      const place = editablePlace(path);
+      const target = fileOf(place, file);
+      const before = bytesAt(target, file);
+      if (before && basedOn === null) throw nameTaken(file);
+      if (contentsOf(before).version !== basedOn) {
+        throw new Failure(
+          'changed_on_disk',
+          `${file} has changed on disk since you began to edit it, so it was not saved.`,
+        );
+      }
+      const after = Buffer.from(inStyleOf(before?.toString() ?? '', text));
+      refuseLarge(file, after.length);
+      const mode = before && lstatSync(target).mode;
+      await durableFiles(place.base).write(target, after);
+      if (mode) await chmod(target, mode);
+      return contentsOf(after);
+    },
+    async renameFile({ path, file, to }) {
+      const place = editablePlace(path);
+      const [source, target] = [movableFileOf(place, file), fileOf(place, to)];
+      const [moved, taken] = [source, target].map((name) => lstatSync(name, { throwIfNoEntry: false }));
+      if (!moved) throw new Failure('not_found', `The program has no file ${file}.`);
+      // On a disk that ignores case, a file's new spelling already names it.
+      if (taken && taken.ino !== moved.ino) throw nameTaken(to);
+      await durableFiles(place.base).move(source, target);
+    },
+    removeFile: async ({ path, file }) => rm(movableFileOf(editablePlace(path), file), { force: true }),
+    unsavedEdits: async ({ path }) =>
+      db
+        .all<{ file: string; edit: string }>('SELECT file, edit FROM unsaved_edits WHERE path = ?', path)
+        .map(({ file, edit }) => [file, JSON.parse(edit)]),
+    async keepEdit({ path, file, edit }) {
+      if (edit) db.run('INSERT OR REPLACE INTO unsaved_edits VALUES (?, ?, ?)', path, file, JSON.stringify(edit));
+      else db.run('DELETE FROM unsaved_edits WHERE path = ? AND file = ?', path, file);
+    },
+  };
+}
+
+function movableFileOf(place: Place, file: string): string {
+  if (file !== place.main) return fileOf(place, file);
+  throw new Failure('main_file', `${file} is what makes this a program, and cannot be renamed or removed here.`);
+}
+
+function bytesAt(target: string, file: string): Buffer | undefined {
+  const stats = lstatSync(target, { throwIfNoEntry: false });
+  if (!stats) return undefined;
+  if (!stats.isFile()) throw new Failure('exists', `${file} is a folder or a special file. Choose another name.`);
+  refuseLarge(file, stats.size);
+  return readFileSync(target);
+}
+
+function contentsOf(bytes?: Uint8Array): FileContents {
+  if (!bytes) return { text: '', version: null };
+  const text = fileText(bytes);
+  return { text: text && withPlainEndings(text), version: sha256(bytes) };
+}
+
+const nameTaken = (file: string): Failure => new Failure('exists', `${file} already exists. Choose another name.`);
+
+function refuseLarge(file: string, bytes: number): void {
+  if (bytes <= LIMITS.sourceBytes) return;
+  throw new Failure('file_too_large', `${file} is past the editor's limit of ${inMiB(LIMITS.sourceBytes)}.`);
+}

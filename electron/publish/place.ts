@@ -1,0 +1,55 @@
+import { existsSync, lstatSync, realpathSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { Failure } from '#shared/failure';
+import type { Layout } from '#shared/formats/format';
+import { belongsTo, mainFile } from '../catalog/listing';
+import { locateProgram } from '../catalog/read';
+import { isScopedPath } from '../catalog/scoped-path';
+import type { Formats } from '../formats';
+
+/** Where a program lies on disk. */
+export interface Place {
+  layout: Layout;
+  path: string;
+  /** The folder that its files are relative to. */
+  base: string;
+  /** The file that makes it a program. */
+  main: string;
+}
+
+export function placeOf(formats: Formats, typed: string): Place {
+  const { format, path } = locateProgram(formats, typed);
+  const { layout } = format;
+  const base = layout.kind === 'folder' ? path : dirname(path);
+  const main = mainFile(layout, basename(path));
+  if (!existsSync(join(base, main))) throw new Failure('not_found', `${path} is not a program: it has no ${main}.`);
+  return { layout, path, base, main };
+}
+
+/** The real path of one of the program's files, which need not exist yet. */
+export function fileOf({ layout, path, base, main }: Place, file: string): string {
+  const target = join(base, file);
+  if (isScopedPath(file) && belongsTo(layout, basename(path), file)) {
+    refuseFileAsFolder(base, file);
+    if (!passesLink(target)) return target;
+  }
+  const rule =
+    layout.kind === 'folder'
+      ? 'Use a plain relative path, such as data/words.txt, to a file that is published with the program.'
+      : `Beside ${main}, only the files that its format reads belong to it, such as its tests.`;
+  throw new Failure('outside_program', `${file} cannot be a file of this program. ${rule}`);
+}
+
+function passesLink(path: string): boolean {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  return stats ? stats.isSymbolicLink() || realpathSync(path) !== path : passesLink(dirname(path));
+}
+
+function refuseFileAsFolder(base: string, file: string): void {
+  const folder = dirname(file);
+  if (folder === '.') return;
+  refuseFileAsFolder(base, folder);
+  if (lstatSync(join(base, folder), { throwIfNoEntry: false })?.isFile()) {
+    throw new Failure('exists', `${folder} is a file, so it cannot hold others. Choose another name.`);
+  }
+}

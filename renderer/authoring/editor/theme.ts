@@ -1,0 +1,47 @@
+import { EditorView } from '@codemirror/view';
+
+const color = (name: string): string => `var(--color-${name})`;
+const tint = (name: string, percent: number): string => `color-mix(in srgb, ${color(name)} ${percent}%, transparent)`;
+
+/** The app's tokens are light and dark pairs, so one theme serves both. */
+export const theme = EditorView.theme({
+  '&': { height: '100%', fontSize: '12.5px' },
+  '&.cm-focused': { outline: 'none' },
+  '.cm-scroller': { fontFamily: 'var(--font-mono)', fontVariantLigatures: 'none', lineHeight: '20px' },
+  '.cm-content': { padding: '8px 0' },
+  '.cm-cursor, .cm-dropCursor': { borderLeftColor: color('fg') },
+  '.cm-gutters': { background: color('surface'), color: color('faint'), border: 'none' },
+  '.cm-activeLine, .cm-activeLineGutter': { background: 'transparent' },
+  '&.cm-focused .cm-activeLine': { background: color('hover') },
+  '&.cm-focused .cm-activeLineGutter': { color: color('fg') },
+  '.cm-foldGutter span': { opacity: 0 },
+  '.cm-gutters:hover .cm-foldGutter span': { opacity: 1 },
+  '.cm-foldPlaceholder': { background: color('active'), border: 'none', color: color('muted') },
+  '.cm-selectionBackground, &.cm-focused > .cm-scroller > .cm-selectionLayer .cm-selectionBackground': {
+    background: tint('accent', 24),
+  },
+  '.cm-selectionMatch, &.cm-focused .cm-matchingBracket': { background: color('active') },
+  '.cm-searchMatch': { background: tint('warning', 20) },
+  '.cm-lint-marker': { content: 'normal', width: '7px', height: '7px', margin: '6px 4px', borderRadius: '50%' },
+  '.cm-lint-marker-error': { background: color('danger') },
+  '.cm-lint-marker-warning': { background: color('warning') },
+  '.cm-diagnostic': { maxWidth: '480px', padding: '6px 10px', fontFamily: 'var(--font-sans)' },
+  '.cm-diagnostic-error': { borderLeft: `3px solid ${color('danger')}` },
+  '.cm-diagnostic-warning': { borderLeft: `3px solid ${color('warning')}` },
+  '.cm-tooltip': {
+    background: color('raised'),
+    border: `1px solid ${color('line-strong')}`,
+    borderRadius: '6px',
+    boxShadow: 'var(--shadow-overlay)',
+    overflow: 'hidden',
+  },
+  '.cm-tooltip-autocomplete ul li[aria-selected]': { background: color('active'), color: color('fg') },
+  '.cm-panels': { background: color('sunken'), color: color('fg'), zIndex: 10 },
+  '.cm-panels-bottom': { borderTop: `1px solid ${color('line')}` },
+  '.cm-textfield, .cm-button': {
+    background: color('surface'),
+    border: `1px solid ${color('line-strong')}`,
+    borderRadius: '4px',
+    fontSize: '12px',
+  },
+});

@@ -1,0 +1,16 @@
+import { create } from 'zustand';
+import { navigate } from '../app/navigation';
+
+type StartDialog = 'new' | 'open' | 'describe';
+
+/** The dialog that is open on the Author page. */
+export const useStartDialog = create<{ dialog?: StartDialog }>(() => ({}));
+
+export function startProgram(dialog: StartDialog): void {
+  navigate({ page: 'authoring' });
+  useStartDialog.setState({ dialog });
+}
+
+export function closeStartDialog(): void {
+  useStartDialog.setState({ dialog: undefined });
+}

@@ -1,0 +1,33 @@
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { api } from '../../api/client';
+import { Loaded } from '../../ui/States';
+import { Rows, SettingsSection } from '../Section';
+import { DefaultModel } from './DefaultModel';
+import { ProviderRow } from './ProviderRow';
+import { Spending } from './Spending';
+
+export function Models(): ReactNode {
+  const query = useQuery(api.models.settings.queryOptions());
+  return (
+    <Loaded query={query}>
+      {(settings) => (
+        <>
+          <SettingsSection title="Providers" description="Keys stay on this computer, and no program can read them.">
+            <Rows>
+              {settings.providers.map((provider) => (
+                <ProviderRow key={provider.id} provider={provider} keyStorage={settings.keyStorage} />
+              ))}
+            </Rows>
+          </SettingsSection>
+          <SettingsSection title="Usage">
+            <Rows>
+              <DefaultModel settings={settings} />
+              <Spending settings={settings} />
+            </Rows>
+          </SettingsSection>
+        </>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,61 @@
+import { type ReactNode, useState } from 'react';
+import type { ModelSettings } from '#shared/contract/models';
+import { client } from '../../api/client';
+import { Badge } from '../../ui/Badge';
+import { Button } from '../../ui/Button';
+import { Field } from '../../ui/Field';
+import { FormDialog } from '../../ui/FormDialog';
+import { formatCost, formatCount } from '../../ui/format';
+import { Input } from '../../ui/Input';
+import { Row } from '../Section';
+
+export function Spending({ settings }: { settings: ModelSettings }): ReactNode {
+  const { monthlyLimitUsd: limit, spentThisMonthUsd: spent, unpricedRequests } = settings;
+  const [editing, setEditing] = useState(false);
+  return (
+    <>
+      <Row
+        label="Spent this month"
+        detail={
+          unpricedRequests > 0
+            ? `Leaves out ${formatCount(unpricedRequests, 'request')} whose price is unknown.`
+            : 'Estimated from published prices.'
+        }
+      >
+        <span className="font-medium tabular-nums">{formatCost(spent)}</span>
+      </Row>
+      <Row
+        label="Monthly limit"
+        badge={limit !== null && spent >= limit && <Badge tone="warning">Reached</Badge>}
+        detail="Requests are refused once it is reached. No program or model can raise it."
+      >
+        <span className="mr-1.5 text-muted tabular-nums">{limit === null ? 'None' : formatCost(limit)}</span>
+        <Button size="sm" onClick={() => setEditing(true)}>
+          {limit === null ? 'Set a limit' : 'Change'}
+        </Button>
+        {editing && <LimitDialog limit={limit} onClose={() => setEditing(false)} />}
+      </Row>
+    </>
+  );
+}
+
+function LimitDialog({ limit, onClose }: { limit: number | null; onClose(): void }): ReactNode {
+  const [typed, setTyped] = useState(String(limit ?? ''));
+  const save = (): Promise<void> => client.models.setLimit({ monthlyLimitUsd: typed === '' ? null : Number(typed) });
+  return (
+    <FormDialog title="Monthly spending limit" action="Save" onSubmit={save} onClose={onClose}>
+      <Field label="US dollars a month" hint="For all providers together. Leave it empty for no limit.">
+        {(control) => (
+          <Input
+            {...control}
+            type="number"
+            min={0}
+            step="any"
+            value={typed}
+            onChange={(event) => setTyped(event.target.value)}
+          />
+        )}
+      </Field>
+    </FormDialog>
+  );
+}
