@@ -6,7 +6,11 @@ directories:
 files:
   - out/**
   - dist/**
-  - resources/{python,starters,schemas}/**
+  - resources/{python,starters,langgraph,schemas}/**
+  - "!resources/python/tests"
+  # SQLite's sources, and its builds for other systems.
+  - "!node_modules/@photostructure/sqlite/{src,doc,prebuilds}"
+  - node_modules/@photostructure/sqlite/prebuilds/${platform}-*/**
 # Python and the sandbox read these as ordinary files, and Node cannot load an addon from an archive.
 asarUnpack:
   - resources/**

@@ -26,6 +26,8 @@ export interface HostOptions extends Pick<Foundation, 'home' | 'resources'> {
   platform?: Platform;
   env?: NodeJS.ProcessEnv;
   resident?: boolean;
+  /** Keeps the database in memory. `home` then holds only files, such as published repositories. */
+  inMemory?: boolean;
 }
 
 /** The whole product without a window. It has one service for each group of the contract. */
@@ -51,7 +53,7 @@ export function createHost({ resources, env = process.env, resident = false, ...
   mkdirSync(options.home, { recursive: true, mode: 0o700 });
   const home = realpathSync(options.home);
   const platform = options.platform ?? headlessPlatform(home);
-  const db = openDatabase(join(home, 'repertoire.db'));
+  const db = openDatabase(options.inMemory ? ':memory:' : join(home, 'repertoire.db'));
   const events = createEvents();
   const stopWatching = watchOtherProcesses(db, events);
   const foundation: Foundation = { home, resources, env, resident, platform, db, events };

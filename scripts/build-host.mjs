@@ -1,24 +1,30 @@
 import { rm } from 'node:fs/promises';
 import { build } from 'esbuild';
 
-/** Bundles the command line and the shell into out/. Dynamic imports become chunks that load only when used. */
+/** The command line, the shell and the library. Dynamic imports become chunks that load only when used. */
+export const HOST_BUNDLE = {
+  entryPoints: {
+    repertoire: 'electron/cli/bin.ts',
+    library: 'electron/library/index.ts',
+    'shell/main': 'electron/shell/main.ts',
+  },
+  outdir: 'out',
+  chunkNames: 'chunks/[name]-[hash]',
+  bundle: true,
+  splitting: true,
+  platform: 'node',
+  target: 'node20',
+  format: 'esm',
+  mainFields: ['module', 'main'],
+  external: ['electron', '@photostructure/sqlite', '@temporalio/worker'],
+  // Bundled CommonJS packages still call `require` for Node's own modules.
+  banner: { js: "import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url);" },
+  logLevel: 'warning',
+};
+
 export async function buildHost() {
   await rm('out', { recursive: true, force: true });
-  await build({
-    entryPoints: { repertoire: 'electron/cli/bin.ts', 'shell/main': 'electron/shell/main.ts' },
-    outdir: 'out',
-    chunkNames: 'chunks/[name]-[hash]',
-    bundle: true,
-    splitting: true,
-    platform: 'node',
-    target: 'node20',
-    format: 'esm',
-    mainFields: ['module', 'main'],
-    external: ['electron', '@photostructure/sqlite'],
-    // Bundled CommonJS packages still call `require` for Node's own modules.
-    banner: { js: "import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url);" },
-    logLevel: 'warning',
-  });
+  await build(HOST_BUNDLE);
   await build({
     entryPoints: ['electron/shell/preload.ts'],
     outfile: 'out/shell/preload.cjs',

@@ -4,7 +4,10 @@ import { version } from '../../package.json';
 import { installationAt } from '../installation';
 import { addAppCommands } from './commands/app';
 import { addAuthorCommands } from './commands/author';
+import { addBackupCommands } from './commands/backup';
+import { addCompletionCommands } from './commands/completion';
 import { addDoctorCommand } from './commands/doctor';
+import { addMcpCommand } from './commands/mcp';
 import { addOafCommands } from './commands/oaf';
 import { addOutcomeCommands } from './commands/outcomes';
 import { addRunCommands } from './commands/runs';
@@ -12,7 +15,8 @@ import { addSourceCommands } from './commands/sources';
 import { addTriggerCommands } from './commands/triggers';
 import { addWorkerCommand } from './commands/worker';
 import { addWorkflowCommands } from './commands/workflows';
-import { createSession, EXIT } from './session';
+import { exampleText } from './help';
+import { createSession, EXIT, type Session } from './session';
 
 const COMMANDS = [
   addAppCommands,
@@ -24,21 +28,41 @@ const COMMANDS = [
   addTriggerCommands,
   addOutcomeCommands,
   addWorkerCommand,
+  addMcpCommand,
+  addBackupCommands,
   addDoctorCommand,
+  addCompletionCommands,
 ];
 
-/** Runs the `repertoire` command of the installation at `root`. */
-export async function main(root: string, args: string[]): Promise<void> {
-  const session = createSession(installationAt(root), args.includes('--json'));
+const OVERVIEW = `${exampleText([
+  'workflows list',
+  'run release_notes --task v1.0..HEAD',
+  'sources bind ~/code/team-workflows',
+  'workflows publish ./weekly_report',
+])}
+
+With no command, the app opens. Add --help to any command for its own examples.
+Exit status: 0 success, 1 failure, 2 bad usage, 3 a run that is waiting or uncertain.
+The data folder is REPERTOIRE_HOME, if that is set.`;
+
+export function createProgram(session: Session): Command {
   const program = new Command('repertoire')
     .description('Keep, trust and run agent workflows.')
     .version(version, '-v, --version')
     .option('--json', 'print one JSON value on stdout, for failures too')
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError() {} })
+    .addHelpText('after', OVERVIEW)
     .exitOverride();
   for (const add of COMMANDS) add(program, session);
+  return program;
+}
 
+/** Runs the `repertoire` command of the installation at `root`. */
+export async function main(root: string, args: string[]): Promise<void> {
+  const beforeOperands = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+  const session = createSession(installationAt(root), beforeOperands.includes('--json'));
+  const program = createProgram(session);
   try {
     const hasCommand = args.some((arg) => arg !== '--json');
     await program.parseAsync(hasCommand ? args : ['app', ...args], { from: 'user' });

@@ -11,6 +11,7 @@ import { loginPath } from '../system/login-path';
 import { installMenu } from './menu';
 import { isOwnPage, registerPageScheme, servePage } from './page';
 import { desktopPlatform } from './platform';
+import { restoreAndRestart } from './restore';
 import { type AppWindow, createAppWindow } from './window';
 
 const { root, resources, ui } = installationAt(app.getAppPath());
@@ -22,6 +23,8 @@ app.setPath('userData', join(home, 'window'));
 
 if (app.requestSingleInstanceLock()) {
   registerPageScheme();
+  // Windows shows notifications only for the id of the installer's shortcut, which is the builder's appId.
+  if (process.platform === 'win32') app.setAppUserModelId('app.repertoire.desktop');
   // Not awaited: Electron becomes ready only after this module has finished loading.
   app.whenReady().then(start).catch(giveUp);
 } else {
@@ -31,22 +34,27 @@ if (app.requestSingleInstanceLock()) {
 async function start(): Promise<void> {
   const window = createAppWindow(join(root, 'out', 'shell', 'preload.cjs'));
   const starting = startHost(window);
+  let closing: Promise<void> | undefined;
+  function closeHost(): Promise<void> {
+    closing ??= starting.then((host) => host.close());
+    return closing;
+  }
   ipcMain.on(CONNECT_MESSAGE, async ({ senderFrame, ports: [port] }) => {
     if (port && isOwnPage(senderFrame)) servePort(await starting, port);
   });
   servePage(ui);
-  installMenu(window.send);
+  installMenu(window.send, () => void restoreAndRestart(home, window, closeHost));
   window.show();
 
   app.on('second-instance', window.show).on('activate', window.show);
   app.on('window-all-closed', () => {
     if (process.platform !== 'darwin') app.quit();
   });
-  const host = await starting;
   app.once('will-quit', (event) => {
     event.preventDefault();
-    host.close().finally(() => app.exit());
+    closeHost().finally(() => app.exit());
   });
+  await starting;
 }
 
 async function startHost(window: AppWindow): Promise<Host> {

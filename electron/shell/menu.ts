@@ -1,7 +1,7 @@
 import { Menu, type MenuItemConstructorOptions } from 'electron';
 import type { ShellCommand } from '#shared/contract/shell';
 
-export function installMenu(send: (command: ShellCommand) => void): void {
+export function installMenu(send: (command: ShellCommand) => void, restore: () => void): void {
   const isMac = process.platform === 'darwin';
   const item = (label: string, command: ShellCommand, key: string): MenuItemConstructorOptions => ({
     label,
@@ -15,6 +15,8 @@ export function installMenu(send: (command: ShellCommand) => void): void {
         item('New Chat', 'new-chat', 'N'),
         item('Bind a Checkout…', 'bind', 'O'),
         item('Settings…', 'settings', ','),
+        { type: 'separator' },
+        { label: 'Restore from Backup…', click: restore },
         { type: 'separator' },
         { role: isMac ? 'close' : 'quit' },
       ],

@@ -1,6 +1,7 @@
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { net, protocol, session, type WebFrameMain } from 'electron';
+import { protocol, session, type WebFrameMain } from 'electron';
+import { lookup } from 'mrmime';
 import { CONTENT_SECURITY_POLICY } from '../content-policy';
 import { isWithin } from '../paths';
 
@@ -18,15 +19,18 @@ export function registerPageScheme(): void {
 export function servePage(ui: string): void {
   protocol.handle(SCHEME, async ({ url }) => {
     const path = join(ui, decodeURIComponent(new URL(url).pathname));
-    if (!isWithin(ui, path)) return new Response(null, { status: 404 });
-    const file = await net.fetch(pathToFileURL(path).href);
-    const headers = new Headers(file.headers);
-    headers.set('Content-Security-Policy', CONTENT_SECURITY_POLICY);
-    return new Response(file.body, { headers });
+    // Node reads inside the asar archive whatever the fuses allow to file: URLs.
+    const body = isWithin(ui, path) && (await readFile(path).catch(() => undefined));
+    if (!body) return new Response(null, { status: 404 });
+    const type = lookup(path) ?? 'application/octet-stream';
+    return new Response(body, {
+      headers: { 'Content-Type': type, 'Content-Security-Policy': CONTENT_SECURITY_POLICY },
+    });
   });
-  session.defaultSession.setPermissionRequestHandler((_contents, permission, decide) =>
-    decide(permission === 'clipboard-sanitized-write'),
-  );
+  // Most web APIs check first and ask only when that fails, so both need the rule.
+  const isAllowed = (permission: string): boolean => permission === 'clipboard-sanitized-write';
+  session.defaultSession.setPermissionCheckHandler((_contents, permission) => isAllowed(permission));
+  session.defaultSession.setPermissionRequestHandler((_contents, permission, decide) => decide(isAllowed(permission)));
 }
 
 export function isOwnPage(frame: WebFrameMain | null): boolean {

@@ -9,6 +9,8 @@ export interface AppWindow {
   send(command: ShellCommand): void;
 }
 
+const BEYOND_RELOADING = ['clean-exit', 'launch-failed', 'integrity-failure'];
+
 export function createAppWindow(preload: string): AppWindow {
   const current = (): BrowserWindow | undefined => BrowserWindow.getAllWindows()[0];
   function show(): BrowserWindow {
@@ -39,7 +41,7 @@ function open(preload: string): BrowserWindow {
   });
   // Drafts and runs live in the host, so loading the page again brings everything back.
   page.on('render-process-gone', (_event, { reason }) => {
-    if (reason === 'crashed' || reason === 'oom' || reason === 'killed') page.reload();
+    if (!BEYOND_RELOADING.includes(reason)) page.reload();
   });
   void window.loadURL(PAGE_URL);
   return window;

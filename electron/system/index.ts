@@ -25,6 +25,7 @@ export function createSystem(deps: Foundation & { sandbox: Sandbox; python: Pyth
     pickFolder: async ({ title }) => (await platform.pickFolder?.(title)) ?? null,
     completeFolder: ({ typed }) => completeFolder(typed),
     openLink: ({ url }) => platform.openLink(url),
+    backUp: async ({ destination }) => (await import('../backup/create')).createBackup(deps, destination),
     watch: (_input, signal) => batchEvents(events, signal),
   };
 }

@@ -23,6 +23,8 @@ export type SystemInfo = {
   hasFolderDialog: boolean;
 };
 
+export type Backup = { path: string; bytes: number };
+
 export const system = {
   info: returns<SystemInfo>(),
   /** Python (`python`), pytest (`pytest`), the sandbox (`sandbox`) and Git (`git`). */
@@ -31,6 +33,8 @@ export const system = {
   /** Folders whose path starts with what has been typed. */
   completeFolder: returns<string[]>().input(z.object({ typed: z.string() })),
   openLink: returns<void>().input(z.object({ url: z.url({ protocol: /^https?$/ }) })),
+  /** `destination` is a new file, or the folder to put one in. Keys are left out. */
+  backUp: returns<Backup>().input(z.object({ destination: z.string().min(1) })),
   /** Events in batches, with repeats folded. The first batch is empty and says that the watch has begun. */
   watch: streams<HostEvent[]>(),
 };

@@ -4,52 +4,66 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { dataFolder } from '../../paths';
 import { electronBinary, hasDisplay } from '../../system/desktop';
 import { headlessPlatform } from '../../system/headless-platform';
-import { EXIT, interrupted, type Session } from '../session';
+import { addExamples } from '../help';
+import { interrupted, type Session } from '../session';
 
 export function addAppCommands(program: Command, session: Session): void {
-  program
+  const app = program
     .command('app')
     .description('open the app (the default)')
-    .action(() => openApp(session));
-  program
+    .option('--replace', 'first close the app that this command opened earlier')
+    .action(async ({ replace = false }: { replace?: boolean }) => {
+      const { beginTenure } = await import('../../system/succession');
+      const tenure = await beginTenure(dataFolder(process.env), replace);
+      await openApp(session, Promise.race([interrupted(), tenure.replaced])).finally(tenure.end);
+    });
+  addExamples(app, 'app', 'app --replace');
+
+  const serve = program
     .command('serve')
     .description('serve the app to a browser on this machine')
     .option('--port <number>', 'listen on this port instead of a free one', parsePort)
-    .action(({ port }: { port?: number }) => serveUntilInterrupted(session, { port }));
+    .action(({ port }: { port?: number }) => serveUntil(interrupted(), session, { port }));
+  addExamples(serve, 'serve', 'serve --port 4680 --json');
 }
 
-async function openApp(session: Session): Promise<void> {
+async function openApp(session: Session, stop: Promise<void>): Promise<void> {
   const { root } = session.installation;
   const binary = electronBinary(root);
   const display = hasDisplay(process.env);
-  if (binary && display) {
-    const [status] = await once(spawn(binary, [root], { stdio: ['ignore', process.stderr, process.stderr] }), 'exit');
-    if (status === 0) return session.reply({ json: { ok: true }, text: '', exit: EXIT.success });
-    session.progress('Electron did not run, so the same app is served to your browser.\n');
-  } else {
-    const missing = display ? "Electron's binary is not installed" : 'There is no display';
-    session.progress(`${missing}, so the same app is served to your browser.\n`);
+  if (binary && display && (await runElectron(binary, root, stop))) {
+    return session.reply({ json: { ok: true }, text: '' });
   }
-  await serveUntilInterrupted(session, { openBrowser: display });
+  const cause = !display ? 'There is no display' : binary ? 'Electron failed' : "Electron's binary is not installed";
+  session.progress(`${cause}, so the same app is served to your browser.\n`);
+  await serveUntil(stop, session, { openBrowser: display });
 }
 
-async function serveUntilInterrupted(
+/** False when it could not start or ended with an error. */
+async function runElectron(binary: string, root: string, stop: Promise<void>): Promise<boolean> {
+  // Terminals inside editors built on Electron may pass this on, and it would start the binary as plain Node.
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
+  const electron = spawn(binary, [root], { env, stdio: ['ignore', process.stderr, process.stderr] });
+  void stop.then(() => electron.kill());
+  const [status] = await once(electron, 'exit').catch(() => [1]);
+  return status === 0 || electron.killed;
+}
+
+async function serveUntil(
+  stop: Promise<void>,
   session: Session,
-  options: { port?: number; openBrowser?: boolean },
+  { port, openBrowser }: { port?: number; openBrowser?: boolean },
 ): Promise<void> {
   const { serve } = await import('../../serve');
-  const server = await serve(await session.host({ resident: true }), {
-    ui: session.installation.ui,
-    port: options.port,
-  });
-  const stopped = interrupted();
+  const server = await serve(await session.host({ resident: true }), { ui: session.installation.ui, port });
   session.reply({ json: { url: server.url }, text: `Repertoire is at ${server.url}\nPress Ctrl+C to stop.` });
-  // The address is printed already, so a missing browser loses nothing.
-  if (options.openBrowser)
+  if (openBrowser) {
+    // The address is printed already, so a missing browser loses nothing.
     await headlessPlatform(dataFolder(process.env))
       .openLink(server.url)
       .catch(() => {});
-  await stopped;
+  }
+  await stop;
   await server.close();
 }
 

@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
 import type { Check } from '#shared/contract/system';
+import { addExamples } from '../help';
 import { EXIT, type Session } from '../session';
 
 export function addDoctorCommand(program: Command, session: Session): void {
-  program
+  const doctor = program
     .command('doctor')
     .description('check Python, pytest, the sandbox and Git, and say how to mend each')
     .action(async () => {
@@ -15,6 +16,7 @@ export function addDoctorCommand(program: Command, session: Session): void {
         exit: ok ? EXIT.success : EXIT.failure,
       });
     });
+  addExamples(doctor, 'doctor', 'doctor --json');
 }
 
 function describe({ ok, label, detail, remedy }: Check): string {

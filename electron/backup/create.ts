@@ -1,0 +1,63 @@
+import { createWriteStream, existsSync, statSync } from 'node:fs';
+import { cp, lstat, mkdtemp, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { create } from 'tar';
+import type { Backup } from '#shared/contract/system';
+import { Failure, isFailure, messageOf } from '#shared/failure';
+import { version } from '../../package.json';
+import type { Foundation } from '../foundation';
+import { isWithin, typedPath } from '../paths';
+import { withPublishLock } from '../publish/commit';
+import { copyDatabase } from '../store/whole-file';
+import { DATABASE, FOLDERS, LAYOUT, MANIFEST, type Manifest, timestamp } from './archive';
+
+type Deps = Pick<Foundation, 'home' | 'db' | 'events'>;
+
+/** Writes a backup to a new file, or under a dated name into a folder. The app may go on working meanwhile. */
+export async function createBackup(deps: Deps, destination: string): Promise<Backup> {
+  const path = newFile(destination);
+  const partial = `${path}.${process.pid}.partial`;
+  const staging = await mkdtemp(join(deps.home, '.backup-'));
+  try {
+    await stage(deps, staging);
+    const archive = create({ cwd: staging, gzip: true, portable: true, strict: true }, await readdir(staging));
+    await pipeline(archive, createWriteStream(partial, { mode: 0o600, flush: true }));
+    await rename(partial, path);
+    return { path, bytes: (await stat(path)).size };
+  } catch (error) {
+    if (isFailure(error)) throw error;
+    throw new Failure('backup_failed', `No backup was written to ${path}: ${messageOf(error)}`);
+  } finally {
+    await Promise.all([rm(staging, { recursive: true, force: true }), rm(partial, { force: true })]);
+  }
+}
+
+function newFile(destination: string): string {
+  const named = typedPath(destination);
+  const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
+  const meansFolder = /[\\/]$/.test(destination) || isFolder(named);
+  const path = meansFolder ? join(named, `repertoire-${timestamp()}.tar.gz`) : named;
+  if (!isFolder(dirname(path))) throw new Failure('not_found', `There is no folder at ${dirname(path)}.`);
+  if (existsSync(path))
+    throw new Failure('exists', `${path} exists, and a backup replaces nothing. Name another file.`);
+  return path;
+}
+
+async function stage(deps: Deps, staging: string): Promise<void> {
+  const { home } = deps;
+  async function belongs(path: string): Promise<boolean> {
+    const holdsKeysOrPackages = isWithin(join(home, 'drafts'), path) && /^\.(env|venv$)/.test(basename(path));
+    const stats = await lstat(path);
+    return !holdsKeysOrPackages && (stats.isFile() || stats.isDirectory());
+  }
+  // A publication is a commit and a row, and the lock keeps the two in step.
+  await withPublishLock(deps, async () => {
+    await copyDatabase(join(home, DATABASE), join(staging, DATABASE));
+    for (const folder of FOLDERS.filter((name) => existsSync(join(home, name)))) {
+      await cp(join(home, folder), join(staging, folder), { recursive: true, filter: belongs });
+    }
+  });
+  const manifest: Manifest = { layout: LAYOUT, version, created_at: new Date().toISOString(), data_folder: home };
+  await writeFile(join(staging, MANIFEST), JSON.stringify(manifest));
+}

@@ -1,0 +1,12 @@
+import type { Restored } from './restore';
+
+export function describeRestore({ createdAt, previous, heldRuns }: Restored): string {
+  return [
+    `Restored the backup of ${new Date(createdAt).toLocaleString()}.`,
+    previous && `The data that it replaced is kept in ${previous}`,
+    heldRuns > 0 && `${heldRuns} unfinished ${heldRuns === 1 ? 'run waits' : 'runs wait'} to be resumed or cancelled.`,
+    'A backup holds no keys. Those on this machine are unchanged; enter any others again in Settings.',
+  ]
+    .filter(Boolean)
+    .join('\n');
+}

@@ -1,0 +1,43 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createHost } from '../host';
+import { dataFolder, typedPath } from '../paths';
+import type { Host, HostOptions } from './api';
+
+/** Git and Python need real files, so a host in memory still has a folder for as long as it lives. */
+const scratchFolders = new Set<string>();
+
+export function openHost(resources: string, { env = process.env, inMemory, dataFolder: named }: HostOptions): Host {
+  const home = inMemory ? makeScratch() : typedPath(named ?? dataFolder(env));
+  const { catalog, sources, authoring, runs, close } = createHost({ home, resources, env, inMemory });
+  let closing: Promise<void> | undefined;
+  return {
+    catalog,
+    sources,
+    authoring,
+    runs,
+    run: async (request) => runs.settled((await runs.start(request)).id),
+    close() {
+      closing ??= close().finally(() => removeScratch(home));
+      return closing;
+    },
+  };
+}
+
+function makeScratch(): string {
+  const folder = mkdtempSync(join(tmpdir(), 'repertoire-host-'));
+  if (scratchFolders.size === 0) process.once('exit', removeAllScratch);
+  scratchFolders.add(folder);
+  return folder;
+}
+
+function removeScratch(folder: string): void {
+  if (!scratchFolders.delete(folder)) return;
+  if (scratchFolders.size === 0) process.off('exit', removeAllScratch);
+  rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+}
+
+function removeAllScratch(): void {
+  for (const folder of scratchFolders) removeScratch(folder);
+}

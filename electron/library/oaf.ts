@@ -1,0 +1,31 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Failure } from '#shared/failure';
+import { analyze } from '#shared/formats/oaf/analyze';
+import { toDot } from '#shared/formats/oaf/export/dot';
+import { toIr } from '#shared/formats/oaf/export/ir';
+import { toLangGraph } from '#shared/formats/oaf/export/langgraph';
+import type { JsonObject } from '#shared/json';
+import { encodeText } from '#shared/text';
+import { diagnosticLine } from '../catalog/check';
+import type { compileOaf } from './api';
+
+export function createCompiler(resources: string): typeof compileOaf {
+  function compile(source: string, target?: 'ir'): JsonObject;
+  function compile(source: string, target: 'langgraph' | 'dot'): string;
+  function compile(source: string, target = 'ir'): JsonObject | string {
+    const { workflow, diagnostics } = analyze('source.oaf', encodeText(source));
+    if (!workflow) throw new Failure('invalid', diagnostics.map(diagnosticLine).join('\n'), { data: diagnostics });
+    switch (target) {
+      case 'ir':
+        return toIr(workflow);
+      case 'dot':
+        return toDot(workflow);
+      case 'langgraph':
+        return toLangGraph(workflow, readFileSync(join(resources, 'langgraph/runtime.py'), 'utf8'));
+      default:
+        throw new Failure('usage', `There is no target "${target}". The targets are ir, langgraph and dot.`);
+    }
+  }
+  return compile;
+}

@@ -1,0 +1,26 @@
+import { devNull } from 'node:os';
+import { encodeText } from '#shared/text';
+import { checkProgram } from '../catalog/check';
+import { type Draft, readProgram } from '../catalog/read';
+import { createFormats, type Formats } from '../formats';
+import { createPython } from '../python';
+import { createSandbox } from '../sandbox';
+import type { ProgramFiles, validate } from './api';
+
+export function createValidator(resources: string): typeof validate {
+  // Validating belongs to no data folder, and writes nowhere.
+  const base = { home: devNull, resources, env: process.env };
+  const formats = createFormats({ ...base, python: createPython({ ...base, sandbox: createSandbox(base) }) });
+  return async (program) => {
+    const draft = typeof program === 'string' ? await readProgram(formats, program) : draftOf(formats, program);
+    const { ok, format, name, digest, diagnostics } = (await checkProgram(draft)).report;
+    return { ok, format, name, digest, diagnostics };
+  };
+}
+
+function draftOf(formats: Formats, { format, entry, files }: ProgramFiles): Draft {
+  const bytes = (content: string | Uint8Array): Uint8Array =>
+    typeof content === 'string' ? encodeText(content) : content;
+  const contents = new Map(Object.entries(files).map(([path, content]) => [path, bytes(content)]));
+  return { format: formats.get(format), source: { entry, files: contents } };
+}

@@ -1,0 +1,39 @@
+import { app, dialog } from 'electron';
+import { messageOf } from '#shared/failure';
+import { describeRestore } from '../backup/words';
+import type { AppWindow } from './window';
+
+/** A data folder that is in use cannot be restored, so the app lets go of it first and starts again afterwards. */
+export async function restoreAndRestart(
+  home: string,
+  window: AppWindow,
+  closeHost: () => Promise<void>,
+): Promise<void> {
+  const { filePaths } = await dialog.showOpenDialog(window.show(), {
+    title: 'Restore from Backup',
+    filters: [{ name: 'Backups', extensions: ['gz'] }],
+    properties: ['openFile'],
+  });
+  const [file] = filePaths;
+  if (!file) return;
+  const { response } = await dialog.showMessageBox(window.show(), {
+    type: 'warning',
+    message: 'Replace your programs, runs, chats and settings with this backup?',
+    detail: `${file}\n\nWhat it replaces is kept in the data folder. Repertoire will restart.`,
+    buttons: ['Cancel', 'Restore'],
+    defaultId: 0,
+    cancelId: 0,
+  });
+  if (response === 0) return;
+
+  try {
+    await closeHost();
+    const { restoreBackup } = await import('../backup/restore');
+    await dialog.showMessageBox(window.show(), { message: describeRestore(await restoreBackup(home, file)) });
+  } catch (error) {
+    dialog.showErrorBox('The backup was not restored', messageOf(error));
+  }
+  // An AppImage runs from a mount that ends with this process.
+  app.relaunch({ execPath: process.env.APPIMAGE ?? process.execPath, args: process.argv.slice(1) });
+  app.exit();
+}
