@@ -30,7 +30,7 @@ test.each([
 test('any text that is saved unchanged keeps its bytes', () => {
   const texts = fc.string({ unit: fc.constantFrom('a', '語', '\n', '\r\n', '\r') });
   fc.assert(
-    fc.property(texts, (text) => inStyleOf(text, withPlainEndings(text)) === text),
+    fc.property(texts, (text) => void expect(inStyleOf(text, withPlainEndings(text))).toBe(text)),
     { seed: 1 },
   );
 });

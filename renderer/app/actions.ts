@@ -1,5 +1,6 @@
 import {
   Activity,
+  FilePlus2,
   FolderGit2,
   Inbox,
   LibraryBig,
@@ -7,16 +8,21 @@ import {
   Monitor,
   Moon,
   PencilRuler,
+  Plug,
   RefreshCw,
   Search,
   Settings,
+  ShieldCheck,
   Sparkles,
   SquarePen,
+  Stethoscope,
   Sun,
+  WandSparkles,
   Zap,
 } from 'lucide-react';
 import { useEffect } from 'react';
 import type { ShellCommand } from '#shared/contract/shell';
+import { startProgram } from '../authoring/start';
 import { catalog } from '../programs/catalog';
 import { hasModifier, isComposing } from '../ui/keyboard';
 import { toast } from '../ui/toast-store';
@@ -42,10 +48,15 @@ export const ACTIONS = {
   inbox: { label: 'Needs you', icon: Inbox, key: '3', run: go({ page: 'inbox' }) },
   triggers: { label: 'Triggers', icon: Zap, run: go({ page: 'triggers' }) },
   authoring: { label: 'Author', icon: PencilRuler, run: go({ page: 'authoring' }) },
+  'new-program': { label: 'New program', icon: FilePlus2, run: () => startProgram('new') },
+  describe: { label: 'Describe a program', icon: WandSparkles, run: () => startProgram('describe') },
   bind: { label: 'Bind a checkout', icon: FolderGit2, key: 'o', run: () => showOverlay('sources') },
   refresh: { label: 'Refresh programs', icon: RefreshCw, run: refresh },
   settings: { label: 'Settings', icon: Settings, key: ',', run: go({ page: 'settings' }) },
   models: { label: 'Connect a model', icon: Sparkles, run: go({ page: 'settings', section: 'models' }) },
+  mcp: { label: 'MCP servers', icon: Plug, run: go({ page: 'settings', section: 'mcp' }) },
+  grants: { label: 'Standing grants', icon: ShieldCheck, run: go({ page: 'settings', section: 'grants' }) },
+  checks: { label: 'Check this computer', icon: Stethoscope, run: go({ page: 'settings', section: 'checks' }) },
   light: { label: 'Use the light theme', icon: Sun, run: () => setTheme('light') },
   dark: { label: 'Use the dark theme', icon: Moon, run: () => setTheme('dark') },
   system: { label: 'Use the system theme', icon: Monitor, run: () => setTheme('system') },

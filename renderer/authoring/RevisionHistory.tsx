@@ -1,9 +1,10 @@
 import { useQuery } from '@tanstack/react-query';
 import clsx from 'clsx';
-import { ChevronRight, Undo2 } from 'lucide-react';
+import { ChevronRight, Undo2, WandSparkles } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { History, Revision } from '#shared/contract/authoring';
 import { api, client } from '../api/client';
+import { usePrograms } from '../programs/catalog';
 import { Badge } from '../ui/Badge';
 import { Button } from '../ui/Button';
 import { ConfirmDialog } from '../ui/Dialog';
@@ -11,6 +12,8 @@ import { shortHash } from '../ui/format';
 import { Section } from '../ui/Page';
 import { Loaded } from '../ui/States';
 import { RelativeTime } from '../ui/Time';
+import { useCanRevise } from './describe/can-revise';
+import { DescribeDialog } from './describe/DescribeDialog';
 import { PassageView } from './gate/PassageView';
 import { isUnderWay, pass, usePassage } from './gate/passages';
 import { RevisionChanges } from './RevisionChanges';
@@ -31,6 +34,7 @@ export function RevisionHistory({ name }: { name: string }): ReactNode {
     <Loaded query={query}>
       {({ revisions, dependents, head }) => (
         <div className="space-y-5">
+          <ReviseButton name={name} />
           {passage && <PassageView passage={passage} className="max-h-64" />}
           <ol aria-label="Revisions" className="card divide-y">
             {revisions.map((revision, index) => (
@@ -61,6 +65,21 @@ export function RevisionHistory({ name }: { name: string }): ReactNode {
         </div>
       )}
     </Loaded>
+  );
+}
+
+function ReviseButton({ name }: { name: string }): ReactNode {
+  const format = usePrograms().find((program) => program.name === name && program.revision)?.format;
+  const canRevise = useCanRevise(format ?? '');
+  const [open, setOpen] = useState(false);
+  if (!canRevise) return null;
+  return (
+    <>
+      <Button icon={WandSparkles} className="mb-3" onClick={() => setOpen(true)}>
+        Revise with a model
+      </Button>
+      {open && <DescribeDialog revise={name} onClose={() => setOpen(false)} />}
+    </>
   );
 }
 

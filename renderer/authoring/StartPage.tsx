@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { FilePlus2, FolderOpen, Sparkles } from 'lucide-react';
+import { FilePlus2, FolderOpen, WandSparkles } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Workspace } from '#shared/contract/authoring';
 import { api, client } from '../api/client';
@@ -18,7 +18,7 @@ import { closeStartDialog, startProgram, useStartDialog } from './start';
 
 const WAYS_TO_START = [
   { dialog: 'new', icon: FilePlus2, label: 'New program', detail: 'From a template that passes its own tests.' },
-  { dialog: 'describe', icon: Sparkles, label: 'Describe a program', detail: 'A model writes it and tests it.' },
+  { dialog: 'describe', icon: WandSparkles, label: 'Describe a program', detail: 'A model writes it and tests it.' },
   { dialog: 'open', icon: FolderOpen, label: 'Open a program', detail: 'A folder or file on this computer.' },
 ] as const;
 

@@ -1,4 +1,4 @@
-import { Copy, Ellipsis, History, Play } from 'lucide-react';
+import { Copy, Ellipsis, History, Play, WandSparkles } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Workspace } from '#shared/contract/authoring';
 import { opener } from '../../chat/chats';
@@ -6,10 +6,13 @@ import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { Menu, MenuItem } from '../../ui/Menu';
 import { toast } from '../../ui/toast-store';
+import { useCanRevise } from '../describe/can-revise';
+import { DescribeDialog } from '../describe/DescribeDialog';
 import { RevisionHistory } from '../RevisionHistory';
 
-export function ProgramMenu({ workspace: { path, name, published } }: { workspace: Workspace }): ReactNode {
-  const [dialog, setDialog] = useState<'history'>();
+export function ProgramMenu({ workspace: { path, name, format, published } }: { workspace: Workspace }): ReactNode {
+  const [dialog, setDialog] = useState<'history' | 'revise'>();
+  const canRevise = useCanRevise(format);
   const close = (): void => setDialog(undefined);
   return (
     <>
@@ -20,10 +23,16 @@ export function ProgramMenu({ workspace: { path, name, published } }: { workspac
         <MenuItem icon={History} disabled={!published} onSelect={() => setDialog('history')}>
           Revisions
         </MenuItem>
+        {canRevise && (
+          <MenuItem icon={WandSparkles} disabled={!published} onSelect={() => setDialog('revise')}>
+            Revise with a model
+          </MenuItem>
+        )}
         <MenuItem icon={Copy} onSelect={() => navigator.clipboard.writeText(path).catch(toast.error)}>
           Copy the path
         </MenuItem>
       </Menu>
+      {dialog === 'revise' && <DescribeDialog revise={name} onClose={close} />}
       {dialog === 'history' && (
         <Dialog wide title={`Revisions of ${name}`} onClose={close}>
           <RevisionHistory name={name} />
