@@ -15,6 +15,15 @@ async function send(page: Page, text: string) {
   await box(page).press('Enter');
 }
 
+/** The host answers in order, so once the title is stored, so are the drafts that were typed before. */
+async function rename(page: Page, title: string) {
+  await page.getByRole('button', { name: 'Chat actions' }).click();
+  await page.getByRole('menuitem', { name: 'Rename' }).click();
+  await page.getByLabel('Title').fill(title);
+  await page.keyboard.press('Enter');
+  await expect(chats(page)).toContainText(title);
+}
+
 let model: MockProvider;
 test.beforeEach(async () => {
   model = await startMockProvider();
@@ -56,13 +65,15 @@ test('a program that the assistant proposes is a prefilled form that only the us
 test('with no model, a message and a program that needs one both lead to Settings', async ({ app }) => {
   const page = await app.open();
   await send(page, 'Hello');
-  await expect(page.getByRole('alert').getByRole('button', { name: 'Model settings' })).toBeVisible();
+  await expect(page.getByRole('log').getByRole('button', { name: 'Connect a model' })).toBeVisible();
   const form = await openForm(page, 'review_branch');
   await form.getByRole('button', { name: 'Connect a model' }).click();
   await expect(sidebar(page).getByRole('button', { name: 'Settings' })).toHaveAttribute('aria-current', 'page');
+  await page.keyboard.press('ControlOrMeta+[');
+  await expect(form).toBeVisible();
 });
 
-test('a run, a half-filled form and a draft survive a crash', async ({ app }) => {
+test('a run, a half-filled form and a draft survive killing the app', async ({ app }) => {
   await bindCheckout(app, greet);
   let page = await app.open();
   await (await openForm(page, 'greet')).getByRole('button', { name: 'Run', exact: true }).click();
@@ -70,12 +81,7 @@ test('a run, a half-filled form and a draft survive a crash', async ({ app }) =>
   await openForm(page, 'greet');
   await page.getByLabel('Times').fill('not yet');
   await box(page).fill('今日の draft');
-  // The host answers in order, so once this is stored the drafts are too.
-  await page.getByRole('button', { name: 'Chat actions' }).click();
-  await page.getByRole('menuitem', { name: 'Rename' }).click();
-  await page.getByLabel('Title').fill('Greetings');
-  await page.keyboard.press('Enter');
-  await expect(chats(page)).toContainText('Greetings');
+  await rename(page, 'Greetings');
   await app.kill();
 
   page = await app.open();
@@ -108,4 +114,71 @@ test('chats keep their own drafts, and are searched and deleted', async ({ app }
   await page.getByRole('dialog').getByRole('button', { name: 'Delete' }).click();
   await expect(chats(page)).toContainText('No chat matches.');
   await expect(page.getByRole('heading', { name: 'New chat' })).toBeVisible();
+});
+
+test('a reply that fails says why, and is sent again with one button', async ({ app }) => {
+  model.reply({ status: 401, message: 'The key has expired.' }, 'Back again.');
+  const page = await app.open(model.env());
+  await send(page, 'Hello');
+  await expect(page.getByRole('alert')).toContainText('did not accept the API key');
+  await page.getByRole('button', { name: 'Send again' }).click();
+  await expect(page.getByRole('log')).toContainText('Back again.');
+  await expect(page.getByRole('button', { name: 'Send again' })).toBeHidden();
+});
+
+test('a result is context for the next question, and its input can be used again', async ({ app }) => {
+  await bindCheckout(app, greet);
+  model.reply('It greeted Ada.');
+  const page = await app.open(model.env());
+  await (await openForm(page, 'greet')).getByLabel('Who').fill('Ada');
+  await page.keyboard.press('Enter');
+  await expect(runCard(page, 'greet')).toContainText('Completed');
+  await send(page, 'Whom did it greet?');
+  await expect(page.getByRole('log')).toContainText('It greeted Ada.');
+  expect(model.requests[0].raw).toMatch(/completed.*received.*Ada/);
+  await page.getByRole('button', { name: 'Use again' }).click();
+  await expect(page.getByLabel('Who')).toHaveValue('Ada');
+});
+
+test('an agent flow asks for its inputs alone, and offers the default model in place of its own', async ({ app }) => {
+  await bindCheckout(app, {
+    'poem.oaf': `workflow "Poem" {
+      state {
+        lines: int @default(4)
+        topic: string @required
+        poem: string
+      }
+      agent Poet {
+        instructions: "Write a poem."
+        model: "claude-sonnet-4-5"
+        inputs: [topic, lines]
+        outputs: [poem]
+      }
+      flow {
+        start -> Poet
+        Poet -> end
+      }
+    }`,
+  });
+  model.reply('Rain on the roof.');
+  const page = await app.open(model.env());
+  const form = await openForm(page, 'poem');
+  await expect(form.locator('label')).toHaveText(['Topic', 'Lines']);
+  await expect(form.getByRole('status')).toContainText('claude-sonnet-4-5');
+  await form.getByLabel('Topic').fill('rain');
+  await form.getByRole('button', { name: 'Run with the default model' }).click();
+  await expect(runCard(page, 'poem')).toContainText('Rain on the roof.');
+  expect(model.requests.map((request) => request.model)).toEqual(['mock']);
+});
+
+test('a crash of the window loses neither a draft nor a half-filled form', async ({ app }) => {
+  await bindCheckout(app, greet);
+  const crashing = await app.open();
+  await (await openForm(crashing, 'greet')).getByLabel('Who').pressSequentially('Ada');
+  await box(crashing).pressSequentially('A thought');
+  await rename(crashing, 'Greetings');
+
+  const page = await app.crashWindow();
+  await expect(page.getByLabel('Who')).toHaveValue('Ada');
+  await expect(box(page)).toHaveValue('A thought');
 });

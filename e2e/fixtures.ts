@@ -14,6 +14,7 @@ export interface App {
   open(env?: NodeJS.ProcessEnv): Promise<Page>;
   quit(): Promise<void>;
   kill(): Promise<void>;
+  crashWindow: Instance['crashWindow'];
   /** The command line, on the same data folder. */
   cli(args: string[], options?: { cwd?: string; env?: NodeJS.ProcessEnv }): ReturnType<typeof runCli>;
   /** A new folder that is removed when the test ends. */
@@ -47,6 +48,7 @@ export const test = base.extend<{ app: App }>({
       },
       quit: () => stop('quit'),
       kill: () => stop('kill'),
+      crashWindow: () => (instance as Instance).crashWindow(),
       cli: (args, options) => runCli(args, { home, ...options }),
       folder(name, files = {}) {
         const folder = join(root, name);

@@ -6,6 +6,8 @@ import { CLEAN_ENV, ROOT } from '#test/environment';
 
 export interface Instance {
   page: Page;
+  /** Ends the window's process, and gives the window that takes its place. */
+  crashWindow(): Promise<Page>;
   stop(how: 'quit' | 'kill'): Promise<void>;
 }
 
@@ -21,10 +23,21 @@ export async function launchInBrowser(
   const { value: line } = await createInterface(server.stdout)[Symbol.asyncIterator]().next();
   if (!line?.includes('"url"')) throw new Error(`The server did not start. ${line ?? ''}`);
   const context = await browser.newContext({ ...view, permissions: ['clipboard-read', 'clipboard-write'] });
-  const page = await context.newPage();
-  await page.goto(JSON.parse(line).url);
+  async function openWindow() {
+    const opened = await context.newPage();
+    await opened.goto(JSON.parse(line).url);
+    return opened;
+  }
+  const page = await openWindow();
   return {
     page,
+    async crashWindow() {
+      const session = await context.newCDPSession(page);
+      const crashed = page.waitForEvent('crash');
+      session.send('Page.crash').catch(() => {});
+      await crashed;
+      return openWindow();
+    },
     async stop(how) {
       server.kill(how === 'kill' ? 'SIGKILL' : 'SIGTERM');
       await Promise.all([exited, context.close()]);
@@ -36,8 +49,11 @@ export async function launchInBrowser(
 export async function launchInElectron({ home, env }: CliOptions): Promise<Instance> {
   const electron = await _electron.launch({ args: [ROOT], env: { ...CLEAN_ENV, ...env, REPERTOIRE_HOME: home } });
   const exited = once(electron.process(), 'exit');
+  const page = await electron.firstWindow();
   return {
-    page: await electron.firstWindow(),
+    page,
+    // Playwright gives up a page that has crashed, so here its memory is dropped by a reload.
+    crashWindow: () => page.reload().then(() => page),
     async stop(how) {
       if (how === 'kill') electron.process().kill('SIGKILL');
       else await electron.close();

@@ -8,7 +8,7 @@ const RECONNECT_MS = 1500;
 /** The queries that a change under each topic makes stale. */
 const AFFECTED: Record<Topic, QueryKey[]> = {
   catalog: [api.catalog.key(), api.sources.key(), api.authoring.history.key(), api.authoring.recent.key()],
-  runs: [api.runs.key(), api.models.settings.key()],
+  runs: [api.runs.key(), api.outcomes.compare.key(), api.models.settings.key()],
   chats: [api.chats.key()],
   models: [api.models.settings.key(), api.models.readiness.key()],
   tools: [api.tools.key()],

@@ -1,15 +1,17 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import clsx from 'clsx';
 import { Command } from 'cmdk';
 import fuzzysort from 'fuzzysort';
-import { MessageSquare, Search, Workflow } from 'lucide-react';
+import { type LucideIcon, MessageSquare, Search } from 'lucide-react';
 import { Dialog } from 'radix-ui';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import type { ProgramSummary } from '#shared/contract/catalog';
 import { api } from '../api/client';
 import { opener } from '../chat/chats';
 import { useIsFavorite, usePrograms } from '../programs/catalog';
-import { clearFilters } from '../programs/Filters';
-import { ObstacleBadge } from '../programs/ProgramIcon';
+import { showProgram } from '../programs/Filters';
+import { ObstacleBadge } from '../programs/ObstacleBadge';
+import { ProgramIcon } from '../programs/ProgramIcon';
 import { searchPrograms } from '../programs/search';
 import { Modal } from '../ui/Dialog';
 import { Kbd } from '../ui/Kbd';
@@ -23,16 +25,11 @@ const MOST_CHATS = 6;
 
 const OFFERED = Object.values<Action>(ACTIONS).filter((action) => action !== ACTIONS.palette);
 
-type Entry = Action & { id: string; detail?: ReactNode; program?: ProgramSummary };
-
-function showProgram({ id }: ProgramSummary): void {
-  clearFilters();
-  navigate({ page: 'programs', id });
-}
+type Entry = Omit<Action, 'icon'> & { id: string; icon?: LucideIcon; program?: ProgramSummary };
 
 function programEntry(program: ProgramSummary): Entry {
-  const run = (): void => (program.usable ? void opener.openForm({ name: program.name }) : showProgram(program));
-  return { id: `program ${program.id}`, label: program.name, icon: Workflow, detail: program.summary, program, run };
+  const run = (): void => (program.usable ? void opener.openForm({ name: program.name }) : showProgram(program.id));
+  return { id: `program ${program.id}`, label: program.name, program, run };
 }
 
 function useGroups(query: string): [string, Entry[]][] {
@@ -70,7 +67,7 @@ export function Palette(): ReactNode {
     if (event.key !== 'Enter' || !hasModifier(event) || isComposing(event) || !selected?.program) return;
     event.preventDefault();
     closeOverlay();
-    showProgram(selected.program);
+    showProgram(selected.program.id);
   }
 
   return (
@@ -125,16 +122,17 @@ export function Palette(): ReactNode {
 }
 
 function Item({ entry }: { entry: Entry }): ReactNode {
-  const { id, icon: Icon, label, detail, program, key } = entry;
+  const { id, icon: Icon, label, program, key } = entry;
   return (
     <Command.Item
       value={id}
       onSelect={() => perform(entry)}
       className="flex h-9 select-none items-center gap-2.5 rounded-md px-2.5 aria-selected:bg-active"
     >
-      <Icon className="text-muted" />
-      <span className="truncate">{label}</span>
-      <span className="flex-1 truncate text-faint">{detail}</span>
+      {Icon && <Icon className="mx-px text-muted" />}
+      {program && <ProgramIcon size="sm" name={program.name} usable={program.usable} />}
+      <span className={clsx('truncate', program && 'min-w-32')}>{label}</span>
+      <span className="flex-1 truncate text-faint">{program?.summary}</span>
       {program && <ObstacleBadge program={program} />}
       {/* A browser keeps some of these keys for itself. */}
       {key && window.repertoire && <Kbd keys={`mod+${key}`} />}

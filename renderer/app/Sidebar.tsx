@@ -1,11 +1,11 @@
 import { useQuery } from '@tanstack/react-query';
-import { Workflow } from 'lucide-react';
 import type { ReactNode } from 'react';
 import logo from '../../resources/icons/icon.svg';
 import { api } from '../api/client';
 import { ChatList } from '../chat/ChatList';
 import { opener } from '../chat/chats';
 import { useIsFavorite, usePrograms } from '../programs/catalog';
+import { ProgramIcon } from '../programs/ProgramIcon';
 import { Kbd } from '../ui/Kbd';
 import { ACTIONS } from './actions';
 import { useRoute } from './navigation';
@@ -16,16 +16,16 @@ export function Sidebar(): ReactNode {
   const waiting = useQuery(api.runs.inbox.queryOptions()).data?.length ?? 0;
   const here = route.page === 'run' ? 'runs' : route.page === 'chat' && !route.id ? 'new-chat' : route.page;
   function item(name: keyof typeof ACTIONS, detail?: ReactNode): ReactNode {
-    const { icon, label, run } = ACTIONS[name];
+    const { icon: Icon, label, run } = ACTIONS[name];
     return (
-      <SidebarItem icon={icon} label={label} current={name === here} onClick={run}>
+      <SidebarItem icon={<Icon className="size-3.75" />} label={label} current={name === here} onClick={run}>
         {detail}
       </SidebarItem>
     );
   }
   return (
     <nav aria-label="Main" className="flex w-54 shrink-0 flex-col gap-px p-2 xl:w-60">
-      <p className="flex h-11.5 shrink-0 select-none items-center gap-1.5 px-1 font-semibold tracking-tight">
+      <p className="flex h-11.5 shrink-0 select-none items-center gap-1.25 px-1.25 font-semibold tracking-tight">
         <img src={logo} alt="" className="size-6" />
         Repertoire
       </p>
@@ -66,7 +66,13 @@ function Favorites(): ReactNode {
   return (
     <SidebarGroup title="Favorites">
       {names.map((name) => (
-        <SidebarItem key={name} icon={Workflow} label={name} onClick={() => opener.openForm({ name })} />
+        <SidebarItem
+          key={name}
+          icon={<ProgramIcon size="sm" name={name} />}
+          label={name}
+          title={name}
+          onClick={() => opener.openForm({ name })}
+        />
       ))}
     </SidebarGroup>
   );

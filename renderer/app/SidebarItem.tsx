@@ -1,10 +1,9 @@
 import clsx from 'clsx';
-import type { LucideIcon } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
 
-type SidebarItemProps = ComponentProps<'button'> & { icon?: LucideIcon; label: string; current?: boolean };
+type SidebarItemProps = ComponentProps<'button'> & { icon?: ReactNode; label: string; current?: boolean };
 
-export function SidebarItem({ icon: Icon, label, current, className, children, ...rest }: SidebarItemProps): ReactNode {
+export function SidebarItem({ icon, label, current, className, children, ...rest }: SidebarItemProps): ReactNode {
   return (
     <button
       type="button"
@@ -16,7 +15,7 @@ export function SidebarItem({ icon: Icon, label, current, className, children, .
       )}
       {...rest}
     >
-      {Icon && <Icon className="size-3.75" />}
+      {icon && <span className="grid w-4.5 place-items-center">{icon}</span>}
       <span className="flex-1 truncate">{label}</span>
       {children}
     </button>

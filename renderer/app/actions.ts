@@ -1,6 +1,8 @@
 import {
   Activity,
-  FilePlus2,
+  Archive, CloudDownload, Cpu, FilePlus2, FolderOpen, Plug, ShieldCheck, Stethoscope, WandSparkles,
+  ArrowLeft,
+  ArrowRight,
   FolderGit2,
   Inbox,
   LibraryBig,
@@ -8,16 +10,12 @@ import {
   Monitor,
   Moon,
   PencilRuler,
-  Plug,
   RefreshCw,
   Search,
   Settings,
-  ShieldCheck,
   Sparkles,
   SquarePen,
-  Stethoscope,
   Sun,
-  WandSparkles,
   Zap,
 } from 'lucide-react';
 import { useEffect } from 'react';
@@ -26,7 +24,7 @@ import { startProgram } from '../authoring/start';
 import { catalog } from '../programs/catalog';
 import { hasModifier, isComposing } from '../ui/keyboard';
 import { toast } from '../ui/toast-store';
-import { navigate, type Route } from './navigation';
+import { navigate, type Route, retrace } from './navigation';
 import { closeOverlay, showOverlay } from './overlay';
 import { setTheme } from './theme';
 
@@ -34,6 +32,7 @@ import { setTheme } from './theme';
 export type Action = { label: string; icon: LucideIcon; key?: string; run(): void };
 
 const go = (route: Route) => (): void => navigate(route);
+const goToSetting = (section: string): Action['run'] => go({ page: 'settings', section });
 
 function refresh(): void {
   catalog.refresh().then(() => toast.success('Programs are up to date.'), toast.error);
@@ -48,21 +47,27 @@ export const ACTIONS = {
   inbox: { label: 'Needs you', icon: Inbox, key: '3', run: go({ page: 'inbox' }) },
   triggers: { label: 'Triggers', icon: Zap, run: go({ page: 'triggers' }) },
   authoring: { label: 'Author', icon: PencilRuler, run: go({ page: 'authoring' }) },
-  'new-program': { label: 'New program', icon: FilePlus2, run: () => startProgram('new') },
+  create: { label: 'New program', icon: FilePlus2, run: () => startProgram('new') },
   describe: { label: 'Describe a program', icon: WandSparkles, run: () => startProgram('describe') },
+  open: { label: 'Open a program to edit', icon: FolderOpen, run: () => startProgram('open') },
   bind: { label: 'Bind a checkout', icon: FolderGit2, key: 'o', run: () => showOverlay('sources') },
+  clone: { label: 'Add or update a source by Git URL', icon: CloudDownload, run: () => showOverlay('sources') },
   refresh: { label: 'Refresh programs', icon: RefreshCw, run: refresh },
   settings: { label: 'Settings', icon: Settings, key: ',', run: go({ page: 'settings' }) },
-  models: { label: 'Connect a model', icon: Sparkles, run: go({ page: 'settings', section: 'models' }) },
-  mcp: { label: 'MCP servers', icon: Plug, run: go({ page: 'settings', section: 'mcp' }) },
-  grants: { label: 'Standing grants', icon: ShieldCheck, run: go({ page: 'settings', section: 'grants' }) },
-  checks: { label: 'Check this computer', icon: Stethoscope, run: go({ page: 'settings', section: 'checks' }) },
+  models: { label: 'Connect a model', icon: Sparkles, run: goToSetting('models') },
+  mcp: { label: 'Connect an MCP server', icon: Plug, run: goToSetting('mcp') },
+  grants: { label: 'Review standing grants', icon: ShieldCheck, run: goToSetting('grants') },
+  engine: { label: 'Choose the engine', icon: Cpu, run: goToSetting('engine') },
+  checks: { label: 'Check this computer', icon: Stethoscope, run: goToSetting('checks') },
+  backup: { label: 'Back up or restore', icon: Archive, run: goToSetting('general') },
+  back: { label: 'Go back', icon: ArrowLeft, key: '[', run: () => retrace(-1) },
+  forward: { label: 'Go forward', icon: ArrowRight, key: ']', run: () => retrace(1) },
   light: { label: 'Use the light theme', icon: Sun, run: () => setTheme('light') },
   dark: { label: 'Use the dark theme', icon: Moon, run: () => setTheme('dark') },
   system: { label: 'Use the system theme', icon: Monitor, run: () => setTheme('system') },
 } satisfies Record<string, Action> & Record<ShellCommand, Action>;
 
-export function perform(action: Action): void {
+export function perform(action: Pick<Action, 'run'>): void {
   closeOverlay();
   action.run();
 }

@@ -26,8 +26,27 @@ export const currentRoute = (): Route => useNavigation.getState().route;
 
 export const currentVisit = (): number => useNavigation.getState().visit;
 
+const behind: Route[] = [];
+const ahead: Route[] = [];
+
+const arriveAt = (route: Route): void => void useNavigation.setState({ route, visit: currentVisit() + 1 });
+
 export function navigate(route: Route): void {
-  if (!shallow(route, currentRoute())) useNavigation.setState({ route, visit: currentVisit() + 1 });
+  const from = currentRoute();
+  if (shallow(route, from)) return;
+  const isOnlySelecting = route.page === 'programs' && from.page === 'programs';
+  if (!isOnlySelecting) behind.push(from);
+  ahead.length = 0;
+  arriveAt(route);
+}
+
+/** One place back, or forward again. */
+export function retrace(direction: -1 | 1): void {
+  const [source, trail] = direction < 0 ? [behind, ahead] : [ahead, behind];
+  const route = source.pop();
+  if (!route) return;
+  trail.push(currentRoute());
+  arriveAt(route);
 }
 
 /** Gives the place where the user already is a new address. */

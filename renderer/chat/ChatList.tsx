@@ -44,6 +44,7 @@ export function ChatList(): ReactNode {
         <div key={chat.id} className="group/chat relative">
           <SidebarItem
             label={chat.title}
+            title={chat.title}
             className="pr-7"
             current={route.page === 'chat' && route.id === chat.id}
             onClick={() => navigate({ page: 'chat', id: chat.id })}

@@ -23,6 +23,7 @@ export function ChatPage({ id }: { id?: string }): ReactNode {
   const startedNew = useRef(id === undefined).current;
   const chat = query.data;
   const messages = chat?.messages ?? [];
+  const question = messages.findLast((message) => message.kind === 'user')?.text;
   if (query.isError && !chat)
     return <ErrorState title="This chat could not be opened" error={query.error} onRetry={() => query.refetch()} />;
   return (
@@ -36,7 +37,12 @@ export function ChatPage({ id }: { id?: string }): ReactNode {
         <Transcript length={messages.length + (opening ? 1 : 0)}>
           {chat?.messages.map((message) => (
             <ErrorBoundary key={message.id}>
-              <MessageView chatId={chat.id} message={message} latest={message === messages.at(-1)} />
+              <MessageView
+                chatId={chat.id}
+                message={message}
+                latest={message === messages.at(-1)}
+                question={question}
+              />
             </ErrorBoundary>
           ))}
           {opening && <PendingForm opening={opening} />}
@@ -79,18 +85,18 @@ function Transcript({ length, children }: { length: number; children: ReactNode 
       aria-label="Messages"
       // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
       tabIndex={0}
-      className="relative min-h-0 flex-1 scroll-py-24 overflow-y-auto px-6 -outline-offset-2"
+      className="relative mb-3 min-h-0 flex-1 scroll-py-24 overflow-y-auto px-6 -outline-offset-2"
     >
-      <div className="mx-auto max-w-180 space-y-5 py-6">{children}</div>
+      <div className="mx-auto max-w-180 space-y-5 pt-6 pb-3">{children}</div>
     </div>
   );
 }
 
-function PendingForm({ opening: { program, error } }: { opening: Opening }): ReactNode {
+function PendingForm({ opening: { program, prefill, error } }: { opening: Opening }): ReactNode {
   const dismiss = <IconButton size="sm" icon={X} label="Dismiss" onClick={opener.cancel} />;
   if (error) {
     const retry = (
-      <Button size="sm" onClick={() => opener.openForm(program)}>
+      <Button size="sm" onClick={() => opener.openForm(program, prefill)}>
         Try again
       </Button>
     );

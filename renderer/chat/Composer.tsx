@@ -6,6 +6,7 @@ import type { ProgramSummary } from '#shared/contract/catalog';
 import { api, client } from '../api/client';
 import { ACTIONS } from '../app/actions';
 import { usePrograms } from '../programs/catalog';
+import { ProgramIcon } from '../programs/ProgramIcon';
 import { searchPrograms } from '../programs/search';
 import { Button, IconButton } from '../ui/Button';
 import { isComposing } from '../ui/keyboard';
@@ -104,8 +105,8 @@ export function Composer({ chatId, storedDraft, replying }: ComposerProps): Reac
             <SuggestionList label="Programs" of={suggestions}>
               {({ name, summary }) => (
                 <>
-                  <Workflow className="size-3.5 text-muted" />
-                  <span className="truncate font-medium">{name}</span>
+                  <ProgramIcon size="sm" name={name} />
+                  <span className="min-w-32 truncate font-medium">{name}</span>
                   <span className="flex-1 truncate text-faint">{summary}</span>
                 </>
               )}
@@ -120,7 +121,7 @@ export function Composer({ chatId, storedDraft, replying }: ComposerProps): Reac
             autoFocus
             aria-label="Message"
             placeholder="Ask something, or type / to use a program"
-            className="field-sizing-content block max-h-60 w-full resize-none px-3.5 pt-3 pb-1 text-base outline-none"
+            className="any-script field-sizing-content block max-h-60 w-full resize-none px-3.5 pt-3 pb-1 text-base outline-none"
             value={text}
             onChange={(event) => {
               edit(event.target.value);

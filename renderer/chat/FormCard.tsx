@@ -18,7 +18,8 @@ import { Kbd } from '../ui/Kbd';
 import { ErrorNotice } from '../ui/Notice';
 import { Loading } from '../ui/States';
 import { focusComposer } from './Composer';
-import { type FormDraft, saveForm, useDrafts } from './chats';
+import { saveForm, useDrafts } from './chats';
+import type { FormDraft } from './opener';
 import { usePreflight } from './Preflight';
 
 type FormProps = { chatId: string; form: Message & { kind: 'form' }; latest: boolean };
@@ -31,7 +32,7 @@ export function FormCard(props: FormProps): ReactNode {
   return (
     <article aria-label={form.program.name} className="card">
       <header className="flex items-center gap-2.5 border-b py-2.5 pr-2.5 pl-4">
-        <ProgramIcon usable={!error} />
+        <ProgramIcon name={form.program.name} usable={!error} />
         <div className="min-w-0 flex-1">
           <h2 className="truncate font-medium">{form.program.name}</h2>
           <p className="truncate text-faint text-xs" title={program?.description.summary}>
@@ -118,7 +119,7 @@ function ProgramForm({ chatId, form, latest, program }: FormProps & { program: U
         )}
         {preflight.notices}
         <ErrorNotice title="The run did not start" error={submit.error} />
-        <div className="-mx-4 -mb-4 flex items-center gap-2 rounded-b-lg border-t bg-sunken py-2.5 pr-2.5 pl-4">
+        <div className="sticky bottom-0 -mx-4 -mb-4 flex items-center gap-2 rounded-b-lg border-t bg-sunken py-2.5 pr-2.5 pl-4">
           <AbilityBadges abilities={abilities} />
           <span className="flex-1" />
           {last && (
@@ -130,7 +131,7 @@ function ProgramForm({ chatId, form, latest, program }: FormProps & { program: U
               Reuse last input
             </Button>
           )}
-          <Kbd keys="mod+enter" />
+          <Kbd keys="mod+enter" className="max-lg:hidden" />
           <Button type="submit" variant="primary" icon={Play} busy={submit.isPending || submit.isSuccess}>
             {preflight.action}
           </Button>

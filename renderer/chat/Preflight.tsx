@@ -32,13 +32,16 @@ export function usePreflight({ description, abilities }: UsableProgram): Preflig
       {model.state !== 'ready' && (
         <Notice
           tone="warning"
+          title={model.state === 'no_provider' && 'This program needs a model'}
           action={
             <Button size="sm" onClick={ACTIONS.models.run}>
               Connect a model
             </Button>
           }
         >
-          {model.message}
+          {model.state === 'no_provider'
+            ? 'None is connected yet. This form will be here when you return.'
+            : model.message}
         </Notice>
       )}
       {noSandbox && (

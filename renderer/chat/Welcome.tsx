@@ -1,5 +1,4 @@
 import { useQuery } from '@tanstack/react-query';
-import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ProgramSummary } from '#shared/contract/catalog';
 import { api } from '../api/client';
@@ -22,35 +21,34 @@ export function Welcome(): ReactNode {
     .filter(({ usable, abilities }) => usable && (hasModel || !abilities.includes('model')))
     .sort((a, b) => rank(b) - rank(a))
     .slice(0, MOST_SUGGESTED);
-  const shortcuts = [ACTIONS.programs, ACTIONS.bind, hasModel ? ACTIONS.authoring : ACTIONS.models];
+  const shortcuts = [ACTIONS.programs, ACTIONS.bind, hasModel ? ACTIONS.describe : ACTIONS.models];
   return (
     <div className="flex min-h-0 flex-1 overflow-y-auto px-6">
-      <div className="m-auto w-full max-w-140 py-8">
+      <div className="m-auto w-full max-w-180 py-8">
         <h2 className="font-semibold text-xl tracking-tight">What would you like to run?</h2>
         <p className="mt-1.5 text-base text-muted">
           {hasModel
             ? 'Pick a program, or describe the job and get one suggested.'
             : 'Pick a program and fill in its form. These need no model or key.'}
         </p>
-        <ul aria-label="Suggested programs" className="card mt-6 divide-y overflow-hidden empty:hidden">
+        <ul aria-label="Suggested programs" className="mt-6 grid grid-cols-2 gap-2.5 empty:hidden">
           {suggested.map(({ id, name, summary }) => (
             <li key={id}>
               <button
                 type="button"
-                className="flex w-full items-center gap-3 px-3.5 py-2.5 text-left -outline-offset-2 hover:bg-hover"
+                className="card flex size-full gap-3 p-3.5 text-left hover:border-line-strong hover:bg-sunken"
                 onClick={() => opener.openForm({ name })}
               >
-                <ProgramIcon />
+                <ProgramIcon name={name} />
                 <span className="min-w-0 flex-1">
                   <span className="block truncate font-medium">{name}</span>
-                  <span className="block truncate text-faint text-xs">{summary}</span>
+                  <span className="mt-0.5 line-clamp-2 text-faint text-xs wrap-anywhere">{summary}</span>
                 </span>
-                <ChevronRight className="size-3.5 text-faint" />
               </button>
             </li>
           ))}
         </ul>
-        <div className="mt-3 flex flex-wrap gap-1 pl-1">
+        <div className="mt-3 -ml-2.5 flex flex-wrap gap-1">
           {shortcuts.map(({ label, icon, run }) => (
             <Button key={label} variant="ghost" icon={icon} onClick={run}>
               {label === ACTIONS.programs.label ? 'Browse all programs' : label}

@@ -1,14 +1,11 @@
 import { create } from 'zustand';
-import type { Json } from '#shared/json';
 import { client } from '../api/client';
 import { latestWriter } from '../api/latest-writer';
 import { catalog } from '../programs/catalog';
 import { toast } from '../ui/toast-store';
-import { createOpener } from './opener';
+import { createOpener, type FormDraft } from './opener';
 
 export const opener = createOpener({ chats: client.chats, requireUsable: catalog.requireUsable });
-
-export type FormDraft = { values?: Json; workdir?: string };
 
 /** What was typed in this window, by chat and by form. It is never older than the host's copy, so it comes first. */
 export const useDrafts = create<{ texts: Record<string, string>; forms: Record<string, FormDraft> }>(() => ({

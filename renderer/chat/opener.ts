@@ -1,17 +1,20 @@
 import { createStore, type StoreApi } from 'zustand';
 import type { ProgramReference } from '#shared/contract/catalog';
 import type { Client } from '#shared/contract/index';
+import type { Json } from '#shared/json';
 import { currentRoute, currentVisit, navigate, replaceRoute } from '../app/navigation';
 
+export type FormDraft = { values?: Json; workdir?: string };
+
 /** A Use that has not become a form. It concerns only the visit in which it was asked for. */
-export type Opening = { program: ProgramReference; visit: number; error?: unknown };
+export type Opening = { program: ProgramReference; prefill?: FormDraft; visit: number; error?: unknown };
 
 export interface Opener {
   pending: StoreApi<{ opening?: Opening }>;
   /** The id of the chat on screen; a new chat is stored first. */
   ensureChat(): Promise<string>;
   /** Use: puts a program's form in the chat on screen, or in a new one. A failure goes to `pending`. */
-  openForm(program: ProgramReference): Promise<void>;
+  openForm(program: ProgramReference, prefill?: FormDraft): Promise<void>;
   cancel(): void;
 }
 
@@ -39,9 +42,9 @@ export function createOpener({ chats, requireUsable }: Dependencies): Opener {
     return id;
   }
 
-  async function openForm(program: ProgramReference): Promise<void> {
+  async function openForm(program: ProgramReference, prefill?: FormDraft): Promise<void> {
     if (currentRoute().page !== 'chat') navigate({ page: 'chat' });
-    const opening: Opening = { program, visit: currentVisit() };
+    const opening: Opening = { program, prefill, visit: currentVisit() };
     const isWanted = (): boolean => pending.getState().opening === opening && currentVisit() === opening.visit;
     pending.setState({ opening });
     try {
@@ -49,7 +52,7 @@ export function createOpener({ chats, requireUsable }: Dependencies): Opener {
       if (!isWanted()) return;
       const id = await ensureChat();
       if (!isWanted()) return;
-      const form = await chats.openForm({ id, program });
+      const form = await chats.openForm({ id, program, ...prefill });
       if (isWanted()) cancel();
       else await chats.dismissForm({ id, messageId: form.id });
     } catch (error) {

@@ -14,7 +14,8 @@ import { ErrorNotice } from '../ui/Notice';
 import { EmptyState } from '../ui/States';
 import { VirtualList } from '../ui/VirtualList';
 import { catalog, needsAuthorizing, usePrograms } from './catalog';
-import { ObstacleBadge } from './ProgramIcon';
+import { showProgram } from './Filters';
+import { ObstacleBadge } from './ObstacleBadge';
 
 export function AuthorizeDialog({ source, onClose }: { source: Source; onClose(): void }): ReactNode {
   const programs = usePrograms().filter((program) => program.source.id === source.id);
@@ -25,8 +26,13 @@ export function AuthorizeDialog({ source, onClose }: { source: Source; onClose()
   );
   const programIds = offered.filter((id) => ticked.has(id));
   const authorize = useMutation(
-    api.sources.authorize.mutationOptions({ onSuccess: () => catalog.reload().then(onClose), meta: { inline: true } }),
+    api.sources.authorize.mutationOptions({ onSuccess: showAuthorized, meta: { inline: true } }),
   );
+  async function showAuthorized(): Promise<void> {
+    await catalog.reload();
+    onClose();
+    showProgram(programIds[0]);
+  }
   const toggle = (id: string): void =>
     setTicked(new Set(ticked.has(id) ? programIds.filter((other) => other !== id) : [...programIds, id]));
 
@@ -100,6 +106,7 @@ function Choice({
           {program.usable && <Badge tone="success">Authorized</Badge>}
           {program.obstacle?.code !== 'unauthorized' && <ObstacleBadge program={program} />}
           <AbilityBadges abilities={program.abilities} />
+          {offered && program.abilities.length === 0 && <span className="text-faint text-xs">No access</span>}
         </span>
         <span className="block truncate text-faint text-xs">{program.summary || program.obstacle?.message}</span>
       </span>

@@ -1,4 +1,5 @@
 import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { create } from 'zustand';
 import type { ProgramDetail } from '#shared/contract/catalog';
 import { Loading } from '../ui/States';
 import { Tabs } from '../ui/Tabs';
@@ -9,9 +10,14 @@ import { SourceFiles } from './SourceFiles';
 const GraphView = lazy(async () => ({ default: (await import('../runs/GraphView')).GraphView }));
 const RevisionHistory = lazy(async () => ({ default: (await import('../authoring/RevisionHistory')).RevisionHistory }));
 const ProgramOutcomes = lazy(async () => ({ default: (await import('../outcomes/ProgramOutcomes')).ProgramOutcomes }));
+const SandboxProfile = lazy(async () => ({ default: (await import('../settings/SandboxProfile')).SandboxProfile }));
+
+/** Outlives the selection, so that one tab can be compared down the list. */
+const useTab = create(() => ({ tab: 'overview' }));
+const setTab = (tab: string): void => useTab.setState({ tab });
 
 export function DetailTabs({ program }: { program: ProgramDetail }): ReactNode {
-  const [tab, setTab] = useState('overview');
+  const { tab } = useTab();
   const [file, setFile] = useState<string>();
   const graph = program.description?.graph;
   const later = (content: ReactNode): ReactNode => <Suspense fallback={<Loading />}>{content}</Suspense>;
@@ -22,7 +28,7 @@ export function DetailTabs({ program }: { program: ProgramDetail }): ReactNode {
   return (
     <Tabs
       label="About this program"
-      listClassName="px-5"
+      listClassName="px-5 @max-lg:gap-3 @max-lg:text-xs"
       value={tab}
       onChange={setTab}
       tabs={[
@@ -39,6 +45,15 @@ export function DetailTabs({ program }: { program: ProgramDetail }): ReactNode {
         { id: 'source', label: 'Source', content: <SourceFiles program={program} chosen={file} onChoose={setFile} /> },
         { id: 'runs', label: 'Runs', content: <RecentRuns name={program.name} /> },
         { id: 'outcomes', label: 'Outcomes', content: later(<ProgramOutcomes name={program.name} />) },
+        {
+          id: 'sandbox',
+          label: 'Sandbox',
+          content: later(
+            <div className="max-w-3xl p-5">
+              <SandboxProfile program={program.name} />
+            </div>,
+          ),
+        },
         program.revision !== undefined && {
           id: 'revisions',
           label: 'Revisions',

@@ -3,6 +3,7 @@ import { ChevronDown, Star } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { create } from 'zustand';
 import type { ProgramSummary } from '#shared/contract/catalog';
+import { navigate } from '../app/navigation';
 import { Button, IconButton } from '../ui/Button';
 import { Menu, MenuCheckItem } from '../ui/Menu';
 import { useFormatLabel } from './catalog';
@@ -18,6 +19,12 @@ export const useFilters = create<Filters>(() => ({ query: '' }));
 
 export function clearFilters(): void {
   useFilters.setState({ query: '' }, true);
+}
+
+/** Goes to a program, which a filter left from before must not hide. */
+export function showProgram(id?: string): void {
+  clearFilters();
+  navigate({ page: 'programs', id });
 }
 
 export function FilterBar({ programs }: { programs: ProgramSummary[] }): ReactNode {

@@ -1,32 +1,28 @@
 import clsx from 'clsx';
-import { Workflow } from 'lucide-react';
-import type { ReactNode } from 'react';
-import type { Obstacle, ProgramSummary } from '#shared/contract/catalog';
-import { Badge } from '../ui/Badge';
+import type { CSSProperties, ReactNode } from 'react';
+import { monogramOf } from './monogram';
 
-export function ProgramIcon({ usable = true, large }: { usable?: boolean; large?: boolean }): ReactNode {
-  const ink = usable ? 'bg-accent/10 text-accent-fg' : 'bg-active text-faint';
-  return (
-    <span className={clsx('grid shrink-0 place-items-center', large ? 'size-10 rounded-lg' : 'size-7 rounded-md', ink)}>
-      <Workflow className={large ? 'size-5' : 'size-3.5'} />
-    </span>
-  );
-}
-
-const OBSTACLE_LABELS: Record<Obstacle['code'], string> = {
-  invalid: 'Invalid',
-  unauthorized: 'Not authorized',
-  revoked: 'Revoked',
-  widened: 'Asks for more',
-  ambiguous: 'Name clash',
-  missing_source: 'Folder missing',
-  missing_dependency: 'Dependency missing',
+const SIZES = {
+  sm: 'size-4.5 rounded-[5px] text-[8.5px]',
+  md: 'size-7 rounded-[7px] text-2xs',
+  lg: 'size-10 rounded-[10px] text-base',
 };
 
-export function ObstacleBadge({ program: { obstacle } }: { program: ProgramSummary }): ReactNode {
+type ProgramIconProps = { name?: string; usable?: boolean; size?: keyof typeof SIZES };
+
+/** A program's initials on a colour of its own, which it loses while it cannot be used. */
+export function ProgramIcon({ name = '', usable = true, size = 'md' }: ProgramIconProps): ReactNode {
+  const { initials, hue } = monogramOf(name);
   return (
-    obstacle && (
-      <Badge tone={obstacle.code === 'invalid' ? 'danger' : 'warning'}>{OBSTACLE_LABELS[obstacle.code]}</Badge>
-    )
+    <span
+      aria-hidden
+      data-initials={initials}
+      style={{ '--hue': hue } as CSSProperties}
+      className={clsx(
+        'grid shrink-0 place-items-center font-semibold leading-none before:content-[attr(data-initials)]',
+        SIZES[size],
+        usable ? 'tinted' : 'bg-active text-faint',
+      )}
+    />
   );
 }

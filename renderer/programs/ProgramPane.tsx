@@ -32,7 +32,7 @@ export function ProgramPane({ program }: { program: ProgramSummary }): ReactNode
       <div className="space-y-3 px-5 pt-5 pb-2">
         <div className="flex items-center gap-1.5">
           <span className="mr-1.5 @max-md:hidden">
-            <ProgramIcon large usable={usable} />
+            <ProgramIcon size="lg" name={name} usable={usable} />
           </span>
           <div className="min-w-0 flex-1">
             <h2 className="truncate font-semibold text-lg tracking-tight" title={name}>
@@ -64,7 +64,7 @@ export function ProgramPane({ program }: { program: ProgramSummary }): ReactNode
             Use
           </Button>
         </div>
-        {summary && <p className="line-clamp-3 text-muted">{summary}</p>}
+        {summary && <p className="line-clamp-3 text-muted wrap-anywhere">{summary}</p>}
         <Labels program={program} />
         <ObstacleNotice
           program={program}

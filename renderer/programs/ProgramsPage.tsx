@@ -16,7 +16,8 @@ import { EmptyState, Loaded, Loading } from '../ui/States';
 import { VirtualList } from '../ui/VirtualList';
 import { catalog, useIsFavorite } from './catalog';
 import { clearFilters, FilterBar, useFilters } from './Filters';
-import { ObstacleBadge, ProgramIcon } from './ProgramIcon';
+import { ObstacleBadge } from './ObstacleBadge';
+import { ProgramIcon } from './ProgramIcon';
 import { ProgramPane } from './ProgramPane';
 import { searchPrograms } from './search';
 
@@ -191,7 +192,7 @@ function Row({ program, position, count, selected }: RowProps): ReactNode {
       onClick={() => navigate({ page: 'programs', id: program.id })}
       onDoubleClick={() => program.usable && opener.openForm({ name: program.name })}
     >
-      <ProgramIcon usable={program.usable} />
+      <ProgramIcon name={program.name} usable={program.usable} />
       <div className="min-w-0 flex-1">
         <div className="flex items-center gap-1.5">
           <span className="truncate font-medium">{program.name}</span>

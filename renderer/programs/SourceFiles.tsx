@@ -45,6 +45,6 @@ export function SourceFiles({ program: { id, files }, chosen, onChoose }: Source
 }
 
 /** The first file at the top that is no manifest, manual or test. */
-function likelyMainFile(files: string[]): string | undefined {
+export function likelyMainFile(files: string[]): string | undefined {
   return files.find((file) => !/\/|^[_.]|\.(md|toml|txt)$|\.(test|task)\./.test(file)) ?? files[0];
 }

@@ -66,7 +66,12 @@ export function FolderField({ value, onChange, ...rest }: FolderFieldProps): Rea
             className="overlay pointer-events-auto w-(--radix-popper-anchor-width)"
           >
             <SuggestionList label="Folders" of={suggestions}>
-              {(folder) => <span className="truncate font-mono text-xs">{folder}</span>}
+              {(folder) => (
+                // Right to left only to cut a long path at its start, since the choices differ at the end.
+                <span dir="rtl" className="truncate font-mono text-xs">
+                  <bdi dir="ltr">{folder}</bdi>
+                </span>
+              )}
             </SuggestionList>
           </Popover.Content>
         </Popover.Portal>

@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import { ChevronsUpDown, Search } from 'lucide-react';
+import { Check, ChevronsUpDown, Search } from 'lucide-react';
 import { Switch as RadixSwitch } from 'radix-ui';
 import type { ComponentProps, ReactNode } from 'react';
 
@@ -46,7 +46,14 @@ export function Switch(props: ComponentProps<typeof RadixSwitch.Root>): ReactNod
 export function Checkbox({ children, className, ...rest }: ComponentProps<'input'>): ReactNode {
   return (
     <label className={clsx('flex items-start gap-2', className)}>
-      <input type="checkbox" className="mt-0.75 size-3.5 shrink-0 accent-accent outline-offset-1" {...rest} />
+      <span className="relative mt-0.75 flex shrink-0">
+        <input
+          type="checkbox"
+          className="peer size-3.5 appearance-none rounded-sm border border-faint/70 bg-surface outline-offset-1 checked:border-accent checked:bg-accent disabled:opacity-40"
+          {...rest}
+        />
+        <Check className="pointer-events-none invisible absolute inset-0.5 size-2.5 stroke-[3.5] text-on-accent peer-checked:visible" />
+      </span>
       {children}
     </label>
   );

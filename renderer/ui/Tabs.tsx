@@ -2,6 +2,9 @@ import clsx from 'clsx';
 import { Tabs as Radix } from 'radix-ui';
 import type { ReactNode } from 'react';
 
+/** Its line is a shadow, so that the open tab's mark can cover it while the row scrolls sideways. */
+const LIST = 'flex shrink-0 gap-4 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)] [scrollbar-width:none]';
+
 export type Tab = { id: string; label: ReactNode; content: ReactNode };
 
 type TabsProps = {
@@ -20,12 +23,12 @@ export function Tabs({ label, tabs, value, onChange, listClassName }: TabsProps)
   const open = present.find((tab) => tab.id === value) ?? present[0];
   return (
     <Radix.Root value={open?.id} onValueChange={onChange} className="flex min-h-0 flex-1 flex-col">
-      <Radix.List aria-label={label} className={clsx('flex shrink-0 gap-4 border-b', listClassName)}>
+      <Radix.List aria-label={label} className={clsx(LIST, listClassName)}>
         {present.map((tab) => (
           <Radix.Trigger
             key={tab.id}
             value={tab.id}
-            className="-mb-px flex h-9 items-center gap-1.5 border-transparent border-b-2 font-medium text-muted hover:text-fg aria-selected:border-fg aria-selected:text-fg"
+            className="flex h-9 shrink-0 items-center gap-1.5 border-transparent border-b-2 font-medium text-muted hover:text-fg aria-selected:border-fg aria-selected:text-fg"
           >
             {tab.label}
           </Radix.Trigger>

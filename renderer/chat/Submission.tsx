@@ -1,0 +1,59 @@
+import { useQuery } from '@tanstack/react-query';
+import { Folder, RotateCw } from 'lucide-react';
+import { lazy, type ReactNode, Suspense } from 'react';
+import type { Message } from '#shared/contract/chats';
+import { asText, isJsonObject } from '#shared/json';
+import { api } from '../api/client';
+import { ProgramIcon } from '../programs/ProgramIcon';
+import { IconButton } from '../ui/Button';
+import { humanize } from '../ui/form/shape';
+import { Loading } from '../ui/States';
+import { opener } from './chats';
+
+const RunCard = lazy(async () => ({ default: (await import('../runs/RunCard')).RunCard }));
+
+/** The run's own page has the whole input. */
+const MOST_MEMBERS = 6;
+const MOST_CHARACTERS = 300;
+
+type SubmissionProps = { form: Message & { kind: 'form' }; runId: string };
+
+/** A form after it was submitted: what the user gave, and the run that it started. */
+export function Submission({ form: { program, values = {}, workdir }, runId }: SubmissionProps): ReactNode {
+  const home = useQuery(api.system.info.queryOptions()).data?.homeFolder;
+  const given = Object.entries(isJsonObject(values) ? values : { input: values }).filter(([, value]) => value !== '');
+  return (
+    <div className="space-y-3">
+      <div className="flex items-center justify-end gap-1.5">
+        <IconButton
+          size="sm"
+          icon={RotateCw}
+          label="Use again"
+          onClick={() => opener.openForm(program, { values, workdir })}
+        />
+        <div className="bubble ml-0 min-w-0 space-y-0.5">
+          <p className="flex items-center gap-2">
+            <ProgramIcon size="sm" name={program.name} />
+            <span className="truncate font-medium">{program.name}</span>
+            {workdir && home && workdir !== home && (
+              <span className="ml-auto flex min-w-0 items-center gap-1 pl-2 text-muted text-xs" title={workdir}>
+                <Folder role="img" aria-label="In the folder" className="size-3" />
+                <span className="truncate">{workdir.split(/[\\/]/).findLast(Boolean)}</span>
+              </span>
+            )}
+          </p>
+          {given.slice(0, MOST_MEMBERS).map(([name, value]) => (
+            <p key={name} className="line-clamp-2">
+              {given.length > 1 && <span className="mr-2 text-muted">{humanize(name)}</span>}
+              <bdi>{asText(value).slice(0, MOST_CHARACTERS)}</bdi>
+            </p>
+          ))}
+          {given.length > MOST_MEMBERS && <p className="text-muted">and {given.length - MOST_MEMBERS} more</p>}
+        </div>
+      </div>
+      <Suspense fallback={<Loading />}>
+        <RunCard runId={runId} />
+      </Suspense>
+    </div>
+  );
+}
