@@ -39,9 +39,7 @@ export function usePreflight({ description, abilities }: UsableProgram): Preflig
             </Button>
           }
         >
-          {model.state === 'no_provider'
-            ? 'None is connected yet. This form will be here when you return.'
-            : model.message}
+          {model.state === 'no_provider' ? 'None is connected yet.' : model.message}
         </Notice>
       )}
       {noSandbox && (

@@ -106,7 +106,7 @@ function Choice({
           {program.usable && <Badge tone="success">Authorized</Badge>}
           {program.obstacle?.code !== 'unauthorized' && <ObstacleBadge program={program} />}
           <AbilityBadges abilities={program.abilities} />
-          {offered && program.abilities.length === 0 && <span className="text-faint text-xs">No access</span>}
+          {offered && program.abilities.length === 0 && <span className="text-faint text-xs">Needs no access</span>}
         </span>
         <span className="block truncate text-faint text-xs">{program.summary || program.obstacle?.message}</span>
       </span>
