@@ -71,12 +71,12 @@ export function createHost({ resources, env = process.env, resident = false, ...
   const author = createAuthor({ ...foundation, formats, catalog, authoring, runs, models, tools });
   const outcomes = createOutcomes({ ...foundation, runs });
   const triggers = createTriggers({ ...foundation, catalog, runs });
-  const engines = createEngines({ ...foundation });
+  const engines = createEngines({ ...foundation, formats, tools, python });
   const system = createSystem({ ...foundation, sandbox, python });
 
   async function close(): Promise<void> {
     stopWatching();
-    for (const service of [triggers, author, outcomes, engines, chats, runs, catalog, tools]) await service.close();
+    for (const service of [triggers, author, outcomes, chats, runs, catalog, tools]) await service.close();
     db.close();
   }
 

@@ -22,9 +22,24 @@ export const HOST_BUNDLE = {
   logLevel: 'warning',
 };
 
+const SANDBOX_GLOBALS = './electron/temporal/workflow/globals.ts';
+
+/** The drivers and the engine's calls, for Temporal's sandbox. A worker links this with its own copy of the SDK. */
+const WORKFLOW_BUNDLE = {
+  entryPoints: ['electron/temporal/workflow/index.ts'],
+  outfile: 'out/workflow.js',
+  bundle: true,
+  format: 'esm',
+  external: ['@temporalio/*'],
+  inject: [SANDBOX_GLOBALS],
+  alias: { 'node:crypto': SANDBOX_GLOBALS },
+  logLevel: 'warning',
+};
+
 export async function buildHost() {
   await rm('out', { recursive: true, force: true });
   await build(HOST_BUNDLE);
+  await build(WORKFLOW_BUNDLE);
   await build({
     entryPoints: ['electron/shell/preload.ts'],
     outfile: 'out/shell/preload.cjs',

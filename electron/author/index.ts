@@ -60,7 +60,7 @@ export function createAuthor(deps: Deps): Author {
       const readiness = await models.readiness({ named: [] });
       if (readiness.state === 'no_provider') throw new Failure('no_provider', readiness.message);
       const input = { ...action, request: task, read_files: workdir !== undefined };
-      return runs.start({ program, input, workdir: workdir ?? noFolder(), allow });
+      return runs.startWith({ program, input, workdir: workdir ?? noFolder(), allow }, { engine: 'local' });
     },
     close: async () => {},
   };

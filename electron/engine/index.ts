@@ -1,10 +1,12 @@
 import type { Service } from '#shared/contract/procedure';
 import type { Run, RunSummary, runs, StartRequest } from '#shared/contract/runs';
 import { Failure } from '#shared/failure';
+import type { JsonObject } from '#shared/json';
 import type { Catalog } from '../catalog';
 import type { Formats } from '../formats';
 import type { Foundation } from '../foundation';
 import type { Models } from '../models';
+import { createRemote } from '../temporal/remote';
 import type { Tools } from '../tools';
 import { artifactPath, exportRun, removeRuns } from './history';
 import { createPrograms } from './programs';
@@ -15,6 +17,7 @@ import { createScheduler } from './scheduler';
 import { settled } from './settled';
 import { createStarter, type Starter, type StartOptions } from './start';
 import { deleteGrant, standingGrants } from './store/grants';
+import { readRun } from './store/runs';
 
 export type { KeptProgram, Launcher, StartOptions } from './start';
 
@@ -24,7 +27,7 @@ export interface Runs extends Service<typeof runs>, Pick<Starter, 'keep' | 'laun
   settled(id: string): Promise<Run>;
   /** The runs that ended after `cursor`, in the order in which they did. The first cursor is 0. */
   finishedAfter(cursor: number, limit?: number): { cursor: number; run: RunSummary }[];
-  /** Leaves the runs that are under way interrupted. */
+  /** Leaves the local runs that are under way interrupted. */
   close(): Promise<void>;
 }
 
@@ -34,36 +37,59 @@ export function createRuns(
   const { db, events, platform } = deps;
   const programs = createPrograms(deps.formats);
   const scheduler = createScheduler({ ...deps, programs });
-  const { start, keep, launcher } = createStarter({ ...deps, programs, scheduler });
+  const remote = createRemote(deps);
+  const { start, keep, launcher } = createStarter({ ...deps, programs, scheduler, remote });
+  const replies = createReplies(deps, scheduler);
+  const show = (id: string): Run => ({ ...showRun(db, id), remote: remote.describe(id) });
 
   /** No reader is ever told that a run is running when its owner has died. */
-  async function current<Result>(read: () => Result): Promise<Result> {
+  async function current<Result>(read: () => Result | Promise<Result>): Promise<Result> {
     scheduler.recover();
     return read();
   }
 
-  const startWith: Runs['startWith'] = async (request, options) => showRun(db, await start(request, options));
+  /** The same, once the mirror of this remote run, or of all, has caught up. */
+  const latest = <Result>(id: string | undefined, read: () => Result | Promise<Result>): Promise<Result> =>
+    remote.refresh(id).then(() => current(read));
+
+  async function begun(id: string): Promise<Run> {
+    await remote.submit(id);
+    return show(id);
+  }
+
+  const forwarded =
+    <Input extends JsonObject & { id: string }>(reply: (input: Input) => Promise<Run>) =>
+    async (input: Input): Promise<Run> => {
+      await remote.reply(input.id, input, () => reply(input));
+      return show(input.id);
+    };
+
+  const startWith: Runs['startWith'] = async (request, options) => begun(await start(request, options));
 
   return {
-    ...createReplies(deps, scheduler),
     start: (request) => startWith(request, {}),
     startWith,
     keep,
     launcher,
-    list: (filter) => current(() => listRuns(db, filter)),
-    show: ({ id }) => current(() => showRun(db, id)),
-    steps: ({ id, before, limit }) => current(() => listSteps(db, id, before, limit)),
+    resume: forwarded(replies.resume),
+    cancel: forwarded(replies.cancel),
+    answer: forwarded(replies.answer),
+    consent: forwarded(replies.consent),
+    signal: forwarded(replies.signal),
+    resolve: forwarded(replies.resolve),
+    list: (filter) => latest(undefined, () => listRuns(db, filter)),
+    show: ({ id }) => latest(id, () => show(id)),
+    steps: ({ id, before, limit, ...filter }) => current(() => listSteps(db, id, before, limit, filter)),
     step: ({ id, number }) => current(() => showStep(db, id, number)),
-    inbox: () => current(() => inbox(db)),
+    inbox: () => latest(undefined, () => inbox(db)),
     lastInput: async ({ program }) => lastInput(db, program),
-    repeats: ({ id, number }) => current(() => repeatedEffects(db, id, number)),
+    repeats: ({ id, number }) => latest(id, () => repeatedEffects(db, id, number)),
     async rerun({ id, fromStep, allow }) {
-      return showRun(
-        db,
-        scheduler.begin(() => insertRerun(db, id, fromStep, allow)),
-      );
+      const { remote: residence } = readRun(db, id);
+      if (residence) await remote.reach(residence);
+      return begun(scheduler.begin(() => insertRerun(db, id, fromStep, allow)));
     },
-    export: async ({ id }) => current(() => exportRun(db, id)),
+    export: ({ id }) => latest(id, () => exportRun(db, id)),
     openArtifact: async ({ id, path }) => platform.openFile(await artifactPath(db, id, path)),
     async remove({ ids }) {
       removeRuns(db, ids);
@@ -73,9 +99,13 @@ export function createRuns(
     async withdrawGrant({ id }) {
       if (!deleteGrant(db, id)) throw new Failure('unknown_grant', `There is no standing grant "${id}".`);
       events.changed('runs');
+      await remote.regrant();
     },
-    settled: (id) => settled(db, scheduler, id),
+    async settled(id) {
+      await (readRun(db, id).remote ? remote.settle(id) : settled(db, scheduler, id));
+      return show(id);
+    },
     finishedAfter: (cursor, limit) => finishedAfter(db, cursor, limit),
-    close: scheduler.close,
+    close: async () => void (await Promise.all([scheduler.close(), remote.close()])),
   };
 }

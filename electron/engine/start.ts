@@ -1,5 +1,6 @@
 import { realpathSync, statSync } from 'node:fs';
 import type { Ability } from '#shared/abilities';
+import type { TemporalServer } from '#shared/contract/engines';
 import type { StartRequest } from '#shared/contract/runs';
 import { Failure } from '#shared/failure';
 import type { ModelChoice } from '#shared/formats/format';
@@ -8,6 +9,8 @@ import type { Catalog } from '../catalog';
 import type { Foundation } from '../foundation';
 import type { Models } from '../models';
 import { typedPath } from '../paths';
+import type { Remote } from '../temporal/remote';
+import { workersFolder } from '../temporal/server';
 import type { Tools } from '../tools';
 import { admitInput, type Programs } from './programs';
 import type { Scheduler } from './scheduler';
@@ -20,6 +23,8 @@ import { withinLimits } from './values';
 export interface StartOptions {
   /** A sandbox profile as YAML, in place of the one saved for the program. */
   profile?: string;
+  /** In place of the one chosen in the settings. */
+  engine?: 'local' | TemporalServer;
   onWarning?(message: string): void;
 }
 
@@ -30,18 +35,27 @@ export interface Launcher {
   /** Throws when the program refuses the input. Returns it as the program will get it. */
   admit(input: Json): Json;
   /** Synchronous, so that it can join the caller's transaction. A resident host picks the run up. Returns its id. */
-  enqueue(input: Json): string;
+  enqueue(input: Json, id?: string): string;
 }
+
+export type LaunchTerms = Pick<StartRequest, 'workdir' | 'useDefaultModel' | 'unconfined'> & { allow: Ability[] };
 
 export interface Starter {
   /** Returns the run's id. */
   start(request: StartRequest, options?: StartOptions): Promise<string>;
   keep(program: StartRequest['program']): Promise<KeptProgram>;
   /** Queues runs of a kept program that have exactly these grants, and no standing ones. */
-  launcher(snapshotId: string, terms: { workdir: string; allow: Ability[] }): Promise<Launcher>;
+  launcher(snapshotId: string, terms: LaunchTerms): Promise<Launcher>;
 }
 
-type Deps = Foundation & { catalog: Catalog; tools: Tools; models: Models; programs: Programs; scheduler: Scheduler };
+type Deps = Foundation & {
+  catalog: Catalog;
+  tools: Tools;
+  models: Models;
+  programs: Programs;
+  scheduler: Scheduler;
+  remote: Remote;
+};
 
 export function realFolder(typed: string): string {
   const path = typedPath(typed);
@@ -49,7 +63,7 @@ export function realFolder(typed: string): string {
   throw new Failure('bad_workdir', `The working folder "${typed}" does not exist. Choose a folder that does.`);
 }
 
-export function createStarter({ db, events, catalog, tools, models, programs, scheduler }: Deps): Starter {
+export function createStarter({ db, events, catalog, tools, models, programs, scheduler, remote }: Deps): Starter {
   async function checkModels(
     named: ModelChoice[],
     { useDefaultModel }: StartRequest,
@@ -63,12 +77,14 @@ export function createStarter({ db, events, catalog, tools, models, programs, sc
     }
   }
 
+  /** On Temporal the folder and the model keys are the workers', so neither is looked for here. */
   async function describeRun(request: StartRequest, options: StartOptions): Promise<NewRun> {
+    const server = remote.serverFor(options.engine);
     const { snapshot, abilities } = await catalog.pin(request.program);
     const program = await programs.load(snapshot);
     const input = tools.redact(admitInput(program, request.input));
-    const workdir = realFolder(request.workdir);
-    if (abilities.includes('model')) {
+    const workdir = (server ? workersFolder : realFolder)(request.workdir);
+    if (!server && abilities.includes('model')) {
       const closure = await Promise.all(closureOf(snapshot).map(programs.load));
       await checkModels(
         closure.flatMap(({ description }) => description.models ?? []),
@@ -87,7 +103,7 @@ export function createStarter({ db, events, catalog, tools, models, programs, sc
       useDefaultModel,
       unconfined,
     };
-    return { snapshot, graph: program.description.graph, input, terms };
+    return remote.address({ snapshot, graph: program.description.graph, input, terms }, server);
   }
 
   return {
@@ -97,10 +113,12 @@ export function createStarter({ db, events, catalog, tools, models, programs, sc
         rest,
         withinLimits(input, 'The input'),
         options.profile ?? null,
+        options.engine ?? null,
       ]);
       const earlier = keyed.appliedTo();
       if (earlier) return earlier;
       const run = await describeRun(request, options);
+      if (run.remote) await remote.reach(run.remote, options.onWarning);
       // Asked again under the lock, since the same request may have been on its way.
       return scheduler.begin(() => keyed.appliedTo() ?? keyed.record(insertRun(db, run)));
     },
@@ -111,7 +129,7 @@ export function createStarter({ db, events, catalog, tools, models, programs, sc
       return { snapshotId: keepSnapshot(db, snapshot), name, digest, revision, abilities };
     },
 
-    async launcher(snapshotId, { workdir, allow }) {
+    async launcher(snapshotId, { workdir, allow, useDefaultModel = false, unconfined = false }) {
       const snapshot = loadSnapshot(db, snapshotId);
       const program = await programs.load(snapshot);
       const ceiling = await programs.abilitiesOf(snapshot);
@@ -119,18 +137,13 @@ export function createStarter({ db, events, catalog, tools, models, programs, sc
       const admit = (input: Json): Json => tools.redact(admitInput(program, input));
       return {
         admit,
-        enqueue(given) {
-          const terms = {
-            workdir: realFolder(workdir),
-            ceiling,
-            allow,
-            profile,
-            useDefaultModel: false,
-            unconfined: false,
-          };
-          const run = { snapshot, graph: program.description.graph, input: admit(given), terms };
-          const id = db.transaction(() => insertRun(db, run));
-          scheduler.lookSoon();
+        enqueue(given, wantedId) {
+          const server = remote.serverFor(undefined);
+          const folder = (server ? workersFolder : realFolder)(workdir);
+          const terms = { workdir: folder, ceiling, allow, profile, useDefaultModel, unconfined };
+          const run = { id: wantedId, snapshot, graph: program.description.graph, input: admit(given), terms };
+          const id = db.transaction(() => insertRun(db, remote.address(run, server)));
+          (server ? remote : scheduler).lookSoon();
           events.changed('runs', id);
           return id;
         },

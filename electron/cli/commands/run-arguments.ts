@@ -27,6 +27,3 @@ export function parseCount(text: string): number {
   if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('It must be a whole number from 1.');
   return Number(text);
 }
-
-export const examples = (...lines: string[]): string =>
-  `\nExamples:\n${lines.map((line) => `  repertoire ${line}`).join('\n')}`;

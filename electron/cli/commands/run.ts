@@ -10,11 +10,14 @@ import { inMiB, LIMITS } from '#shared/limits';
 import { decodeText } from '#shared/text';
 import type { Host } from '../../host';
 import { followRun } from '../follow';
+import { addExamples, pathOf } from '../help';
 import { runReply } from '../run-reply';
 import { EXIT, type Session } from '../session';
-import { examples, type JsonArgument, parseAbilities, parseJson } from './run-arguments';
+import { type JsonArgument, parseAbilities, parseJson } from './run-arguments';
+import { addTemporalOptions, serverOf, type TemporalOptions } from './temporal-options';
 
-interface RunOptions {
+interface RunOptions extends TemporalOptions {
+  local?: boolean;
   task?: string;
   input?: string;
   inputs?: JsonArgument;
@@ -31,7 +34,7 @@ const REFUSALS = new Set(['invalid_input', 'too_large', 'too_deep']);
 
 /** Adds `run` to a command: the program itself, or a group that offers it as an alias. */
 export function addRunCommand(parent: Command, session: Session): void {
-  parent
+  const command = parent
     .command('run')
     .description('run a program, and stay until it ends or needs someone')
     .argument('<program>', 'NAME, NAME@VERSION, NAME@COMMIT, or a path, which is consent to run what is there')
@@ -45,18 +48,26 @@ export function addRunCommand(parent: Command, session: Session): void {
     .option('--config <file>', 'a sandbox profile for every effect of the run')
     .option('--default-model', 'use the default model where the program names one that is not connected')
     .option('--unconfined', 'consent to run with no sandbox, on a system that has none')
+    .addOption(
+      new Option('--local', 'run on this machine, although the settings choose Temporal').conflicts('temporal'),
+    )
     .addHelpText(
       'after',
-      `${examples(
-        'run release_notes --task v1.0..HEAD',
-        'run ./tidy_folder --workdir ~/Downloads --allow write',
-        `run release 1.0.0 --inputs '{"branch": "main"}' --key release-42 --json`,
-      )}\n\nExit status: 0 completed, 1 failed, 2 bad usage, 3 waiting or uncertain. Ctrl+C cancels the run.`,
+      '\nExit status: 0 completed, 1 failed, 2 bad usage, 3 waiting or uncertain. Ctrl+C cancels the run.',
     )
     .action(async (target: string, version: string | undefined, options: RunOptions) => {
       const run = await start(session, target, version, options).catch((error) => reject(session, error));
       if (run) session.reply(runReply(await followRun(session, run.id)));
     });
+  addTemporalOptions(command, 'send the run to the workers of this Temporal server');
+  const run = pathOf(command).join(' ');
+  addExamples(
+    command,
+    `${run} release_notes --task v1.0..HEAD`,
+    `${run} ./tidy_folder --workdir ~/Downloads --allow write`,
+    `${run} release 1.0.0 --inputs '{"branch": "main"}' --key release-42 --json`,
+    `${run} release_notes --temporal localhost:7233 --workdir /srv/checkout`,
+  );
 }
 
 async function start(session: Session, target: string, version: string | undefined, options: RunOptions): Promise<Run> {
@@ -72,7 +83,8 @@ async function start(session: Session, target: string, version: string | undefin
     useDefaultModel: options.defaultModel,
     unconfined: options.unconfined,
   };
-  return host.runs.startWith(request, { profile, onWarning: (message) => session.progress(`Warning: ${message}\n`) });
+  const onWarning = (message: string): void => session.progress(`Warning: ${message}\n`);
+  return host.runs.startWith(request, { profile, onWarning, engine: options.local ? 'local' : serverOf(options) });
 }
 
 function reject(session: Session, error: unknown): undefined {

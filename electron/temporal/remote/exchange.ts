@@ -1,0 +1,143 @@
+import {
+  ApplicationFailure,
+  WorkflowExecutionAlreadyStartedError,
+  WorkflowFailedError,
+  type WorkflowHandle,
+  WorkflowNotFoundError,
+} from '@temporalio/client';
+import { Failure, messageOf } from '#shared/failure';
+import { type RunRow, readRun } from '../../engine/store/runs';
+import type { Database } from '../../store/database';
+import { GRPC, grpcCause, type Link } from '../connection';
+import { MAIL_SIGNAL, PAGE_QUERY, type Page, type PageRequest, WORKFLOW } from '../protocol';
+import { type Mirror, noWorker, residenceOf } from './mirror';
+import { mailFor, ticketFor } from './outbox';
+
+/** All the traffic between one root run's mirror and its workflow. Each step may be taken twice. */
+export interface Exchange {
+  /** Starts the workflow if the server does not have it yet, and sends what has arrived for it. */
+  push(): Promise<void>;
+  /** Brings the mirror up to date. Rejects with `no_worker` when that takes a worker and none answers. */
+  pull(): Promise<void>;
+}
+
+export function createExchange(db: Database, mirror: Mirror, link: Link, id: string): Exchange {
+  const handle: WorkflowHandle = link.client.workflow.getHandle(id);
+  const residence = residenceOf(readRun(db, id));
+
+  async function submit(run: RunRow): Promise<void> {
+    const options = { workflowId: id, taskQueue: residence.taskQueue, staticSummary: run.program };
+    const args = ticketFor(db, run);
+    await link.call(() =>
+      link.client.workflow
+        .start(WORKFLOW, { ...options, args, workflowIdReusePolicy: 'REJECT_DUPLICATE' })
+        .catch((error) => {
+          if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
+        }),
+    );
+    mirror.note(id, { sent_nudges: mirror.progress(id).sent_nudges ?? 0 });
+  }
+
+  async function deliver(run: RunRow): Promise<void> {
+    const { mail, sent } = mailFor(db, run);
+    try {
+      for (const item of mail) await link.call(() => handle.signal(MAIL_SIGNAL, item));
+      if (run.cancelling && mirror.progress(id).revision === 0) await endIfUnbegun();
+    } catch (error) {
+      // It has ended meanwhile, as the next pull will show.
+      if (!(error instanceof WorkflowNotFoundError)) throw error;
+    }
+    db.transaction(() => {
+      sent();
+      mirror.note(id, { sent_nudges: run.nudges });
+    });
+  }
+
+  /** A run that no worker ever takes could otherwise not be cancelled. One that takes it from now on sees the cancel first. */
+  async function endIfUnbegun(): Promise<void> {
+    const { raw } = await link.call(() => handle.describe());
+    if (raw.pendingWorkflowTask?.startedTime?.seconds?.isPositive()) return;
+    const { events } = await link.call(() => handle.fetchHistory());
+    const hasBegun = events?.some(
+      (event) =>
+        event.workflowTaskCompletedEventAttributes ||
+        event.workflowExecutionStartedEventAttributes?.continuedExecutionRunId,
+    );
+    if (!hasBegun) await link.call(() => handle.terminate('Cancelled before any worker took it.'));
+  }
+
+  function query(request: PageRequest): Promise<Page> {
+    return link.call(() =>
+      handle.query<Page, [PageRequest]>(PAGE_QUERY, request).catch((error) => {
+        const { code, details = messageOf(error) } = grpcCause(error) ?? {};
+        if (code === GRPC.deadlineExceeded || /no poller/i.test(details)) throw noWorker(residence);
+        if (code === GRPC.unavailable) throw error;
+        throw new Failure('worker_fault', `A worker cannot go on with the run: ${details}`);
+      }),
+    );
+  }
+
+  async function readPages(given?: Page): Promise<void> {
+    for (let first = given; ; first = undefined) {
+      const after = first ? 0 : mirror.progress(id).revision;
+      let page = first ?? (await query({ after, offset: 0 }));
+      let { text } = page;
+      const { tag, length } = page;
+      while (text.length < length && page.tag === tag) {
+        page = await query({ after, offset: text.length });
+        text += page.text;
+      }
+      if (page.tag !== tag) continue;
+      mirror.apply(id, JSON.parse(text), page.live);
+      if (page.live) return;
+    }
+  }
+
+  /** Nothing, if the workflow was ended from outside. */
+  function lastWords(): Promise<Page | undefined> {
+    return link.call(() =>
+      handle.result().catch((error) => {
+        if (!(error instanceof WorkflowFailedError)) throw error;
+        return error.cause instanceof ApplicationFailure ? error.cause.details?.[0] : undefined;
+      }),
+    );
+  }
+
+  function endFromOutside(how: string): void {
+    const error = { code: 'ended_on_temporal', message: `${how} Steps after those shown may have happened.` };
+    mirror.end(id, readRun(db, id).cancelling ? { status: 'cancelled' } : { status: 'failed', error });
+  }
+
+  async function pull(): Promise<void> {
+    const { status, runId, historyLength, raw } = await link.call(() => handle.describe());
+    const history = `${runId} ${historyLength}`;
+    if (status.name === 'RUNNING' || status.name === 'CONTINUED_AS_NEW') {
+      const { notice, history: seen } = mirror.progress(id);
+      if (history === seen && notice === null) return;
+      // A query would only wait out its deadline.
+      if (raw.pendingWorkflowTask && (await link.workers(residence.taskQueue)).length === 0) throw noWorker(residence);
+      await readPages();
+    } else {
+      const page = await lastWords();
+      if (page) await readPages(page);
+      else endFromOutside(`Its workflow was ended on Temporal, as ${status.name}.`);
+    }
+    mirror.note(id, { history, notice: null });
+  }
+
+  return {
+    async push() {
+      const run = readRun(db, id);
+      if (run.finished_at !== null) return;
+      if (mirror.progress(id).sent_nudges === null) await submit(run);
+      if (mirror.progress(id).sent_nudges !== run.nudges) await deliver(readRun(db, id));
+    },
+    async pull() {
+      if (readRun(db, id).finished_at !== null) return;
+      await pull().catch((error) => {
+        if (!(error instanceof WorkflowNotFoundError)) throw error;
+        endFromOutside('Temporal no longer has this run, perhaps because its retention period has passed.');
+      });
+    },
+  };
+}

@@ -1,0 +1,51 @@
+import { defaultPayloadConverter, RawValue } from '@temporalio/common';
+import { type Entry, KEEP_INLINE, type Mail, type Page, type PageRequest } from '../protocol';
+import type { Book } from './book';
+import type { Tree } from './tree';
+
+/** At three bytes each, this many still fit in one payload. */
+const PAGE_CHARACTERS = 400_000;
+
+export function receiveMail(book: Book, tree: Tree, mail: Mail): void {
+  const { loose } = book;
+  const unfinished = book.unfinished().map(({ id }) => id);
+  if (mail.kind === 'reply') {
+    // The step may have gone on to ask for something else, which this does not answer.
+    const step = book.step(mail.runId, mail.number);
+    if (step?.wait === mail.wait && step.finished_at === null) book.storeReply(mail.runId, mail.number, mail.reply);
+  } else if (mail.kind === 'signal') {
+    const { runId, signal } = mail;
+    if (loose.signalsSeen.includes(`${runId} ${signal.id}`)) return;
+    loose.signalsSeen.push(`${runId} ${signal.id}`);
+    loose.signals.push({ runId, signal });
+  } else {
+    loose.grants = mail.grants;
+    loose.heard = Math.max(loose.heard, mail.nudges);
+    for (const id of mail.cancelling) book.requestCancel(id);
+  }
+  tree.advance(() => unfinished);
+}
+
+export function readPage(book: Book, tree: Tree, { after, offset }: PageRequest): RawValue {
+  const texts: string[] = [];
+  let characters = 0;
+  let last: Entry | undefined;
+  for (const entry of book.entries()) {
+    if (entry.revision <= after) continue;
+    const text = JSON.stringify(entry);
+    characters += text.length + 1;
+    if (last && characters >= PAGE_CHARACTERS) break;
+    texts.push(text);
+    last = entry;
+  }
+  const whole = `[${texts.join(',')}]`;
+  const isNewest = !last || last.revision === book.revision;
+  const page: Page = {
+    text: whole.slice(offset, offset + PAGE_CHARACTERS),
+    length: whole.length,
+    tag: `${texts.length} up to ${last?.revision}`,
+    live: isNewest ? { heard: book.loose.heard, revision: book.revision, statuses: tree.statuses() } : undefined,
+  };
+  const { metadata, data } = defaultPayloadConverter.toPayload(page);
+  return RawValue.fromPayload({ data, metadata: { ...metadata, [KEEP_INLINE]: Uint8Array.of(1) } });
+}
