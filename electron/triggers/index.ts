@@ -1,13 +1,108 @@
 import type { Service } from '#shared/contract/procedure';
-import type { triggers } from '#shared/contract/triggers';
-import type { Catalog } from '../catalog';
-import type { Runs } from '../engine';
-import type { Foundation } from '../foundation';
+import {
+  previewRequest,
+  TRIGGER_KINDS,
+  type TriggerAddress,
+  type TriggerDetail,
+  type triggers,
+} from '#shared/contract/triggers';
+import { Failure } from '#shared/failure';
+import { attempt, type Deps, type Report } from './firing';
+import { checked, disable, enable, remove, rotateSecret, save } from './manage';
+import { listTriggers, showTrigger } from './reading';
+import { describeTiming, firstSlot, slotsFrom } from './schedules/slots';
+import { earliestSlot, runNow, tickSchedules } from './schedules/tick';
+import { readTrigger } from './store';
+import { tickSubscriptions } from './subscriptions/tick';
+import { keepWatch, RETRY_MS } from './watch';
+import type { Delivery } from './webhooks/delivery';
+import { ingest } from './webhooks/ingest';
+import { createListener } from './webhooks/listener';
 
+export type { Delivery, Report };
+
+/** A trigger only ever queues runs. A resident host serves its triggers by itself. */
 export interface Triggers extends Service<typeof triggers> {
+  tickSchedules(now?: number): Promise<Report[]>;
+  tickSubscriptions(): Promise<Report[]>;
+  /** Queues all that schedules and subscriptions have due. Says whether there was anything. */
+  catchUp(): Promise<boolean>;
+  /** Gives the id of the run that the delivery queued. */
+  ingest(id: string, delivery: Delivery): Promise<string>;
+  /** Listens for deliveries even while there is no webhook. Gives the origin. */
+  listen(): Promise<string>;
   close(): Promise<void>;
 }
 
-export function createTriggers(_deps: Foundation & { catalog: Catalog; runs: Runs }): Triggers {
-  return { close: async () => {} };
+export function createTriggers(deps: Deps): Triggers {
+  const { db, events, resident } = deps;
+  const listener = createListener(deps);
+  const closing = new AbortController();
+  let alwaysListens = false;
+
+  const show = ({ kind, id }: TriggerAddress): TriggerDetail => showTrigger(db, listener, readTrigger(db, kind, id));
+
+  async function changing<Result>(change: () => Result | Promise<Result>): Promise<Result> {
+    const result = await change();
+    events.changed('triggers');
+    return result;
+  }
+
+  async function tick(): Promise<boolean> {
+    const fired = await tickSchedules(deps, Date.now(), closing.signal);
+    return fired.length + (await tickSubscriptions(deps, closing.signal)).length > 0;
+  }
+
+  /** Says when to come back. Only one process can hold the port; the others stand by to take it over. */
+  async function serve(): Promise<number> {
+    const listens = alwaysListens || db.get("SELECT 1 FROM triggers WHERE kind = 'webhook'");
+    const standsBy = (await attempt<unknown>(listens ? listener.listen : listener.close)) instanceof Failure;
+    if (await tick()) return Date.now();
+    return Math.min(earliestSlot(db), standsBy ? Date.now() + RETRY_MS : Infinity);
+  }
+
+  const stopWatching = resident ? keepWatch(events, serve) : undefined;
+  // A trigger's history shows the status of its runs.
+  const unsubscribe = events.subscribe((event) => {
+    const runId = event.kind === 'changed' && event.topic === 'runs' ? event.id : undefined;
+    if (TRIGGER_KINDS.some((kind) => runId?.startsWith(`${kind}-`))) events.changed('triggers');
+  });
+
+  return {
+    list: async ({ kind }) => listTriggers(db, kind),
+    show: async (address) => show(address),
+    async preview(request) {
+      const { count, ...rule } = checked(previewRequest, request);
+      const times = slotsFrom(rule.timing, firstSlot(rule, Date.now()), count);
+      return { summary: describeTiming(rule.timing), times };
+    },
+    async save(request) {
+      const saved = await changing(() => save(deps, request));
+      return { ...saved, trigger: show({ kind: request.rule.kind, id: request.id }) };
+    },
+    enable: (address) => changing(() => enable(deps, address)).then(() => show(address)),
+    disable: (address) => changing(() => disable(deps, address)).then(() => show(address)),
+    remove: (address) => changing(() => remove(deps, address)),
+    runNow: ({ id }) => runNow(deps, id),
+    rotateSecret: async ({ id }) => ({ secret: await rotateSecret(deps, id), trigger: show({ kind: 'webhook', id }) }),
+
+    tickSchedules: (now = Date.now()) => tickSchedules(deps, now, closing.signal),
+    tickSubscriptions: () => tickSubscriptions(deps, closing.signal),
+    async catchUp() {
+      const found = await tick();
+      for (let more = found; more; ) more = await tick();
+      return found;
+    },
+    ingest: (id, delivery) => ingest(deps, id, delivery),
+    listen() {
+      alwaysListens = true;
+      return listener.listen();
+    },
+    async close() {
+      closing.abort();
+      unsubscribe();
+      await stopWatching?.();
+      await listener.close();
+    },
+  };
 }

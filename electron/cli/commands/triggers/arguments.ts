@@ -1,0 +1,71 @@
+import { isUtf8 } from 'node:buffer';
+import { readFileSync, statSync } from 'node:fs';
+import { InvalidArgumentError } from 'commander';
+import { messageOf } from '#shared/failure';
+import { inMiB, LIMITS } from '#shared/limits';
+import { decodeText } from '#shared/text';
+import { type JsonArgument, parseJson } from '../run-arguments';
+
+const SECONDS_IN = { s: 1, m: 60, h: 3600, d: 86_400 };
+const WEEKDAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'];
+const RFC_3339 = /^(\d{4}-\d\d-\d\d)T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$/;
+
+/** The argument itself, or the file that follows an @. */
+export function parseBytes(text: string): Uint8Array {
+  if (!text.startsWith('@')) return Buffer.from(text);
+  const file = text.slice(1);
+  try {
+    if (statSync(file).size <= LIMITS.valueBytes) return readFileSync(file);
+    throw new Error(`it is larger than the limit of ${inMiB(LIMITS.valueBytes)}`);
+  } catch (error) {
+    throw new InvalidArgumentError(`${file} cannot be read: ${messageOf(error)}`);
+  }
+}
+
+export function parseJsonOrFile(text: string): JsonArgument {
+  const bytes = parseBytes(text);
+  if (isUtf8(bytes)) return parseJson(decodeText(bytes));
+  throw new InvalidArgumentError('Save the file as UTF-8.');
+}
+
+export function parseWhole(text: string): number {
+  if (/^\d{1,15}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('It must be a whole number.');
+}
+
+export function parseDuration(text: string): number {
+  const [, amount, unit] = /^(\d{1,9})([smhd])$/.exec(text) ?? [];
+  if (amount) return Number(amount) * SECONDS_IN[unit as keyof typeof SECONDS_IN];
+  throw new InvalidArgumentError('Write a number and s, m, h or d, such as 15m.');
+}
+
+export function parseTime(text: string): number {
+  const [time, day] = [Date.parse(text), RFC_3339.exec(text)?.[1]];
+  // The parser rolls 30 February over into March.
+  if (day && !Number.isNaN(time) && new Date(day).toISOString().startsWith(day)) return time;
+  throw new InvalidArgumentError('Write a real date and time with its offset, such as 2027-01-31T09:00:00Z.');
+}
+
+/** Such as `mon-fri`, `sat,sun` or `1,3,5`. */
+export function parseWeekdays(text: string): number[] {
+  const days = text.split(',').flatMap((part) => {
+    const ends = part.split('-').map(weekdayOf);
+    const [from = 0, to = from] = ends;
+    if (ends.length > 2 || to < from) throw new InvalidArgumentError('A range goes from mon towards sun.');
+    return Array.from({ length: to - from + 1 }, (_, index) => from + index);
+  });
+  return [...new Set(days)].sort();
+}
+
+function weekdayOf(text: string): number {
+  const name = text.trim().toLowerCase();
+  const day = /^[1-7]$/.test(name) ? Number(name) : WEEKDAYS.indexOf(name) + 1;
+  if (day > 0) return day;
+  throw new InvalidArgumentError(`"${text}" is not one of ${WEEKDAYS.join(', ')}, or 1 to 7 from Monday.`);
+}
+
+export function parseHeader(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name, value = ''] = /^([\w-]+)=(.*)$/s.exec(text) ?? [];
+  if (name) return { ...earlier, [name]: value };
+  throw new InvalidArgumentError('Write it as NAME=VALUE.');
+}

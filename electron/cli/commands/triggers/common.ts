@@ -1,0 +1,114 @@
+import type { Command } from 'commander';
+import type { Ability } from '#shared/abilities';
+import type { TriggerKind, TriggerRequest } from '#shared/contract/triggers';
+import { Failure } from '#shared/failure';
+import { isJsonObject, type Json } from '#shared/json';
+import type { Triggers } from '../../../triggers';
+import { addExamples, pathOf } from '../../help';
+import type { Reply, Session } from '../../session';
+import { type JsonArgument, parseAbilities } from '../run-arguments';
+import { parseJsonOrFile } from './arguments';
+import { detailReply, listReply } from './replies';
+
+interface CreateFlags {
+  task?: string;
+  inputs?: JsonArgument;
+  workdir: string;
+  allow?: Ability[];
+  defaultModel?: boolean;
+  unconfined?: boolean;
+  disabled?: boolean;
+  replace?: boolean;
+}
+
+interface GroupOptions<Flags> {
+  kind: TriggerKind;
+  description: string;
+  /** Each is what follows the group's name. */
+  examples: string[];
+  ruleOf(flags: Flags, command: Command): TriggerRequest['rule'];
+}
+
+export interface Group {
+  group: Command;
+  /** For the kind's own options. */
+  create: Command;
+  answer(act: (triggers: Triggers) => Promise<Reply>): Promise<void>;
+}
+
+/** A group with the commands that every kind of trigger has. */
+export function addGroup<Flags>(parent: Command, session: Session, options: GroupOptions<Flags>): Group {
+  const { kind, description, ruleOf } = options;
+  const group = parent.command(kind).description(description);
+  const plain = ['list', ...['show', 'enable', 'disable', 'remove'].map((verb) => `${verb} ID`)];
+  addExamples(group, ...[...options.examples, ...plain].map((line) => [...pathOf(group), line].join(' ')));
+  const answer: Group['answer'] = async (act) => session.reply(await act((await session.host()).triggers));
+
+  const create = group
+    .command('create')
+    .description(`add a ${kind}, pinned to the program as it is now`)
+    .argument('<id>', 'its name: lowercase letters, digits, dots and hyphens')
+    .argument('<program>', 'NAME, NAME@VERSION or NAME@COMMIT')
+    .argument('[version]', 'the same as NAME@VERSION')
+    .option('--task <text>', 'the task of each run, in words')
+    .option('--inputs <json>', 'the input of each run, inline or as @FILE', parseJsonOrFile)
+    .option('--workdir <dir>', 'the folder that its runs work in', '.')
+    .option('--allow <abilities>', 'grant its runs write, command or network, separated by commas', parseAbilities)
+    .option('--default-model', 'use the default model where the program names one that is not connected')
+    .option('--unconfined', 'consent to run with no sandbox, on a system that has none')
+    .option('--disabled', 'add it switched off')
+    .option('--replace', `take the place of the ${kind} with this id, and keep its history`)
+    .action((id: string, name: string, version: string | undefined, flags: Flags & CreateFlags, command: Command) => {
+      const request: TriggerRequest = {
+        id,
+        program: version === undefined ? name : `${name}@${version}`,
+        rule: ruleOf(flags, command),
+        input: inputOf(flags),
+        workdir: flags.workdir === '.' ? process.cwd() : flags.workdir,
+        allow: flags.allow,
+        useDefaultModel: flags.defaultModel,
+        unconfined: flags.unconfined,
+        enabled: !flags.disabled,
+        replace: flags.replace,
+      };
+      return answer(async (triggers) => detailReply(await triggers.save(request)));
+    });
+
+  group
+    .command('list')
+    .description(`list the ${kind}s`)
+    .action(() => answer(async (triggers) => listReply(kind, await triggers.list({ kind }))));
+
+  const verbs = {
+    show: `show a ${kind} and what it has done`,
+    enable: 'switch it on, once its program and folder are checked again',
+    disable: 'switch it off; runs that it has queued go on',
+  };
+  for (const verb of ['show', 'enable', 'disable'] as const) {
+    group
+      .command(verb)
+      .description(verbs[verb])
+      .argument('<id>', `the ${kind}`)
+      .action((id: string) => answer(async (triggers) => detailReply({ trigger: await triggers[verb]({ kind, id }) })));
+  }
+
+  group
+    .command('remove')
+    .description('delete it; its runs stay')
+    .argument('<id>', `the ${kind}`)
+    .action((id: string) =>
+      answer(async (triggers) => {
+        await triggers.remove({ kind, id });
+        return { json: { ok: true, id }, text: `Removed the ${kind} ${id}.` };
+      }),
+    );
+
+  return { group, create, answer };
+}
+
+function inputOf({ task, inputs }: CreateFlags): Json | undefined {
+  if (task === undefined) return inputs?.value;
+  const given = inputs ? inputs.value : {};
+  if (isJsonObject(given)) return { ...given, task };
+  throw new Failure('invalid_input', '--task can be added only to an input that is an object.');
+}

@@ -1,0 +1,117 @@
+import type { Occurrence, Rule, SavedTrigger, Trigger, TriggerDetail, TriggerKind } from '#shared/contract/triggers';
+import type { Report } from '../../../triggers';
+import { printable } from '../../printable';
+import type { Reply } from '../../session';
+import { table } from '../../table';
+
+const SHOWN_OCCURRENCES = 10;
+
+const instant = (time?: number): string | null => (time === undefined ? null : new Date(time).toISOString());
+
+export function localTime(time: number, timeZone?: string): string {
+  const day = { weekday: 'short', year: 'numeric', month: 'short', day: '2-digit' } as const;
+  return new Date(time).toLocaleString('en-GB', {
+    ...day,
+    hour: '2-digit',
+    minute: '2-digit',
+    timeZone,
+    timeZoneName: 'short',
+  });
+}
+
+const zoneOf = (rule: Rule): string | undefined =>
+  rule.kind === 'schedule' && rule.timing.kind !== 'interval' ? rule.timing.timezone : undefined;
+
+const stateOf = ({ enabled, blockedReason }: Trigger): string =>
+  enabled ? 'enabled' : blockedReason ? 'blocked' : 'disabled';
+
+function ruleJson(rule: Rule): object {
+  if (rule.kind === 'schedule')
+    return { timing: rule.timing, misfire: rule.misfire, starts_at: instant(rule.startsAt) };
+  if (rule.kind === 'subscription') {
+    return { event_type: rule.eventType, of: rule.of ?? null, stream_prefix: rule.streamPrefix ?? null };
+  }
+  return {
+    secret_reference: rule.secretReference ?? null,
+    replay_window_seconds: rule.replayWindowSeconds,
+    max_body_bytes: rule.maxBodyBytes,
+  };
+}
+
+function occurrenceJson({ key, at, outcome, detail, missed, runId, runStatus }: Occurrence): object {
+  const span = missed && { missed: missed.count, missed_until: instant(missed.until) };
+  return { key, at: instant(at), outcome, detail, ...span, run_id: runId, run_status: runStatus };
+}
+
+function triggerJson(trigger: Trigger): object {
+  const { id, kind, summary, program, workdir, allow, enabled, blockedReason, last } = trigger;
+  return {
+    ...{ id, kind, summary, program: program.name, digest: program.digest, revision: program.revision ?? null },
+    ...ruleJson(trigger.rule),
+    ...{ workdir, allow, enabled, blocked_reason: blockedReason ?? null, created_at: instant(trigger.createdAt) },
+    ...(kind === 'schedule' && { next_fire_at: instant(trigger.nextAt) }),
+    last: last ? occurrenceJson(last) : null,
+  };
+}
+
+function outcomeText({ outcome, missed, runStatus }: Occurrence): string {
+  if (missed) return `missed ${missed.count}`;
+  return outcome === 'queued' ? (runStatus ?? 'run deleted') : outcome;
+}
+
+export function listReply(kind: TriggerKind, triggers: Trigger[]): Reply {
+  const rows = triggers.map((trigger) => [
+    ...[trigger.id, trigger.program.name, trigger.summary, stateOf(trigger)],
+    trigger.last ? outcomeText(trigger.last) : '',
+    trigger.nextAt === undefined ? '' : localTime(trigger.nextAt, zoneOf(trigger.rule)),
+  ]);
+  const head = ['ID', 'PROGRAM', 'WHEN', 'STATE', 'LAST', kind === 'schedule' ? 'NEXT' : ''];
+  const text =
+    rows.length > 0 ? table([head, ...rows]) : `There are no ${kind}s. "repertoire ${kind} create" adds one.`;
+  return { json: { [`${kind}s`]: triggers.map(triggerJson) }, text: printable(text) };
+}
+
+export function detailReply({ trigger, secret, warning }: SavedTrigger): Reply {
+  const { input, upcoming, history, endpoint } = trigger;
+  const json = {
+    ...triggerJson(trigger),
+    ...(trigger.kind === 'schedule' && { upcoming: upcoming.map(instant) }),
+    ...{ url: endpoint?.url, listening: endpoint?.listening, input, history: history.map(occurrenceJson) },
+    ...{ secret, warning },
+  };
+  const past = history
+    .slice(0, SHOWN_OCCURRENCES)
+    .map((each) => [localTime(each.at, zoneOf(trigger.rule)), outcomeText(each), each.runId ?? each.detail ?? '']);
+  const paragraphs = [
+    table(factsOf(trigger)),
+    past.length > 0 && table([['TIME', 'OUTCOME', 'RUN OR REASON'], ...past]),
+    secret && `Secret, shown only now:\n${secret}`,
+    warning && `Warning: ${warning}`,
+  ];
+  return { json, text: printable(paragraphs.filter(Boolean).join('\n\n')) };
+}
+
+function factsOf(trigger: TriggerDetail): string[][] {
+  const { program, endpoint, blockedReason } = trigger;
+  const pin = (program.revision ?? program.digest.replace(/^\w+:/, '')).slice(0, 7);
+  const unserved = endpoint?.listening ? '' : ' (served once the app or "repertoire worker" runs)';
+  return [
+    [trigger.kind, trigger.id],
+    ['state', blockedReason ? `blocked: ${blockedReason}` : stateOf(trigger)],
+    ['when', trigger.summary],
+    ['program', `${program.name}, pinned at ${pin}`],
+    ['folder', trigger.workdir],
+    ['allows', trigger.allow.join(', ') || 'nothing that needs consent'],
+    ...(endpoint ? [['url', `${endpoint.url}${unserved}`]] : []),
+    ...trigger.upcoming.map((time, index) => [index === 0 ? 'next' : '', localTime(time, zoneOf(trigger.rule))]),
+  ];
+}
+
+export function tickReply(reports: Report[]): Reply {
+  const results = reports.map(({ runId, ...report }) => ({ ...report, run_id: runId }));
+  const rows = reports.map(({ id, outcome, runId, detail, missed }) => [
+    ...[id, outcome, runId ?? detail ?? ''],
+    missed ? `${missed} missed` : '',
+  ]);
+  return { json: { results }, text: printable(table(rows)) || 'Nothing is due.' };
+}

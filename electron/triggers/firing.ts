@@ -1,0 +1,103 @@
+import { createHash } from 'node:crypto';
+import type { Occurrence } from '#shared/contract/triggers';
+import { Failure, isFailure } from '#shared/failure';
+import { expand } from '#shared/formats/declarative/references';
+import { type Json, valueAt } from '#shared/json';
+import type { Catalog } from '../catalog';
+import { refusal } from '../catalog/obstacles';
+import type { Launcher, Runs } from '../engine';
+import { realFolder } from '../engine/start';
+import type { Foundation } from '../foundation';
+import type { Database } from '../store/database';
+import { type Definition, moveTrigger, readInput, record, type Stored } from './store';
+
+export type Deps = Foundation & { catalog: Catalog; runs: Runs };
+
+/** Which slot, delivery or event it is. */
+export type Moment = Pick<Occurrence, 'key' | 'at'>;
+
+/** What a tick did with one trigger. */
+export type Report = {
+  id: string;
+  outcome: 'checkpointed' | Occurrence['outcome'];
+  key?: string;
+  runId?: string;
+  missed?: number;
+  detail?: string;
+};
+
+/** Rejects with a `Failure` when the trigger may no longer run: its trust, its calls or its folder are gone. */
+export async function openLauncher({ catalog, runs }: Deps, definition: Definition): Promise<Launcher> {
+  const { program, workdir, allow, useDefaultModel, unconfined } = definition;
+  const find = (): ReturnType<Catalog['find']> => catalog.find(program.name);
+  const { entry } = await find().catch(() => catalog.refresh().then(find));
+  // Edits to the source do not matter, since the pinned bytes run. The user's trust in it does.
+  if (entry.obstacle && (!entry.authorization || entry.obstacle.code === 'missing_dependency')) {
+    throw refusal(program.name, entry.obstacle);
+  }
+  if (realFolder(workdir) !== workdir) {
+    throw new Failure('bad_workdir', `The working folder "${workdir}" is now a link to another. Put it back.`);
+  }
+  return runs.launcher(program.snapshotId, { workdir, allow, useDefaultModel, unconfined });
+}
+
+/** Gives a foreseen failure as a value. Any other error is thrown, and the occurrence is tried again. */
+export async function attempt<Result>(work: () => Result | Promise<Result>): Promise<Result | Failure> {
+  try {
+    return await work();
+  } catch (error) {
+    if (isFailure(error)) return error;
+    throw error;
+  }
+}
+
+/** The delivery or event itself, or the trigger's own input with what it quotes from that. */
+export function inputFor(db: Database, trigger: Stored, envelope: Json): Json {
+  const template = readInput(db, trigger);
+  return template === undefined ? envelope : expand(template, (pointer) => valueAt(envelope, pointer));
+}
+
+/** Call in the transaction that moves the trigger past the occurrence, so that both happen or neither does. */
+export function queueRun(
+  db: Database,
+  trigger: Stored,
+  moment: Moment,
+  launcher: Launcher,
+  input: Json,
+): Occurrence & { runId: string } {
+  const runId = `${trigger.kind}-${createHash('sha256').update(`${trigger.id}\0${moment.key}`).digest('hex').slice(0, 32)}`;
+  // Only a trigger that was made again, or wound back, can meet an occurrence twice.
+  const exists = db.get('SELECT 1 FROM runs WHERE id = ?', runId) !== undefined;
+  if (!exists) launcher.enqueue(input, runId);
+  return { ...record(db, trigger, { ...moment, outcome: exists ? 'duplicate' : 'queued', runId }), runId };
+}
+
+/** Disables the trigger and tells the user. Gives nothing when another process got to the trigger first. */
+export function block(
+  { db, events, platform }: Deps,
+  trigger: Stored,
+  moment: Moment,
+  reason: string,
+  position = trigger.position,
+): Report | undefined {
+  const blocked = db.transaction(
+    () =>
+      moveTrigger(db, trigger, { enabled: false, blockedReason: reason, position }) &&
+      record(db, trigger, { ...moment, outcome: 'blocked', detail: reason }),
+  );
+  if (!blocked) return undefined;
+  events.changed('triggers');
+  platform.notify({ title: `The ${trigger.kind} ${trigger.id} has stopped`, body: reason });
+  return reportOf(trigger, blocked);
+}
+
+export const reportOf = ({ id }: Stored, { outcome, key, runId, detail }: Occurrence): Report => ({
+  id,
+  outcome,
+  key,
+  runId,
+  detail,
+});
+
+/** RFC 3339 in UTC, with a fraction only where there is one. */
+export const rfc3339 = (time: number): string => new Date(time).toISOString().replace('.000Z', 'Z');

@@ -1,0 +1,162 @@
+import type { z } from 'zod';
+import { type Rule, type TriggerAddress, type TriggerRequest, triggerRequest } from '#shared/contract/triggers';
+import { Failure, isFailure } from '#shared/failure';
+import { referenceProblems, references } from '#shared/formats/declarative/references';
+import { canonicalJson, type Json, type JsonObject } from '#shared/json';
+import type { SchemaIssue } from '#shared/schema';
+import type { Launcher } from '../engine';
+import { realFolder } from '../engine/start';
+import { withinLimits } from '../engine/values';
+import type { Database } from '../store/database';
+import { type Deps, openLauncher } from './firing';
+import { firstSlot, slotAfter } from './schedules/slots';
+import {
+  type Clock,
+  type Definition,
+  deleteTrigger,
+  findTrigger,
+  moveTrigger,
+  readTrigger,
+  type Stored,
+  writeTrigger,
+} from './store';
+import { feedOf } from './subscriptions/feeds';
+import { forgetSecret, hasOwnSecret, makeSecret } from './webhooks/secrets';
+
+const MOST_OF_A_KIND = 10_000;
+
+/** Only their keys matter. */
+const BLANK_ENVELOPES: Record<'webhook' | 'subscription', JsonObject> = {
+  webhook: { body: {}, delivery_id: '', headers: {}, timestamp: '' },
+  subscription: { subscription_id: '', idempotency_key: '', event: {} },
+};
+
+/** The command line calls the host directly, so its requests have not been through the contract. */
+export function checked<Output>(schema: z.ZodType<Output>, request: unknown): Output {
+  const result = schema.safeParse(request);
+  if (result.success) return result.data;
+  throw new Failure('bad_trigger', [...new Set(result.error.issues.map(({ message }) => message))].join(' '));
+}
+
+export async function save(deps: Deps, request: TriggerRequest): Promise<{ secret?: string; warning?: string }> {
+  const { db, runs } = deps;
+  const { id, rule, enabled, replace, allow, useDefaultModel, unconfined, ...given } = checked(triggerRequest, request);
+  // Also finds fault with a time zone or an expression.
+  const start = startOf(db, rule);
+  const workdir = realFolder(given.workdir);
+  const program = await runs.keep({ name: given.program });
+  const granted = program.abilities.filter((ability) => allow.includes(ability));
+  const definition: Definition = { rule, program, workdir, allow: granted, useDefaultModel, unconfined };
+  const { input, warning } = checkInput(await openLauncher(deps, definition), definition, given.input);
+
+  db.transaction(() => {
+    const old = findTrigger(db, rule.kind, id);
+    if (old && !replace) {
+      throw new Failure('trigger_exists', `There is already a ${rule.kind} "${id}". Choose another id, or replace it.`);
+    }
+    if (!old) checkRoom(db, rule);
+    const continues = old !== undefined && courseOf(old.rule) === courseOf(rule);
+    const position = continues ? (enabled ? resumed(db, old) : old.position) : enabled ? start : undefined;
+    writeTrigger(db, id, definition, { enabled, position, clock: clockOf(rule), input });
+  });
+  if (rule.kind !== 'webhook') return { warning };
+  if (rule.secretReference) forgetSecret(deps, id);
+  const lacksSecret = !rule.secretReference && !hasOwnSecret(deps, id);
+  return { warning, secret: lacksSecret ? await rotateSecret(deps, id) : undefined };
+}
+
+function checkRoom(db: Database, { kind }: Rule): void {
+  const count = db.get<{ count: number }>('SELECT count(*) AS count FROM triggers WHERE kind = ?', kind)?.count ?? 0;
+  if (count < MOST_OF_A_KIND) return;
+  throw new Failure('too_many', `The limit is ${MOST_OF_A_KIND.toLocaleString('en')} ${kind}s. Remove one first.`);
+}
+
+/** Checks now whatever does not depend on a delivery or an event. */
+function checkInput(
+  launcher: Launcher,
+  { rule, program }: Definition,
+  given?: Json,
+): { input?: Json; warning?: string } {
+  if (rule.kind === 'schedule') return { input: launcher.admit(given === undefined ? {} : given) };
+  const envelope = BLANK_ENVELOPES[rule.kind];
+  const fields = Object.keys(envelope).join(', ');
+  if (given === undefined) {
+    const warning = `${program.name} does not take {${fields}} as its input. Give the ${rule.kind} an input of its own.`;
+    return fitsAtTheTop(launcher, envelope) ? {} : { warning };
+  }
+  const template = withinLimits(given, 'The input');
+  if (references(template, []).length === 0) return { input: launcher.admit(template) };
+  const [problem] = referenceProblems(template, [], ([field = '']) =>
+    Object.hasOwn(envelope, field) ? undefined : `A ${rule.kind} offers only ${fields}.`,
+  );
+  if (problem) throw new Failure('invalid_input', problem.message);
+  return { input: template };
+}
+
+/** False when a field is missing or not allowed, which no value inside the envelope can change. */
+function fitsAtTheTop(launcher: Launcher, envelope: JsonObject): boolean {
+  try {
+    launcher.admit(envelope);
+    return true;
+  } catch (error) {
+    if (!isFailure(error, 'invalid_input')) throw error;
+    return (error.data as SchemaIssue[]).every(
+      ({ path: [field = ''], message }) => Object.hasOwn(envelope, field) && !message.includes('not allowed'),
+    );
+  }
+}
+
+function clockOf(rule: Rule): Clock | undefined {
+  if (rule.kind === 'webhook') return undefined;
+  return rule.kind === 'schedule' ? 'time' : feedOf(rule.eventType).clock;
+}
+
+/** What a position depends on. A replacement with the same course goes on from where the old trigger was. */
+function courseOf(rule: Rule): string {
+  if (rule.kind === 'schedule') return canonicalJson([rule.timing, rule.startsAt ?? null]);
+  return rule.kind === 'subscription' ? `${clockOf(rule)} ${rule.afterSequence}` : '';
+}
+
+function startOf(db: Database, rule: Rule): number | undefined {
+  if (rule.kind === 'webhook') return undefined;
+  if (rule.kind === 'schedule') return firstSlot(rule, Date.now());
+  return Math.min(rule.afterSequence ?? Infinity, feedOf(rule.eventType).head(db));
+}
+
+/** A pause is not made up for, but the events that waited behind a block are. */
+function resumed(db: Database, { rule, enabled, blockedReason, position }: Stored): number | undefined {
+  if (position === undefined) return startOf(db, rule);
+  if (enabled) return position;
+  if (rule.kind === 'schedule') return slotAfter(rule.timing, position, Date.now());
+  return rule.kind === 'subscription' && !blockedReason ? feedOf(rule.eventType).head(db) : position;
+}
+
+export async function enable(deps: Deps, { kind, id }: TriggerAddress): Promise<void> {
+  const { db } = deps;
+  await openLauncher(deps, readTrigger(db, kind, id));
+  db.transaction(() => {
+    const trigger = readTrigger(db, kind, id);
+    moveTrigger(db, trigger, { enabled: true, blockedReason: undefined, position: resumed(db, trigger) });
+  });
+}
+
+export function disable({ db }: Deps, { kind, id }: TriggerAddress): void {
+  db.transaction(() => moveTrigger(db, readTrigger(db, kind, id), { enabled: false }));
+}
+
+export function remove(deps: Deps, { kind, id }: TriggerAddress): void {
+  const { db } = deps;
+  db.transaction(() => {
+    deleteTrigger(db, readTrigger(db, kind, id));
+    if (kind === 'webhook') forgetSecret(deps, id);
+  });
+}
+
+/** Under the database's lock, so that two processes never rewrite the secrets at once. */
+export function rotateSecret(deps: Deps, id: string): Promise<string> {
+  return deps.db.transaction(() => {
+    const { secretReference } = readTrigger(deps.db, 'webhook', id).rule;
+    if (!secretReference) return makeSecret(deps, id);
+    throw new Failure('external_secret', `The secret of "${id}" is ${secretReference}. Change that variable instead.`);
+  });
+}

@@ -1,0 +1,80 @@
+import type { ReactNode } from 'react';
+import { TRIGGER_KINDS, type TriggerKind } from '#shared/contract/triggers';
+import type { EventType } from '#shared/event-types';
+import { usePrograms } from '../programs/catalog';
+import { Field } from '../ui/Field';
+import { Select } from '../ui/Input';
+import { KIND_INFO } from './kinds';
+import type { RuleFieldsProps } from './ScheduleFields';
+
+const EVENT_LABELS: Record<EventType, string> = {
+  'run.finished.v1': 'A run finishes, in any way',
+  'run.completed.v1': 'A run completes',
+  'run.failed.v1': 'A run fails',
+  'run.cancelled.v1': 'A run is cancelled',
+  'program.published.v1': 'A program is published',
+};
+
+export function KindPicker({ kind, onChange }: { kind: TriggerKind; onChange(kind: TriggerKind): void }): ReactNode {
+  return (
+    <fieldset aria-label="Kind" className="grid grid-cols-3 gap-2">
+      {TRIGGER_KINDS.map((each) => {
+        const { icon: Icon, label, detail } = KIND_INFO[each];
+        return (
+          <label
+            key={each}
+            className="relative flex items-center gap-2.5 rounded-lg border border-line-strong px-3 py-2 outline-accent hover:bg-hover has-checked:border-accent has-checked:bg-accent/5 has-focus-visible:outline-2"
+          >
+            <input
+              type="radio"
+              name="kind"
+              className="absolute inset-0 opacity-0"
+              checked={each === kind}
+              onChange={() => onChange(each)}
+            />
+            <Icon className={each === kind ? 'text-accent-fg' : 'text-muted'} />
+            <span className="min-w-0">
+              <span className="block font-medium">{label}</span>
+              <span className="block truncate text-faint text-xs">{detail}</span>
+            </span>
+          </label>
+        );
+      })}
+    </fieldset>
+  );
+}
+
+export function SubscriptionFields({ draft, onChange }: RuleFieldsProps): ReactNode {
+  const names = new Set([...usePrograms().map(({ name }) => name), draft.of].filter(Boolean));
+  return (
+    <div className="grid grid-cols-2 gap-3">
+      <Field label="When">
+        {(control) => (
+          <Select
+            {...control}
+            value={draft.eventType}
+            onChange={(event) => onChange({ eventType: event.target.value as EventType })}
+          >
+            {Object.entries(EVENT_LABELS).map(([type, label]) => (
+              <option key={type} value={type}>
+                {label}
+              </option>
+            ))}
+          </Select>
+        )}
+      </Field>
+      <Field label="Of">
+        {(control) => (
+          <Select {...control} value={draft.of} onChange={(event) => onChange({ of: event.target.value })}>
+            <option value="">Any program</option>
+            {[...names].map((name) => (
+              <option key={name} value={name}>
+                {name}
+              </option>
+            ))}
+          </Select>
+        )}
+      </Field>
+    </div>
+  );
+}

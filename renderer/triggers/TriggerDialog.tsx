@@ -1,0 +1,89 @@
+import { useIsMutating, useQuery } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import type { SavedTrigger, TriggerDetail } from '#shared/contract/triggers';
+import { api } from '../api/client';
+import { usePrograms } from '../programs/catalog';
+import { Button } from '../ui/Button';
+import { Dialog } from '../ui/Dialog';
+import { Field } from '../ui/Field';
+import { shortHash } from '../ui/format';
+import { Checkbox, Select } from '../ui/Input';
+import { ErrorNotice, Notice } from '../ui/Notice';
+import { KindPicker, SubscriptionFields } from './RuleFields';
+import { draftOf, type RuleDraft, ruleOf } from './rule-draft';
+import { ScheduleFields } from './ScheduleFields';
+import { FORM_ID, SAVING, TriggerForm } from './TriggerForm';
+
+type Props = {
+  /** The program to start with. */
+  program?: string;
+  editing?: TriggerDetail;
+  onSaved(saved: SavedTrigger): void;
+  onClose(): void;
+};
+
+export function TriggerDialog({ program: first = '', editing, onSaved, onClose }: Props): ReactNode {
+  const [name, setName] = useState(editing?.program.name ?? first);
+  const [draft, setDraft] = useState(() => draftOf(editing?.rule));
+  const [moves, setMoves] = useState(false);
+  const programs = usePrograms().filter((each) => each.usable || each.name === name);
+  const pinned = editing?.program.revision;
+  const latest = programs.find((each) => each.name === name)?.revision;
+  const reference = pinned && !moves ? `${name}@${pinned}` : name;
+  const { data: program, error } = useQuery(
+    api.catalog.use.queryOptions({ input: { name: reference }, enabled: name !== '' }),
+  );
+  const saving = useIsMutating({ mutationKey: SAVING }) > 0;
+
+  const change = (edit: Partial<RuleDraft>): void => setDraft({ ...draft, ...edit });
+  const rule = ruleOf(draft, editing?.rule);
+  const footer = (
+    <>
+      <p className="mr-auto truncate text-faint text-xs">
+        {program && `Pins ${name} at ${shortHash(program.revision ?? program.digest)}`}
+      </p>
+      <Button onClick={onClose}>Cancel</Button>
+      <Button type="submit" form={FORM_ID} variant="primary" disabled={!program} busy={saving}>
+        {editing ? 'Save' : 'Add trigger'}
+      </Button>
+    </>
+  );
+
+  return (
+    <Dialog wide title={editing ? `Edit ${editing.id}` : 'New trigger'} footer={footer} onClose={onClose}>
+      <div className="space-y-4">
+        {!editing && (
+          <>
+            <Field label="Program">
+              {(control) => (
+                <Select {...control} value={name} onChange={(event) => setName(event.target.value)}>
+                  <option value="" disabled>
+                    Choose a program
+                  </option>
+                  {programs.map((each) => (
+                    <option key={each.id} value={each.name}>
+                      {each.name}
+                    </option>
+                  ))}
+                </Select>
+              )}
+            </Field>
+            <KindPicker kind={draft.kind} onChange={(kind) => change({ kind })} />
+          </>
+        )}
+        {pinned && latest && latest !== pinned && (
+          <Checkbox checked={moves} onChange={(event) => setMoves(event.target.checked)}>
+            Move to the latest revision, {shortHash(latest)}
+          </Checkbox>
+        )}
+        {editing && !pinned && program && program.digest !== editing.program.digest && (
+          <Notice tone="warning">{name} has changed. Saving pins it as it is now, with the grants below.</Notice>
+        )}
+        {rule.kind === 'schedule' && <ScheduleFields draft={draft} onChange={change} rule={rule} />}
+        {rule.kind === 'subscription' && <SubscriptionFields draft={draft} onChange={change} />}
+        <ErrorNotice title="It cannot be used now" error={error} />
+        {program && <TriggerForm key={name} {...{ program, reference, rule, editing, onSaved }} />}
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,104 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { flushSync } from 'react-dom';
+import type { UsableProgram } from '#shared/contract/catalog';
+import { type SavedTrigger, type TriggerDetail, type TriggerRequest, triggerId } from '#shared/contract/triggers';
+import { api } from '../api/client';
+import { usePreflight } from '../chat/Preflight';
+import { Field } from '../ui/Field';
+import { FolderField } from '../ui/FolderField';
+import { Form } from '../ui/form/SchemaForm';
+import { Input } from '../ui/Input';
+import { ErrorNotice } from '../ui/Notice';
+import { Grants } from './Grants';
+import { InputFields, inputDraftOf, readInput } from './InputFields';
+
+export const FORM_ID = 'trigger-form';
+export const SAVING = api.triggers.save.mutationKey();
+
+type Props = {
+  program: UsableProgram;
+  reference: string;
+  rule: TriggerRequest['rule'];
+  editing?: TriggerDetail;
+  onSaved(saved: SavedTrigger): void;
+};
+
+/** The part of a trigger that depends on its program. */
+export function TriggerForm({ program, reference, rule, editing, onSaved }: Props): ReactNode {
+  const { description, abilities } = program;
+  const last = useQuery(api.runs.lastInput.queryOptions({ input: { program: description.name } })).data;
+  const home = useQuery(api.system.info.queryOptions()).data?.homeFolder;
+  const taken = useQuery(api.triggers.list.queryOptions({ input: { kind: rule.kind } })).data?.map(({ id }) => id);
+  const save = useMutation(
+    api.triggers.save.mutationOptions({ onSuccess: onSaved, gcTime: 0, meta: { inline: true } }),
+  );
+  const preflight = usePreflight(program);
+  const [typedId, setTypedId] = useState(editing?.id);
+  const [folder, setFolder] = useState(editing?.workdir);
+  const [allow, setAllow] = useState(editing?.allow ?? []);
+  const [input, setInput] = useState(() => inputDraftOf(editing));
+  const [attempted, setAttempted] = useState(false);
+
+  const id = typedId ?? freeId(description.name, taken);
+  const touchesFiles = abilities.some((ability) => ability !== 'model' && ability !== 'network');
+  const workdir = folder ?? (touchesFiles ? last?.workdir : home) ?? '';
+  const schema = description.formSchema ?? description.inputSchema;
+  const { value, errors } = readInput(rule.kind, schema, input);
+  const idError = triggerId.safeParse(id).error?.issues[0]?.message;
+  const folderError = workdir.trim() === '' ? 'Choose a folder.' : undefined;
+
+  function submit(form: HTMLFormElement): void {
+    flushSync(() => setAttempted(true));
+    if (errors.size > 0 || idError || folderError) form.querySelector<HTMLElement>('[aria-invalid=true]')?.focus();
+    else if (!save.isPending) {
+      const enabled = !editing || editing.enabled || editing.blockedReason !== undefined;
+      const request = { id, program: reference, rule, input: value, workdir, allow, ...preflight.choices };
+      save.mutate({ ...request, enabled, replace: editing !== undefined });
+    }
+  }
+
+  return (
+    <Form
+      id={FORM_ID}
+      aria-label="Trigger"
+      className="space-y-4 border-t pt-4 first:border-0 first:pt-0"
+      onSubmit={submit}
+    >
+      <InputFields
+        kind={rule.kind}
+        schema={schema}
+        draft={input}
+        errors={attempted ? errors : new Map()}
+        onChange={setInput}
+      />
+      {(touchesFiles || editing?.blockedReason) && (
+        <Field label="Working folder" error={attempted ? folderError : undefined}>
+          {(control) => <FolderField {...control} value={workdir} onChange={setFolder} />}
+        </Field>
+      )}
+      <Grants abilities={abilities} allow={allow} onChange={setAllow} />
+      {!editing && (
+        <Field label="Name" error={attempted ? idError : undefined}>
+          {(control) => <Input {...control} value={id} onChange={(event) => setTypedId(event.target.value)} />}
+        </Field>
+      )}
+      {preflight.notices}
+      {preflight.choices.useDefaultModel && <p className="text-muted">Its runs will use the default model.</p>}
+      {save.error && (
+        <div ref={reveal}>
+          <ErrorNotice title="The trigger was not saved" error={save.error} />
+        </div>
+      )}
+    </Form>
+  );
+}
+
+const reveal = (element: HTMLElement | null): void => void element?.scrollIntoView({ block: 'nearest' });
+
+function freeId(name: string, taken: string[] = []): string {
+  const stem = (name.toLowerCase().match(/[a-z0-9]+/g) ?? ['trigger']).join('-').slice(0, 100);
+  let id = stem;
+  for (let number = 2; taken.includes(id); number++) id = `${stem}-${number}`;
+  return id;
+}

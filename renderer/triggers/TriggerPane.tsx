@@ -1,0 +1,147 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { Ellipsis, KeyRound, Pencil, Play, Trash2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Ability } from '#shared/abilities';
+import type { SavedTrigger, Trigger, TriggerDetail } from '#shared/contract/triggers';
+import { api, client } from '../api/client';
+import { usePrograms } from '../programs/catalog';
+import { Facts, Mono } from '../runs/Facts';
+import { RawValue } from '../runs/Value';
+import { ABILITY_INFO } from '../ui/Abilities';
+import { Badge } from '../ui/Badge';
+import { Button } from '../ui/Button';
+import { ConfirmDialog } from '../ui/Dialog';
+import { shortHash } from '../ui/format';
+import { Switch } from '../ui/Input';
+import { Menu, MenuItem } from '../ui/Menu';
+import { Notice } from '../ui/Notice';
+import { Section } from '../ui/Page';
+import { Loaded } from '../ui/States';
+import { RelativeTime } from '../ui/Time';
+import { grantable } from './Grants';
+import { History } from './History';
+import { formatSlot, zoneOf } from './kinds';
+import { TriggerDialog } from './TriggerDialog';
+import { WebhookSections } from './Webhook';
+
+const MISFIRE_LABELS = { 'fire-once': 'Catch up once', skip: 'Skip them' };
+
+type Props = { trigger: Trigger; onSaved(saved: SavedTrigger): void };
+
+export function TriggerPane({ trigger, onSaved }: Props): ReactNode {
+  const { kind, id, rule, enabled, blockedReason } = trigger;
+  const [dialog, setDialog] = useState<'edit' | 'rotate' | 'remove'>();
+  const detail = useQuery(api.triggers.show.queryOptions({ input: { kind, id } }));
+  const toggle = useMutation({ mutationFn: (on: boolean) => client.triggers[on ? 'enable' : 'disable']({ kind, id }) });
+  const runNow = useMutation(api.triggers.runNow.mutationOptions());
+  const close = (): void => setDialog(undefined);
+  return (
+    <section aria-label={id} className="flex min-w-0 flex-1 flex-col">
+      <div className="flex items-center gap-1.5 px-5 pt-5 pb-4">
+        <div className="min-w-0 flex-1">
+          <h2 className="truncate font-semibold text-lg tracking-tight">{id}</h2>
+          <p className="text-muted wrap-anywhere">{trigger.summary}</p>
+        </div>
+        <span className="mr-1.5 flex">
+          <Switch aria-label="Enabled" checked={enabled} onCheckedChange={(on) => toggle.mutate(on)} />
+        </span>
+        <Menu trigger={<Button variant="ghost" icon={Ellipsis} aria-label="More actions" />}>
+          <MenuItem icon={Pencil} onSelect={() => setDialog('edit')}>
+            Edit
+          </MenuItem>
+          {rule.kind === 'webhook' && !rule.secretReference && (
+            <MenuItem icon={KeyRound} onSelect={() => setDialog('rotate')}>
+              Make a new secret
+            </MenuItem>
+          )}
+          <MenuItem icon={Trash2} danger onSelect={() => setDialog('remove')}>
+            Delete
+          </MenuItem>
+        </Menu>
+        {kind === 'schedule' && (
+          <Button icon={Play} busy={runNow.isPending} onClick={() => runNow.mutate({ id })}>
+            Run now
+          </Button>
+        )}
+      </div>
+      {blockedReason && (
+        <Notice tone="danger" title="It has switched itself off" className="mx-5 mb-4">
+          {blockedReason}
+        </Notice>
+      )}
+      <Loaded query={detail}>{(loaded) => <Details trigger={loaded} />}</Loaded>
+      {dialog === 'edit' && detail.data && (
+        <TriggerDialog
+          editing={detail.data}
+          onClose={close}
+          onSaved={(saved) => {
+            close();
+            onSaved(saved);
+          }}
+        />
+      )}
+      {dialog === 'rotate' && (
+        <ConfirmDialog
+          title="Make a new secret?"
+          description="Requests that are signed with the old one are refused from then on."
+          action="Make a new secret"
+          onConfirm={() => client.triggers.rotateSecret({ id }).then(onSaved)}
+          onClose={close}
+        />
+      )}
+      {dialog === 'remove' && (
+        <ConfirmDialog
+          danger
+          title={`Delete ${id}?`}
+          description="Its history goes with it. The runs that it started stay under Runs."
+          action="Delete"
+          onConfirm={() => client.triggers.remove({ kind, id })}
+          onClose={close}
+        />
+      )}
+    </section>
+  );
+}
+
+function Details({ trigger }: { trigger: TriggerDetail }): ReactNode {
+  const { rule, program, allow, input, upcoming, endpoint } = trigger;
+  const latest = usePrograms().find(({ name }) => name === program.name)?.revision;
+  const asked = grantable(program.abilities).filter((ability) => !allow.includes(ability));
+  const labels = (abilities: Ability[]): string => abilities.map((each) => ABILITY_INFO[each].label).join(', ');
+  const facts = {
+    Program: (
+      <span className="flex flex-wrap items-center gap-x-2 gap-y-1">
+        {program.name}
+        <Badge>Pinned at {shortHash(program.revision ?? program.digest)}</Badge>
+        {latest && latest !== program.revision && <Badge tone="warning">A newer revision exists</Badge>}
+      </span>
+    ),
+    'Working folder': <Mono>{trigger.workdir}</Mono>,
+    Allowed: labels(program.abilities.filter((ability) => !asked.includes(ability))),
+    'Asks you first': labels(asked),
+    'Missed slots': rule.kind === 'schedule' && MISFIRE_LABELS[rule.misfire],
+    Input: input === undefined ? `The whole ${endpoint ? 'request' : 'event'}` : <RawValue value={input} />,
+  };
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
+    <div tabIndex={0} className="min-h-0 flex-1 space-y-6 overflow-y-auto border-t p-5 -outline-offset-2">
+      <Facts facts={facts} />
+      {upcoming.length > 0 && (
+        <Section title="Next times">
+          <ol className="space-y-1 tabular-nums">
+            {upcoming.map((time, position) => (
+              <li key={time} className={position > 0 ? 'text-muted' : undefined}>
+                {formatSlot(time, zoneOf(rule))}
+                {position === 0 && <RelativeTime time={time} className="ml-2 text-faint text-xs" />}
+              </li>
+            ))}
+          </ol>
+        </Section>
+      )}
+      {endpoint && rule.kind === 'webhook' && <WebhookSections endpoint={endpoint} rule={rule} />}
+      <Section title="History">
+        <History trigger={trigger} />
+      </Section>
+    </div>
+  );
+}

@@ -1,0 +1,21 @@
+import { CalendarClock, type LucideIcon, Radio, Webhook } from 'lucide-react';
+import type { Rule, TriggerAddress, TriggerKind } from '#shared/contract/triggers';
+
+export const KIND_INFO: Record<TriggerKind, { icon: LucideIcon; label: string; detail: string }> = {
+  schedule: { icon: CalendarClock, label: 'Schedule', detail: 'At set times' },
+  webhook: { icon: Webhook, label: 'Webhook', detail: 'On a signed request' },
+  subscription: { icon: Radio, label: 'Subscription', detail: 'After a run or a publish' },
+};
+
+export const keyOf = ({ kind, id }: TriggerAddress): string => `${kind}:${id}`;
+
+export const zoneOf = (rule: Rule): string | undefined =>
+  rule.kind === 'schedule' && rule.timing.kind !== 'interval' ? rule.timing.timezone : undefined;
+
+/** In the schedule's own zone, whose name shows where the clocks change. */
+export function formatSlot(time: number, timeZone?: string): string {
+  const year = new Date(time).getFullYear() === new Date().getFullYear() ? undefined : 'numeric';
+  const day = { weekday: 'short', year, month: 'short', day: 'numeric' } as const;
+  const clock = { hour: '2-digit', minute: '2-digit', hourCycle: 'h23', timeZoneName: 'short' } as const;
+  return new Date(time).toLocaleString(undefined, { ...day, ...clock, timeZone });
+}
