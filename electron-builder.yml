@@ -6,8 +6,8 @@ directories:
 files:
   - out/**
   - dist/**
-  - resources/{python,starters,langgraph,schemas}/**
-  - "!resources/python/tests"
+  - resources/**
+  - "!resources/{icons,completion,python/tests}"
   # SQLite's sources, and its builds for other systems.
   - "!node_modules/@photostructure/sqlite/{src,doc,prebuilds}"
   - node_modules/@photostructure/sqlite/prebuilds/${platform}-*/**

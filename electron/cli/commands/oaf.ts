@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { Ability } from '#shared/abilities';
 import { Failure } from '#shared/failure';
+import { addExamples } from '../help';
 import type { Session } from '../session';
 import { parseAbilities } from './run-arguments';
 
@@ -25,6 +26,14 @@ export function addOafCommands(program: Command, session: Session): void {
       if (error.exitCode === 0) throw error;
       throw new Failure('usage', `repertoire oaf: ${error.message.replace(/^error: /, '')}\nAdd --help for its usage.`);
     });
+  addExamples(
+    oaf,
+    'oaf parse triage.oaf',
+    'oaf validate triage.oaf',
+    'oaf compile triage.oaf --target langgraph -o triage.py',
+    'oaf graph triage.oaf -o triage.dot',
+    'oaf run triage.oaf -i ticket.json',
+  );
 
   const verb = (name: string, description: string): Command =>
     oaf.command(name).description(description).argument('<file>', 'the .oaf file');

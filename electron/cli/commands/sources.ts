@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { Host } from '../../host';
+import { addExamples } from '../help';
 import type { Reply, Session } from '../session';
 
 type Actions = typeof import('./sources/actions');
@@ -8,19 +9,23 @@ const SOURCE = 'its folder, name or id';
 const PROGRAMS = 'their names, or ids where a name is ambiguous';
 const AUTHORIZE = 'also authorize the valid programs that it holds now';
 
-const EXAMPLES = `
-Examples:
-  repertoire sources bind ~/code/team-workflows
-  repertoire sources authorize weekly_report
-  repertoire sources relocate team-workflows ~/work/team-workflows
-  repertoire sources add https://example.com/team/workflows.git
-  repertoire sources update workflows`;
+const EXAMPLES = [
+  'sources list',
+  'sources bind ~/code/team-workflows',
+  'sources authorize weekly_report',
+  'sources revoke weekly_report',
+  'sources relocate team-workflows ~/work/team-workflows',
+  'sources unbind team-workflows',
+  'sources add https://example.com/team/workflows.git',
+  'sources update workflows',
+  'sources update workflows --apply 3f2a9c1',
+];
 
 export function addSourceCommands(program: Command, session: Session): void {
   const sources = program
     .command('sources')
-    .description('bind checkouts, and choose which of their programs may be used')
-    .addHelpText('after', EXAMPLES);
+    .description('bind checkouts, and choose which of their programs may be used');
+  addExamples(sources, ...EXAMPLES);
   const answer = async (act: (actions: Actions, host: Host) => Promise<Reply>): Promise<void> =>
     session.reply(await act(await import('./sources/actions'), await session.host()));
 

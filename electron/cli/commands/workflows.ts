@@ -1,16 +1,20 @@
 import { relative } from 'node:path';
 import type { Command } from 'commander';
+import { addExamples } from '../help';
 import type { Session } from '../session';
 
 const PATH = "the program's folder or file";
 
-const EXAMPLES = `
-Examples:
-  repertoire workflows new tidy_note --format python
-  repertoire workflows validate ./tidy_note
-  repertoire workflows publish ./tidy_note --replace
-  repertoire workflows register ./release.yaml
-  repertoire workflows show release 1.0.0 --json`;
+const EXAMPLES = [
+  'workflows new tidy_note --format python',
+  'workflows validate ./tidy_note',
+  'workflows test ./tidy_note',
+  'workflows publish ./tidy_note --replace',
+  'workflows register ./release.yaml',
+  'workflows list',
+  'workflows show release 1.0.0 --json',
+  'workflows favorite release_notes',
+];
 
 type PublishFlags = { replace?: boolean; expectedRevision?: string };
 
@@ -18,8 +22,8 @@ export function addWorkflowCommands(program: Command, session: Session): void {
   const workflows = program
     .command('workflows')
     .alias('workflow')
-    .description('write, test, publish and list programs')
-    .addHelpText('after', EXAMPLES);
+    .description('write, test, publish and list programs');
+  addExamples(workflows, ...EXAMPLES);
   addAuthoringCommands(workflows, session);
   addBrowsingCommands(workflows, session);
 }

@@ -1,0 +1,58 @@
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync } from 'node:fs';
+import { createInterface } from 'node:readline';
+import { promisify } from 'node:util';
+import { expect, onTestFinished } from 'vitest';
+import { git } from '../catalog';
+import { CLEAN_ENV, ROOT } from '../environment';
+import { tempFolder } from '../files';
+
+/** These install packages and build, which on a cold cache takes minutes. */
+export const SLOW = 900_000;
+
+/** With no display, the app opens no window on Linux. The test runner's NODE_ENV would change what is built. */
+const ENV = { ...CLEAN_ENV, NODE_ENV: undefined, DISPLAY: undefined, WAYLAND_DISPLAY: undefined };
+
+export const NPM_FLAGS = ['--prefer-offline', '--no-audit', '--no-fund'];
+
+export async function execute([command, ...args]: string[], cwd: string, env = {}) {
+  const running = promisify(execFile)(command, args, { cwd, env: { ...ENV, ...env } });
+  const { stdout } = await running.catch((error) => Promise.reject(new Error(`${error.message}\n${error.stdout}`)));
+  return stdout;
+}
+
+/** The working tree, changes included, as a repository of its own: building there leaves out/ and dist/ alone. */
+export function copyWorkingTree(folder: string) {
+  mkdirSync(folder);
+  git(folder, 'init', '--quiet');
+  git(folder, '--work-tree', ROOT, 'add', '--all');
+  git(folder, 'commit', '--quiet', '--message', 'The working tree');
+  git(folder, 'reset', '--quiet', '--hard');
+}
+
+/** Starts a command that serves the app, and gives the address that it prints. */
+export async function startApp([command, ...args]: string[], home: string) {
+  const app = spawn(command, args, { env: { ...ENV, REPERTOIRE_HOME: home }, stdio: ['ignore', 'pipe', 'inherit'] });
+  const exited = once(app, 'exit');
+  onTestFinished(async () => void (app.kill() && (await exited)));
+  for await (const line of createInterface(app.stdout)) {
+    const [url] = /http:\/\/127[^\s"]+/.exec(line) ?? [];
+    if (url) return { url, exited };
+  }
+  throw new Error(`${command} ended without serving the app.`);
+}
+
+/** What every installation must do, from any folder: serve the UI, run a starter, and find its other resources. */
+export async function expectWorkingInstallation(...repertoire: string[]) {
+  const home = tempFolder();
+  const { url } = await startApp([...repertoire, 'serve'], home);
+  const [, script] = /<script[^>]* src="([^"]+)"/.exec(await (await fetch(url)).text());
+  expect((await fetch(new URL(script, url))).headers.get('content-type')).toContain('javascript');
+
+  const cwd = tempFolder({ 'orders.csv': 'id,total\n1,9.50\n2,12.00\n' });
+  const run = (...args: string[]) => execute([...repertoire, ...args], cwd, { REPERTOIRE_HOME: home });
+  expect(await run('run', 'csv_check', '--task', 'orders.csv')).toContain('2 rows, 2 columns');
+  await run('workflows', 'new', 'sketch', '--format', 'oaf');
+  expect(await run('oaf', 'compile', 'sketch.oaf', '--target', 'langgraph')).toContain('StateGraph');
+}
