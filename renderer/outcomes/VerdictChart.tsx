@@ -7,7 +7,7 @@ import { CoverageBadge } from './Coverage';
 import { describeBinding, VERDICT_INFO } from './verdicts';
 
 /** What has no outcome takes its share of the bar, so that a few good verdicts cannot pass for all. */
-const UNJUDGED = { label: 'without outcome', fill: 'border border-line-strong border-dashed' };
+const UNJUDGED = { label: 'without outcome', fill: 'border border-faint/60 border-dashed' };
 
 export function VerdictChart({ groups, noun }: { groups: OutcomeGroup[]; noun: string }): ReactNode {
   return (

@@ -3,6 +3,7 @@ import { ArrowUpRight, Inbox } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { api } from '../api/client';
 import { navigate } from '../app/navigation';
+import { ProgramIcon } from '../programs/ProgramIcon';
 import { Button } from '../ui/Button';
 import { PageHeader } from '../ui/Page';
 import { EmptyState, Loaded } from '../ui/States';
@@ -26,6 +27,7 @@ export function InboxPage(): ReactNode {
                 {waits.map((wait) => (
                   <li key={waitKey(wait)}>
                     <div className="mb-1.5 flex items-center gap-2">
+                      <ProgramIcon name={wait.program} size="sm" />
                       <h2 className="truncate font-medium">{wait.program}</h2>
                       <RelativeTime time={wait.since} className="flex-1 whitespace-nowrap text-faint text-xs" />
                       <Button

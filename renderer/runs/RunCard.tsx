@@ -10,10 +10,10 @@ import { IconButton } from '../ui/Button';
 import { formatCount, formatUsage } from '../ui/format';
 import { ErrorNotice, Notice } from '../ui/Notice';
 import { Loading } from '../ui/States';
-import { StatusBadge } from '../ui/Status';
 import { Duration } from '../ui/Time';
 import { CancelButton } from './RunControls';
 import { RunState } from './RunState';
+import { RunStatus } from './RunStatus';
 import { useRecentSteps } from './recent-steps';
 import { StepRow } from './StepRow';
 import { openStep } from './selection';
@@ -28,9 +28,7 @@ export function RunCard({ runId }: { runId: string }): ReactNode {
     <article aria-label={`Run of ${run.program}`} className="card @container divide-y">
       <header className="flex h-10 items-center gap-2 pr-2 pl-4">
         <h2 className="truncate font-medium">{run.program}</h2>
-        <span role="status" className="flex">
-          <StatusBadge status={run.status} />
-        </span>
+        <RunStatus run={run} />
         <span className="ml-auto shrink-0 px-1 text-faint text-xs">
           {run.usage && `${formatUsage(run.usage)} · `}
           <Duration from={run.createdAt} to={run.finishedAt} />

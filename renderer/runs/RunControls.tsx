@@ -1,5 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
-import { Play, Square } from 'lucide-react';
+import { CircleStop, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Run } from '#shared/contract/runs';
 import { api } from '../api/client';
@@ -12,7 +12,7 @@ export function CancelButton({ run, size }: { run: Run; size?: 'sm' }): ReactNod
   return (
     <Button
       size={size}
-      icon={Square}
+      icon={CircleStop}
       busy={cancel.isPending || run.cancelling}
       onClick={() => cancel.mutate({ id: run.id })}
     >

@@ -15,6 +15,7 @@ export function RunOverview({ run }: { run: Run }): ReactNode {
     ...usageFacts(run.usage),
     'Working folder': <Mono>{run.workdir}</Mono>,
     [run.revision ? 'Revision' : 'Content digest']: <Mono>{shortHash(run.revision ?? run.digest)}</Mono>,
+    Engine: run.remote && `Temporal at ${run.remote.address} · ${run.remote.taskQueue}`,
     'Run ID': <Mono>{run.id}</Mono>,
   };
   return (

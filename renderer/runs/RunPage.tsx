@@ -5,11 +5,11 @@ import { api, client } from '../api/client';
 import { navigate } from '../app/navigation';
 import { PageHeader } from '../ui/Page';
 import { Loaded } from '../ui/States';
-import { StatusBadge } from '../ui/Status';
 import { Tabs } from '../ui/Tabs';
 import { GraphView } from './GraphView';
 import { RunActions } from './RunActions';
 import { RunOverview } from './RunOverview';
+import { RunStatus } from './RunStatus';
 import { StepPanel } from './StepPanel';
 import { openStep, openTab, useSelection } from './selection';
 import { Timeline } from './Timeline';
@@ -23,7 +23,7 @@ export function RunPage({ id }: { id: string }): ReactNode {
     : { label: 'Runs', onClick: () => navigate({ page: 'runs' }) };
   return (
     <>
-      <PageHeader title={run?.program ?? 'Run'} parent={parent} detail={run && <StatusBadge status={run.status} />}>
+      <PageHeader title={run?.program ?? 'Run'} parent={parent} detail={run && <RunStatus run={run} />}>
         {run && <RunActions run={run} />}
       </PageHeader>
       <Loaded query={query}>{(loaded) => <RunBody run={loaded} />}</Loaded>

@@ -13,6 +13,7 @@ export function RunState({ run }: { run: Run }): ReactNode {
   return (
     <>
       <InterruptedNotice run={run} />
+      {run.remote?.notice && <Notice tone="warning">{run.remote.notice}</Notice>}
       {run.waits.map((wait) => (
         <WaitCard key={waitKey(wait)} wait={wait} from={wait.runId === run.id ? undefined : wait.program} />
       ))}

@@ -8,7 +8,7 @@ import { Markdown } from '../ui/Markdown';
 const MOST_SHOWN_CHARACTERS = 200_000;
 const MOST_LISTED_MEMBERS = 50;
 const MOST_LISTED_LEVELS = 3;
-const MOST_INLINE_CHARACTERS = 120;
+const MOST_INLINE_CHARACTERS = { text: 400, json: 60 };
 
 const asDocument = (value: Json): string => (typeof value === 'string' ? value : JSON.stringify(value, null, 2));
 
@@ -54,7 +54,8 @@ function Member({ value, literal }: ValueProps): ReactNode {
   const text = asText(value);
   if (text === '' || text === '{}') return <span className="text-faint">Empty</span>;
   if (typeof value === 'string' && !literal) return <Markdown text={text} />;
-  if (text.length > MOST_INLINE_CHARACTERS || text.includes('\n')) return <RawValue value={value} />;
+  const isLong = text.length > MOST_INLINE_CHARACTERS[typeof value === 'string' ? 'text' : 'json'];
+  if (isLong || text.includes('\n')) return <RawValue value={value} />;
   return <span className={clsx('wrap-anywhere', typeof value !== 'string' && 'font-mono text-xs')}>{text}</span>;
 }
 

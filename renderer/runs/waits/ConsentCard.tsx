@@ -31,8 +31,8 @@ export function ConsentCard({ wait, from }: WaitProps<'consent'>): ReactNode {
         ))}
       </Choices>
       <p className="text-faint text-xs">
-        Allowing more than once grants the {ability.label} ability. “Always” lasts until the program's code changes, or
-        you withdraw it in Settings.
+        The wider choices also cover later uses of the {ability.label} ability. “Always” lasts until the program's code
+        changes, or you withdraw it in Settings.
       </p>
     </Frame>
   );

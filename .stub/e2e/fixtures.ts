@@ -1,0 +1,81 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import AxeBuilder from '@axe-core/playwright';
+import { test as base, expect, type Page } from '@playwright/test';
+import { runCli } from '#test/cli';
+import { type Files, writeFiles } from '#test/write-files';
+import { type Instance, launchInBrowser, launchInElectron } from './launch';
+
+export interface App {
+  /** The data folder, empty at first. */
+  home: string;
+  /** Starts the app and gives its window. Call it again after `quit` or `kill`. */
+  open(env?: NodeJS.ProcessEnv): Promise<Page>;
+  quit(): Promise<void>;
+  kill(): Promise<void>;
+  /** The command line, on the same data folder. */
+  cli(args: string[], options?: { cwd?: string; env?: NodeJS.ProcessEnv }): ReturnType<typeof runCli>;
+  /** A new folder that is removed when the test ends. */
+  folder(name: string, files?: Files): string;
+}
+
+/** Journeys run in Chromium, or with REPERTOIRE_E2E=electron in the desktop app. */
+export const test = base.extend<{ app: App }>({
+  async app({ browser, viewport, colorScheme, deviceScaleFactor }, use, testInfo) {
+    const root = realpathSync(mkdtempSync(join(tmpdir(), 'journey-')));
+    const home = join(root, 'data folder');
+    const pageErrors: string[] = [];
+    let instance: Instance | undefined;
+    async function stop(how: 'quit' | 'kill') {
+      await instance?.stop(how);
+      instance = undefined;
+    }
+
+    await use({
+      home,
+      async open(env) {
+        instance =
+          process.env.REPERTOIRE_E2E === 'electron'
+            ? await launchInElectron({ home, env })
+            : await launchInBrowser(browser, { viewport, colorScheme, deviceScaleFactor }, { home, env });
+        instance.page.on('pageerror', (error) => pageErrors.push(error.stack ?? error.message));
+        instance.page.on('console', (message) => {
+          if (message.text().includes('Content Security Policy')) pageErrors.push(message.text());
+        });
+        return instance.page;
+      },
+      quit: () => stop('quit'),
+      kill: () => stop('kill'),
+      cli: (args, options) => runCli(args, { home, ...options }),
+      folder(name, files = {}) {
+        const folder = join(root, name);
+        mkdirSync(folder, { recursive: true });
+        writeFiles(folder, files);
+        return folder;
+      },
+    });
+
+    if (testInfo.status !== 'passed') {
+      // A page that has crashed gives no picture, and the app must still be stopped.
+      await instance?.page.screenshot({ path: testInfo.outputPath('failure.png') }).catch(() => {});
+    }
+    await stop('quit');
+    rmSync(root, { recursive: true, force: true });
+    expect(pageErrors).toEqual([]);
+  },
+});
+
+const counts = {};
+export async function expectAccessible(page: Page) {
+  const t = base.info().title.replace(/\W+/g, '-').slice(0, 18);
+  counts[t] = (counts[t] ?? 0) + 1;
+  await page.screenshot({ path: `/tmp/runs-shots/${process.env.LOOK ?? 'l'}-${t}-${counts[t]}.png` });
+  if (process.env.NOAXE) return;
+  // Legacy mode stays in the page, where the default opens a second one, which Electron does not allow.
+  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+  expect(serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`))).toEqual([]);
+}
+
+export { expect };
