@@ -65,7 +65,7 @@ test('from an empty data folder to release notes in the chat', async ({ app }) =
   });
 });
 
-test('the first screen leads to a result with no key', async ({ app }) => {
+test('the first screen leads to a result with no key, by way of a mistake', async ({ app }) => {
   const folder = app.folder('tables', { 'people.csv': 'name,age\nAda,36\nAda,36\nLin\n' });
   const page = await app.open();
   await page
@@ -73,12 +73,20 @@ test('the first screen leads to a result with no key', async ({ app }) => {
     .getByRole('button', { name: /^csv_check/ })
     .click();
   const form = page.getByRole('form', { name: 'Run csv_check' });
-  await form.getByRole('textbox').fill('people.csv');
+  await form.getByRole('textbox').fill('peple.csv');
   await form.getByRole('button', { name: 'Run', exact: true }).click();
   await expect(form.getByLabel('Working folder')).toHaveAccessibleDescription(/Choose a folder/);
 
   await page.keyboard.type(folder.slice(0, -3));
   await page.getByRole('option', { name: folder }).click();
   await page.keyboard.press('Enter');
-  await expect(runCard(page, 'csv_check')).toContainText(/duplicate/i);
+  await expect(runCard(page, 'csv_check')).toContainText(
+    /peple.csv does not exist.*File "csv_check.workflow.py", line/s,
+  );
+
+  await page.getByRole('button', { name: 'Use again' }).click();
+  await expect(form.getByLabel('Working folder')).toHaveValue(folder);
+  await form.getByRole('textbox').fill('people.csv');
+  await page.keyboard.press('Enter');
+  await expect(runCard(page, 'csv_check').last()).toContainText(/duplicate/i);
 });

@@ -101,6 +101,16 @@ test('the Enter that confirms composed text sends, submits and opens nothing', a
   expect(await allRuns(app)).toEqual([]);
 });
 
+test('a run is cancelled from its card', async ({ app }) => {
+  const page = await openWith(app, {}, [], [{ id: 'ask', type: 'approval', prompt: 'Go ahead?' }]);
+  await runButton(await openForm(page, 'echo')).click();
+  const card = runCard(page, 'echo');
+  await expect(card).toContainText('Go ahead?');
+  await card.getByRole('button', { name: /^Cancel/ }).click();
+  await expect(card).toContainText('Cancelled');
+  await expect(card.getByRole('button', { name: 'Approve' })).toBeHidden();
+});
+
 test('a double click starts one run, and a double click on Approve decides once', async ({ app }) => {
   const page = await openWith(app, {}, [], [{ id: 'ask', type: 'approval', prompt: 'Go ahead?' }]);
   await runButton(await openForm(page, 'echo')).dblclick();

@@ -1,4 +1,4 @@
-import { renameSync, rmSync } from 'node:fs';
+import { renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Page } from '@playwright/test';
@@ -78,6 +78,24 @@ test('a moved checkout is located again, with its favorite, history and paused r
   await expect(sidebar(page).getByRole('button', { name: 'Needs you', exact: true })).toBeVisible();
 });
 
+test('a failed refresh keeps the list and shows its error, until one succeeds', async ({ app }) => {
+  const checkout = await bindCheckout(app, echoWorkflow('alpha'));
+  const page = await app.open();
+  await select(page, 'alpha');
+  const refresh = page.getByRole('button', { name: 'Refresh' });
+  renameSync(checkout, `${checkout} aside`);
+  symlinkSync(checkout, checkout, 'junction');
+  await refresh.click();
+  const error = page.getByRole('alert').filter({ hasText: 'The list may be out of date' });
+  await expect(error).toContainText(checkout);
+  await expect(programRow(page, 'alpha')).toBeVisible();
+
+  rmSync(checkout);
+  renameSync(`${checkout} aside`, checkout);
+  await refresh.click();
+  await expect(error).toBeHidden();
+});
+
 test('Use explains a revoked program, and the remedy is one button', async ({ app }) => {
   await bindCheckout(app, echoWorkflow('alpha'));
   await app.cli(['workflows', 'favorite', 'alpha']);
@@ -148,6 +166,7 @@ test('a source that is cloned from a Git URL shows an update before taking it', 
   await page.getByRole('button', { name: 'Sources' }).click();
   await page.getByRole('button', { name: 'Check for updates' }).click();
   await expect(page.getByRole('dialog')).toContainText('+  name: beta');
+  expect((await app.cli(['workflows', 'show', 'beta'])).exit).toBe(1);
   await page.getByRole('button', { name: /^Update to/ }).click();
   await expect(page.getByRole('button', { name: 'Authorize 1…' })).toBeVisible();
 });

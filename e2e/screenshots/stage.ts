@@ -33,6 +33,7 @@ export function sampleProject(app: App) {
   git(cwd, 'add', '.');
   git(cwd, 'commit', '-m', 'feat: first release');
   git(cwd, 'tag', 'v1.0');
-  for (const message of COMMITS) git(cwd, 'commit', '--allow-empty', '-m', message);
+  for (const message of COMMITS)
+    git(cwd, 'commit', '--allow-empty', '--author=Atlas team <team@example.com>', '-m', message);
   return cwd;
 }

@@ -2,7 +2,7 @@ import { expect, test } from '../fixtures';
 import { goTo, openForm, programRow, runCard } from '../screens';
 import { sampleProject, shoot } from './stage';
 
-test('chat, form, programs and palette', async ({ app }) => {
+test('chat, form and programs', async ({ app }) => {
   const project = sampleProject(app);
   for (const name of ['release_notes', 'csv_check', 'support_triage']) await app.cli(['workflows', 'favorite', name]);
   const page = await app.open();

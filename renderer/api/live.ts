@@ -1,5 +1,6 @@
-import type { Query, QueryKey } from '@tanstack/react-query';
+import { partialMatchKey, type Query, type QueryKey } from '@tanstack/react-query';
 import { create } from 'zustand';
+import type { Run } from '#shared/contract/runs';
 import type { HostEvent, Topic } from '#shared/contract/system';
 import { api, client, queryClient, reconnect } from './client';
 
@@ -49,8 +50,17 @@ function apply(event: HostEvent): void {
   if (event.kind === 'text') useStreams.setState({ [event.id]: event.text });
   else {
     const keys = event.kind === 'changed' ? AFFECTED[event.topic] : Object.values(AFFECTED).flat();
-    for (const query of keys.flatMap((queryKey) => queryClient.getQueryCache().findAll({ queryKey }))) renew(query);
+    const predicate = (query: Query): boolean => !(event.kind === 'changed' && isAnotherEndedRun(query, event.id));
+    const cache = queryClient.getQueryCache();
+    for (const query of keys.flatMap((queryKey) => cache.findAll({ queryKey, predicate }))) renew(query);
   }
+}
+
+/** A chat may hold many results, each of megabytes, which the steps of a new run must not fetch again. */
+function isAnotherEndedRun({ queryKey, state }: Query, changedId?: string): boolean {
+  if (changedId === undefined || !partialMatchKey(queryKey, api.runs.show.key())) return false;
+  const run = state.data as Run | undefined;
+  return run?.finishedAt !== undefined && run.id !== changedId;
 }
 
 const awaitingRenewal = new WeakSet<Query>();

@@ -1,9 +1,10 @@
 import { Tooltip } from 'radix-ui';
-import { lazy, type ReactNode, Suspense, useLayoutEffect } from 'react';
+import { lazy, type ReactNode, Suspense, useLayoutEffect, useRef } from 'react';
 import { useConnection } from '../api/live';
 import { ChatPage } from '../chat/ChatPage';
 import { ProgramsPage } from '../programs/ProgramsPage';
 import { SourcesDialog } from '../programs/SourcesDialog';
+import { Button } from '../ui/Button';
 import { ErrorBoundary } from '../ui/ErrorBoundary';
 import { Loading, Spinner } from '../ui/States';
 import { Toaster } from '../ui/Toaster';
@@ -25,6 +26,7 @@ export function App(): ReactNode {
   const { route, visit } = useNavigation();
   const { theme } = useTheme();
   const { overlay } = useOverlay();
+  const main = useRef<HTMLElement>(null);
   useShortcuts();
   useLayoutEffect(() => {
     document.documentElement.dataset.theme = theme;
@@ -32,10 +34,17 @@ export function App(): ReactNode {
   return (
     <Tooltip.Provider delayDuration={500}>
       <div className="flex h-dvh">
+        <Button className="fixed top-3 left-3 z-50 not-focus:sr-only" onClick={() => main.current?.focus()}>
+          Skip to the page
+        </Button>
         <ErrorBoundary>
           <Sidebar />
         </ErrorBoundary>
-        <main className="relative my-2 mr-2 flex min-w-0 flex-1 flex-col overflow-hidden rounded-lg border bg-surface shadow-card">
+        <main
+          ref={main}
+          tabIndex={-1}
+          className="relative my-2 mr-2 flex min-w-0 flex-1 flex-col overflow-hidden rounded-lg border bg-surface shadow-card outline-none"
+        >
           <LostConnection />
           <ErrorBoundary key={route.page}>
             <Suspense fallback={<Loading />}>{pageAt(route, visit)}</Suspense>

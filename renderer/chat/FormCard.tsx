@@ -28,6 +28,7 @@ type FormProps = { chatId: string; form: Message & { kind: 'form' }; latest: boo
 export function FormCard(props: FormProps): ReactNode {
   const { chatId, form } = props;
   const { data: program, error } = useQuery(api.catalog.use.queryOptions({ input: form.program }));
+  const home = useQuery(api.system.info.queryOptions()).data?.homeFolder;
   const dismiss = useMutation(api.chats.dismissForm.mutationOptions({ onSuccess: focusComposer }));
   return (
     <article aria-label={form.program.name} className="card">
@@ -59,8 +60,8 @@ export function FormCard(props: FormProps): ReactNode {
               </Button>
             }
           />
-        ) : program ? (
-          <ProgramForm {...props} program={program} />
+        ) : program && home ? (
+          <ProgramForm {...props} program={program} home={home} />
         ) : (
           <Loading />
         )}
@@ -69,10 +70,12 @@ export function FormCard(props: FormProps): ReactNode {
   );
 }
 
-function ProgramForm({ chatId, form, latest, program }: FormProps & { program: UsableProgram }): ReactNode {
+/** `home` is the working folder of a program that touches no files. */
+type ProgramFormProps = FormProps & { program: UsableProgram; home: string };
+
+function ProgramForm({ chatId, form, latest, program, home }: ProgramFormProps): ReactNode {
   const { description, abilities } = program;
   const last = useQuery(api.runs.lastInput.queryOptions({ input: { program: description.name } })).data;
-  const home = useQuery(api.system.info.queryOptions()).data?.homeFolder;
   const submit = useMutation(
     api.chats.submitForm.mutationOptions({ onSuccess: focusComposer, meta: { inline: true } }),
   );
