@@ -3,6 +3,8 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['{shared,electron,renderer,test}/**/*.test.ts'],
+    // They need a Temporal server, and have a command of their own.
+    exclude: ['test/temporal'],
     globalSetup: 'test/global-setup.ts',
     // Generous, because tests start real processes and speed is measured by the benchmarks instead.
     testTimeout: 120_000,

@@ -24,6 +24,17 @@ export const HOST_BUNDLE = {
 
 const SANDBOX_GLOBALS = './electron/temporal/workflow/globals.ts';
 
+/** What a format loads lazily is its validator, which a worker runs outside the sandbox. */
+const withoutLazyModules = {
+  name: 'without-lazy-modules',
+  setup(bundler) {
+    bundler.onResolve({ filter: /./ }, ({ kind, path }) =>
+      kind === 'dynamic-import' ? { path, namespace: 'lazy' } : null,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'lazy' }, () => ({ contents: '' }));
+  },
+};
+
 /** The drivers and the engine's calls, for Temporal's sandbox. A worker links this with its own copy of the SDK. */
 const WORKFLOW_BUNDLE = {
   entryPoints: ['electron/temporal/workflow/index.ts'],
@@ -33,6 +44,7 @@ const WORKFLOW_BUNDLE = {
   external: ['@temporalio/*'],
   inject: [SANDBOX_GLOBALS],
   alias: { 'node:crypto': SANDBOX_GLOBALS },
+  plugins: [withoutLazyModules],
   logLevel: 'warning',
 };
 

@@ -50,5 +50,11 @@ export async function repertoireRun(ticket: Ticket, bytes: Uint8Array): Promise<
   const { status } = book.run(id);
   if (status === 'completed') return page;
   const { code = status, message = 'The run was cancelled.' } = book.values(id).error ?? {};
-  throw ApplicationFailure.nonRetryable(message.slice(0, 1_000), code, page);
+  // Benign, since a program's failure is none of its worker's, and need not be in that one's log.
+  throw ApplicationFailure.create({
+    message: message.slice(0, 1_000),
+    type: code,
+    details: [page],
+    category: 'BENIGN',
+  });
 }

@@ -1,0 +1,60 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { inject, onTestFinished } from 'vitest';
+import type { WorkerSettings } from '#host/temporal/worker';
+import { ABILITIES } from '#shared/abilities';
+import type { TemporalServer } from '#shared/contract/engines';
+import { type CliOptions, spawnCli } from '../cli';
+import { ROOT } from '../environment';
+import { tempFolder } from '../files';
+import { testHost } from '../host';
+
+/** A task queue that no other test uses. */
+export const newQueue = (more: Partial<TemporalServer> = {}): TemporalServer => ({
+  address: inject('temporal'),
+  namespace: 'default',
+  taskQueue: randomUUID(),
+  tls: false,
+  ...more,
+});
+
+export const flagsFor = ({ address, taskQueue }: TemporalServer) => ['--temporal', address, '--task-queue', taskQueue];
+
+/** A worker in this process, on an empty data folder. It stops when the test ends. */
+export async function startWorker(
+  server: TemporalServer,
+  { env, ...settings }: Partial<WorkerSettings> & { env?: NodeJS.ProcessEnv } = {},
+) {
+  const worker = await testHost({ env }).engines.startWorker({
+    ...{ server, workdirs: [], ceiling: [...ABILITIES], unconfined: false, trustProfiles: false },
+    workflowsPath: join(ROOT, 'out/workflow.js'),
+    ...settings,
+  });
+  onTestFinished(worker.stop);
+  return worker;
+}
+
+/** `repertoire worker` as a process of its own, on an empty data folder. It is killed when the test ends. */
+export async function spawnWorker(args: string[], options: Partial<CliOptions> = {}) {
+  const child = spawnCli(['worker', '--json', ...args], { home: tempFolder(), ...options });
+  const ended = once(child, 'close');
+  child.stderr.resume();
+  async function kill(signal: NodeJS.Signals = 'SIGKILL') {
+    child.kill(signal);
+    return (await ended)[0];
+  }
+  onTestFinished(async () => void (await kill()));
+  const [line] = await once(createInterface(child.stdout), 'line');
+  const reply = JSON.parse(line);
+  if (!reply.ready) throw new Error(line);
+  return { reply, kill };
+}
+
+/** A host whose settings send runs to this server. */
+export async function clientOf(server: TemporalServer, options: Parameters<typeof testHost>[0] = {}) {
+  const host = testHost(options);
+  await host.engines.chooseTemporal({ server });
+  return host;
+}
