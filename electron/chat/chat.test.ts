@@ -69,13 +69,24 @@ describe('storage', () => {
   test('search finds every word, in any case and script, and takes no wildcard', async () => {
     const host = testHost();
     const { id } = await host.chats.create();
-    await host.chats.create();
+    await say(host, (await host.chats.create()).id, 'Other');
     await host.chats.rename({ id, title: 'Übersicht' });
     await say(host, id, 'ПРИВЕТ, 今日の予定 is 50% done');
     const found = async (search: string) => (await host.chats.list({ search })).map((chat) => chat.id);
     for (const search of ['übersicht привет', '予定', '50%']) expect(await found(search)).toEqual([id]);
     for (const search of ['привет absent', '_', '"kind"']) expect(await found(search)).toEqual([]);
     expect(await found(' ')).toHaveLength(2);
+  });
+
+  test('a chat is listed only while it holds something', async () => {
+    const { chats } = testHost();
+    const { id } = await chats.create();
+    const form = await chats.openForm({ id, program: PROGRAM, workdir: '/a b' });
+    expect(form).toMatchObject({ workdir: '/a b' });
+    await chats.dismissForm({ id, messageId: form.id });
+    expect(await chats.list({})).toEqual([]);
+    await chats.saveDraft({ id, draft: 'H' });
+    expect(await chats.list({})).toHaveLength(1);
   });
 
   test('a removed chat takes its messages along, and a late save is harmless', async () => {

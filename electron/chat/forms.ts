@@ -27,8 +27,8 @@ export function createForms({ store, runs, events }: { store: ChatStore; runs: R
   };
 
   return {
-    async openForm({ id, program, values }) {
-      const form: MessageOf<'form'> = { ...newMessage(), kind: 'form', program, values };
+    async openForm({ id, program, values, workdir }) {
+      const form: MessageOf<'form'> = { ...newMessage(), kind: 'form', program, values, workdir };
       store.append(id, form);
       return form;
     },

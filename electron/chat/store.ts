@@ -49,7 +49,8 @@ export function createChatStore({ db, events }: Pick<Foundation, 'db' | 'events'
     list: (search = '') =>
       db
         .all<ChatRow>(
-          `SELECT id, title, updated_at FROM chats WHERE NOT EXISTS (
+          `SELECT id, title, updated_at FROM chats
+           WHERE (draft <> '""' OR EXISTS (SELECT 1 FROM chat_messages WHERE chat_id = chats.id)) AND NOT EXISTS (
              SELECT 1 FROM json_each(?) AS word
              WHERE instr(chats.searchable, word.value) = 0 AND NOT EXISTS (
                SELECT 1 FROM chat_messages WHERE chat_id = chats.id AND instr(chat_messages.searchable, word.value) > 0
@@ -80,7 +81,12 @@ export function createChatStore({ db, events }: Pick<Foundation, 'db' | 'events'
       db.run('DELETE FROM chats WHERE id = ?', id);
       events.changed('chats', id);
     },
-    saveDraft: (id, draft) => void db.run('UPDATE chats SET draft = ? WHERE id = ?', JSON.stringify(draft), id),
+    saveDraft(id, draft) {
+      const wasEmpty = db.get(`SELECT 1 FROM chats WHERE id = ? AND draft = '""'`, id) !== undefined;
+      db.run('UPDATE chats SET draft = ? WHERE id = ?', JSON.stringify(draft), id);
+      // Only this can change the list, and announcing every keystroke would have the window read it each time.
+      if (wasEmpty !== (draft === '')) events.changed('chats', id);
+    },
     append(chatId, message) {
       db.transaction(() => {
         if (chatRow(chatId).title === null) setTitle(chatId, titleFrom(message));

@@ -37,7 +37,7 @@ export function createPython({ home, resources, env, sandbox, testDeadlineMs = T
       const [folder] = (await pytest.find(found)) ?? [];
       const detail = folder ? `in ${folder}` : 'not installed; the first test will install it in the data folder';
       return [
-        { ...python, ok: true, detail: `${found.version} at ${found.executable}` },
+        { ...python, ok: true, detail: `${found.version} at ${found.executable}; openprogram is in ${library}` },
         { ...tests, ok: true, detail },
       ];
     } catch (error) {

@@ -20,7 +20,7 @@ const chat = z.object({ id: z.string() });
 const form = chat.extend({ messageId: z.string() });
 
 export const chats = {
-  /** The latest first. `search` looks in titles and messages. */
+  /** Those that hold a message or a draft, the latest first. `search` looks in titles and messages. */
   list: returns<ChatSummary[]>().input(z.object({ search: z.string().optional() })),
   create: returns<Chat>(),
   show: returns<Chat>().input(chat),
@@ -30,7 +30,9 @@ export const chats = {
   /** Resolves once the message is stored; the reply then streams into the chat. */
   send: returns<void>().input(chat.extend({ text: z.string() })),
   stop: returns<void>().input(chat),
-  openForm: returns<Message>().input(chat.extend({ program: programReference, values: json.optional() })),
+  openForm: returns<Message>().input(
+    chat.extend({ program: programReference, values: json.optional(), workdir: z.string().optional() }),
+  ),
   saveForm: returns<void>().input(form.extend({ values: json, workdir: z.string().optional() })),
   dismissForm: returns<void>().input(form),
   /** One form starts one run, however often it is submitted. */

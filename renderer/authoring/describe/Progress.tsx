@@ -3,6 +3,7 @@ import { ChevronRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Authored } from '#shared/contract/author';
 import type { Run, Step } from '#shared/contract/runs';
+import { asText } from '#shared/json';
 import { api } from '../../api/client';
 import { useStreamingText } from '../../api/live';
 import { InterruptedNotice } from '../../runs/RunControls';
@@ -18,7 +19,7 @@ const ROW = 'flex h-8 w-full items-center gap-2.5 px-3 text-left';
 /** The agent's steps as they happen, then how it ended. */
 export function Progress({ run, task }: { run: Run; task: string }): ReactNode {
   const { data = [] } = useQuery(api.runs.steps.queryOptions({ input: { id: run.id } }));
-  const steps = data.filter(({ tool }) => tool !== undefined && tool !== 'describe_tools');
+  const steps = data.filter(({ tool }) => tool !== 'describe_tools');
   return (
     <div className="space-y-3">
       <p className="line-clamp-3 whitespace-pre-wrap text-muted wrap-anywhere">{task}</p>
@@ -37,9 +38,12 @@ export function Progress({ run, task }: { run: Run; task: string }): ReactNode {
 
 function ProgressRow({ runId, step }: { runId: string; step: Step }): ReactNode {
   const [open, setOpen] = useState(false);
-  const { number, status, label, tool, startedAt, finishedAt } = step;
-  const failed = status === 'failed';
-  const error = useQuery(api.runs.step.queryOptions({ input: { id: runId, number }, enabled: failed })).data?.error;
+  const { number, kind, label, tool, startedAt, finishedAt } = step;
+  // The agent notes only why a reply could not be used.
+  const status = kind === 'note' ? 'failed' : step.status;
+  const asked = { input: { id: runId, number }, enabled: status === 'failed' };
+  const detail = useQuery(api.runs.step.queryOptions(asked)).data;
+  const error = detail && (detail.error ?? { message: asText(detail.output ?? ''), trace: undefined });
   const written = useStreamingText(runId)?.length;
   const writing = tool === 'model_request' && status === 'running' && written && formatCount(written, 'character');
   const contents = (
@@ -61,7 +65,7 @@ function ProgressRow({ runId, step }: { runId: string; step: Step }): ReactNode 
       <button type="button" aria-expanded={open} className={`${ROW} hover:bg-hover`} onClick={() => setOpen(!open)}>
         {contents}
       </button>
-      {open && <Code wrap text={error.trace ?? error.message} className="mx-3 mb-3 max-h-56" />}
+      {open && <Code wrap={!error.trace} text={error.trace ?? error.message} className="mx-3 mt-1 mb-3 max-h-56" />}
     </>
   );
 }

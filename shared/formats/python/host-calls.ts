@@ -51,13 +51,22 @@ const HOST_CALLS: Record<string, HostCall> = {
     return { text: goalText(outcome), outcome };
   },
 
-  search_workflows: (context, place, args: { task: string }) =>
-    callCatalog(context, { ...place, label: 'Search the catalog' }, 'program_search', args),
+  search_workflows: (context, place, args: { task: string }) => callCatalog(context, place, 'program_search', args),
   create_workflow: createProgram,
   revise_workflow: reviseProgram,
   auto_workflow: runBestProgram,
-  resume_workflow: (context, place, args: { id: string }) =>
-    callCatalog(context, { ...place, label: 'Resume a run' }, 'run_resume', args),
+  resume_workflow: (context, place, args: { id: string }) => callCatalog(context, place, 'run_resume', args),
+};
+
+/** What the timeline calls a step, where its tool's name would say too little. */
+const LABELS: Record<string, string> = {
+  llm: 'Ask a model',
+  agent: 'Agent turn',
+  decide: 'Choose an option',
+  route: 'Choose a route',
+  holds: 'Check a condition',
+  search_workflows: 'Search the catalog',
+  resume_workflow: 'Resume a run',
 };
 
 export async function answerCall(
@@ -68,7 +77,8 @@ export async function answerCall(
 ): Promise<Json> {
   const answer = Object.hasOwn(HOST_CALLS, name) ? HOST_CALLS[name] : undefined;
   if (!answer) throw new Failure('unknown_call', `There is no host call "${name}".`);
-  return answer(hasContext ? addingContext(context, invoke) : context, place, args as never, invoke);
+  const labelled = { ...place, label: LABELS[name] };
+  return answer(hasContext ? addingContext(context, invoke) : context, labelled, args as never, invoke);
 }
 
 function callable(tools: (string | ToolOffer)[], invoke: Invoke): (string | AgentTool)[] {

@@ -1,7 +1,7 @@
 """One request to a model."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, overload
 
 from .._errors import warn_unsupported
 from ._requests import Prompt, ask_model, checked_prompt
@@ -10,6 +10,27 @@ from .decision import choose
 __all__ = ["llm"]
 
 
+@overload
+def llm(
+    prompt: Prompt,
+    *,
+    model: str = "",
+    effort: str = "",
+    response_format: None = None,
+    choices: Sequence[str] | Mapping[str, str] | None = None,
+    web_search: bool = False,
+    timeout_s: float | None = None,
+) -> str: ...
+@overload
+def llm(
+    prompt: Prompt,
+    *,
+    model: str = "",
+    effort: str = "",
+    response_format: Mapping[str, Any],
+    web_search: bool = False,
+    timeout_s: float | None = None,
+) -> Any: ...
 def llm(
     prompt: Prompt,
     *,

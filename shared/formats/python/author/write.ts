@@ -1,8 +1,8 @@
 import { converse } from '../../../agents/agent';
-import { type Effects, type ModelMessage, within } from '../../../agents/request';
+import { type ModelMessage, within } from '../../../agents/request';
 import type { Authored } from '../../../contract/author';
 import { Failure, isFailure } from '../../../failure';
-import type { Place } from '../../../run-context';
+import type { Place, RunContext } from '../../../run-context';
 import { callCatalog, type ProgramDraft } from '../../../tools/catalog-calls';
 import { FORMAT_ID, MANIFEST } from '../layout';
 import { instructions } from './guide';
@@ -25,7 +25,7 @@ export type WriteOptions = {
   readFiles?: boolean;
 };
 
-export async function createProgram(context: Effects, place: Place, options: WriteOptions): Promise<Authored> {
+export async function createProgram(context: RunContext, place: Place, options: WriteOptions): Promise<Authored> {
   const { task } = options;
   const searching = within(place, 'search', 'Search the catalog');
   const { workflows } = await callCatalog(context, searching, 'program_search', { task });
@@ -36,7 +36,7 @@ export async function createProgram(context: Effects, place: Place, options: Wri
 }
 
 export async function reviseProgram(
-  context: Effects,
+  context: RunContext,
   place: Place,
   { name, ...options }: WriteOptions & { name: string },
 ): Promise<Authored> {
@@ -59,7 +59,7 @@ export async function reviseProgram(
 
 /** Has the model write, and then repair from what the validator and the tests said, until a draft passes both. */
 async function passingDraft(
-  context: Effects,
+  context: RunContext,
   place: Place,
   prompt: string,
   { readFiles = true }: WriteOptions,
@@ -80,10 +80,17 @@ async function passingDraft(
     } catch (error) {
       if (!isFailure(error) || !REPAIRABLE.has(error.code)) throw error;
       const { message, trace } = error;
+      // The other refusals are failed steps already.
+      if (error.code === 'invalid_output') await context.note(step('unusable', 'Unusable reply'), message);
       if (attempt === ATTEMPTS) {
-        throw new Failure('no_passing_draft', `No draft passed in ${ATTEMPTS} attempts, so nothing was published.`, {
-          trace: [message, trace].filter(Boolean).join('\n\n'),
-        });
+        const remedy = 'Describe it in more detail, or choose a stronger model in Settings.';
+        throw new Failure(
+          'no_passing_draft',
+          `No draft passed in ${ATTEMPTS} attempts, so nothing was published. ${remedy}`,
+          {
+            trace: [message, trace].filter(Boolean).join('\n\n'),
+          },
+        );
       }
       const feedback = [
         message,

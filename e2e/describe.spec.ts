@@ -1,0 +1,81 @@
+import type { Page } from '@playwright/test';
+import { packageReply } from '#test/author';
+import { FOREVER, type MockProvider, startMockProvider } from '#test/mock-provider';
+import { expect, expectAccessible, test } from './fixtures';
+import { goTo, runCard } from './screens';
+
+const FAILING = packageReply('shout', { work: 'return task' });
+
+async function openDialog(page: Page) {
+  await goTo(page, 'Author');
+  await page.getByRole('button', { name: 'Describe a program' }).click();
+  return page.getByRole('dialog', { name: 'Describe a program' });
+}
+
+let model: MockProvider;
+test.beforeEach(async () => {
+  model = await startMockProvider();
+});
+test.afterEach(() => model.close());
+
+test('a described program is repaired, published and used', async ({ app }) => {
+  let finish = () => {};
+  model.reply(FAILING, { text: packageReply('shout'), hold: new Promise<void>((resolve) => (finish = resolve)) });
+  const page = await app.open(model.env());
+  const dialog = await openDialog(page);
+  await page.keyboard.type('Repeat a text in capitals');
+  await expectAccessible(page);
+  await page.keyboard.press('ControlOrMeta+Enter');
+
+  await dialog.getByRole('button', { name: /The tests of shout failed/ }).click();
+  await expect(dialog).toContainText(/assert 'hi' == 'HI'.*Repair the draft\d+ characters/s);
+  await expectAccessible(page);
+  await page.reload();
+  await openDialog(page);
+  finish();
+  await expect(dialog).toContainText('shout passed its tests and is published');
+
+  await dialog.getByRole('button', { name: 'Use' }).click();
+  const form = page.getByRole('form', { name: 'Run shout' });
+  await form.getByLabel('Task').fill('hello');
+  await form.getByRole('button', { name: 'Run', exact: true }).click();
+  await expect(runCard(page, 'shout')).toContainText('HELLO');
+});
+
+test('after a cancel or a failure the request is kept and nothing is published', async ({ app }) => {
+  model.reply({ text: '{', hold: FOREVER }, FAILING, 'No.', 'No.', 'No.');
+  const page = await app.open(model.env());
+  const dialog = await openDialog(page);
+  await dialog.getByLabel('What should it do?').fill('Shout');
+  await dialog.getByRole('button', { name: 'Write and publish' }).click();
+  await expect(dialog).toContainText('1 character');
+  await dialog.getByRole('button', { name: 'Cancel' }).click();
+  await model.requests[0].closed;
+  await dialog.getByRole('button', { name: 'Back to the request' }).click();
+  await expect(dialog.getByLabel('What should it do?')).toHaveValue('Shout');
+
+  await dialog.getByRole('button', { name: 'Write and publish' }).click();
+  await expect(dialog.getByRole('alert')).toContainText('nothing was published');
+  await expect(dialog.getByRole('button', { name: /Unusable reply.*not JSON/ })).toHaveCount(3);
+  expect(await app.cli(['workflows', 'show', 'shout'])).toMatchObject({ exit: 1 });
+});
+
+test('a described program opens in the editor, and can be revised from there', async ({ app }) => {
+  model.reply(packageReply('shout'));
+  const page = await app.open(model.env());
+  const dialog = await openDialog(page);
+  await dialog.getByLabel('What should it do?').fill('Shout');
+  await dialog.getByRole('button', { name: 'Write and publish' }).click();
+  await dialog.getByRole('button', { name: 'Edit' }).click();
+  await expect(page.getByRole('heading', { name: 'shout' })).toBeVisible();
+
+  model.reply(packageReply('shout', { work: 'return task.lower()', expected: 'hi' }));
+  await page.getByRole('button', { name: /^More/ }).click();
+  await page.getByRole('menuitem', { name: 'Revise with a model' }).click();
+  const revising = page.getByRole('dialog', { name: 'Revise shout' });
+  await revising.getByLabel('What should change?').fill('Whisper');
+  await revising.getByRole('button', { name: 'Revise and publish' }).click();
+  await revising.getByRole('button', { name: 'Edit' }).click();
+  await page.getByText('work.py', { exact: true }).click();
+  await expect(page.getByRole('main')).toContainText('task.lower()');
+});
