@@ -118,7 +118,7 @@ test('a subscription runs with the grant that it was given, and says why when it
   const page = await app.open();
   const dialog = await newTrigger(page, 'note', 'Subscription');
   await dialog.getByLabel('Of', { exact: true }).selectOption('greet');
-  await dialog.getByLabel('Working folder').fill(folder);
+  await dialog.getByRole('combobox', { name: 'Working folder' }).fill(folder);
   await dialog.getByRole('checkbox', { name: 'Change files' }).press('Space');
   await dialog.getByRole('button', { name: 'Add trigger' }).click();
   await expect(page.getByRole('option', { name: 'note' })).toContainText('When a run of greet finishes');
@@ -130,7 +130,7 @@ test('a subscription runs with the grant that it was given, and says why when it
   renameSync(folder, `${folder} moved`);
   await app.cli(['run', 'greet']);
   await expect(page.getByRole('alert')).toContainText('does not exist');
-  await (await choose(page, 'Edit')).getByLabel('Working folder').fill(`${folder} moved`);
-  await dialog.getByLabel('Working folder').press('ControlOrMeta+Enter');
+  await (await choose(page, 'Edit')).getByRole('combobox', { name: 'Working folder' }).fill(`${folder} moved`);
+  await dialog.getByRole('combobox', { name: 'Working folder' }).press('ControlOrMeta+Enter');
   await expect(history(page)).toHaveText([/Completed/, /Blocked/, /Completed/]);
 });

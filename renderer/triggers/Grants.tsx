@@ -30,7 +30,7 @@ export function Grants({ abilities, allow, onChange }: Props): ReactNode {
           {GRANTS[ability]}
         </Checkbox>
       ))}
-      <p className="text-faint text-xs">For this trigger alone. A run that needs more waits for you in the Inbox.</p>
+      <p className="text-faint text-xs">For this trigger alone. A run that needs more waits under Needs you.</p>
     </fieldset>
   );
 }

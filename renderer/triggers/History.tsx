@@ -34,18 +34,20 @@ export function History({ trigger: { history, rule } }: { trigger: TriggerDetail
     return rule.kind === 'webhook' ? [key, detail].filter(Boolean).join(': ') : detail;
   }
   return (
-    <ul className="divide-y rounded-lg border">
+    <ul className="@container divide-y overflow-hidden rounded-lg border">
       {history.map((occurrence, position) => {
         const { at, runId, runStatus } = occurrence;
-        const box = 'flex w-full items-start gap-2.5 px-3 py-2 text-left';
+        const box = 'flex w-full items-start gap-x-2.5 @max-lg:flex-wrap px-3 py-2 text-left';
         const content = (
           <>
             <span aria-hidden className="mt-0.75">
               <OutcomeIcon occurrence={occurrence} />
             </span>
-            <span className="w-20 shrink-0 font-medium">{lookOf(occurrence).label}</span>
-            <span className="mt-px min-w-0 flex-1 text-muted text-xs wrap-anywhere">{noteOn(occurrence)}</span>
-            <span className="mt-px shrink-0 text-faint text-xs tabular-nums">{formatSlot(at, zone)}</span>
+            <span className="min-w-20 shrink-0 font-medium">{lookOf(occurrence).label}</span>
+            <span className="mt-px min-w-0 flex-1 text-muted text-xs wrap-anywhere empty:hidden @max-lg:order-last @max-lg:basis-full @max-lg:pl-6">
+              {noteOn(occurrence)}
+            </span>
+            <span className="mt-px ml-auto shrink-0 text-faint text-xs tabular-nums">{formatSlot(at, zone)}</span>
           </>
         );
         return (

@@ -17,26 +17,24 @@ const EVENT_LABELS: Record<EventType, string> = {
 
 export function KindPicker({ kind, onChange }: { kind: TriggerKind; onChange(kind: TriggerKind): void }): ReactNode {
   return (
-    <fieldset aria-label="Kind" className="grid grid-cols-3 gap-2">
+    <fieldset aria-label="Kind" className="flex h-8 rounded-md bg-active p-0.5">
       {TRIGGER_KINDS.map((each) => {
         const { icon: Icon, label, detail } = KIND_INFO[each];
         return (
           <label
             key={each}
-            className="relative flex items-center gap-2.5 rounded-lg border border-line-strong px-3 py-2 outline-accent hover:bg-hover has-checked:border-accent has-checked:bg-accent/5 has-focus-visible:outline-2"
+            title={detail}
+            className="relative flex items-center gap-1.5 rounded-sm px-2.5 font-medium text-muted outline-accent hover:text-fg has-checked:bg-raised has-checked:text-fg has-checked:shadow-control has-focus-visible:outline-2"
           >
             <input
               type="radio"
               name="kind"
-              className="absolute inset-0 opacity-0"
+              className="absolute inset-0 size-full opacity-0"
               checked={each === kind}
               onChange={() => onChange(each)}
             />
-            <Icon className={each === kind ? 'text-accent-fg' : 'text-muted'} />
-            <span className="min-w-0">
-              <span className="block font-medium">{label}</span>
-              <span className="block truncate text-faint text-xs">{detail}</span>
-            </span>
+            <Icon className="size-3.5" />
+            {label}
           </label>
         );
       })}

@@ -53,7 +53,7 @@ export function TriggerDialog({ program: first = '', editing, onSaved, onClose }
     <Dialog wide title={editing ? `Edit ${editing.id}` : 'New trigger'} footer={footer} onClose={onClose}>
       <div className="space-y-4">
         {!editing && (
-          <>
+          <div className="grid grid-cols-[minmax(0,1fr)_auto] items-end gap-3">
             <Field label="Program">
               {(control) => (
                 <Select {...control} value={name} onChange={(event) => setName(event.target.value)}>
@@ -69,7 +69,7 @@ export function TriggerDialog({ program: first = '', editing, onSaved, onClose }
               )}
             </Field>
             <KindPicker kind={draft.kind} onChange={(kind) => change({ kind })} />
-          </>
+          </div>
         )}
         {pinned && latest && latest !== pinned && (
           <Checkbox checked={moves} onChange={(event) => setMoves(event.target.checked)}>

@@ -72,17 +72,19 @@ export function TriggerForm({ program, reference, rule, editing, onSaved }: Prop
         errors={attempted ? errors : new Map()}
         onChange={setInput}
       />
-      {(touchesFiles || editing?.blockedReason) && (
-        <Field label="Working folder" error={attempted ? folderError : undefined}>
-          {(control) => <FolderField {...control} value={workdir} onChange={setFolder} />}
-        </Field>
-      )}
+      <div className="grid auto-cols-[13.5rem] grid-flow-col grid-cols-1 gap-4 empty:hidden">
+        {(touchesFiles || editing?.blockedReason) && (
+          <Field label="Working folder" error={attempted ? folderError : undefined}>
+            {(control) => <FolderField {...control} value={workdir} onChange={setFolder} />}
+          </Field>
+        )}
+        {!editing && (
+          <Field label="Name" error={attempted ? idError : undefined}>
+            {(control) => <Input {...control} value={id} onChange={(event) => setTypedId(event.target.value)} />}
+          </Field>
+        )}
+      </div>
       <Grants abilities={abilities} allow={allow} onChange={setAllow} />
-      {!editing && (
-        <Field label="Name" error={attempted ? idError : undefined}>
-          {(control) => <Input {...control} value={id} onChange={(event) => setTypedId(event.target.value)} />}
-        </Field>
-      )}
       {preflight.notices}
       {preflight.choices.useDefaultModel && <p className="text-muted">Its runs will use the default model.</p>}
       {save.error && (
