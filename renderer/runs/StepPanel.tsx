@@ -80,7 +80,7 @@ export function StepPanel({ run, number }: { run: Run; number: number }): ReactN
 function StepFacts({ step }: { step: StepDetail }): ReactNode {
   const binding = Object.entries(step.binding).map(([name, value]) => [
     inWords(name),
-    <Mono key={name}>{asText(value)}</Mono>,
+    value !== null && <Mono key={name}>{asText(value)}</Mono>,
   ]);
   const facts = {
     Started: formatDateTime(step.startedAt),

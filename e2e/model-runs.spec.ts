@@ -44,7 +44,7 @@ test('a graph lights up as its agents answer, with tokens and cost for each call
   await goTo(page, 'New chat');
   const card = await startInChat(page, 'support_triage', { task: 'The export fails.' });
   await expect(region(card, 'Reply so far')).toHaveText('Thank you for telling us.');
-  await expect(card.getByRole('listitem').first()).toContainText('1,200 tokens · $0.0045');
+  await expect(card.getByRole('listitem').filter({ hasText: 'Classify' })).toContainText('1,200 tokens · $0.0045');
   await expectAccessible(page);
 
   await button(card, 'Open the run').click();
