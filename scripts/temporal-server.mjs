@@ -30,12 +30,13 @@ async function freePort() {
 }
 
 /** Without a `database` file it forgets everything when it stops. `settings` are Temporal's dynamic configuration. */
-export async function startTemporal({ database, settings = {} } = {}) {
+export async function startTemporal({ database, namespace, settings = {} } = {}) {
   const port = await freePort();
   const address = `127.0.0.1:${port}`;
   const args = [
     ...['server', 'start-dev', '--headless', '--ip', '127.0.0.1', '--port', port, '--log-level', 'error'],
     ...(database ? ['--db-filename', database] : []),
+    ...(namespace ? ['--namespace', namespace] : []),
     ...Object.entries(settings).flatMap(([key, value]) => ['--dynamic-config-value', `${key}=${value}`]),
   ];
   let child;
@@ -43,7 +44,7 @@ export async function startTemporal({ database, settings = {} } = {}) {
 
   async function isReady() {
     const connection = Connection.lazy({ address, interceptors: [] });
-    const queue = { namespace: 'default', taskQueue: { name: 'ready' }, taskQueueType: 1 };
+    const queue = { namespace: namespace ?? 'default', taskQueue: { name: 'ready' }, taskQueueType: 1 };
     const ready = await connection.workflowService.describeTaskQueue(queue).catch(() => undefined);
     await connection.close();
     return ready !== undefined;

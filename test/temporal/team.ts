@@ -2,10 +2,12 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { Client, Connection } from '@temporalio/client';
 import { inject, onTestFinished } from 'vitest';
 import type { WorkerSettings } from '#host/temporal/worker';
 import { ABILITIES } from '#shared/abilities';
 import type { TemporalServer } from '#shared/contract/engines';
+import { startTemporal } from '../../scripts/temporal-server.mjs';
 import { type CliOptions, spawnCli } from '../cli';
 import { ROOT } from '../environment';
 import { tempFolder } from '../files';
@@ -40,7 +42,8 @@ export async function startWorker(
 export async function spawnWorker(args: string[], options: Partial<CliOptions> = {}) {
   const child = spawnCli(['worker', '--json', ...args], { home: tempFolder(), ...options });
   const ended = once(child, 'close');
-  child.stderr.resume();
+  let stderr = '';
+  child.stderr.on('data', (text) => (stderr += text));
   async function kill(signal: NodeJS.Signals = 'SIGKILL') {
     child.kill(signal);
     return (await ended)[0];
@@ -49,7 +52,21 @@ export async function spawnWorker(args: string[], options: Partial<CliOptions> =
   const [line] = await once(createInterface(child.stdout), 'line');
   const reply = JSON.parse(line);
   if (!reply.ready) throw new Error(line);
-  return { reply, kill };
+  return { reply, kill, stderr: () => stderr };
+}
+
+/** Temporal's own client, to see and do what an operator would. */
+export function operatorOf({ address }: TemporalServer) {
+  const connection = Connection.lazy({ address });
+  onTestFinished(() => connection.close());
+  return new Client({ connection }).workflow;
+}
+
+/** A server for a test that stops it or needs other settings. */
+export async function ownServer(options?: Parameters<typeof startTemporal>[0]) {
+  const temporal = await startTemporal(options);
+  onTestFinished(temporal.kill);
+  return { temporal, server: newQueue({ address: temporal.address }) };
 }
 
 /** A host whose settings send runs to this server. */

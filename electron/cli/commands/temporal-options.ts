@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { TemporalServer } from '#shared/contract/engines';
+import { TEMPORAL_DEFAULTS } from '#shared/temporal-defaults';
 
 export interface TemporalOptions {
   temporal?: string;
@@ -16,8 +17,8 @@ export interface TemporalOptions {
 export function addTemporalOptions(command: Command, purpose: string, ...own: Option[]): void {
   const dependent = [
     ...own,
-    new Option('--namespace <name>', 'the Temporal namespace').default('default'),
-    new Option('--task-queue <name>', 'the task queue that the workers serve').default('repertoire'),
+    new Option('--namespace <name>', 'the Temporal namespace').default(TEMPORAL_DEFAULTS.namespace),
+    new Option('--task-queue <name>', 'the task queue that the workers serve').default(TEMPORAL_DEFAULTS.taskQueue),
     new Option('--blobs <dir>', 'the shared folder through which large programs and values travel'),
     new Option('--tls', 'use TLS, as is the default with TEMPORAL_API_KEY or any --tls-… option'),
     new Option('--no-tls', 'use no TLS, and so no API key').conflicts(['tlsCa', 'tlsCert', 'tlsKey']),

@@ -1,13 +1,16 @@
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { type Command, Option } from 'commander';
 import { type Ability, orderAbilities } from '#shared/abilities';
 import type { TemporalServer } from '#shared/contract/engines';
+import type { Runs } from '../../engine';
 import { addExamples } from '../help';
 import { interrupted, type Session } from '../session';
 import { parseAbilities } from './run-arguments';
 import { addTemporalOptions, serverOf, type TemporalOptions } from './temporal-options';
 
 interface WorkerOptions extends TemporalOptions {
+  once?: boolean;
   workdir?: string[];
   ceiling?: Ability[];
   unconfined?: boolean;
@@ -15,15 +18,18 @@ interface WorkerOptions extends TemporalOptions {
 }
 
 const DEFAULT_CEILING: Ability[] = ['read', 'model'];
+const POLL_MS = 100;
 const READY = 'Press Ctrl+C to stop it.';
 
 export function addWorkerCommand(program: Command, session: Session): void {
   const command = program
     .command('worker')
     .description('serve triggers, timers and queued runs with no window, or the runs on a Temporal server')
+    .addOption(new Option('--once', 'do what is due, and leave when no run is running').conflicts('temporal'))
     .action((options: WorkerOptions) => {
       const server = serverOf(options);
-      return server ? serveTemporal(session, server, options) : serveDataFolder(session);
+      if (server) return serveTemporal(session, server, options);
+      return options.once ? serveWhatIsDue(session) : serveDataFolder(session);
     });
   addTemporalOptions(
     command,
@@ -41,6 +47,7 @@ export function addWorkerCommand(program: Command, session: Session): void {
   addExamples(
     command,
     'worker',
+    'worker --once',
     'worker --temporal localhost:7233',
     'worker --temporal localhost:7233 --workdir /srv/checkout --ceiling read,write,model --blobs /mnt/blobs',
   );
@@ -54,6 +61,26 @@ async function serveDataFolder(session: Session): Promise<void> {
   const stayAlive = setInterval(() => {}, 2 ** 30);
   await stop;
   clearInterval(stayAlive);
+}
+
+/** A run that ends may set off a subscription, so it goes round until neither has anything to do. */
+async function serveWhatIsDue(session: Session): Promise<void> {
+  const { triggers, runs } = await session.host({ resident: true });
+  for (let busy = true; busy; ) {
+    await delay(POLL_MS);
+    busy = (await hasWorkHere(runs)) || (await triggers.catchUp()) || (await hasWorkHere(runs));
+  }
+  session.reply({ json: { ok: true }, text: 'Nothing more is due.' });
+}
+
+/** A run for Temporal is handed over, and not waited for. */
+async function hasWorkHere(runs: Runs): Promise<boolean> {
+  let found = false;
+  for (const { id, status } of await runs.list({ statuses: ['queued', 'running'], limit: Number.MAX_SAFE_INTEGER })) {
+    if (!(await runs.show({ id })).remote) found = true;
+    else if (status === 'queued') await runs.resume({ id });
+  }
+  return found;
 }
 
 async function serveTemporal(session: Session, server: TemporalServer, options: WorkerOptions): Promise<void> {

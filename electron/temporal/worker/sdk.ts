@@ -18,10 +18,10 @@ export function loadSdk(workflowsPath: string): Promise<Loaded> {
 async function load(workflowsPath: string): Promise<Loaded> {
   const resolver = createRequire(workflowsPath);
   const sdk = requireSdk(resolver);
-  const logger = new sdk.DefaultLogger('WARN');
-  // The command decides when a worker stops, and the SDK's own notices are for its developers.
+  const logger = new sdk.DefaultLogger('WARN', log);
   const filter = sdk.makeTelemetryFilterString({ core: 'WARN' });
-  sdk.Runtime.install({ logger, shutdownSignals: [], telemetryOptions: { logging: { filter } } });
+  // No signals: the command decides when a worker stops.
+  sdk.Runtime.install({ logger, shutdownSignals: [], telemetryOptions: { logging: { filter, forward: {} } } });
   // Linked here, and not in the build, so that it gets the very version of the SDK that will run it.
   const modules = createRequire(resolver.resolve(PACKAGE)).resolve.paths('@temporalio/workflow') ?? [];
   const workflowBundle = await sdk.bundleWorkflowCode({
@@ -33,6 +33,13 @@ async function load(workflowsPath: string): Promise<Loaded> {
     }),
   });
   return { sdk, workflowBundle };
+}
+
+/** A program's failure is its run's result, and no trouble of the worker's. */
+function log({ level, message, meta = {} }: WorkerSdk.LogEntry): void {
+  if (message === 'Workflow failed') return;
+  const parts = [new Date().toISOString(), level, meta.workflowId, message, meta.error && `(${messageOf(meta.error)})`];
+  process.stderr.write(`${parts.filter(Boolean).join(' ')}\n`);
 }
 
 /** It has native code for every platform, so it is installed only where a worker runs. */

@@ -50,7 +50,7 @@ export async function repertoireRun(ticket: Ticket, bytes: Uint8Array): Promise<
   const { status } = book.run(id);
   if (status === 'completed') return page;
   const { code = status, message = 'The run was cancelled.' } = book.values(id).error ?? {};
-  // Benign, since a program's failure is none of its worker's, and need not be in that one's log.
+  // Benign, since a program's failure is none of its worker's, and should not count in that one's metrics.
   throw ApplicationFailure.create({
     message: message.slice(0, 1_000),
     type: code,

@@ -1,0 +1,130 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { DatabaseSync } from '@photostructure/sqlite';
+import { expect, test } from 'vitest';
+import { sha256 } from '#host/catalog/digest';
+import { tempFolder } from '../files';
+import { append, appending, call, colossus, python } from '../programs';
+import { failsWith, logOf, requestFor, runOf, settle } from '../runs';
+import { from, step } from '../workflows';
+import { clientOf, newQueue, operatorOf, ownServer, startWorker } from './team';
+
+/** More than Temporal takes in one request, with characters of every width. */
+const LARGE = 'a"é茶😀\n'.repeat(400_000);
+
+const copier = () => python('copier', 'text = read_text("large.txt")', 'write("copy.txt", text)', 'return text');
+
+test('a large program and input need a blob folder, which holds them under their digests', async () => {
+  const server = newQueue();
+  const files = { ...python('heavy', 'return task'), 'heavy/data.txt': LARGE };
+  const request = requestFor(files, { input: { task: LARGE } });
+  const host = await clientOf(server);
+  await failsWith(host.runs.start(request), 'needs_blobs');
+  expect(await host.runs.list({})).toEqual([]);
+
+  const blobs = tempFolder();
+  await startWorker({ ...server, blobs });
+  await host.engines.chooseTemporal({ server: { ...server, blobs } });
+  const run = await settle(host, host.runs.start(request));
+  expect([run.status, run.output === LARGE]).toEqual(['completed', true]);
+  const names = readdirSync(blobs);
+  expect(names.length).toBeGreaterThan(1);
+  expect(names.map((name) => sha256(readFileSync(join(blobs, name))))).toEqual(names);
+});
+
+test('large results need a blob folder only on the workers', async () => {
+  const server = newQueue();
+  const workdir = tempFolder({ 'large.txt': LARGE });
+  await startWorker({ ...server, blobs: tempFolder() }, { workdirs: [workdir] });
+  const run = await runOf(await clientOf(server), copier(), { workdir, allow: ['write'] });
+  expect([run.status, run.output === LARGE]).toEqual(['completed', true]);
+  expect(readFileSync(join(workdir, 'copy.txt'), 'utf8') === LARGE).toBe(true);
+});
+
+test('with no blob folder, a large result and a large answer are refused, and the remedy is named', async () => {
+  const server = newQueue();
+  const workdir = tempFolder({ 'large.txt': LARGE });
+  await startWorker(server, { workdirs: [workdir] });
+  const host = await clientOf(server);
+  const run = await runOf(host, copier(), { workdir, allow: ['write'] });
+  expect(run.error).toMatchObject({
+    code: 'needs_blobs',
+    message: expect.stringMatching(/read_text.*512 KiB.*--blobs/),
+  });
+
+  const { id } = await runOf(host, python('asks', 'return ask_user("Well?")'));
+  await failsWith(host.runs.answer({ id, answer: LARGE }), 'needs_blobs');
+  expect((await settle(host, host.runs.answer({ id, answer: 'Short' }))).output).toBe('Short');
+});
+
+test('branches whose requests together exceed what Temporal takes at once all go through', async () => {
+  const server = newQueue();
+  const echo = (index: number) => [step.tool(`echo${index}`, 'echo', { text: from('/inputs/task') })];
+  const steps = [step.parallel('all', 12, ...Array.from({ length: 12 }, (_, index) => echo(index)))];
+  await startWorker(server);
+  const program = colossus('wide', steps, { maxConcurrency: 12 });
+  const run = await runOf(await clientOf(server), program, { input: { task: 'a'.repeat(400_000) } });
+  expect([run.status, run.error, run.stepCount]).toEqual(['completed', undefined, 13]);
+});
+
+test('a damaged blob stops the run with a notice, and the run goes on once it is repaired', async () => {
+  const blobs = tempFolder();
+  const server = newQueue({ blobs });
+  const host = await clientOf(server);
+  const { id } = await host.runs.start(requestFor(colossus('heavy', [step.emit('out')]), { input: LARGE }));
+  const blob = join(blobs, readdirSync(blobs)[0] as string);
+  const bytes = readFileSync(blob);
+  writeFileSync(blob, 'something else');
+  await startWorker(server);
+  await expect.poll(async () => (await host.runs.show({ id })).remote?.notice).toMatch(/blob \w+ is damaged/);
+  writeFileSync(blob, bytes);
+  expect((await host.runs.settled(id)).status).toBe('completed');
+});
+
+test('a snapshot that does not match its digest is not run', async () => {
+  const server = newQueue();
+  const request = requestFor(colossus('once', [append('a')]), { allow: ['write'] });
+  await startWorker(server, { workdirs: [request.workdir] });
+  const host = await clientOf(server);
+  const { id } = await settle(host, host.runs.start(request));
+  const db = new DatabaseSync(join(host.home, 'repertoire.db'));
+  db.exec("UPDATE snapshot_files SET bytes = CAST(replace(bytes, 'log.txt', 'new.txt') AS BLOB)");
+  db.close();
+  const run = await settle(host, host.runs.rerun({ id, allow: ['write'] }));
+  expect(run).toMatchObject({ status: 'failed', error: { code: 'digest_mismatch' }, stepCount: 0 });
+});
+
+test('a long run moves to fresh histories with its children, questions and signals, and repeats nothing', async () => {
+  const { server } = await ownServer({ settings: { 'limit.historyCount.suggestContinueAsNew': 40 } });
+  const lines = (prefix: string) => Array.from({ length: 12 }, (_, index) => `${prefix}${index}`);
+  const each = step.foreach('each', '/inputs/lines', step.tool('add', 'write', appending(from('/item'))));
+  const request = requestFor(
+    {
+      ...colossus('long', [
+        step.parallel('all', 3, [each], [call('inner', 'counter', { task: 'p' })], [step.approval('go')]),
+      ]),
+      ...python(
+        'counter',
+        'for index in range(12):',
+        '    write("log.txt", f"{task}{index}\\n", mode="append")',
+        'return wait_for_signal("paid")',
+      ),
+    },
+    { input: { lines: lines('c').map((line) => `${line}\n`) }, allow: ['write'] },
+  );
+  const host = await clientOf(server);
+  const { id } = await host.runs.start(request);
+  const first = await operatorOf(server).getHandle(id).describe();
+  await host.runs.signal({ id, type: 'paid', payload: 'in full' });
+  const worker = await startWorker(server, { workdirs: [request.workdir] });
+
+  expect((await host.runs.settled(id)).waits).toMatchObject([{ kind: 'question' }]);
+  const run = await settle(host, host.runs.answer({ id, answer: true }));
+  expect([run.status, run.error]).toEqual(['completed', undefined]);
+  expect(JSON.stringify(run.output)).toContain('in full');
+  expect(logOf(request).toSorted()).toEqual([...lines('c'), ...lines('p')].toSorted());
+  expect(new Set((await host.runs.steps({ id })).map(({ attempt }) => attempt))).toEqual(new Set([1]));
+  const { status } = await operatorOf(server).getHandle(id, first.runId).describe();
+  expect(status.name).toBe('CONTINUED_AS_NEW');
+  await worker.stop();
+});
