@@ -1,15 +1,13 @@
-import { useMutation } from '@tanstack/react-query';
 import { Ellipsis, Pencil, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ChatSummary } from '#shared/contract/chats';
-import { api, client } from '../api/client';
+import { client } from '../api/client';
 import { currentRoute, navigate } from '../app/navigation';
 import { Button } from '../ui/Button';
-import { ConfirmDialog, Dialog } from '../ui/Dialog';
-import { Form } from '../ui/form/SchemaForm';
+import { ConfirmDialog } from '../ui/Dialog';
+import { FormDialog } from '../ui/FormDialog';
 import { Input } from '../ui/Input';
 import { Menu, MenuItem } from '../ui/Menu';
-import { ErrorNotice } from '../ui/Notice';
 
 export function ChatMenu({
   chat,
@@ -54,16 +52,20 @@ export function ChatMenu({
 
 function RenameDialog({ chat, onClose }: { chat: ChatSummary; onClose(): void }): ReactNode {
   const [title, setTitle] = useState(chat.title);
-  const rename = useMutation(api.chats.rename.mutationOptions({ onSuccess: onClose, meta: { inline: true } }));
   return (
-    <Dialog title="Rename chat" onClose={onClose}>
-      <Form className="flex gap-2" onSubmit={() => rename.mutate({ id: chat.id, title })}>
-        <Input aria-label="Title" value={title} onChange={(event) => setTitle(event.target.value)} />
-        <Button type="submit" variant="primary" className="h-8" disabled={title.trim() === ''} busy={rename.isPending}>
-          Rename
-        </Button>
-      </Form>
-      <ErrorNotice error={rename.error} className="mt-3" />
-    </Dialog>
+    <FormDialog
+      title="Rename chat"
+      action="Rename"
+      onSubmit={() => client.chats.rename({ id: chat.id, title })}
+      onClose={onClose}
+    >
+      <Input
+        required
+        pattern=".*\S.*"
+        aria-label="Title"
+        value={title}
+        onChange={(event) => setTitle(event.target.value)}
+      />
+    </FormDialog>
   );
 }

@@ -112,7 +112,7 @@ function ProgramForm({ chatId, form, latest, program, home }: ProgramFormProps):
         {touchesFiles && (
           <Field
             label="Working folder"
-            hint="The program cannot reach files outside it."
+            hint={preflight.folderHint}
             error={attempted && lacksFolder ? 'Choose a folder.' : undefined}
           >
             {(control) => (

@@ -10,6 +10,8 @@ import { Notice } from '../ui/Notice';
 
 type Preflight = {
   notices: ReactNode;
+  /** Under the working folder's field. */
+  folderHint: string;
   /** What the submit button says, which is also what pressing it agrees to. */
   action: string;
   choices: Pick<StartRequest, 'useDefaultModel' | 'unconfined'>;
@@ -25,6 +27,16 @@ export function usePreflight({ description, abilities }: UsableProgram): Preflig
     api.models.readiness.queryOptions({ input: { named: description.models ?? [] }, enabled: usesModel }),
   );
   const checks = useQuery(api.system.doctor.queryOptions({ staleTime: Number.POSITIVE_INFINITY })).data;
+  const choice = useQuery(api.engines.choice.queryOptions()).data;
+  // Workers have their own models, sandbox and files.
+  if (choice?.engine === 'temporal') {
+    return {
+      notices: <p className="text-faint text-xs">Runs on Temporal at {choice.server?.address}</p>,
+      folderHint: 'A folder that the workers offer, by its path there.',
+      action: ACTION_LABELS.ready,
+      choices: {},
+    };
+  }
   const model = (usesModel && readiness.data) || ({ state: 'ready' } as const);
   const noSandbox = checks?.find(({ id, ok }) => id === 'sandbox' && !ok);
   const notices = (
@@ -58,6 +70,7 @@ export function usePreflight({ description, abilities }: UsableProgram): Preflig
   );
   return {
     notices,
+    folderHint: 'The program cannot reach files outside it.',
     action: ACTION_LABELS[model.state],
     choices: { useDefaultModel: model.state === 'offer_default', unconfined },
   };

@@ -10,7 +10,6 @@ import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 import { formatCount } from '../ui/format';
 import { Checkbox } from '../ui/Input';
-import { ErrorNotice } from '../ui/Notice';
 import { EmptyState } from '../ui/States';
 import { VirtualList } from '../ui/VirtualList';
 import { catalog, needsAuthorizing, usePrograms } from './catalog';
@@ -64,6 +63,7 @@ export function AuthorizeDialog({ source, onClose }: { source: Source; onClose()
       wide
       title={`Programs in ${source.label}`}
       description="Authorize the ones that you trust. Each can do only what is listed beside it."
+      error={authorize.error}
       footer={footer}
       onClose={onClose}
     >
@@ -72,13 +72,12 @@ export function AuthorizeDialog({ source, onClose }: { source: Source; onClose()
           The folder is bound and watched, so a program that you add will appear.
         </EmptyState>
       ) : (
-        <VirtualList className="max-h-80 rounded-lg border" items={programs} rowHeight={48}>
+        <VirtualList className="max-h-96 rounded-lg border" items={programs} rowHeight={48}>
           {(program) => (
             <Choice program={program} ticked={ticked.has(program.id)} onToggle={() => toggle(program.id)} />
           )}
         </VirtualList>
       )}
-      <ErrorNotice error={authorize.error} className="mt-3" />
     </Dialog>
   );
 }

@@ -7,7 +7,6 @@ import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 import { FileChanges } from '../ui/Diff';
 import { shortHash } from '../ui/format';
-import { ErrorNotice } from '../ui/Notice';
 import { EmptyState, Loaded } from '../ui/States';
 
 export function UpdateDialog({ source: { id, label }, onClose }: { source: Source; onClose(): void }): ReactNode {
@@ -34,10 +33,10 @@ export function UpdateDialog({ source: { id, label }, onClose }: { source: Sourc
       wide
       title={`Update ${label}`}
       description="Nothing changes until you accept. New programs and wider abilities still need authorizing."
+      error={apply.error}
       footer={footer}
       onClose={onClose}
     >
-      <ErrorNotice error={apply.error} className="mb-3" />
       <Loaded query={check}>
         {({ changes }) =>
           commit ? <FileChanges changes={changes} /> : <EmptyState icon={CircleCheck} title="It is up to date" />

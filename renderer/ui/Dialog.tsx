@@ -18,7 +18,7 @@ export function Modal({ onClose, className, ...rest }: ModalProps): ReactNode {
         <Radix.Overlay className="fixed inset-0 z-50 bg-scrim" />
         <Radix.Content
           className={clsx(
-            'overlay fixed inset-x-0 top-[14vh] mx-auto flex max-h-[76vh] max-w-[92vw] flex-col',
+            'overlay fixed inset-x-0 top-[10vh] mx-auto flex max-h-[84vh] max-w-[92vw] flex-col',
             className,
           )}
           onEscapeKeyDown={(event) => {
@@ -40,13 +40,15 @@ type DialogProps = {
   description?: ReactNode;
   onClose(): void;
   wide?: boolean;
+  /** Why its action failed. It stays in view however tall the content is. */
+  error?: unknown;
   /** Buttons, the main one last. */
   footer?: ReactNode;
   children?: ReactNode;
 };
 
 /** Open for as long as it is rendered. */
-export function Dialog({ title, description, onClose, wide, footer, children }: DialogProps): ReactNode {
+export function Dialog({ title, description, onClose, wide, error, footer, children }: DialogProps): ReactNode {
   return (
     <Modal
       onClose={onClose}
@@ -57,14 +59,19 @@ export function Dialog({ title, description, onClose, wide, footer, children }: 
         <Radix.Title className="font-semibold text-base wrap-anywhere">{title}</Radix.Title>
         {description && <Radix.Description className="mt-1 text-muted">{description}</Radix.Description>}
       </div>
-      {children && <div className="min-h-0 overflow-y-auto px-5 pt-1 pb-5">{children}</div>}
+      {children && <div className="min-h-0 scroll-py-8 overflow-y-auto px-5 pt-1 pb-5">{children}</div>}
+      <ErrorNotice error={error} className="mx-5 mb-4 max-h-48 shrink-0 overflow-y-auto" />
       {footer && <div className="flex items-center justify-end gap-2 border-t px-5 py-3">{footer}</div>}
       <Button variant="ghost" icon={X} aria-label="Close" className="absolute top-3 right-3" onClick={onClose} />
     </Modal>
   );
 }
 
-type ConfirmProps = Omit<DialogProps, 'footer'> & { action: string; danger?: boolean; onConfirm(): Promise<unknown> };
+type ConfirmProps = Omit<DialogProps, 'error' | 'footer'> & {
+  action: string;
+  danger?: boolean;
+  onConfirm(): Promise<unknown>;
+};
 
 /** Closes when `onConfirm` succeeds, and shows its failure otherwise. */
 export function ConfirmDialog({ action, danger, onConfirm, children, ...dialog }: ConfirmProps): ReactNode {
@@ -82,13 +89,8 @@ export function ConfirmDialog({ action, danger, onConfirm, children, ...dialog }
     </>
   );
   return (
-    <Dialog {...dialog} footer={footer}>
-      {(children || confirm.error) && (
-        <div className="space-y-3">
-          {children}
-          <ErrorNotice error={confirm.error} />
-        </div>
-      )}
+    <Dialog {...dialog} error={confirm.error} footer={footer}>
+      {children && <div className="space-y-3">{children}</div>}
     </Dialog>
   );
 }

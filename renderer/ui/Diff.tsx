@@ -26,6 +26,9 @@ export function Diff({ patch, className }: { patch: string; className?: string }
   );
 }
 
+/** What comes before the first hunk, which the summary already says. */
+const FILE_NAMES = /^(?:(?!@@).*\n)+(?=@@)/;
+
 /** Only this many files start unfolded, which keeps a large change quick to open. */
 const MOST_UNFOLDED = 10;
 
@@ -43,10 +46,10 @@ function FoldedChange({ path, change, patch, startsOpen }: FileChange & { starts
   const [open, setOpen] = useState(startsOpen);
   return (
     <details open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary className="rounded-sm py-1 font-mono text-xs marker:text-faint">
-        {path} <span className="font-sans text-faint">{change}</span>
+      <summary className="disclosure py-1 font-mono text-xs wrap-anywhere">
+        {path} <span className="shrink-0 font-sans text-faint">{change}</span>
       </summary>
-      {open && <Diff patch={patch} />}
+      {open && <Diff patch={patch.replace(FILE_NAMES, '')} />}
     </details>
   );
 }

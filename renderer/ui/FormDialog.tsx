@@ -1,9 +1,8 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useId } from 'react';
-import { Button } from '../ui/Button';
-import { Dialog } from '../ui/Dialog';
-import { isComposing } from '../ui/keyboard';
-import { ErrorNotice } from '../ui/Notice';
+import { Button } from './Button';
+import { Dialog } from './Dialog';
+import { Form } from './form/SchemaForm';
 
 type FormDialogProps = {
   title: string;
@@ -32,19 +31,10 @@ export function FormDialog({ action, onSubmit, children, ...dialog }: FormDialog
     </>
   );
   return (
-    <Dialog {...dialog} footer={footer}>
-      <form
-        id={id}
-        className="space-y-4"
-        onKeyDown={(event) => event.key === 'Enter' && isComposing(event) && event.preventDefault()}
-        onSubmit={(event) => {
-          event.preventDefault();
-          submit.mutate();
-        }}
-      >
+    <Dialog {...dialog} error={submit.error} footer={footer}>
+      <Form id={id} noValidate={false} className="space-y-4" onSubmit={() => submit.mutate()}>
         {children}
-        <ErrorNotice error={submit.error} />
-      </form>
+      </Form>
     </Dialog>
   );
 }

@@ -28,11 +28,14 @@ export function Notice({ tone = 'neutral', title, action, className, children }:
       className={clsx('flex items-start gap-2.5 rounded-lg border px-3 py-2.5', box, className)}
     >
       <Icon className={clsx('mt-0.5', ink)} />
-      <div className="min-w-0 flex-1 wrap-anywhere">
-        {title && <p className="font-medium">{title}</p>}
-        {children && <div className={clsx(title && 'text-muted')}>{children}</div>}
+      <div className="flex min-w-0 flex-1 flex-wrap items-start gap-2.5">
+        {/* The action goes below a body that it would squeeze. */}
+        <div className={clsx('min-w-0 flex-1 wrap-anywhere', children && 'basis-60')}>
+          {title && <p className="font-medium">{title}</p>}
+          {children && <div className={clsx(title && 'text-muted')}>{children}</div>}
+        </div>
+        {action && <div className="-my-0.5 flex shrink-0 gap-2">{action}</div>}
       </div>
-      {action && <div className="-my-0.5 flex shrink-0 gap-2">{action}</div>}
     </div>
   );
 }
