@@ -42,6 +42,7 @@ test('a file that changed, went or appeared meanwhile is not written over', asyn
   await expect(authoring.writeFile(mine)).rejects.toMatchObject({ code: 'changed_on_disk' });
   await expect(authoring.writeFile({ ...mine, basedOn: null })).rejects.toMatchObject({ code: 'exists' });
   expect(readFileSync(onDisk, 'utf8')).toBe('two\n');
+  expect(await authoring.writeFile({ ...mine, text: 'two\n' })).toEqual(await authoring.readFile(notes));
   rmSync(onDisk);
   await expect(authoring.writeFile(mine)).rejects.toMatchObject({ code: 'changed_on_disk' });
   expect((await authoring.readFile(notes)).version).toBeNull();

@@ -36,7 +36,9 @@ export function createEditing({ db, home, resources, formats }: Foundation & { f
       const target = fileOf(place, file);
       const before = bytesAt(target, file);
       if (before && basedOn === null) throw nameTaken(file);
-      if (contentsOf(before).version !== basedOn) {
+      const current = contentsOf(before);
+      if (before && current.text === text) return current;
+      if (current.version !== basedOn) {
         throw new Failure(
           'changed_on_disk',
           `${file} has changed on disk since you began to edit it, so it was not saved.`,

@@ -14,6 +14,7 @@ import {
   within,
   workflow,
 } from '#test/catalog';
+import { runCli } from '#test/cli';
 import { type Files, programSource, tempFolder, writeFiles } from '#test/files';
 import { packageFiles } from '#test/python';
 import { publicationsAfter } from '../catalog/publications';
@@ -68,6 +69,19 @@ describe('publishing', () => {
     });
     await expect(at.publish('b.yaml')).rejects.toMatchObject({ code: 'no_tests' });
     expect([await states(at), existsSync(at.repository('a'))]).toEqual([[], false]);
+  });
+
+  test('it tests afresh what has passed before, and publishes nothing once cancelled', async () => {
+    const at = desk(testedWorkflow('a'));
+    const path = join(at.folder, 'a.yaml');
+    await finish(at.authoring.test({ path }));
+    const cancel = new AbortController();
+    const publishing = at.authoring.publish({ path }, cancel.signal);
+    await publishing.next();
+    expect((await publishing.next()).value).toEqual({ kind: 'stage', stage: 'test' });
+    cancel.abort();
+    await expect(finish(publishing)).rejects.toMatchObject({ name: 'AbortError' });
+    expect(existsSync(at.repository('a'))).toBe(false);
   });
 
   test('an edit made during the tests is not what is published', async () => {
@@ -286,6 +300,19 @@ describe('pins', () => {
     expect(snapshot.dependencies.get('mid')?.dependencies.get('base')?.revision).toBe(base.revision);
     expect((await at.authoring.history({ name: 'base' })).dependents).toEqual([{ name: 'mid', pinned: base.revision }]);
     await expect(at.publish('both')).rejects.toMatchObject({ code: 'dependency_conflict' });
+  });
+
+  test('a run loads the pinned dependency, and the latest only after publishing again', async () => {
+    const base = (word: string) => within('base', packageFiles('base', `def work(task):\n    return "${word}"\n`));
+    const at = desk({ ...base('old'), ...calling('top', 'base') });
+    const run = async () => (await runCli(['run', 'top', '--task', 'x', '--json'], { home: at.home })).json.output;
+    await at.publish('base');
+    await at.publish('top');
+    writeFiles(at.folder, base('new'));
+    await at.publish('base', { replace: true });
+    expect(await run()).toBe('old');
+    await at.publish('top', { replace: true });
+    expect(await run()).toBe('new');
   });
 
   test('an unpublished dependency is pinned by digest, and outlives its checkout', async () => {

@@ -33,10 +33,11 @@ export function createWorkspaces(deps: Foundation & { formats: Formats; catalog:
   }
 
   async function describe(typed: string): Promise<Workspace> {
-    const draft = await readProgram(formats, placeOf(formats, typed).path);
+    const { path, main } = placeOf(formats, typed);
+    const draft = await readProgram(formats, path);
     const { name } = factsOf(await checkProgram(draft));
     const published = await publishedHead(home, name);
-    return { path: draft.path, format: draft.format.id, name, files: [...draft.source.files.keys()], published };
+    return { path, format: draft.format.id, name, files: [...draft.source.files.keys()], mainFile: main, published };
   }
 
   async function open(path: string): Promise<Workspace> {

@@ -68,7 +68,7 @@ function RecentList({ workspaces }: { workspaces: Workspace[] }): ReactNode {
             className="flex w-full items-center gap-3 px-3 py-2 text-left hover:bg-hover"
             onClick={() => navigate({ page: 'authoring', path })}
           >
-            <ProgramIcon />
+            <ProgramIcon name={name} />
             <span className="min-w-0 flex-1">
               <span className="block truncate font-medium">{name}</span>
               <span className="block truncate text-faint text-xs" title={path}>

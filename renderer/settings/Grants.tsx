@@ -14,7 +14,7 @@ export function Grants(): ReactNode {
   return (
     <SettingsSection
       title="Standing grants"
-      description="What you have always allowed a program to do. A grant holds only for the exact code that asked for it."
+      description="What programs may do without asking, until their code changes."
     >
       <Loaded query={query}>
         {(grants) =>

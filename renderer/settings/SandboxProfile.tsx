@@ -11,7 +11,8 @@ import { Loaded } from '../ui/States';
 
 const TEMPLATE = `sandbox:
   profile: restricted
-  # Such as { root: /home/me/site, mode: read }; a mode is metadata, read or write.
+  # Each like { root: /srv/a, mode: read }
+  # Modes: metadata, read, write.
   filesystem: []
   # Absolute paths, such as /usr/bin/git.
   executables: []

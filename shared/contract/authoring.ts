@@ -19,6 +19,8 @@ export type Workspace = {
   format: string;
   name: string;
   files: string[];
+  /** The one of them that makes it a program. */
+  mainFile: string;
   /** The revision that publishing would replace. */
   published?: string;
 };

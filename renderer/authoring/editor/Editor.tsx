@@ -5,6 +5,7 @@ import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import type { Workspace } from '#shared/contract/authoring';
 import type { Diagnostic } from '#shared/formats/format';
 import { navigate } from '../../app/navigation';
+import { likelyMainFile } from '../../programs/SourceFiles';
 import { Button } from '../../ui/Button';
 import { hasModifier } from '../../ui/keyboard';
 import { PageHeader } from '../../ui/Page';
@@ -35,7 +36,7 @@ export function Editor({ workspace, reload }: { workspace: Workspace; reload(): 
 
   // A file that is gone from the disk stays for as long as it has unsaved text.
   const files = [...new Set([...workspace.files, ...edits.keys()])].sort((a, b) => a.localeCompare(b));
-  const file = files.find((candidate) => candidate === chosen.file) ?? files[0] ?? '';
+  const file = files.find((candidate) => candidate === chosen.file) ?? likelyMainFile(files) ?? '';
 
   const refresh = (): Promise<unknown> => Promise.all([reload(), validation.refetch()]);
   const save = useMutation({ mutationFn: () => saveEdits(path) });
@@ -101,7 +102,13 @@ export function Editor({ workspace, reload }: { workspace: Workspace; reload(): 
                 </Button>
               </Tooltip>
             )}
-            <FileActions path={path} file={file} isEdited={edits.has(file)} onChanged={showAfterChange} />
+            <FileActions
+              path={path}
+              file={file}
+              isEdited={edits.has(file)}
+              isMain={file === workspace.mainFile}
+              onChanged={showAfterChange}
+            />
           </div>
           <div className="flex min-h-0 flex-1 flex-col">
             <FilePane

@@ -25,17 +25,17 @@ export function NewFileButton({ path, onChanged }: { path: string; onChanged: On
   );
 }
 
-type FileActionsProps = FileAddress & { isEdited: boolean; onChanged: OnChanged };
+type FileActionsProps = FileAddress & { isEdited: boolean; isMain: boolean; onChanged: OnChanged };
 
-export function FileActions({ isEdited, onChanged, ...address }: FileActionsProps): ReactNode {
+export function FileActions({ isEdited, isMain, onChanged, ...address }: FileActionsProps): ReactNode {
   const { file } = address;
   const [dialog, setDialog] = useState<'revert' | 'rename' | 'delete'>();
   const close = (): void => setDialog(undefined);
   return (
     <>
       {isEdited && <IconButton size="sm" icon={Undo2} label="Discard changes" onClick={() => setDialog('revert')} />}
-      <IconButton size="sm" icon={Pencil} label="Rename file" onClick={() => setDialog('rename')} />
-      <IconButton size="sm" icon={Trash2} label="Delete file" onClick={() => setDialog('delete')} />
+      <IconButton size="sm" icon={Pencil} label="Rename file" disabled={isMain} onClick={() => setDialog('rename')} />
+      <IconButton size="sm" icon={Trash2} label="Delete file" disabled={isMain} onClick={() => setDialog('delete')} />
       {dialog === 'revert' && (
         <ConfirmDialog
           title={`Discard your changes to ${file}?`}

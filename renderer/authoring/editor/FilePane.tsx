@@ -34,7 +34,9 @@ export function FilePane({ path, file, edit, onDiskChange, ...editor }: FilePane
         const basedOn = edit ? edit.basedOn : disk.version;
         return (
           <>
-            {edit && basedOn !== disk.version && <Conflict address={address} edit={edit} disk={disk} />}
+            {edit && basedOn !== disk.version && text !== disk.text && (
+              <Conflict address={address} edit={edit} disk={disk} />
+            )}
             <CodeEditor
               {...editor}
               file={file}

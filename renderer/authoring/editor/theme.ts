@@ -22,7 +22,7 @@ export const theme = EditorView.theme({
   },
   '.cm-selectionMatch, &.cm-focused .cm-matchingBracket': { background: color('active') },
   '.cm-searchMatch': { background: tint('warning', 20) },
-  '.cm-lint-marker': { content: 'normal', width: '7px', height: '7px', margin: '6px 4px', borderRadius: '50%' },
+  '.cm-lint-marker': { content: 'normal', width: '7px', height: '7px', margin: '4px', borderRadius: '50%' },
   '.cm-lint-marker-error': { background: color('danger') },
   '.cm-lint-marker-warning': { background: color('warning') },
   '.cm-diagnostic': { maxWidth: '480px', padding: '6px 10px', fontFamily: 'var(--font-sans)' },

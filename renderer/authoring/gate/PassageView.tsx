@@ -39,7 +39,7 @@ export function PassageView({ passage, onReview, className }: PassageViewProps):
       {output && (
         // Reversed, the box stays scrolled to its end as text arrives.
         <CodeFrame role="log" aria-label="Test output" className="flex min-h-16 flex-col-reverse px-3 py-2">
-          <code className="whitespace-pre-wrap wrap-anywhere">{output.trimEnd()}</code>
+          <code>{output.trimEnd()}</code>
         </CodeFrame>
       )}
     </div>

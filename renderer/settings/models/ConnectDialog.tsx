@@ -49,7 +49,7 @@ export function ConnectDialog({ provider, keyStorage, onClose }: ConnectDialogPr
     >
       {needsKey && keyField}
       {baseUrl !== undefined && (
-        <Field label="Address" hint="Of a server that speaks OpenAI's chat completions API.">
+        <Field label="Address" hint="Any OpenAI-compatible server. It usually ends in /v1.">
           {(control) => (
             <Input
               {...control}

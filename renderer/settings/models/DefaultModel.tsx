@@ -25,13 +25,12 @@ export function DefaultModel({ settings: { providers, defaultModel } }: { settin
       <Select
         aria-label="Default model"
         className="w-56"
-        disabled={connected.length === 0}
         value={chosen}
         onChange={(event) => choose.mutate({ model: event.target.value })}
       >
         {!isListed && (
           <option value={chosen} disabled>
-            {chosen || (connected.length === 0 ? 'Connect a provider first' : 'Choose a model')}
+            {chosen || 'Choose a model'}
           </option>
         )}
         {groups.map(({ label, models }) => (

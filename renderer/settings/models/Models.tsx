@@ -13,17 +13,19 @@ export function Models(): ReactNode {
     <Loaded query={query}>
       {(settings) => (
         <>
-          <SettingsSection title="Providers" description="Keys stay on this computer, and no program can read them.">
+          {settings.providers.some(({ connected }) => connected) && (
+            <SettingsSection title="Usage">
+              <Rows>
+                <DefaultModel settings={settings} />
+                <Spending settings={settings} />
+              </Rows>
+            </SettingsSection>
+          )}
+          <SettingsSection title="Providers" description="A key goes only to its provider. No program can read it.">
             <Rows>
               {settings.providers.map((provider) => (
                 <ProviderRow key={provider.id} provider={provider} keyStorage={settings.keyStorage} />
               ))}
-            </Rows>
-          </SettingsSection>
-          <SettingsSection title="Usage">
-            <Rows>
-              <DefaultModel settings={settings} />
-              <Spending settings={settings} />
             </Rows>
           </SettingsSection>
         </>
