@@ -67,7 +67,8 @@ test('a described program opens in the editor, and can be revised from there', a
   await dialog.getByLabel('What should it do?').fill('Shout');
   await dialog.getByRole('button', { name: 'Write and publish' }).click();
   await dialog.getByRole('button', { name: 'Edit' }).click();
-  await expect(page.getByRole('heading', { name: 'shout' })).toBeVisible();
+  await page.getByText('work.py', { exact: true }).click();
+  await expect(page.getByRole('main')).toContainText('task.upper()');
 
   model.reply(packageReply('shout', { work: 'return task.lower()', expected: 'hi' }));
   await page.getByRole('button', { name: /^More/ }).click();
@@ -76,6 +77,5 @@ test('a described program opens in the editor, and can be revised from there', a
   await revising.getByLabel('What should change?').fill('Whisper');
   await revising.getByRole('button', { name: 'Revise and publish' }).click();
   await revising.getByRole('button', { name: 'Edit' }).click();
-  await page.getByText('work.py', { exact: true }).click();
   await expect(page.getByRole('main')).toContainText('task.lower()');
 });

@@ -53,7 +53,7 @@ describe.each(['openai', 'anthropic', 'google', 'local'] as const)('%s', (provid
 
     const { value, usage, binding } = await ask(host, { system: 'Be brief.', temperature: 0.25 });
 
-    expect(texts).toEqual(['今日は ', '今日は good']);
+    expect(texts).toEqual(['', '今日は ', '今日は good']);
     expect(value).toMatchObject({ text: '今日は good', model: mock.env(provider).REPERTOIRE_MODEL });
     const costUsd = { openai: 0.0035, anthropic: 0.0045, google: 0.00055, local: null }[provider];
     expect(usage).toEqual({ inputTokens: 1000, outputTokens: 100, costUsd: costUsd && expect.closeTo(costUsd, 8) });
@@ -137,7 +137,7 @@ describe.each(['openai', 'anthropic', 'google', 'local'] as const)('%s', (provid
   test('hangs up when aborted', async () => {
     const { host, mock } = await hostWithModel([{ text: 'Once', hold: FOREVER }], { provider });
     const controller = new AbortController();
-    host.events.subscribe((event) => event.kind === 'text' && controller.abort());
+    host.events.subscribe((event) => event.kind === 'text' && event.text && controller.abort());
     await expect(ask(host, {}, { signal: controller.signal })).rejects.toMatchObject(failure('cancelled'));
     await mock.requests[0]?.closed;
     expect((await host.models.settings()).unpricedRequests).toBe(1);

@@ -27,6 +27,8 @@ export function createModelTool({ home, events, routing, spending }: ModelToolDe
         async run({ signal }) {
           const route = await routing.route({ provider: request.provider, name: request.model }, scope.useDefaultModel);
           const onText = (text: string): void => events.emit({ kind: 'text', id: scope.runId, text });
+          // The run's last reply is no longer the one being written.
+          onText('');
           const completion = await complete(route, request, { images, signal, onText, spending });
           const { reply } = completion;
           return { value: reply, usage: reply.usage, binding: bindingOf(route, request, images, completion) };

@@ -3,7 +3,7 @@ import { PenLine, Play, Sparkles } from 'lucide-react';
 import { type ReactNode, useId } from 'react';
 import type { Authored } from '#shared/contract/author';
 import type { Run } from '#shared/contract/runs';
-import { api } from '../../api/client';
+import { api, queryClient } from '../../api/client';
 import { navigate } from '../../app/navigation';
 import { opener } from '../../chat/chats';
 import { CancelButton } from '../../runs/RunControls';
@@ -79,7 +79,11 @@ function RunFooter({ run, onBack, onClose }: { run: Run; onBack(): void; onClose
   }
   const edit = useMutation(
     api.authoring.copy.mutationOptions({
-      onSuccess: ({ path }) => leaveFor(() => navigate({ page: 'authoring', path })),
+      onSuccess({ path }) {
+        // The editor may be showing this very draft, as it was before the revision.
+        void queryClient.invalidateQueries();
+        leaveFor(() => navigate({ page: 'authoring', path }));
+      },
     }),
   );
   const name = run.status === 'completed' ? (run.output as Authored).workflow_id : undefined;
