@@ -42,6 +42,7 @@ linux:
   category: Development
   # Leaves the name `repertoire` to the command line.
   executableName: repertoire-app
+  syncDesktopName: true
   maintainer: The Repertoire contributors
 deb:
   # Naming any dependency replaces the builder's own list, so Electron's are repeated here.

@@ -30,9 +30,10 @@ function isExecutable(path) {
 export function installNodePackages() {
   const installed = 'node_modules/.package-lock.json';
   if (existsSync(installed) && statSync(installed).mtimeMs >= statSync('package-lock.json').mtimeMs) return;
-  // No package needs its install script: native code comes prebuilt. The rest undoes the settings of an `npm install
-  // --global` or `--omit=dev` that is preparing this package.
-  run('npm', 'ci', '--ignore-scripts', '--no-audit', '--no-fund', '--global=false', '--prefix=.', '--include=dev');
+  // An `npm install --global` or `--omit=dev` that is preparing this package passes its settings down.
+  const here = ['--global=false', '--prefix=.', '--include=dev'];
+  // No package needs its install script: native code comes prebuilt.
+  run('npm', 'ci', '--ignore-scripts', '--prefer-offline', '--no-audit', '--no-fund', ...here);
 }
 
 const PACKAGE_MANAGERS = {

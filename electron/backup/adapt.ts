@@ -26,11 +26,13 @@ export function movePaths(db: Database, from: string, to: string): void {
 
 /**
  * A backup's journal knows nothing of what its runs did afterwards, so one that went on by itself could repeat an
- * effect. Returns how many were stopped.
+ * effect. A run on a server has its journal there, and is left alone. Returns how many were stopped.
  */
 export function holdRuns(db: Database): number {
   // Children first, since a parent is uncertain when its child is.
-  const unfinished = db.all<{ id: string }>('SELECT id FROM runs WHERE finished_at IS NULL ORDER BY position DESC');
+  const unfinished = db.all<{ id: string }>(
+    'SELECT id FROM runs WHERE finished_at IS NULL AND remote IS NULL ORDER BY position DESC',
+  );
   db.transaction(() => {
     for (const { id } of unfinished) interrupt(db, id, RESTORED);
   });
