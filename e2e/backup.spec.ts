@@ -9,6 +9,7 @@ test('a backup made in Settings restores elsewhere, but not under the open app',
   await app.cli(['workflows', 'favorite', 'csv_check']);
   const page = await app.open();
   await goTo(page, 'Settings');
+  await page.getByRole('tab', { name: 'General' }).click();
   const section = page.getByRole('region', { name: 'Backup' });
 
   await section.getByLabel('Folder for the backup').fill(join(folder, 'missing'));
