@@ -32,7 +32,9 @@ test.each([
 });
 
 test.each([
-  [cron('* * * * * *'), /5 parts/],
+  [cron('* * * * * *'), /five fields/],
+  [cron('1 2'), /five fields/],
+  [cron('@reboot'), /is not a cron expression/],
   [cron('61 * * * *'), /is not a cron expression/],
   [cron(''), /is not a cron expression/],
   [cron('2027-01-01T10:00:00'), /is not a cron expression/],

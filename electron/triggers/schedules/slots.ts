@@ -6,6 +6,9 @@ import { zoneNamed } from './zone';
 const WEEKDAYS = ['Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat', 'Sun'];
 const UNITS = { day: 86_400, hour: 3600, minute: 60, second: 1 };
 
+/** Narrower than what croner takes, which includes seconds, years and single dates. */
+const CRON_SHAPE = /^(@[a-z]+|[^\s:]+(\s+[^\s:]+){4})$/i;
+
 /** The position of a schedule whose pattern has no more times. */
 export const NEVER = Number.MAX_SAFE_INTEGER;
 
@@ -29,11 +32,11 @@ export function stepper(timing: Timing): (slot: number) => number {
 function patternOf(timing: Clocked): Cron {
   const expression = timing.kind === 'cron' ? timing.expression : calendarExpression(timing);
   try {
-    // With a colon, croner would take it for a single date.
-    if (expression.includes(':')) throw new Error('It may not hold a colon.');
+    if (!CRON_SHAPE.test(expression.trim()))
+      throw new Error('It needs five fields: minute, hour, day, month and weekday.');
     return new Cron(expression.trim(), { utcOffset: 0, mode: '5-part' });
   } catch (error) {
-    const cause = messageOf(error).replace(/^Cron\w*: (mode '5-part' )?/, '');
+    const cause = messageOf(error).replace(/^Cron\w*: /, '');
     throw new Failure('bad_trigger', `"${expression}" is not a cron expression such as "30 9 * * MON-FRI": ${cause}`);
   }
 }

@@ -107,6 +107,11 @@ function factsOf(trigger: TriggerDetail): string[][] {
   ];
 }
 
+export const queuedReply = (runId: string): Reply => ({
+  json: { run_id: runId, status: 'queued' },
+  text: `Queued ${runId}. The app or "repertoire worker" runs it.`,
+});
+
 export function tickReply(reports: Report[]): Reply {
   const results = reports.map(({ runId, ...report }) => ({ ...report, run_id: runId }));
   const rows = reports.map(({ id, outcome, runId, detail, missed }) => [

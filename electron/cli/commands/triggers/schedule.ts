@@ -3,7 +3,7 @@ import type { ScheduleRule, Timing } from '#shared/contract/triggers';
 import type { Session } from '../../session';
 import { parseDuration, parseTime, parseWeekdays, parseWhole } from './arguments';
 import { addGroup } from './common';
-import { localTime, tickReply } from './replies';
+import { localTime, queuedReply, tickReply } from './replies';
 
 interface TimingFlags {
   every?: number;
@@ -55,12 +55,7 @@ export function addScheduleCommands(parent: Command, session: Session): void {
     .command('run')
     .description("queue a run now, with the schedule's input and grants")
     .argument('<id>', 'the schedule')
-    .action((id: string) =>
-      answer(async (triggers) => {
-        const { runId } = await triggers.runNow({ id });
-        return { json: { run_id: runId, status: 'queued' }, text: `Queued ${runId}.` };
-      }),
-    );
+    .action((id: string) => answer(async (triggers) => queuedReply((await triggers.runNow({ id })).runId)));
 
   group
     .command('tick')

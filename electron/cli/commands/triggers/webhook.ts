@@ -4,7 +4,7 @@ import type { Delivery } from '../../../triggers';
 import { interrupted, type Session } from '../../session';
 import { parseBytes, parseHeader, parseWhole } from './arguments';
 import { addGroup } from './common';
-import { detailReply } from './replies';
+import { detailReply, queuedReply } from './replies';
 
 type IngestFlags = Omit<Delivery, 'headers'> & { header?: Delivery['headers'] };
 
@@ -57,9 +57,6 @@ export function addWebhookCommands(parent: Command, session: Session): void {
     .requiredOption('--body <json>', 'inline or as @FILE', parseBytes)
     .option('--header <name=value>', 'a header to pass on; may be repeated', parseHeader)
     .action((id: string, { header: headers = {}, ...delivery }: IngestFlags) =>
-      answer(async (triggers) => {
-        const runId = await triggers.ingest(id, { ...delivery, headers });
-        return { json: { status: 'queued', run_id: runId }, text: `Queued ${runId}.` };
-      }),
+      answer(async (triggers) => queuedReply(await triggers.ingest(id, { ...delivery, headers }))),
     );
 }
