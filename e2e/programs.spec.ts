@@ -66,7 +66,8 @@ test('a moved checkout is located again, with its favorite, history and paused r
   await expect(runCard(page, 'quick')).toContainText('Completed');
   await page.keyboard.press('ControlOrMeta+1');
   await page.getByRole('button', { name: 'Locate…' }).first().click();
-  await page.getByLabel('Where is my flows now?').fill(`${checkout} moved`);
+  await expect(page.getByLabel('Where is my flows now?')).toBeFocused();
+  await page.keyboard.insertText(`${checkout} moved`);
   await page.getByRole('button', { name: 'Locate', exact: true }).click();
   await expect(page.getByRole('dialog')).toContainText('2 programs');
   await page.getByRole('button', { name: 'Close' }).click();
@@ -108,7 +109,8 @@ test('Use explains a revoked program, and the remedy is one button', async ({ ap
   await favorites(page).getByRole('button', { name: 'alpha' }).click();
   await expect(page.getByRole('alert')).toContainText(/alpha could not be opened.*revoked/i);
 
-  await (await select(page, 'alpha')).getByRole('button', { name: 'Authorize' }).click();
+  await page.getByRole('button', { name: 'Show the program' }).click();
+  await pane.getByRole('button', { name: 'Authorize' }).click();
   await pane.getByRole('button', { name: 'Use' }).click();
   await expect(page.getByRole('form', { name: 'Run alpha' })).toBeVisible();
 });

@@ -55,20 +55,14 @@ export function Sidebar(): ReactNode {
 }
 
 function Favorites(): ReactNode {
-  const names = [
-    ...new Set(
-      usePrograms()
-        .filter(useIsFavorite())
-        .map(({ name }) => name),
-    ),
-  ];
-  if (names.length === 0) return null;
+  const byName = Map.groupBy(usePrograms().filter(useIsFavorite()), ({ name }) => name);
+  if (byName.size === 0) return null;
   return (
     <SidebarGroup title="Favorites">
-      {names.map((name) => (
+      {[...byName].map(([name, namesakes]) => (
         <SidebarItem
           key={name}
-          icon={<ProgramIcon size="sm" name={name} />}
+          icon={<ProgramIcon size="sm" name={name} usable={namesakes.some(({ usable }) => usable)} />}
           label={name}
           title={name}
           onClick={() => opener.openForm({ name })}

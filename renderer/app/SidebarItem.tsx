@@ -16,7 +16,9 @@ export function SidebarItem({ icon, label, current, className, children, ...rest
       {...rest}
     >
       {icon && <span className="grid w-4.5 place-items-center">{icon}</span>}
-      <span className="flex-1 truncate">{label}</span>
+      <span dir="auto" className="flex-1 truncate">
+        {label}
+      </span>
       {children}
     </button>
   );

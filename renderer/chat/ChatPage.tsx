@@ -4,6 +4,7 @@ import { type ReactNode, useEffect, useRef } from 'react';
 import { useStore } from 'zustand';
 import { api } from '../api/client';
 import { useNavigation } from '../app/navigation';
+import { ShowProgramButton } from '../programs/ShowProgramButton';
 import { Button, IconButton } from '../ui/Button';
 import { ErrorBoundary } from '../ui/ErrorBoundary';
 import { ErrorNotice } from '../ui/Notice';
@@ -106,6 +107,7 @@ function PendingForm({ opening: { program, prefill, error } }: { opening: Openin
         error={error}
         action={
           <>
+            <ShowProgramButton name={program.name} />
             {retry}
             {dismiss}
           </>

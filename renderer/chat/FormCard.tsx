@@ -5,8 +5,8 @@ import type { UsableProgram } from '#shared/contract/catalog';
 import type { Message } from '#shared/contract/chats';
 import type { Json } from '#shared/json';
 import { api } from '../api/client';
-import { ACTIONS } from '../app/actions';
 import { ProgramIcon } from '../programs/ProgramIcon';
+import { ShowProgramButton } from '../programs/ShowProgramButton';
 import { AbilityBadges } from '../ui/Abilities';
 import { Badge } from '../ui/Badge';
 import { Button, IconButton } from '../ui/Button';
@@ -54,11 +54,7 @@ export function FormCard(props: FormProps): ReactNode {
           <ErrorNotice
             title="It cannot be used now"
             error={error}
-            action={
-              <Button size="sm" onClick={ACTIONS.programs.run}>
-                Open Programs
-              </Button>
-            }
+            action={<ShowProgramButton name={form.program.name} />}
           />
         ) : program && home ? (
           <ProgramForm {...props} program={program} home={home} />

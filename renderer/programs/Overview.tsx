@@ -1,3 +1,4 @@
+import { FileQuestion } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Ability } from '#shared/abilities';
 import type { ProgramDetail } from '#shared/contract/catalog';
@@ -8,6 +9,7 @@ import { Diagnostics } from '../ui/Diagnostics';
 import { type Shape, shapeOf } from '../ui/form/shape';
 import { Markdown } from '../ui/Markdown';
 import { Section } from '../ui/Page';
+import { EmptyState } from '../ui/States';
 
 export function Overview({
   program,
@@ -17,6 +19,8 @@ export function Overview({
   onOpenFile(path: string): void;
 }): ReactNode {
   const { description, diagnostics, abilities } = program;
+  if (!description && diagnostics.length === 0)
+    return <EmptyState icon={FileQuestion} title="Its files cannot be read" />;
   return (
     <div className="max-w-3xl space-y-6 p-5">
       {diagnostics.length > 0 && (

@@ -8,10 +8,10 @@ const SIZES = {
   lg: 'size-10 rounded-[10px] text-base',
 };
 
-type ProgramIconProps = { name?: string; usable?: boolean; size?: keyof typeof SIZES };
+type ProgramIconProps = { name: string; usable?: boolean; size?: keyof typeof SIZES };
 
 /** A program's initials on a colour of its own, which it loses while it cannot be used. */
-export function ProgramIcon({ name = '', usable = true, size = 'md' }: ProgramIconProps): ReactNode {
+export function ProgramIcon({ name, usable = true, size = 'md' }: ProgramIconProps): ReactNode {
   const { initials, hue } = monogramOf(name);
   return (
     <span

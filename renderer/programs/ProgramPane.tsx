@@ -64,7 +64,11 @@ export function ProgramPane({ program }: { program: ProgramSummary }): ReactNode
             Use
           </Button>
         </div>
-        {summary && <p className="line-clamp-3 text-muted wrap-anywhere">{summary}</p>}
+        {summary && (
+          <p dir="auto" className="line-clamp-3 text-left text-muted wrap-anywhere">
+            {summary}
+          </p>
+        )}
         <Labels program={program} />
         <ObstacleNotice
           program={program}

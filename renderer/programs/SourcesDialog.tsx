@@ -106,6 +106,7 @@ function SourceRow({ source, onStep }: { source: Source; onStep(kind: Step['kind
         <LocationForm
           label={`Where is ${label} now?`}
           action="Locate"
+          autoFocus
           onSubmit={(moved) => client.sources.relocate({ id, path: moved })}
         />
       )}
@@ -131,10 +132,11 @@ type LocationFormProps = {
   label: string;
   action: string;
   remote?: boolean;
+  autoFocus?: boolean;
   onSubmit(location: string): Promise<unknown>;
 };
 
-function LocationForm({ label, action, remote, onSubmit }: LocationFormProps): ReactNode {
+function LocationForm({ label, action, remote, autoFocus, onSubmit }: LocationFormProps): ReactNode {
   const [location, setLocation] = useState('');
   const submit = useMutation({ mutationFn: () => onSubmit(location), meta: { inline: true } });
   const blank = location.trim() === '';
@@ -152,7 +154,7 @@ function LocationForm({ label, action, remote, onSubmit }: LocationFormProps): R
                 onChange={(event) => setLocation(event.target.value)}
               />
             ) : (
-              <FolderField {...control} value={location} onChange={setLocation} />
+              <FolderField {...control} autoFocus={autoFocus} value={location} onChange={setLocation} />
             )}
             <Button
               type="submit"

@@ -6,7 +6,7 @@ import { api, client } from '../api/client';
 import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 import { FileChanges } from '../ui/Diff';
-import { shortHash } from '../ui/format';
+import { formatCount, shortHash } from '../ui/format';
 import { EmptyState, Loaded } from '../ui/States';
 
 export function UpdateDialog({ source: { id, label }, onClose }: { source: Source; onClose(): void }): ReactNode {
@@ -20,6 +20,9 @@ export function UpdateDialog({ source: { id, label }, onClose }: { source: Sourc
   const commit = check.data?.commit === check.data?.current ? undefined : check.data?.commit;
   const footer = (
     <>
+      {commit && (
+        <span className="mr-auto text-muted">{formatCount(check.data?.changes.length ?? 0, 'file')} changed</span>
+      )}
       <Button onClick={onClose}>Back</Button>
       {commit && (
         <Button variant="primary" busy={apply.isPending} onClick={() => apply.mutate({ id, commit })}>

@@ -9,7 +9,7 @@ import { ErrorNotice } from './Notice';
 
 type ModalProps = ComponentProps<typeof Radix.Content> & { onClose(): void };
 
-/** A bare modal box, open for as long as it is rendered. The focus then returns to where it was. */
+/** A bare modal box, open for as long as it is rendered. The focus then returns to where it was, or else to the page. */
 export function Modal({ onClose, className, ...rest }: ModalProps): ReactNode {
   const [opener] = useState(document.activeElement);
   return (
@@ -26,7 +26,9 @@ export function Modal({ onClose, className, ...rest }: ModalProps): ReactNode {
             if (isComposing(event) || isForSuggestions) event.preventDefault();
           }}
           onCloseAutoFocus={() => {
-            if (document.activeElement === document.body && opener instanceof HTMLElement) opener.focus();
+            for (const place of [opener, document.querySelector('main')]) {
+              if (document.activeElement === document.body && place instanceof HTMLElement) place.focus();
+            }
           }}
           {...rest}
         />

@@ -26,7 +26,9 @@ export function PageHeader({ title, parent, detail, children }: PageHeaderProps)
           <span aria-hidden>/</span>
         </span>
       )}
-      <h1 className="truncate font-medium">{title}</h1>
+      <h1 dir="auto" className="truncate font-medium">
+        {title}
+      </h1>
       {detail}
       <div className="ml-auto flex shrink-0 items-center gap-1.5 pl-2">{children}</div>
     </header>

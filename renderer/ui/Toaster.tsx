@@ -8,7 +8,10 @@ const SUCCESS_MS = 4000;
 export function Toaster(): ReactNode {
   const toasts = useToasts((state) => state.toasts);
   return (
-    <div aria-live="polite" className="pointer-events-auto fixed right-5 bottom-5 z-60 flex w-88 flex-col gap-2">
+    <div
+      aria-live="polite"
+      className="pointer-events-auto fixed inset-x-0 top-2.5 z-60 mx-auto flex w-88 flex-col gap-2"
+    >
       {toasts.map((shown) => (
         <ToastCard key={shown.message} {...shown} />
       ))}
