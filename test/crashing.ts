@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readlinkSync } from 'node:fs';
 import { expect, onTestFinished } from 'vitest';
 import { type CliOptions, spawnCli } from './cli';
 import { type Files, tempFolder } from './files';
@@ -27,16 +27,16 @@ export function runElsewhere(files: Files, { home, env }: CliOptions) {
   return { ...background(args, { home, env }), workdir, path };
 }
 
-/** How many processes have this text in their command line. */
-export function processesNaming(text: string) {
-  const commandLine = (pid: string) => {
+/** How many processes have a working folder whose path holds this text. Sandboxed ones count too. */
+export function processesIn(folder: string) {
+  const folderOf = (pid: string) => {
     try {
-      return readFileSync(`/proc/${pid}/cmdline`, 'utf8');
+      return readlinkSync(`/proc/${pid}/cwd`);
     } catch {
       return '';
     }
   };
-  return readdirSync('/proc').filter((pid) => /^\d+$/.test(pid) && commandLine(pid).includes(text)).length;
+  return readdirSync('/proc').filter((pid) => /^\d+$/.test(pid) && folderOf(pid).includes(folder)).length;
 }
 
-export const noProcessNames = (text: string) => expect.poll(() => processesNaming(text)).toBe(0);
+export const noProcessIn = (folder: string) => expect.poll(() => processesIn(folder)).toBe(0);

@@ -1,5 +1,6 @@
-import type { Run, RunStatus, RunSummary, Wait } from '#shared/contract/runs';
+import type { Run, RunStatus, Wait } from '#shared/contract/runs';
 import type { Json } from '#shared/json';
+import { waitJson } from '../engine/run-json';
 import { printable } from './printable';
 import { EXIT, type Reply } from './session';
 
@@ -16,33 +17,24 @@ const EXITS: Record<RunStatus, number> = {
 
 const pretty = (value: Json): string => (typeof value === 'string' ? value : JSON.stringify(value, null, 2));
 
-export function summaryJson(run: RunSummary): Record<string, unknown> {
-  const { id, status, program, format, digest, revision, usage } = run;
-  const time = (ms?: number): string | undefined => (ms === undefined ? undefined : new Date(ms).toISOString());
-  return {
-    ...{ run_id: id, status, program, format, digest, revision, parent_id: run.parentId },
-    ...{ created_at: time(run.createdAt), finished_at: time(run.finishedAt), steps: run.stepCount },
-    usage: usage && { input_tokens: usage.inputTokens, output_tokens: usage.outputTokens, cost_usd: usage.costUsd },
-  };
-}
-
 /** How every command that moves a run answers. */
 export function runReply(run: Run): Reply & { json: object } {
   const { id, status, output, error, waits } = run;
   const cause = error && [error.message, error.trace].filter(Boolean).join('\n\n');
-  const waiting = waits.map(({ runId, ...wait }) => ({ run_id: runId, ...wait }));
   const json = {
     run_id: id,
     status,
     output,
     error: cause,
     code: error?.code,
-    waits: waits.length > 0 ? waiting : undefined,
+    notice: run.remote?.notice,
+    waits: waits.length > 0 ? waits.map(waitJson) : undefined,
   };
   if (status === 'completed') return { json, text: output === null || output === undefined ? '' : pretty(output) };
   const paragraphs = [
     `Run ${id} ${status === 'failed' ? 'failed' : `is ${status}`}.`,
     cause && printable(cause),
+    run.remote?.notice,
     ...waits.map((wait) => `${describeWait(wait)}${remedyFor(wait, waits.length > 1)}`),
     status === 'interrupted' && `Go on with: repertoire runs resume ${id}`,
   ];

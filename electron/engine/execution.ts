@@ -1,4 +1,4 @@
-import { type Failure, isFailure, toFailureRecord } from '#shared/failure';
+import { type Failure, toFailureRecord } from '#shared/failure';
 import type { Json } from '#shared/json';
 import { alarm } from './alarm';
 import type { ActiveRun, Services } from './calls/call';
@@ -87,10 +87,12 @@ export function execute(services: ExecutionServices, lease: Lease): Execution {
 
   const admitOutput = (output: Json): Json => tools.redact(withinLimits(output, 'The output'));
 
-  const failed = (error: unknown): Ending =>
-    isFailure(error, 'cancelled')
-      ? { status: 'cancelled' }
-      : { status: 'failed', error: tools.redact(toFailureRecord(error)) };
+  /** A program that cancels itself gives its reason as data, and that is worth keeping. */
+  function failed(cause: unknown): Ending {
+    const error = tools.redact(toFailureRecord(cause));
+    if (error.code !== 'cancelled') return { status: 'failed', error };
+    return { status: 'cancelled', error: error.data === undefined ? undefined : error };
+  }
 
   /** A cancelled run ends as cancelled whatever its driver says, unless its compensation failed. */
   const ending = (own: Ending) => (): string[] => {

@@ -6,6 +6,7 @@ import { Failure } from '#shared/failure';
 import type { JsonObject } from '#shared/json';
 import type { Database } from '../store/database';
 import { showRun, showStep } from './reading';
+import { stepJson, summaryJson, waitJson } from './run-json';
 import { lineageOf, type RunRow, readRun } from './store/runs';
 import { deleteUnusedSnapshots } from './store/snapshots';
 
@@ -22,10 +23,9 @@ export async function exportRun(db: Database, id: string): Promise<JsonObject> {
   const children: JsonObject[] = [];
   const sql = 'SELECT id FROM runs WHERE root_id = ? AND parent_id = ? ORDER BY position';
   for (const child of db.all<RunRow>(sql, readRun(db, id).root_id, id)) children.push(await exportRun(db, child.id));
-  const waits = run.waits.map((wait) =>
-    wait.kind === 'question' ? { ...wait, question: { ...wait.question } } : wait,
-  );
-  return { ...run, waits, steps, children };
+  const { workdir, input, output, error, artifacts, plan } = run;
+  const details = { waits: run.waits.map(waitJson), steps: steps.map(stepJson), children };
+  return { ...summaryJson(run), workdir, input, output, error, artifacts, plan, ...details } as JsonObject;
 }
 
 /** The path of a file that the run produced. No other file can be opened this way. */

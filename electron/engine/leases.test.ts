@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, onTestFinished, test } from 'vitest';
 import { runCli } from '#test/cli';
-import { noProcessNames, runElsewhere } from '#test/crashing';
+import { noProcessIn, runElsewhere } from '#test/crashing';
 import { testHost } from '#test/host';
 import { append, appendTask, colossus, hold, holding, processOf, task } from '#test/programs';
 import { logged, logOf, release, settle } from '#test/runs';
@@ -52,7 +52,7 @@ test('an answer and a cancel from another process reach the owner', async () => 
     json: { status: 'cancelled' },
   });
   expect(JSON.parse((await owner.ended).stdout).status).toBe('cancelled');
-  await noProcessNames(owner.workdir);
+  await noProcessIn(owner.workdir);
 });
 
 /** Pauses the owner during its command, until its lease has run out and another process has had the effect marked. */
@@ -87,7 +87,7 @@ test('a replaced owner is aborted, and the effect stays uncertain until it is re
   const { host, owner, id } = await replacePausedOwner();
   const { exit, stdout } = await owner.kill('SIGCONT');
   expect([exit, JSON.parse(stdout).status]).toEqual([3, 'uncertain']);
-  await noProcessNames(owner.workdir);
+  await noProcessIn(owner.workdir);
   expect(await host.runs.steps({ id })).toMatchObject([{ status: 'uncertain' }]);
   expect(logOf(owner)).toEqual(['send']);
 });

@@ -2,7 +2,7 @@ import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { runCli } from '#test/cli';
-import { noProcessNames, runElsewhere } from '#test/crashing';
+import { noProcessIn, runElsewhere } from '#test/crashing';
 import { testHost } from '#test/host';
 import { FOREVER, startMockProvider } from '#test/mock-provider';
 import { append, appendTask, call, colossus, hold, holding, processOf, python, task } from '#test/programs';
@@ -64,7 +64,7 @@ test('a host that quits during a command leaves the run uncertain', async () => 
   const run = await first.runs.start(requestFor(colossus('slow', [hold('a')]), { allow: ['command'] }));
   await logged(run, 'a');
   await first.close();
-  await noProcessNames(run.workdir);
+  await noProcessIn(run.workdir);
   expect((await rootOf(testHost({ home: first.home }))).status).toBe('uncertain');
 });
 
@@ -73,13 +73,13 @@ test('a step that was killed after its effect stays uncertain however often it i
   const owner = runElsewhere(colossus('slow', [hold('a'), append('b')]), host);
   await logged(owner, 'a');
   await owner.kill();
-  await noProcessNames(owner.workdir);
+  await noProcessIn(owner.workdir);
   const { id } = await rootOf(host);
   for (const _ of [1, 2]) {
     const { exit, json } = await runCli(['runs', 'resume', id, '--json'], host);
     expect([exit, json.status, logOf(owner)]).toEqual([3, 'uncertain', ['a']]);
   }
-  expect((await host.runs.inbox())[0].preview.text).toContain(holding('a').command);
+  expect((await host.runs.inbox())[0].preview).toMatchObject({ kind: 'command', text: holding('a').command });
   expect((await settle(host, host.runs.resolve({ id, as: 'done' }))).status).toBe('completed');
   expect(logOf(owner)).toEqual(['a', 'b']);
 });
@@ -91,7 +91,7 @@ test('every step in flight is examined, in children too, and each needs its own 
   await logged(owner, 'a', 'b', 'c', 'd');
   await expect.poll(async () => (await rootOf(host)).nodes.d).toBe('completed');
   await owner.kill();
-  await noProcessNames(owner.workdir);
+  await noProcessIn(owner.workdir);
   release(owner);
 
   const { id, status, waits } = await rootOf(host);

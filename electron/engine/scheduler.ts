@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { type Failure, messageOf } from '#shared/failure';
+import { type Failure, type FailureRecord, messageOf, toFailureRecord } from '#shared/failure';
 import type { Foundation } from '../foundation';
 import { alarm } from './alarm';
 import { createAnnouncer } from './announce';
@@ -19,6 +19,7 @@ const CANCEL_GRACE_MS = 5_000;
 
 /** Decides which runs this process drives. */
 export interface Scheduler extends Pick<Services, 'advance'> {
+  /** Closing is over, and every run of this process has been let go. */
   readonly closed: boolean;
   /** Commits `create`, and drives the run whose id it returns if that is queued. */
   begin(create: () => string): string;
@@ -128,9 +129,15 @@ export function createScheduler(deps: Foundation & Pick<Services, 'tools' | 'cat
     advanceAll(() => db.all("SELECT id FROM runs WHERE status = 'queued' AND remote IS NULL AND cancelling"));
   }
 
-  function faultOf(runId: string): { code: string; message: string } | undefined {
-    const failure = faults.get(runId)?.failure;
-    return failure && { code: failure.code, message: failure.message };
+  /** It is past once any process has claimed the run again. */
+  function fault(runId: string): Failure | undefined {
+    const known = faults.get(runId);
+    return known?.generation === readRun(db, runId).generation ? known.failure : undefined;
+  }
+
+  function faultOf(runId: string): FailureRecord | undefined {
+    const failure = fault(runId);
+    return failure && toFailureRecord(failure);
   }
 
   /** Looks first without the lock, so that an idle host never writes. */
@@ -203,7 +210,7 @@ export function createScheduler(deps: Foundation & Pick<Services, 'tools' | 'cat
 
   return {
     get closed() {
-      return closed;
+      return closed && active.size === 0;
     },
     advance,
     begin(create) {
@@ -217,7 +224,7 @@ export function createScheduler(deps: Foundation & Pick<Services, 'tools' | 'cat
     recover,
     lookSoon,
     close,
-    fault: (runId) => faults.get(runId)?.failure,
+    fault,
     onRelease(listener) {
       listeners.add(listener);
       return () => listeners.delete(listener);

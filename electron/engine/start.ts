@@ -12,6 +12,7 @@ import { typedPath } from '../paths';
 import type { Remote } from '../temporal/remote';
 import { workersFolder } from '../temporal/server';
 import type { Tools } from '../tools';
+import { pinProfiles } from './profiles';
 import { admitInput, type Programs } from './programs';
 import type { Scheduler } from './scheduler';
 import { keyedRequest } from './store/requests';
@@ -93,13 +94,13 @@ export function createStarter({ db, events, catalog, tools, models, programs, sc
       );
     }
     const { allow = [], useDefaultModel = false, unconfined = false } = request;
-    const profile = await tools.pinProfile(snapshot.name, options.profile);
+    const profiles = await pinProfiles(tools, snapshot, options.profile);
     const terms = {
       workdir,
       ceiling: abilities,
       allow,
       standing: codeDigest(snapshot),
-      profile,
+      ...profiles,
       useDefaultModel,
       unconfined,
     };
@@ -133,14 +134,14 @@ export function createStarter({ db, events, catalog, tools, models, programs, sc
       const snapshot = loadSnapshot(db, snapshotId);
       const program = await programs.load(snapshot);
       const ceiling = await programs.abilitiesOf(snapshot);
-      const profile = await tools.pinProfile(snapshot.name);
+      const profiles = await pinProfiles(tools, snapshot);
       const admit = (input: Json): Json => tools.redact(admitInput(program, input));
       return {
         admit,
         enqueue(given, wantedId) {
           const server = remote.serverFor(undefined);
           const folder = (server ? workersFolder : realFolder)(workdir);
-          const terms = { workdir: folder, ceiling, allow, profile, useDefaultModel, unconfined };
+          const terms = { workdir: folder, ceiling, allow, ...profiles, useDefaultModel, unconfined };
           const run = { id: wantedId, snapshot, graph: program.description.graph, input: admit(given), terms };
           const id = db.transaction(() => insertRun(db, remote.address(run, server)));
           (server ? remote : scheduler).lookSoon();

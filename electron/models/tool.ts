@@ -24,8 +24,9 @@ export function createModelTool({ home, events, routing, spending }: ModelToolDe
         need: { ability },
         repeatable,
         preview: async () => ({ title: 'Ask a model', kind: 'text', text: JSON.stringify(request.messages, null, 2) }),
-        async run({ signal }) {
+        async run({ signal, onBinding }) {
           const route = await routing.route({ provider: request.provider, name: request.model }, scope.useDefaultModel);
+          onBinding?.(bindingOf(route, request, images, { without: [] }));
           const onText = (text: string): void => events.emit({ kind: 'text', id: scope.runId, text });
           // The run's last reply is no longer the one being written.
           onText('');
@@ -40,7 +41,12 @@ export function createModelTool({ home, events, routing, spending }: ModelToolDe
 
 const digest = (value: Json): string => sha256(canonicalJson(value));
 
-function bindingOf(route: Route, request: ModelRequest, images: Images, { without }: Completion): JsonObject {
+function bindingOf(
+  route: Route,
+  request: ModelRequest,
+  images: Images,
+  { without }: Pick<Completion, 'without'>,
+): JsonObject {
   const { system = null, messages, schema = null, tools = [] } = request;
   const imageDigests = [...images.values()].map(({ bytes }) => sha256(bytes));
   return {

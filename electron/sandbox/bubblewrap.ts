@@ -22,7 +22,10 @@ export const bubblewrap: Confinement = {
     ...(request.network ? ['--share-net', ...NETWORK_FILES.flatMap(bindIfPresent)] : []),
     ...SYSTEM_FOLDERS.flatMap(mirror),
     ...SYSTEM_FILES.flatMap(bindIfPresent),
-    ...['--proc', '/proc', '--dev', '/dev', '--size', String(TMP_BYTES), '--tmpfs', '/tmp', '--dir', '/tmp/home'],
+    ...['--proc', '/proc', '--dev', '/dev'],
+    // Files here live in memory, so every place that can be written has a size.
+    ...['/dev/shm', '/tmp'].flatMap((path) => ['--size', String(TMP_BYTES), '--tmpfs', path]),
+    ...['--remount-ro', '/dev', '--dir', '/tmp/home'],
     ...mounts(request),
     ...['--remount-ro', '/', '--chdir', request.cwd, '--clearenv'],
     // Set here rather than on bwrap itself, which a variable such as LD_PRELOAD would reach outside the sandbox.

@@ -78,7 +78,13 @@ test('the macOS profile never holds a path as text, and lets inner rules win', (
   const { profile, paths } = seatbeltProfile(
     request('', { writable: [work], hidden: [`${work}/data`], noSurvivors: true }),
   );
-  expect(profile).not.toMatch(/allow default|process-fork|network/);
+  expect(profile).not.toMatch(/allow default|process-fork|network|allow[^(]* sysctl-read\)/);
+  expect(profile).toContain('(deny process-info* sysctl-read)');
   expect(paths.indexOf(`${work}/data`)).toBeGreaterThan(paths.indexOf(work));
   expect(profile).toContain(`(deny file-read-data file-write* (subpath (param "P${paths.indexOf(`${work}/data`)}")))`);
+});
+
+test('every place in memory that can be written has a size', async () => {
+  const script = 'echo > /dev/null && ! touch /dev/new && touch /dev/shm/new && df -m --output=size /dev/shm /tmp';
+  expect((await run(script)).stdout.match(/\d+/g)).toEqual(['512', '512']);
 });

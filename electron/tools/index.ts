@@ -29,12 +29,20 @@ export function createTools(deps: Foundation & { sandbox: Sandbox; python: Pytho
   const mcp = createMcp(servers, env);
   const provided = new Map([['model_request', models.tool]]);
   let registry: Promise<Registry> | undefined;
+  let known: string[] | undefined;
 
   const secretValues = (): string[] => [
     ...models.secretValues(),
     ...searchSecrets(env),
     ...servers.all().flatMap(({ name }) => Object.values(servers.secretsOf(name))),
   ];
+
+  /** Read once for all that is journaled in one go, which may be thousands of values. */
+  function currentSecrets(): string[] {
+    if (!known) queueMicrotask(() => (known = undefined));
+    known ??= secretValues();
+    return known;
+  }
 
   async function toolsOf(server: McpServer, secrets?: Secrets): Promise<McpTool[]> {
     return (await mcp.reach(server, secrets)).tools.map(({ name, description }) => ({ name, description }));
@@ -53,7 +61,7 @@ export function createTools(deps: Foundation & { sandbox: Sandbox; python: Pytho
     provide(tools) {
       for (const [name, tool] of Object.entries(tools)) provided.set(name, tool);
     },
-    redact: (value) => redact(value, secretValues()),
+    redact: (value) => redact(value, currentSecrets()),
     servers: async () => servers.all(),
     serverTools: async ({ name }) => toolsOf(servers.named(name)),
     // Only a server that answers is kept. Its old secrets are not, since its address may have changed.

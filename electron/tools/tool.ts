@@ -33,13 +33,20 @@ export interface ToolOutcome {
   binding?: JsonObject;
 }
 
+export interface RunOptions {
+  signal: AbortSignal;
+  idempotencyKey: string;
+  /** Takes the binding as soon as it is known, so that an attempt that fails keeps it too. */
+  onBinding?(binding: JsonObject): void;
+}
+
 /** A call whose arguments were accepted, and which has changed nothing yet. */
 export interface PreparedCall {
   need?: Need;
   repeatable: boolean;
   preview(): Promise<Preview>;
   /** A `Failure` is a known outcome, unless its code is `unknown_outcome`. Any other error is an unknown one. */
-  run(options: { signal: AbortSignal; idempotencyKey: string }): Promise<ToolOutcome>;
+  run(options: RunOptions): Promise<ToolOutcome>;
 }
 
 export interface Tool {

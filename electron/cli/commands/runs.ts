@@ -4,12 +4,14 @@ import type { ConsentDecision, Run, RunStatus, RunSummary } from '#shared/contra
 import { Failure, isFailure } from '#shared/failure';
 import { isJsonObject, type Json } from '#shared/json';
 import type { Runs } from '../../engine';
+import { summaryJson } from '../../engine/run-json';
 import { followRun, stepLine } from '../follow';
 import { addExamples } from '../help';
 import { printable } from '../printable';
-import { runReply, summaryJson } from '../run-reply';
+import { runReply } from '../run-reply';
 import { EXIT, type Session } from '../session';
 import { table } from '../table';
+import { allowLeadingConfig } from './leading-config';
 import { addRunCommand } from './run';
 import { type JsonArgument, parseAbilities, parseCount, parseJson } from './run-arguments';
 
@@ -29,6 +31,7 @@ const CALL_HELP = 'the key of the call, when several are waiting';
 
 export function addRunCommands(program: Command, session: Session): void {
   addRunCommand(program, session);
+  allowLeadingConfig(program);
   const group = program.command('runs').description('look at runs, answer them and move them on');
   addExamples(
     group,

@@ -41,7 +41,7 @@ async function describeChild(
   { program: reference, input, fromCatalog }: ChildRequest,
 ): Promise<NewRun> {
   const { programs, terms, lineage } = run;
-  if (lineage.length > LIMITS.childDepth) {
+  if (lineage.length >= LIMITS.childDepth) {
     throw new Failure('too_deep', `Calling "${reference}" would pass the limit of ${LIMITS.childDepth} nested runs.`);
   }
   const caller = closureOf(run.program.snapshot).find(({ dependencies }) => dependencies.has(reference));
@@ -60,6 +60,7 @@ async function describeChild(
     terms: {
       ...terms,
       ceiling: terms.ceiling.filter((ability) => abilities.includes(ability)),
+      profile: terms.profile ?? new Map(Object.entries(terms.childProfiles ?? {})).get(snapshot.name) ?? null,
       // A standing grant belongs to the code that was pinned, and this code was not part of it.
       standing: fromCatalog ? undefined : terms.standing,
     },
@@ -70,7 +71,7 @@ async function describeChild(
 function outcomeOf(run: ActiveRun, call: OpenCall, request: ChildRequest, child: RunRow, overdue: boolean): Outcome {
   const { id: runId, program, digest, revision = null } = child;
   const { output = null, error } = run.ledger.values(runId);
-  const binding = { digest, revision };
+  const binding = { handler: `program:${program}`, digest, revision };
   if (child.status === 'completed') return { value: { runId, digest, output }, binding };
   if (call.stopped === 'cancelled') throw stopFailure(call.stopped);
   if (child.status === 'failed' && error) {

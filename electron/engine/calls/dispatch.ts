@@ -25,6 +25,7 @@ export async function dispatch(
     timers.push(setTimeout(action, Math.min(ms, LONGEST_TIMER_MS)));
   let abortedBy: StopCause | 'timeout' | undefined;
   let giveUp = (): void => {};
+  let binding: Outcome['binding'];
 
   function abort(cause: StopCause | 'timeout'): void {
     abortedBy ??= cause;
@@ -41,15 +42,19 @@ export async function dispatch(
   try {
     return await new Promise<Outcome>((resolve, reject) => {
       giveUp = reject;
-      prepared.run({ signal: controller.signal, idempotencyKey: call.identity.idempotencyKey }).then(resolve, reject);
+      const { idempotencyKey } = call.identity;
+      prepared
+        .run({ signal: controller.signal, idempotencyKey, onBinding: (known) => (binding = known) })
+        .then(resolve, reject);
     });
   } catch (error) {
     if (abortedBy === 'dropped') throw stopFailure(abortedBy);
     const late = timeoutFailure('It did not finish', request.timeoutMs);
-    if (abortedBy === 'timeout') return repeatable ? { error: toFailureRecord(late) } : { unknown: late.message };
-    if (abortedBy) return { error: stoppedMidway(abortedBy, repeatable) };
+    if (abortedBy === 'timeout')
+      return repeatable ? { error: toFailureRecord(late), binding } : { unknown: late.message };
+    if (abortedBy) return { error: stoppedMidway(abortedBy, repeatable), binding };
     const known = repeatable || (isFailure(error) && error.code !== 'unknown_outcome');
-    return known ? { error: toFailureRecord(error) } : { unknown: messageOf(error) };
+    return known ? { error: toFailureRecord(error), binding } : { unknown: messageOf(error) };
   } finally {
     call.onStop = undefined;
     for (const timer of timers) clearTimeout(timer);

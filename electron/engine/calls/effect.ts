@@ -1,6 +1,6 @@
 import type { Preview } from '#shared/contract/runs';
 import { Failure, toFailureRecord } from '#shared/failure';
-import type { Json } from '#shared/json';
+import type { Json, JsonObject } from '#shared/json';
 import type { EffectRequest } from '#shared/run-context';
 import { toolDeclaration } from '#shared/tools/declarations';
 import type { Need, ToolScope } from '../../tools/tool';
@@ -18,17 +18,19 @@ const RETRIED = new Failure('unknown_outcome', 'The outcome stayed unknown, and 
 export async function performEffect(run: ActiveRun, call: OpenCall, request: EffectRequest): Promise<Outcome> {
   const { previous } = call;
   let approved = fromColumn<Preview>(previous?.approved ?? null);
+  let binding = fromColumn<JsonObject>(previous?.binding ?? null);
   let doubt = previous?.status === 'uncertain' ? fromColumn<StepWait>(previous.wait) : undefined;
   for (;;) {
     if (doubt) {
       call.waitFor(doubt, approved);
       const { as, result } = await awaitResolution(call);
-      if (as === 'done') return { value: result, binding: { resolvedBy: 'person' } };
+      if (as === 'done') return { value: result, binding: { ...binding, resolvedBy: 'person' } };
       if (as === 'fail') throw new Failure('marked_failed', `A person marked "${call.identity.label}" as failed.`);
       call.abandon(RETRIED);
     }
     const permit = await obtainPermit(run, call, request, approved);
     approved = permit.approved;
+    binding = { policy: permit.policy };
     const result = await attempt(run, call, permit);
     if (!('unknown' in result)) return result;
     const step = {
@@ -87,9 +89,14 @@ async function obtainPermit(
     const prepared = await run.prepare(request, scope).catch(asKnownFailure);
     const { need } = prepared;
     checkCeiling(scope.ceiling, tool, need?.ability);
-    if (!need || scope.isGranted(need))
-      return { prepared, policy: need ? `${need.ability}: granted` : 'no consent needed' };
-    const preview = run.tools.redact(await prepared.preview().catch(asKnownFailure));
+    if (!need) return { prepared, policy: 'no consent needed' };
+    const show = async (): Promise<Preview> => run.tools.redact(await prepared.preview().catch(asKnownFailure));
+    if (scope.isGranted(need)) {
+      // Kept for the case that its outcome is lost. A diff that nobody asked to see is too dear, and the arguments serve.
+      const isKept = !prepared.repeatable && (approved !== undefined || need.ability !== 'write');
+      return { prepared, approved: isKept ? await show() : undefined, policy: `${need.ability}: granted` };
+    }
+    const preview = await show();
     if (toColumn(preview) === toColumn(approved))
       return { prepared, approved, policy: `${need.ability}: approved once` };
 
@@ -102,7 +109,7 @@ async function obtainPermit(
 async function attempt(run: ActiveRun, call: OpenCall, permit: Permit): Promise<Outcome | Unknown> {
   const { prepared, approved, policy } = permit;
   call.throwIfStopped();
-  call.record({ status: 'running', unsafe: !prepared.repeatable, approved });
+  call.record({ status: 'running', unsafe: !prepared.repeatable, approved, binding: { policy } });
   await run.writer.durable();
   if (call.stopped === 'dropped') call.abandon(Failure.from(INTERRUPTED));
   call.throwIfStopped();

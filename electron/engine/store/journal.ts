@@ -1,7 +1,7 @@
 import { addUsage } from '#shared/agents/usage';
 import type { Preview, Step, StepStatus, Usage } from '#shared/contract/runs';
 import { Failure } from '#shared/failure';
-import type { Json } from '#shared/json';
+import type { Json, JsonObject } from '#shared/json';
 import type { Place } from '#shared/run-context';
 import type { Database } from '../../store/database';
 import { fromColumn, toColumn } from '../values';
@@ -31,6 +31,8 @@ export interface Progress {
   unsafe?: boolean;
   approved?: Preview;
   childRunId?: string;
+  /** What is known of its binding so far, which stays if it never gets an outcome. */
+  binding?: JsonObject;
 }
 
 /** A call's latest attempt, as the run's last owner left it. */
@@ -78,8 +80,8 @@ export function openJournal(db: Database, writer: Writer, runId: string, lineage
       const number = place.background ? --lastBackground : ++last;
       write(
         `INSERT INTO steps (run_id, number, attempt, kind, key, label, tool, node, idempotency_key, input,
-           input_digest, compensating, started_at, status, unsafe, wait, approved, child_run_id)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+           input_digest, compensating, started_at, status, unsafe, wait, approved, child_run_id, binding)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
         ...[runId, number, attempt, kind],
         ...[place.key, label, tool, place.node, idempotencyKey, input].map(toColumn),
         ...[inputDigest, place.compensating ? 1 : 0, Date.now(), ...progressColumns(progress)],
@@ -88,7 +90,8 @@ export function openJournal(db: Database, writer: Writer, runId: string, lineage
     },
     update({ number }, progress) {
       write(
-        `UPDATE steps SET status = ?, unsafe = ?, wait = ?, approved = ?, child_run_id = ?, reply = NULL
+        `UPDATE steps SET status = ?, unsafe = ?, wait = ?, approved = ?, child_run_id = ?,
+           binding = coalesce(?, binding), reply = NULL
          WHERE run_id = ? AND number = ?`,
         ...[...progressColumns(progress), runId, number],
       );
@@ -98,7 +101,7 @@ export function openJournal(db: Database, writer: Writer, runId: string, lineage
       const fired = number < 0 && !error;
       write(
         `UPDATE steps SET number = ?, status = ?, turn = ?, finished_at = ?,
-           output = ?, error = ?, usage = ?, binding = ?, artifacts = ?
+           output = ?, error = ?, usage = ?, binding = coalesce(?, binding), artifacts = ?
          WHERE run_id = ? AND number = ?`,
         ...[fired ? ++last : number, statusOf(outcome), turn ?? null, Date.now()],
         ...[error ? undefined : value, error, usage, binding, artifacts].map(toColumn),
@@ -111,8 +114,15 @@ export function openJournal(db: Database, writer: Writer, runId: string, lineage
   };
 }
 
-function progressColumns({ status, unsafe, wait, approved, childRunId }: Progress): (string | number | null)[] {
-  return [status, unsafe ? 1 : 0, toColumn(wait), toColumn(approved), childRunId ?? null];
+function progressColumns({
+  status,
+  unsafe,
+  wait,
+  approved,
+  childRunId,
+  binding,
+}: Progress): (string | number | null)[] {
+  return [status, unsafe ? 1 : 0, toColumn(wait), toColumn(approved), childRunId ?? null, toColumn(binding)];
 }
 
 export function statusOf({ error }: Outcome): StepStatus {

@@ -15,6 +15,8 @@ export interface Terms {
   /** The code digest whose standing grants apply. A run that nobody started by hand has none. */
   standing?: string;
   profile: Json;
+  /** By name, the profiles saved for the programs that it can call. One applies where the caller has none. */
+  childProfiles?: Record<string, Json>;
   useDefaultModel: boolean;
   unconfined: boolean;
 }

@@ -77,7 +77,7 @@ CREATE TABLE steps (
   usage TEXT,
   wait TEXT,
   reply TEXT,
-  approved TEXT, -- the preview to which a person consented
+  approved TEXT, -- the preview of what was consented to
   binding TEXT,
   artifacts TEXT,
   error TEXT,

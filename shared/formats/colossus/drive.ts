@@ -86,8 +86,8 @@ async function startWithRetry(run: Run, step: StepOf<'tool' | 'agent'>, scope: S
   try {
     return await start(run, step, scope, place);
   } catch (error) {
-    // A person who marked an uncertain effect as failed chose that over retrying it.
-    const retryable = isKnownFailure(error) && error.code !== 'marked_failed';
+    // A person who refused an effect, or marked an uncertain one as failed, chose that over retrying it.
+    const retryable = isKnownFailure(error) && error.code !== 'denied' && error.code !== 'marked_failed';
     if (!step.idempotency || !retryable || run.spent === run.workflow.stepBudget) throw error;
     return start(run, step, scope, { ...place, key: `${place.key}#retry`, label: `${place.label} (retry)` });
   }

@@ -53,3 +53,15 @@ test('any text gives diagnostics rather than a crash', () => {
     { seed: 1 },
   );
 });
+
+test('background calls hold nothing up, and a scripted one comes only when nothing else can happen', async () => {
+  const context = scriptedContext({ stop: ['now'] });
+  const order = [];
+  void context.sleep({ key: 'limit', background: true }, 1).then(() => order.push('limit'));
+  void context.signal({ key: 'never', background: true }, { type: 'never' });
+  void context.signal({ key: 'stop', background: true }, { type: 'stop' }).then(() => order.push('stop'));
+  void context.sleep({ key: 'nap' }, 9000).then(() => order.push('nap'));
+  void context.ask({ key: 'gate' }, { kind: 'approval', prompt: '' });
+  await expect(context.stuck).rejects.toThrow('No reply is left for "gate". Add');
+  expect(order).toEqual(['nap', 'stop']);
+});

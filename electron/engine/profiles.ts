@@ -1,0 +1,15 @@
+import type { Snapshot } from '#shared/formats/format';
+import type { Tools } from '../tools';
+import type { Terms } from './store/runs';
+import { closureOf } from './store/snapshots';
+
+/** The sandbox profiles that a run keeps. `yaml` stands in for the one that is saved for the program. */
+export async function pinProfiles(
+  tools: Pick<Tools, 'pinProfile'>,
+  snapshot: Snapshot,
+  yaml?: string,
+): Promise<Pick<Terms, 'profile' | 'childProfiles'>> {
+  const names = closureOf(snapshot).map(({ name }) => name);
+  const saved = await Promise.all(names.slice(1).map(async (name) => [name, await tools.pinProfile(name)]));
+  return { profile: await tools.pinProfile(snapshot.name, yaml), childProfiles: Object.fromEntries(saved) };
+}
