@@ -40,7 +40,7 @@ test('a schedule is added from its program, previewed, tried, edited, paused and
   await dialog.getByLabel('Time', { exact: true }).fill('02:45');
   await dialog.getByLabel('Time zone').selectOption('Asia/Tokyo');
   for (const name of ['Sat', 'Sun']) await dialog.getByRole('button', { name }).click();
-  await expect(preview.getByRole('listitem')).toHaveText(Array(5).fill(/^[^S].*02:45 GMT\+9/));
+  await expect(preview.getByRole('listitem')).toHaveText(Array(5).fill(/^[^S].*02:45$/));
   await dialog.getByRole('button', { name: 'Add trigger' }).click();
   await expect(dialog.getByLabel('Title')).toBeFocused();
   await expectAccessible(page);
@@ -58,6 +58,9 @@ test('a schedule is added from its program, previewed, tried, edited, paused and
   await goTo(page, 'Triggers');
   await expect((await choose(page, 'Edit')).getByLabel('Title')).toHaveValue('Good morning');
   await dialog.getByLabel('Repeat').selectOption('At an interval');
+  await dialog.getByLabel('Every').fill('0');
+  await dialog.getByRole('button', { name: 'Save' }).click();
+  await expect(dialog.getByRole('alert')).toHaveText([/An interval is/, /An interval is/]);
   await dialog.getByLabel('Every').fill('3');
   await dialog.getByRole('button', { name: 'Save' }).click();
   await expect(pane).toContainText('Every 3 hours');

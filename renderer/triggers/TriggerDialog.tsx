@@ -1,4 +1,4 @@
-import { useIsMutating, useQuery } from '@tanstack/react-query';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { SavedTrigger, TriggerDetail } from '#shared/contract/triggers';
 import { api } from '../api/client';
@@ -12,7 +12,7 @@ import { ErrorNotice, Notice } from '../ui/Notice';
 import { KindPicker, SubscriptionFields } from './RuleFields';
 import { draftOf, type RuleDraft, ruleOf } from './rule-draft';
 import { ScheduleFields } from './ScheduleFields';
-import { FORM_ID, SAVING, TriggerForm } from './TriggerForm';
+import { FORM_ID, TriggerForm } from './TriggerForm';
 
 type Props = {
   /** The program to start with. */
@@ -33,7 +33,10 @@ export function TriggerDialog({ program: first = '', editing, onSaved, onClose }
   const { data: program, error } = useQuery(
     api.catalog.use.queryOptions({ input: { name: reference }, enabled: name !== '' }),
   );
-  const saving = useIsMutating({ mutationKey: SAVING }) > 0;
+  // The answer may hold a secret, so it is not left in the cache.
+  const save = useMutation(
+    api.triggers.save.mutationOptions({ onSuccess: onSaved, gcTime: 0, meta: { inline: true } }),
+  );
 
   const change = (edit: Partial<RuleDraft>): void => setDraft({ ...draft, ...edit });
   const rule = ruleOf(draft, editing?.rule);
@@ -43,14 +46,20 @@ export function TriggerDialog({ program: first = '', editing, onSaved, onClose }
         {program && `Pins ${name} at ${shortHash(program.revision ?? program.digest)}`}
       </p>
       <Button onClick={onClose}>Cancel</Button>
-      <Button type="submit" form={FORM_ID} variant="primary" disabled={!program} busy={saving}>
+      <Button type="submit" form={FORM_ID} variant="primary" disabled={!program} busy={save.isPending}>
         {editing ? 'Save' : 'Add trigger'}
       </Button>
     </>
   );
 
   return (
-    <Dialog wide title={editing ? `Edit ${editing.id}` : 'New trigger'} footer={footer} onClose={onClose}>
+    <Dialog
+      wide
+      title={editing ? `Edit ${editing.id}` : 'New trigger'}
+      error={save.error}
+      footer={footer}
+      onClose={onClose}
+    >
       <div className="space-y-4">
         {!editing && (
           <div className="grid grid-cols-[minmax(0,1fr)_auto] items-end gap-3">
@@ -82,7 +91,13 @@ export function TriggerDialog({ program: first = '', editing, onSaved, onClose }
         {rule.kind === 'schedule' && <ScheduleFields draft={draft} onChange={change} rule={rule} />}
         {rule.kind === 'subscription' && <SubscriptionFields draft={draft} onChange={change} />}
         <ErrorNotice title="It cannot be used now" error={error} />
-        {program && <TriggerForm key={name} {...{ program, reference, rule, editing, onSaved }} />}
+        {program && (
+          <TriggerForm
+            key={name}
+            {...{ program, reference, rule, editing }}
+            onSubmit={(request) => save.isPending || save.mutate(request)}
+          />
+        )}
       </div>
     </Dialog>
   );

@@ -1,38 +1,33 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { flushSync } from 'react-dom';
 import type { UsableProgram } from '#shared/contract/catalog';
-import { type SavedTrigger, type TriggerDetail, type TriggerRequest, triggerId } from '#shared/contract/triggers';
+import { type TriggerDetail, type TriggerRequest, triggerId } from '#shared/contract/triggers';
 import { api } from '../api/client';
 import { usePreflight } from '../chat/Preflight';
 import { Field } from '../ui/Field';
 import { FolderField } from '../ui/FolderField';
 import { Form } from '../ui/form/SchemaForm';
 import { Input } from '../ui/Input';
-import { ErrorNotice } from '../ui/Notice';
 import { Grants } from './Grants';
 import { InputFields, inputDraftOf, readInput } from './InputFields';
 
 export const FORM_ID = 'trigger-form';
-export const SAVING = api.triggers.save.mutationKey();
 
 type Props = {
   program: UsableProgram;
   reference: string;
   rule: TriggerRequest['rule'];
   editing?: TriggerDetail;
-  onSaved(saved: SavedTrigger): void;
+  onSubmit(request: TriggerRequest): void;
 };
 
 /** The part of a trigger that depends on its program. */
-export function TriggerForm({ program, reference, rule, editing, onSaved }: Props): ReactNode {
+export function TriggerForm({ program, reference, rule, editing, onSubmit }: Props): ReactNode {
   const { description, abilities } = program;
   const last = useQuery(api.runs.lastInput.queryOptions({ input: { program: description.name } })).data;
   const home = useQuery(api.system.info.queryOptions()).data?.homeFolder;
   const taken = useQuery(api.triggers.list.queryOptions({ input: { kind: rule.kind } })).data?.map(({ id }) => id);
-  const save = useMutation(
-    api.triggers.save.mutationOptions({ onSuccess: onSaved, gcTime: 0, meta: { inline: true } }),
-  );
   const preflight = usePreflight(program);
   const [typedId, setTypedId] = useState(editing?.id);
   const [folder, setFolder] = useState(editing?.workdir);
@@ -51,10 +46,10 @@ export function TriggerForm({ program, reference, rule, editing, onSaved }: Prop
   function submit(form: HTMLFormElement): void {
     flushSync(() => setAttempted(true));
     if (errors.size > 0 || idError || folderError) form.querySelector<HTMLElement>('[aria-invalid=true]')?.focus();
-    else if (!save.isPending) {
+    else {
       const enabled = !editing || editing.enabled || editing.blockedReason !== undefined;
       const request = { id, program: reference, rule, input: value, workdir, allow, ...preflight.choices };
-      save.mutate({ ...request, enabled, replace: editing !== undefined });
+      onSubmit({ ...request, enabled, replace: editing !== undefined });
     }
   }
 
@@ -87,16 +82,9 @@ export function TriggerForm({ program, reference, rule, editing, onSaved }: Prop
       <Grants abilities={abilities} allow={allow} onChange={setAllow} />
       {preflight.notices}
       {preflight.choices.useDefaultModel && <p className="text-muted">Its runs will use the default model.</p>}
-      {save.error && (
-        <div ref={reveal}>
-          <ErrorNotice title="The trigger was not saved" error={save.error} />
-        </div>
-      )}
     </Form>
   );
 }
-
-const reveal = (element: HTMLElement | null): void => void element?.scrollIntoView({ block: 'nearest' });
 
 function freeId(name: string, taken: string[] = []): string {
   const stem = (name.toLowerCase().match(/[a-z0-9]+/g) ?? ['trigger']).join('-').slice(0, 100);

@@ -5,6 +5,7 @@ import type { Ability } from '#shared/abilities';
 import type { SavedTrigger, Trigger, TriggerDetail } from '#shared/contract/triggers';
 import { api, client } from '../api/client';
 import { usePrograms } from '../programs/catalog';
+import { showProgram } from '../programs/Filters';
 import { Facts, Mono } from '../runs/Facts';
 import { RawValue } from '../runs/Value';
 import { ABILITY_INFO } from '../ui/Abilities';
@@ -42,7 +43,8 @@ export function TriggerPane({ trigger, onSaved }: Props): ReactNode {
           <h2 className="truncate font-semibold text-lg tracking-tight">{id}</h2>
           <p className="text-muted wrap-anywhere">{trigger.summary}</p>
         </div>
-        <span className="mr-1.5 flex">
+        <span className="mr-1.5 flex items-center gap-2 text-faint text-xs">
+          <span aria-hidden>{enabled ? 'On' : 'Off'}</span>
           <Switch aria-label="Enabled" checked={enabled} onCheckedChange={(on) => toggle.mutate(on)} />
         </span>
         <Menu trigger={<Button variant="ghost" icon={Ellipsis} aria-label="More actions" />}>
@@ -105,13 +107,21 @@ export function TriggerPane({ trigger, onSaved }: Props): ReactNode {
 
 function Details({ trigger }: { trigger: TriggerDetail }): ReactNode {
   const { rule, program, allow, input, upcoming, endpoint } = trigger;
-  const latest = usePrograms().find(({ name }) => name === program.name)?.revision;
+  const listed = usePrograms().find(({ name }) => name === program.name);
+  const latest = listed?.revision;
   const asked = grantable(program.abilities).filter((ability) => !allow.includes(ability));
   const labels = (abilities: Ability[]): string => abilities.map((each) => ABILITY_INFO[each].label).join(', ');
   const facts = {
     Program: (
       <span className="flex flex-wrap items-center gap-x-2 gap-y-1">
-        {program.name}
+        <button
+          type="button"
+          disabled={!listed}
+          className="rounded-sm text-left enabled:hover:underline"
+          onClick={() => showProgram(listed?.id)}
+        >
+          {program.name}
+        </button>
         <Badge>Pinned at {shortHash(program.revision ?? program.digest)}</Badge>
         {latest && latest !== program.revision && <Badge tone="warning">A newer revision exists</Badge>}
       </span>

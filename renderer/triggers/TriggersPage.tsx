@@ -48,7 +48,11 @@ export function TriggersPage({ program }: { program?: string }): ReactNode {
   );
   return (
     <>
-      <PageHeader title="Triggers" detail={<span className="text-faint tabular-nums">{query.data?.length || ''}</span>}>
+      <PageHeader
+        parent={{ label: 'Abilities' }}
+        title="Triggers"
+        detail={<span className="text-faint tabular-nums">{query.data?.length || ''}</span>}
+      >
         {query.data?.length !== 0 && add('secondary')}
       </PageHeader>
       <Loaded query={query}>

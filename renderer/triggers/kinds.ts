@@ -12,10 +12,14 @@ export const keyOf = ({ kind, id }: TriggerAddress): string => `${kind}:${id}`;
 export const zoneOf = (rule: Rule): string | undefined =>
   rule.kind === 'schedule' && rule.timing.kind !== 'interval' ? rule.timing.timezone : undefined;
 
-/** In the schedule's own zone, whose name shows where the clocks change. */
+const offsetAt = (time: number, timeZone?: string): string | undefined =>
+  new Intl.DateTimeFormat('en', { timeZone, timeZoneName: 'longOffset' }).formatToParts(time).at(-1)?.value;
+
+/** In the schedule's own zone, which is named only on the far side of a clock change. */
 export function formatSlot(time: number, timeZone?: string): string {
   const year = new Date(time).getFullYear() === new Date().getFullYear() ? undefined : 'numeric';
   const day = { weekday: 'short', year, month: 'short', day: 'numeric' } as const;
-  const clock = { hour: '2-digit', minute: '2-digit', hourCycle: 'h23', timeZoneName: 'short' } as const;
+  const timeZoneName = offsetAt(time, timeZone) === offsetAt(Date.now(), timeZone) ? undefined : 'short';
+  const clock = { hour: '2-digit', minute: '2-digit', hourCycle: 'h23', timeZoneName } as const;
   return new Date(time).toLocaleString(undefined, { ...day, ...clock, timeZone });
 }
