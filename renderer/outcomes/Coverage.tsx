@@ -22,7 +22,7 @@ export function CoverageSummary({ comparison, noun }: { comparison: Comparison; 
   const days = (ms: number): string => formatCount(ms / DAY_MS, 'day');
   const meanings = {
     healthy: 'That is enough to go by; it does not mean that the results are good.',
-    insufficient: `To go by them, at least ${policy.minimumConcluded} and at least ${100 - policy.maximumUnresolvedBasisPoints / 100}% need one.`,
+    insufficient: `Comparing needs verdicts on at least ${formatCount(policy.minimumConcluded, noun)}, and on ${100 - policy.maximumUnresolvedBasisPoints / 100}% of all.`,
     stale: `Some have waited more than ${days(policy.maximumLagMs)} for one.`,
   };
   return (

@@ -45,7 +45,7 @@ export function RunCard({ runId }: { runId: string }): ReactNode {
       <div className="space-y-4 px-4 py-3.5 empty:hidden">
         <RunState run={run} />
       </div>
-      {run.finishedAt && (
+      {(run.status === 'completed' || run.status === 'failed') && (
         <footer className="px-4 py-1.5">
           <RunOutcomes run={run} />
         </footer>

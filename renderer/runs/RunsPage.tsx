@@ -83,7 +83,7 @@ export function RunsPage(): ReactNode {
                   <li key={run.id} className="flex items-center gap-1.5 border-b pl-4 hover:bg-hover">
                     <Checkbox
                       aria-label={`Select this run of ${run.program}`}
-                      className="mb-0.75 has-disabled:invisible"
+                      className="mb-0.75"
                       disabled={!isDeletable(run)}
                       checked={ticked.has(run.id)}
                       onChange={() => toggle(run.id)}

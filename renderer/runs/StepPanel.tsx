@@ -17,7 +17,7 @@ import { Artifacts } from './Artifacts';
 import { Attempts } from './Attempts';
 import { Facts, Mono, usageFacts } from './Facts';
 import { RerunDialog } from './RerunDialog';
-import { RawValue, ValueActions } from './Value';
+import { Value, ValueActions } from './Value';
 import { WaitCard, waitKey } from './waits/WaitCard';
 
 export function StepPanel({ run, number }: { run: Run; number: number }): ReactNode {
@@ -53,7 +53,7 @@ export function StepPanel({ run, number }: { run: Run; number: number }): ReactN
               value !== undefined &&
               value !== null && (
                 <Section key={title} title={title} action={<ValueActions value={value} name={`step-${number}`} />}>
-                  <RawValue value={value} />
+                  <Value value={value} literal />
                 </Section>
               ),
           )}

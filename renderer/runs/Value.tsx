@@ -30,13 +30,13 @@ type ValueProps = {
 
 /** A value for reading: text as Markdown, and an object member by member. */
 export function Value({ value, literal, depth = 0 }: ValueProps & { depth?: number }): ReactNode {
-  const members = isJsonObject(value) ? Object.entries(value) : [];
+  const members = membersOf(value);
   const isListed = members.length > 0 && members.length <= MOST_LISTED_MEMBERS && depth < MOST_LISTED_LEVELS;
   if (!isListed) return <Member value={value} literal={literal} />;
   return (
-    <dl className="grid grid-cols-[fit-content(9rem)_minmax(0,1fr)] items-baseline gap-x-5 gap-y-2">
+    <dl className="grid grid-cols-[fit-content(9rem)_minmax(0,1fr)] items-baseline gap-x-5 gap-y-1.5">
       {members.map(([name, member]) => {
-        const nests = isJsonObject(member) && Object.keys(member).length > 0;
+        const nests = membersOf(member).length > 0;
         return (
           <div key={name} className="contents">
             <dt className={clsx('text-faint wrap-anywhere', nests && 'col-span-2')}>{name}</dt>
@@ -50,13 +50,23 @@ export function Value({ value, literal, depth = 0 }: ValueProps & { depth?: numb
   );
 }
 
+/** A list of objects is numbered; any other list reads well enough as JSON. */
+function membersOf(value: Json): [string, Json][] {
+  if (isJsonObject(value)) return Object.entries(value);
+  return Array.isArray(value) && value.every(isJsonObject) ? value.map((item, index) => [`${index + 1}`, item]) : [];
+}
+
 function Member({ value, literal }: ValueProps): ReactNode {
   const text = asText(value);
   if (text === '' || text === '{}') return <span className="text-faint">Empty</span>;
   if (typeof value === 'string' && !literal) return <Markdown text={text} />;
   const isLong = text.length > MOST_INLINE_CHARACTERS[typeof value === 'string' ? 'text' : 'json'];
   if (isLong || text.includes('\n')) return <RawValue value={value} />;
-  return <span className={clsx('wrap-anywhere', typeof value !== 'string' && 'font-mono text-xs')}>{text}</span>;
+  return (
+    <span className={clsx('whitespace-pre-wrap wrap-anywhere', typeof value !== 'string' && 'font-mono text-xs')}>
+      {text}
+    </span>
+  );
 }
 
 export function ValueActions({ value, name }: { value: Json; name: string }): ReactNode {

@@ -13,7 +13,10 @@ export function Drawing({ layout, progress }: { layout: GraphLayout; progress?: 
   const arrow = useId();
   const [whole, setWhole] = useState(false);
   const statuses = progress?.statuses;
-  const followed = nodes.find(({ id }) => isUnderWay(statuses?.get(id))) ?? nodes[0];
+  // Kept between steps, when no node is under way, so that the view does not jump back to the start.
+  const [followed, setFollowed] = useState(nodes[0]?.id);
+  const current = nodes.find(({ id }) => isUnderWay(statuses?.get(id)))?.id ?? followed;
+  if (current !== followed) setFollowed(current);
   const size = whole ? { maxHeight: '100%' } : { minWidth: width * SMALLEST_SCALE };
   return (
     <div className="relative h-full">
@@ -41,7 +44,7 @@ export function Drawing({ layout, progress }: { layout: GraphLayout; progress?: 
           ))}
           {edges.map((edge) => edge.label && <EdgeLabel key={edge.id} edge={edge} />)}
           {nodes.map((node) => (
-            <Node key={node.id} node={node} progress={progress} followed={node === followed && !whole} />
+            <Node key={node.id} node={node} progress={progress} followed={node.id === followed && !whole} />
           ))}
         </svg>
       </figure>

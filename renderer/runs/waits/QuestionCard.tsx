@@ -25,11 +25,7 @@ export function QuestionCard({ wait, from }: WaitProps<'question'>): ReactNode {
   return (
     <Frame {...heading} from={from} until={wait.until}>
       <Markdown text={prompt} />
-      {details !== undefined && details !== null && (
-        <div className="border-y py-3">
-          <Value value={details} literal={typeof details === 'string'} />
-        </div>
-      )}
+      {details !== undefined && details !== null && <Value value={details} literal={typeof details === 'string'} />}
       {kind === 'approval' ? (
         <Verdict pending={isPending} onAnswer={answer} />
       ) : (

@@ -8,6 +8,9 @@ import { QuestionCard } from './QuestionCard';
 import { SignalDialog } from './SignalDialog';
 import { UncertainCard } from './UncertainCard';
 
+/** A card for a shorter one would only flicker. */
+const SHORTEST_SHOWN_TIMER_MS = 3000;
+
 export const waitKey = ({ runId, key, kind }: Wait): string => `${runId} ${kind} ${key}`;
 
 /** One thing that a run waits for, with the controls that end the wait. */
@@ -22,6 +25,7 @@ export function WaitCard({ wait, from }: WaitProps<Wait['kind']>): ReactNode {
     case 'signal':
       return <SignalCard wait={wait} from={from} />;
     case 'timer':
+      if ((wait.until ?? Infinity) - wait.since < SHORTEST_SHOWN_TIMER_MS) return null;
       return <Frame icon={Timer} title="Waiting for a timer" from={from} until={wait.until} />;
   }
 }
