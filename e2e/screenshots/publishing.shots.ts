@@ -10,7 +10,8 @@ test('editor and revisions', async ({ app }) => {
   await expect(output(page)).toContainText('Published packing_list at');
   await shoot(app, page, 'editor');
 
-  await append(page, 'README.md', '\nBlank lines are left out.\n');
+  await append(page, 'README.md', '');
+  await page.keyboard.type('\nBlank lines are left out.\n');
   await expect(fileRow(page, 'README.md')).toHaveAccessibleName(/Unsaved/);
   await press(page, 'Publish');
   await confirm(page, 'Replace');

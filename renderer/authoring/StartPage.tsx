@@ -27,7 +27,7 @@ export function StartPage(): ReactNode {
   const recent = useQuery(api.authoring.recent.queryOptions());
   return (
     <>
-      <PageHeader title="Author" />
+      <PageHeader title="Author" parent={{ label: 'Abilities' }} />
       <div className="min-h-0 flex-1 overflow-y-auto">
         <div className="mx-auto max-w-3xl space-y-8 px-6 py-8">
           <div className="grid grid-cols-3 gap-3">

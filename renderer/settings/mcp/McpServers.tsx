@@ -90,7 +90,7 @@ function ServerRow({ server }: { server: McpServer }): ReactNode {
 function ToolList({ tools }: { tools: McpTool[] }): ReactNode {
   return (
     <details className="-mt-1.5 ml-7 text-xs">
-      <summary className="w-fit rounded-sm text-muted marker:text-faint">{formatCount(tools.length, 'tool')}</summary>
+      <summary className="w-fit disclosure text-muted">{formatCount(tools.length, 'tool')}</summary>
       <dl className="wrap-anywhere">
         {tools.map(({ name, description }) => (
           <div key={name} className="mt-1.5">

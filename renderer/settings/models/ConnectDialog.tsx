@@ -41,7 +41,7 @@ export function ConnectDialog({ provider, keyStorage, onClose }: ConnectDialogPr
   );
   return (
     <FormDialog
-      title={`Connect ${label}`}
+      title={label}
       description="The connection is tested first, and saved only if it works."
       action="Connect"
       onSubmit={connect}

@@ -85,7 +85,7 @@ function ModelNames({ names }: { names?: string[] }): ReactNode {
   if (names.length === 0) return <p className="ml-7 text-warning text-xs">It has no models. Load one, then test it.</p>;
   return (
     <details className="-mt-1.5 ml-7 text-xs">
-      <summary className="w-fit rounded-sm text-muted marker:text-faint">{formatCount(names.length, 'model')}</summary>
+      <summary className="w-fit disclosure text-muted">{formatCount(names.length, 'model')}</summary>
       <ul className="mt-1 columns-2 font-mono text-muted wrap-anywhere">
         {names.map((name) => (
           <li key={name}>{name}</li>
