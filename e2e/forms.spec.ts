@@ -101,6 +101,14 @@ test('the Enter that confirms composed text sends, submits and opens nothing', a
   expect(await allRuns(app)).toEqual([]);
 });
 
+test('a result that is taller than the window shows from its start', async ({ app }) => {
+  const lines = Array.from({ length: 200 }, (_, index) => `Line ${index + 1}`);
+  const page = await openWith(app, {}, [], [{ id: 'text', type: 'emit', value: lines.join('\n\n') }]);
+  await runButton(await openForm(page, 'echo')).click();
+  await expect(runCard(page, 'echo')).toContainText('Line 200');
+  await expect(runCard(page, 'echo').getByText('Completed')).toBeInViewport();
+});
+
 test('a run is cancelled from its card', async ({ app }) => {
   const page = await openWith(app, {}, [], [{ id: 'ask', type: 'approval', prompt: 'Go ahead?' }]);
   await runButton(await openForm(page, 'echo')).click();

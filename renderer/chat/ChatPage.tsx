@@ -1,6 +1,6 @@
 import { skipToken, useQuery } from '@tanstack/react-query';
 import { X } from 'lucide-react';
-import { type ReactNode, useEffect, useRef } from 'react';
+import { type ReactNode, useRef } from 'react';
 import { useStore } from 'zustand';
 import { api } from '../api/client';
 import { useNavigation } from '../app/navigation';
@@ -15,6 +15,7 @@ import { Composer } from './Composer';
 import { opener } from './chats';
 import { MessageView } from './MessageView';
 import type { Opening } from './opener';
+import { Transcript } from './Transcript';
 import { Welcome } from './Welcome';
 
 export function ChatPage({ id }: { id?: string }): ReactNode {
@@ -55,41 +56,6 @@ export function ChatPage({ id }: { id?: string }): ReactNode {
         replying={messages.some((message) => message.kind === 'assistant' && message.streaming)}
       />
     </>
-  );
-}
-
-/** How near the end, in pixels, still counts as reading the latest message. */
-const NEAR_END = 48;
-
-/** Goes to each new message, and follows one that grows unless the reader has scrolled up. */
-function Transcript({ length, children }: { length: number; children: ReactNode }): ReactNode {
-  const scroller = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    const box = scroller.current;
-    if (!box?.firstElementChild || length === 0) return;
-    let height = 0;
-    const observer = new ResizeObserver(() => {
-      const wasAtEnd = height - box.scrollTop - box.clientHeight < NEAR_END;
-      height = box.scrollHeight;
-      if (!wasAtEnd) return;
-      box.scrollTop = height;
-      // A form taller than the window must not carry the field being typed in out of view.
-      if (box.contains(document.activeElement)) document.activeElement?.scrollIntoView({ block: 'nearest' });
-    });
-    observer.observe(box.firstElementChild);
-    return () => observer.disconnect();
-  }, [length]);
-  return (
-    <div
-      ref={scroller}
-      role="log"
-      aria-label="Messages"
-      // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
-      tabIndex={0}
-      className="relative mb-3 min-h-0 flex-1 scroll-py-24 overflow-y-auto px-6 -outline-offset-2"
-    >
-      <div className="mx-auto max-w-180 space-y-5 pt-6 pb-3">{children}</div>
-    </div>
   );
 }
 
