@@ -85,6 +85,7 @@ test('the macOS profile never holds a path as text, and lets inner rules win', (
 });
 
 test('every place in memory that can be written has a size', async () => {
-  const script = 'echo > /dev/null && ! touch /dev/new && touch /dev/shm/new && df -m --output=size /dev/shm /tmp';
+  const script =
+    'echo > /dev/null && ! touch /dev/new && touch /dev/shm/new && df -m --output=size /dev/shm /tmp | tail -n 2';
   expect((await run(script)).stdout.match(/\d+/g)).toEqual(['512', '512']);
 });
