@@ -111,7 +111,9 @@ test('a process over three formats is killed as it waits, takes its signal, and 
     await page.getByRole('tab', { name: 'Outcomes' }).click();
     const group = (name: string) => region(page, 'Verdicts').getByRole('listitem', { name });
     await expect(group(first.revision.slice(0, 7))).toContainText('1 positive');
-    await expect(group(second.revision.slice(0, 7))).toHaveText(/1 cancelled\s*Insufficient\s*1 without outcome$/);
+    await expect(group(second.revision.slice(0, 7))).toHaveText(
+      /1 cancelled\s*Insufficient coverage\s*1 without outcome$/,
+    );
     await expect(region(page, 'Coverage')).toContainText(/Insufficient.*1 of 1 run/);
     await expectAccessible(page);
     await page.getByLabel('Compare').selectOption('model');

@@ -13,8 +13,9 @@ const STATUSES: Record<Coverage['status'], { label: string; tone: Tone }> = {
   unavailable: { label: 'Unavailable', tone: 'danger' },
 };
 
+/** Always with its noun: "Healthy" alone, beside a revision, would be taken for a verdict. */
 export function CoverageBadge({ coverage: { status } }: { coverage: Coverage }): ReactNode {
-  return <Badge tone={STATUSES[status].tone}>{STATUSES[status].label}</Badge>;
+  return <Badge tone={STATUSES[status].tone}>{STATUSES[status].label} coverage</Badge>;
 }
 
 export function CoverageSummary({ comparison, noun }: { comparison: Comparison; noun: string }): ReactNode {
@@ -27,9 +28,7 @@ export function CoverageSummary({ comparison, noun }: { comparison: Comparison; 
   };
   return (
     <section aria-label="Coverage" className="rounded-lg border bg-sunken px-3 py-2.5">
-      <h2 className="flex items-center gap-2 font-medium">
-        Coverage <CoverageBadge coverage={coverage} />
-      </h2>
+      <CoverageBadge coverage={coverage} />
       <p className="mt-1 text-muted">
         {coverage.status === 'unavailable'
           ? coverage.error

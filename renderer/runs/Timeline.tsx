@@ -51,7 +51,7 @@ export function Timeline({ runId, count, selected, onSelect }: TimelineProps): R
       aria-label="Timeline"
       aria-activedescendant={selected && steps.has(selected) ? `${id}-${selected}` : undefined}
       tabIndex={0}
-      className="@container min-h-0 flex-1 overflow-y-auto px-1.5 -outline-offset-2"
+      className="group @container min-h-0 flex-1 overflow-y-auto px-1.5 -outline-offset-2 has-aria-selected:outline-none"
       onKeyDown={moveSelection}
       onScroll={({ currentTarget: { scrollTop, scrollHeight, clientHeight } }) => {
         following.current = scrollHeight - scrollTop - clientHeight < ROW_HEIGHT;
@@ -73,7 +73,7 @@ export function Timeline({ runId, count, selected, onSelect }: TimelineProps): R
               aria-setsize={count}
               className={clsx(
                 'absolute inset-x-0 flex cursor-default items-center gap-2 rounded-md px-2 outline-none',
-                number === selected ? 'bg-active' : 'hover:bg-hover',
+                number === selected ? 'bg-active ring-accent ring-inset group-focus-visible:ring-2' : 'hover:bg-hover',
               )}
               style={{ top: start, height: ROW_HEIGHT }}
               onClick={() => onSelect(number)}
