@@ -16,7 +16,7 @@ export const GRPC = {
 export interface Link {
   client: Client;
   /** Bounds a request in time, and turns its errors into failures that name the server. */
-  call<Result>(request: () => Promise<Result>): Promise<Result>;
+  call<Result>(request: () => Promise<Result>, deadlineMs?: number): Promise<Result>;
   /** The workers that have lately asked this queue for work. */
   workers(taskQueue: string): Promise<string[]>;
   close(): Promise<void>;
@@ -52,8 +52,8 @@ export function openLink(server: TemporalServer, apiKey: string | undefined): Li
     interceptors: [],
     channelArgs: { 'grpc.max_reconnect_backoff_ms': 1_000, 'grpc.use_local_subchannel_pool': 1 },
   });
-  const call: Link['call'] = (request) =>
-    connection.withDeadline(Date.now() + DEADLINE_MS, request).catch((error) => {
+  const call: Link['call'] = (request, deadlineMs = DEADLINE_MS) =>
+    connection.withDeadline(Date.now() + deadlineMs, request).catch((error) => {
       throw explain(server, error);
     });
   return {

@@ -1,5 +1,4 @@
 import type { Ability } from '#shared/abilities';
-import type { RunStatus } from '#shared/contract/runs';
 import { Failure, type FailureRecord } from '#shared/failure';
 import type { Json } from '#shared/json';
 import type { ReceivedSignal } from '#shared/run-context';
@@ -21,7 +20,7 @@ const KiB = 1024;
 export const INLINE = {
   /** One call's arguments, result or answer. */
   valueBytes: 512 * KiB,
-  /** All that a workflow starts with: the snapshot, the input and the journal so far. */
+  /** One page of entries, or all that a workflow starts with: the snapshot, the input and the journal so far. */
   startBytes: 1536 * KiB,
 } as const;
 
@@ -70,19 +69,6 @@ export type Mail =
   | { kind: 'signal'; runId: string; signal: ReceivedSignal }
   /** The last of each delivery. */
   | { kind: 'standing'; grants: Grant[]; cancelling: string[]; nudges: number };
-
-export type PageRequest = { after: number; offset: number };
-
-/** A slice of the JSON text of some entries, the oldest that are newer than the request's `after`. */
-export interface Page {
-  text: string;
-  /** Of the whole text. */
-  length: number;
-  /** Slices belong together only if they have the same one. */
-  tag: string;
-  /** With the newest entries: the status of each run that has not ended. */
-  live?: { heard: number; revision: number; statuses: Record<string, RunStatus> };
-}
 
 /** A payload with this metadata never goes to the blob folder, which its reader may not have. */
 export const KEEP_INLINE = 'repertoire-inline';

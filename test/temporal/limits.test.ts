@@ -9,8 +9,8 @@ import { failsWith, logOf, requestFor, runOf, settle } from '../runs';
 import { from, step } from '../workflows';
 import { clientOf, newQueue, operatorOf, ownServer, startWorker } from './team';
 
-/** More than Temporal takes in one request, with characters of every width. */
-const LARGE = 'a"é茶😀\n'.repeat(400_000);
+/** More than Temporal takes in one payload, with characters of every width. */
+const LARGE = 'a"é茶😀\n'.repeat(200_000);
 
 const copier = () => python('copier', 'text = read_text("large.txt")', 'write("copy.txt", text)', 'return text');
 

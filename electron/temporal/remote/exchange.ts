@@ -6,12 +6,17 @@ import {
   WorkflowNotFoundError,
 } from '@temporalio/client';
 import { Failure, messageOf } from '#shared/failure';
+import { decodeText } from '#shared/text';
 import { type RunRow, readRun } from '../../engine/store/runs';
 import type { Database } from '../../store/database';
 import { GRPC, grpcCause, type Link } from '../connection';
-import { MAIL_SIGNAL, PAGE_QUERY, type Page, type PageRequest, WORKFLOW } from '../protocol';
+import { decodePage, type Page, type PageRequest } from '../pages';
+import { MAIL_SIGNAL, PAGE_QUERY, WORKFLOW } from '../protocol';
 import { type Mirror, noWorker, residenceOf } from './mirror';
 import { mailFor, ticketFor } from './outbox';
+
+/** Long enough for a worker to replay a full history first. */
+const QUERY_MS = 60_000;
 
 /** All the traffic between one root run's mirror and its workflow. Each step may be taken twice. */
 export interface Exchange {
@@ -66,41 +71,46 @@ export function createExchange(db: Database, mirror: Mirror, link: Link, id: str
     if (!hasBegun) await link.call(() => handle.terminate('Cancelled before any worker took it.'));
   }
 
-  function query(request: PageRequest): Promise<Page> {
-    return link.call(() =>
-      handle.query<Page, [PageRequest]>(PAGE_QUERY, request).catch((error) => {
+  async function query(request: PageRequest): Promise<Page> {
+    const ask = (): Promise<Uint8Array> =>
+      handle.query<Uint8Array, [PageRequest]>(PAGE_QUERY, request).catch((error) => {
         const { code, details = messageOf(error) } = grpcCause(error) ?? {};
         if (code === GRPC.deadlineExceeded || /no poller/i.test(details)) throw noWorker(residence);
         if (code === GRPC.unavailable) throw error;
         throw new Failure('worker_fault', `A worker cannot go on with the run: ${details}`);
-      }),
-    );
+      });
+    return decodePage(await link.call(ask, QUERY_MS));
   }
 
-  async function readPages(given?: Page): Promise<void> {
-    for (let first = given; ; first = undefined) {
-      const after = first ? 0 : mirror.progress(id).revision;
-      let page = first ?? (await query({ after, offset: 0 }));
-      let { text } = page;
+  const apply = (json: Uint8Array, { live }: Page): void => mirror.apply(id, JSON.parse(decodeText(json)), live);
+
+  async function readPages(): Promise<void> {
+    for (;;) {
+      const after = mirror.progress(id).revision;
+      let page = await query({ after, offset: 0 });
       const { tag, length } = page;
-      while (text.length < length && page.tag === tag) {
-        page = await query({ after, offset: text.length });
-        text += page.text;
+      let json = page.slice;
+      while (json.length < length && page.tag === tag) {
+        page = await query({ after, offset: json.length });
+        json = Buffer.concat([json, page.slice]);
       }
       if (page.tag !== tag) continue;
-      mirror.apply(id, JSON.parse(text), page.live);
+      apply(json, page);
       if (page.live) return;
     }
   }
 
-  /** Nothing, if the workflow was ended from outside. */
-  function lastWords(): Promise<Page | undefined> {
-    return link.call(() =>
+  async function readResult(): Promise<void> {
+    const result: Uint8Array | null = await link.call(() =>
       handle.result().catch((error) => {
-        if (!(error instanceof WorkflowFailedError)) throw error;
-        return error.cause instanceof ApplicationFailure ? error.cause.details?.[0] : undefined;
+        if (error instanceof WorkflowFailedError && error.cause instanceof ApplicationFailure)
+          return error.cause.details?.[0];
+        throw error;
       }),
     );
+    const page = result && decodePage(result);
+    if (page) apply(page.slice, page);
+    else await readPages();
   }
 
   function endFromOutside(how: string): void {
@@ -111,17 +121,16 @@ export function createExchange(db: Database, mirror: Mirror, link: Link, id: str
   async function pull(): Promise<void> {
     const { status, runId, historyLength, raw } = await link.call(() => handle.describe());
     const history = `${runId} ${historyLength}`;
-    if (status.name === 'RUNNING' || status.name === 'CONTINUED_AS_NEW') {
+    const isOpen = status.name === 'RUNNING' || status.name === 'CONTINUED_AS_NEW';
+    if (isOpen) {
       const { notice, history: seen } = mirror.progress(id);
       if (history === seen && notice === null) return;
       // A query would only wait out its deadline.
       if (raw.pendingWorkflowTask && (await link.workers(residence.taskQueue)).length === 0) throw noWorker(residence);
       await readPages();
-    } else {
-      const page = await lastWords();
-      if (page) await readPages(page);
-      else endFromOutside(`Its workflow was ended on Temporal, as ${status.name}.`);
-    }
+    } else if (status.name === 'COMPLETED' || status.name === 'FAILED') await readResult();
+    // This finds nothing to end where the run has told of its own ending.
+    if (!isOpen) endFromOutside(`Its workflow was ended on Temporal, as ${status.name}.`);
     mirror.note(id, { history, notice: null });
   }
 

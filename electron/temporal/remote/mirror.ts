@@ -10,7 +10,8 @@ import { readStep, type StepRow, type StepWait } from '../../engine/store/steps'
 import { fromColumn } from '../../engine/values';
 import type { Foundation } from '../../foundation';
 import type { SqlValue } from '../../store/database';
-import { type Entry, folderQueue, type Page } from '../protocol';
+import type { Page } from '../pages';
+import { type Entry, folderQueue } from '../protocol';
 
 /** The `remote` column of a run. */
 export type Residence = { server: TemporalServer; taskQueue: string };

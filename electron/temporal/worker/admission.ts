@@ -1,7 +1,5 @@
 import { Failure } from '#shared/failure';
 import { contentDigest } from '../../catalog/digest';
-import type { Terms } from '../../engine/store/runs';
-import type { Profile } from '../../tools/profile/profile';
 import type { LocalActivities } from '../activities';
 import { unpackSnapshots } from '../packing';
 import { PROTOCOL, usesFolder } from '../protocol';
@@ -19,7 +17,12 @@ export function admitting(post: Post): Pick<LocalActivities, 'admit'> {
             'This run and its worker come from different versions of Repertoire. Update the older one.',
           );
         }
-        checkTerms(post, terms);
+        if (usesFolder(terms.ceiling) && !post.hasFolder) {
+          throw new Failure(
+            'bad_workdir',
+            'The run needs a working folder, and was sent to a task queue that has none.',
+          );
+        }
         const snapshots = unpackSnapshots(snapshot, bytes);
         const altered = snapshots.find(({ source, digest }) => contentDigest(source) !== digest);
         if (altered) {
@@ -37,18 +40,6 @@ export function admitting(post: Post): Pick<LocalActivities, 'admit'> {
         };
       }),
   };
-}
-
-function checkTerms({ hasFolder, trustProfiles }: Post, terms: Terms): void {
-  if (usesFolder(terms.ceiling) && !hasFolder) {
-    throw new Failure('bad_workdir', 'The run needs a working folder, and was sent to a task queue that has none.');
-  }
-  const profile = terms.profile as Profile | null;
-  // A command would inherit the variables that it names, and could read the folders of its programs.
-  if (profile && !trustProfiles && profile.environment.length + profile.executables.length > 0) {
-    const cause = `The sandbox profile "${profile.profile}" names programs or variables of the worker's machine.`;
-    throw new Failure('profile_denied', `${cause} A worker accepts that only with --trust-profiles.`);
-  }
 }
 
 /** A driver may know which models are preferred and which providers have a key, but never the key. */

@@ -9,6 +9,7 @@ import { type Dispatched, dispatch } from '../../engine/calls/dispatch';
 import { checkCeiling, isGranted } from '../../engine/consent';
 import type { Outcome } from '../../engine/store/steps';
 import { digestOf } from '../../engine/values';
+import type { Profile } from '../../tools/profile/profile';
 import type { PreparedCall, ToolScope } from '../../tools/tool';
 import type { Activities, Authority, LocalActivities } from '../activities';
 import { answer, oversize, type Post } from './post';
@@ -35,7 +36,15 @@ export function effects(post: Post): Activities & Pick<LocalActivities, 'prepare
     throw new Failure('beyond_ceiling', `${cause} Its operator can add it to --ceiling.`);
   }
 
+  /** A command would inherit the variables that a profile names, and could read the folders of its programs. */
+  function checkProfile(profile: Profile | null): void {
+    if (!profile || post.trustProfiles || profile.environment.length + profile.executables.length === 0) return;
+    const cause = `The sandbox profile "${profile.profile}" names programs or variables of the worker's machine.`;
+    throw new Failure('profile_denied', `${cause} A worker accepts that only with --trust-profiles.`);
+  }
+
   async function prepare({ tool, args }: EffectRequest, authority: Authority): Promise<PreparedCall> {
+    checkProfile(authority.terms.profile as Profile | null);
     checkCeilings(authority, tool, toolDeclaration(tool)?.ability);
     const prepared = await tools.prepare(tool, args, scopeOf(authority));
     checkCeilings(authority, tool, prepared.need?.ability);

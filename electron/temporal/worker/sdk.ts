@@ -35,9 +35,11 @@ async function load(workflowsPath: string): Promise<Loaded> {
   return { sdk, workflowBundle };
 }
 
-/** A program's failure is its run's result, and no trouble of the worker's. */
+/** A program's failure is its run's result, and a payload near the limit is meant. Neither is the worker's trouble. */
+const EXPECTED = /^(Workflow failed$|\[TMPRL1103\].*warning limit)/;
+
 function log({ level, message, meta = {} }: WorkerSdk.LogEntry): void {
-  if (message === 'Workflow failed') return;
+  if (EXPECTED.test(message)) return;
   const parts = [new Date().toISOString(), level, meta.workflowId, message, meta.error && `(${messageOf(meta.error)})`];
   process.stderr.write(`${parts.filter(Boolean).join(' ')}\n`);
 }

@@ -33,7 +33,7 @@ export async function keepHistoryShort(
   await until(() => traffic.idle || isFull());
   await nextTurn();
   if (hasEnded(book)) return;
-  const ticket: Ticket = { ...book.loose, entries: [...book.entries()] };
+  const ticket = ticketOf(book);
   const fits = hasBlobs ? sizeOf(ticket) <= JOURNAL_BYTES : sizeOf(ticket) + bytes.length <= INLINE.startBytes;
   if (fits && traffic.idle) await continueAsNew(ticket, bytes);
 
@@ -47,6 +47,18 @@ export async function keepHistoryShort(
     `The run's journal is larger than ${limit}. Split the work into several runs.`,
   );
 }
+
+/**
+ * Each query of a closed workflow replays it. So a run that has ended, with a journal of many pages, moves to one last
+ * history in which there is nothing to replay.
+ */
+export async function shedHistory(book: Book): Promise<void> {
+  const ticket = { ...ticketOf(book), snapshot: [] };
+  const size = sizeOf(ticket);
+  if (size > INLINE.startBytes && size <= JOURNAL_BYTES) await continueAsNew(ticket, new Uint8Array());
+}
+
+const ticketOf = (book: Book): Ticket => ({ ...book.loose, entries: [...book.entries()] });
 
 function isFull(): boolean {
   const { historyLength, historySize } = workflowInfo();

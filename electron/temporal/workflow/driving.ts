@@ -1,5 +1,5 @@
 import type { RunStatus } from '#shared/contract/runs';
-import { Failure, isFailure, toFailureRecord } from '#shared/failure';
+import { Failure, toFailureRecord } from '#shared/failure';
 import type { ActiveRun } from '../../engine/calls/call';
 import type { Programs } from '../../engine/programs';
 import { createSession, diverged } from '../../engine/session';
@@ -33,8 +33,12 @@ export interface Driving {
   fail(error: unknown): void;
 }
 
-export const failed = (error: unknown): Ending =>
-  isFailure(error, 'cancelled') ? { status: 'cancelled' } : { status: 'failed', error: toFailureRecord(error) };
+/** A program that cancels itself gives its reason as data, and that is worth keeping. */
+export function failed(cause: unknown): Ending {
+  const error = toFailureRecord(cause);
+  if (error.code !== 'cancelled') return { status: 'failed', error };
+  return { status: 'cancelled', error: error.data === undefined ? undefined : error };
+}
 
 export function drive(around: Surroundings, runId: string, program: ActiveRun['program']): Driving {
   const { book, traffic, admission } = around;

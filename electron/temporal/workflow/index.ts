@@ -11,10 +11,11 @@ import {
   workflowInfo,
 } from '@temporalio/workflow';
 import { unpackSnapshots } from '../packing';
-import { MAIL_SIGNAL, type Mail, PAGE_QUERY, type PageRequest, type Ticket } from '../protocol';
+import type { PageRequest } from '../pages';
+import { MAIL_SIGNAL, type Mail, PAGE_QUERY, type Ticket } from '../protocol';
 import { openBook } from './book';
-import { hasEnded, keepHistoryShort } from './continuing';
-import { readPage, receiveMail } from './messages';
+import { hasEnded, keepHistoryShort, shedHistory } from './continuing';
+import { inlinePayload, readPage, receiveMail } from './messages';
 import { createTraffic, local } from './traffic';
 import { createTree } from './tree';
 
@@ -22,31 +23,38 @@ import { createTree } from './tree';
 const shielded = <Result>(work: () => Result | Promise<Result>): Promise<Result> =>
   CancellationScope.nonCancellable(async () => work());
 
-/** However it ends, it gives the first page of its entries, so that a short run can be read with no worker. */
-export async function repertoireRun(ticket: Ticket, bytes: Uint8Array): Promise<RawValue> {
+/** However it ends, it gives its entries if they fit in one page, so that they can be read with no worker. */
+export async function repertoireRun(ticket: Ticket, bytes: Uint8Array): Promise<RawValue | null> {
   const { workflowId: id } = workflowInfo();
   const book = openBook(id, ticket);
   const traffic = createTraffic();
   const tree = createTree(book, traffic);
   setHandler(defineSignal<[Mail]>(MAIL_SIGNAL), (mail) => void shielded(() => receiveMail(book, tree, mail)));
-  setHandler(defineQuery<RawValue, [PageRequest]>(PAGE_QUERY), (request) => readPage(book, tree, request));
+  setHandler(defineQuery<RawValue, [PageRequest]>(PAGE_QUERY), (request) =>
+    inlinePayload(readPage(book, tree, request)),
+  );
   CancellationScope.current().cancelRequested.catch(() => shielded(() => tree.advance(() => book.requestCancel(id))));
 
-  await shielded(async () => {
+  async function driveToTheEnd(): Promise<void> {
+    let hasBlobs = false;
     try {
       const { protocol, snapshot } = ticket;
       const { terms } = book.values(id);
       const admission = await traffic.ask(0, () => local.admit({ protocol, terms, snapshot }, bytes));
+      ({ hasBlobs } = admission);
       tree.start(unpackSnapshots(snapshot, bytes), admission);
-      await keepHistoryShort(book, traffic, bytes, admission.hasBlobs);
+      await keepHistoryShort(book, traffic, bytes, hasBlobs);
     } catch (error) {
       if (error instanceof ContinueAsNew) throw error;
       tree.fail(error);
       await condition(() => hasEnded(book));
     }
-  });
+    if (hasBlobs) await shedHistory(book);
+  }
+  if (!hasEnded(book)) await shielded(driveToTheEnd);
 
-  const page = readPage(book, tree, { after: 0, offset: 0 });
+  const first = readPage(book, tree, { after: 0, offset: 0 });
+  const page = first.live && first.slice.length === first.length ? inlinePayload(first) : null;
   const { status } = book.run(id);
   if (status === 'completed') return page;
   const { code = status, message = 'The run was cancelled.' } = book.values(id).error ?? {};

@@ -10,15 +10,18 @@ const UNFINISHED = {
   turn: null,
   finished_at: null,
   usage: null,
-  binding: null,
   artifacts: null,
   error: null,
   output: null,
 };
 
-const progressColumns = ({ status, unsafe, wait, approved, childRunId }: Progress) => ({
+const progressColumns = ({ status, unsafe, wait, approved, childRunId, binding }: Progress, earlier?: StepRow) => ({
   ...{ status, unsafe: unsafe ? 1 : 0, wait: toColumn(wait), reply: null },
-  ...{ approved: toColumn(approved), child_run_id: childRunId ?? null },
+  ...{
+    approved: toColumn(approved),
+    child_run_id: childRunId ?? null,
+    binding: toColumn(binding) ?? earlier?.binding ?? null,
+  },
 });
 
 /** It makes the same rows as the journal in SQLite, so a mirror can store them as they are. */
@@ -47,14 +50,18 @@ export function openJournal(book: Book, runId: string): Journal {
       });
       return { number, attempt };
     },
-    update: (step, progress) => book.writeStep(stepOf(step), progressColumns(progress)),
+    update: (step, progress) => book.writeStep(stepOf(step), progressColumns(progress, stepOf(step))),
     close(step, outcome, turn) {
       const { value = null, error, usage, binding, artifacts } = outcome;
       const fired = step.number < 0 && !error;
       book.writeStep(stepOf(step), {
         ...{ number: fired ? ++last : step.number, status: statusOf(outcome), turn: turn ?? null },
         ...{ finished_at: Date.now(), output: error ? null : toColumn(value), error: toColumn(error) },
-        ...{ usage: toColumn(usage), binding: toColumn(binding), artifacts: toColumn(artifacts) },
+        ...{
+          usage: toColumn(usage),
+          binding: toColumn(binding) ?? stepOf(step).binding,
+          artifacts: toColumn(artifacts),
+        },
       });
       if (usage) charge(usage);
     },

@@ -1,10 +1,9 @@
 import { defaultPayloadConverter, RawValue } from '@temporalio/common';
-import { type Entry, KEEP_INLINE, type Mail, type Page, type PageRequest } from '../protocol';
+import { encodeText } from '#shared/text';
+import { encodePage, type Page, type PageRequest } from '../pages';
+import { type Entry, INLINE, KEEP_INLINE, type Mail } from '../protocol';
 import type { Book } from './book';
 import type { Tree } from './tree';
-
-/** At three bytes each, this many still fit in one payload. */
-const PAGE_CHARACTERS = 400_000;
 
 export function receiveMail(book: Book, tree: Tree, mail: Mail): void {
   const { loose } = book;
@@ -26,7 +25,7 @@ export function receiveMail(book: Book, tree: Tree, mail: Mail): void {
   tree.advance(() => unfinished);
 }
 
-export function readPage(book: Book, tree: Tree, { after, offset }: PageRequest): RawValue {
+export function readPage(book: Book, tree: Tree, { after, offset }: PageRequest): Page {
   const texts: string[] = [];
   let characters = 0;
   let last: Entry | undefined;
@@ -34,18 +33,21 @@ export function readPage(book: Book, tree: Tree, { after, offset }: PageRequest)
     if (entry.revision <= after) continue;
     const text = JSON.stringify(entry);
     characters += text.length + 1;
-    if (last && characters >= PAGE_CHARACTERS) break;
+    if (last && characters >= INLINE.startBytes) break;
     texts.push(text);
     last = entry;
   }
-  const whole = `[${texts.join(',')}]`;
+  const whole = encodeText(`[${texts.join(',')}]`);
   const isNewest = !last || last.revision === book.revision;
-  const page: Page = {
-    text: whole.slice(offset, offset + PAGE_CHARACTERS),
+  return {
+    slice: whole.subarray(offset, offset + INLINE.startBytes),
     length: whole.length,
     tag: `${texts.length} up to ${last?.revision}`,
     live: isNewest ? { heard: book.loose.heard, revision: book.revision, statuses: tree.statuses() } : undefined,
   };
-  const { metadata, data } = defaultPayloadConverter.toPayload(page);
+}
+
+export function inlinePayload(page: Page): RawValue {
+  const { metadata, data } = defaultPayloadConverter.toPayload(encodePage(page));
   return RawValue.fromPayload({ data, metadata: { ...metadata, [KEEP_INLINE]: Uint8Array.of(1) } });
 }
