@@ -54,7 +54,7 @@ export function Browser({ programs, selectedId }: { programs: ProgramSummary[]; 
 
   return (
     <div className="flex min-h-0 flex-1">
-      <div className="flex w-[34%] min-w-64 max-w-96 shrink-0 flex-col border-r">
+      <div className="flex w-[34%] min-w-62 max-w-96 shrink-0 flex-col border-r">
         <div className="space-y-1.5 border-b p-2.5 pb-1.5">
           <SearchInput
             autoFocus

@@ -28,7 +28,7 @@ export function DetailTabs({ program }: { program: ProgramDetail }): ReactNode {
   return (
     <Tabs
       label="About this program"
-      listClassName="px-5 @max-lg:gap-3 @max-lg:text-xs"
+      listClassName="px-5 @max-lg:gap-2.5 @max-lg:text-xs"
       value={tab}
       onChange={setTab}
       tabs={[
