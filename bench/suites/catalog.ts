@@ -19,15 +19,15 @@ function walk(folder: string, visit: (file: string) => unknown): void {
 
 /** Binds the checkout in an empty data folder, while listing as the window does. */
 async function listFirst(
-  { client, until, probe }: App,
+  { client, catalog, until, probe }: App,
   path: string,
 ): Promise<Record<'all' | 'first' | 'stall', number>> {
-  const starters = (await client.catalog.refresh()).programs.length;
+  const starters = (await catalog({ refresh: true })).programs.length;
   await probe('watch');
   const start = performance.now();
   let first: number | undefined;
   const listed = until(async () => {
-    const { programs, scanning } = await client.catalog.list();
+    const { programs, scanning } = await catalog();
     if (programs.length > starters) first ??= performance.now() - start;
     return !scanning && programs.length === starters + COUNT && programs;
   });
@@ -53,14 +53,14 @@ async function firstListing(checkout: string): Promise<Result[]> {
   ];
 }
 
-async function refreshes({ client }: App, checkout: string): Promise<Result[]> {
+async function refreshes({ client, catalog }: App, checkout: string): Promise<Result[]> {
   await client.sources.bindFolder({ path: checkout });
   const file = join(
     checkout,
     'team0',
     readdirSync(join(checkout, 'team0')).find((name) => name.endsWith('.oaf')) ?? '',
   );
-  const refresh = (): Promise<number> => timed(() => client.catalog.refresh());
+  const refresh = (): Promise<number> => timed(() => catalog({ refresh: true }));
   const { unchanged, changed, stats } = await interleave({
     unchanged: refresh,
     changed() {

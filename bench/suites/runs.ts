@@ -63,8 +63,8 @@ async function atRest(): Promise<Result[]> {
   await withHost(async ({ runs }) => {
     for (let count = 0; count < HISTORY; count++) await runs.settled((await runs.start(request)).id);
   }, home);
-  return withApp(async ({ client, probe }) => {
-    await Promise.all([client.catalog.refresh(), client.runs.list({}), client.runs.inbox(), client.system.watch()]);
+  return withApp(async ({ client, catalog, probe }) => {
+    await Promise.all([catalog({ refresh: true }), client.runs.list({}), client.runs.inbox(), client.system.watch()]);
     const before = await probe('report');
     await delay(IDLE_MS);
     const after = await probe('report');

@@ -5,6 +5,8 @@ import type { Readable } from 'node:stream';
 import { createORPCClient } from '@orpc/client';
 import { RPCLink } from '@orpc/client/websocket';
 import { WebSocket } from 'ws';
+import { applyPatches } from '#shared/catalog-patch';
+import type { Edition } from '#shared/contract/catalog';
 import type { Client } from '#shared/contract/index';
 import type { Run, StartRequest } from '#shared/contract/runs';
 import { CLI, ENVIRONMENT } from './commands';
@@ -16,6 +18,8 @@ export interface App {
   home: string;
   url: string;
   client: Client;
+  /** Brings a copy of the catalog up to date, as the window does. */
+  catalog(options?: { refresh: boolean }): Promise<Edition>;
   /** Resolves with the first answer of `look` that is not false. It looks again whenever the host reports a change. */
   until<Found>(look: () => Promise<Found | false>): Promise<Found>;
   /** Rejects unless the run ends, or waits, with that status. */
@@ -38,6 +42,12 @@ export async function startApp(home = scratchFolder()): Promise<App> {
   const websocket = new WebSocket(url.replace('http', 'ws').replace('#', 'rpc?'));
   const client: Client = createORPCClient(new RPCLink({ websocket: websocket as never }));
 
+  let held: Edition | undefined;
+  async function catalog(options?: { refresh: boolean }): Promise<Edition> {
+    held = await applyPatches(held, await client.catalog.patches({ since: held?.edition, ...options }));
+    return held;
+  }
+
   async function until<Found>(look: () => Promise<Found | false>): Promise<Found> {
     for await (const _changes of await client.system.watch()) {
       const found = await look();
@@ -59,6 +69,7 @@ export async function startApp(home = scratchFolder()): Promise<App> {
     home,
     url,
     client,
+    catalog,
     until,
     reaches,
     complete: async (request) => reaches((await client.runs.start(request)).id, 'completed'),

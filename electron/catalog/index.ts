@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
-import type { catalog, ProgramDetail } from '#shared/contract/catalog';
+import type { catalog, Catalog as Listing, ProgramDetail } from '#shared/contract/catalog';
 import type { Service } from '#shared/contract/procedure';
 import { Failure } from '#shared/failure';
 import type { Formats } from '../formats';
 import type { Foundation } from '../foundation';
 import { contentDigest } from './digest';
+import { createPatcher } from './editions';
 import type { Entry } from './entries';
 import { fileText } from './file-text';
 import { createPinner, notInCatalog, type Pinner } from './pin';
@@ -17,6 +18,9 @@ import { createViews, type View } from './view';
 export type { PinnedProgram } from './pin';
 
 export interface Catalog extends Service<typeof catalog>, Pick<Pinner, 'locate' | 'draftOf' | 'check'> {
+  list(): Promise<Listing>;
+  /** Rejects when the scan fails, and `list` keeps the last good catalog. */
+  refresh(): Promise<Listing>;
   /** Freezes a usable program, or the one at a path, with its dependencies. Rejects with what stands in the way. */
   pin: Pinner['pin'];
   /** The whole catalog, once every source has been scanned. */
@@ -33,6 +37,7 @@ export function createCatalog(deps: Foundation & { formats: Formats }): Catalog 
   const { db, events, formats, resident } = deps;
   const scopes = createScopes(deps);
   const views = createViews(deps, scopes);
+  const patcher = createPatcher();
   const { pin, locate, draftOf, check } = createPinner({
     db,
     formats,
@@ -58,6 +63,14 @@ export function createCatalog(deps: Foundation & { formats: Formats }): Catalog 
     if (!resident) return settled();
     await finishKilledPublish();
     return views.current();
+  }
+
+  const list = async (): Promise<Listing> => (await soFar()).listing;
+
+  async function refresh(): Promise<Listing> {
+    const { listing } = await settled(true);
+    if (listing.error) throw new Failure('refresh_failed', listing.error);
+    return listing;
   }
 
   async function find(reference: string): Promise<Target> {
@@ -100,11 +113,10 @@ export function createCatalog(deps: Foundation & { formats: Formats }): Catalog 
     detail,
     settled: () => settled(),
     rescan: scopes.rescan,
-    list: async () => (await soFar()).listing,
-    async refresh() {
-      const { listing } = await settled(true);
-      if (listing.error) throw new Failure('refresh_failed', listing.error);
-      return listing;
+    list,
+    refresh,
+    async *patches(request) {
+      yield* patcher(await (request.refresh ? refresh() : list()), request.since);
     },
     show: async ({ id }) => detail(await find(id)),
     async readFile({ id, path }) {

@@ -116,7 +116,9 @@ export function createSources(deps: Foundation & { formats: Formats; catalog: Ca
     },
     checkUpdate: async ({ id }, signal) => remoteOf(id, signal).check(),
     async applyUpdate({ id, commit }) {
-      await remoteOf(id).apply(commit);
+      const { withPublishLock } = await import('../publish/commit');
+      // A backup holds this lock too, and so never copies a clone that is half updated.
+      await withPublishLock(deps, () => remoteOf(id).apply(commit));
       return scanned(id);
     },
   };

@@ -12,7 +12,7 @@ import { Browser } from './Browser';
 import { catalog } from './catalog';
 
 export function ProgramsPage({ selectedId }: { selectedId?: string }): ReactNode {
-  const query = useQuery(api.catalog.list.queryOptions());
+  const query = useQuery(catalog.query);
   const { refreshing, refreshError } = useStore(catalog.pending);
   const missing = useQuery(api.sources.list.queryOptions()).data?.filter((source) => source.missing) ?? [];
   const count = query.data?.programs.length.toLocaleString('en');

@@ -1,4 +1,3 @@
-import { createTanstackQueryUtils } from '@orpc/tanstack-query';
 import { QueryClient } from '@tanstack/react-query';
 import { describe, expect, it } from 'vitest';
 import { heldCalls } from '#test/held-calls';
@@ -6,6 +5,7 @@ import { createCatalogCache } from './catalog-cache';
 
 const catalogOf = (revision, ...programs) => ({
   revision,
+  edition: `of ${revision}`,
   scanning: false,
   programs: programs.map((program) => ({ name: 'notes', usable: true, favorite: false, ...program })),
 });
@@ -13,8 +13,12 @@ const catalogOf = (revision, ...programs) => ({
 function setUp(initial?) {
   const host = { list: heldCalls(), refresh: heldCalls(), favorite: heldCalls() };
   const queries = new QueryClient();
-  const cache = createCatalogCache({ catalog: host }, queries);
-  const options = createTanstackQueryUtils({ catalog: host }).catalog.list.queryOptions();
+  async function patches({ since, refresh }) {
+    const { programs, kept, ...end } = await (refresh ? host.refresh : host.list)(since);
+    return [{ rows: kept ?? programs }, { end }];
+  }
+  const cache = createCatalogCache({ catalog: { patches, favorite: host.favorite } }, queries);
+  const options = cache.query;
   if (initial) queries.setQueryData(options.queryKey, initial);
   return {
     host,
@@ -42,6 +46,16 @@ describe('an older response never replaces a newer catalog', () => {
     await host.list.answer(0, catalogOf(2));
     expect(shown().revision).toBe(3);
   });
+});
+
+it('applies changes to the edition that they were asked for, even when another has arrived since', async () => {
+  const { host, cache, shown } = setUp(catalogOf(1, { name: 'a' }, { name: 'b' }));
+  cache.refresh();
+  cache.reload();
+  await host.list.answer(0, catalogOf(2, { name: 'other' }));
+  await host.refresh.answer(0, { ...catalogOf(3), kept: [[1, 2]] });
+  expect(host.refresh.inputs()).toEqual(['of 1']);
+  expect(shown().programs).toMatchObject([{ name: 'b' }]);
 });
 
 describe('a failed refresh', () => {

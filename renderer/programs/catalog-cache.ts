@@ -1,7 +1,8 @@
 import { createTanstackQueryUtils } from '@orpc/tanstack-query';
-import { type QueryClient, replaceEqualDeep } from '@tanstack/react-query';
+import type { QueryClient, UseQueryOptions } from '@tanstack/react-query';
 import { createStore, type StoreApi } from 'zustand';
-import type { Catalog, ProgramSummary } from '#shared/contract/catalog';
+import { applyPatches } from '#shared/catalog-patch';
+import type { Catalog, Edition, ProgramSummary } from '#shared/contract/catalog';
 import type { Client } from '#shared/contract/index';
 import { Failure } from '#shared/failure';
 import { latestWriter } from '../api/latest-writer';
@@ -15,6 +16,7 @@ type Pending = {
 };
 
 export interface CatalogCache {
+  query: UseQueryOptions<Edition>;
   pending: StoreApi<Pending>;
   /** Scans again. A failure is also kept in `pending`, and leaves the catalog as it was. */
   refresh(): Promise<Catalog>;
@@ -27,18 +29,24 @@ export interface CatalogCache {
 
 /** The window's one copy of the catalog. Whatever order responses come in, its revision never falls. */
 export function createCatalogCache(client: Pick<Client, 'catalog'>, queries: QueryClient): CatalogCache {
-  const key = createTanstackQueryUtils(client).catalog.list.queryKey();
+  const key = createTanstackQueryUtils(client).catalog.patches.key();
   queries.setQueryDefaults(key, {
-    structuralSharing: (held, arrived) => newer(held as Catalog | undefined, arrived as Catalog),
+    structuralSharing: (held, arrived) => newer(held as Edition | undefined, arrived as Edition),
     staleTime: Number.POSITIVE_INFINITY,
   });
+
+  async function fetchEdition(refresh = false): Promise<Edition> {
+    const held = queries.getQueryData<Edition>(key);
+    return applyPatches(held, await client.catalog.patches({ since: held?.edition, refresh }));
+  }
+
   const pending = createStore<Pending>(() => ({ refreshing: false, favorites: new Map() }));
-  const accept = (catalog: Catalog): Catalog => queries.setQueryData(key, catalog) ?? catalog;
-  const reload = (): Promise<Catalog> => client.catalog.list().then(accept);
+  const accept = (catalog: Edition): Catalog => queries.setQueryData<Edition>(key, catalog) ?? catalog;
+  const reload = (): Promise<Catalog> => fetchEdition().then(accept);
 
   let latestRefresh: Promise<Catalog> | undefined;
   function refresh(): Promise<Catalog> {
-    const request = client.catalog.refresh().then(accept);
+    const request = fetchEdition(true).then(accept);
     const settle = (refreshError?: unknown): void => {
       if (request === latestRefresh) pending.setState({ refreshing: false, refreshError });
     };
@@ -70,9 +78,16 @@ export function createCatalogCache(client: Pick<Client, 'catalog'>, queries: Que
     throw new Failure('not_found', `${name} is not in the catalog. Check that its folder is still there and bound.`);
   }
 
-  return { pending, refresh, reload, setFavorite, requireUsable };
+  return {
+    query: { queryKey: key, queryFn: () => fetchEdition() },
+    pending,
+    refresh,
+    reload,
+    setFavorite,
+    requireUsable,
+  };
 }
 
-function newer(held: Catalog | undefined, arrived: Catalog): Catalog {
-  return held && held.revision > arrived.revision ? held : replaceEqualDeep(held, arrived);
+function newer(held: Edition | undefined, arrived: Edition): Edition {
+  return held && (held.revision > arrived.revision || held.edition === arrived.edition) ? held : arrived;
 }

@@ -8,7 +8,7 @@ export const catalog = createCatalogCache(client, queryClient);
 
 const NONE: ProgramSummary[] = [];
 
-export const usePrograms = (): ProgramSummary[] => useQuery(api.catalog.list.queryOptions()).data?.programs ?? NONE;
+export const usePrograms = (): ProgramSummary[] => useQuery(catalog.query).data?.programs ?? NONE;
 
 /** Follows the user's latest choice at once, before the host has confirmed it. */
 export function useIsFavorite(): (program: ProgramSummary) => boolean {

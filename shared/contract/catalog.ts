@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Ability } from '../abilities';
 import type { Description, Diagnostic } from '../formats/format';
-import { returns } from './procedure';
+import { returns, streams } from './procedure';
 
 /** Why Use is unavailable. */
 export type Obstacle = {
@@ -39,6 +39,15 @@ export type Catalog = {
   error?: string;
 };
 
+/** A catalog as it was sent. A reader names the `edition` that it holds, and is sent only what differs. */
+export type Edition = Catalog & { edition: string };
+
+/** Stands for a slice of the programs that the reader holds. */
+export type KeptRows = [start: number, end: number];
+
+/** The new list in order, a part at a time, and then the rest of the edition. */
+export type CatalogPatch = { rows: (ProgramSummary | KeptRows)[] } | { end: Omit<Edition, 'programs'> };
+
 export type ProgramDetail = ProgramSummary & {
   description?: Description;
   diagnostics: Diagnostic[];
@@ -57,9 +66,8 @@ export type ProgramReference = z.infer<typeof programReference>;
 export type UsableProgram = { description: Description; abilities: Ability[]; digest: string; revision?: string };
 
 export const catalog = {
-  list: returns<Catalog>(),
-  /** Rejects when the scan fails, and `list` keeps the last good catalog. */
-  refresh: returns<Catalog>(),
+  /** The catalog, as changes to the edition `since`. `refresh` scans first, and fails when the scan does. */
+  patches: streams<CatalogPatch>().input(z.object({ since: z.string().optional(), refresh: z.boolean().optional() })),
   show: returns<ProgramDetail>().input(z.object({ id: z.string() })),
   /** `text` is null for a file that is not UTF-8. */
   readFile: returns<{ text: string | null }>().input(z.object({ id: z.string(), path: z.string() })),
