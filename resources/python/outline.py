@@ -5,6 +5,7 @@ The shapes are declared in shared/formats/python/outline.ts, beside the rules th
 """
 
 import ast
+import gc
 import json
 import re
 import sys
@@ -165,12 +166,13 @@ def fault(path: str, error: Exception) -> Fact:
 
 def outline(path: str, source: str) -> Fact:
     try:
-        tree = ast.parse(source)
+        # As bytes, so that a coding comment means here what it will mean to an import.
+        tree = ast.parse(source.encode())
         facts = Outliner(path, source).module(tree)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         return {"path": path, "syntaxError": fault(path, error)}
     try:
-        compile(source, "<package>", "exec", dont_inherit=True)
+        compile(source.encode(), "<package>", "exec", dont_inherit=True)
     except (SyntaxError, RecursionError, MemoryError) as error:
         facts["compileError"] = fault(path, error)
     return {"path": path, **facts}
@@ -178,6 +180,8 @@ def outline(path: str, source: str) -> Fact:
 
 def main() -> None:
     warnings.simplefilter("ignore")
+    # A syntax tree has no cycles, and searching a large one for them takes longer than parsing it.
+    gc.disable()
     for request in sys.stdin.buffer:
         print(json.dumps([outline(path, source) for path, source in json.loads(request).items()]), flush=True)
 

@@ -30,7 +30,7 @@ def describe_error(error: BaseException, folder: str) -> dict[str, Any]:
     elif isinstance(error, CancelledError):
         code, message = "cancelled", "The run was cancelled."
     elif isinstance(error, MemoryError):
-        code, message = "out_of_memory", "The program needed more memory than its limit allows."
+        code, message = "out_of_memory", "The program needed more memory than the limit of 1 GiB."
     else:
         code, message = "python_error", f"{type(error).__name__}: {error}".removesuffix(": ").replace(folder, "")
     return {"code": code, "message": message[:MAX_MESSAGE], "trace": trace[-MAX_TRACE:]}

@@ -1,19 +1,18 @@
-import { createReadStream, existsSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import { type Command, Option } from 'commander';
 import type { Ability } from '#shared/abilities';
 import type { Run, StartRequest } from '#shared/contract/runs';
-import { Failure, isFailure, messageOf } from '#shared/failure';
-import { isJsonObject, type Json } from '#shared/json';
-import { inMiB, LIMITS } from '#shared/limits';
-import { decodeText } from '#shared/text';
+import { Failure, isFailure } from '#shared/failure';
+import type { Json } from '#shared/json';
+import { LIMITS } from '#shared/limits';
 import type { Host } from '../../host';
 import { followRun } from '../follow';
 import { addExamples, pathOf } from '../help';
+import { readJson, readText } from '../input-file';
 import { runReply } from '../run-reply';
 import { EXIT, type Session } from '../session';
-import { type JsonArgument, parseAbilities, parseJson } from './run-arguments';
+import { type JsonArgument, parseAbilities, parseJson, withTask } from './run-arguments';
 import { addTemporalOptions, serverOf, type TemporalOptions } from './temporal-options';
 
 interface RunOptions extends TemporalOptions {
@@ -72,7 +71,7 @@ export function addRunCommand(parent: Command, session: Session): void {
 
 async function start(session: Session, target: string, version: string | undefined, options: RunOptions): Promise<Run> {
   const input = await inputOf(options);
-  const profile = options.config === undefined ? undefined : await readText(options.config, 'bad_profile');
+  const profile = options.config === undefined ? undefined : await readText(options.config, LIMITS.definitionBytes);
   const host = await session.host();
   const request: StartRequest = {
     program: version === undefined ? await programAt(host, target) : { name: `${target}@${version}` },
@@ -106,29 +105,5 @@ async function programAt(host: Host, target: string): Promise<StartRequest['prog
 }
 
 async function inputOf({ task, input: file, inputs }: RunOptions): Promise<Json> {
-  const given = file === undefined ? (inputs ? inputs.value : {}) : await readJson(file);
-  if (task === undefined) return given;
-  if (!isJsonObject(given))
-    throw new Failure('invalid_input', '--task can be added only to an input that is an object.');
-  return { ...given, task };
-}
-
-async function readJson(file: string): Promise<Json> {
-  const text = await readText(file, 'invalid_input');
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw new Failure('invalid_input', `${file} is not JSON: ${messageOf(error)}`);
-  }
-}
-
-async function readText(file: string, code: string): Promise<string> {
-  try {
-    // One byte past the limit is enough to tell.
-    const bytes = await buffer(createReadStream(file, { end: LIMITS.valueBytes, ...(file === '-' && { fd: 0 }) }));
-    if (bytes.length > LIMITS.valueBytes) throw new Error(`it is larger than the limit of ${inMiB(LIMITS.valueBytes)}`);
-    return decodeText(bytes);
-  } catch (error) {
-    throw new Failure(code, `${file} cannot be read: ${messageOf(error)}`);
-  }
+  return withTask(file === undefined ? (inputs ? inputs.value : {}) : await readJson(file), task);
 }

@@ -20,13 +20,15 @@ test('whatever a profile leaves out is forbidden, however the file was saved', (
 test.each([
   ['sandbox:\n  backend: oci', /Line 2: .*no "oci" backend/],
   ['profile: a\nbackend: danger_full_access', /Line 2: .*no "danger_full_access" backend/],
-  ['filesystem:\n  - mode: read\n    root: here', /Line 3: filesystem.0.root: Must be an absolute path/],
-  ['profile: a\n\nexecutable: []', /Line 3: .*"executable"/],
+  ['filesystem:\n  - mode: read\n    root: here', /Line 3: filesystem\[0\].root must be an absolute path/],
+  ['profile: a\n\nexecutable: []', /Line 3: .*Did you mean "executables"/],
   ['networkDestinations:\n  - https://example.com\n  - http://example.com', /Line 3: .*only on loopback/],
   ['networkDestinations:\n  - https://example.com/path', /Line 2: .*no path/],
   ['profile: a\nmaxProcesses: 4', /Line 2: .*cannot enforce/],
-  ['profile: a\nprofile: b', /Line 2: .*unique/],
+  ['profile: a\nprofile: b', /Line 2: .*appears twice/],
   ['profile: &a x\nbackend: *a', /Line 2: Aliases/],
+  ['profile: a\rexecutables: 1', /Line 2: executables must be a list/],
+  [`filesystem: ${'['.repeat(200)}`, /Line 1: .*limit of 128 levels/],
 ])('%j is refused at its line', (yaml, message) => {
   expect(() => parseProfile(yaml)).toThrow(message);
 });

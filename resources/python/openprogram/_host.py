@@ -60,7 +60,10 @@ def milliseconds(seconds: float | None) -> int | None:
 
 
 def to_json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"), default=as_plain_data)
+    try:
+        return json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"), default=as_plain_data)
+    except RecursionError:
+        raise ValueError("A value that nests deeper than the limit of 128 levels cannot leave the program.") from None
 
 
 def as_plain_data(value: object) -> object:

@@ -13,7 +13,7 @@ class CsvCheck(Agent):
     }
 
     def run(self, task: str) -> str:
-        """The path of a file in the working folder. Its first row is taken as the header."""
+        """The path of a file in the working folder. It needs a header row."""
         path = task.strip()
         if not path:
             raise ValueError("Give the path of a CSV file.")

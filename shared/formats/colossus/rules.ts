@@ -1,8 +1,8 @@
 import { describeIssues, schemaIssues } from '../../schema';
+import { didYouMean } from '../../suggest';
 import { schemaProblems } from '../declarative/json-schema';
 import { error, type Path, type Problem, problemsFrom, repeats, warning } from '../declarative/problems';
 import { referenceProblems, references } from '../declarative/references';
-import { suggestion } from '../declarative/shape';
 import { BUILT_INS } from './built-ins';
 import { parseCondition } from './condition';
 import type { StepOf, Workflow } from './definition';
@@ -44,7 +44,7 @@ function capabilityProblems(capabilities: string[]): Problem[] {
 }
 
 function unknownTool(name: string, path: Path, consequence: string): Problem {
-  const advice = suggestion(name, [...BUILT_INS.keys()]) ?? 'Use a built-in tool, or one from an MCP server.';
+  const advice = didYouMean(name, BUILT_INS.keys()) ?? 'Use a built-in tool, or one from an MCP server.';
   return warning(path, 'unknown-tool', `There is no tool named "${name}", ${consequence}. ${advice}`);
 }
 

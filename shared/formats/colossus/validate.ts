@@ -7,11 +7,11 @@ import { type Workflow, workflowShape } from './definition';
 import type { ColossusProgram } from './describe';
 import { workflowHash } from './hash';
 import { ruleProblems } from './rules';
-import { parseYaml } from './yaml';
+import { parseWorkflow } from './yaml';
 
 export function validate(source: ProgramSource): Validation<ColossusProgram> {
   const bytes = source.files.get(source.entry) ?? new Uint8Array();
-  const document = readDocument(source.entry, bytes, parseYaml);
+  const document = readDocument(source.entry, bytes, parseWorkflow);
   if (document.value === undefined) return { diagnostics: document.diagnostics };
 
   const malformed = shapeProblems(workflowShape, document.value);

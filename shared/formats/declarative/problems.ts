@@ -43,7 +43,10 @@ export interface Parsed {
 
 export type Fault = Pick<Problem, 'code' | 'message' | 'severity'> & { offset: number };
 
-export const TOO_DEEP = { code: 'too-deep', message: `This nests deeper than ${LIMITS.nesting} levels. Flatten it.` };
+export const TOO_DEEP = {
+  code: 'too-deep',
+  message: `This nests deeper than the limit of ${LIMITS.nesting} levels. Flatten it.`,
+};
 
 export const repeatedKey = (key: string, offset: number): Fault => ({
   offset,
@@ -71,7 +74,7 @@ export function readDocument(file: string, bytes: Uint8Array, parse: (text: stri
 
 function readText(bytes: Uint8Array): string | Fault {
   if (bytes.length > LIMITS.definitionBytes) {
-    const message = `The file is over the limit of ${inMiB(LIMITS.definitionBytes)}. Split it into several programs.`;
+    const message = `The file is over the limit of ${inMiB(LIMITS.definitionBytes)}. Shorten or split it.`;
     return { offset: 0, code: 'too-large', message };
   }
   try {

@@ -1,6 +1,6 @@
-import { closest, distance } from 'fastest-levenshtein';
 import { z } from 'zod';
 import { isJsonObject, type Json, type JsonObject } from '../../json';
+import { didYouMean } from '../../suggest';
 import { type Path, type Problem, pathText } from './problems';
 
 export const anyJson = z.custom<Json>((value) => value !== undefined);
@@ -30,7 +30,7 @@ function toProblems(issue: z.core.$ZodIssue, base: Path): Problem[] {
       path: [...path, key],
       atKey: true,
       code: 'unknown-key',
-      message: `"${key}" is not a key here. ${suggestion(key, known) ?? `Remove it, or use one of ${issue.message}.`}`,
+      message: `"${key}" is not a key here. ${didYouMean(key, known) ?? `Remove it, or use one of ${issue.message}.`}`,
     }));
   }
   const subject = path.length > 0 ? pathText(path) : 'The document';
@@ -61,10 +61,3 @@ function requirement(issue: z.core.$ZodRawIssue): string {
 
 const oneOf = (values: readonly unknown[]): string =>
   values.length === 1 ? String(values[0]) : `one of ${values.join(', ')}`;
-
-/** "Did you mean…?" for a likely slip. */
-export function suggestion(word: string, known: readonly string[]): string | undefined {
-  if (known.length === 0 || word.length > 200) return undefined;
-  const nearest = closest(word, known);
-  return distance(word, nearest) <= Math.min(2, word.length / 2) ? `Did you mean "${nearest}"?` : undefined;
-}

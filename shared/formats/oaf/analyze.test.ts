@@ -76,6 +76,11 @@ describe('validation', () => {
     expect(errors(source)).toEqual(['duplicate_variable', 'invalid_bound', 'invalid_bound']);
   });
 
+  test('stops listing errors after a thousand, and says so', () => {
+    const codes = errors(sketch({ flow: `${LINE} ${'A -> B '.repeat(5000)}` }));
+    expect([codes.length, codes.at(-1)]).toEqual([1001, 'too_many']);
+  });
+
   test('warns of what will not do as it seems to', () => {
     const source = sketch({
       state: 'n: int @default("many") @reducer("sum")  spare: int  flag: bool',

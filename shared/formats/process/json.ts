@@ -1,12 +1,5 @@
-import {
-  createScanner,
-  findNodeAtLocation,
-  type Node,
-  type ParseError,
-  parseTree,
-  printParseErrorCode,
-} from 'jsonc-parser';
-import { LIMITS } from '../../limits';
+import { findNodeAtLocation, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { offsetPastNesting } from '../../json-text';
 import { type Fault, type Parsed, type Problem, repeatedKey, repeats, TOO_DEEP } from '../declarative/problems';
 
 /** Strict JSON, with the place of every value. */
@@ -18,19 +11,6 @@ export function parseJson(text: string): Parsed {
   // The errors after the first mostly follow from it.
   if (!root || errors.length > 0) return { faults: errors.slice(0, 1).map(toFault) };
   return { value: JSON.parse(text), faults: repeatedKeys(root), offsetOf: (problem) => offsetOf(root, problem) };
-}
-
-/** The parser recurses, so depth is checked on the tokens first. */
-function offsetPastNesting(text: string): number | undefined {
-  const scanner = createScanner(text, true);
-  const closers: string[] = [];
-  for (scanner.scan(); scanner.getTokenOffset() < text.length; scanner.scan()) {
-    const first = text[scanner.getTokenOffset()];
-    if (first === '{' || first === '[') closers.push(first === '{' ? '}' : ']');
-    else if (first === closers.at(-1)) closers.pop();
-    if (closers.length > LIMITS.nesting) return scanner.getTokenOffset();
-  }
-  return undefined;
 }
 
 function toFault({ error, offset }: ParseError): Fault {

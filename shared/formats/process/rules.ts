@@ -1,5 +1,5 @@
+import { didYouMean } from '../../suggest';
 import { error, type Path, type Problem, repeats, warning } from '../declarative/problems';
-import { suggestion } from '../declarative/shape';
 import { type Limits, OUTCOMES, type ProcessDefinitionInputV1, type Stage } from './definition';
 import { byId, dependenciesFirst, isOrdinary, undoes } from './stages';
 
@@ -57,7 +57,7 @@ function limitProblems(stage: Stage, path: Path, stages: Stage[], limits: Limits
 }
 
 function unknownStage(path: Path, id: string, known: Stages): Problem {
-  const advice = suggestion(id, [...known.keys()]) ?? 'Add it, or correct the id.';
+  const advice = didYouMean(id, known.keys()) ?? 'Add it, or correct the id.';
   return error(path, 'unknown-stage', `No stage has the id "${id}". ${advice}`);
 }
 

@@ -9,12 +9,13 @@ export const LEGACY_ENTRY = 'entry.py';
 const MAIN_TEST = 'tests/test_workflow.py';
 
 const IGNORED_NAMES = new Set([
-  ...['.git', '.gitignore', '.DS_Store', 'Thumbs.db'],
+  ...['.git', '.gitignore', '.DS_Store', 'Thumbs.db', 'desktop.ini'],
   ...['.idea', '.vscode', '.vs', '.zed', '.fleet'],
   ...['__pycache__', '.pytest_cache', '.mypy_cache', '.ruff_cache', '.cache', '.coverage'],
   ...['.venv', 'venv', '.tox', '.nox'],
 ]);
-const IGNORED_PATTERN = /^\.env|\.(pyc|swp|egg-info)$/;
+// macOS leaves a `._NAME` beside each file that it copies to a foreign disk or into an archive.
+const IGNORED_PATTERN = /^\.(env|_)|\.(pyc|swp|egg-info)$/;
 
 export function ignores(path: string): boolean {
   return path.split('/').some((name) => IGNORED_NAMES.has(name) || IGNORED_PATTERN.test(name));

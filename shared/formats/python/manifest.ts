@@ -1,5 +1,6 @@
 import { parse, stringify, TomlError, type TomlTable } from 'smol-toml';
-import { isJsonObject } from '../../json';
+import { isJsonObject, type Json, nestsDeeperThan } from '../../json';
+import { LIMITS } from '../../limits';
 import { decodeText, encodeText } from '../../text';
 import type { Diagnostic, ProgramSource } from '../format';
 import { type Diagnostics, error, startOf } from './diagnostics';
@@ -19,16 +20,21 @@ export type Manifest = { metadata: Metadata; hasEntryPoints: boolean; diagnostic
 
 export const isPackageName = (name: string): boolean => /^[a-z][a-z0-9_]{0,79}$/.test(name);
 
+const parseToml = (text: string): TomlTable => parse(text, { integersAsBigInt: 'asNeeded', maxDepth: LIMITS.nesting });
+
 /** A manifest that cannot be read at all takes its name from the folder, so that the other rules still apply. */
 export function readManifest(text: string, folder: string): Manifest {
   let document: TomlTable;
   try {
-    document = parse(text, { integersAsBigInt: 'asNeeded' });
+    document = parseToml(text);
   } catch (cause) {
     if (!(cause instanceof TomlError)) throw cause;
     const at = { file: MANIFEST, line: cause.line, column: cause.column };
+    if (cause.message.includes('excessively nested')) return tooDeep(folder, at);
     return unreadManifest(folder, [error(at, 'invalid_toml', `${cause.message.split('\n')[0]}. Correct the TOML.`)]);
   }
+  // The parser counts brackets, but not the levels of a dotted key.
+  if (nestsDeeperThan(document as Json, LIMITS.nesting)) return tooDeep(folder, startOf(MANIFEST));
   const { name, version, description, keywords } = table(document, 'project');
   const metadata = {
     name: typeof name === 'string' ? name : folder,
@@ -43,6 +49,11 @@ export function readManifest(text: string, folder: string): Manifest {
 
 export function unreadManifest(folder: string, diagnostics: Diagnostic[]): Manifest {
   return { metadata: { name: folder, summary: '', tags: [] }, hasEntryPoints: false, diagnostics };
+}
+
+function tooDeep(folder: string, at: Position): Manifest {
+  const message = `This nests deeper than the limit of ${LIMITS.nesting} levels. Flatten it.`;
+  return unreadManifest(folder, [error(at, 'too_deep', message)]);
 }
 
 function* checkProject(document: TomlTable, text: string, folder: string): Diagnostics {
@@ -113,7 +124,7 @@ export function pin(source: ProgramSource, revisions: ReadonlyMap<string, string
 
 function withPins(text: string, revisions: ReadonlyMap<string, string>): string {
   const pins = Object.fromEntries([...revisions].sort(([a], [b]) => (a < b ? -1 : 1)));
-  const document = parse(text, { integersAsBigInt: 'asNeeded' });
+  const document = parseToml(text);
   const { [PINS]: _authored, ...settings } = table(document, 'tool', 'openprogram');
   const newline = text.includes('\r\n') ? '\r\n' : '\n';
   const section = `\n[tool.openprogram.${PINS}]\n${stringify(pins).trim()}\n`.replaceAll('\n', newline);
@@ -125,7 +136,7 @@ function withPins(text: string, revisions: ReadonlyMap<string, string>): string 
 
 function holdsPins(text: string, pins: Record<string, string>): boolean {
   try {
-    const found = table(parse(text, { integersAsBigInt: 'asNeeded' }), 'tool', 'openprogram', PINS);
+    const found = table(parseToml(text), 'tool', 'openprogram', PINS);
     return JSON.stringify(found) === JSON.stringify(pins);
   } catch {
     return false;

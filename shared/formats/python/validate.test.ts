@@ -31,6 +31,24 @@ test.each(JSON.parse(readFileSync(join(ROOT, 'test/cases/python-package.json'), 
 );
 
 describe('diagnostics', () => {
+  test('name the limit on nesting, by brackets or by dots', async () => {
+    const nested = (line) => problems({ 'pyproject.toml': `${line}\n${packageFiles('demo')['pyproject.toml']}` });
+    const brackets = (depth) => `k = ${'['.repeat(depth)}${']'.repeat(depth)}`;
+    expect(await nested(brackets(127))).toEqual([]);
+    for (const line of [brackets(128), brackets(100_000), `${'k.'.repeat(128)}k = 1`])
+      expect(await nested(line)).toEqual([expect.stringContaining('too_deep')]);
+  });
+
+  test('leave out what a file manager adds to a folder', async () => {
+    const junk = Uint8Array.of(0, 5, 22, 7, 0xff);
+    expect(await problems({ '._workflow.py': junk, 'steps/._a.py': junk })).toEqual([]);
+  });
+
+  test('read a coding comment as an import will', async () => {
+    expect(await problems({ 'steps/a.py': '# coding: utf-8\n"é"' })).toEqual([]);
+    expect(await problems({ 'steps/a.py': '# coding: ascii\n"é"' })).toEqual([expect.stringContaining('syntax_error')]);
+  });
+
   test('give every problem at once, with columns in characters', async () => {
     const found = await problems({
       'pyproject.toml': packageFiles('demo')['pyproject.toml'].replace('keywords = []', 'keywords = [1]'),

@@ -26,7 +26,14 @@ test.each([
   [one('replies: {Writer: [hello]}, expect: {failure: ""}'), false, 'No reply is left for "gate"'],
   [one('replies: {Writer: [a, b], gate: [true]}, expect: {output: {}}'), false, 'unused for Writer'],
   ['tests: [{name: it, expect: {failure: topic}}]', true, '✓'],
-  ['tests:\n  - name: it\n    expect: {outpt: 1}\n', false, 'note.test.yaml:3:21: tests.0.expect.outpt'],
+  [
+    'tests:\n  - name: it\n    expect: {outpt: 1}\n',
+    false,
+    'note.test.yaml:3:14: "outpt" is not a key here. Did you mean "output"?',
+  ],
+  ['tests:\r  - name: it\r    expect: {failure: topic}\r', true, '1 passed'],
+  ['tests: [{name: it, expect: {}}]', false, 'must hold either output or failure'],
+  ['tests: &all [{name: it, input: *all, expect: {failure: a}}]', false, 'Aliases are not allowed'],
   [undefined, false, 'There is no note.test.yaml'],
 ])('%j', async (yaml, passed, output) => {
   expect(await run(yaml)).toMatchObject({ passed, output: expect.stringContaining(output) });

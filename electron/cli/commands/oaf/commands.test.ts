@@ -75,7 +75,7 @@ test.each([
   ['compile flows/hi.oaf -o flows/hi.oaf', 'would overwrite'],
   ['run flows/hi.oaf -t ir', "'ir' is invalid"],
   ['run flows/hi.oaf', 'lacks required variables: name'],
-  ['run flows/hi.oaf -i flows/hi.oaf', 'Cannot read the input flows/hi.oaf'],
+  ['run flows/hi.oaf -i flows/hi.oaf', 'Cannot read flows/hi.oaf. It is not JSON'],
   ['run flows/hi.oaf a=b.json', 'No model is connected'],
 ])('oaf %s fails', async (args, message) => {
   expect(await project({}).oaf(args)).toMatchObject({ exit: 1, stdout: '', stderr: expect.stringContaining(message) });

@@ -1,9 +1,9 @@
-import { readFile, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { isRealKey, PROVIDERS } from '#shared/formats/oaf/models';
-import { decodeText } from '#shared/text';
-import { withFile } from './files';
+import { LIMITS } from '#shared/limits';
+import { readText } from '../../input-file';
 
 const KEYS = [...PROVIDERS.values()].map(({ key }) => key);
 
@@ -35,7 +35,7 @@ export async function environmentFor(file: string, warn: (text: string) => void)
 async function readDotenv(path: string): Promise<Map<string, string>> {
   // A folder of this name is usually a Python virtual environment.
   const isFile = (await stat(path).catch(() => undefined))?.isFile();
-  return parseDotenv(isFile ? await withFile('read', path, async () => decodeText(await readFile(path))) : '');
+  return parseDotenv(isFile ? await readText(path, LIMITS.definitionBytes) : '');
 }
 
 /** OpenAgentFlow's dialect, which has no `export` and no expansion, and keeps a `#` that follows no space. */

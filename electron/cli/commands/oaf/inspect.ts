@@ -1,13 +1,13 @@
 import { writeFile } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
-import { Failure } from '#shared/failure';
+import { Failure, messageOf } from '#shared/failure';
 import { type Analysis, validateWorkflow } from '#shared/formats/oaf/analyze';
 import { toDot } from '#shared/formats/oaf/export/dot';
 import { printIr, toIr } from '#shared/formats/oaf/export/ir';
 import { EXIT, type Session } from '../../session';
 import type { OafOptions } from '../oaf';
 import { refuse, renderDiagnostics } from './diagnostics';
-import { exportScript, readInput, readSource, withFile } from './files';
+import { exportScript, readInput, readSource } from './files';
 
 export async function readValidated(file: string): Promise<Analysis> {
   return validateWorkflow(basename(file), await readSource(file));
@@ -63,6 +63,8 @@ export async function graph(session: Session, file: string, options: OafOptions)
 async function emit(session: Session, file: string, { output }: OafOptions, text: string): Promise<void> {
   if (output === undefined) return session.reply({ json: { ok: true, text }, text });
   if (resolve(output) === resolve(file)) throw new Failure('usage', `--output would overwrite ${file}. Name another.`);
-  await withFile('write', output, () => writeFile(output, `${text}\n`));
+  await writeFile(output, `${text}\n`).catch((error) => {
+    throw new Failure('file', `Cannot write ${output}. ${messageOf(error)}`);
+  });
   session.reply({ json: { ok: true, path: resolve(output) }, text: `✓ Wrote ${output}` });
 }

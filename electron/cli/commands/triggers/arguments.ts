@@ -1,31 +1,22 @@
-import { isUtf8 } from 'node:buffer';
-import { readFileSync, statSync } from 'node:fs';
 import { InvalidArgumentError } from 'commander';
-import { messageOf } from '#shared/failure';
-import { inMiB, LIMITS } from '#shared/limits';
-import { decodeText } from '#shared/text';
-import { type JsonArgument, parseJson } from '../run-arguments';
+import type { Json } from '#shared/json';
+import { LIMITS } from '#shared/limits';
+import { readBytes, readJson } from '../../input-file';
+import { parseJson } from '../run-arguments';
 
 const SECONDS_IN = { s: 1, m: 60, h: 3600, d: 86_400 };
 const WEEKDAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'];
 const RFC_3339 = /^(\d{4}-\d\d-\d\d)T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$/;
 
 /** The argument itself, or the file that follows an @. */
-export function parseBytes(text: string): Uint8Array {
-  if (!text.startsWith('@')) return Buffer.from(text);
-  const file = text.slice(1);
-  try {
-    if (statSync(file).size <= LIMITS.valueBytes) return readFileSync(file);
-    throw new Error(`it is larger than the limit of ${inMiB(LIMITS.valueBytes)}`);
-  } catch (error) {
-    throw new InvalidArgumentError(`${file} cannot be read: ${messageOf(error)}`);
-  }
-}
+export const bytesOf = async (text: string): Promise<Uint8Array> =>
+  text.startsWith('@') ? readBytes(text.slice(1), LIMITS.valueBytes) : Buffer.from(text);
 
-export function parseJsonOrFile(text: string): JsonArgument {
-  const bytes = parseBytes(text);
-  if (isUtf8(bytes)) return parseJson(decodeText(bytes));
-  throw new InvalidArgumentError('Save the file as UTF-8.');
+/** Gives a reader of the value, since commander cannot wait for a file. */
+export function parseJsonOrFile(text: string): () => Promise<Json> {
+  if (text.startsWith('@')) return () => readJson(text.slice(1));
+  const { value } = parseJson(text);
+  return async () => value;
 }
 
 export function parseWhole(text: string): number {

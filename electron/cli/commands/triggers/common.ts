@@ -1,18 +1,17 @@
 import type { Command } from 'commander';
 import type { Ability } from '#shared/abilities';
 import type { TriggerKind, TriggerRequest } from '#shared/contract/triggers';
-import { Failure } from '#shared/failure';
-import { isJsonObject, type Json } from '#shared/json';
+import type { Json } from '#shared/json';
 import type { Triggers } from '../../../triggers';
 import { addExamples, pathOf } from '../../help';
 import type { Reply, Session } from '../../session';
-import { type JsonArgument, parseAbilities } from '../run-arguments';
+import { parseAbilities, withTask } from '../run-arguments';
 import { parseJsonOrFile } from './arguments';
 import { detailReply, listReply } from './replies';
 
 interface CreateFlags {
   task?: string;
-  inputs?: JsonArgument;
+  inputs?: () => Promise<Json>;
   workdir: string;
   allow?: Ability[];
   defaultModel?: boolean;
@@ -58,21 +57,23 @@ export function addGroup<Flags>(parent: Command, session: Session, options: Grou
     .option('--unconfined', 'consent to run with no sandbox, on a system that has none')
     .option('--disabled', 'add it switched off')
     .option('--replace', `take the place of the ${kind} with this id, and keep its history`)
-    .action((id: string, name: string, version: string | undefined, flags: Flags & CreateFlags, command: Command) => {
-      const request: TriggerRequest = {
-        id,
-        program: version === undefined ? name : `${name}@${version}`,
-        rule: ruleOf(flags, command),
-        input: inputOf(flags),
-        workdir: flags.workdir === '.' ? process.cwd() : flags.workdir,
-        allow: flags.allow,
-        useDefaultModel: flags.defaultModel,
-        unconfined: flags.unconfined,
-        enabled: !flags.disabled,
-        replace: flags.replace,
-      };
-      return answer(async (triggers) => detailReply(await triggers.save(request)));
-    });
+    .action(
+      async (id: string, name: string, version: string | undefined, flags: Flags & CreateFlags, command: Command) => {
+        const request: TriggerRequest = {
+          id,
+          program: version === undefined ? name : `${name}@${version}`,
+          rule: ruleOf(flags, command),
+          input: await inputOf(flags),
+          workdir: flags.workdir === '.' ? process.cwd() : flags.workdir,
+          allow: flags.allow,
+          useDefaultModel: flags.defaultModel,
+          unconfined: flags.unconfined,
+          enabled: !flags.disabled,
+          replace: flags.replace,
+        };
+        return answer(async (triggers) => detailReply(await triggers.save(request)));
+      },
+    );
 
   group
     .command('list')
@@ -106,9 +107,6 @@ export function addGroup<Flags>(parent: Command, session: Session, options: Grou
   return { group, create, answer };
 }
 
-function inputOf({ task, inputs }: CreateFlags): Json | undefined {
-  if (task === undefined) return inputs?.value;
-  const given = inputs ? inputs.value : {};
-  if (isJsonObject(given)) return { ...given, task };
-  throw new Failure('invalid_input', '--task can be added only to an input that is an object.');
+async function inputOf({ task, inputs }: CreateFlags): Promise<Json | undefined> {
+  return inputs ? withTask(await inputs(), task) : task === undefined ? undefined : { task };
 }

@@ -2,11 +2,11 @@ import type { Command } from 'commander';
 import type { WebhookRule } from '#shared/contract/triggers';
 import type { Delivery } from '../../../triggers';
 import { interrupted, type Session } from '../../session';
-import { parseBytes, parseHeader, parseWhole } from './arguments';
+import { bytesOf, parseHeader, parseWhole } from './arguments';
 import { addGroup } from './common';
 import { detailReply, queuedReply } from './replies';
 
-type IngestFlags = Omit<Delivery, 'headers'> & { header?: Delivery['headers'] };
+type IngestFlags = Omit<Delivery, 'headers' | 'body'> & { body: string; header?: Delivery['headers'] };
 
 export function addWebhookCommands(parent: Command, session: Session): void {
   const { group, create, answer } = addGroup(parent, session, {
@@ -54,9 +54,11 @@ export function addWebhookCommands(parent: Command, session: Session): void {
     .requiredOption('--delivery-id <id>', 'never used before')
     .requiredOption('--timestamp <time>', 'when it was signed, in RFC 3339')
     .requiredOption('--signature <hex>', 'HMAC-SHA256 of the timestamp, delivery id and body, joined by line feeds')
-    .requiredOption('--body <json>', 'inline or as @FILE', parseBytes)
+    .requiredOption('--body <json>', 'inline or as @FILE')
     .option('--header <name=value>', 'a header to pass on; may be repeated', parseHeader)
-    .action((id: string, { header: headers = {}, ...delivery }: IngestFlags) =>
-      answer(async (triggers) => queuedReply(await triggers.ingest(id, { ...delivery, headers }))),
+    .action((id: string, { header: headers = {}, body, ...delivery }: IngestFlags) =>
+      answer(async (triggers) =>
+        queuedReply(await triggers.ingest(id, { ...delivery, headers, body: await bytesOf(body) })),
+      ),
     );
 }

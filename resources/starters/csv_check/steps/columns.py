@@ -3,9 +3,12 @@ from openprogram.programs.tools.data.regex import fullmatch
 
 
 def type_of(value: str) -> str:
-    if fullmatch(r"[+-]?\d+", value):
+    if fullmatch(r"[+-]?[0-9]+", value):
         return "integer"
-    if fullmatch(r"[+-]?(\d+([.,]\d*)?|\.\d+|\d{1,3}(,\d{3})+(\.\d+)?)([eE][+-]?\d+)?", value):
+    if value.isascii() and fullmatch(r"[+-]?(\d+([.,]\d*)?|\.\d+)([eE][+-]?\d+)?", value):
+        return "number"
+    # Thousands are set apart by commas, points, apostrophes or spaces, as the country has it.
+    if fullmatch(r"[+-]?[0-9]{1,3}([,.'\s])[0-9]{3}(\1[0-9]{3})*((?!\1)[.,][0-9]+)?", value):
         return "number"
     if value.lower() in ("true", "false", "yes", "no"):
         return "boolean"

@@ -2,10 +2,14 @@ from openprogram.programs.tools.data.csv import Row, scan_rows
 from openprogram.programs.tools.data.markdown import code, table
 
 from .columns import column_type
+from .header import find_header, is_empty
 
 
 def write_report(path: str, text: str) -> str:
-    rows = list(scan_rows(text, delimiter_of(text)))
+    start, delimiter = find_header(text)
+    scanned = list(scan_rows(text, delimiter))
+    rows = [row for row in scanned if row.line >= start and not is_empty(row)]
+    left_out = [row for row in scanned if row.line < start or is_empty(row)]
     if not rows or rows[0].problem:
         raise ValueError(f"{path} has no header row that can be read.")
     header, *rows = rows
@@ -14,6 +18,9 @@ def write_report(path: str, text: str) -> str:
     columns, misfits = describe_columns(names, whole)
     findings = {
         "Header": header_problems(names),
+        "Not part of the table": [
+            f"Line {row.line} {'has no values' if is_empty(row) else 'stands above the header'}" for row in left_out
+        ],
         "Malformed rows": [malformation(row, len(names)) for row in rows if len(row.cells) != len(names)],
         "Duplicate rows": duplicates(whole),
         "Values of another type": misfits,
@@ -22,11 +29,6 @@ def write_report(path: str, text: str) -> str:
     summary = f"{count(len(rows), 'row')}, {count(len(names), 'column')}, {problems}."
     sections = [f"## {title}\n\n{bullets(lines)}" for title, lines in findings.items() if lines]
     return "\n\n".join([f"# Check of {code(path)}", summary, columns, *sections])
-
-
-def delimiter_of(text: str) -> str:
-    """The one that splits the header into the most columns."""
-    return max(",;\t|", key=lambda delimiter: len(next(scan_rows(text, delimiter), Row(1, [])).cells))
 
 
 def describe_columns(names: list[str], rows: list[Row]) -> tuple[str, list[str]]:

@@ -34,6 +34,22 @@ def test_a_spreadsheets_export_gives_the_same_report(monkeypatch):
     assert check(monkeypatch, "\ufeff名前;n\r\nå;1\r\n") == check(monkeypatch, "名前,n\nå,1\n")
 
 
+def test_titles_and_empty_rows_are_named_and_kept_out_of_the_table(monkeypatch):
+    report = check(monkeypatch, "sep=;\nSales;\nid;price\n1;1.234,50\n  \n2;1\u00a0234,5\n3;7,1\n;\n")
+    assert "3 rows, 2 columns, 4 problems." in report
+    assert "| `price` | number | 0 | 3 |" in report
+    assert report.splitlines()[-4:] == [
+        "- Line 1 stands above the header",
+        "- Line 2 stands above the header",
+        "- Line 5 has no values",
+        "- Line 8 has no values",
+    ]
+
+
+def test_a_stray_comma_in_a_single_column_is_no_header(monkeypatch):
+    assert check(monkeypatch, "name\nBo\nLee, Ann\nCy\n").endswith("- Line 3: 2 cells instead of 1")
+
+
 def test_a_long_list_is_cut_and_counted(monkeypatch):
     assert check(monkeypatch, "a\n" + "1\n" * 31).endswith("- and 5 more")
 

@@ -1,8 +1,8 @@
 import { Failure } from '../../../failure';
 import { isJsonObject, type Json } from '../../../json';
 import { describeIssues, schemaIssues } from '../../../schema';
+import { didYouMean } from '../../../suggest';
 import { inputSchema } from '../input';
-import { didYouMean } from '../suggest';
 import { type Field, optionOf, typeName, type Workflow } from '../syntax/tree';
 import { accumulates, boundsOf, convert, initialValue } from '../values';
 
@@ -17,7 +17,8 @@ export function checkInput(workflow: Workflow, input: Json, { partial = false } 
   const declared = new Set(workflow.state.map(({ name }) => name));
   const stranger = Object.keys(input).find((key) => !declared.has(key));
   if (stranger !== undefined) {
-    const message = `The input has "${stranger}", which is no state variable.${didYouMean(stranger, declared)}`;
+    const advice = didYouMean(stranger, declared) ?? 'Remove it.';
+    const message = `The input has "${stranger}", which is no state variable. ${advice}`;
     throw new Failure('invalid_input', message);
   }
   const unset = workflow.state.filter((field) => {

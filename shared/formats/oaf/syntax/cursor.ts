@@ -1,6 +1,6 @@
 import type { Failure } from '../../../failure';
 import { LIMITS } from '../../../limits';
-import { didYouMean } from '../suggest';
+import { didYouMean } from '../../../suggest';
 import type { Token } from './lexer';
 import { type Name, type Position, type Scalar, syntaxFailure } from './tree';
 
@@ -40,8 +40,12 @@ export function createCursor(tokens: Iterator<Token, Token>): Cursor {
 
   function unexpected(what: string, candidates: readonly string[] = []): Failure {
     const token = peek();
-    const hint = token.kind === 'name' ? didYouMean(token.text, candidates) : '';
-    return syntaxFailure(token, 'unexpected_token', `Expected ${what}, but found ${shown(token)}.${hint}`);
+    const hint = token.kind === 'name' ? didYouMean(token.text, candidates) : undefined;
+    return syntaxFailure(
+      token,
+      'unexpected_token',
+      `Expected ${what}, but found ${shown(token)}.${hint ? ` ${hint}` : ''}`,
+    );
   }
 
   return {

@@ -1,4 +1,4 @@
-import { didYouMean } from '../suggest';
+import { didYouMean } from '../../../suggest';
 import { type Cursor, createCursor } from './cursor';
 import { tokenize } from './lexer';
 import { TYPE_WORDS } from './scan';
@@ -101,8 +101,8 @@ function property(cursor: Cursor, owner: Agent, seen: Set<string>): void {
   const written = cursor.name('a property or "}"');
   const key = PROPERTIES.find((known) => known === written.name);
   if (!key) {
-    const hint = didYouMean(written.name, PROPERTIES) || ` It can have ${PROPERTIES.join(', ')}.`;
-    throw syntaxFailure(written, 'unknown_property', `An agent has no property "${written.name}".${hint}`);
+    const hint = didYouMean(written.name, PROPERTIES) ?? `It can have ${PROPERTIES.join(', ')}.`;
+    throw syntaxFailure(written, 'unknown_property', `An agent has no property "${written.name}". ${hint}`);
   }
   if (seen.has(key)) throw syntaxFailure(written, 'duplicate_property', `"${key}" is given twice. Keep one.`);
   seen.add(key);
