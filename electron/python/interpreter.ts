@@ -1,9 +1,9 @@
 import { execFile } from 'node:child_process';
-import { readFile, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, parse } from 'node:path';
 import { promisify } from 'node:util';
 import { Failure } from '#shared/failure';
 import type { Foundation } from '../foundation';
+import { createMemo } from './memo';
 
 export interface Interpreter {
   /** The real program, with no shim, link or virtual environment before it. */
@@ -34,26 +34,12 @@ export interface InterpreterFinder {
 
 /** A version manager's shim costs more than a validation does, so the answer is remembered across processes. */
 export function createInterpreterFinder({ home, env }: Pick<Foundation, 'home' | 'env'>): InterpreterFinder {
-  const memo = join(home, 'python.json');
+  const memo = createMemo<Interpreter>(
+    join(home, 'python.json'),
+    [env.REPERTOIRE_PYTHON, env.PATH],
+    ({ executable, launcher }) => [executable, launcher],
+  );
   let found: Promise<Interpreter> | undefined;
-
-  async function stampOf({ executable, launcher }: Interpreter): Promise<string> {
-    const files = await Promise.all([stat(executable), stat(launcher)]);
-    return JSON.stringify([env.REPERTOIRE_PYTHON, env.PATH, ...files.map(({ mtimeMs }) => mtimeMs)]);
-  }
-
-  async function recall(): Promise<Interpreter> {
-    const { stamp, interpreter } = JSON.parse(await readFile(memo, 'utf8'));
-    if (stamp !== (await stampOf(interpreter))) throw new Error('The remembered interpreter is out of date.');
-    return interpreter;
-  }
-
-  async function searchAndRemember(): Promise<Interpreter> {
-    const interpreter = await search(env);
-    // A memo that is torn or unwritable only costs another search.
-    await writeFile(memo, JSON.stringify({ stamp: await stampOf(interpreter), interpreter })).catch(() => {});
-    return interpreter;
-  }
 
   function keep(attempt: Promise<Interpreter>): Promise<Interpreter> {
     found = attempt;
@@ -64,7 +50,9 @@ export function createInterpreterFinder({ home, env }: Pick<Foundation, 'home' |
     return attempt;
   }
 
-  return { get: () => found ?? keep(recall().catch(searchAndRemember)), refresh: () => keep(searchAndRemember()) };
+  const searchAnew = (): Promise<Interpreter> => search(env).then(memo.keep);
+  const recallOrSearch = async (): Promise<Interpreter> => memo.recall() ?? searchAnew();
+  return { get: () => found ?? keep(recallOrSearch()), refresh: () => keep(searchAnew()) };
 }
 
 async function search(env: NodeJS.ProcessEnv): Promise<Interpreter> {

@@ -5,6 +5,7 @@ import { Failure, messageOf } from '#shared/failure';
 import type { TestOptions } from '#shared/formats/format';
 import type { Foundation } from '../foundation';
 import { execute, type Interpreter } from './interpreter';
+import { createMemo } from './memo';
 
 const REQUIREMENT = 'pytest>=8.2,<10';
 
@@ -21,20 +22,18 @@ export interface PytestEnvironment {
 }
 
 export function createPytestEnvironment({ home, env }: Pick<Foundation, 'home' | 'env'>): PytestEnvironment {
-  const known = new Map<string, string[]>();
   const ownFolder = ({ version }: Interpreter): string => join(home, 'python', `pytest-${version}`);
 
-  async function probe(interpreter: Interpreter): Promise<string[] | undefined> {
-    if (existsSync(ownFolder(interpreter))) return [ownFolder(interpreter)];
-    const probing = execute(interpreter.launcher, ['-E', '-P', '-c', PROBE], { env });
-    return probing.then(({ stdout }) => JSON.parse(stdout)).catch(() => undefined);
-  }
-
   async function find(interpreter: Interpreter): Promise<string[] | undefined> {
-    const remembered = known.get(interpreter.launcher);
-    const folders = remembered?.every(existsSync) ? remembered : await probe(interpreter);
-    if (folders) known.set(interpreter.launcher, folders);
-    return folders;
+    if (existsSync(ownFolder(interpreter))) return [ownFolder(interpreter)];
+    // Installing or removing any package changes its folder's time.
+    const memo = createMemo<string[]>(join(home, 'pytest.json'), interpreter, (folders) => folders);
+    return (
+      memo.recall() ??
+      execute(interpreter.launcher, ['-E', '-P', '-c', PROBE], { env })
+        .then(({ stdout }) => memo.keep(JSON.parse(stdout)))
+        .catch(() => undefined)
+    );
   }
 
   /** Built aside and renamed into place, so that a half-made or a racing installation is never used. */
