@@ -1,4 +1,4 @@
-import { renameSync, writeFileSync } from 'node:fs';
+import { existsSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { runCli } from '#test/cli';
@@ -156,4 +156,22 @@ test('a recorded failure replays as that failure, though the call would now succ
   const run = await runOf(host, program, { allow: ['write'] });
   release(run);
   expect((await settle(host, host.runs.answer({ id: run.id, answer: 'yes' }))).output).toMatch(/^Error/);
+});
+
+test('a run whose working folder is gone makes no substitute, and goes on once the folder is back', async () => {
+  const host = testHost();
+  const programs = {
+    ...colossus('parent', [step.approval('go'), call('inner', 'child')]),
+    ...colossus('child', [append('a')]),
+  };
+  const { id, workdir } = await runOf(host, programs, { allow: ['write'] });
+  renameSync(workdir, `${workdir}-moved`);
+  const stopped = await settle(host, host.runs.answer({ id, answer: true }));
+  expect([stopped.status, stopped.error.message, existsSync(workdir)]).toEqual([
+    'interrupted',
+    expect.stringContaining(workdir),
+    false,
+  ]);
+  renameSync(`${workdir}-moved`, workdir);
+  expect(logOf(await settle(host, host.runs.resume({ id })))).toEqual(['a']);
 });

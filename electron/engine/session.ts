@@ -9,8 +9,8 @@ import { type Outcome, outcomeOf } from './store/steps';
 import { createTurns } from './turns';
 import { digestOf, withinLimits } from './values';
 
-/** Failures that are the engine's and not the call's. They are never recorded as a result or shown to a driver. */
-const ENGINE_FAULTS = new Set(['storage', 'lease_lost', 'stalled']);
+/** Failures of a run's surroundings and not of the call. They are never recorded as a result or shown to a driver. */
+const ENGINE_FAULTS = new Set(['storage', 'lease_lost', 'stalled', 'missing_workdir']);
 
 /** The calls of one driver, from the top of its program: first those in the journal, then new ones. */
 export interface Session {

@@ -123,7 +123,7 @@ describe('confinement', () => {
   test('a working folder that is gone is not made again', async () => {
     const { failure, workdir } = toolBench();
     rmSync(workdir, { recursive: true });
-    expect((await failure('write', { file_path: 'a', content: '' })).code).toBe('not_found');
+    expect((await failure('write', { file_path: 'a', content: '' })).code).toBe('missing_workdir');
   });
 });
 

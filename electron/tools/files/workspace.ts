@@ -74,7 +74,11 @@ export function openWorkspace(workdir: string, home: string, profile: Profile | 
     const failure = objection(path, real, access);
     if (failure) throw failure;
     // Otherwise a write would make an empty substitute for it.
-    if (!existsSync(root)) throw new Failure('not_found', `The working folder, ${root}, does not exist.`);
+    if (!existsSync(root))
+      throw new Failure(
+        'missing_workdir',
+        `The working folder, ${root}, does not exist. Put it back, then resume the run.`,
+      );
     return real;
   }
 
