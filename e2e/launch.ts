@@ -28,7 +28,10 @@ export async function launchInBrowser(
     await opened.goto(JSON.parse(line).url);
     return opened;
   }
-  const page = await openWindow();
+  const page = await openWindow().catch((error) => {
+    server.kill('SIGKILL');
+    throw error;
+  });
   return {
     page,
     async crashWindow() {

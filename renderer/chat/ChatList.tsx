@@ -7,6 +7,7 @@ import { SidebarGroup, SidebarItem } from '../app/SidebarItem';
 import { IconButton } from '../ui/Button';
 import { SearchInput } from '../ui/Input';
 import { isComposing } from '../ui/keyboard';
+import { RelativeTime } from '../ui/Time';
 import { ChatMenu } from './ChatMenu';
 
 const PAGE_SIZE = 50;
@@ -20,6 +21,9 @@ export function ChatList(): ReactNode {
     api.chats.list.queryOptions({ input: search ? { search } : {}, placeholderData: keepPreviousData }),
   );
   if (chats.length === 0 && !searching) return null;
+  // Chats that began with the same program are told apart by their time.
+  const byTitle = Map.groupBy(chats, ({ title }) => title);
+  const isRepeated = (title: string): boolean => byTitle.get(title)?.length !== 1;
   const toggle = (
     <IconButton
       size="sm"
@@ -48,7 +52,16 @@ export function ChatList(): ReactNode {
             className="pr-7"
             current={route.page === 'chat' && route.id === chat.id}
             onClick={() => navigate({ page: 'chat', id: chat.id })}
-          />
+          >
+            {isRepeated(chat.title) && (
+              <span
+                aria-hidden
+                className="-mr-5 font-normal text-2xs text-faint group-focus-within/chat:invisible group-hover/chat:invisible group-has-aria-expanded/chat:invisible"
+              >
+                <RelativeTime time={chat.updatedAt} />
+              </span>
+            )}
+          </SidebarItem>
           <ChatMenu
             chat={chat}
             label={`Actions for ${chat.title}`}
