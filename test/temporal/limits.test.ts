@@ -4,9 +4,9 @@ import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, test } from 'vitest';
 import { sha256 } from '#host/catalog/digest';
 import { tempFolder } from '../files';
-import { append, appending, call, colossus, python } from '../programs';
+import { append, appending, colossus, processOf, python, task } from '../programs';
 import { failsWith, logOf, requestFor, runOf, settle } from '../runs';
-import { from, step } from '../workflows';
+import { from, stage, step } from '../workflows';
 import { clientOf, newQueue, operatorOf, ownServer, startWorker } from './team';
 
 /** More than Temporal takes in one payload, with characters of every width. */
@@ -59,12 +59,15 @@ test('with no blob folder, a large result and a large answer are refused, and th
 
 test('branches whose requests together exceed what Temporal takes at once all go through', async () => {
   const server = newQueue();
-  const echo = (index: number) => [step.tool(`echo${index}`, 'echo', { text: from('/inputs/task') })];
-  const steps = [step.parallel('all', 12, ...Array.from({ length: 12 }, (_, index) => echo(index)))];
-  await startWorker(server);
-  const program = colossus('wide', steps, { maxConcurrency: 12 });
-  const run = await runOf(await clientOf(server), program, { input: { task: 'a'.repeat(400_000) } });
-  expect([run.status, run.error, run.stepCount]).toEqual(['completed', undefined, 13]);
+  const write = (file_path: string) => task(file_path, 'tool:write', { file_path, content: from('/input/task') });
+  const request = requestFor(processOf('wide', [...'abcdefghijk'].map(write)), {
+    input: { task: 'a'.repeat(400_000) },
+    allow: ['write'],
+  });
+  await startWorker(server, { workdirs: [request.workdir] });
+  const host = await clientOf(server);
+  const run = await settle(host, host.runs.start(request));
+  expect([run.status, run.error, run.artifacts.length]).toEqual(['completed', undefined, 11]);
 });
 
 test('a damaged blob stops the run with a notice, and the run goes on once it is repaired', async () => {
@@ -100,9 +103,8 @@ test('a long run moves to fresh histories with its children, questions and signa
   const each = step.foreach('each', '/inputs/lines', step.tool('add', 'write', appending(from('/item'))));
   const request = requestFor(
     {
-      ...colossus('long', [
-        step.parallel('all', 3, [each], [call('inner', 'counter', { task: 'p' })], [step.approval('go')]),
-      ]),
+      ...processOf('long', [task('a', 'program:looper'), task('b', 'program:counter'), stage.gate('go')]),
+      ...colossus('looper', [each]),
       ...python(
         'counter',
         'for index in range(12):',
@@ -110,7 +112,7 @@ test('a long run moves to fresh histories with its children, questions and signa
         'return wait_for_signal("paid")',
       ),
     },
-    { input: { lines: lines('c').map((line) => `${line}\n`) }, allow: ['write'] },
+    { input: { task: 'p', lines: lines('c').map((line) => `${line}\n`) }, allow: ['write'] },
   );
   const host = await clientOf(server);
   const { id } = await host.runs.start(request);
@@ -118,6 +120,7 @@ test('a long run moves to fresh histories with its children, questions and signa
   await host.runs.signal({ id, type: 'paid', payload: 'in full' });
   const worker = await startWorker(server, { workdirs: [request.workdir] });
 
+  await expect.poll(() => logOf(request).length).toBe(24);
   expect((await host.runs.settled(id)).waits).toMatchObject([{ kind: 'question' }]);
   const run = await settle(host, host.runs.answer({ id, answer: true }));
   expect([run.status, run.error]).toEqual(['completed', undefined]);

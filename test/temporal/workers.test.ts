@@ -7,7 +7,7 @@ import { ROOT } from '../environment';
 import { tempFolder } from '../files';
 import { MOCK_KEY, startMockProvider } from '../mock-provider';
 import { append, appendTask, colossus, oaf, processOf, python } from '../programs';
-import { logOf, requestFor, runOf, settle } from '../runs';
+import { logOf, requestFor, runOf, settle, timeline } from '../runs';
 import { stage, step } from '../workflows';
 import { clientOf, newQueue, operatorOf, startWorker } from './team';
 
@@ -105,6 +105,30 @@ test('what an operator does on Temporal shows in the run: a cancel, and a termin
   await expect.poll(() => host.runs.show(cancelled)).toMatchObject({ status: 'cancelled', waits: [] });
   const error = { code: 'ended_on_temporal', message: expect.stringContaining('TERMINATED') };
   expect(await host.runs.settled(terminated.id)).toMatchObject({ status: 'failed', error, waits: [] });
+});
+
+test("one run's timer is not silenced when another run on its worker calls off its own", async () => {
+  const server = newQueue();
+  await startWorker(server);
+  const host = await clientOf(server);
+  const gated = await runOf(host, processOf('gated', [stage.gate('gate')]));
+  const { id } = await host.runs.start(requestFor(python('naps', 'sleep(4)', 'return "awake"')));
+  await expect.poll(() => host.runs.show({ id })).toMatchObject({ stepCount: 1 });
+  await host.runs.answer({ id: gated.id, answer: true });
+  expect((await host.runs.settled(id)).output).toBe('awake');
+});
+
+test('a Python program keeps what it printed, and one that is busy between calls can be cancelled', async () => {
+  const server = newQueue();
+  await startWorker(server);
+  const host = await clientOf(server);
+  const failed = await runOf(host, python('fails', 'print("So far so good")', 'now()', 'return 1 / 0'));
+  expect(failed.error).toMatchObject({ code: 'python_error', trace: expect.stringContaining('So far so good') });
+
+  const { id } = await runOf(host, python('spins', 'approve("Go?")', 'while True:', '    pass'));
+  await host.runs.answer({ id, answer: true });
+  await expect.poll(() => host.runs.show({ id }).then((run) => timeline(host, run))).toEqual(['Approval completed']);
+  expect((await settle(host, host.runs.cancel({ id }))).status).toBe('cancelled');
 });
 
 test('a rerun stays on Temporal, and carries its earlier steps there', async () => {

@@ -18,6 +18,9 @@ import { mailFor, ticketFor } from './outbox';
 /** Long enough for a worker to replay a full history first. */
 const QUERY_MS = 60_000;
 
+const workerFault = (cause: string): Failure =>
+  new Failure('worker_fault', `A worker cannot go on with the run: ${cause}`);
+
 /** All the traffic between one root run's mirror and its workflow. Each step may be taken twice. */
 export interface Exchange {
   /** Starts the workflow if the server does not have it yet, and sends what has arrived for it. */
@@ -32,15 +35,19 @@ export function createExchange(db: Database, mirror: Mirror, link: Link, id: str
 
   async function submit(run: RunRow): Promise<void> {
     const options = { workflowId: id, taskQueue: residence.taskQueue, staticSummary: run.program };
-    const args = ticketFor(db, run);
+    // Starting a run nudges it, but as a rule there is nothing to say that the ticket does not.
+    const heard = run.cancelling || mailFor(db, run).mail.length > 1 ? 0 : run.nudges;
+    const args = ticketFor(db, run, heard);
+    let isNew = true;
     await link.call(() =>
       link.client.workflow
         .start(WORKFLOW, { ...options, args, workflowIdReusePolicy: 'REJECT_DUPLICATE' })
         .catch((error) => {
           if (!(error instanceof WorkflowExecutionAlreadyStartedError)) throw error;
+          isNew = false;
         }),
     );
-    mirror.note(id, { sent_nudges: mirror.progress(id).sent_nudges ?? 0 });
+    mirror.note(id, { sent_nudges: mirror.progress(id).sent_nudges ?? (isNew ? heard : 0) });
   }
 
   async function deliver(run: RunRow): Promise<void> {
@@ -77,7 +84,7 @@ export function createExchange(db: Database, mirror: Mirror, link: Link, id: str
         const { code, details = messageOf(error) } = grpcCause(error) ?? {};
         if (code === GRPC.deadlineExceeded || /no poller/i.test(details)) throw noWorker(residence);
         if (code === GRPC.unavailable) throw error;
-        throw new Failure('worker_fault', `A worker cannot go on with the run: ${details}`);
+        throw workerFault(details);
       });
     return decodePage(await link.call(ask, QUERY_MS));
   }
@@ -118,6 +125,21 @@ export function createExchange(db: Database, mirror: Mirror, link: Link, id: str
     mirror.end(id, readRun(db, id).cancelling ? { status: 'cancelled' } : { status: 'failed', error });
   }
 
+  /** Temporal answers no query while a workflow task keeps failing, but the history says why it does. */
+  async function explainFailedTask(runId: string): Promise<void> {
+    const request = {
+      namespace: residence.server.namespace,
+      execution: { workflowId: id, runId },
+      maximumPageSize: 20,
+    };
+    const { history } = await link.call(() => link.client.workflowService.getWorkflowExecutionHistoryReverse(request));
+    const latest = history?.events?.find(
+      (event) => event.workflowTaskFailedEventAttributes || event.workflowTaskCompletedEventAttributes,
+    );
+    const cause = latest?.workflowTaskFailedEventAttributes?.failure?.message;
+    if (cause) throw workerFault(cause);
+  }
+
   async function pull(): Promise<void> {
     const { status, runId, historyLength, raw } = await link.call(() => handle.describe());
     const history = `${runId} ${historyLength}`;
@@ -127,6 +149,7 @@ export function createExchange(db: Database, mirror: Mirror, link: Link, id: str
       if (history === seen && notice === null) return;
       // A query would only wait out its deadline.
       if (raw.pendingWorkflowTask && (await link.workers(residence.taskQueue)).length === 0) throw noWorker(residence);
+      if ((raw.pendingWorkflowTask?.attempt ?? 0) > 1) await explainFailedTask(runId);
       await readPages();
     } else if (status.name === 'COMPLETED' || status.name === 'FAILED') await readResult();
     // This finds nothing to end where the run has told of its own ending.

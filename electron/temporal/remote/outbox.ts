@@ -7,7 +7,7 @@ import { packSnapshot } from '../packing';
 import { type Entry, type Mail, PROTOCOL, type Ticket } from '../protocol';
 
 /** The workflow's arguments. A rerun's steps that were carried over go along as its journal. */
-export function ticketFor(db: Database, row: RunRow): [Ticket, Uint8Array] {
+export function ticketFor(db: Database, row: RunRow, heard: number): [Ticket, Uint8Array] {
   const values = readValues(db, row.id);
   const [snapshot, bytes] = packSnapshot(loadSnapshot(db, row.snapshot_id));
   const steps = db.all<StepRow>('SELECT * FROM steps WHERE run_id = ? ORDER BY number', row.id);
@@ -16,7 +16,7 @@ export function ticketFor(db: Database, row: RunRow): [Ticket, Uint8Array] {
     ...steps.map((step) => ({ kind: 'step' as const, revision: 0, row: step })),
   ];
   const grants = grantsOf(db, row.id, values.terms.standing);
-  const unbegun = { signals: [], signalsSeen: [], utterances: {}, heard: 0 };
+  const unbegun = { signals: [], signalsSeen: [], utterances: {}, heard };
   return [{ protocol: PROTOCOL, snapshot, entries, grants, ...unbegun }, bytes];
 }
 

@@ -12,9 +12,8 @@ import type { Book } from './book';
 import { prepareEffect } from './effects';
 import { openJournal } from './journal';
 import { createPythonPort } from './python';
+import { timer } from './timer';
 import type { Traffic } from './traffic';
-
-const LONGEST_TIMER_MS = 10 * 365 * 24 * 3_600_000;
 
 export interface Surroundings extends Pick<ActiveRun, 'advance'> {
   book: Book;
@@ -61,15 +60,7 @@ export function drive(around: Surroundings, runId: string, program: ActiveRun['p
     // Secrets are masked where they are known: on the worker, and where the run was started.
     tools: { redact: (value) => value },
     prepare: (request) => prepareEffect(around, request, () => ({ runId, terms, grants: book.loose.grants })),
-    alarm(time, ring) {
-      let rang = false;
-      const delay = Math.min(time - Date.now(), LONGEST_TIMER_MS);
-      const timer = setTimeout(() => {
-        rang = true;
-        ring();
-      }, delay);
-      return () => rang || clearTimeout(timer);
-    },
+    alarm: (time, ring) => timer(time - Date.now(), ring),
     announce() {},
     onParked() {},
   };

@@ -7,6 +7,7 @@ import { digestOf } from '../../engine/values';
 import type { PythonPast, PythonTurn } from '../activities';
 import { indexOf, joinFiles } from '../packing';
 import type { Utterance } from '../protocol';
+import { timer } from './timer';
 import { local, type Traffic } from './traffic';
 
 /** How long a cancelled program may go on. It learns of the cancel from its next call. */
@@ -33,7 +34,7 @@ export function createPythonPort(traffic: Traffic, runId: string, said: Utteranc
     let pending: Json[] = [];
     let state = runId;
     let end: Utterance | undefined;
-    let grace: NodeJS.Timeout | undefined;
+    let callOffStop = (): void => {};
 
     async function ask(turn: PythonTurn): Promise<Utterance> {
       const stoppable =
@@ -80,12 +81,11 @@ export function createPythonPort(traffic: Traffic, runId: string, said: Utteranc
         return message;
       },
       cancel() {
-        grace = setTimeout(() => stop.cancel(), CANCEL_GRACE_MS);
+        callOffStop = timer(CANCEL_GRACE_MS, () => stop.cancel());
       },
       async close() {
         const { printed = '' } = await take(true);
-        if (grace && !stop.consideredCancelled) clearTimeout(grace);
-        grace = undefined;
+        callOffStop();
         return printed;
       },
     };
