@@ -49,6 +49,8 @@ test.each([
   [emit('{$from: inputs}'), '12:20 error invalid-pointer'],
   [emit('{$from: /steps/b}'), '12:20 warning doubtful-pointer /steps/b: no step has the id "b"'],
   [emit('['.repeat(100_000)), 'error too-deep'],
+  [emit('['.repeat(126) + ']'.repeat(126)), '12:137 error too-deep'],
+  [emit(`[${','.repeat(100_000)}]`), '12:14 error syntax'],
   [emit('x'.repeat(1 << 20)), '1:1 error too-large The file is over the limit of 1 MiB'],
   [emit('1\n---\nb: 2'), '13:1 error syntax A file holds one document'],
   [emit('1\n    vaule: 2'), '13:5 error unknown-key "vaule" is not a key here. Did you mean "value"?'],

@@ -49,7 +49,7 @@ export async function validate(
     .filter((outline) => 'syntaxError' in outline)
     .map(({ syntaxError: { at, message } }) => error(at, 'syntax_error', `This is not valid Python: ${message}.`));
 
-  const readme = texts.get(README);
+  const readme = texts.get(README)?.replace(/\r\n?/g, '\n');
   const findings = isLegacy ? judgeLegacy(manifest, modules, historical) : judge(manifest, modules, paths, readme);
   const diagnostics = [...unreadable, ...syntaxErrors, ...findings.diagnostics].sort(inReadingOrder);
   const { name, summary, tags } = manifest.metadata;

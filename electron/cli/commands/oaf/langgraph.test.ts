@@ -173,13 +173,14 @@ test('a saved script overrides its embedded input by key, checks it, and trusts 
     },
   );
   await oaf('compile flow.oaf -t langgraph -i embedded.json -o flow.py');
-  const script = (...args: string[]) =>
+  const script = (args: string[] = [], ignoreDotenv = '') =>
     promisify(execFile)(LANGGRAPH_PYTHON, ['flow.py', ...args], {
       cwd,
-      env: { ...CLEAN_ENV, ...env, OPENAI_API_KEY: undefined, OAF_IGNORE_DOTENV: '', HOME: cwd },
+      env: { ...CLEAN_ENV, ...env, OPENAI_API_KEY: undefined, OAF_IGNORE_DOTENV: ignoreDotenv, HOME: cwd },
     });
 
   await expect(script()).rejects.toThrow('lacks required variables: b');
-  await expect(script('-i', 'bad.json')).rejects.toThrow('"b" cannot be read as int');
-  expect(JSON.parse((await script('--input', 'good.json')).stdout)).toEqual({ a: 'kept', b: 0, c: 2 });
+  await expect(script(['-i', 'bad.json'])).rejects.toThrow('"b" cannot be read as int');
+  expect(JSON.parse((await script(['--input', 'good.json'])).stdout)).toEqual({ a: 'kept', b: 0, c: 2 });
+  await expect(script(['-i', 'good.json'], '1')).rejects.toThrow('OPENAI_API_KEY');
 });
