@@ -1,10 +1,13 @@
 import { z } from 'zod';
 import { isJsonObject, type Json, type JsonObject } from '../../json';
 import { didYouMean } from '../../suggest';
-import { type Path, type Problem, pathText } from './problems';
+import { error, type Path, type Problem, pathText } from './problems';
 
 export const anyJson = z.custom<Json>((value) => value !== undefined);
 export const anyObject = z.custom<JsonObject>(isJsonObject, 'must be an object').meta({ type: 'object' });
+
+/** A longer value could hold enough faults to use up memory, so its check ends at the first. */
+const THOROUGH_CHARACTERS = 200_000;
 
 const TYPE_NAMES: Record<string, string> = {
   string: 'text',
@@ -17,9 +20,16 @@ const TYPE_NAMES: Record<string, string> = {
 };
 
 /** How a value departs from a shape. A shape's own messages continue a sentence that starts with the key. */
-export function shapeProblems(shape: z.ZodType, value: unknown, base: Path = []): Problem[] {
-  const { error } = shape.safeParse(value, { error: requirement, reportInput: true });
-  return (error?.issues ?? []).flatMap((issue) => toProblems(issue, base));
+export function shapeProblems(shape: z.ZodType, value: Json, base: Path = []): Problem[] {
+  const abortEarly = JSON.stringify(value).length > THOROUGH_CHARACTERS;
+  const context: z.core.ParseContextInternal<z.core.$ZodIssue> = { error: requirement, reportInput: true, abortEarly };
+  try {
+    return (shape.safeParse(value, context).error?.issues ?? []).flatMap((issue) => toProblems(issue, base));
+  } catch (cause) {
+    // Zod passes the issues of a list as arguments, and even `abortEarly` goes on past those of a refinement.
+    if (!(cause instanceof RangeError)) throw cause;
+    return [error(base, 'invalid-value', 'There are too many mistakes to list. Check the longest list in the file.')];
+  }
 }
 
 function toProblems(issue: z.core.$ZodIssue, base: Path): Problem[] {
