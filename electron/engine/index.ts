@@ -1,6 +1,6 @@
 import type { Service } from '#shared/contract/procedure';
 import type { Run, RunSummary, runs, StartRequest } from '#shared/contract/runs';
-import { Failure } from '#shared/failure';
+import { Failure, isFailure } from '#shared/failure';
 import type { JsonObject } from '#shared/json';
 import type { Catalog } from '../catalog';
 import type { Formats } from '../formats';
@@ -90,7 +90,13 @@ export function createRuns(
       return begun(scheduler.begin(() => insertRerun(db, id, fromStep, allow)));
     },
     export: ({ id }) => latest(id, () => exportRun(db, id)),
-    openArtifact: async ({ id, path }) => platform.openFile(await artifactPath(db, id, path)),
+    async openArtifact({ id, path }) {
+      const found = await artifactPath(db, id, path).catch((error) => {
+        if (!isFailure(error, 'missing_artifact') || !readRun(db, id).remote) throw error;
+        throw new Failure(error.code, `${path} is on the workers, in a folder that this computer does not share.`);
+      });
+      return platform.openFile(found);
+    },
     async remove({ ids }) {
       removeRuns(db, ids);
       events.changed('runs');

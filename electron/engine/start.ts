@@ -74,7 +74,7 @@ export function createStarter({ db, events, catalog, tools, models, programs, sc
     // Without any provider the run may still start, since a program can handle the failure.
     if (readiness.state === 'no_provider') options.onWarning?.(readiness.message);
     if (readiness.state === 'offer_default' && !useDefaultModel) {
-      throw new Failure('model_unavailable', readiness.message, { data: { defaultModel: readiness.defaultModel } });
+      throw new Failure('model_not_connected', readiness.message, { data: { defaultModel: readiness.defaultModel } });
     }
   }
 

@@ -52,10 +52,22 @@ export function openLink(server: TemporalServer, apiKey: string | undefined): Li
     interceptors: [],
     channelArgs: { 'grpc.max_reconnect_backoff_ms': 1_000, 'grpc.use_local_subchannel_pool': 1 },
   });
-  const call: Link['call'] = (request, deadlineMs = DEADLINE_MS) =>
-    connection.withDeadline(Date.now() + deadlineMs, request).catch((error) => {
+  const inFlight = new Set<AbortController>();
+
+  async function call<Result>(request: () => Promise<Result>, deadlineMs = DEADLINE_MS): Promise<Result> {
+    const controller = new AbortController();
+    inFlight.add(controller);
+    try {
+      return await connection.withDeadline(Date.now() + deadlineMs, () =>
+        connection.withAbortSignal(controller.signal, request),
+      );
+    } catch (error) {
       throw explain(server, error);
-    });
+    } finally {
+      inFlight.delete(controller);
+    }
+  }
+
   return {
     client: new Client({ connection, namespace, dataConverter: blobConverter(blobs) }),
     call,
@@ -64,7 +76,11 @@ export function openLink(server: TemporalServer, apiKey: string | undefined): Li
       const { pollers } = await call(() => connection.workflowService.describeTaskQueue(request));
       return pollers.map(({ identity }) => identity ?? '').sort();
     },
-    close: () => connection.close(),
+    close() {
+      // Closing alone would wait for a query that no worker answers.
+      for (const controller of inFlight) controller.abort();
+      return connection.close();
+    },
   };
 }
 
@@ -74,13 +90,25 @@ export function grpcCause(error: unknown): { code: number; details: string } | u
   return error instanceof Error ? grpcCause(error.cause) : undefined;
 }
 
+const REASONS: [RegExp, string][] = [
+  [/ECONNREFUSED/, 'nothing listens there'],
+  [/Name resolution failed|ENOTFOUND/, 'that name is not known'],
+  [/Deadline exceeded/i, 'it did not answer in time'],
+  [/wrong version number/, 'it does not use TLS'],
+  [/certificate required/, 'it asks for a client certificate'],
+  [/self.signed|unable to verify|local issuer/, 'its certificate was signed by an authority that is not known here'],
+];
+
+/** gRPC wraps a socket's or OpenSSL's words in its own. */
+function plainly(details: string): string {
+  const [, reason] = REASONS.find(([pattern]) => pattern.test(details)) ?? [];
+  return reason ?? details.replace(/^.*Last error: (Error: )?|[.\s]*(Resolution note:.*)?$/gs, '');
+}
+
 function explain({ address, namespace }: TemporalServer, error: unknown): unknown {
   const cause = grpcCause(error);
   if (!cause || isFailure(error)) return error;
-  const details = cause.details
-    .replace(/\.? Resolution note:.*| \(\d{4}-[^)]*\)/gs, '')
-    .trim()
-    .replace(/\.$/, '');
+  const details = plainly(cause.details);
   if (cause.code === GRPC.unauthenticated || cause.code === GRPC.permissionDenied) {
     return new Failure('temporal_denied', `Temporal at ${address} refused access: ${details}. Check the API key.`);
   }

@@ -2,6 +2,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { Laptop, RefreshCw, Server } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { EngineChoice, TemporalServer } from '#shared/contract/engines';
+import { TEMPORAL_DEFAULTS } from '#shared/temporal-defaults';
 import { api } from '../api/client';
 import { Badge } from '../ui/Badge';
 import { Button } from '../ui/Button';
@@ -67,7 +68,7 @@ function Workers({ server }: { server: TemporalServer }): ReactNode {
   return (
     <SettingsSection
       title="Workers"
-      description="Those that asked for work in the last few minutes. Model keys and folders are theirs."
+      description="Those seen in the last few minutes. They use their own model keys."
       action={
         <Button icon={RefreshCw} busy={isFetching} onClick={() => refetch()}>
           Check again
@@ -97,6 +98,9 @@ function Workers({ server }: { server: TemporalServer }): ReactNode {
 const quoted = (word: string): string => (/^[\w.:@/-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
 function workerCommand({ address, namespace, taskQueue, tls }: TemporalServer): string {
-  const words = ['--temporal', address, '--namespace', namespace, '--task-queue', taskQueue, ...(tls ? ['--tls'] : [])];
+  const words = ['--temporal', address];
+  if (namespace !== TEMPORAL_DEFAULTS.namespace) words.push('--namespace', namespace);
+  if (taskQueue !== TEMPORAL_DEFAULTS.taskQueue) words.push('--task-queue', taskQueue);
+  if (tls) words.push('--tls');
   return `repertoire worker ${words.map(quoted).join(' ')}`;
 }

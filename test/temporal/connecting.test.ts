@@ -8,7 +8,7 @@ import { append, colossus } from '../programs';
 import { failsWith, logOf, programPath, runOf } from '../runs';
 import { step } from '../workflows';
 import { startGateway } from './gateway';
-import { clientOf, flagsFor, newQueue, ownServer, spawnWorker } from './team';
+import { clientOf, flagsFor, newQueue, operatorOf, ownServer, spawnWorker } from './team';
 
 const KEY = 'a-key-for-the-gateway';
 
@@ -26,6 +26,23 @@ test('the command line starts a remote run, and later commands show and answer i
   expect((await cli('runs', 'list')).json.runs).toMatchObject([{ run_id: id, status: 'waiting' }]);
   expect(await cli('runs', 'answer', id, 'once')).toMatchObject({ exit: 0, json: { status: 'completed' } });
   expect(logOf({ workdir })).toEqual(['a']);
+});
+
+test('a run can be answered while its workers are gone, and read when they have gone again', async () => {
+  const server = newQueue();
+  const first = await spawnWorker(flagsFor(server));
+  const host = await clientOf(server);
+  const { id } = await runOf(host, colossus('asks', [step.approval('go'), step.emit('out')]));
+  await first.kill();
+  expect(await host.runs.answer({ id, answer: true })).toMatchObject({ status: 'running', waits: [] });
+  await host.close();
+  const show = async () => (await runCli(['runs', 'show', id, '--json'], host)).json;
+  expect(await show()).toMatchObject({ status: 'running' });
+
+  const second = await spawnWorker(flagsFor(server));
+  await operatorOf(server).result(id);
+  await second.kill();
+  await expect.poll(show).toMatchObject({ status: 'completed', output: { out: 'out' } });
 });
 
 test('a server that is not there gives an error, and nothing runs here unless that is asked for', async () => {

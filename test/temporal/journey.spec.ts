@@ -27,14 +27,12 @@ test.afterAll(async () => {
 });
 
 test('a run that is sent to Temporal shows in the chat, run view and inbox, and outlives the app', async ({ app }) => {
-  const shot = (name: string) => page.screenshot({ path: `/tmp/temporal-shots/${name}.png` });
   await bindCheckout(app, PROGRAM);
   const workdir = app.folder('on the worker');
   let page = await app.open();
 
   await goTo(page, 'Settings');
   await page.getByRole('tab', { name: 'Engine' }).click();
-  await shot('1');
   await button(page, 'Connect…').click();
   const dialog = page.getByRole('dialog', { name: 'Connect to Temporal' });
   await dialog.getByLabel('Address').fill(temporal.address);
@@ -42,12 +40,10 @@ test('a run that is sent to Temporal shows in the chat, run view and inbox, and 
   await button(dialog, 'Connect').click();
   await expect(dialog.getByRole('alert')).toContainText('cannot be reached');
   await expectAccessible(page);
-  await shot('2');
   await dialog.getByRole('switch', { name: 'Use TLS' }).click();
   await button(dialog, 'Connect').click();
   await expect(region(page, 'Workers')).toContainText(`repertoire worker --temporal ${temporal.address}`);
   await expectAccessible(page);
-  await shot('3');
 
   await page
     .getByRole('button', { name: /^New chat/ })
@@ -55,12 +51,10 @@ test('a run that is sent to Temporal shows in the chat, run view and inbox, and 
     .click();
   const card = await startInChat(page, 'greeter', { task: 'Hello', workdir });
   await expect(card).toContainText(`has the folder ${workdir}`);
-  await shot('4');
   const flags = ['--temporal', temporal.address, '--workdir', workdir, '--ceiling', 'write'];
   worker = spawnCli(['worker', ...flags], { home: app.folder('worker data') });
   await once(worker.stdout, 'data');
   await expect(card).toContainText('+Hello');
-  await shot('5');
   await button(card, 'Allow once').click();
   await expect(card).not.toContainText('+Hello');
   await app.quit();
@@ -68,17 +62,14 @@ test('a run that is sent to Temporal shows in the chat, run view and inbox, and 
   page = await app.open();
   await page
     .getByRole('navigation', { name: 'Main' })
-    .getByRole('button', { name: /^Inbox/ })
+    .getByRole('button', { name: /^Needs you/ })
     .click();
   await expect(page.getByRole('main')).toContainText('Send the greeting?');
-  await shot('6');
   await button(page, 'Approve').click();
   await openLatestRun(page, 'greeter');
   await expect(page.getByRole('main')).toContainText('Sent');
   await expect(page.getByRole('main')).toContainText(`Temporal at ${temporal.address}`);
-  await shot('7');
   await goTo(page, 'Settings');
   await page.getByRole('tab', { name: 'Engine' }).click();
   await expect(region(page, 'Workers').getByRole('listitem')).toHaveCount(1);
-  await shot('8');
 });

@@ -9,14 +9,14 @@ import { append, colossus, oaf, python } from '../programs';
 import { programPath } from '../runs';
 import { clientOf, flagsFor, operatorOf, ownServer, spawnWorker } from './team';
 
-const ROUNDS = 3;
+const ROUNDS = Number(process.env.BENCH_ROUNDS) || 3;
 const WRITES = 10;
 const MODEL_MS = 10_000;
 
 const WORKLOADS = [
   {
-    name: `100 Colossus runs of ${WRITES} writes`,
-    runs: 100,
+    name: `50 Colossus runs of ${WRITES} writes`,
+    runs: 50,
     effects: WRITES,
     files: colossus(
       'writes',
@@ -24,8 +24,8 @@ const WORKLOADS = [
     ),
   },
   {
-    name: `50 Python runs of ${WRITES} writes`,
-    runs: 50,
+    name: `25 Python runs of ${WRITES} writes`,
+    runs: 25,
     effects: WRITES,
     files: python(
       'writes',

@@ -31,7 +31,6 @@ interface RunOptions extends TemporalOptions {
 /** The input was refused, so no run exists. */
 const REFUSALS = new Set(['invalid_input', 'too_large', 'too_deep']);
 
-/** Adds `run` to a command: the program itself, or a group that offers it as an alias. */
 export function addRunCommand(parent: Command, session: Session): void {
   const command = parent
     .command('run')
@@ -87,7 +86,7 @@ async function start(session: Session, target: string, version: string | undefin
 }
 
 function reject(session: Session, error: unknown): undefined {
-  if (isFailure(error, 'model_unavailable'))
+  if (isFailure(error, 'model_not_connected'))
     throw new Failure(error.code, `${error.message} Add --default-model to use it.`);
   if (!isFailure(error) || !REFUSALS.has(error.code)) throw error;
   const json = { run_id: null, status: 'rejected', error: error.message, code: error.code, issues: error.data };

@@ -149,9 +149,9 @@ export function openMirror({ db, events, platform }: Pick<Foundation, 'db' | 'ev
     },
     describe(run) {
       if (run.remote === null) return undefined;
-      const { server, taskQueue } = residenceOf(run);
+      const { address, taskQueue } = residenceOf(run).server;
       const notice = run.finished_at === null ? progress(run.root_id).notice : null;
-      return { address: server.address, taskQueue, notice: notice ?? undefined };
+      return { address, taskQueue, notice: notice ?? undefined };
     },
   };
 }

@@ -9,7 +9,9 @@ const LEAST_BYTES = 4_096;
 
 export const local = proxyLocalActivities<LocalActivities>({
   startToCloseTimeout: '1 day',
-  retry: { maximumAttempts: 3 },
+  retry: { maximumAttempts: 5 },
+  // One fails when its worker stops, so the next attempt must go by way of the server.
+  localRetryThreshold: 1,
   cancellationType: 'TRY_CANCEL',
 });
 
