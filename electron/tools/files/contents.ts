@@ -22,7 +22,7 @@ function textDecoder(path: string, keepBom: boolean): (bytes?: Uint8Array, strea
     try {
       return decoder.decode(bytes, { stream });
     } catch {
-      throw new Failure('not_text', `${path} is not UTF-8 text.`);
+      throw new Failure('not_text', `${path} is not UTF-8 text. If it is text, save it as UTF-8.`);
     }
   };
 }

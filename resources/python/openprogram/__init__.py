@@ -1,5 +1,25 @@
 """The library that Repertoire's Python programs import. Models, tools and other programs are calls to the host."""
 
-from .agentic_programming import Agent, Context, agent, agent_async, decision
+from .agentic_programming import (
+    Agent,
+    Context,
+    agent,
+    agent_async,
+    conditional,
+    decision,
+    llm,
+    route,
+    validate_and_retry,
+)
 
-__all__ = ["Agent", "Context", "agent", "agent_async", "decision"]
+__all__ = [
+    "Agent",
+    "Context",
+    "agent",
+    "agent_async",
+    "conditional",
+    "decision",
+    "llm",
+    "route",
+    "validate_and_retry",
+]

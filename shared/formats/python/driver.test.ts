@@ -21,6 +21,7 @@ const requests = (context) =>
 
 test.each([
   ['from openprogram import Agent\nclass A(Agent):\n def go(self, task): return task * 2\n_a = A()\ndemo = _a.go'],
+  ['from openprogram import Agent, llm, route\nclass A(Agent):\n def go(self, task): return task * 2\ndemo = A().go'],
   ['from openprogram import Agent\nclass A(Agent):\n async def go(self, task): return task * 2\ndemo = A().go'],
   ['from openprogram.agentic_programming import agentic_function\n@agentic_function\ndef demo(task): return task * 2'],
 ])('runs the entry form %j and records the call', async (workflow) => {

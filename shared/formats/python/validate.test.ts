@@ -167,6 +167,7 @@ test.each([
   ['from openprogram.agentic_programming import llm', ['model']],
   ['from openprogram.agentic_programming import llm\ndef f(): llm([{"type": "image"}])', ['read', 'model']],
   ['from openprogram import agent as a\ndef f(): a("x", tools=["bash"])', ['command', 'model']],
+  ['from openprogram import llm\ndef f(): llm("x")', ['model']],
   ['from openprogram import agent\ndef f(): agent("x")', ALL],
   ['from openprogram import agent\ndef f(): return agent', ALL],
   ['from openprogram import Agent\nclass A(Agent):\n def f(self): self.g()', []],
