@@ -1,4 +1,4 @@
-import { installNodePackages, run } from '../scripts/setup.mjs';
+import { findChromium, installNodePackages, run } from '../scripts/setup.mjs';
 
 installNodePackages();
 run(process.execPath, 'scripts/build.mjs');
@@ -13,4 +13,5 @@ await build({
   format: 'esm',
   logLevel: 'warning',
 });
+process.env.CHROMIUM_PATH = findChromium() ?? '';
 run(process.execPath, 'bench/out/main.js', ...process.argv.slice(2));

@@ -14,7 +14,10 @@ export interface Formats {
 
 /** The registry: the one place outside their folders that names the formats. */
 export function createFormats({ python, env }: Pick<Foundation, 'env'> & { python: PythonPort }): Formats {
-  const all: Format[] = [createPythonFormat(python), createOafFormat({ env }), colossusFormat, processFormat];
+  return registryOf([createPythonFormat(python), createOafFormat({ env }), colossusFormat, processFormat]);
+}
+
+export function registryOf(all: Format[]): Formats {
   return {
     all,
     get(id) {

@@ -21,6 +21,7 @@ import { watchOtherProcesses } from './system/watch';
 import { createEngines, type Engines } from './temporal';
 import { createTools, type Tools } from './tools';
 import { createTriggers, type Triggers } from './triggers';
+import { withValidatorThread } from './validator';
 
 export interface HostOptions extends Pick<Foundation, 'home' | 'resources'> {
   platform?: Platform;
@@ -60,7 +61,8 @@ export function createHost({ resources, env = process.env, resident = false, ...
 
   const sandbox = createSandbox(foundation);
   const python = createPython({ ...foundation, sandbox });
-  const formats = createFormats({ ...foundation, python });
+  const inPlace = createFormats({ ...foundation, python });
+  const formats = resident ? withValidatorThread(inPlace, foundation) : inPlace;
   const models = createModels(foundation);
   const tools = createTools({ ...foundation, sandbox, python, models });
   const catalog = createCatalog({ ...foundation, formats });

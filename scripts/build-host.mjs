@@ -48,10 +48,22 @@ const WORKFLOW_BUNDLE = {
   logLevel: 'warning',
 };
 
+/** One script that needs no other, since a thread is started from its text. */
+const VALIDATOR_BUNDLE = {
+  entryPoints: ['electron/validator/entry.ts'],
+  outfile: 'out/validator.cjs',
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  mainFields: ['module', 'main'],
+  logLevel: 'warning',
+};
+
 export async function buildHost() {
   await rm('out', { recursive: true, force: true });
   await build(HOST_BUNDLE);
   await build(WORKFLOW_BUNDLE);
+  await build(VALIDATOR_BUNDLE);
   await build({
     entryPoints: ['electron/shell/preload.ts'],
     outfile: 'out/shell/preload.cjs',

@@ -6,6 +6,7 @@ import {
   type Format,
   hasErrors,
   type ProgramSource,
+  type ValidateOptions,
   type Validation,
 } from '#shared/formats/format';
 import { contentDigest } from './digest';
@@ -27,7 +28,7 @@ export interface Checked {
 
 export type ValidProgram = Checked & { definition: unknown; description: Description };
 
-export async function checkProgram(draft: Draft, options?: { historical?: boolean }): Promise<Checked> {
+export async function checkProgram(draft: Draft, options?: ValidateOptions): Promise<Checked> {
   const { format, source } = draft;
   const problems = [...(draft.problems ?? []), ...sourceProblems(draft)];
   const unread = problems.length > 0 && source.files.size === 0;

@@ -1,13 +1,13 @@
-import { createHash } from 'node:crypto';
+import { createHash, hash } from 'node:crypto';
 import type { ProgramSource } from '#shared/formats/format';
 
-export const sha256 = (data: string | Uint8Array): string => createHash('sha256').update(data).digest('hex');
+export const sha256 = (data: string | Uint8Array): string => hash('sha256', data);
 
 /** Names exactly these bytes under exactly these paths, wherever they lie. */
 export function contentDigest({ entry, files }: ProgramSource): string {
-  const hash = createHash('sha256').update(`${entry}\0`);
+  const digest = createHash('sha256').update(`${entry}\0`);
   for (const [path, bytes] of [...files].sort(([a], [b]) => (a < b ? -1 : 1))) {
-    hash.update(`${path}\0${bytes.length}\0`).update(bytes);
+    digest.update(`${path}\0${bytes.length}\0`).update(bytes);
   }
-  return hash.digest('hex');
+  return digest.digest('hex');
 }

@@ -1,9 +1,9 @@
 import { type Dirent, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import type { Format } from '#shared/formats/format';
 import type { FolderVisitor } from './listing';
 import type { Pace } from './pace';
+import { pathIn } from './scoped-path';
 
 /** A folder or file that is named like a program. */
 export interface Candidate {
@@ -40,7 +40,7 @@ export function discover(walk: Walk): Promise<void> {
 }
 
 async function walkFolder(walk: Walk, base: string, inherited: Rules[]): Promise<void> {
-  const folder = join(walk.root, base, '.');
+  const folder = pathIn(walk.root, base.slice(0, -1));
   if (base !== '' && walk.excluded.has(folder)) return;
   await walk.pace();
   walk.onFolder?.(folder);
@@ -60,7 +60,7 @@ async function walkFolder(walk: Walk, base: string, inherited: Rules[]): Promise
     } else if (inScope && child.isFile()) {
       const format = walk.formats.find(({ layout }) => layout.kind === 'file' && layout.matches(child.name));
       if (!format || isIgnored(rules, path)) continue;
-      const [absolute, companions] = [join(folder, child.name), companionsOf(format, child.name)];
+      const [absolute, companions] = [pathIn(folder, child.name), companionsOf(format, child.name)];
       await walk.visit({ format, path: path.slice(walk.prefix.length), absolute, companions });
     }
   }
@@ -82,7 +82,7 @@ function readFolder(folder: string, essential: boolean): Dirent[] {
 }
 
 function readRules(base: string, folder: string): Rules {
-  const text = new TextDecoder().decode(readFileSync(join(folder, '.gitignore')));
+  const text = new TextDecoder().decode(readFileSync(pathIn(folder, '.gitignore')));
   return { base, patterns: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) };
 }
 
@@ -95,23 +95,16 @@ function isIgnored(rules: Rules[], path: string): boolean {
   return false;
 }
 
-const stemOf = (fileName: string): string => fileName.split('.', 1).join();
-
-/**
- * Asking about every pair of files would be quadratic in a folder of thousands. A companion either starts like its
- * program, up to the first dot, or belongs to any program beside it.
- */
+/** Looks for shared files once, since asking about every pair would be quadratic in a folder of thousands. */
 function companionFinder(files: string[]): (format: Format, entry: string) => string[] {
-  const byStem = new Map<string, string[]>();
-  for (const file of files) byStem.set(stemOf(file), [...(byStem.get(stemOf(file)) ?? []), file]);
+  const present = new Set(files);
   const sharedByFormat = new Map<Format, string[]>();
 
   return (format, entry) => {
     const { layout } = format;
     if (layout.kind === 'folder') return [];
-    const shared = sharedByFormat.get(format) ?? files.filter((file) => layout.isCompanion(file, `\0${entry}`));
+    const shared = sharedByFormat.get(format) ?? files.filter((file) => layout.isShared?.(file));
     sharedByFormat.set(format, shared);
-    const nearby = new Set([...(byStem.get(stemOf(entry)) ?? []), ...shared]);
-    return [...nearby].filter((file) => file !== entry && layout.isCompanion(file, entry));
+    return [...layout.companionsOf(entry), ...shared].filter((file) => file !== entry && present.has(file));
   };
 }

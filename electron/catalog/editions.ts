@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { Catalog, CatalogPatch, KeptRows, ProgramSummary } from '#shared/contract/catalog';
-import { createPace } from './pace';
+import { createPace, paced } from './pace';
 
 /** A reader that holds an older edition than these gets every row again. */
 const EDITIONS_KEPT = 4;
@@ -35,20 +35,20 @@ export function createPatcher(): Patcher {
 
 async function* differences(held: ProgramSummary[], programs: ProgramSummary[]): AsyncGenerator<CatalogPatch, void> {
   const pace = createPace();
-  const positions = new Map(held.map(({ id }, position) => [id, position]));
-  let rows: (ProgramSummary | KeptRows)[] = [];
-  for (const program of programs) {
-    await pace();
-    const position = positions.get(program.id) ?? -1;
-    const last = rows.at(-1);
-    if (!isSameRow(program, held[position])) rows.push(program);
+  const positions = new Map<string, number>();
+  await paced(held.entries(), pace, ([position, { id }]) => positions.set(id, position));
+  const pieces: (ProgramSummary | KeptRows)[] = [];
+  await paced(programs, pace, (program) => {
+    const position = positions.get(program.id) ?? held.length;
+    const last = pieces.at(-1);
+    if (!isSameRow(program, held[position])) pieces.push(program);
     else if (Array.isArray(last) && last[1] === position) last[1]++;
-    else rows.push([position, position + 1]);
-    if (rows.length < ROWS_PER_PATCH) continue;
-    yield { rows };
-    rows = [];
+    else pieces.push([position, position + 1]);
+  });
+  for (let start = 0; start < pieces.length; start += ROWS_PER_PATCH) {
+    await pace();
+    yield { rows: pieces.slice(start, start + ROWS_PER_PATCH) };
   }
-  yield { rows };
 }
 
 /** Most fields are the very same value, which is much quicker to tell than equality. */

@@ -1,13 +1,13 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { ABILITIES, type Ability } from '#shared/abilities';
 import type { Obstacle } from '#shared/contract/catalog';
 import type { Database } from '../store/database';
 import type { Facts } from './facts';
 import { obstacles } from './obstacles';
-import type { Pace } from './pace';
+import { type Pace, paced } from './pace';
 import { folderName, type Publication, publishedPlace, repositoriesFolder, repositoryOf } from './publications';
 import { type Authorization, authorizations, idOf, type Place, PUBLISHED, STARTERS, workingCopies } from './records';
+import { pathIn } from './scoped-path';
 import type { Scope } from './scopes';
 
 /** One row of the catalog, with all that the host knows of it. */
@@ -52,16 +52,15 @@ export async function gatherEntries(holdings: Holdings, pace: Pace): Promise<Ent
   const entries = [...published.values()];
 
   for (const scope of holdings.scopes) {
-    for (const [path, { facts }] of scope.sightings) {
-      await pace();
-      if (!facts) continue;
+    await paced(scope.sightings, pace, ([path, { facts }]) => {
+      if (!facts) return;
       const entry = foundEntry(scope, path, facts, records);
       const publication = published.get(facts.name);
       if (!publication || !isSameProgram(entry, publication, origins)) entries.push(entry);
       else if (entry.workingCopy && [entry.path, undefined].includes(existing(publication.workingCopy))) {
         Object.assign(publication, { workingCopy: entry.workingCopy, source: entry.source });
       }
-    }
+    });
   }
   return entries;
 }
@@ -104,14 +103,15 @@ function publishedEntries(
   return entries;
 }
 
-function foundEntry({ source, folder }: Scope, path: string, facts: Facts, records: Map<string, Authorization>): Entry {
+function foundEntry(scope: Scope, path: string, facts: Facts, records: Map<string, Authorization>): Entry {
+  const { source, folder, origin } = scope;
   const place = { scope: source.id, path };
-  const [id, absolute, isStarter] = [idOf(place), join(folder, path, '.'), source.id === STARTERS.id];
+  const [id, absolute, isStarter] = [idOf(place), pathIn(folder, path), source.id === STARTERS.id];
   const invalid = facts.error === undefined ? undefined : obstacles.invalid(facts.error);
   return {
     id,
     place,
-    source: { id: source.id, label: source.label },
+    source: origin,
     facts,
     path: absolute,
     publications: [],

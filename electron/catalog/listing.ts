@@ -1,8 +1,9 @@
 import { lstatSync, readdirSync, type Stats } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import type { Diagnostic, Format, Layout } from '#shared/formats/format';
+import { basename, dirname } from 'node:path';
+import type { Diagnostic, FileLayout, Format, Layout } from '#shared/formats/format';
 import { inMiB, LIMITS } from '#shared/limits';
 import type { Pace } from './pace';
+import { pathIn } from './scoped-path';
 
 /** A program's files as the disk reports them, before any is read. */
 export interface Listing {
@@ -25,9 +26,12 @@ export function fileError(file: string, code: string, message: string): Diagnost
 /** The marker of a folder, or the single file itself. */
 export const mainFile = (layout: Layout, entry: string): string => (layout.kind === 'folder' ? layout.marker : entry);
 
+export const isCompanion = (layout: FileLayout, entry: string, fileName: string): boolean =>
+  fileName !== entry && (layout.companionsOf(entry).includes(fileName) || Boolean(layout.isShared?.(fileName)));
+
 /** Whether a file at this relative path is part of the program, or would be. */
 export function belongsTo(layout: Layout, entry: string, path: string): boolean {
-  if (layout.kind === 'file') return path === entry || (!path.includes('/') && layout.isCompanion(path, entry));
+  if (layout.kind === 'file') return path === entry || (!path.includes('/') && isCompanion(layout, entry, path));
   return !path.split('/').some((_, index, parts) => layout.ignores(parts.slice(0, index + 1).join('/')));
 }
 
@@ -52,7 +56,7 @@ export async function listProgram(
   let bytes = 0;
   const add = (file: string): void => {
     const stats =
-      (file === main && options.mainStats) || lstatSync(join(listing.base, file), { throwIfNoEntry: false });
+      (file === main && options.mainStats) || lstatSync(pathIn(listing.base, file), { throwIfNoEntry: false });
     if (!stats) return;
     listing.files.set(file, stats);
     bytes += stats.size;
@@ -66,8 +70,9 @@ export async function listProgram(
   const folders = [''];
   for (const folder of folders) {
     await options.pace();
-    options.onFolder?.(join(path, folder));
-    for (const child of readdirSync(join(path, folder), { withFileTypes: true })) {
+    const absolute = pathIn(path, folder);
+    options.onFolder?.(absolute);
+    for (const child of readdirSync(absolute, { withFileTypes: true })) {
       const file = folder ? `${folder}/${child.name}` : child.name;
       if (child.name === '.git' || layout.ignores(file)) continue;
       if (child.isDirectory()) folders.push(file);

@@ -21,16 +21,16 @@ export const obstacles = {
     message: `It is not valid: ${error}`,
     remedy: 'Fix the program, then refresh.',
   }),
-  revoked: (): Obstacle => ({
+  revoked: {
     code: 'revoked',
     message: 'Its authorization was revoked.',
     remedy: AUTHORIZE,
-  }),
-  unauthorized: (): Obstacle => ({
+  } satisfies Obstacle,
+  unauthorized: {
     code: 'unauthorized',
     message: 'It is not authorized.',
     remedy: AUTHORIZE,
-  }),
+  } satisfies Obstacle,
   widened: (added: Ability[]): Obstacle => ({
     code: 'widened',
     message: `Its abilities have widened since it was authorized: it now asks for ${added.join(', ')}.`,
@@ -46,11 +46,11 @@ export const obstacles = {
     message: `It calls ${reference}, which is ${cause ? 'not usable' : 'not in the catalog'}.`,
     remedy: cause ? `Make ${reference} usable first.` : `Publish ${reference}, or bind the checkout that holds it.`,
   }),
-  endless: (): Obstacle => ({
+  endless: {
     code: 'missing_dependency',
     message: `Its calls form a cycle, or nest past the depth limit of ${LIMITS.childDepth} programs.`,
     remedy: 'Remove one of the calls.',
-  }),
+  } satisfies Obstacle,
 };
 
 /** What `abilities` asks for beyond `granted`, as an obstacle. */

@@ -1,6 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 
 const SLICE_MS = 8;
+/** Looking at the clock costs more than a cheap step does. */
+const STEPS_PER_LOOK = 100;
 
 /** Awaited between small pieces of synchronous work; it lets the event loop turn once a slice is used up. */
 export type Pace = () => Promise<void> | undefined;
@@ -14,4 +16,13 @@ export function createPace(): Pace {
       sliceStart = performance.now();
     });
   };
+}
+
+/** A loop of many steps that each take microseconds. */
+export async function paced<Item>(items: Iterable<Item>, pace: Pace, step: (item: Item) => void): Promise<void> {
+  let count = 0;
+  for (const item of items) {
+    step(item);
+    if (++count % STEPS_PER_LOOK === 0) await pace();
+  }
 }

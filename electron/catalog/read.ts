@@ -4,8 +4,9 @@ import { Failure, messageOf } from '#shared/failure';
 import type { Diagnostic, Format, ProgramSource } from '#shared/formats/format';
 import type { Formats } from '../formats';
 import { typedPath } from '../paths';
-import { fileError, type Listing, listProgram, mainFile } from './listing';
+import { fileError, isCompanion, type Listing, listProgram, mainFile } from './listing';
 import { createPace, type Pace } from './pace';
+import { pathIn } from './scoped-path';
 
 /** A program's bytes, with whatever stood in the way of reading them. */
 export interface Draft {
@@ -56,7 +57,7 @@ function companionsOf({ layout }: Format, path: string): string[] {
   if (layout.kind === 'folder') return [];
   const entry = basename(path);
   return readdirSync(dirname(path), { withFileTypes: true })
-    .filter((file) => !file.isDirectory() && file.name !== entry && layout.isCompanion(file.name, entry))
+    .filter((file) => !file.isDirectory() && isCompanion(layout, entry, file.name))
     .map((file) => file.name);
 }
 
@@ -67,7 +68,7 @@ export async function readListing({ format, entry, base, files, refusal }: Listi
     await pace();
     try {
       if (stats.isSymbolicLink()) problems.push(linkError(file, file));
-      else if (stats.isFile()) contents.set(file, readFileSync(join(base, file)));
+      else if (stats.isFile()) contents.set(file, readFileSync(pathIn(base, file)));
       else problems.push(fileError(file, 'special_file', `${file} is not an ordinary file. Remove it.`));
     } catch (error) {
       problems.push(fileError(file, 'unreadable_file', `${file} cannot be read: ${messageOf(error)}`));

@@ -32,17 +32,24 @@ export function boundSources(db: Database): SourceRow[] {
   return db.all('SELECT id, label, path, url, missing FROM sources WHERE bound ORDER BY rowid');
 }
 
-export function saveAuthorization(db: Database, { scope, path }: Place, abilities: Authorization): void {
-  db.run('INSERT OR REPLACE INTO authorizations VALUES (?, ?, ?)', scope, path, abilities && JSON.stringify(abilities));
+export function saveAuthorizations(db: Database, records: [Place, Authorization][]): void {
+  const rows = records.map(([{ scope, path }, abilities]) => [scope, path, abilities]);
+  const sql = 'INSERT OR REPLACE INTO authorizations SELECT value ->> 0, value ->> 1, value ->> 2 FROM json_each(?)';
+  db.run(sql, JSON.stringify(rows));
 }
 
 /** By program id. */
 export function authorizations(db: Database): Map<string, Authorization> {
-  // SQLite builds one JSON text much faster than the driver builds ten thousand rows.
-  const row = db.get<{ pairs: string }>(
-    `SELECT json_group_array(json_array(scope || ':' || path, json(abilities))) AS pairs FROM authorizations`,
+  // SQLite builds a few JSON texts much faster than the driver builds ten thousand rows.
+  const groups = db.all<{ abilities: string | null; ids: string }>(
+    `SELECT abilities, json_group_array(scope || ':' || path) AS ids FROM authorizations GROUP BY abilities`,
   );
-  return new Map(JSON.parse(row?.pairs ?? '[]'));
+  const records = new Map<string, Authorization>();
+  for (const { abilities, ids } of groups) {
+    const authorization = JSON.parse(abilities ?? 'null');
+    for (const id of JSON.parse(ids)) records.set(id, authorization);
+  }
+  return records;
 }
 
 export function favorites(db: Database): Set<string> {

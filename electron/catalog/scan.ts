@@ -1,30 +1,25 @@
 import { closeSync, lstatSync, openSync, readSync, type Stats } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { messageOf } from '#shared/failure';
 import { LIMITS } from '#shared/limits';
 import { version } from '../../package.json';
-import type { Foundation } from '../foundation';
 import { checkProgram } from './check';
 import { contentDigest, sha256 } from './digest';
 import { type Candidate, discover, type Walk } from './discover';
 import { brokenFacts, type Facts, factsOf } from './facts';
+import { createFindings, type FindingsDeps } from './findings';
 import { type Listing, listProgram } from './listing';
 import { createPace } from './pace';
 import { readListing } from './read';
-import { changeCatalog } from './records';
-import { isScopedPath } from './scoped-path';
-import { loadSighting, type Sighting, type Sightings, saveSighting } from './sightings';
+import { isScopedPath, pathIn } from './scoped-path';
+import { loadSighting, type Sighting } from './sightings';
 
-export interface Scan extends Omit<Walk, 'pace' | 'visit'>, Pick<Foundation, 'db' | 'events'> {
-  scope: string;
-  /** Brought up to date in place, as the scan goes. */
-  sightings: Sightings;
+export interface Scan extends Omit<Walk, 'pace' | 'visit'>, FindingsDeps {
   signal: AbortSignal;
 }
 
 /** Validations overlap, so that a format which asks another process can send it many at once. */
 const OVERLAP = { programs: 64, bytes: LIMITS.packageBytes };
-const SAVE_EVERY = { programs: 500, ms: 250 };
 /** File times are coarse: a file this young could change again and keep its stamp. */
 const SETTLING_MS = 20;
 
@@ -32,7 +27,7 @@ const SETTLING_MS = 20;
 export async function scan(options: Scan): Promise<void> {
   const { db, scope, sightings, onFolder, signal } = options;
   const pace = createPace();
-  const changes = createChanges(options);
+  const findings = createFindings(options);
   const unseen = new Set(sightings.keys());
   let examining: Promise<void>[] = [];
   let examiningBytes = 0;
@@ -41,8 +36,8 @@ export async function scan(options: Scan): Promise<void> {
     const { format, path, absolute, companions } = candidate;
     await pace();
     signal.throwIfAborted();
-    changes.saveWhenDue();
-    const main = format.layout.kind === 'folder' ? join(absolute, format.layout.marker) : absolute;
+    findings.saveWhenDue();
+    const main = format.layout.kind === 'folder' ? pathIn(absolute, format.layout.marker) : absolute;
     const mainStats = lstatSync(main, { throwIfNoEntry: false });
     if (!mainStats?.isFile()) return false;
     unseen.delete(path);
@@ -55,15 +50,15 @@ export async function scan(options: Scan): Promise<void> {
     try {
       const sameMain = mainStamp !== '' && known?.mainStamp === mainStamp;
       if (!(sameMain ? known.facts : format.recognizes(readStart(main, mainStats.size)))) {
-        changes.set(path, sameMain ? known : base);
+        findings.set(path, sameMain ? known : base);
         return false;
       }
       const listing = await listProgram(format, absolute, { companions, pace, onFolder, mainStats });
       const stamp = listingStamp(listing);
-      if (stamp !== '' && stamp === known?.stamp) changes.set(path, known);
+      if (stamp !== '' && stamp === known?.stamp) findings.set(path, known);
       else await overlap(listing, examine(candidate, listing, { ...base, stamp }, known?.facts));
     } catch (error) {
-      changes.set(path, unexamined(candidate, error));
+      findings.set(path, unexamined(candidate, error));
     }
     return true;
   }
@@ -76,9 +71,10 @@ export async function scan(options: Scan): Promise<void> {
       const draft = await readListing(listing, pace);
       const unchanged =
         before && !before.error && !draft.problems?.length && before.digest === contentDigest(draft.source);
-      changes.set(candidate.path, { ...base, facts: unchanged ? before : factsOf(await checkProgram(draft)) });
+      const facts = unchanged ? before : factsOf(await checkProgram(draft, { errorsOnly: true }));
+      findings.set(candidate.path, { ...base, facts });
     } catch (error) {
-      changes.set(candidate.path, unexamined(candidate, error));
+      findings.set(candidate.path, unexamined(candidate, error));
     }
   }
 
@@ -93,10 +89,10 @@ export async function scan(options: Scan): Promise<void> {
   try {
     await discover({ ...options, pace, visit });
     // Only a walk that reached its end knows what is gone.
-    for (const path of unseen) changes.set(path, undefined);
+    for (const path of unseen) findings.set(path, undefined);
   } finally {
     await Promise.all(examining);
-    changes.save();
+    findings.save();
   }
 }
 
@@ -104,42 +100,6 @@ export async function scan(options: Scan): Promise<void> {
 function unexamined({ format, absolute }: Candidate, error: unknown): Sighting {
   const facts = brokenFacts(format.id, basename(absolute), messageOf(error));
   return { mainStamp: '', stamp: '', judge: version, facts };
-}
-
-function createChanges({ db, events, scope, sightings }: Scan): {
-  set(path: string, sighting: Sighting | undefined): void;
-  saveWhenDue(): void;
-  save(): void;
-} {
-  const pending = new Map<string, Sighting | undefined>();
-  let savedAt = performance.now();
-
-  function save(): void {
-    savedAt = performance.now();
-    if (pending.size === 0) return;
-    const shown = (sighting?: Sighting): string | undefined => JSON.stringify(sighting?.facts);
-    const isVisible = [...pending].some(([path, sighting]) => shown(sighting) !== shown(sightings.get(path)));
-    const write = (): void => {
-      for (const [path, sighting] of pending) {
-        saveSighting(db, scope, path, sighting);
-        if (sighting) sightings.set(path, sighting);
-        else sightings.delete(path);
-      }
-    };
-    if (isVisible) changeCatalog({ db, events }, write);
-    else db.transaction(write);
-    pending.clear();
-  }
-
-  return {
-    save,
-    set(path, sighting) {
-      if (sighting !== sightings.get(path)) pending.set(path, sighting);
-    },
-    saveWhenDue() {
-      if (pending.size >= SAVE_EVERY.programs || performance.now() - savedAt > SAVE_EVERY.ms) save();
-    },
-  };
 }
 
 function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats): string {

@@ -1,5 +1,5 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { Failure, messageOf } from '#shared/failure';
 import type { Formats } from '../formats';
 import type { Foundation } from '../foundation';
@@ -12,6 +12,8 @@ import { createWatcher, type Watcher } from './watch';
 /** A source, with what this process has found in it. */
 export interface Scope {
   source: SourceRow;
+  /** The source as each of its rows names it. */
+  origin: Pick<SourceRow, 'id' | 'label'>;
   /** The folder that its programs' paths are relative to. */
   folder: string;
   sightings: Sightings;
@@ -77,7 +79,8 @@ export function createScopes(deps: Foundation & { formats: Formats }): Scopes {
     });
     const scope: Tracked = {
       source,
-      folder: join(source.path, scopePrefix(source.path)),
+      origin: { id: source.id, label: source.label },
+      folder: resolve(source.path, scopePrefix(source.path)),
       sightings: new Map(),
       loaded,
       latest: loaded,
@@ -133,7 +136,7 @@ export function createScopes(deps: Foundation & { formats: Formats }): Scopes {
     if (missing) return;
     if (realpathSync(source.path) !== source.path) throw new Failure('symlink', 'it is now a symbolic link.');
     const prefix = scopePrefix(source.path);
-    scope.folder = join(source.path, prefix);
+    scope.folder = resolve(source.path, prefix);
     const onFolder = (folder: string): void => void (stop.signal.aborted || watcher?.add(folder));
     const walk = { formats: formats.all, root: source.path, prefix, excluded, onFolder };
     await scan({ ...walk, db, events, scope: source.id, sightings, signal: stop.signal });

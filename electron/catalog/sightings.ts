@@ -41,7 +41,10 @@ export function loadSighting(db: Database, scope: string, path: string): Sightin
   return row && JSON.parse(row.sighting);
 }
 
-export function saveSighting(db: Database, scope: string, path: string, sighting: Sighting | undefined): void {
-  if (sighting) db.run('INSERT OR REPLACE INTO sightings VALUES (?, ?, ?)', scope, path, JSON.stringify(sighting));
-  else db.run('DELETE FROM sightings WHERE scope = ? AND path = ?', scope, path);
+/** A path without a sighting is forgotten. SQLite takes one JSON text much faster than it takes a statement a row. */
+export function saveSightings(db: Database, scope: string, changes: ReadonlyMap<string, Sighting | undefined>): void {
+  const json = JSON.stringify(Object.fromEntries([...changes].filter(([, sighting]) => sighting)));
+  const gone = JSON.stringify([...changes.keys()].filter((path) => !changes.get(path)));
+  db.run('INSERT OR REPLACE INTO sightings SELECT ?, key, value FROM json_each(?)', scope, json);
+  db.run('DELETE FROM sightings WHERE scope = ? AND path IN (SELECT value FROM json_each(?))', scope, gone);
 }

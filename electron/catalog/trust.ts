@@ -3,7 +3,7 @@ import { LIMITS } from '#shared/limits';
 import type { Entry } from './entries';
 import { parseReference } from './freeze';
 import { obstacles, widening } from './obstacles';
-import type { Pace } from './pace';
+import { type Pace, paced } from './pace';
 import { type Publication, selectRevision } from './publications';
 
 /** By public name. Where several share one, those that could be used come first. */
@@ -14,30 +14,34 @@ export type Target = { entry: Entry; publication?: Publication };
 /** Decides which entries are usable, and gives each of the others its obstacle. */
 export async function judge(entries: Entry[], pace: Pace): Promise<Names> {
   const names = new Map<string, Entry[]>();
-  for (const entry of entries) {
-    if (entry.authorization === null) entry.obstacle ??= obstacles.revoked();
+  await paced(entries, pace, (entry) => {
+    if (entry.authorization === null) entry.obstacle ??= obstacles.revoked;
     const namesakes = names.get(entry.facts.name);
     if (namesakes) namesakes.push(entry);
     else names.set(entry.facts.name, [entry]);
-  }
+  });
   for (const [name, namesakes] of names) if (namesakes.length > 1) settleName(name, namesakes);
-  for (const entry of entries) if (!entry.authorization) entry.obstacle ??= obstacles.unauthorized();
 
-  // Each round settles the programs whose dependencies are settled, so what is left is too deep or in a cycle.
-  const unsettled = new Set(entries.filter(({ publications }) => publications.length === 0));
-  for (let depth = 0; depth < LIMITS.childDepth; depth++) {
+  const unsettled = new Set<Entry>();
+  await paced(entries, pace, (entry) => {
+    if (!entry.authorization) entry.obstacle ??= obstacles.unauthorized;
+    if (entry.publications.length > 0) return;
+    if (entry.facts.dependencies.length > 0) unsettled.add(entry);
+    else entry.obstacle ??= widening(entry.abilities, entry.authorization ?? []);
+  });
+
+  // Each round settles the callers whose dependencies are settled, so what is left is too deep or in a cycle.
+  const isReady = (entry: Entry): boolean =>
+    targetsOf(entry, names).every(([, target]) => !target || !unsettled.has(target.entry));
+  for (let depth = 1; depth < LIMITS.childDepth; depth++) {
     const ready: Entry[] = [];
-    for (const entry of unsettled) {
-      await pace();
-      if (targetsOf(entry, names).every(([, target]) => !target || !unsettled.has(target.entry))) ready.push(entry);
-    }
-    for (const entry of ready) {
-      await pace();
+    await paced(unsettled, pace, (entry) => isReady(entry) && ready.push(entry));
+    await paced(ready, pace, (entry) => {
       settleDependencies(entry, names);
       unsettled.delete(entry);
-    }
+    });
   }
-  for (const entry of unsettled) entry.obstacle ??= obstacles.endless();
+  for (const entry of unsettled) entry.obstacle ??= obstacles.endless;
   return names;
 }
 

@@ -2,7 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Catalog, ProgramSummary } from '#shared/contract/catalog';
 import type { Foundation } from '../foundation';
 import { type Entry, gatherEntries, listRepositories } from './entries';
-import { createPace } from './pace';
+import { createOrder } from './order';
+import { createPace, paced } from './pace';
 import { type Publication, publicationsAfter } from './publications';
 import { catalogRevision, changeCatalog, favorites, testedDigests } from './records';
 import type { Scopes } from './scopes';
@@ -27,6 +28,7 @@ export interface Views {
 export function createViews(deps: Foundation, scopes: Scopes): Views {
   const { db, home } = deps;
   const publications = new Map<string, Publication[]>();
+  const order = createOrder();
   let cursor = 0;
   let repositories: Set<string> | undefined;
   let cached: { revision: number; view: Promise<View> } | undefined;
@@ -42,13 +44,13 @@ export function createViews(deps: Foundation, scopes: Scopes): Views {
       cursor = publication.sequence;
     }
     repositories = listRepositories(home);
-    const entries = await gatherEntries({ db, home, publications, repositories, scopes: await tracked }, pace);
-    const names = await judge(entries, pace);
-    const collator = new Intl.Collator('en');
-    entries.sort((a, b) => collator.compare(a.facts.name, b.facts.name) || collator.compare(a.id, b.id));
-    await pace();
+    const found = await gatherEntries({ db, home, publications, repositories, scopes: await tracked }, pace);
+    const names = await judge(found, pace);
+    const entries = await order(names, pace);
     const summarize = summarizer(favorites(db), testedDigests(db));
-    return { listing: { revision, programs: entries.map(summarize), scanning, error }, entries, names, summarize };
+    const programs: ProgramSummary[] = [];
+    await paced(entries, pace, (entry) => programs.push(summarize(entry)));
+    return { listing: { revision, programs, scanning, error }, entries, names, summarize };
   }
 
   return {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { Failure } from '#shared/failure';
 import type { Snapshot } from '#shared/formats/format';
 import { type Publication, publishedPlace, repositoryOf } from '../catalog/publications';
-import { changeCatalog, saveAuthorization } from '../catalog/records';
+import { changeCatalog, saveAuthorizations } from '../catalog/records';
 import { saveSnapshot } from '../catalog/snapshot-store';
 import type { Foundation } from '../foundation';
 import { acquireLock } from '../store/lock';
@@ -107,7 +107,7 @@ function record(deps: Deps, { publication, workingCopy }: Intent): void {
 
 /** Publishing is the user's word that the program may be used, and that `workingCopy` is where it is written. */
 export function adopt({ db }: Deps, { facts, abilities }: Publication, workingCopy?: string): void {
-  saveAuthorization(db, publishedPlace(facts.name), abilities);
+  saveAuthorizations(db, [[publishedPlace(facts.name), abilities]]);
   if (workingCopy) db.run('INSERT OR REPLACE INTO working_copies VALUES (?, ?)', workingCopy, facts.name);
 }
 

@@ -7,7 +7,7 @@ import type { Entry } from '../catalog/entries';
 import { refusal } from '../catalog/obstacles';
 import { notInCatalog } from '../catalog/pin';
 import { readProgram } from '../catalog/read';
-import { authorizations, changeCatalog, STARTERS, saveAuthorization } from '../catalog/records';
+import { authorizations, changeCatalog, type Place, STARTERS, saveAuthorizations } from '../catalog/records';
 import { type Names, resolve } from '../catalog/trust';
 import type { Formats } from '../formats';
 import type { Foundation } from '../foundation';
@@ -18,18 +18,16 @@ type Deps = Pick<Foundation, 'db' | 'events'> & { catalog: Catalog; formats: For
 export async function authorize(deps: Deps, programIds: string[]): Promise<void> {
   const { entries, names } = await deps.catalog.settled();
   const byId = new Map(entries.map((entry) => [entry.id, entry]));
-  const grants = new Map<Entry, Ability[]>();
+  const grants: [Place, Ability[]][] = [];
   for (const id of programIds) {
     const entry = byId.get(id);
     if (!entry) throw notInCatalog(id);
     const { obstacle, facts, abilities, place, publications } = entry;
     if (obstacle?.code === 'invalid' || obstacle?.code === 'missing_source') throw refusal(facts.name, obstacle);
     const edited = publications.length > 0 ? await workingCopyAbilities(deps, entry, names) : [];
-    if (place.scope !== STARTERS.id) grants.set(entry, orderAbilities([...abilities, ...edited]));
+    if (place.scope !== STARTERS.id) grants.push([place, orderAbilities([...abilities, ...edited])]);
   }
-  changeCatalog(deps, () => {
-    for (const [{ place }, abilities] of grants) saveAuthorization(deps.db, place, abilities);
-  });
+  changeCatalog(deps, () => saveAuthorizations(deps.db, grants));
 }
 
 /** A publication and its working copy are one entry, and share one record. */
@@ -52,7 +50,6 @@ export async function revoke(deps: Deps, programIds: string[]): Promise<void> {
   if (places.some(({ scope }) => scope === STARTERS.id)) {
     throw new Failure('starter', 'A starter is part of the app, and cannot be revoked.');
   }
-  changeCatalog(deps, () => {
-    for (const place of places) saveAuthorization(deps.db, place, null);
-  });
+  const revocations = places.map((place): [Place, null] => [place, null]);
+  changeCatalog(deps, () => saveAuthorizations(deps.db, revocations));
 }

@@ -10,10 +10,12 @@ import json
 import re
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable
 
 Fact = dict[str, object]
 Function = ast.FunctionDef | ast.AsyncFunctionDef
+
+LEAVES = (ast.Name, ast.Constant, ast.alias)
 
 
 class Outliner:
@@ -22,7 +24,7 @@ class Outliner:
         self.lines = re.split(r"\r\n|\r|\n", source)
 
     def module(self, tree: ast.Module) -> Fact:
-        nodes = list(ast.walk(tree))
+        nodes = walk(tree.body)
         top = set(tree.body)
         calls = [node for node in nodes if isinstance(node, ast.Call)]
         followed = {call.func for call in calls} | {node.value for node in nodes if isinstance(node, ast.Attribute)}
@@ -73,15 +75,14 @@ class Outliner:
                     "body": [self.statement(member) for member in node.body],
                 }
             case ast.Assign([ast.Name(target)], value) | ast.AnnAssign(ast.Name(target), _, ast.expr() as value):
-                callees = [dotted(call.func) for call in evaluated_calls(value)]
+                callees = [dotted(call.func) for call in evaluated([value]) if isinstance(call, ast.Call)]
                 return {"kind": "assignment", "target": target, "value": expression(value), "callees": callees}
         return {"kind": "other"}
 
     def function(self, node: Function) -> Fact:
         signature = node.args
         defaults = dict(zip(reversed(signature.args), reversed(signature.defaults), strict=False))
-        checks = [inner.test for inner in ast.walk(node) if isinstance(inner, ast.Assert)]
-        calls = [call for statement in node.body for call in evaluated_calls(statement)]
+        body = evaluated(node.body)
         return {
             "kind": "function",
             "name": node.name,
@@ -98,8 +99,8 @@ class Outliner:
             "hasSpecialParameters": bool(
                 signature.posonlyargs or signature.kwonlyargs or signature.vararg or signature.kwarg
             ),
-            "assertions": len(checks),
-            "callees": sorted({dotted(call.func) for call in calls}),
+            "assertions": sum(isinstance(inner, ast.Assert) for inner in body),
+            "callees": sorted({dotted(call.func) for call in body if isinstance(call, ast.Call)}),
         }
 
     def call(self, node: ast.Call) -> Fact:
@@ -145,15 +146,23 @@ def dotted(node: ast.expr) -> str:
     return node.id if isinstance(node, ast.Name) else "?"
 
 
-def evaluated_calls(root: ast.AST) -> Iterator[ast.Call]:
-    """The calls beneath a node, less those that wait inside a lambda."""
-    pending = [root]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, ast.Call):
-            yield node
-        if not isinstance(node, ast.Lambda):
-            pending.extend(ast.iter_child_nodes(node))
+def walk(roots: Iterable[ast.AST], closed: tuple[type, ...] = LEAVES) -> list[ast.AST]:
+    """The roots and all beneath them, entering no `closed` node. `ast.walk` would cost more than parsing does."""
+    nodes = list(roots)
+    for node in nodes:
+        if type(node) in closed:
+            continue
+        for value in vars(node).values():
+            if isinstance(value, ast.AST):
+                nodes.append(value)
+            elif isinstance(value, list):
+                nodes += [item for item in value if isinstance(item, ast.AST)]
+    return nodes
+
+
+def evaluated(roots: Iterable[ast.AST]) -> list[ast.AST]:
+    """The nodes beneath the roots, less those that wait inside a lambda."""
+    return walk(roots, (*LEAVES, ast.Lambda))
 
 
 def fault(path: str, error: Exception) -> Fact:

@@ -34,6 +34,13 @@ export type Diagnostic = {
   message: string;
 };
 
+export interface ValidateOptions {
+  /** The source is an old revision, which may use forms that are now refused. */
+  historical?: boolean;
+  /** Nobody will read the warnings, so work that can find nothing else may be left out. */
+  errorsOnly?: boolean;
+}
+
 export interface Validation<Definition> {
   diagnostics: Diagnostic[];
   /** Present exactly when there is no error. */
@@ -75,24 +82,25 @@ export type Description = {
 };
 
 /** How programs of a format lie on disk. */
-export type Layout =
-  | {
-      kind: 'folder';
-      /** The file that makes its folder a candidate. */
-      marker: string;
-      /** Whether a file or folder at this relative path is no part of the program. */
-      ignores(path: string): boolean;
-    }
-  | {
-      kind: 'file';
-      /** Whether a file of this name is a candidate. */
-      matches(fileName: string): boolean;
-      /**
-       * Whether a file beside the main one belongs to the program. A companion either starts like its program, up to
-       * the first dot, or belongs to every program in its folder.
-       */
-      isCompanion(fileName: string, entry: string): boolean;
-    };
+export type Layout = FolderLayout | FileLayout;
+
+export interface FolderLayout {
+  kind: 'folder';
+  /** The file that makes its folder a candidate. */
+  marker: string;
+  /** Whether a file or folder at this relative path is no part of the program. */
+  ignores(path: string): boolean;
+}
+
+export interface FileLayout {
+  kind: 'file';
+  /** Whether a file of this name is a candidate. */
+  matches(fileName: string): boolean;
+  /** The names of the files beside the main one that belong to the program, where they exist. */
+  companionsOf(entry: string): string[];
+  /** Whether a file of this name is a companion of every program in its folder. */
+  isShared?(fileName: string): boolean;
+}
 
 export interface Program<Definition> {
   definition: Definition;
@@ -115,8 +123,8 @@ export interface Format<Definition = unknown> {
   readonly layout: Layout;
   /** Whether discovery should list a candidate, given its marker or main file. A broken program still counts. */
   recognizes(text: string): boolean;
-  /** Never runs the program. A `historical` source is an old revision, which may use forms that are now refused. */
-  validate(source: ProgramSource, options?: { historical?: boolean }): Promise<Validation<Definition>>;
+  /** Never runs the program. */
+  validate(source: ProgramSource, options?: ValidateOptions): Promise<Validation<Definition>>;
   describe(definition: Definition): Description;
   /** Fits input that was made for any program to this one; it is then checked against `inputSchema`. */
   adaptInput?(input: Json, definition: Definition): Json;

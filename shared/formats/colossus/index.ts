@@ -10,10 +10,10 @@ export const colossusFormat: Format<ColossusProgram> = {
   layout: {
     kind: 'file',
     matches: (fileName) => /\.ya?ml$/i.test(fileName) && !isTestFile(fileName),
-    isCompanion: (fileName, entry) => fileName === testFileName(entry),
+    companionsOf: (entry) => [testFileName(entry)],
   },
   recognizes: (text) => /(^\uFEFF? *|[{,] *)["']?apiVersion["']? *: *["']?colossus\.dev\//m.test(text),
-  validate: async (source) => (await import('./validate')).validate(source),
+  validate: async (source, options) => (await import('./validate')).validate(source, options),
   describe,
   drive,
   test: (program, options) => runScriptedTests({ describe, drive }, program, options),

@@ -1,7 +1,7 @@
 import { valueAt } from '../../json';
 import { diagnose, readDocument } from '../declarative/problems';
 import { shapeProblems } from '../declarative/shape';
-import { hasErrors, type ProgramSource, type Validation } from '../format';
+import { hasErrors, type ProgramSource, type ValidateOptions, type Validation } from '../format';
 import { hasScriptedTests, testFileDiagnostics } from '../scripted';
 import { type Workflow, workflowShape } from './definition';
 import type { ColossusProgram } from './describe';
@@ -9,7 +9,7 @@ import { workflowHash } from './hash';
 import { ruleProblems } from './rules';
 import { parseWorkflow } from './yaml';
 
-export function validate(source: ProgramSource): Validation<ColossusProgram> {
+export function validate(source: ProgramSource, options?: ValidateOptions): Validation<ColossusProgram> {
   const bytes = source.files.get(source.entry) ?? new Uint8Array();
   const document = readDocument(source.entry, bytes, parseWorkflow);
   if (document.value === undefined) return { diagnostics: document.diagnostics };
@@ -18,7 +18,7 @@ export function validate(source: ProgramSource): Validation<ColossusProgram> {
   const workflow = document.value as Workflow;
   const diagnostics = [
     ...diagnose(document, malformed.length > 0 ? malformed : ruleProblems(workflow)),
-    ...testFileDiagnostics(source),
+    ...testFileDiagnostics(source, options),
   ];
   const name = valueAt(document.value, '/metadata/name');
   return {

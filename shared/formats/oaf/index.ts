@@ -15,15 +15,15 @@ export function createOafFormat({ env }: { env: Environment }): Format<OafDefini
     layout: {
       kind: 'file',
       matches: (fileName) => EXTENSION.test(fileName),
-      isCompanion: (fileName, entry) => fileName === testFileName(entry),
+      companionsOf: (entry) => [testFileName(entry)],
     },
     recognizes: () => true,
-    async validate(source) {
+    async validate(source, options) {
       const name = source.entry.replace(EXTENSION, '');
       const { text, diagnostics, workflow } = analyze(source.entry, source.files.get(source.entry) ?? new Uint8Array());
       return {
         name,
-        diagnostics: [...diagnostics, ...testFileDiagnostics(source)],
+        diagnostics: [...diagnostics, ...testFileDiagnostics(source, options)],
         definition: workflow && { name, header: headerOf(text), workflow, hasTests: hasScriptedTests(source) },
       };
     },

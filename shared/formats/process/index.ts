@@ -11,10 +11,11 @@ export const processFormat: Format<ProcessProgram> = {
   layout: {
     kind: 'file',
     matches: (fileName) => fileName.toLowerCase().endsWith(PROCESS_SUFFIX),
-    isCompanion: (fileName, entry) => isTaskFile(fileName) || fileName === testFileName(entry),
+    companionsOf: (entry) => [testFileName(entry)],
+    isShared: isTaskFile,
   },
   recognizes: () => true,
-  validate: async (source) => (await import('./validate')).validate(source),
+  validate: async (source, options) => (await import('./validate')).validate(source, options),
   describe,
   drive,
   test: (program, options) => runScriptedTests({ describe, drive }, program, options),

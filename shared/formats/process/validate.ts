@@ -2,7 +2,7 @@ import { valueAt } from '../../json';
 import { schemaProblems } from '../declarative/json-schema';
 import { diagnose, type Problem, readDocument } from '../declarative/problems';
 import { referenceProblems } from '../declarative/references';
-import { hasErrors, type ProgramSource, type Validation } from '../format';
+import { hasErrors, type ProgramSource, type ValidateOptions, type Validation } from '../format';
 import { hasScriptedTests, testFileDiagnostics } from '../scripted';
 import { checkProcess } from './create';
 import type { Stage } from './definition';
@@ -12,7 +12,7 @@ import { publicName } from './names';
 import { sourcesOf } from './stages';
 import { resolveTasks } from './tasks';
 
-export function validate(source: ProgramSource): Validation<ProcessProgram> {
+export function validate(source: ProgramSource, options?: ValidateOptions): Validation<ProcessProgram> {
   const document = readDocument(source.entry, source.files.get(source.entry) ?? new Uint8Array(), parseJson);
   if (document.value === undefined) return { diagnostics: document.diagnostics };
 
@@ -25,7 +25,7 @@ export function validate(source: ProgramSource): Validation<ProcessProgram> {
   const diagnostics = [
     ...diagnose(document, [...problems, ...tasks.problems, ...process.stages.flatMap(metadataProblems)]),
     ...tasks.diagnostics,
-    ...testFileDiagnostics(source),
+    ...testFileDiagnostics(source, options),
   ];
   const definition = { process, handlers: tasks.handlers, hasTests: hasScriptedTests(source) };
   return {

@@ -1,7 +1,7 @@
 import { Failure, isFailure, messageOf } from '../../failure';
 import { isJsonObject, type Json } from '../../json';
 import { describeIssues, schemaIssues } from '../../schema';
-import type { Diagnostic, Format, Program, ProgramSource, TestOptions, TestReport } from '../format';
+import type { Diagnostic, Format, Program, ProgramSource, TestOptions, TestReport, ValidateOptions } from '../format';
 import { scriptedContext } from './context';
 import { readTestFile, type ScriptedTest } from './test-file';
 
@@ -15,7 +15,8 @@ export const isTestFile = (fileName: string): boolean => fileName.endsWith('.tes
 export const hasScriptedTests = (source: ProgramSource): boolean => source.files.has(testFileName(source.entry));
 
 /** What is wrong with the test file, as warnings: a broken test stops publishing, but not running. */
-export function testFileDiagnostics(source: ProgramSource): Diagnostic[] {
+export function testFileDiagnostics(source: ProgramSource, options?: ValidateOptions): Diagnostic[] {
+  if (options?.errorsOnly) return [];
   const file = testFileName(source.entry);
   const bytes = source.files.get(file);
   return bytes ? readTestFile(file, bytes).diagnostics.map((found) => ({ ...found, severity: 'warning' })) : [];
