@@ -12,9 +12,7 @@ const NOT_FILES = ['sh', 'console', 'text', 'mermaid', 'ts'];
 const callsOf = ({ language, text }) =>
   language === 'json' ? Object.values(JSON.parse(text).mcpServers ?? {}).map(({ args }) => args) : callsIn(text);
 
-describe.each(
-  PAGES.filter(({ blocks, path }) => blocks.length > 0 && path !== 'docs/catalog.md').map((page) => [page.path, page]),
-)('%s', (_, page) => {
+describe.each(PAGES.filter(({ blocks }) => blocks.length > 0).map((page) => [page.path, page]))('%s', (_, page) => {
   const followed = page.blocks.filter(({ needs }) => needs === undefined);
   const runnable = (block) => commandsOf(block).filter((command) => !worksOnTheClone(command));
 
