@@ -1,4 +1,4 @@
-import { condition, continueAsNew, workflowInfo } from '@temporalio/workflow';
+import { condition, makeContinueAsNewFunc, workflowInfo } from '@temporalio/workflow';
 import { Failure } from '#shared/failure';
 import { inMiB } from '#shared/limits';
 import { sizeOf } from '../packing';
@@ -12,10 +12,26 @@ const FULL = { events: 45_000, bytes: 40_000_000 };
 /** A journal is written and read in one piece, within one workflow task. */
 const JOURNAL_BYTES = 128 * 1024 * 1024;
 
+/**
+ * A worker that takes a run over must replay it within one workflow task. A run starts with Temporal's 10 seconds for
+ * that, by which a lost worker is soon noticed. Before its replay could take so long, it moves on to the longest allowed.
+ */
+const QUICK_REPLAY = { events: 500, revisions: 600 };
+const LONG_TASK_MS = 120_000;
+
+const continueAsNew = (ticket: Ticket, bytes: Uint8Array): Promise<never> =>
+  makeContinueAsNewFunc({ workflowTaskTimeout: LONG_TASK_MS })(ticket, bytes);
+
+function isTimeToMove({ revision }: Book): boolean {
+  const { continueAsNewSuggested, historyLength, taskTimeoutMs } = workflowInfo();
+  const isLong = historyLength > QUICK_REPLAY.events || revision > QUICK_REPLAY.revisions;
+  return continueAsNewSuggested || (isLong && taskTimeoutMs < LONG_TASK_MS);
+}
+
 export const hasEnded = (book: Book): boolean => book.unfinished().length === 0;
 
 /**
- * Moves the run to a fresh history whenever Temporal suggests it. The journal goes along, and the drivers replay it as
+ * Moves the run to a fresh history when it is time. The journal goes along, and the drivers replay it as
  * they do on the local engine. Resolves when the run has ended, and rejects when it has outgrown its last history.
  */
 export async function keepHistoryShort(
@@ -26,7 +42,7 @@ export async function keepHistoryShort(
 ): Promise<void> {
   const until = (happened: () => boolean): Promise<void> => condition(() => happened() || hasEnded(book));
   const startedAt = book.revision;
-  await until(() => workflowInfo().continueAsNewSuggested && book.revision > startedAt);
+  await until(() => isTimeToMove(book) && book.revision > startedAt);
 
   // An activity's result would be lost with the history that asked for it.
   traffic.setClosed(true);

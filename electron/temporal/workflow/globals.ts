@@ -6,7 +6,7 @@ import { condition, sleep, workflowInfo } from '@temporalio/workflow';
 import { encodeText } from '#shared/text';
 
 /** A workflow task must end within seconds, so a long replay takes a real break this often. */
-const TURNS_PER_TASK = 2_000;
+const TURNS_PER_TASK = 500;
 
 let task = 0;
 let turns = 0;
