@@ -42,7 +42,7 @@ export async function effects(): Promise<Result[]> {
   const postgres = await startPostgres();
   const { yaml, python, langGraph, dbos, bare } = await withHost((host) =>
     interleave({
-      yaml: ours(host, appendsInYaml(COUNT)),
+      yaml: ours(host, appendsInYaml(COUNT / 25, 25)),
       langGraph: peer('on_langgraph.py'),
       python: ours(host, appendsInPython(COUNT)),
       dbos: peer('on_dbos.py', postgres.url),

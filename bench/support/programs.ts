@@ -41,23 +41,30 @@ const requestFor = (path: string, input: StartRequest['input']): StartRequest =>
   allow: ['write'],
 });
 
-/** A Colossus run that appends `count` lines to log.txt, one effect each. */
-export function appendsInYaml(count: number): StartRequest {
-  const append = { path: 'log.txt', content: 'line\n', mode: 'append' };
-  const step = { id: 'append', type: 'tool', tool: 'filesystem.write', arguments: append };
+/** A Colossus run that appends `rows` times `columns` lines to log.txt, one effect each. */
+export function appendsInYaml(rows: number, columns = 1): StartRequest {
+  const line = { path: 'log.txt', content: 'line\n', mode: 'append' };
+  const append = { id: 'append', type: 'tool', tool: 'filesystem.write', arguments: line };
+  const each = (id: string, step: object): object => ({
+    id,
+    type: 'foreach',
+    items: `/inputs/${id}`,
+    max_items: 1000,
+    steps: [step],
+  });
   const workflow = {
     apiVersion: 'colossus.dev/v1alpha1',
     kind: 'Workflow',
-    metadata: { name: 'appends', version: '1.0.0', description: 'Append a line for each item' },
+    metadata: { name: 'appends', version: '1.0.0', description: 'Append a line for each cell' },
     inputs: { type: 'object' },
     outputs: { type: 'object' },
     capabilities: ['filesystem.write'],
     maxConcurrency: 1,
     stepBudget: 10_000,
-    steps: Array.from({ length: count }, (_, index) => ({ ...step, id: `append${index}` })),
+    steps: [each('rows', each('columns', append))],
   };
-  const folder = scratchFolder({ 'appends.yaml': stringify(workflow, { aliasDuplicateObjects: false }) });
-  return requestFor(join(folder, 'appends.yaml'), {});
+  const input = { rows: Array(rows).fill(0), columns: Array(columns).fill(0) };
+  return requestFor(join(scratchFolder({ 'appends.yaml': stringify(workflow) }), 'appends.yaml'), input);
 }
 
 /** The same from Python. With `pause`, it then waits for an answer. */

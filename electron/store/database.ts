@@ -12,6 +12,8 @@ export interface Database {
   run(sql: string, ...values: SqlValue[]): number;
   /** Durable when it returns, and all or nothing. An inner transaction joins the outer one. */
   transaction<Result>(work: () => Result): Result;
+  /** Differs from its last answer when another process has committed since. */
+  dataVersion(): number;
   close(): void;
 }
 
@@ -42,6 +44,7 @@ export function openDatabase(path: string): Database {
         if (connection.isTransaction) db.run('ROLLBACK');
       }
     },
+    dataVersion: () => db.get<{ data_version: number }>('PRAGMA data_version')?.data_version ?? 0,
     close: () => connection.close(),
   };
 

@@ -32,10 +32,9 @@ export async function* batchEvents(events: Events, signal?: AbortSignal): AsyncG
 
 /** Announces commits by other processes, which SQLite reveals only when asked. Returns the function that stops it. */
 export function watchOtherProcesses(db: Database, events: Events): () => void {
-  const dataVersion = (): number | undefined => db.get<{ data_version: number }>('PRAGMA data_version')?.data_version;
-  let seen = dataVersion();
+  let seen = db.dataVersion();
   const timer = setInterval(() => {
-    const current = dataVersion();
+    const current = db.dataVersion();
     if (current === seen) return;
     seen = current;
     events.emit({ kind: 'changed_elsewhere' });

@@ -5,6 +5,7 @@ import type { Foundation } from '../foundation';
 import type { Models } from '../models';
 import type { Python } from '../python';
 import type { Sandbox } from '../sandbox/sandbox';
+import { knownSecrets } from './known-secrets';
 import { createMcp } from './mcp/connections';
 import { openServers, type Secrets } from './mcp/servers';
 import { type SavedProfiles, savedProfiles } from './profile/saved';
@@ -29,20 +30,12 @@ export function createTools(deps: Foundation & { sandbox: Sandbox; python: Pytho
   const mcp = createMcp(servers, env);
   const provided = new Map([['model_request', models.tool]]);
   let registry: Promise<Registry> | undefined;
-  let known: string[] | undefined;
 
-  const secretValues = (): string[] => [
+  const currentSecrets = knownSecrets(deps, () => [
     ...models.secretValues(),
     ...searchSecrets(env),
     ...servers.all().flatMap(({ name }) => Object.values(servers.secretsOf(name))),
-  ];
-
-  /** Read once for all that is journaled in one go, which may be thousands of values. */
-  function currentSecrets(): string[] {
-    if (!known) queueMicrotask(() => (known = undefined));
-    known ??= secretValues();
-    return known;
-  }
+  ]);
 
   async function toolsOf(server: McpServer, secrets?: Secrets): Promise<McpTool[]> {
     return (await mcp.reach(server, secrets)).tools.map(({ name, description }) => ({ name, description }));

@@ -5,11 +5,12 @@ import { LIMITS } from '#shared/limits';
 import { tooLarge } from '../size';
 
 /** Refuses folders, and pipes and devices, on which a read could wait for ever. */
-export async function statFile(path: string): Promise<Stats> {
-  const stats = await stat(path);
+export function requireRegular(path: string, stats: Stats): Stats {
   if (!stats.isFile()) throw new Failure('not_a_file', `${path} is not a regular file.`);
   return stats;
 }
+
+export const statFile = async (path: string): Promise<Stats> => requireRegular(path, await stat(path));
 
 export async function readBytes(path: string, maxBytes: number): Promise<Buffer> {
   if ((await statFile(path)).size > maxBytes) throw tooLarge(path, maxBytes);

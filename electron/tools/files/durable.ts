@@ -1,12 +1,15 @@
 import { randomUUID } from 'node:crypto';
-import { lstatSync } from 'node:fs';
+import { closeSync, fdatasync, ftruncateSync, lstatSync, openSync, statSync, writeFileSync } from 'node:fs';
 import { access, constants, mkdir, open, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
 import { Failure, messageOf } from '#shared/failure';
-import { statFile } from './contents';
+import { requireRegular, statFile } from './contents';
 
 /** A file's whole new content, or null to delete it. */
 export type Change = { path: string; content: string | null; permissionsOf?: string };
+
+const flush = promisify(fdatasync);
 
 export const exists = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false }) !== undefined;
 
@@ -72,21 +75,22 @@ export async function commitChanges(changes: Change[]): Promise<void> {
 }
 
 /** In place even for a new file, since a rename would replace what another writer had appended meanwhile. */
+/** Only the flush waits for the disk. Sending the other calls to a thread would cost more than making them. */
 export async function appendDurably(path: string, content: string): Promise<void> {
-  const isNew = !exists(path);
-  if (isNew) await makeParents(path);
-  const size = isNew ? 0 : (await statFile(path)).size;
-  const handle = await open(path, 'a');
+  const before = statSync(path, { throwIfNoEntry: false });
+  if (before) requireRegular(path, before);
+  else await makeParents(path);
+  const file = openSync(path, 'a');
   try {
-    await handle.writeFile(content);
-    await handle.datasync();
+    writeFileSync(file, content);
+    await flush(file);
   } catch (error) {
-    await pastReturn(() => handle.truncate(size));
+    await pastReturn(async () => ftruncateSync(file, before?.size));
     throw error;
   } finally {
-    await handle.close();
+    closeSync(file);
   }
-  if (isNew) await pastReturn(() => syncFolders([path]));
+  if (!before) await pastReturn(() => syncFolders([path]));
 }
 
 export async function moveDurably(source: string, destination: string): Promise<void> {
