@@ -108,13 +108,14 @@ export function createScheduler(deps: Foundation & Pick<Services, 'tools' | 'cat
   }
 
   function orphans(): RunRow[] {
-    const isOrphan = (run: RunRow): boolean =>
-      active.get(run.id)?.lease.generation !== run.generation &&
-      (faults.get(run.id)?.generation === run.generation || ownerIsGone(run));
     // Children first, since a parent is uncertain when its child is.
-    return db
-      .all<RunRow>("SELECT * FROM runs WHERE status = 'running' AND remote IS NULL ORDER BY position DESC")
-      .filter(isOrphan);
+    const running = db.all<Pick<RunRow, 'id' | 'generation'>>(
+      "SELECT id, generation FROM runs WHERE status = 'running' AND remote IS NULL ORDER BY position DESC",
+    );
+    return running
+      .filter(({ id, generation }) => active.get(id)?.lease.generation !== generation)
+      .map(({ id }) => readRun(db, id))
+      .filter((run) => faults.get(run.id)?.generation === run.generation || ownerIsGone(run));
   }
 
   function recover(): void {

@@ -6,6 +6,7 @@ import { Failure } from '#shared/failure';
 import type { ModelChoice } from '#shared/formats/format';
 import type { Json } from '#shared/json';
 import type { Catalog } from '../catalog';
+import { ownTurn } from '../event-loop';
 import type { Foundation } from '../foundation';
 import type { Models } from '../models';
 import { typedPath } from '../paths';
@@ -118,8 +119,10 @@ export function createStarter({ db, events, catalog, tools, models, programs, sc
       ]);
       const earlier = keyed.appliedTo();
       if (earlier) return earlier;
+      await ownTurn();
       const run = await describeRun(request, options);
       if (run.remote) await remote.reach(run.remote, options.onWarning);
+      await ownTurn();
       // Asked again under the lock, since the same request may have been on its way.
       return scheduler.begin(() => keyed.appliedTo() ?? keyed.record(insertRun(db, run)));
     },

@@ -1,18 +1,39 @@
+import { once } from 'node:events';
+import { availableParallelism } from 'node:os';
 import type { Readable } from 'node:stream';
 import { Failure, isFailure } from '#shared/failure';
 import type { PythonPort } from '#shared/formats/python/port';
 import { type Json, nestsDeeperThan } from '#shared/json';
 import { inMiB, LIMITS } from '#shared/limits';
+import { createSlots } from '../slots';
 import { appendOutput, type Launch, MEMORY_BYTES } from './launch';
 
 /** How long a cancelled program may spend in its `finally` blocks. */
 const CANCEL_GRACE_MS = 2_000;
+/** After this long, a program that has made no call is taken to be at its own work. */
+const STARTUP_MS = 500;
 const ENVELOPE_BYTES = 1024;
 const NEWLINE = 0x0a;
 const STOPPED = `Python stopped before the program finished. It may have used more than its ${inMiB(MEMORY_BYTES)} of memory.`;
 
+/** Python is busy until its first call. Hundreds that start at once would leave the host no processor. */
+function staggered(launch: Launch): Launch {
+  const starting = createSlots(availableParallelism());
+  return (bundle, options) =>
+    new Promise((resolve, reject) => {
+      const startUp = async (): Promise<unknown> => {
+        const launched = await launch(bundle, options);
+        resolve(launched);
+        const firstCall = once(launched.child.stdout, 'readable', { signal: AbortSignal.timeout(STARTUP_MS) });
+        return Promise.race([firstCall, launched.ended]);
+      };
+      starting.take(startUp).catch(reject);
+    });
+}
+
 /** The program's side moves stdin and stdout to private descriptors, so everything that it prints comes on stderr. */
-export function createStarter(launch: Launch): PythonPort['start'] {
+export function createStarter(launchAtOnce: Launch): PythonPort['start'] {
+  const launch = staggered(launchAtOnce);
   return async (bundle, { signal, unconfined }) => {
     const stop = new AbortController();
     const options = { script: 'run_program.py', signal: AbortSignal.any([signal, stop.signal]), unconfined };

@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import type { Check } from '#shared/contract/system';
 import { Failure, messageOf } from '#shared/failure';
+import { ownTurn } from '../event-loop';
 import type { Foundation } from '../foundation';
 import { bubblewrap } from './bubblewrap';
 import type { Confinement, Sandbox, SandboxRequest } from './sandbox';
@@ -75,6 +76,8 @@ async function start(
   env: NodeJS.ProcessEnv,
 ): Promise<ChildProcess> {
   const { cwd, stdio, signal } = request;
+  // Forking a large process takes milliseconds.
+  await ownTurn();
   signal?.throwIfAborted();
   // Its own process group can be ended as a whole, and Ctrl+C reaches it only as a journaled cancel.
   const child = spawn(file, args, { cwd, env, stdio, detached: process.platform !== 'win32', windowsHide: true });

@@ -4,11 +4,11 @@ import type { JsonObject } from '#shared/json';
 import type { Foundation } from '../foundation';
 import type { Python } from '../python';
 import type { Sandbox } from '../sandbox/sandbox';
+import type { Slots } from '../slots';
 import type { Workspace } from './files/workspace';
 import type { Mcp } from './mcp/connections';
 import type { Profile } from './profile/profile';
 import type { Need, PreparedCall, ToolOutcome, ToolScope } from './tool';
-import type { Turns } from './turns';
 
 /** What a built-in tool has to work with during one call. */
 export interface ToolContext extends Pick<Foundation, 'home' | 'env'> {
@@ -18,7 +18,7 @@ export interface ToolContext extends Pick<Foundation, 'home' | 'env'> {
   /** The most that the call may return. */
   maxBytes: number;
   /** Changes to files take turns, so that parallel edits of one file lose nothing. */
-  writes: Turns;
+  writes: Slots;
   sandbox: Sandbox;
   python: Python;
   mcp: Mcp;

@@ -1,6 +1,7 @@
 import type { JsonObject } from '#shared/json';
 import { LIMITS } from '#shared/limits';
 import { MCP_PREFIX, TOOLS, toolDeclaration } from '#shared/tools/declarations';
+import { createSlots } from '../slots';
 import type { Plan, ToolContext } from './builtin';
 import { builtin } from './builtins';
 import { explainFileError } from './files/errors';
@@ -9,14 +10,13 @@ import { planMcpCall, splitMcpName } from './mcp/tools';
 import { createLimiter } from './profile/enforce';
 import type { Profile } from './profile/profile';
 import type { PreparedCall, ToolScope } from './tool';
-import { createTurns } from './turns';
 
 export type Registry = (name: string, args: JsonObject, scope: ToolScope) => Promise<PreparedCall>;
 
 type Services = Pick<ToolContext, 'home' | 'env' | 'sandbox' | 'python' | 'mcp'>;
 
 export function createRegistry(services: Services): Registry {
-  const shared = { ...services, writes: createTurns(1), privateOrigins: new Set<string>() };
+  const shared = { ...services, writes: createSlots(1), privateOrigins: new Set<string>() };
   const limit = createLimiter();
 
   async function prepare(name: string, args: JsonObject, scope: ToolScope): Promise<PreparedCall> {

@@ -1,9 +1,9 @@
 import { Failure, isFailure } from '#shared/failure';
 import { asText } from '#shared/json';
+import { createSlots, type Slots } from '../../slots';
 import type { Plan } from '../builtin';
 import { tooLarge } from '../size';
 import type { ToolOutcome } from '../tool';
-import { createTurns, type Turns } from '../turns';
 import type { Profile } from './profile';
 
 /** Running out of time proves nothing about an effect, so only one that is safe to repeat simply fails. */
@@ -36,10 +36,10 @@ export type Limiter = (
 
 /** Applies a profile's limits on concurrency, time and output to any tool. */
 export function createLimiter(): Limiter {
-  const turnsByRun = new Map<string, Turns>();
+  const turnsByRun = new Map<string, Slots>();
   return async ({ runId, profile, repeatable }, run, signal) => {
     const { maxConcurrency, maxOutputBytes, timeoutMs } = profile;
-    const turns = turnsByRun.get(runId) ?? createTurns(maxConcurrency);
+    const turns = turnsByRun.get(runId) ?? createSlots(maxConcurrency);
     turnsByRun.set(runId, turns);
     try {
       const outcome = await turns.take(() => withinTime({ timeoutMs, repeatable }, signal, run));

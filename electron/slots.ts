@@ -1,10 +1,10 @@
-export interface Turns {
+export interface Slots {
   take<Result>(work: () => Promise<Result>): Promise<Result>;
   isIdle(): boolean;
 }
 
 /** Lets `width` pieces of work run at once, in the order of their arrival. */
-export function createTurns(width: number): Turns {
+export function createSlots(width: number): Slots {
   const waiting: (() => void)[] = [];
   let busy = 0;
   return {
