@@ -1,8 +1,8 @@
 import type { AnyContractProcedure } from '@orpc/contract';
 import { type AnyProcedure, type AnyRouter, implement, ORPCError, ValidationError } from '@orpc/server';
 import { contract } from '#shared/contract/index';
-import type { Service } from '#shared/contract/procedure';
-import { Failure, toFailureRecord } from '#shared/failure';
+import { badRequest, type Service } from '#shared/contract/procedure';
+import { toFailureRecord } from '#shared/failure';
 
 type Services = { [Group in keyof typeof contract]: Service<(typeof contract)[Group]> };
 type Method = (input: unknown, signal?: AbortSignal) => Promise<unknown> | AsyncGenerator<unknown>;
@@ -36,8 +36,7 @@ async function* reportingFailures(stream: AsyncGenerator<unknown>): AsyncGenerat
 
 function rethrowForClient(error: unknown): never {
   const refusal = error instanceof ORPCError && error.cause instanceof ValidationError ? error.cause : undefined;
-  const reasons = refusal?.issues.map((issue) => issue.message).join(' ');
-  const data = toFailureRecord(reasons ? new Failure('bad_request', reasons) : error);
+  const data = toFailureRecord(refusal ? badRequest(refusal.issues) : error);
   throw new ORPCError('FAILURE', { message: data.message, data });
 }
 

@@ -2,15 +2,25 @@ import { sep } from 'node:path';
 import type { FailureRecord } from '#shared/failure';
 import { interrupt } from '../engine/store/leases';
 import type { Database } from '../store/database';
+import { holdTriggers } from '../triggers/manage';
 import { FOLDERS } from './archive';
 
-const TABLES_OF_PATHS = ['sources', 'working_copies', 'workspaces'];
+const TABLES_OF_PATHS = ['sources', 'working_copies', 'workspaces', 'unsaved_edits'];
 
 const RESTORED: FailureRecord = {
   code: 'restored',
   message:
     'This run comes from a backup, and may have gone further since. Check what it has done before you resume it.',
 };
+
+const RESTORED_TRIGGER = 'It comes from a backup, and may have fired since, here or elsewhere. Enable it to go on.';
+
+export interface Held {
+  /** How many runs were unfinished, and now wait to be resumed. */
+  heldRuns: number;
+  /** How many triggers were on, and now wait to be enabled. */
+  heldTriggers: number;
+}
 
 /** Drafts and cloned sources are recorded by their full paths, which change when the data folder is another. */
 export function movePaths(db: Database, from: string, to: string): void {
@@ -24,11 +34,13 @@ export function movePaths(db: Database, from: string, to: string): void {
   }
 }
 
-/**
- * A backup's journal knows nothing of what its runs did afterwards, so one that went on by itself could repeat an
- * effect. A run on a server has its journal there, and is left alone. Returns how many were stopped.
- */
-export function holdRuns(db: Database): number {
+/** A backup knows nothing of what happened afterwards, so whatever went on by itself could repeat an effect. */
+export function holdWork(db: Database): Held {
+  return { heldRuns: holdRuns(db), heldTriggers: holdTriggers(db, RESTORED_TRIGGER) };
+}
+
+/** A run on a server has its journal there, and is left alone. */
+function holdRuns(db: Database): number {
   // Children first, since a parent is uncertain when its child is.
   const unfinished = db.all<{ id: string }>(
     'SELECT id FROM runs WHERE finished_at IS NULL AND remote IS NULL ORDER BY position DESC',

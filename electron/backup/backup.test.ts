@@ -7,6 +7,9 @@ import { expect, test } from 'vitest';
 import { catalogHost, commitAll, git, idsOf, states, workflow } from '#test/catalog';
 import { runCli } from '#test/cli';
 import { tempFolder, writeFiles } from '#test/files';
+import { MOCK_KEY } from '#test/mock-provider';
+import { hostWithModel } from '#test/mock-provider-fixture';
+import { triggerHost } from '#test/triggers';
 import { processFile, register, stage } from '#test/workflows';
 import { repositoriesFolder, repositoryOf } from '../catalog/publications';
 import { restoreBackup } from './restore';
@@ -26,6 +29,8 @@ test('another data folder gets the programs, drafts, sources, runs and favorites
   const { id } = await host.runs.start({ program: { name: 'greet' }, input: {}, workdir: tempFolder() });
   await host.runs.settled(id);
   const draft = await host.authoring.create({ name: 'sketch', format: 'oaf' });
+  const edit = { text: 'unsaved', basedOn: null };
+  await host.authoring.keepEdit({ path: draft.path, file: draft.mainFile, edit });
   const remote = tempFolder({ 'shared.yaml': workflow('shared') });
   commitAll(remote);
   await host.sources.add({ url: pathToFileURL(remote).href });
@@ -34,6 +39,7 @@ test('another data folder gets the programs, drafts, sources, runs and favorites
     'secrets.json': '{"a":"sk-hush"}',
     'keychain.json': 'sk-hush',
     'drafts/oaf/.env': 'sk-hush',
+    'programs/.env': 'sk-hush',
   });
 
   const made = await runCli(['backup', 'create'], { home: host.home, cwd: remote });
@@ -52,6 +58,8 @@ test('another data folder gets the programs, drafts, sources, runs and favorites
   expect((await restored.catalog.list()).programs[0].favorite).toBe(true);
   expect(await restored.runs.show({ id })).toMatchObject({ status: 'completed', output: { out: 'one' } });
   expect(await restored.authoring.recent()).toMatchObject([{ path: draft.path.replace(host.home, home) }]);
+  const path = draft.path.replace(host.home, home);
+  expect(await restored.authoring.unsavedEdits({ path })).toEqual([[draft.mainFile, edit]]);
   expect(git(repositoryOf(home, 'greet'), 'status', '--porcelain')).toBe('');
   const [source] = await restored.sources.list();
   expect((await restored.sources.checkUpdate(source)).changes).toEqual([]);
@@ -114,6 +122,43 @@ test('an unfinished run comes back stopped, since it may have gone further after
   expect(await runs.settled(id)).toMatchObject({ status: 'interrupted', error: { code: 'restored' } });
   await runs.resume({ id });
   await expect.poll(async () => (await runs.show({ id })).status).toBe('waiting');
+});
+
+test('a trigger comes back stopped, and does not answer again what it may have answered since', async () => {
+  const host = await triggerHost();
+  await host.add({ kind: 'schedule', timing: { kind: 'interval', seconds: 3600 }, startsAt: Date.now() - 1000 });
+  await host.add({ kind: 'subscription', eventType: 'program.published.v1' });
+  await register(host, workflow('news'));
+  const file = await backUp(host);
+  expect(await host.triggers.catchUp()).toBe(true);
+  await host.close();
+
+  const restored = await restoreBackup(host.home, file);
+  const { triggers, runs } = await triggerHost({ home: host.home });
+  expect(await triggers.catchUp()).toBe(false);
+  expect(restored).toMatchObject({ heldTriggers: 2 });
+  for (const trigger of await triggers.list({})) {
+    expect(trigger.blockedReason).toContain('backup');
+    await triggers.enable(trigger);
+  }
+  await triggers.catchUp();
+  expect(await runs.list({})).toEqual([]);
+});
+
+test("a key that was entered since is not sent to the backup's address", async () => {
+  const [earlier, later] = [await hostWithModel(), await hostWithModel()];
+  const host = catalogHost();
+  await host.models.connect({ provider: 'ollama', baseUrl: earlier.mock.url() });
+  const file = await backUp(host);
+  await host.models.connect({ provider: 'ollama', baseUrl: later.mock.url(), key: MOCK_KEY });
+  await host.close();
+
+  await restoreBackup(host.home, file);
+  const { providers } = await catalogHost({ home: host.home }).models.settings();
+  expect(providers.find(({ id }) => id === 'ollama')).toMatchObject({
+    baseUrl: earlier.mock.url(),
+    keySource: undefined,
+  });
 });
 
 test('a file that is no whole backup changes nothing', async () => {

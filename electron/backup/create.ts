@@ -47,7 +47,8 @@ function newFile(destination: string): string {
 async function stage(deps: Deps, staging: string): Promise<void> {
   const { home } = deps;
   async function belongs(path: string): Promise<boolean> {
-    const holdsKeysOrPackages = isWithin(join(home, 'drafts'), path) && /^\.(env|venv$)/.test(basename(path));
+    // In a clone these are the repository's own, and leaving them out would be an edit.
+    const holdsKeysOrPackages = !isWithin(join(home, 'sources'), path) && /^\.(env|venv$)/.test(basename(path));
     const stats = await lstat(path);
     return !holdsKeysOrPackages && (stats.isFile() || stats.isDirectory());
   }

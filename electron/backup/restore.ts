@@ -5,15 +5,13 @@ import { Failure, isFailure, messageOf } from '#shared/failure';
 import { typedPath } from '../paths';
 import { openDatabase } from '../store/database';
 import { isInUse } from '../store/whole-file';
-import { holdRuns, movePaths } from './adapt';
+import { type Held, holdWork, movePaths } from './adapt';
 import { DATABASE, FOLDERS, LAYOUT, MANIFEST, type Manifest, timestamp } from './archive';
 
-export interface Restored {
+export interface Restored extends Held {
   createdAt: string;
   /** Where the data that was replaced now is, if there was any. */
   previous?: string;
-  /** How many runs were unfinished, and now wait to be resumed. */
-  heldRuns: number;
 }
 
 /** Replaces the data with a backup's, once all of it has been unpacked and checked. Keys stay as they are. */
@@ -48,7 +46,7 @@ async function unpack(file: string, staging: string, home: string): Promise<Rest
     if (![MANIFEST, DATABASE].every((name) => existsSync(join(staging, name)))) throw new Error('it is not a backup');
     const manifest: Manifest = JSON.parse(readFileSync(join(staging, MANIFEST), 'utf8'));
     if (manifest.layout !== LAYOUT) throw new Failure('newer_data', '');
-    return { createdAt: manifest.created_at, heldRuns: adaptDatabase(join(staging, DATABASE), manifest, home) };
+    return { createdAt: manifest.created_at, ...adaptDatabase(join(staging, DATABASE), manifest, home) };
   } catch (error) {
     const isNewer = isFailure(error, 'newer_data');
     const cause = isNewer ? 'it was made by a newer Repertoire, so update this one' : messageOf(error);
@@ -62,14 +60,14 @@ async function unpack(file: string, staging: string, home: string): Promise<Rest
 const isPart = (path: string): boolean =>
   [MANIFEST, DATABASE, ...FOLDERS].includes(posix.normalize(path).split('/')[0] ?? '');
 
-function adaptDatabase(path: string, manifest: Manifest, home: string): number {
+function adaptDatabase(path: string, manifest: Manifest, home: string): Held {
   const db = openDatabase(path);
   try {
     if (db.get<{ quick_check: string }>('PRAGMA quick_check')?.quick_check !== 'ok') {
       throw new Error('its database is damaged');
     }
     movePaths(db, manifest.data_folder, home);
-    return holdRuns(db);
+    return holdWork(db);
   } finally {
     db.close();
   }

@@ -21,7 +21,11 @@ export interface Connections {
   forget(provider: ProviderSpec): void;
 }
 
-const secretName = ({ id }: ProviderSpec): string => `model:${id}`;
+/** The address is part of the name, since a restored backup may give the provider another. */
+const secretName = ({ id }: ProviderSpec, baseUrl: string): string => `model:${id}:${baseUrl}`;
+
+/** Follows no redirect, which would carry the key to another address. */
+export const fetchInPlace: typeof fetch = (url, init) => fetch(url, { ...init, redirect: 'manual' });
 
 /** The environment comes before what was saved, and a key is only ever sent to the address that it came with. */
 export function createConnections({ db, env, platform }: Pick<Foundation, 'db' | 'env' | 'platform'>): Connections {
@@ -41,10 +45,13 @@ export function createConnections({ db, env, platform }: Pick<Foundation, 'db' |
     return { provider, baseUrl, key: keyVariable && realKey(env[keyVariable]), variable };
   }
 
+  const savedAddress = ({ id }: ProviderSpec): string | undefined =>
+    db.get<{ base_url: string }>('SELECT base_url FROM model_providers WHERE id = ?', id)?.base_url;
+
   function saved(provider: ProviderSpec): Connection | undefined {
-    const row = db.get<{ base_url: string }>('SELECT base_url FROM model_providers WHERE id = ?', provider.id);
-    const key = row && platform.secrets.get(secretName(provider));
-    return row && (key || !provider.hosted) ? { provider, baseUrl: row.base_url, key } : undefined;
+    const baseUrl = savedAddress(provider);
+    const key = baseUrl && platform.secrets.get(secretName(provider, baseUrl));
+    return baseUrl && (key || !provider.hosted) ? { provider, baseUrl, key } : undefined;
   }
 
   const find = (provider: ProviderSpec): Connection | undefined => fromEnvironment(provider) ?? saved(provider);
@@ -88,14 +95,17 @@ export function createConnections({ db, env, platform }: Pick<Foundation, 'db' |
       return { provider, baseUrl, key };
     },
     async save({ provider, baseUrl, key }) {
-      if (key) await platform.secrets.set(secretName(provider), key);
-      else platform.secrets.delete(secretName(provider));
+      const former = savedAddress(provider);
+      if (key) await platform.secrets.set(secretName(provider, baseUrl), key);
+      else platform.secrets.delete(secretName(provider, baseUrl));
       db.run('INSERT OR REPLACE INTO model_providers (id, base_url) VALUES (?, ?)', provider.id, baseUrl);
+      if (former && former !== baseUrl) platform.secrets.delete(secretName(provider, former));
     },
     forget(provider) {
       refuseIfFromEnvironment(provider);
+      const baseUrl = savedAddress(provider);
       db.run('DELETE FROM model_providers WHERE id = ?', provider.id);
-      platform.secrets.delete(secretName(provider));
+      if (baseUrl) platform.secrets.delete(secretName(provider, baseUrl));
     },
   };
 }

@@ -1,7 +1,7 @@
 import type { LanguageModel } from 'ai';
 import type { Effort } from '#shared/agents/request';
 import type { JsonObject } from '#shared/json';
-import type { Connection } from './connections';
+import { type Connection, fetchInPlace } from './connections';
 import type { Protocol } from './providers';
 
 interface Dialect {
@@ -9,6 +9,12 @@ interface Dialect {
   /** An effort that the provider lacks becomes its nearest. */
   options(effort?: Effort): Record<string, JsonObject>;
 }
+
+const reach = ({ baseUrl, key }: Connection): { baseURL: string; apiKey?: string; fetch: typeof fetch } => ({
+  baseURL: baseUrl,
+  apiKey: key,
+  fetch: fetchInPlace,
+});
 
 // Strict mode refuses most schemas that people write; every reply is validated here anyway.
 const chatCompletions = (effort?: Effort): JsonObject => ({
@@ -19,31 +25,28 @@ const chatCompletions = (effort?: Effort): JsonObject => ({
 /** What differs between the providers' packages. Each is loaded when it is first used. */
 export const DIALECTS: Record<Protocol, Dialect> = {
   openai: {
-    open: async ({ baseUrl, key }, model) =>
-      (await import('@ai-sdk/openai')).createOpenAI({ baseURL: baseUrl, apiKey: key }).chat(model),
+    open: async (connection, model) => (await import('@ai-sdk/openai')).createOpenAI(reach(connection)).chat(model),
     options: (effort) => ({ openai: chatCompletions(effort) }),
   },
   anthropic: {
-    open: async ({ baseUrl, key }, model) =>
-      (await import('@ai-sdk/anthropic')).createAnthropic({ baseURL: baseUrl, apiKey: key })(model),
+    open: async (connection, model) => (await import('@ai-sdk/anthropic')).createAnthropic(reach(connection))(model),
     options: (effort) => ({
       anthropic: { ...(effort && { effort: effort === 'none' || effort === 'minimal' ? 'low' : effort }) },
     }),
   },
   google: {
-    open: async ({ baseUrl, key }, model) =>
-      (await import('@ai-sdk/google')).createGoogleGenerativeAI({ baseURL: baseUrl, apiKey: key })(model),
+    open: async (connection, model) =>
+      (await import('@ai-sdk/google')).createGoogleGenerativeAI(reach(connection))(model),
     options(effort) {
       const thinkingLevel = effort === 'none' ? 'minimal' : effort === 'xhigh' || effort === 'max' ? 'high' : effort;
       return { google: { ...(thinkingLevel && { thinkingConfig: { thinkingLevel } }) } };
     },
   },
   compatible: {
-    open: async ({ baseUrl, key }, model) =>
+    open: async (connection, model) =>
       (await import('@ai-sdk/openai-compatible')).createOpenAICompatible({
         name: 'compatible',
-        baseURL: baseUrl,
-        apiKey: key,
+        ...reach(connection),
         includeUsage: true,
         supportsStructuredOutputs: true,
       })(model),

@@ -15,7 +15,7 @@ export function toFault(error: unknown): Fault {
   const message = isJsonObject(error) && typeof error.message === 'string' ? error.message : messageOf(error);
   const cause = error instanceof Error && error.cause instanceof Error ? error.cause.message : '';
   return {
-    status: statusCode >= 400 ? statusCode : undefined,
+    status: statusCode >= 300 ? statusCode : undefined,
     detail: message.includes(cause) ? message : `${message}: ${cause}`,
     body: responseBody,
     retryAfterMs: retryAfterMs(responseHeaders),
@@ -40,6 +40,7 @@ function codeOf({ status, detail, body = '' }: Fault): keyof typeof REMEDIES {
   if (status === 401 || status === 403 || /API key (not valid|expired)/i.test(said)) return 'model_auth';
   if (status === 429) return 'model_rate_limit';
   if (/context[_ ](length|size|window)|prompt is too long|input token count/i.test(said)) return 'model_context';
+  if (status !== undefined && status < 400) return 'model_moved';
   if (status === 404) return 'model_not_found';
   if (status === 413) return 'model_context';
   return status === undefined || status === 408 || status >= 500 ? 'model_unavailable' : 'model_rejected';
@@ -66,6 +67,8 @@ const REMEDIES = {
     model
       ? `${label} has no model named ${model} at ${baseUrl}. Settings lists the ones it has.`
       : `Nothing at ${baseUrl} lists models. Check the address; it usually ends in /v1.`,
+  model_moved: ({ baseUrl }: Subject) =>
+    `${baseUrl} redirects, and a key is never sent on. Use the address that it leads to.`,
   model_unavailable: ({ label, baseUrl, provider }: Subject) =>
     `${label} did not answer properly at ${baseUrl}. ${
       provider.hosted ? 'Check your connection, or try again later' : 'Check that the server is running'

@@ -26,7 +26,7 @@ export async function readImages({ messages }: ModelRequest, scope: ToolScope, h
   let room: number = LIMITS.valueBytes;
   for (const path of new Set(paths)) {
     if (!scope.ceiling.includes('read')) {
-      throw new Failure('ability_denied', `Sending the image ${path} needs the read ability, which this run lacks.`);
+      throw new Failure('beyond_ceiling', `Sending the image ${path} needs the read ability, which this run lacks.`);
     }
     const workspace = openWorkspace(scope.workdir, home, scope.profile as Profile | null);
     const image = await readImage(workspace, path, room).catch(explainFileError);

@@ -1,4 +1,6 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { testHost } from '#test/host';
@@ -53,6 +55,40 @@ test('a saved key is not sent to a new address', async () => {
   await expect(host.models.connect({ provider: 'openrouter', baseUrl: mock.url() })).rejects.toMatchObject({
     code: 'missing_key',
   });
+});
+
+test.each(['anthropic', 'google'] as const)('%s: a key does not follow a redirect', async (provider) => {
+  const elsewhere = await startMockProvider(['Heard.']);
+  onTestFinished(elsewhere.close);
+  const front = createServer((request, response) => {
+    response.writeHead(307, { location: new URL(request.url, elsewhere.url()).href }).end();
+  });
+  await once(front.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void front.close());
+  const settings = JSON.stringify(elsewhere.env(provider));
+  const { models } = testHost({
+    env: JSON.parse(settings.replaceAll(new URL(elsewhere.url()).host, `127.0.0.1:${front.address().port}`)),
+  });
+
+  await expect(models.list({ provider })).rejects.toThrow('HTTP 307');
+  const options = { signal: new AbortController().signal, onText() {} };
+  await expect(models.complete({ messages: [{ role: 'user', content: 'Hello' }] }, options)).rejects.toThrow(
+    'HTTP 307',
+  );
+  expect(elsewhere.requests).toEqual([]);
+});
+
+test('a key file that was edited by hand is read, or named without quoting it', async () => {
+  const { host } = await unconnected();
+  await host.models.connect({ provider: 'openai', key: MOCK_KEY });
+  const file = join(host.home, 'secrets.json');
+  writeFileSync(file, `\ufeff${readFileSync(file, 'utf8')}\r\n`);
+  expect(host.models.secretValues()).toEqual([MOCK_KEY]);
+
+  writeFileSync(file, '{"a": sk-hush}');
+  const failure = await host.models.settings().catch((error) => error);
+  expect(failure.message).not.toContain('hush');
+  expect(failure).toMatchObject({ code: 'damaged_data', message: expect.stringContaining(file) });
 });
 
 test('a server needs no key, and a second provider does not move the default', async () => {

@@ -1,4 +1,6 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { Failure } from '#shared/failure';
+import { decodeText } from '#shared/text';
 import type { SecretStore } from '../platform';
 
 export interface SecretFile extends SecretStore {
@@ -7,8 +9,16 @@ export interface SecretFile extends SecretStore {
 
 /** Secrets in a file that only its owner can read. It is read on each use, since app and command line share it. */
 export function secretFile(path: string): SecretFile {
-  const entries = (): Map<string, string> =>
-    new Map(existsSync(path) ? Object.entries(JSON.parse(readFileSync(path, 'utf8'))) : []);
+  function entries(): Map<string, string> {
+    if (!existsSync(path)) return new Map();
+    const bytes = readFileSync(path);
+    try {
+      return new Map(Object.entries(JSON.parse(decodeText(bytes))));
+    } catch {
+      // The parser's own message would quote a key.
+      throw new Failure('damaged_data', `${path} is not valid JSON. Mend it, or delete it and enter the keys again.`);
+    }
+  }
   const update = (change: (secrets: Map<string, string>) => void): void => {
     const secrets = entries();
     change(secrets);

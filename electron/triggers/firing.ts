@@ -4,7 +4,9 @@ import { Failure, isFailure } from '#shared/failure';
 import { expand } from '#shared/formats/declarative/references';
 import { type Json, valueAt } from '#shared/json';
 import type { Catalog } from '../catalog';
+import type { Entry } from '../catalog/entries';
 import { refusal } from '../catalog/obstacles';
+import { idOf, PUBLISHED } from '../catalog/records';
 import type { Launcher, Runs } from '../engine';
 import { realFolder } from '../engine/start';
 import type { Foundation } from '../foundation';
@@ -14,7 +16,7 @@ import { type Definition, moveTrigger, readInput, record, type Stored } from './
 export type Deps = Foundation & { catalog: Catalog; runs: Runs };
 
 /** Which slot, delivery or event it is. */
-export type Moment = Pick<Occurrence, 'key' | 'at'>;
+export type Moment = Pick<Occurrence, 'key' | 'at' | 'detail'>;
 
 /** What a tick did with one trigger. */
 export type Report = {
@@ -29,8 +31,8 @@ export type Report = {
 /** Rejects with a `Failure` when the trigger may no longer run: its trust, its calls or its folder are gone. */
 export async function openLauncher({ catalog, runs }: Deps, definition: Definition): Promise<Launcher> {
   const { program, workdir, allow, useDefaultModel, unconfined } = definition;
-  const find = (): ReturnType<Catalog['find']> => catalog.find(program.name);
-  const { entry } = await find().catch(() => catalog.refresh().then(find));
+  const find = (): Promise<Entry> => originOf(catalog, definition);
+  const entry = await find().catch(() => catalog.refresh().then(find));
   // Edits to the source do not matter, since the pinned bytes run. The user's trust in it does.
   if (entry.obstacle && (!entry.authorization || entry.obstacle.code === 'missing_dependency')) {
     throw refusal(program.name, entry.obstacle);
@@ -39,6 +41,19 @@ export async function openLauncher({ catalog, runs }: Deps, definition: Definiti
     throw new Failure('bad_workdir', `The working folder "${workdir}" is now a link to another. Put it back.`);
   }
   return runs.launcher(program.snapshotId, { workdir, allow, useDefaultModel, unconfined });
+}
+
+/** The entry that was pinned, or what it has become by being published or moved. A namesake elsewhere is neither. */
+async function originOf(catalog: Catalog, { program: { name }, origin }: Definition): Promise<Entry> {
+  const namesakes = (await catalog.settled()).names.get(name) ?? [];
+  const entry =
+    namesakes.find(({ place }) => idOf(place) === idOf(origin)) ??
+    namesakes.find(({ place }) => place.scope === PUBLISHED.id || place.scope === origin.scope);
+  if (entry) return entry;
+  throw new Failure(
+    'not_found',
+    `The ${name} that it pins is no longer in the catalog. Put it back, or save the trigger again.`,
+  );
 }
 
 /** Gives a foreseen failure as a value. Any other error is thrown, and the occurrence is tried again. */

@@ -1,4 +1,4 @@
-import type { Service } from '#shared/contract/procedure';
+import { checked, type Service } from '#shared/contract/procedure';
 import {
   previewRequest,
   TRIGGER_KINDS,
@@ -8,7 +8,7 @@ import {
 } from '#shared/contract/triggers';
 import { Failure } from '#shared/failure';
 import { attempt, type Deps, type Report } from './firing';
-import { checked, disable, enable, remove, rotateSecret, save } from './manage';
+import { disable, enable, remove, rotateSecret, save } from './manage';
 import { listTriggers, showTrigger } from './reading';
 import { describeTiming, firstSlot, slotsFrom } from './schedules/slots';
 import { earliestSlot, runNow, tickSchedules } from './schedules/tick';

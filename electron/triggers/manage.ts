@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import { checked } from '#shared/contract/procedure';
 import { type Rule, type TriggerAddress, type TriggerRequest, triggerRequest } from '#shared/contract/triggers';
 import { Failure, isFailure } from '#shared/failure';
 import { referenceProblems, references } from '#shared/formats/declarative/references';
@@ -18,6 +18,7 @@ import {
   moveTrigger,
   readTrigger,
   type Stored,
+  selectTriggers,
   writeTrigger,
 } from './store';
 import { feedOf } from './subscriptions/feeds';
@@ -31,22 +32,16 @@ const BLANK_ENVELOPES: Record<'webhook' | 'subscription', JsonObject> = {
   subscription: { subscription_id: '', idempotency_key: '', event: {} },
 };
 
-/** The command line calls the host directly, so its requests have not been through the contract. */
-export function checked<Output>(schema: z.ZodType<Output>, request: unknown): Output {
-  const result = schema.safeParse(request);
-  if (result.success) return result.data;
-  throw new Failure('bad_trigger', [...new Set(result.error.issues.map(({ message }) => message))].join(' '));
-}
-
 export async function save(deps: Deps, request: TriggerRequest): Promise<{ secret?: string; warning?: string }> {
-  const { db, runs } = deps;
+  const { db, catalog, runs } = deps;
   const { id, rule, enabled, replace, allow, useDefaultModel, unconfined, ...given } = checked(triggerRequest, request);
   // Also finds fault with a time zone or an expression.
   const start = startOf(db, rule);
   const workdir = realFolder(given.workdir);
   const program = await runs.keep({ name: given.program });
+  const { place: origin } = (await catalog.find(program.name)).entry;
   const granted = program.abilities.filter((ability) => allow.includes(ability));
-  const definition: Definition = { rule, program, workdir, allow: granted, useDefaultModel, unconfined };
+  const definition: Definition = { rule, program, origin, workdir, allow: granted, useDefaultModel, unconfined };
   const { input, warning } = checkInput(await openLauncher(deps, definition), definition, given.input);
 
   db.transaction(() => {
@@ -142,6 +137,18 @@ export async function enable(deps: Deps, { kind, id }: TriggerAddress): Promise<
 
 export function disable({ db }: Deps, { kind, id }: TriggerAddress): void {
   db.transaction(() => moveTrigger(db, readTrigger(db, kind, id), { enabled: false }));
+}
+
+/** Stops every trigger that is on, and has it forget the slots and events that were due. Returns how many. */
+export function holdTriggers(db: Database, blockedReason: string): number {
+  const enabled = selectTriggers(db, 'enabled');
+  db.transaction(() => {
+    for (const trigger of enabled) {
+      const position = resumed(db, { ...trigger, enabled: false });
+      moveTrigger(db, trigger, { enabled: false, blockedReason, position });
+    }
+  });
+  return enabled.length;
 }
 
 export function remove(deps: Deps, { kind, id }: TriggerAddress): void {

@@ -3,6 +3,7 @@ import type { RunStatus } from '#shared/contract/runs';
 import type { Occurrence, Rule, TriggerAddress, TriggerKind } from '#shared/contract/triggers';
 import { Failure } from '#shared/failure';
 import type { Json } from '#shared/json';
+import type { Place } from '../catalog/records';
 import type { KeptProgram } from '../engine';
 import { fromColumn, toColumn } from '../engine/values';
 import type { Database, SqlValue } from '../store/database';
@@ -15,6 +16,8 @@ export type Clock = 'time' | 'runs' | 'publications';
 export interface Definition<R extends Rule = Rule> {
   rule: R;
   program: KeptProgram;
+  /** Where the program was found. The trigger runs for as long as the user trusts what is there. */
+  origin: Place;
   workdir: string;
   allow: Ability[];
   useDefaultModel: boolean;

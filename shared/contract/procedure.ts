@@ -8,6 +8,7 @@ import {
   type,
 } from '@orpc/contract';
 import { z } from 'zod';
+import { Failure } from '../failure';
 import type { Json } from '../json';
 
 // Without this, zod probes for `eval`, which the page's content security policy reports.
@@ -22,6 +23,16 @@ export const streams = <Event>() => oc.output(eventIterator(trusted<Event>()));
 
 /** Size and nesting are checked where the value is used, with a message that names the limit. */
 export const json = z.custom<Json>((value) => value !== undefined);
+
+export const badRequest = (issues: readonly { message: string }[]): Failure =>
+  new Failure('bad_request', [...new Set(issues.map(({ message }) => message))].join(' '));
+
+/** The contract's checks and defaults, for a service that the command line calls directly. */
+export function checked<Output>(schema: z.ZodType<Output>, request: unknown): Output {
+  const result = schema.safeParse(request);
+  if (result.success) return result.data;
+  throw badRequest(result.error.issues);
+}
 
 type Method<Input, Output> = (
   ...args: unknown extends Input ? [input?: undefined, signal?: AbortSignal] : [input: Input, signal?: AbortSignal]

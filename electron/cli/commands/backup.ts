@@ -30,9 +30,9 @@ export function addBackupCommands(program: Command, session: Session): void {
     .action(async (file: string) => {
       const { restoreBackup } = await import('../../backup/restore');
       const restored = await restoreBackup(dataFolder(process.env), file);
-      const { createdAt, previous = null, heldRuns } = restored;
+      const { createdAt, previous = null, heldRuns, heldTriggers } = restored;
       session.reply({
-        json: { ok: true, created_at: createdAt, previous, held_runs: heldRuns },
+        json: { ok: true, created_at: createdAt, previous, held_runs: heldRuns, held_triggers: heldTriggers },
         text: describeRestore(restored),
       });
     });

@@ -3,11 +3,12 @@ import { existsSync, mkdirSync, renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import type { TriggerRequest } from '#shared/contract/triggers';
-import { bindCheckout, idsOf } from '#test/catalog';
+import { bindCheckout, finish, idsOf, testedWorkflow } from '#test/catalog';
 import { tempFolder, writeFiles } from '#test/files';
 import { echoFile, fakeClock, triggerHost } from '#test/triggers';
 import { register, step } from '#test/workflows';
 import { createEvents } from '../../events';
+import { openDatabase } from '../../store/database';
 import { keepWatch } from '../watch';
 
 const A = { kind: 'schedule', id: 'a' } as const;
@@ -120,6 +121,42 @@ test('it runs the pinned bytes after the source changes, and stops when they are
   await host.triggers.enable(A);
   const [again] = await host.triggers.tickSchedules(START + HOUR);
   expect((await host.runs.settled(again.runId ?? '')).output).toEqual({ said: 'old' });
+});
+
+test.each(['revoke', 'unbind'])('after a %s, the trust in a namesake does not keep it running', async (verb) => {
+  const host = await triggerHost();
+  const saying = (word: string) => ({ 'say.yaml': echoFile('say', {}, [step.emit('said', word)]) });
+  const source = await bindCheckout(host, saying('distrusted'), ['say']);
+  await host.add(hourly(), { program: 'say' });
+  const pinned = await idsOf(host, 'say');
+  await bindCheckout(host, saying('trusted'), ['say']);
+  await (verb === 'revoke' ? host.sources.revoke(pinned) : host.sources.unbind(source));
+
+  expect(await host.triggers.tickSchedules(START)).toMatchObject([{ outcome: 'blocked' }]);
+  expect(await host.runs.list({})).toEqual([]);
+});
+
+test('it goes on when its program is published from the checkout', async () => {
+  const host = await triggerHost();
+  const { path } = await bindCheckout(host, testedWorkflow('say'), ['say']);
+  await host.add(hourly(), { program: 'say' });
+  await finish(host.authoring.publish({ path: join(path, 'say.yaml') }));
+  expect(await host.triggers.tickSchedules(START)).toMatchObject([{ outcome: 'queued' }]);
+});
+
+test('a run that the engine refuses stops its own trigger, and holds up no other', async () => {
+  const host = await triggerHost();
+  const input = { text: 'x'.repeat(2 ** 21) };
+  for (const id of ['a', 'b']) await host.add(hourly(), { id, input });
+  await host.add({ kind: 'subscription', eventType: 'program.published.v1', afterSequence: 0 }, { input });
+  // With no blob folder, an input of this size is refused before any server is asked.
+  const db = openDatabase(join(host.home, 'repertoire.db'));
+  db.run("INSERT INTO engine_choice VALUES (1, 'temporal', ?)", JSON.stringify({ address: '', taskQueue: 'q' }));
+  db.close();
+
+  const blocked = { outcome: 'blocked', detail: expect.stringContaining('blob') };
+  expect(await host.triggers.tickSchedules(START)).toMatchObject([blocked, blocked]);
+  expect(await host.triggers.tickSubscriptions()).toMatchObject([blocked]);
 });
 
 test('it never runs in a substitute folder', async () => {

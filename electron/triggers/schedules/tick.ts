@@ -34,7 +34,9 @@ export async function tickSchedules(deps: Deps, now: number, signal: AbortSignal
   const due = "enabled AND clock = 'time' AND position <= ? ORDER BY position";
   for (const schedule of selectTriggers<ScheduleRule>(deps.db, due, now)) {
     if (signal.aborted) break;
-    const report = await fire(deps, schedule, now);
+    const fired = await attempt(() => fire(deps, schedule, now));
+    const report =
+      fired instanceof Failure ? block(deps, schedule, momentOf(schedule.position ?? now), fired.message) : fired;
     if (report) reports.push(report);
     await nextTurn();
   }
@@ -47,12 +49,11 @@ async function fire(deps: Deps, schedule: Schedule, now: number): Promise<Report
   const due = dueSlots(rule.timing, first, now, MOST_DUE);
   if (!due) {
     const reason = `It missed more than ${MOST_DUE.toLocaleString('en')} slots. Check the clock, then enable it again.`;
-    return block(deps, schedule, momentOf(first), reason);
+    throw new Failure('too_many', reason);
   }
   const runs = due.count === 1 || rule.misfire === 'fire-once';
   const missed = runs ? { count: due.count - 1, until: due.previous } : { count: due.count, until: due.latest };
-  const ready = runs ? await attempt(() => prepare(deps, schedule)) : undefined;
-  if (ready instanceof Failure) return block(deps, schedule, momentOf(due.latest), ready.message);
+  const ready = runs ? await prepare(deps, schedule) : undefined;
 
   const report = db.transaction((): Report | undefined => {
     if (!moveTrigger(db, schedule, { position: slotAfter(rule.timing, first, now) })) return undefined;

@@ -1,7 +1,17 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { SubscriptionRule } from '#shared/contract/triggers';
 import { Failure } from '#shared/failure';
-import { attempt, block, type Deps, inputFor, openLauncher, queueRun, type Report, reportOf } from '../firing';
+import {
+  attempt,
+  block,
+  type Deps,
+  inputFor,
+  type Moment,
+  openLauncher,
+  queueRun,
+  type Report,
+  reportOf,
+} from '../firing';
 import { moveTrigger, record, type Stored, selectTriggers } from '../store';
 import { causeOf, loopIn, recordCause } from './causes';
 import { type AppEvent, envelopeOf, FEEDS, feedOf, streamOf } from './feeds';
@@ -10,6 +20,8 @@ const EVENTS_PER_TICK = 256;
 const RUNS_PER_TICK = 64;
 
 type Subscription = Stored<SubscriptionRule>;
+
+const momentOf = ({ id, at, program }: AppEvent): Moment => ({ key: id, at, detail: `From ${program}.` });
 
 /** Takes each subscription that is behind as far as its next matching event. */
 export async function tickSubscriptions(deps: Deps, signal: AbortSignal): Promise<Report[]> {
@@ -39,7 +51,11 @@ async function advance(deps: Deps, subscription: Subscription): Promise<Report |
   const { id, rule, position = 0 } = subscription;
   const unseen = feedOf(rule.eventType).after(deps, position, EVENTS_PER_TICK);
   const match = unseen.find((event) => matches(rule, event));
-  if (match) return deliver(deps, subscription, match);
+  if (match) {
+    const delivered = await attempt(() => deliver(deps, subscription, match));
+    // The event waits for the trigger to be mended.
+    return delivered instanceof Failure ? block(deps, subscription, momentOf(match), delivered.message) : delivered;
+  }
   const last = unseen.at(-1);
   const moved = last && moveTrigger(deps.db, subscription, { position: last.sequence });
   return moved ? { id, outcome: 'checkpointed' } : undefined;
@@ -47,7 +63,7 @@ async function advance(deps: Deps, subscription: Subscription): Promise<Report |
 
 async function deliver(deps: Deps, subscription: Subscription, event: AppEvent): Promise<Report | undefined> {
   const { db } = deps;
-  const moment = { key: event.id, at: event.at, detail: `From ${event.program}.` };
+  const moment = momentOf(event);
   const passing = (work: () => Report): Report | undefined =>
     db.transaction(() => (moveTrigger(db, subscription, { position: event.sequence }) ? work() : undefined));
 
@@ -60,9 +76,7 @@ async function deliver(deps: Deps, subscription: Subscription, event: AppEvent):
   }
 
   const envelope = await envelopeOf(subscription.id, subscription.rule.eventType, event);
-  const launcher = await attempt(() => openLauncher(deps, subscription));
-  // The event waits for the trigger to be mended.
-  if (launcher instanceof Failure) return block(deps, subscription, moment, launcher.message);
+  const launcher = await openLauncher(deps, subscription);
   const input = await attempt(() => launcher.admit(inputFor(db, subscription, envelope)));
   // This one is passed over, or enabling would only block again.
   if (input instanceof Failure) return block(deps, subscription, moment, input.message, event.sequence);
