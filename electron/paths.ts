@@ -1,3 +1,4 @@
+import { realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import envPaths from 'env-paths';
@@ -9,6 +10,12 @@ export function dataFolder(env: NodeJS.ProcessEnv): string {
 /** A path as a person types it, where `~` is the home folder. */
 export function typedPath(typed: string): string {
   return resolve(/^~($|[\\/])/.test(typed) ? join(homedir(), typed.slice(1)) : typed);
+}
+
+/** The real path of the folder that a person typed, if there is one. A blank names none. */
+export function existingFolder(typed: string): string | undefined {
+  const path = typedPath(typed);
+  return typed !== '' && statSync(path, { throwIfNoEntry: false })?.isDirectory() ? realpathSync(path) : undefined;
 }
 
 /** Whether `path` is `folder` or lies beneath it. Both must already be real paths. */

@@ -7,7 +7,9 @@ import { ENVIRONMENT } from './commands';
 import { scratchFolder } from './scratch';
 
 const PROGRAMS_PER_FOLDER = 100;
-const WORDS = 'audit backup billing deploy digest export invoice migrate release report review triage'.split(' ');
+export const WORDS = 'audit backup billing deploy digest export invoice migrate release report review triage'.split(
+  ' ',
+);
 
 /** The host in this process, for timing a run without the 40 ms by which the window's events are batched. */
 export async function withHost<Result>(work: (host: Host) => Promise<Result>, home = scratchFolder()): Promise<Result> {

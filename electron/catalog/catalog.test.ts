@@ -234,6 +234,9 @@ describe('trust', () => {
     const first = catalogHost();
     const { id, path } = await bindCheckout(first, workflows('a', 'b'), ['a']);
     await first.catalog.favorite({ name: 'a', favorite: true });
+    const edit = { text: 'half a thought', basedOn: null };
+    await first.authoring.open({ path: join(path, 'a.yaml') });
+    await first.authoring.keepEdit({ path: join(path, 'a.yaml'), file: 'a.yaml', edit });
     await first.close();
     const moved = join(tempFolder(), 'moved');
     renameSync(path, moved);
@@ -245,6 +248,7 @@ describe('trust', () => {
     await host.sources.relocate({ id, path: moved });
     expect(await states(host)).toEqual(['a usable', 'b unauthorized']);
     expect((await host.catalog.list()).programs[0]?.favorite).toBe(true);
+    expect(await host.authoring.unsavedEdits({ path: join(moved, 'a.yaml') })).toEqual([['a.yaml', edit]]);
   });
 
   test('sources may not overlap', async () => {

@@ -17,7 +17,7 @@ export interface Findings {
 }
 
 /** The first rows show at once. Each save has the whole catalog judged again, so batches grow as it does. */
-const BATCH = { least: 50, most: 1000 };
+const BATCH = { least: 50, most: 500 };
 const LONGEST_WAIT_MS = 2000;
 
 export function createFindings({ db, events, scope, sightings }: FindingsDeps): Findings {

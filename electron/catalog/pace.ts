@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 
-const SLICE_MS = 8;
+/** A scan, a view and a reply may each take a slice in one turn. */
+const SLICE_MS = 5;
 /** Looking at the clock costs more than a cheap step does. */
 const STEPS_PER_LOOK = 100;
 

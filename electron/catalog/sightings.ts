@@ -43,8 +43,8 @@ export function loadSighting(db: Database, scope: string, path: string): Sightin
 
 /** A path without a sighting is forgotten. SQLite takes one JSON text much faster than it takes a statement a row. */
 export function saveSightings(db: Database, scope: string, changes: ReadonlyMap<string, Sighting | undefined>): void {
-  const json = JSON.stringify(Object.fromEntries([...changes].filter(([, sighting]) => sighting)));
+  const json = JSON.stringify([...changes].filter(([, sighting]) => sighting));
   const gone = JSON.stringify([...changes.keys()].filter((path) => !changes.get(path)));
-  db.run('INSERT OR REPLACE INTO sightings SELECT ?, key, value FROM json_each(?)', scope, json);
+  db.run('INSERT OR REPLACE INTO sightings SELECT ?, value ->> 0, value -> 1 FROM json_each(?)', scope, json);
   db.run('DELETE FROM sightings WHERE scope = ? AND path IN (SELECT value FROM json_each(?))', scope, gone);
 }

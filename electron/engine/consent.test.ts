@@ -29,7 +29,7 @@ test('a private address needs its own consent, which a redirect cannot carry to 
   expect([waits[0].preview, first.paths]).toMatchObject([{ kind: 'url', text: `${first.origin}/page` }, []]);
 
   const run = await settle(host, host.runs.consent({ id, decision: 'run' }));
-  expect(run).toMatchObject({ nodes: { page: 'completed', away: 'failed' } });
+  expect((await host.runs.graph(run)).nodes).toMatchObject({ page: 'completed', away: 'failed' });
   expect([first.paths, other.paths]).toEqual([['/page', '/away'], []]);
 });
 

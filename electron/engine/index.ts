@@ -10,7 +10,7 @@ import { createRemote } from '../temporal/remote';
 import type { Tools } from '../tools';
 import { artifactPath, exportRun, removeRuns } from './history';
 import { createPrograms } from './programs';
-import { finishedAfter, inbox, lastInput, listRuns, listSteps, showRun, showStep } from './reading';
+import { finishedAfter, inbox, lastInput, listRuns, listSteps, showGraph, showRun, showStep } from './reading';
 import { createReplies } from './replies';
 import { insertRerun, repeatedEffects } from './rerun';
 import { createScheduler } from './scheduler';
@@ -79,6 +79,7 @@ export function createRuns(
     resolve: forwarded(replies.resolve),
     list: (filter) => latest(undefined, () => listRuns(db, filter)),
     show: ({ id }) => latest(id, () => show(id)),
+    graph: ({ id }) => latest(id, () => showGraph(db, id)),
     steps: ({ id, before, limit, ...filter }) => current(() => listSteps(db, id, before, limit, filter)),
     step: ({ id, number }) => current(() => showStep(db, id, number)),
     inbox: () => latest(undefined, () => inbox(db)),

@@ -55,7 +55,10 @@ test('"any" starts at the first match, once, while the other branch goes on', as
   const host = testHost();
   const stages = [says('a'), stage.gate('b'), appendTask('c', on({ a: 'succeeded', b: 'approved' }, 'any'))];
   const run = await runOf(host, processOf('sample', stages), ALLOW);
-  expect([run.nodes, logOf(run)]).toEqual([{ a: 'completed', b: 'waiting', c: 'completed' }, ['c']]);
+  expect([(await host.runs.graph(run)).nodes, logOf(run)]).toEqual([
+    { a: 'completed', b: 'waiting', c: 'completed' },
+    ['c'],
+  ]);
   expect((await settle(host, host.runs.answer({ id: run.id, answer: true }))).status).toBe('completed');
   expect(logOf(run)).toEqual(['c']);
 });

@@ -1,4 +1,14 @@
-import type { Artifact, Run, RunStatus, RunSummary, Step, StepDetail, StepStatus, Wait } from '#shared/contract/runs';
+import type {
+  Artifact,
+  Run,
+  RunGraph,
+  RunStatus,
+  RunSummary,
+  Step,
+  StepDetail,
+  StepStatus,
+  Wait,
+} from '#shared/contract/runs';
 import { Failure } from '#shared/failure';
 import type { Graph } from '#shared/formats/format';
 import type { Json, JsonObject } from '#shared/json';
@@ -72,14 +82,14 @@ export function finishedAfter(db: Database, cursor: number, limit = PAGE): { cur
 
 export function showRun(db: Database, id: string): Run {
   const run = readRun(db, id);
-  const { terms, ...values } = readValues(db, id);
+  const { terms, graph, ...values } = readValues(db, id);
   const waits = waitsUnder(db, run).filter(({ number }) => number > 0);
   return {
     ...toSummary(db, run),
     ...values,
     workdir: terms.workdir,
     waits: waits.map(({ wait }) => wait),
-    nodes: nodeStatuses(db, run, values.graph),
+    hasGraph: graph !== undefined,
     artifacts: db
       .all<Artifact>('SELECT path FROM run_artifacts WHERE run_id = ? ORDER BY rowid', id)
       .map(({ path }) => ({ path })),
@@ -94,13 +104,17 @@ function shownStatus(db: Database, step: Pick<StepRow, 'status' | 'child_run_id'
   return status === 'waiting' || status === 'uncertain' ? status : step.status;
 }
 
+export function showGraph(db: Database, id: string): RunGraph {
+  const { graph = { nodes: [], edges: [] } } = readValues(db, id);
+  return { graph, nodes: nodeStatuses(db, id, graph) };
+}
+
 /** That of the node's latest step, unless an earlier one is still open. */
-function nodeStatuses(db: Database, { id }: RunRow, graph?: Graph): Run['nodes'] {
-  const latest = (graph?.nodes ?? []).flatMap((node) =>
-    db.all<StepRow>(
-      'SELECT node, status, child_run_id FROM steps WHERE run_id = ? AND node = ? AND number > 0 ORDER BY number DESC LIMIT 1',
-      ...[id, JSON.stringify(node.id)],
-    ),
+function nodeStatuses(db: Database, id: string, graph: Graph): RunGraph['nodes'] {
+  const latest = db.all<StepRow>(
+    `SELECT steps.node, status, child_run_id FROM json_each(?2) AS wanted CROSS JOIN steps ON run_id = ?1 AND number =
+       (SELECT max(number) FROM steps WHERE run_id = ?1 AND node = wanted.value AND number > 0)`,
+    ...[id, JSON.stringify(graph.nodes.map((node) => JSON.stringify(node.id)))],
   );
   const open = db.all<StepRow>(
     `SELECT node, status, child_run_id FROM steps INDEXED BY open_steps

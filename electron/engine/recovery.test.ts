@@ -89,7 +89,7 @@ test('every step in flight is examined, in children too, and each needs its own 
   const fan = step.parallel('fan', 4, [hold('a')], [hold('b')], [call('inner', 'child')], [append('d')]);
   const owner = runElsewhere({ ...colossus('wide', [fan]), ...colossus('child', [hold('c')]) }, host);
   await logged(owner, 'a', 'b', 'c', 'd');
-  await expect.poll(async () => (await rootOf(host)).nodes.d).toBe('completed');
+  await expect.poll(async () => (await host.runs.graph(await rootOf(host))).nodes.d).toBe('completed');
   await owner.kill();
   await noProcessIn(owner.workdir);
   release(owner);

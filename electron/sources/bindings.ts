@@ -1,12 +1,14 @@
 import { randomBytes } from 'node:crypto';
-import { realpathSync, statSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { Failure } from '#shared/failure';
-import { boundSources, changeCatalog, type SourceRow, workingCopies } from '../catalog/records';
+import { boundSources, changeCatalog, type SourceRow } from '../catalog/records';
 import type { Foundation } from '../foundation';
-import { isWithin, typedPath } from '../paths';
+import { existingFolder, isWithin, typedPath } from '../paths';
 
 type Deps = Pick<Foundation, 'db' | 'events' | 'home'>;
+
+/** What is kept by the real path of a program, and so has to follow its checkout. */
+const TABLES_BY_PATH = ['working_copies', 'workspaces', 'unsaved_edits'];
 
 export function sourceById({ db }: Deps, id: string): SourceRow {
   const source = boundSources(db).find((row) => row.id === id);
@@ -15,9 +17,9 @@ export function sourceById({ db }: Deps, id: string): SourceRow {
 }
 
 export function realFolder(typed: string): string {
-  const named = typedPath(typed);
-  if (statSync(named, { throwIfNoEntry: false })?.isDirectory()) return realpathSync(named);
-  throw new Failure('not_found', `There is no folder at ${named}.`);
+  const path = existingFolder(typed);
+  if (!path) throw new Failure('not_found', typed ? `There is no folder at ${typedPath(typed)}.` : 'Name a folder.');
+  return path;
 }
 
 /** Why a folder cannot be bound beside the others: a program in two sources would be ambiguous with itself. */
@@ -60,8 +62,11 @@ export function moveBinding(deps: Deps, { id, path: from }: SourceRow, path: str
   changeCatalog(deps, () => {
     db.run('DELETE FROM sources WHERE path = ? AND NOT bound', path);
     db.run('UPDATE sources SET path = ?, label = ? WHERE id = ?', path, basename(path), id);
-    for (const old of [...workingCopies(db).keys()].filter((copy) => isWithin(from, copy))) {
-      db.run('UPDATE OR REPLACE working_copies SET path = ? WHERE path = ?', join(path, relative(from, old)), old);
+    for (const table of TABLES_BY_PATH) {
+      for (const { path: old } of db.all<{ path: string }>(`SELECT DISTINCT path FROM ${table}`)) {
+        if (!isWithin(from, old)) continue;
+        db.run(`UPDATE OR REPLACE ${table} SET path = ? WHERE path = ?`, join(path, relative(from, old)), old);
+      }
     }
   });
 }

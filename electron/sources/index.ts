@@ -12,7 +12,7 @@ import type { Foundation } from '../foundation';
 import { authorize, revoke } from './authorize';
 import { formerId, moveBinding, overlap, realFolder, removeBinding, saveBinding, sourceById } from './bindings';
 import { entryAt, type LegacyRecords, readLegacyRecords } from './legacy-records';
-import { createRemote, labelOf, type Remote } from './remote';
+import { createRemote, labelOf, type Remote, refuseCredentials } from './remote';
 
 export type Sources = Service<typeof sources>;
 
@@ -97,6 +97,7 @@ export function createSources(deps: Foundation & { formats: Formats; catalog: Ca
     revoke: ({ programIds }) => revoke(deps, programIds),
 
     async add({ url }, signal) {
+      refuseCredentials(url);
       const clones = join(home, 'sources');
       const path = join(clones, sha256(url).slice(0, 16));
       if (!existsSync(path)) {

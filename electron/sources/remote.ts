@@ -19,6 +19,15 @@ const CHANGES: Record<string, FileChange['change']> = { A: 'added', D: 'removed'
 /** The repository's name, as `git clone` would choose it. */
 export const labelOf = (url: string): string => url.replace(/(\.git)?\/*$/, '').replace(/^.*[/:\\]/, '') || url;
 
+/** The URL is shown, stored and backed up, so it may hold no secret. A token can pass for a user name. */
+export function refuseCredentials(url: string): void {
+  if (!/^\s*(https?:\/\/[^/]*|[\w+]+:\/\/[^/]*:[^/]*)@/i.test(url)) return;
+  throw new Failure(
+    'url_has_credentials',
+    "The URL holds a user name or password. Leave that out, and keep it in Git's credential helper.",
+  );
+}
+
 /** A clone in `folder`. It uses the user's own Git, for the sake of their keys and credential helpers. */
 export function createRemote(folder: string, env: NodeJS.ProcessEnv, signal?: AbortSignal): Remote {
   // Inherited from a hook, these would point Git at another repository.

@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { catalogHost, commitAll, idsOf, states, within, workflow } from '#test/catalog';
 import { tempFolder, writeFiles } from '#test/files';
 import { packageFiles } from '#test/python';
+import { refuseCredentials } from './remote';
 
 const scoped = (path: string) => ({ scope: 'programs', path, kind: 'workflow-publish' });
 const records = (programs: object[], rest = {}) => ({
@@ -81,7 +82,30 @@ describe('program-sources.json', () => {
   });
 });
 
+test('a blank is no folder to bind', async () => {
+  await expect(catalogHost().sources.bindFolder({ path: '' })).rejects.toMatchObject({ code: 'not_found' });
+});
+
 describe('a Git URL', () => {
+  test.each([
+    'https://secret@example.invalid/x',
+    'HTTPS://me:secret@example.invalid/x',
+    'ssh://me:secret@example.invalid/x',
+  ])('%s is refused, and not repeated', async (url) => {
+    // With no Git to find, nothing could be contacted even if it were let through.
+    const refusal = await catalogHost({ env: { PATH: tempFolder() } })
+      .sources.add({ url })
+      .catch((error) => error);
+    expect(refusal).toMatchObject({ code: 'url_has_credentials', message: expect.not.stringContaining('secret') });
+  });
+
+  test.each(['ssh://git@example.invalid:22/x', 'git@example.invalid:x', 'https://example.invalid:8/@x'])(
+    '%s holds no secret',
+    (url) => {
+      expect(() => refuseCredentials(url)).not.toThrow();
+    },
+  );
+
   test('it authorizes nothing, and changes only to a commit that was shown', async () => {
     const host = catalogHost();
     const origin = tempFolder({ 'a.yaml': workflow('a'), 'b.yaml': workflow('b'), ...records([scoped('a.yaml')]) });

@@ -8,15 +8,16 @@ const indexes = new WeakMap<ProgramSummary[], SnapshotKeys<ProgramSummary>>();
 
 /** The best matches first: by name, then by tag or summary. A blank query keeps every program, in order. */
 export function searchPrograms(programs: ProgramSummary[], query: string): ProgramSummary[] {
-  if (query.trim() === '') return programs;
+  // Asked for even before there is a query, because it then builds itself while the page is idle.
   const index =
     indexes.get(programs) ?? fuzzysort.snapshot(programs, { keys: ['name', 'summary', ({ tags }) => tags.join(' ')] });
   indexes.set(programs, index);
-  const matches = fuzzysort.go(query, index, { limit: 0, threshold: 0 });
-  const byName = (match: (typeof matches)[number]): number => match[0]?.score ?? 0;
-  const isInNameAlone = (match: (typeof matches)[number]): boolean => byName(match) >= match.score;
-  return matches
-    .filter((match) => isInNameAlone(match) || match.score >= CLOSE_MATCH)
-    .sort((a, b) => byName(b) - byName(a) || b.score - a.score)
-    .map((match) => match.obj);
+  if (query.trim() === '') return programs;
+  // Each reading of a score computes it, and the matches come in the order of their overall one.
+  return fuzzysort
+    .go(query, index, { limit: 0, threshold: 0 })
+    .map((match) => ({ program: match.obj, overall: match.score, byName: match[0]?.score ?? 0 }))
+    .filter(({ overall, byName }) => byName >= overall || overall >= CLOSE_MATCH)
+    .sort((a, b) => b.byName - a.byName)
+    .map(({ program }) => program);
 }

@@ -1,13 +1,13 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Run } from '#shared/contract/runs';
-import { api, client } from '../api/client';
+import { api } from '../api/client';
 import { navigate } from '../app/navigation';
 import { PageHeader } from '../ui/Page';
 import { Loaded } from '../ui/States';
 import { Tabs } from '../ui/Tabs';
-import { GraphView } from './GraphView';
 import { RunActions } from './RunActions';
+import { RunGraph } from './RunGraph';
 import { RunOverview } from './RunOverview';
 import { RunStatus } from './RunStatus';
 import { StepPanel } from './StepPanel';
@@ -33,17 +33,9 @@ export function RunPage({ id }: { id: string }): ReactNode {
 
 function RunBody({ run }: { run: Run }): ReactNode {
   const { tab, step } = useSelection(run.id);
-  const openNode = useMutation({
-    mutationFn: (node: string) => client.runs.steps({ id: run.id, node, limit: 1 }),
-    onSuccess: ([latest]) => latest && openStep(run.id, latest.number),
-  });
   const tabs = [
     { id: 'overview', label: 'Overview', content: <RunOverview run={run} /> },
-    run.graph && {
-      id: 'graph',
-      label: 'Graph',
-      content: <GraphView graph={run.graph} nodes={run.nodes} onOpen={openNode.mutate} />,
-    },
+    run.hasGraph && { id: 'graph', label: 'Graph', content: <RunGraph id={run.id} /> },
     step !== undefined && {
       id: 'step',
       label: `Step ${step}`,

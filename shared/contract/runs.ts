@@ -90,9 +90,7 @@ export type Run = RunSummary & {
   error?: FailureRecord;
   /** Its own and its descendants'. */
   waits: Wait[];
-  graph?: Graph;
-  /** The status of each graph node that has been reached. */
-  nodes: Record<string, StepStatus>;
+  hasGraph: boolean;
   artifacts: Artifact[];
   /** The execution parameters that the program planned for itself. */
   plan?: Json;
@@ -101,6 +99,9 @@ export type Run = RunSummary & {
   /** Present when it lives on Temporal. `notice` says why it is not moving, or why what is shown may be behind. */
   remote?: { address: string; taskQueue: string; notice?: string };
 };
+
+/** `nodes` has the status of each node that has been reached. */
+export type RunGraph = { graph: Graph; nodes: Record<string, StepStatus> };
 
 /** "Always for this program": it belongs to a content digest, so changed code does not inherit it. */
 export type StandingGrant = {
@@ -153,6 +154,8 @@ export const runs = {
     }),
   ),
   show: returns<Run>().input(run),
+  /** Apart from `show`, because it grows with the program. It is empty for a run that has none. */
+  graph: returns<RunGraph>().input(run),
   /** The last `limit` steps whose number is below `before`, in ascending order. */
   steps: returns<Step[]>().input(
     run.extend({

@@ -37,7 +37,8 @@ export function children(open: Open) {
       ...colossus('child', [step.approval('go'), append('a'), append('b')]),
     };
     const run = await runOf(host, programs);
-    expect(run).toMatchObject({ status: 'waiting', nodes: { inner: 'waiting' }, waits: [{ program: 'child' }] });
+    expect(run).toMatchObject({ status: 'waiting', waits: [{ program: 'child' }] });
+    expect((await host.runs.graph(run)).nodes).toMatchObject({ inner: 'waiting' });
     const [asked] = (await settle(host, host.runs.answer({ id: run.id, answer: true }))).waits;
     await host.runs.consent({ id: asked?.runId ?? '', decision: 'run' });
     expect((await host.runs.settled(run.id)).status).toBe('completed');

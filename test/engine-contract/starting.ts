@@ -27,7 +27,7 @@ export function starting(open: Open) {
     const program = colossus('notes', [append('first'), step.emit('out', from('/inputs/n'))]);
     const run = await runOf(host, program, { input: { n: 0 }, allow: ['write'] });
     expect(run).toMatchObject({ status: 'completed', output: { out: 0 }, stepCount: 2, waits: [] });
-    expect(run.nodes).toEqual({ first: 'completed', out: 'completed' });
+    expect((await host.runs.graph(run)).nodes).toEqual({ first: 'completed', out: 'completed' });
     expect(run.artifacts).toEqual([{ path: expect.stringMatching(/log\.txt$/) }]);
     expect(await timeline(host, run)).toEqual(['first completed', 'out completed']);
     expect(await host.runs.step({ id: run.id, number: 1 })).toMatchObject({
@@ -45,8 +45,10 @@ export function starting(open: Open) {
   });
 
   test('a known failure of an effect reaches the program, and an unhandled one fails the run', async () => {
-    const run = await runOf(await open(), processOf('lost', [task('read', 'tool:read_text', { file_path: 'gone' })]));
-    expect(run).toMatchObject({ status: 'failed', error: { code: 'stage_failed' }, nodes: { read: 'failed' } });
+    const host = await open();
+    const run = await runOf(host, processOf('lost', [task('read', 'tool:read_text', { file_path: 'gone' })]));
+    expect(run).toMatchObject({ status: 'failed', error: { code: 'stage_failed' } });
+    expect((await host.runs.graph(run)).nodes).toMatchObject({ read: 'failed' });
     expect(run.error?.message).toContain('gone');
   });
 

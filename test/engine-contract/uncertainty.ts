@@ -18,7 +18,8 @@ export function uncertainty(open: Open) {
   test('a time-out is no proof that nothing happened: the run waits until it is marked done', async () => {
     const { host, run, id } = await uncertainRun();
     const doubt = { kind: 'uncertain', key: 'send', preview: { text: expect.stringContaining(COMMAND) } };
-    expect(run).toMatchObject({ status: 'uncertain', nodes: { send: 'uncertain' }, waits: [doubt] });
+    expect(run).toMatchObject({ status: 'uncertain', waits: [doubt] });
+    expect((await host.runs.graph(run)).nodes).toMatchObject({ send: 'uncertain' });
     expect(await host.runs.inbox()).toEqual(run.waits);
     expect((await settle(host, host.runs.resume({ id }))).status).toBe('uncertain');
 
