@@ -1,6 +1,13 @@
 import { rm } from 'node:fs/promises';
 import { build } from 'esbuild';
 
+/** zod exports its messages in some fifty languages, which are most of its size and are never shown. */
+const withoutZodLocales = {
+  name: 'without-zod-locales',
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({ contents: 'export {}' })),
+};
+
 /** The command line, the shell and the library. Dynamic imports become chunks that load only when used. */
 export const HOST_BUNDLE = {
   entryPoints: {
@@ -17,6 +24,10 @@ export const HOST_BUNDLE = {
   format: 'esm',
   mainFields: ['module', 'main'],
   external: ['electron', '@photostructure/sqlite', '@temporalio/worker'],
+  plugins: [withoutZodLocales],
+  // Less to parse at each start. Names stay, for stack traces.
+  minifyWhitespace: true,
+  minifySyntax: true,
   // Bundled CommonJS packages still call `require` for Node's own modules.
   banner: { js: "import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url);" },
   logLevel: 'warning',
@@ -56,6 +67,7 @@ const VALIDATOR_BUNDLE = {
   platform: 'node',
   target: 'node20',
   mainFields: ['module', 'main'],
+  plugins: [withoutZodLocales],
   logLevel: 'warning',
 };
 

@@ -45,7 +45,7 @@ const restart = {
   name: 'restart',
   setup: (build) => build.onEnd(({ errors }) => (errors.length ? null : restartHost())),
 };
-await (await context({ ...HOST_BUNDLE, plugins: [restart] })).watch();
+await (await context({ ...HOST_BUNDLE, plugins: [...HOST_BUNDLE.plugins, restart] })).watch();
 
 process.on('exit', () => stopHost());
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit());

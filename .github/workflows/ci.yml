@@ -23,6 +23,7 @@ jobs:
         with:
           node-version: "20"
       - run: sudo apt-get install -y zsh fish graphviz
+      - uses: temporalio/setup-temporal@v0
       - run: .ci/run
       - run: npm pack
       - uses: actions/upload-artifact@v4

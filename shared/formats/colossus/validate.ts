@@ -9,7 +9,7 @@ import { workflowHash } from './hash';
 import { ruleProblems } from './rules';
 import { parseWorkflow } from './yaml';
 
-export function validate(source: ProgramSource, options?: ValidateOptions): Validation<ColossusProgram> {
+export async function validate(source: ProgramSource, options?: ValidateOptions): Promise<Validation<ColossusProgram>> {
   const bytes = source.files.get(source.entry) ?? new Uint8Array();
   const document = readDocument(source.entry, bytes, parseWorkflow);
   if (document.value === undefined) return { diagnostics: document.diagnostics };
@@ -18,7 +18,7 @@ export function validate(source: ProgramSource, options?: ValidateOptions): Vali
   const workflow = document.value as Workflow;
   const diagnostics = [
     ...diagnose(document, malformed.length > 0 ? malformed : ruleProblems(workflow)),
-    ...testFileDiagnostics(source, options),
+    ...(await testFileDiagnostics(source, options)),
   ];
   const name = valueAt(document.value, '/metadata/name');
   return {

@@ -23,7 +23,7 @@ export function createOafFormat({ env }: { env: Environment }): Format<OafDefini
       const { text, diagnostics, workflow } = analyze(source.entry, source.files.get(source.entry) ?? new Uint8Array());
       return {
         name,
-        diagnostics: [...diagnostics, ...testFileDiagnostics(source, options)],
+        diagnostics: [...diagnostics, ...(await testFileDiagnostics(source, options))],
         definition: workflow && { name, header: headerOf(text), workflow, hasTests: hasScriptedTests(source) },
       };
     },

@@ -12,7 +12,7 @@ import { publicName } from './names';
 import { sourcesOf } from './stages';
 import { resolveTasks } from './tasks';
 
-export function validate(source: ProgramSource, options?: ValidateOptions): Validation<ProcessProgram> {
+export async function validate(source: ProgramSource, options?: ValidateOptions): Promise<Validation<ProcessProgram>> {
   const document = readDocument(source.entry, source.files.get(source.entry) ?? new Uint8Array(), parseJson);
   if (document.value === undefined) return { diagnostics: document.diagnostics };
 
@@ -25,7 +25,7 @@ export function validate(source: ProgramSource, options?: ValidateOptions): Vali
   const diagnostics = [
     ...diagnose(document, [...problems, ...tasks.problems, ...process.stages.flatMap(metadataProblems)]),
     ...tasks.diagnostics,
-    ...testFileDiagnostics(source, options),
+    ...(await testFileDiagnostics(source, options)),
   ];
   const definition = { process, handlers: tasks.handlers, hasTests: hasScriptedTests(source) };
   return {

@@ -1,91 +1,24 @@
-import { Failure, isFailure, messageOf } from '../../failure';
-import { isJsonObject, type Json } from '../../json';
-import { describeIssues, schemaIssues } from '../../schema';
-import type { Diagnostic, Format, Program, ProgramSource, TestOptions, TestReport, ValidateOptions } from '../format';
-import { scriptedContext } from './context';
-import { readTestFile, type ScriptedTest } from './test-file';
+// Reading a test file takes a YAML parser, which a command that needs none should not wait for.
+import type { Diagnostic, Program, ProgramSource, TestOptions, TestReport, ValidateOptions } from '../format';
+import { testFileName } from './names';
+import type { Driver } from './run';
 
-type Driver<Definition> = Pick<Format<Definition>, 'describe' | 'drive'>;
-
-/** `triage.oaf` is tested by `triage.test.yaml`, and `review.process.json` by `review.test.yaml`. */
-export const testFileName = (entry: string): string => entry.replace(/(\.process)?\.[^.]+$/, '.test.yaml');
-
-export const isTestFile = (fileName: string): boolean => fileName.endsWith('.test.yaml');
-
-export const hasScriptedTests = (source: ProgramSource): boolean => source.files.has(testFileName(source.entry));
+export { hasScriptedTests, isTestFile, testFileName } from './names';
 
 /** What is wrong with the test file, as warnings: a broken test stops publishing, but not running. */
-export function testFileDiagnostics(source: ProgramSource, options?: ValidateOptions): Diagnostic[] {
-  if (options?.errorsOnly) return [];
+export async function testFileDiagnostics(source: ProgramSource, options?: ValidateOptions): Promise<Diagnostic[]> {
   const file = testFileName(source.entry);
   const bytes = source.files.get(file);
-  return bytes ? readTestFile(file, bytes).diagnostics.map((found) => ({ ...found, severity: 'warning' })) : [];
+  if (!bytes || options?.errorsOnly) return [];
+  const { readTestFile } = await import('./test-file');
+  return readTestFile(file, bytes).diagnostics.map((found) => ({ ...found, severity: 'warning' }));
 }
 
 /** `Format.test` for a declarative format: its real driver, on scripted replies. */
 export async function runScriptedTests<Definition>(
   driver: Driver<Definition>,
   program: Program<Definition>,
-  { onOutput, signal }: TestOptions,
+  options: TestOptions,
 ): Promise<TestReport> {
-  let output = '';
-  const print = (line: string): void => {
-    output += `${line}\n`;
-    onOutput(`${line}\n`);
-  };
-
-  const { entry, files } = program.snapshot.source;
-  const file = testFileName(entry);
-  const bytes = files.get(file);
-  if (!bytes) print(`There is no ${file} beside ${entry}. Add one with at least one test.`);
-  const { tests, diagnostics } = bytes ? readTestFile(file, bytes) : { tests: [], diagnostics: [] };
-  for (const { line, column, message } of diagnostics) print(`${file}:${line}:${column}: ${message}`);
-
-  let failed = 0;
-  for (const test of tests) {
-    signal?.throwIfAborted();
-    const problem = await findProblem(driver, program, test);
-    print(problem ? `✗ ${test.name}\n    ${problem}` : `✓ ${test.name}`);
-    if (problem) failed++;
-  }
-  if (tests.length > 0) print(`${tests.length - failed} passed, ${failed} failed`);
-  return { passed: tests.length > 0 && failed === 0, output, sandboxed: true };
-}
-
-async function findProblem<Definition>(
-  driver: Driver<Definition>,
-  program: Program<Definition>,
-  { input = {}, replies = {}, expect }: ScriptedTest,
-): Promise<string | undefined> {
-  const context = scriptedContext(replies);
-  let problem: string | undefined;
-  try {
-    const issues = schemaIssues(driver.describe(program.definition).inputSchema, input);
-    if (issues.length > 0) throw new Failure('invalid_input', `The input is refused. ${describeIssues(issues)}`);
-    const output = await Promise.race([driver.drive(context, program, input), context.stuck]);
-    problem =
-      expect.output === undefined
-        ? `Expected a failure, but it completed with ${JSON.stringify(output)}`
-        : findMismatch(output, expect.output, 'output');
-  } catch (error) {
-    const expected = expect.failure !== undefined && messageOf(error).includes(expect.failure);
-    if (!expected || isFailure(error, 'unscripted')) problem = `It failed: ${messageOf(error)}`;
-  }
-  const unused = context.unused();
-  return problem ?? (unused.length > 0 ? `Replies were left unused for ${unused.join(', ')}.` : undefined);
-}
-
-/** An expected object lists only the keys that matter; everything else must be equal. */
-function findMismatch(actual: Json | undefined, expected: Json, path: string): string | undefined {
-  const comparable = Array.isArray(expected)
-    ? Array.isArray(actual) && actual.length === expected.length
-    : isJsonObject(expected) && isJsonObject(actual);
-  if (!comparable) {
-    if (actual === expected) return undefined;
-    return `${path} is ${JSON.stringify(actual) ?? 'missing'}, expected ${JSON.stringify(expected)}`;
-  }
-  const members = new Map(Object.entries(actual ?? {}));
-  return Object.entries(expected ?? {})
-    .map(([key, value]) => findMismatch(members.get(key), value, `${path}.${key}`))
-    .find(Boolean);
+  return (await import('./run')).runTests(driver, program, options);
 }

@@ -1,8 +1,8 @@
+import { statSync } from 'node:fs';
 import type { ValidationReport } from '#shared/contract/authoring';
 import { toFailureRecord } from '#shared/failure';
 import { checkProgram, diagnosticLine } from '../../../catalog/check';
 import { type Draft, readProgram } from '../../../catalog/read';
-import { createFormats } from '../../../formats';
 import { dataFolder } from '../../../paths';
 import { createPython } from '../../../python';
 import { createSandbox } from '../../../sandbox';
@@ -14,6 +14,9 @@ export async function validate({ installation: { resources } }: Session, path: s
   const base = { home: dataFolder(process.env), resources, env: process.env };
   const python = createPython({ ...base, sandbox: createSandbox(base) });
   try {
+    // A folder may be a package, whose parser can start while the formats load. If it cannot, validating says why.
+    if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) python.outline({}).catch(() => {});
+    const { createFormats } = await import('../../../formats');
     const draft = await readProgram(createFormats({ ...base, python }), path);
     return validationReply(draft, (await checkProgram(draft)).report);
   } catch (error) {
