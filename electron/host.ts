@@ -78,7 +78,7 @@ export function createHost({ resources, env = process.env, resident = false, ...
 
   async function close(): Promise<void> {
     stopWatching();
-    for (const service of [triggers, author, outcomes, chats, runs, catalog, tools]) await service.close();
+    for (const service of [triggers, chats, runs, catalog, tools]) await service.close();
     db.close();
   }
 

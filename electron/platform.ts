@@ -12,4 +12,6 @@ export interface Platform {
   notify(notice: { title: string; body: string }): void;
   openLink(url: string): Promise<void>;
   openFile(path: string): Promise<void>;
+  /** In the file manager, without opening it. */
+  showFile(path: string): Promise<void>;
 }

@@ -10,6 +10,7 @@ import { tempFolder } from '#test/files';
 import { testHost } from '#test/host';
 import { FOREVER } from '#test/mock-provider';
 import { hostWithModel } from '#test/mock-provider-fixture';
+import { append, colossus } from '#test/programs';
 import { packageFiles, packageFolder, runPackage } from '#test/python';
 
 const SHOUT = packageReply('shout');
@@ -263,5 +264,28 @@ test('the commands create, revise and search', async () => {
   expect(await cli('revise', 'absent', 'Anything', '--json')).toMatchObject({
     exit: 1,
     json: { code: 'not_published' },
+  });
+});
+
+describe('a program that is picked from the catalog', () => {
+  async function picking(request = {}, profile?: string) {
+    const { host } = await hostWithModel([JSON.stringify({ action: 'reuse', workflow_id: 'logger', input: {} })]);
+    await bindCheckout(host, colossus('logger', [append('a'), append('b')]), ['logger']);
+    if (profile) await host.tools.setProfile({ program: 'logger', yaml: profile });
+    const run = await author(host, { action: 'auto', task: 'logger', workdir: tempFolder(), ...request });
+    return { host, run };
+  }
+
+  test('is held to its own sandbox profile', async () => {
+    const { run } = await picking({ allow: ['write'] }, 'profile: nothing');
+    expect(run).toMatchObject({ status: 'failed', error: { message: expect.stringContaining('"nothing"') } });
+    expect(existsSync(join(run.workdir, 'log.txt'))).toBe(false);
+  });
+
+  test('earns no standing grant for the program that picked it', async () => {
+    const { host, run } = await picking();
+    await host.runs.consent({ id: run.id, decision: 'always' });
+    expect(await host.runs.grants()).toEqual([]);
+    expect((await host.runs.settled(run.id)).status).toBe('completed');
   });
 });

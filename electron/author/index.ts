@@ -14,9 +14,7 @@ import type { Tools } from '../tools';
 import type { Tool } from '../tools/tool';
 import { searchPrograms } from './search';
 
-export interface Author extends Service<typeof author> {
-  close(): Promise<void>;
-}
+export type Author = Service<typeof author>;
 
 type Deps = Foundation & {
   formats: Formats;
@@ -62,6 +60,5 @@ export function createAuthor(deps: Deps): Author {
       const input = { ...action, request: task, read_files: workdir !== undefined };
       return runs.startWith({ program, input, workdir: workdir ?? noFolder(), allow }, { engine: 'local' });
     },
-    close: async () => {},
   };
 }

@@ -12,6 +12,9 @@ import { hostWithModel } from '#test/mock-provider-fixture';
 import { triggerHost } from '#test/triggers';
 import { processFile, register, stage } from '#test/workflows';
 import { repositoriesFolder, repositoryOf } from '../catalog/publications';
+import { openDatabase } from '../store/database';
+import { headlessPlatform } from '../system/headless-platform';
+import { openServers } from '../tools/mcp/servers';
 import { restoreBackup } from './restore';
 
 const backUp = async (host) => (await host.system.backUp({ destination: tempFolder() })).path;
@@ -159,6 +162,22 @@ test("a key that was entered since is not sent to the backup's address", async (
     baseUrl: earlier.mock.url(),
     keySource: undefined,
   });
+});
+
+test("secrets that were entered since are not given to the backup's MCP server", async () => {
+  const host = catalogHost();
+  const server = { name: 'notes', transport: 'stdio', command: 'earlier', args: [] };
+  const db = openDatabase(join(host.home, 'repertoire.db'));
+  const servers = openServers({ db, events: host.events, platform: headlessPlatform(host.home) });
+  await servers.save(server, {});
+  const file = await backUp(host);
+  await servers.save({ ...server, command: 'later' }, { TOKEN: 'later-secret' });
+  expect(host.tools.redact('later-secret')).toBe('[redacted]');
+  db.close();
+  await host.close();
+
+  await restoreBackup(host.home, file);
+  expect(catalogHost({ home: host.home }).tools.redact('later-secret')).toBe('later-secret');
 });
 
 test('a file that is no whole backup changes nothing', async () => {

@@ -1,5 +1,5 @@
-import { rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { rmSync, symlinkSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { testHost } from '#test/host';
 import { hostWithModel } from '#test/mock-provider-fixture';
@@ -35,6 +35,31 @@ test('running again starts from the top, and asks for consent anew', async () =>
   expect(again).toMatchObject({ digest: run.digest, input: run.input, waits: [{ kind: 'consent', key: 'a' }] });
 });
 
+test('running again is held to a profile that was saved since', async () => {
+  const host = testHost();
+  const run = await runOf(host, FAMILY, ALLOW);
+  await host.tools.setProfile({ program: 'child', yaml: 'profile: nothing' });
+  const again = await settle(host, host.runs.rerun({ id: run.id, ...ALLOW }));
+  expect([again.status, logOf(run)]).toEqual(['failed', ['a', 'b', 'c', 'a']]);
+});
+
+test('a command that failed is among the effects that will repeat, and a write that was refused is not', async () => {
+  const host = testHost();
+  const tools = {
+    bash: { command: 'echo a >> log.txt; false' },
+    write: { file_path: 'hold', content: '', mode: 'create' },
+  };
+  const repeats = [];
+  for (const [tool, args] of Object.entries(tools)) {
+    const run = await runOf(host, processOf('failing', [task(tool, `tool:${tool}`, args)]), {
+      allow: ['write', 'command'],
+    });
+    expect(await timeline(host, run)).toContainEqual(expect.stringContaining('failed'));
+    repeats.push(...(await host.runs.repeats({ id: run.id, number: 1 })));
+  }
+  expect(repeats).toMatchObject([{ tool: 'bash' }]);
+});
+
 test('a re-run can start at any step of branches that ran side by side', async () => {
   const host = testHost();
   const fan = step.parallel('fan', 2, [append('a1'), append('a2')], [step.tool('b1'), append('b2')]);
@@ -63,8 +88,10 @@ test('a failed Python run can be re-run from the step that failed', async () => 
 test('an export holds every attempt of the run and of its children', async () => {
   const host = testHost();
   const run = await runOf(host, FAMILY, ALLOW);
+  await host.outcomes.record({ runId: run.id, verdict: 'positive', source: 'test' });
   expect(await host.runs.export(run)).toMatchObject({
     run_id: run.id,
+    outcomes: [{ run_id: run.id, verdict: 'positive' }],
     output: run.output,
     steps: [{ input: { content: 'a\n' } }, { output: 'note' }, { kind: 'child' }, { label: 'c' }],
     children: [{ program: 'child', parent_id: run.id, steps: [{ input: { content: 'b\n' } }], children: [] }],
@@ -76,6 +103,8 @@ test('deleting takes the children too, spares a re-run, and refuses a run that h
   const run = await runOf(host, FAMILY, ALLOW);
   const again = await settle(host, host.runs.rerun({ id: run.id, fromStep: 4 }));
   await failsWith(host.runs.remove({ ids: [run.id, again.id] }), 'unfinished_run');
+  const children = (await host.runs.list({})).filter(({ parentId }) => parentId).map(({ id }) => id);
+  await failsWith(host.runs.remove({ ids: children }), 'child_run');
   expect(await host.runs.list({})).toHaveLength(3);
 
   await host.runs.remove({ ids: [run.id] });
@@ -128,6 +157,19 @@ test('a file that a run or its child produced can be opened, and no other', asyn
   await failsWith(host.runs.openArtifact({ id: run.id, path: join(run.workdir, 'hold') }), 'unknown_artifact');
   rmSync(opened[0]);
   await failsWith(host.runs.openArtifact({ id: run.id, ...artifact }), 'missing_artifact');
+});
+
+test('a file that the system might run is shown in its folder, and never opened', async () => {
+  const [opened, shown] = [[], []];
+  const record = (list) => async (path) => void list.push(basename(path));
+  const host = testHost({ platform: { secrets: { get() {} }, openFile: record(opened), showFile: record(shown) } });
+  const names = ['notes.MD', 'report.pdf.bat', 'go.command', 'page.html', 'plain', 'link.txt'];
+  const writes = names.map((file_path, index) => task(`w${index}`, 'tool:write', { file_path, content: 'x' }));
+  const { id, workdir } = await runOf(host, processOf('writer', writes), ALLOW);
+  rmSync(join(workdir, 'link.txt'));
+  symlinkSync('go.command', join(workdir, 'link.txt'));
+  for (const name of names) await host.runs.openArtifact({ id, path: join(workdir, name) });
+  expect([opened, shown]).toEqual([names.slice(0, 1), names.slice(1)]);
 });
 
 test('steps come a page at a time, latest first, without the calls that only watch over the run', async () => {

@@ -8,7 +8,9 @@ import type { Foundation } from '../foundation';
 import type { Models } from '../models';
 import { createRemote } from '../temporal/remote';
 import type { Tools } from '../tools';
-import { artifactPath, exportRun, removeRuns } from './history';
+import { artifactPath, isDocument } from './artifacts';
+import { exportRun, removeRuns } from './history';
+import { pinProfiles } from './profiles';
 import { createPrograms } from './programs';
 import { finishedAfter, inbox, lastInput, listRuns, listSteps, showGraph, showRun, showStep } from './reading';
 import { createReplies } from './replies';
@@ -18,6 +20,7 @@ import { settled } from './settled';
 import { createStarter, type Starter, type StartOptions } from './start';
 import { deleteGrant, standingGrants } from './store/grants';
 import { readRun } from './store/runs';
+import { loadSnapshot } from './store/snapshots';
 
 export type { KeptProgram, Launcher, StartOptions } from './start';
 
@@ -36,7 +39,14 @@ export function createRuns(
 ): Runs {
   const { db, events, platform } = deps;
   const programs = createPrograms(deps.formats);
-  const scheduler = createScheduler({ ...deps, programs });
+  const scheduler = createScheduler({
+    ...deps,
+    programs,
+    async pinFromCatalog(name) {
+      const { snapshot } = await deps.catalog.pin({ name });
+      return { snapshot, profiles: await pinProfiles(deps.tools, snapshot) };
+    },
+  });
   const remote = createRemote(deps);
   const { start, keep, launcher } = createStarter({ ...deps, programs, scheduler, remote });
   const replies = createReplies(deps, scheduler);
@@ -86,9 +96,10 @@ export function createRuns(
     lastInput: async ({ program }) => lastInput(db, program),
     repeats: ({ id, number }) => latest(id, () => repeatedEffects(db, id, number)),
     async rerun({ id, fromStep, allow }) {
-      const { remote: residence } = readRun(db, id);
+      const { remote: residence, snapshot_id: snapshotId } = readRun(db, id);
       if (residence) await remote.reach(residence);
-      return begun(scheduler.begin(() => insertRerun(db, id, fromStep, allow)));
+      const saved = await pinProfiles(deps.tools, loadSnapshot(db, snapshotId));
+      return begun(scheduler.begin(() => insertRerun(db, id, { fromStep, allow, saved })));
     },
     export: ({ id }) => latest(id, () => exportRun(db, id)),
     async openArtifact({ id, path }) {
@@ -96,7 +107,7 @@ export function createRuns(
         if (!isFailure(error, 'missing_artifact') || !readRun(db, id).remote) throw error;
         throw new Failure(error.code, `${path} is on the workers, in a folder that this computer does not share.`);
       });
-      return platform.openFile(found);
+      return (await isDocument(found)) ? platform.openFile(found) : platform.showFile(found);
     },
     async remove({ ids }) {
       removeRuns(db, ids);

@@ -84,7 +84,8 @@ export function createReplies({ db, tools }: Pick<Services, 'db' | 'tools'>, sch
       reply('consent', call, decision, ({ wait, need = { ability: wait.ability } }, run) => {
         if (decision === 'once' || decision === 'deny') return { value: decision };
         const root = readRun(db, run.root_id);
-        const digest = decision === 'always' ? readValues(db, root.id).terms.standing : undefined;
+        // The asker's, since a child that was picked from the catalog is no part of its root's code.
+        const digest = decision === 'always' ? readValues(db, wait.runId).terms.standing : undefined;
         storeGrant(db, { program: root.program, ...(digest ? { digest } : { runId: root.id }) }, need);
         // The grant may cover what other calls of the same run are asking for.
         const others = waitsUnder(db, root).filter((other) => other.wait.kind === 'consent');

@@ -1,6 +1,8 @@
 import type { Ability } from '#shared/abilities';
 import type { Step } from '#shared/contract/runs';
+import { toolDeclaration } from '#shared/tools/declarations';
 import type { Database } from '../store/database';
+import { fillProfiles, type Profiles } from './profiles';
 import { STEP_COLUMNS, showStep, toStep } from './reading';
 import { realFolder } from './start';
 import { insertRun, readRun, readValues } from './store/runs';
@@ -31,24 +33,38 @@ function carriedSteps(db: Database, id: string, fromStep: number): StepRow[] {
   });
 }
 
+/** A write that failed has changed nothing. A command or an MCP tool that failed has still run. */
+const mayHaveHappened = ({ status, tool = '' }: Step): boolean =>
+  status !== 'failed' || toolDeclaration(tool)?.ability !== 'write';
+
 export function repeatedEffects(db: Database, id: string, fromStep?: number): Step[] {
   const carried = new Set(fromStep === undefined ? [] : carriedSteps(db, id, fromStep).map(({ number }) => number));
   return stepsOf(db, id)
     .filter(({ number }) => !carried.has(number))
     .flatMap((step) => {
       if (step.child_run_id) return repeatedEffects(db, step.child_run_id);
-      return step.unsafe && step.status !== 'failed' ? [toStep(db, step)] : [];
+      return step.unsafe ? [toStep(db, step)].filter(mayHaveHappened) : [];
     });
 }
 
 /** Call in a transaction. Consent lasts for one run, so the new one has only `allow` and standing grants. */
-export function insertRerun(db: Database, id: string, fromStep: number | undefined, allow: Ability[] = []): string {
+export function insertRerun(
+  db: Database,
+  id: string,
+  { fromStep, allow = [], saved }: { fromStep?: number; allow?: Ability[]; saved: Profiles },
+): string {
   const { snapshot_id: snapshotId, remote } = readRun(db, id);
   const snapshot = loadSnapshot(db, snapshotId);
   const { terms, input, graph } = readValues(db, id);
   const carried = fromStep === undefined ? [] : carriedSteps(db, id, fromStep);
   const own = { workdir: remote ? terms.workdir : realFolder(terms.workdir), allow, standing: codeDigest(snapshot) };
-  const rerunId = insertRun(db, { snapshot, graph, input, terms: { ...terms, ...own }, remote });
+  const rerunId = insertRun(db, {
+    snapshot,
+    graph,
+    input,
+    terms: { ...terms, ...own, ...fillProfiles(terms, saved) },
+    remote,
+  });
   for (const [index, { number }] of carried.entries()) {
     db.run(
       `INSERT INTO steps (run_id, number, attempt, binding, ${COPIED})

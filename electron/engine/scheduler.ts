@@ -34,7 +34,7 @@ export interface Scheduler extends Pick<Services, 'advance'> {
   close(): Promise<void>;
 }
 
-export function createScheduler(deps: Foundation & Pick<Services, 'tools' | 'catalog' | 'programs'>): Scheduler {
+export function createScheduler(deps: Foundation & Pick<Services, 'tools' | 'pinFromCatalog' | 'programs'>): Scheduler {
   const { db, events, platform, resident } = deps;
   const leaseMs = Number(deps.env.REPERTOIRE_LEASE_MS) || LEASE_MS;
   const heartbeatMs = leaseMs / HEARTBEATS_PER_LEASE;

@@ -6,9 +6,7 @@ import { checkAttribution } from './attribution';
 import { compare } from './compare';
 import { appendOutcome, listOutcomes } from './store';
 
-export interface Outcomes extends Service<typeof outcomes> {
-  close(): Promise<void>;
-}
+export type Outcomes = Service<typeof outcomes>;
 
 export function createOutcomes({ db, events, runs }: Foundation & { runs: Runs }): Outcomes {
   return {
@@ -21,6 +19,5 @@ export function createOutcomes({ db, events, runs }: Foundation & { runs: Runs }
     },
     list: async (filter) => listOutcomes(db, filter),
     compare: async (input) => compare(db, checked(comparisonRequest, input), Date.now()),
-    close: async () => {},
   };
 }

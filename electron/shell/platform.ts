@@ -20,6 +20,7 @@ export async function desktopPlatform(home: string, window: AppWindow): Promise<
       new Notification(notice).on('click', () => window.send('inbox')).show();
     },
     openLink: (url) => shell.openExternal(url),
+    showFile: async (path) => shell.showItemInFolder(path),
     async openFile(path) {
       const complaint = await shell.openPath(path);
       if (complaint) throw new Failure('no_opener', `${path} could not be opened: ${complaint}`);

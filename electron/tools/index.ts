@@ -34,7 +34,7 @@ export function createTools(deps: Foundation & { sandbox: Sandbox; python: Pytho
   const currentSecrets = knownSecrets(deps, () => [
     ...models.secretValues(),
     ...searchSecrets(env),
-    ...servers.all().flatMap(({ name }) => Object.values(servers.secretsOf(name))),
+    ...servers.all().flatMap((server) => Object.values(servers.secretsOf(server))),
   ]);
 
   async function toolsOf(server: McpServer, secrets?: Secrets): Promise<McpTool[]> {

@@ -33,7 +33,7 @@ export function RunActions({ run }: { run: Run }): ReactNode {
           Export as JSON
         </MenuItem>
         {run.finishedAt ? (
-          <MenuItem icon={Trash2} danger onSelect={() => setDialog('delete')}>
+          <MenuItem icon={Trash2} danger disabled={run.parentId !== undefined} onSelect={() => setDialog('delete')}>
             Delete…
           </MenuItem>
         ) : (

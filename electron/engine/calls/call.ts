@@ -1,11 +1,12 @@
 import type { Preview } from '#shared/contract/runs';
 import { Failure } from '#shared/failure';
+import type { Snapshot } from '#shared/formats/format';
 import type { Json } from '#shared/json';
 import type { EffectRequest } from '#shared/run-context';
-import type { Catalog } from '../../catalog';
 import type { Database } from '../../store/database';
 import type { Tools } from '../../tools';
 import type { PreparedCall, ToolScope } from '../../tools/tool';
+import type { Profiles } from '../profiles';
 import type { LoadedProgram, Programs } from '../programs';
 import type { Attempt, CallIdentity, Journal, Progress } from '../store/journal';
 import type { Ledger } from '../store/ledger';
@@ -18,7 +19,8 @@ import { fromColumn, toColumn } from '../values';
 export interface Services {
   db: Database;
   tools: Pick<Tools, 'prepare' | 'redact'>;
-  catalog: Pick<Catalog, 'pin'>;
+  /** For a child that was not pinned with its parent. */
+  pinFromCatalog(reference: string): Promise<{ snapshot: Snapshot; profiles: Profiles }>;
   programs: Programs;
   /** Commits `change`, then drives the runs that it names, and their ancestors. */
   advance(change: () => string[]): void;

@@ -1,6 +1,7 @@
 import { Failure } from '#shared/failure';
 import { LIMITS } from '#shared/limits';
 import type { ChildRequest } from '#shared/run-context';
+import { fillProfiles } from '../profiles';
 import { admitInput } from '../programs';
 import type { NewRun, RunRow } from '../store/runs';
 import { closureOf } from '../store/snapshots';
@@ -45,14 +46,18 @@ async function describeChild(
     throw new Failure('too_deep', `Calling "${reference}" would pass the limit of ${LIMITS.childDepth} nested runs.`);
   }
   const caller = closureOf(run.program.snapshot).find(({ dependencies }) => dependencies.has(reference));
-  const snapshot = fromCatalog
-    ? (await run.catalog.pin({ name: reference })).snapshot
-    : caller?.dependencies.get(reference);
+  const picked = fromCatalog ? await run.pinFromCatalog(reference) : undefined;
+  const snapshot = picked?.snapshot ?? caller?.dependencies.get(reference);
   if (!snapshot) {
     throw new Failure('unknown_program', `"${reference}" is not among the dependencies of "${run.row.program}".`);
   }
   const program = await programs.load(snapshot);
   const abilities = await programs.abilitiesOf(snapshot);
+  const { childProfiles = {} } = terms;
+  const inherited = {
+    profile: terms.profile ?? new Map(Object.entries(childProfiles)).get(snapshot.name) ?? null,
+    childProfiles,
+  };
   return {
     snapshot,
     graph: program.description.graph,
@@ -60,7 +65,7 @@ async function describeChild(
     terms: {
       ...terms,
       ceiling: terms.ceiling.filter((ability) => abilities.includes(ability)),
-      profile: terms.profile ?? new Map(Object.entries(terms.childProfiles ?? {})).get(snapshot.name) ?? null,
+      ...(picked ? fillProfiles(inherited, picked.profiles) : inherited),
       // A standing grant belongs to the code that was pinned, and this code was not part of it.
       standing: fromCatalog ? undefined : terms.standing,
     },

@@ -46,13 +46,11 @@ export function drive(around: Surroundings, runId: string, program: ActiveRun['p
   const run: ActiveRun = {
     ...{ row, terms, program, lineage: lineageOf(row), programs: around.programs, advance: around.advance },
     ledger: book,
-    catalog: {
-      async pin() {
-        throw new Failure(
-          'not_pinned',
-          'A run on Temporal can call only the programs that were pinned with it. Run this one on the local engine.',
-        );
-      },
+    async pinFromCatalog() {
+      throw new Failure(
+        'not_pinned',
+        'A run on Temporal can call only the programs that were pinned with it. Run this one on the local engine.',
+      );
     },
     journal: openJournal(book, runId),
     // A workflow task is all or nothing, and is on disk before any of its activities starts.

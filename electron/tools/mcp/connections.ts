@@ -21,7 +21,7 @@ export function createMcp(servers: Servers, env: NodeJS.ProcessEnv): Mcp {
     await connection?.session.then((session) => session.close()).catch(() => {});
   }
 
-  async function reach(server: McpServer, secrets = servers.secretsOf(server.name)): ReturnType<Mcp['reach']> {
+  async function reach(server: McpServer, secrets = servers.secretsOf(server)): ReturnType<Mcp['reach']> {
     const settings = JSON.stringify([server, secrets]);
     const earlier = connections.get(server.name);
     const connection =

@@ -1,4 +1,5 @@
 import type { Binding, Comparison, Coverage, Grouping, Outcome, OutcomeGroup } from '#shared/contract/outcomes';
+import { outcomeJson } from '../../../outcomes/json';
 import { printable } from '../../printable';
 import type { Reply } from '../../session';
 import { table } from '../../table';
@@ -7,25 +8,6 @@ const iso = (time: number): string => new Date(time).toISOString();
 
 const codeText = ({ revision, digest = '' }: Binding): string =>
   revision ? revision.slice(0, 7) : `unpublished ${digest.replace(/^\w+:/, '').slice(0, 7)}`;
-
-const outcomeJson = (outcome: Outcome): object => ({
-  outcome_id: outcome.id,
-  run_id: outcome.runId,
-  step: outcome.step,
-  program: outcome.program,
-  digest: outcome.digest,
-  revision: outcome.revision,
-  type: outcome.type,
-  verdict: outcome.verdict,
-  reason: outcome.reason,
-  note: outcome.note,
-  critical: outcome.critical,
-  score_basis_points: outcome.scoreBasisPoints,
-  source: outcome.source,
-  evidence: outcome.evidence,
-  observed_at: iso(outcome.observedAt),
-  recorded_at: iso(outcome.recordedAt),
-});
 
 export function recordReply(outcome: Outcome): Reply {
   const { verdict, step, runId, program } = outcome;
