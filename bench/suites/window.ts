@@ -86,7 +86,7 @@ async function opening({ complete }: App, page: Page, request: StartRequest): Pr
   const { id, stepCount } = await complete(request);
   return async () => {
     await goTo(page, 'Runs');
-    await page.reload();
+    await page.reload({ waitUntil: 'networkidle' });
     const row = page.getByRole('list', { name: 'Runs' }).getByText(id);
     await page.waitForTimeout(PAUSE_MS);
     return toPaint(page, () => row.click(), `[aria-label="Timeline"] [aria-posinset="${stepCount}"] [title]`);

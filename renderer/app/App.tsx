@@ -1,5 +1,5 @@
 import { Tooltip } from 'radix-ui';
-import { lazy, type ReactNode, Suspense, useLayoutEffect, useRef } from 'react';
+import { type ReactNode, Suspense, useLayoutEffect, useRef } from 'react';
 import { useConnection } from '../api/live';
 import { ChatPage } from '../chat/ChatPage';
 import { ProgramsPage } from '../programs/ProgramsPage';
@@ -9,18 +9,19 @@ import { ErrorBoundary } from '../ui/ErrorBoundary';
 import { Loading, Spinner } from '../ui/States';
 import { Toaster } from '../ui/Toaster';
 import { useShortcuts } from './actions';
+import { lazyPage } from './lazy-page';
 import { type Route, useNavigation } from './navigation';
 import { useOverlay } from './overlay';
 import { Palette } from './Palette';
 import { Sidebar } from './Sidebar';
 import { useTheme } from './theme';
 
-const RunsPage = lazy(async () => ({ default: (await import('../runs/RunsPage')).RunsPage }));
-const RunPage = lazy(async () => ({ default: (await import('../runs/RunPage')).RunPage }));
-const InboxPage = lazy(async () => ({ default: (await import('../runs/InboxPage')).InboxPage }));
-const AuthoringPage = lazy(async () => ({ default: (await import('../authoring/AuthoringPage')).AuthoringPage }));
-const TriggersPage = lazy(async () => ({ default: (await import('../triggers/TriggersPage')).TriggersPage }));
-const SettingsPage = lazy(async () => ({ default: (await import('../settings/SettingsPage')).SettingsPage }));
+const RunsPage = lazyPage(async () => (await import('../runs/RunsPage')).RunsPage);
+const RunPage = lazyPage(async () => (await import('../runs/RunPage')).RunPage);
+const InboxPage = lazyPage(async () => (await import('../runs/InboxPage')).InboxPage);
+const AuthoringPage = lazyPage(async () => (await import('../authoring/AuthoringPage')).AuthoringPage);
+const TriggersPage = lazyPage(async () => (await import('../triggers/TriggersPage')).TriggersPage);
+const SettingsPage = lazyPage(async () => (await import('../settings/SettingsPage')).SettingsPage);
 
 export function App(): ReactNode {
   const { route, visit } = useNavigation();
