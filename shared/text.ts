@@ -5,3 +5,11 @@ const encoder = new TextEncoder();
 export const decodeText = (bytes: Uint8Array): string => decoder.decode(bytes);
 
 export const encodeText = (text: string): Uint8Array => encoder.encode(text);
+
+/** Shows as escapes the characters that could make text read otherwise than it is: controls, and changes of direction. */
+export function revealed(text: string): string {
+  return text.replace(/\r\n/g, '\n').replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, (character) => {
+    const code = character.charCodeAt(0).toString(16);
+    return code.length > 2 ? `\\u${code}` : `\\x${code.padStart(2, '0')}`;
+  });
+}

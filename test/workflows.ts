@@ -67,7 +67,3 @@ export const stage = {
   signal: (id: string, more = {}) => anyStage(id, more, { kind: 'await_signal', signalType: id }),
   gate: (id: string, more = {}) => anyStage(id, more, { kind: 'gate', gateType: 'approval', gateDefinitionId: id }),
 };
-
-/** Defines `task:job`, which `stage.task` runs. */
-export const jobFile = (handlerKey: string) =>
-  JSON.stringify({ taskDefinitionId: 'task:job', version: '1', name: 'Job', handlerKey, effectClass: 'internal' });

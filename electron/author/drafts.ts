@@ -1,4 +1,3 @@
-import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import type { GateEvent } from '#shared/contract/authoring';
 import { Failure } from '#shared/failure';
 import { encodeText } from '#shared/text';
@@ -13,13 +12,14 @@ import { loadSnapshot } from '../catalog/snapshot-store';
 import type { Formats } from '../formats';
 import type { Foundation } from '../foundation';
 import type { Authoring } from '../publish';
+import { changesBetween } from '../publish/changes';
 
 export type DraftDeps = Pick<Foundation, 'db'> & { formats: Formats; catalog: Catalog; authoring: Authoring };
 
 type Done = Extract<GateEvent, { kind: 'done' }>;
 
 /** The latest revision, unless a commit is given. */
-export function requirePublished({ db }: DraftDeps, name: string, commit?: string): Publication {
+function requirePublished({ db }: DraftDeps, name: string, commit?: string): Publication {
   const publication = publicationsOf(db, name).find((each) => commit === undefined || each.commit === commit);
   if (publication) return publication;
   throw new Failure('not_published', `${name} is not published, so it has no revision to change. Publish it first.`);
@@ -87,15 +87,9 @@ export async function publishDraft(
   return (await outcomeOf(deps.authoring.gate.publish(assembled, terms, signal))).revision;
 }
 
-export function diffOf(deps: DraftDeps, draft: ProgramDraft): string {
-  const before = baseFiles(deps, draft);
-  return Object.entries(draft.files)
-    .map(([path, text]) => ({ path, old: fileText(before.get(path) ?? new Uint8Array()) ?? '', text: text ?? '' }))
-    .filter(({ old, text }) => old !== text)
-    .map(({ path, old, text }) =>
-      createTwoFilesPatch(path, path, old, text, undefined, undefined, { headerOptions: FILE_HEADERS_ONLY }),
-    )
-    .join('');
+export async function draftDiff(deps: DraftDeps, draft: ProgramDraft): Promise<string> {
+  const changes = await changesBetween(baseFiles(deps, draft), assemble(deps, draft).source.files);
+  return changes.map(({ patch }) => patch).join('');
 }
 
 async function outcomeOf(events: AsyncGenerator<GateEvent, void>): Promise<Done> {

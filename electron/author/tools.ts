@@ -4,7 +4,7 @@ import type { Json } from '#shared/json';
 import type { CatalogTool } from '#shared/tools/catalog-calls';
 import type { Runs } from '../engine';
 import type { PreparedCall, Tool, ToolScope } from '../tools/tool';
-import { type DraftDeps, diffOf, publishDraft, sourceOf, testDraft, validateDraft } from './drafts';
+import { type DraftDeps, draftDiff, publishDraft, sourceOf, testDraft, validateDraft } from './drafts';
 import { resumeRun } from './resume';
 import { searchPrograms } from './search';
 
@@ -50,7 +50,7 @@ export function createCatalogTools(
       need: (await deps.askedForByUser(runId))
         ? undefined
         : { ability: 'write', resource: `program:${draft.name}`, exact: true },
-      preview: async () => ({ title: `Publish ${draft.name}`, kind: 'diff', text: diffOf(deps, draft) }),
+      preview: async () => ({ title: `Publish ${draft.name}`, kind: 'diff', text: await draftDiff(deps, draft) }),
       run: async (signal) => ({
         workflow_id: draft.name,
         revision: (await publishDraft(deps, draft, { runId, signal })) ?? null,

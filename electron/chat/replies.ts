@@ -2,6 +2,7 @@ import type { Chat, Message } from '#shared/contract/chats';
 import type { Usage } from '#shared/contract/runs';
 import { Failure, type FailureRecord, toFailureRecord } from '#shared/failure';
 import type { Events } from '../events';
+import { isAlive } from '../is-alive';
 import { type ChatStore, type MessageOf, newMessage } from './store';
 
 const CHECKPOINT_MS = 500;
@@ -127,9 +128,5 @@ function isStreaming(message: Message): message is MessageOf<'assistant'> & { st
 }
 
 function isAnotherLiveProcess(pid: number | undefined): boolean {
-  try {
-    return pid !== undefined && pid !== process.pid && process.kill(pid, 0);
-  } catch {
-    return false;
-  }
+  return pid !== undefined && pid !== process.pid && isAlive(pid);
 }

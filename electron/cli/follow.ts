@@ -1,6 +1,6 @@
 import type { Run, Step } from '#shared/contract/runs';
+import { revealed } from '#shared/text';
 import type { Host } from '../host';
-import { printable } from './printable';
 import type { Session } from './session';
 
 const PROGRESS_MS = 100;
@@ -70,5 +70,5 @@ function watchSteps(
 export function stepLine({ number, label, status, startedAt, finishedAt }: Step): string {
   const mark = status === 'running' || status === 'waiting' ? '…' : MARKS[status];
   const took = finishedAt === undefined ? status : `${finishedAt - startedAt} ms`;
-  return `${mark} ${number}. ${printable(label)} (${took})\n`;
+  return `${mark} ${number}. ${revealed(label)} (${took})\n`;
 }

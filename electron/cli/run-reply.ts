@@ -1,7 +1,7 @@
 import type { Run, RunStatus, Wait } from '#shared/contract/runs';
 import type { Json } from '#shared/json';
+import { revealed } from '#shared/text';
 import { waitJson } from '../engine/run-json';
-import { printable } from './printable';
 import { EXIT, type Reply } from './session';
 
 const EXITS: Record<RunStatus, number> = {
@@ -33,7 +33,7 @@ export function runReply(run: Run): Reply & { json: object } {
   if (status === 'completed') return { json, text: output === null || output === undefined ? '' : pretty(output) };
   const paragraphs = [
     `Run ${id} ${status === 'failed' ? 'failed' : `is ${status}`}.`,
-    cause && printable(cause),
+    cause && revealed(cause),
     run.remote?.notice,
     ...waits.map((wait) => `${describeWait(wait)}${remedyFor(wait, waits.length > 1)}`),
     status === 'interrupted' && `Go on with: repertoire runs resume ${id}`,
@@ -42,7 +42,7 @@ export function runReply(run: Run): Reply & { json: object } {
 }
 
 export function describeWait(wait: Wait): string {
-  return printable(linesFor(wait).filter(Boolean).join('\n'));
+  return revealed(linesFor(wait).filter(Boolean).join('\n'));
 }
 
 function linesFor(wait: Wait): (string | undefined)[] {
@@ -69,7 +69,7 @@ function linesFor(wait: Wait): (string | undefined)[] {
   }
 }
 
-const quoted = (word: string): string => printable(`'${word.replaceAll("'", "'\\''")}'`);
+const quoted = (word: string): string => revealed(`'${word.replaceAll("'", "'\\''")}'`);
 
 function remedyFor(wait: Wait, nameTheCall: boolean): string {
   const command = (verb: string, rest: string): string => `\n→ repertoire runs ${verb} ${wait.runId} ${rest}`;

@@ -85,6 +85,19 @@ test('a failed Python run can be re-run from the step that failed', async () => 
   expect(logOf(run)).toEqual(['a']);
 });
 
+test('a list tells runs apart by the start of their input', async () => {
+  const host = testHost();
+  for (const input of [
+    {},
+    { task: ' Two\nlines ', deep: { a: 'b' }, limit: 0, blank: '' },
+    { task: 'x'.repeat(500) },
+  ]) {
+    await runOf(host, colossus('any', [step.emit('a')]), { input });
+  }
+  const subjects = (await host.runs.list({})).map(({ subject }) => subject);
+  expect(subjects).toEqual([`${'x'.repeat(120)}…`, 'Two lines · 0', '']);
+});
+
 test('an export holds every attempt of the run and of its children', async () => {
   const host = testHost();
   const run = await runOf(host, FAMILY, ALLOW);

@@ -34,6 +34,7 @@ export function toSummary(db: Database, run: RunRow): RunSummary {
     format: run.format,
     digest: run.digest,
     revision: run.revision ?? undefined,
+    subject: JSON.parse(run.subject),
     status: run.status,
     cancelling: run.cancelling && run.finished_at === null ? true : undefined,
     parentId: run.parent_id ?? undefined,

@@ -8,7 +8,11 @@ import { Duration, RelativeTime } from '../ui/Time';
 
 export function RunRow({ run }: { run: RunSummary }): ReactNode {
   const column = 'shrink-0 text-right text-faint text-xs tabular-nums';
-  const origin = [run.id, run.revision && `revision ${shortHash(run.revision)}`, run.parentId && 'child run'];
+  const origin = [
+    run.subject || run.id,
+    run.revision && `revision ${shortHash(run.revision)}`,
+    run.parentId && 'child run',
+  ];
   return (
     <button
       type="button"

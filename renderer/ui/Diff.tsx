@@ -1,6 +1,7 @@
 import clsx from 'clsx';
 import { type ReactNode, useState } from 'react';
 import type { FileChange } from '#shared/contract/authoring';
+import { revealed } from '#shared/text';
 import { CodeFrame } from './Code';
 
 const LINE_STYLES: Record<string, string> = {
@@ -11,7 +12,7 @@ const LINE_STYLES: Record<string, string> = {
 
 /** A unified diff. */
 export function Diff({ patch, className }: { patch: string; className?: string }): ReactNode {
-  const lines = patch.replace(/\n$/, '').split('\n');
+  const lines = revealed(patch).replace(/\n$/, '').split('\n');
   const firstHunk = lines.findIndex((line) => line.startsWith('@@'));
   return (
     <CodeFrame className={clsx('py-1.5', className)}>

@@ -10,7 +10,7 @@ import { toast } from './toast-store';
 const MOST_PARSED_CHARACTERS = 200_000;
 
 /** Opens in the user's browser. Anything but a web address stays text. */
-export function ExternalLink({ href, children }: { href?: string; children?: ReactNode }): ReactNode {
+function ExternalLink({ href, children }: { href?: string; children?: ReactNode }): ReactNode {
   if (!href || !/^https?:\/\//i.test(href)) return children;
   return (
     <a

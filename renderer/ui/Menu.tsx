@@ -47,7 +47,3 @@ export function MenuCheckItem({ children, ...rest }: MenuCheckItemProps): ReactN
     </Radix.CheckboxItem>
   );
 }
-
-export function MenuSeparator(): ReactNode {
-  return <Radix.Separator className="-mx-1 my-1 border-t" />;
-}

@@ -6,7 +6,8 @@ import { type Language, StreamLanguage } from '@codemirror/language';
 import { toml } from '@codemirror/legacy-modes/mode/toml';
 import { classHighlighter, highlightTree } from '@lezer/highlight';
 import { createElement, type ReactNode } from 'react';
-import { type SpanKind, scan } from '#shared/formats/oaf/syntax/scan';
+import type { Color } from '#shared/formats/highlighting';
+import { highlightingOf } from '../formats';
 
 export const tomlLanguage = StreamLanguage.define(toml);
 
@@ -21,29 +22,9 @@ const LANGUAGES = new Map<string, Language>([
   ['markdown', markdownLanguage],
 ]);
 
-type Color = { from: number; to: number; className: string };
-
-const SPAN_CLASSES: Partial<Record<SpanKind, string>> = {
-  keyword: 'tok-keyword',
-  number: 'tok-number',
-  string: 'tok-string',
-  text: 'tok-string',
-  unclosed: 'tok-string',
-  symbol: 'tok-punctuation',
-  comment: 'tok-comment',
-};
-
-/** These come from the scanner that validation uses, so the two cannot disagree. */
-export function* oafColors(text: string): Generator<Color> {
-  for (const { kind, from, to } of scan(text)) {
-    const isProperty = kind === 'name' && (text[to] === ':' || text[from - 1] === '@');
-    const className = isProperty ? 'tok-propertyName' : SPAN_CLASSES[kind];
-    if (className) yield { from, to, className };
-  }
-}
-
 function colorsOf(text: string, language: string): Iterable<Color> {
-  if (language === 'oaf') return oafColors(text);
+  const own = highlightingOf(language);
+  if (own) return own.colors(text);
   const colors: Color[] = [];
   const tree = LANGUAGES.get(language)?.parser.parse(text);
   if (tree) highlightTree(tree, classHighlighter, (from, to, className) => colors.push({ from, to, className }));

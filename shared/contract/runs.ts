@@ -31,6 +31,8 @@ export type RunSummary = {
   format: string;
   digest: string;
   revision?: string;
+  /** The start of its input, on one line. It may be empty. */
+  subject: string;
   status: RunStatus;
   /** It was cancelled, and is still stopping or compensating. */
   cancelling?: boolean;

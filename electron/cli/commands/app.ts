@@ -67,7 +67,7 @@ async function serveUntil(
   await server.close();
 }
 
-export function parsePort(text: string): number {
+function parsePort(text: string): number {
   if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('A port is a number up to 65535.');
   return Number(text);
 }

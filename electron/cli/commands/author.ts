@@ -3,9 +3,9 @@ import type { Ability } from '#shared/abilities';
 import type { AuthorRequest } from '#shared/contract/author';
 import type { Run } from '#shared/contract/runs';
 import { asText, isJsonObject, type JsonObject } from '#shared/json';
+import { revealed } from '#shared/text';
 import { followRun, stepLine } from '../follow';
 import { addExamples } from '../help';
-import { printable } from '../printable';
 import { runReply } from '../run-reply';
 import type { Reply, Session } from '../session';
 import { parseAbilities } from './run-arguments';
@@ -37,7 +37,7 @@ export function addAuthorCommands(program: Command, session: Session): void {
       const json = await (await session.host()).author.search({ task });
       const lines = json.workflows
         .filter(({ retrieval_score }) => retrieval_score > 0)
-        .map(({ name, summary }) => printable(`${name}: ${summary}`));
+        .map(({ name, summary }) => revealed(`${name}: ${summary}`));
       session.reply({ json, text: lines.join('\n') || 'No program shares a word with that task.' });
     });
 
@@ -62,9 +62,7 @@ export function addAuthorCommands(program: Command, session: Session): void {
     .argument('<task>', 'the task, in words')
     .option('--workdir <dir>', 'the folder that the program works in', '.')
     .option('--allow <abilities>', 'grant write, command or network for this run, separated by commas', parseAbilities)
-    .action((task: string, { workdir, allow }: Flags) =>
-      perform({ action: 'auto', task, workdir: workdir === '.' ? process.cwd() : workdir, allow }),
-    );
+    .action((task: string, { workdir, allow }: Flags) => perform({ action: 'auto', task, workdir, allow }));
 }
 
 function authorReply(run: Run): Reply {

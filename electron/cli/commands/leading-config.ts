@@ -5,10 +5,12 @@ import { type Command, Option } from 'commander';
  * for it to bound; anywhere else it is refused, since nobody should believe that a profile holds when it does not.
  */
 export function allowLeadingConfig(program: Command): void {
-  program.addOption(new Option('--config <file>').hideHelp()).hook('preAction', (_, command) => {
-    const { config } = program.opts();
-    if (config === undefined || command.parent?.name() === 'workflows') return;
-    if (command.options.some(({ long }) => long === '--config')) command.setOptionValue('config', config);
-    else program.error(`"${command.name()}" takes no --config. A run keeps the profile that it started with.`);
-  });
+  program
+    .addOption(new Option('--config <file>', 'a sandbox profile, given before the command').hideHelp())
+    .hook('preAction', (_, command) => {
+      const { config } = program.opts();
+      if (config === undefined || command.parent?.name() === 'workflows') return;
+      if (command.options.some(({ long }) => long === '--config')) command.setOptionValue('config', config);
+      else program.error(`"${command.name()}" takes no --config. A run keeps the profile that it started with.`);
+    });
 }

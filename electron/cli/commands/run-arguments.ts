@@ -1,7 +1,7 @@
 import { InvalidArgumentError } from 'commander';
 import { ABILITIES, type Ability } from '#shared/abilities';
-import { Failure, messageOf } from '#shared/failure';
-import { isJsonObject, type Json } from '#shared/json';
+import { messageOf } from '#shared/failure';
+import type { Json } from '#shared/json';
 
 /** Wrapped, because commander takes a parser's `null` for no value. */
 export type JsonArgument = { value: Json };
@@ -12,12 +12,6 @@ export function parseJson(text: string): JsonArgument {
   } catch (error) {
     throw new InvalidArgumentError(`It must be JSON, so text goes in double quotes. ${messageOf(error)}`);
   }
-}
-
-export function withTask(input: Json, task: string | undefined): Json {
-  if (task === undefined) return input;
-  if (isJsonObject(input)) return { ...input, task };
-  throw new Failure('invalid_input', '--task can be added only to an input that is an object.');
 }
 
 export function parseAbilities(text: string, earlier: Ability[] = []): Ability[] {

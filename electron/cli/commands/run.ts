@@ -4,22 +4,19 @@ import { type Command, Option } from 'commander';
 import type { Ability } from '#shared/abilities';
 import type { Run, StartRequest } from '#shared/contract/runs';
 import { Failure, isFailure } from '#shared/failure';
-import type { Json } from '#shared/json';
 import { LIMITS } from '#shared/limits';
 import type { Host } from '../../host';
 import { followRun } from '../follow';
 import { addExamples, pathOf } from '../help';
-import { readJson, readText } from '../input-file';
+import { readText } from '../input-file';
 import { runReply } from '../run-reply';
 import { EXIT, type Session } from '../session';
-import { type JsonArgument, parseAbilities, parseJson, withTask } from './run-arguments';
+import { addInputOptions, type InputOptions, inputOf } from './input-options';
+import { parseAbilities } from './run-arguments';
 import { addTemporalOptions, serverOf, type TemporalOptions } from './temporal-options';
 
-interface RunOptions extends TemporalOptions {
+interface RunOptions extends InputOptions, TemporalOptions {
   local?: boolean;
-  task?: string;
-  input?: string;
-  inputs?: JsonArgument;
   workdir: string;
   allow?: Ability[];
   key?: string;
@@ -32,14 +29,10 @@ interface RunOptions extends TemporalOptions {
 const REFUSALS = new Set(['invalid_input', 'too_large', 'too_deep']);
 
 export function addRunCommand(parent: Command, session: Session): void {
-  const command = parent
-    .command('run')
+  const command = addInputOptions(parent.command('run'))
     .description('run a program, and stay until it ends or needs someone')
     .argument('<program>', 'NAME, NAME@VERSION, NAME@COMMIT, or a path, which is consent to run what is there')
     .argument('[version]', 'the same as NAME@VERSION')
-    .option('--task <text>', 'the task, in words')
-    .option('--input <file>', 'a JSON file that holds the input, or - for stdin')
-    .addOption(new Option('--inputs <json>', 'the input itself').argParser(parseJson).conflicts('input'))
     .option('--workdir <dir>', 'the folder that the program works in', '.')
     .option('--allow <abilities>', 'grant write, command or network for this run, separated by commas', parseAbilities)
     .option('--key <key>', 'an idempotency key: the same request under it gives the same run')
@@ -74,7 +67,7 @@ async function start(session: Session, target: string, version: string | undefin
   const host = await session.host();
   const request: StartRequest = {
     program: version === undefined ? await programAt(host, target) : { name: `${target}@${version}` },
-    input,
+    input: input === undefined ? {} : input,
     workdir: options.workdir === '.' ? process.cwd() : options.workdir,
     allow: options.allow,
     idempotencyKey: options.key,
@@ -101,8 +94,4 @@ async function programAt(host: Host, target: string): Promise<StartRequest['prog
   const isName =
     /^[^\\/.]+$/.test(target) && (await host.catalog.refresh()).programs.some(({ name }) => name === target);
   return isName ? { name: target } : { path: resolve(target) };
-}
-
-async function inputOf({ task, input: file, inputs }: RunOptions): Promise<Json> {
-  return withTask(file === undefined ? (inputs ? inputs.value : {}) : await readJson(file), task);
 }

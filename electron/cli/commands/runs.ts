@@ -3,11 +3,11 @@ import type { Ability } from '#shared/abilities';
 import type { ConsentDecision, Run, RunStatus, RunSummary } from '#shared/contract/runs';
 import { Failure, isFailure } from '#shared/failure';
 import { isJsonObject, type Json } from '#shared/json';
+import { revealed } from '#shared/text';
 import type { Runs } from '../../engine';
 import { summaryJson } from '../../engine/run-json';
 import { followRun, stepLine } from '../follow';
 import { addExamples } from '../help';
-import { printable } from '../printable';
 import { runReply } from '../run-reply';
 import { EXIT, type Session } from '../session';
 import { table } from '../table';
@@ -65,7 +65,7 @@ function addReadingCommands(group: Command, session: Session): void {
       const found = await runs.list({ program, statuses: status, limit: limit ?? Number.MAX_SAFE_INTEGER });
       const row = (run: RunSummary): string[] => [
         run.id,
-        printable(run.program),
+        revealed(run.program),
         run.status,
         new Date(run.createdAt).toLocaleString(),
       ];
@@ -85,9 +85,7 @@ function addReadingCommands(group: Command, session: Session): void {
       const { input, workdir, artifacts, plan } = run;
       session.reply({
         json: { ...summaryJson(run), ...reply.json, input, workdir, artifacts, plan },
-        text: [`${printable(run.program)} in ${workdir}: ${run.status}\n`, steps, reply.text]
-          .filter(Boolean)
-          .join('\n'),
+        text: [`${revealed(run.program)} in ${workdir}: ${run.status}\n`, steps, reply.text].filter(Boolean).join('\n'),
         exit: reply.exit,
       });
     });
@@ -234,7 +232,7 @@ function addHousekeepingCommands(group: Command, session: Session): void {
       if (withdraw !== undefined) await runs.withdrawGrant({ id: withdraw });
       const grants = await runs.grants();
       const rows = grants.map(({ id, program, ability, resource = '' }) =>
-        [id, program, ability, resource].map(printable),
+        [id, program, ability, resource].map(revealed),
       );
       session.reply({
         json: { grants: grants.map(({ grantedAt, ...grant }) => ({ ...grant, granted_at: new Date(grantedAt) })) },

@@ -2,6 +2,7 @@ import { hostname } from 'node:os';
 import type { RunStatus } from '#shared/contract/runs';
 import type { FailureRecord } from '#shared/failure';
 import type { Json } from '#shared/json';
+import { isAlive } from '../../is-alive';
 import type { Database } from '../../store/database';
 import { toColumn } from '../values';
 import { type RunRow, readRun, requestCancel } from './runs';
@@ -40,14 +41,7 @@ export function renew(db: Database, { runId, generation }: Lease, until: number)
 }
 
 export function ownerIsGone({ owner_machine, owner_pid, lease_until }: RunRow): boolean {
-  if (lease_until < Date.now()) return true;
-  if (owner_machine !== hostname()) return false;
-  try {
-    process.kill(owner_pid, 0);
-    return false;
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'ESRCH';
-  }
+  return lease_until < Date.now() || (owner_machine === hostname() && !isAlive(owner_pid));
 }
 
 function release(db: Database, run: RunRow, status: RunStatus, wakeAt: number | null = null): void {

@@ -4,6 +4,7 @@ import { Failure, type FailureRecord } from '#shared/failure';
 import type { Graph, Snapshot } from '#shared/formats/format';
 import type { Json } from '#shared/json';
 import type { Database } from '../../store/database';
+import { subjectOf } from '../subject';
 import { fromColumn, newId, toColumn } from '../values';
 import { saveSnapshot } from './snapshots';
 
@@ -44,6 +45,7 @@ export interface RunRow {
   format: string;
   digest: string;
   revision: string | null;
+  subject: string;
   snapshot_id: string;
   status: RunStatus;
   created_at: number;
@@ -74,11 +76,12 @@ export function insertRun(
 ): string {
   db.run(
     `INSERT INTO runs
-       (id, root_id, parent_id, ancestors, program, format, digest, revision, snapshot_id, status, created_at, remote)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'queued', ?, ?)`,
+       (id, root_id, parent_id, ancestors, program, format, digest, revision, snapshot_id, status, created_at, remote,
+        subject)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'queued', ?, ?, ?)`,
     ...[id, ancestors[0] ?? id, ancestors.at(-1) ?? null, JSON.stringify(ancestors)],
     ...[snapshot.name, snapshot.format, snapshot.digest, snapshot.revision ?? null],
-    ...[saveSnapshot(db, snapshot), Date.now(), remote],
+    ...[saveSnapshot(db, snapshot), Date.now(), remote, toColumn(subjectOf(input))],
   );
   db.run(
     'INSERT INTO run_values (run_id, terms, graph, input) VALUES (?, ?, ?, ?)',

@@ -23,6 +23,7 @@ CREATE TABLE runs (
   format TEXT NOT NULL,
   digest TEXT NOT NULL,
   revision TEXT,
+  subject TEXT NOT NULL, -- the start of its input, in words
   snapshot_id TEXT NOT NULL REFERENCES snapshots,
   status TEXT NOT NULL,
   created_at INTEGER NOT NULL,

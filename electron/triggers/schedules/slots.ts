@@ -15,7 +15,7 @@ export const NEVER = Number.MAX_SAFE_INTEGER;
 type Clocked = Exclude<Timing, { kind: 'interval' }>;
 
 /** The slot after a given one. Previews and firings both walk with this, so they cannot disagree. */
-export function stepper(timing: Timing): (slot: number) => number {
+function stepper(timing: Timing): (slot: number) => number {
   if (timing.kind === 'interval') return (slot) => slot + timing.seconds * 1000;
   const zone = zoneNamed(timing.timezone);
   // Matched against wall times: croner's own rules for a clock change differ from one pattern to another.

@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Endpoint } from '#shared/contract/triggers';
 import { Failure, messageOf } from '#shared/failure';
+import { isAlive } from '../../is-alive';
 import type { Deps } from '../firing';
 import { createWebhookServer, WEBHOOK_PATH } from './http';
 import { ingest } from './ingest';
@@ -87,12 +88,4 @@ function parseBind(bind: string): { host: string; port: number } {
     'bad_bind',
     `Webhooks listen on loopback only. Give an address like ${DEFAULT_BIND}, not "${bind}".`,
   );
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
 }

@@ -5,28 +5,30 @@ import { yaml } from '@codemirror/lang-yaml';
 import { indentUnit } from '@codemirror/language';
 import { EditorState, type Extension, RangeSetBuilder } from '@codemirror/state';
 import { Decoration, type DecorationSet, EditorView, ViewPlugin } from '@codemirror/view';
-import { oafColors, tomlLanguage } from '../../ui/highlight';
+import type { Highlighting } from '#shared/formats/highlighting';
+import { highlightingOf } from '../../formats';
+import { tomlLanguage } from '../../ui/highlight';
 
 /** Strings may span lines, so the text is read from its start. */
-function scannedColors({ state, viewport }: EditorView): DecorationSet {
+function scannedColors({ colors }: Highlighting, { state, viewport }: EditorView): DecorationSet {
   const marks = new RangeSetBuilder<Decoration>();
-  for (const { from, to, className } of oafColors(state.sliceDoc(0, viewport.to))) {
+  for (const { from, to, className } of colors(state.sliceDoc(0, viewport.to))) {
     if (to >= viewport.from) marks.add(from, to, Decoration.mark({ class: className }));
   }
   return marks.finish();
 }
 
-const oaf = (): Extension => [
+const scanned = (highlighting: Highlighting): Extension => [
   ViewPlugin.define(
     (view) => ({
-      colors: scannedColors(view),
+      colors: scannedColors(highlighting, view),
       update({ docChanged, viewportChanged }) {
-        if (docChanged || viewportChanged) this.colors = scannedColors(view);
+        if (docChanged || viewportChanged) this.colors = scannedColors(highlighting, view);
       },
     }),
     { decorations: ({ colors }) => colors },
   ),
-  EditorState.languageData.of(() => [{ commentTokens: { line: '//' } }]),
+  EditorState.languageData.of(() => [{ commentTokens: { line: highlighting.lineComment } }]),
 ];
 
 const BY_EXTENSION = new Map<string, () => Extension>([
@@ -36,8 +38,10 @@ const BY_EXTENSION = new Map<string, () => Extension>([
   ['yaml', yaml],
   ['yml', yaml],
   ['json', json],
-  ['oaf', oaf],
 ]);
 
-export const languageOf = (file: string): Extension =>
-  BY_EXTENSION.get(file.toLowerCase().replace(/.*\./, ''))?.() ?? [];
+export function languageOf(file: string): Extension {
+  const extension = file.toLowerCase().replace(/.*\./, '');
+  const own = highlightingOf(extension);
+  return own ? scanned(own) : (BY_EXTENSION.get(extension)?.() ?? []);
+}

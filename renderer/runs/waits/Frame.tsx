@@ -1,6 +1,7 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
 import type { Preview, Wait } from '#shared/contract/runs';
+import { revealed } from '#shared/text';
 import { Button } from '../../ui/Button';
 import { Code } from '../../ui/Code';
 import { Diff } from '../../ui/Diff';
@@ -20,7 +21,7 @@ export function Frame({ icon: Icon, title, from, until, children }: FrameProps):
       <div className="flex items-start gap-2">
         <Icon className="mt-0.5 text-warning" />
         <p className="min-w-0 flex-1 font-medium wrap-anywhere">
-          {title}
+          {revealed(title)}
           {from && <span className="font-normal text-faint"> · {from}</span>}
         </p>
         {until !== undefined && (
@@ -47,5 +48,9 @@ export function Choice({ onChoose, ...rest }: ChoiceProps): ReactNode {
 
 export function PreviewBlock({ preview: { kind, text } }: { preview: Preview }): ReactNode {
   if (text === '') return null;
-  return kind === 'diff' ? <Diff patch={text} className="max-h-80" /> : <Code text={text} wrap className="max-h-80" />;
+  return kind === 'diff' ? (
+    <Diff patch={text} className="max-h-80" />
+  ) : (
+    <Code text={revealed(text)} wrap className="max-h-80" />
+  );
 }

@@ -2,7 +2,7 @@ import { styleText } from 'node:util';
 import type { Diagnostic } from '#shared/formats/format';
 import type { Analysis } from '#shared/formats/oaf/analyze';
 import { normalizeLines } from '#shared/formats/oaf/syntax/lexer';
-import { printable } from '../../printable';
+import { revealed } from '#shared/text';
 import { EXIT, type Session } from '../../session';
 
 /** How much of a long line is shown on each side of the caret. */
@@ -17,16 +17,16 @@ export function renderDiagnostics({ text, diagnostics }: Analysis, stream: NodeJ
     const { severity, file, line, column, message } = diagnostic;
     const tag = `[${severity.toUpperCase()}]`;
     const shownTag = coloured ? styleText(severity === 'error' ? 'red' : 'yellow', tag) : tag;
-    return [`${shownTag} ${file}:${line}:${column} — ${printable(message)}`, ...excerpt(lines[line - 1], diagnostic)];
+    return [`${shownTag} ${file}:${line}:${column} — ${revealed(message)}`, ...excerpt(lines[line - 1], diagnostic)];
   });
 }
 
 function excerpt(source: string | undefined, { line, column }: Diagnostic): string[] {
   if (!source) return [];
   const from = Math.max(0, column - 1 - CONTEXT);
-  const lead = printable(source.slice(from, column - 1));
+  const lead = revealed(source.slice(from, column - 1));
   const padding = lead.replace(/\p{M}/gu, '').replace(WIDE, '  ').replace(/[^\t]/gu, ' ');
-  const shown = printable(source.slice(from, column - 1 + CONTEXT));
+  const shown = revealed(source.slice(from, column - 1 + CONTEXT));
   return [`  ${line} | ${shown}`, `  ${' '.repeat(String(line).length)} | ${padding}^`];
 }
 

@@ -1,6 +1,6 @@
 import type { Binding, Comparison, Coverage, Grouping, Outcome, OutcomeGroup } from '#shared/contract/outcomes';
+import { revealed } from '#shared/text';
 import { outcomeJson } from '../../../outcomes/json';
-import { printable } from '../../printable';
 import type { Reply } from '../../session';
 import { table } from '../../table';
 
@@ -13,7 +13,7 @@ export function recordReply(outcome: Outcome): Reply {
   const { verdict, step, runId, program } = outcome;
   const subject = step ? `step ${step} of run ${runId}` : `run ${runId}`;
   const text = `Recorded ${verdict} for ${subject} (${program}, ${codeText(outcome)}).`;
-  return { json: outcomeJson(outcome), text: printable(text) };
+  return { json: outcomeJson(outcome), text: revealed(text) };
 }
 
 export function listReply(outcomes: Outcome[]): Reply {
@@ -29,7 +29,7 @@ export function listReply(outcomes: Outcome[]): Reply {
   const header = ['RECORDED', 'PROGRAM', 'REVISION', 'RUN', 'TYPE', 'VERDICT', 'NOTE'];
   return {
     json: { outcomes: outcomes.map(outcomeJson) },
-    text: outcomes.length > 0 ? printable(table([header, ...outcomes.map(row)])) : 'No outcomes.',
+    text: outcomes.length > 0 ? revealed(table([header, ...outcomes.map(row)])) : 'No outcomes.',
   };
 }
 
@@ -81,6 +81,6 @@ export function comparisonReply(program: string, by: Grouping, comparison: Compa
   ];
   return {
     json: { program, by, type, types, coverage: coverageJson(coverage), groups: groups.map(groupJson) },
-    text: printable(lines.join('\n\n')),
+    text: revealed(lines.join('\n\n')),
   };
 }

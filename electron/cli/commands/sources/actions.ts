@@ -1,11 +1,12 @@
 import { existsSync, realpathSync } from 'node:fs';
 import type { Source } from '#shared/contract/sources';
 import { Failure } from '#shared/failure';
+import { revealed } from '#shared/text';
 import type { Host } from '../../../host';
 import { typedPath } from '../../../paths';
 import type { Reply } from '../../session';
 import { table } from '../../table';
-import { printable, programTable } from '../workflows/browse';
+import { oneLine, programTable } from '../workflows/browse';
 
 function sourceJson({ programCount, ...source }: Source): object {
   return { ...source, program_count: programCount };
@@ -37,7 +38,7 @@ async function findProgramId({ catalog }: Host, typed: string): Promise<string> 
 export async function list({ sources }: Host): Promise<Reply> {
   const all = await sources.list();
   const rows = all.map(({ id, label, path, url, missing, programCount }) =>
-    [id, label, missing ? 'missing' : String(programCount), url ?? path].map(printable),
+    [id, label, missing ? 'missing' : String(programCount), url ?? path].map(oneLine),
   );
   const text =
     all.length > 0
@@ -89,7 +90,7 @@ export async function update(host: Host, typed: string, { apply }: { apply?: str
   if (apply) return present(host, await host.sources.applyUpdate({ id, commit: apply }));
   const offer = await host.sources.checkUpdate({ id });
   if (offer.commit === offer.current) return { json: { ok: true, ...offer }, text: `${label} is up to date.` };
-  const patches = offer.changes.map(({ patch }) => patch.replace(/[^\P{Cc}\n\t]/gu, '')).join('');
+  const patches = offer.changes.map(({ patch }) => revealed(patch)).join('');
   const next = `Nothing has changed here yet. To take this: repertoire sources update ${id} --apply ${offer.commit}`;
   return { json: { ok: true, ...offer }, text: `${patches}\n${next}` };
 }

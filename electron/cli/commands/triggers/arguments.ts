@@ -1,8 +1,6 @@
 import { InvalidArgumentError } from 'commander';
-import type { Json } from '#shared/json';
 import { LIMITS } from '#shared/limits';
-import { readBytes, readJson } from '../../input-file';
-import { parseJson } from '../run-arguments';
+import { readBytes } from '../../input-file';
 
 const SECONDS_IN = { s: 1, m: 60, h: 3600, d: 86_400 };
 const WEEKDAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'];
@@ -11,13 +9,6 @@ const RFC_3339 = /^(\d{4}-\d\d-\d\d)T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$
 /** The argument itself, or the file that follows an @. */
 export const bytesOf = async (text: string): Promise<Uint8Array> =>
   text.startsWith('@') ? readBytes(text.slice(1), LIMITS.valueBytes) : Buffer.from(text);
-
-/** Gives a reader of the value, since commander cannot wait for a file. */
-export function parseJsonOrFile(text: string): () => Promise<Json> {
-  if (text.startsWith('@')) return () => readJson(text.slice(1));
-  const { value } = parseJson(text);
-  return async () => value;
-}
 
 export function parseWhole(text: string): number {
   if (/^\d{1,15}$/.test(text)) return Number(text);

@@ -1,17 +1,14 @@
 import type { Command } from 'commander';
 import type { Ability } from '#shared/abilities';
 import type { TriggerKind, TriggerRequest } from '#shared/contract/triggers';
-import type { Json } from '#shared/json';
 import type { Triggers } from '../../../triggers';
 import { addExamples, pathOf } from '../../help';
 import type { Reply, Session } from '../../session';
-import { parseAbilities, withTask } from '../run-arguments';
-import { parseJsonOrFile } from './arguments';
+import { addInputOptions, type InputOptions, inputOf } from '../input-options';
+import { parseAbilities } from '../run-arguments';
 import { detailReply, listReply } from './replies';
 
-interface CreateFlags {
-  task?: string;
-  inputs?: () => Promise<Json>;
+interface CreateFlags extends InputOptions {
   workdir: string;
   allow?: Ability[];
   defaultModel?: boolean;
@@ -43,14 +40,11 @@ export function addGroup<Flags>(parent: Command, session: Session, options: Grou
   addExamples(group, ...[...options.examples, ...plain].map((line) => [...pathOf(group), line].join(' ')));
   const answer: Group['answer'] = async (act) => session.reply(await act((await session.host()).triggers));
 
-  const create = group
-    .command('create')
+  const create = addInputOptions(group.command('create'))
     .description(`add a ${kind}, pinned to the program as it is now`)
     .argument('<id>', 'its name: lowercase letters, digits, dots and hyphens')
     .argument('<program>', 'NAME, NAME@VERSION or NAME@COMMIT')
     .argument('[version]', 'the same as NAME@VERSION')
-    .option('--task <text>', 'the task of each run, in words')
-    .option('--inputs <json>', 'the input of each run, inline or as @FILE', parseJsonOrFile)
     .option('--workdir <dir>', 'the folder that its runs work in', '.')
     .option('--allow <abilities>', 'grant its runs write, command or network, separated by commas', parseAbilities)
     .option('--default-model', 'use the default model where the program names one that is not connected')
@@ -64,7 +58,7 @@ export function addGroup<Flags>(parent: Command, session: Session, options: Grou
           program: version === undefined ? name : `${name}@${version}`,
           rule: ruleOf(flags, command),
           input: await inputOf(flags),
-          workdir: flags.workdir === '.' ? process.cwd() : flags.workdir,
+          workdir: flags.workdir,
           allow: flags.allow,
           useDefaultModel: flags.defaultModel,
           unconfined: flags.unconfined,
@@ -105,8 +99,4 @@ export function addGroup<Flags>(parent: Command, session: Session, options: Grou
     );
 
   return { group, create, answer };
-}
-
-async function inputOf({ task, inputs }: CreateFlags): Promise<Json | undefined> {
-  return inputs ? withTask(await inputs(), task) : task === undefined ? undefined : { task };
 }

@@ -1,6 +1,6 @@
 import type { Occurrence, Rule, SavedTrigger, Trigger, TriggerDetail, TriggerKind } from '#shared/contract/triggers';
+import { revealed } from '#shared/text';
 import type { Report } from '../../../triggers';
-import { printable } from '../../printable';
 import type { Reply } from '../../session';
 import { table } from '../../table';
 
@@ -68,7 +68,7 @@ export function listReply(kind: TriggerKind, triggers: Trigger[]): Reply {
   const head = ['ID', 'PROGRAM', 'WHEN', 'STATE', 'LAST', kind === 'schedule' ? 'NEXT' : ''];
   const text =
     rows.length > 0 ? table([head, ...rows]) : `There are no ${kind}s. "repertoire ${kind} create" adds one.`;
-  return { json: { [`${kind}s`]: triggers.map(triggerJson) }, text: printable(text) };
+  return { json: { [`${kind}s`]: triggers.map(triggerJson) }, text: revealed(text) };
 }
 
 export function detailReply({ trigger, secret, warning }: SavedTrigger): Reply {
@@ -88,7 +88,7 @@ export function detailReply({ trigger, secret, warning }: SavedTrigger): Reply {
     secret && `Secret, shown only now:\n${secret}`,
     warning && `Warning: ${warning}`,
   ];
-  return { json, text: printable(paragraphs.filter(Boolean).join('\n\n')) };
+  return { json, text: revealed(paragraphs.filter(Boolean).join('\n\n')) };
 }
 
 function factsOf(trigger: TriggerDetail): string[][] {
@@ -118,5 +118,5 @@ export function tickReply(reports: Report[]): Reply {
     ...[id, outcome, runId ?? detail ?? ''],
     missed ? `${missed} missed` : '',
   ]);
-  return { json: { results }, text: printable(table(rows)) || 'Nothing is due.' };
+  return { json: { results }, text: revealed(table(rows)) || 'Nothing is due.' };
 }

@@ -7,7 +7,7 @@ import { table } from '../../table';
 const SUMMARY_WIDTH = 72;
 
 /** One line that cannot steer the terminal, whatever a program's author wrote. */
-export const printable = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+export const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
 
 function programJson({ obstacle, ...program }: ProgramSummary): object {
   return {
@@ -22,7 +22,7 @@ const stateOf = ({ obstacle, revision, tested }: ProgramSummary): string =>
 export function programTable(programs: ProgramSummary[]): string {
   const rows = programs.map((program) => {
     const { name, favorite, format, source, obstacle, summary } = program;
-    const note = printable(obstacle?.code === 'invalid' ? obstacle.message : summary);
+    const note = oneLine(obstacle?.code === 'invalid' ? obstacle.message : summary);
     const shortened = note.length > SUMMARY_WIDTH ? `${note.slice(0, SUMMARY_WIDTH - 1)}…` : note;
     return [
       `${name}${favorite ? ' ★' : ''}`,
@@ -31,7 +31,7 @@ export function programTable(programs: ProgramSummary[]): string {
       stateOf(program),
       program.abilities.join(','),
       shortened,
-    ].map(printable);
+    ].map(oneLine);
   });
   const waits = programs.some(({ obstacle }) => obstacle?.code === 'unauthorized' || obstacle?.code === 'widened');
   const hint = waits ? '\nTo authorize one: repertoire sources authorize NAME' : '';
@@ -83,9 +83,9 @@ export async function show({ catalog }: Host, reference: string): Promise<Reply>
     Digest: json.digest,
     From: json.provenance,
     'Working copy': publication && workingCopy && `${workingCopy.path}${workingCopy.differs ? ' (changed since)' : ''}`,
-  }).flatMap(([label, value]) => (value ? [[label, printable(value)]] : []));
-  const heading = [program.name, program.summary].filter(Boolean).map(printable).join(': ');
-  return { json, text: [heading, '', table(facts), ...diagnostics.map(diagnosticLine).map(printable)].join('\n') };
+  }).flatMap(([label, value]) => (value ? [[label, oneLine(value)]] : []));
+  const heading = [program.name, program.summary].filter(Boolean).map(oneLine).join(': ');
+  return { json, text: [heading, '', table(facts), ...diagnostics.map(diagnosticLine).map(oneLine)].join('\n') };
 }
 
 export async function favorite({ catalog }: Host, reference: string, isFavorite: boolean): Promise<Reply> {

@@ -1,0 +1,25 @@
+const SEARCH_MS = 2_000;
+
+/** A unified diff of one file. Null stands for a file that is not there. */
+export async function diffOf(name: string, before: string | null, after: string | null): Promise<string> {
+  const { createTwoFilesPatch, FILE_HEADERS_ONLY } = await import('diff');
+  const from = before === null ? '/dev/null' : `a/${name}`;
+  const to = after === null ? '/dev/null' : `b/${name}`;
+  // With a callback, the library yields to the event loop as it works.
+  const diff = await new Promise<string | undefined>((callback) => {
+    const options = { context: 3, headerOptions: FILE_HEADERS_ONLY, timeout: SEARCH_MS, callback };
+    createTwoFilesPatch(from, to, before ?? '', after ?? '', undefined, undefined, options);
+  });
+  return diff ?? `--- ${from}\n+++ ${to}\n${wholeFileHunk(before ?? '', after ?? '')}`;
+}
+
+/** Longer than the shortest diff, and just as exact. */
+function wholeFileHunk(before: string, after: string): string {
+  const marked = (text: string, mark: string): string[] =>
+    (text.match(/[^\n]*\n|[^\n]+/g) ?? []).map(
+      (line) => mark + (line.endsWith('\n') ? line : `${line}\n\\ No newline at end of file\n`),
+    );
+  const range = ({ length }: string[]): string => `${Math.min(length, 1)},${length}`;
+  const [removed, added] = [marked(before, '-'), marked(after, '+')];
+  return `@@ -${range(removed)} +${range(added)} @@\n${removed.join('')}${added.join('')}`;
+}
