@@ -21,7 +21,7 @@ function walk(folder: string, visit: (file: string) => unknown): void {
 async function listFirst(
   { client, catalog, until, probe }: App,
   path: string,
-): Promise<Record<'all' | 'first' | 'stall', number>> {
+): Promise<Record<'all' | 'first' | 'stall' | 'memory', number>> {
   const starters = (await catalog({ refresh: true })).programs.length;
   await probe('watch');
   const start = performance.now();
@@ -35,7 +35,8 @@ async function listFirst(
   const all = performance.now() - start;
   const broken = programs.find(({ obstacle }) => obstacle?.code === 'invalid');
   if (broken) throw new Error(`${broken.name}: ${broken.obstacle?.message}`);
-  return { all, first: first ?? all, stall: (await probe('report')).longestStallMs };
+  const { longestStallMs, residentBytes } = await probe('report');
+  return { all, first: first ?? all, stall: longestStallMs, memory: residentBytes / 1e6 };
 }
 
 async function firstListing(checkout: string): Promise<Result[]> {
@@ -50,6 +51,7 @@ async function firstListing(checkout: string): Promise<Result[]> {
     within('First listing of 10,000 programs', times.ours, ['reading their files', times.read], 5),
     under('Its first rows', median(scans.map(({ first }) => first)), 1000, 'ms'),
     under('Its longest stall of the event loop', median(scans.map(({ stall }) => stall)), 50, 'ms'),
+    under('Host memory just after it', median(scans.map(({ memory }) => memory)), 250, 'MB'),
   ];
 }
 

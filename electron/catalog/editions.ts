@@ -35,13 +35,22 @@ export function createPatcher(): Patcher {
 
 async function* differences(held: ProgramSummary[], programs: ProgramSummary[]): AsyncGenerator<CatalogPatch, void> {
   const pace = createPace();
-  const positions = new Map<string, number>();
-  await paced(held.entries(), pace, ([position, { id }]) => positions.set(id, position));
+  let positions: Map<string, number> | undefined;
+  let expected = 0;
+
+  /** Rows mostly follow one another as they did, and then need no looking up. */
+  function positionOf(id: string): number | undefined {
+    if (held[expected]?.id === id) return expected;
+    positions ??= new Map(held.map((row, position) => [row.id, position]));
+    return positions.get(id);
+  }
+
   const pieces: (ProgramSummary | KeptRows)[] = [];
   await paced(programs, pace, (program) => {
-    const position = positions.get(program.id) ?? held.length;
+    const position = positionOf(program.id);
     const last = pieces.at(-1);
-    if (!isSameRow(program, held[position])) pieces.push(program);
+    if (position !== undefined) expected = position + 1;
+    if (position === undefined || !isSameRow(program, held[position])) pieces.push(program);
     else if (Array.isArray(last) && last[1] === position) last[1]++;
     else pieces.push([position, position + 1]);
   });
@@ -54,6 +63,7 @@ async function* differences(held: ProgramSummary[], programs: ProgramSummary[]):
 /** Most fields are the very same value, which is much quicker to tell than equality. */
 function isSameRow(row: ProgramSummary, other?: ProgramSummary): boolean {
   if (!other) return false;
-  const fields = Object.keys(row) as (keyof ProgramSummary)[];
-  return fields.every((field) => row[field] === other[field] || isDeepStrictEqual(row[field], other[field]));
+  let field: keyof ProgramSummary;
+  for (field in row) if (row[field] !== other[field] && !isDeepStrictEqual(row[field], other[field])) return false;
+  return true;
 }

@@ -128,6 +128,7 @@ export function createScopes(deps: Foundation & { formats: Formats }): Scopes {
   async function scanNow(scope: Tracked): Promise<undefined> {
     const { source, sightings, watcher, stop } = scope;
     stop.signal.throwIfAborted();
+    watcher?.catchUp();
     const missing = !statSync(source.path, { throwIfNoEntry: false })?.isDirectory();
     if (source.id !== STARTERS.id && missing !== Boolean(source.missing)) {
       changeCatalog(deps, () => db.run('UPDATE sources SET missing = ? WHERE id = ?', Number(missing), source.id));

@@ -5,6 +5,8 @@ import { isWithin } from '../paths';
 export interface Watcher {
   /** Called for each folder that a scan reads, so that ignored trees cost nothing. */
   add(folder: string): void;
+  /** Called as a scan begins: it will find every change so far, so those need no other. */
+  catchUp(): void;
   close(): void;
 }
 
@@ -25,6 +27,11 @@ export function createWatcher(root: string, onChange: () => void): Watcher {
       timer = undefined;
       onChange();
     }, QUIET_MS).unref();
+  }
+
+  function catchUp(): void {
+    clearTimeout(timer);
+    timer = undefined;
   }
 
   function drop(top: string): void {
@@ -56,8 +63,9 @@ export function createWatcher(root: string, onChange: () => void): Watcher {
       if (WATCHES_TREES && folder !== root) return;
       start(folder, WATCHES_TREES, (name) => !/(^|[\\/])(\.git|node_modules)($|[\\/])/.test(name));
     },
+    catchUp,
     close() {
-      clearTimeout(timer);
+      catchUp();
       for (const watcher of watchers.values()) watcher.close();
     },
   };
