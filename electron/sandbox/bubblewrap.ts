@@ -7,6 +7,12 @@ const SYSTEM_FILES = ['/etc/alternatives', '/etc/ld.so.cache', '/etc/localtime']
 const NETWORK_FILES = ['/etc/resolv.conf', '/etc/hosts', '/etc/nsswitch.conf', '/etc/ssl/certs', '/etc/pki/tls/certs'];
 const TMP_BYTES = 512 * 1024 * 1024;
 
+/**
+ * `--die-with-parent` holds only once the sandbox is built. Had the host died before, the command would run later,
+ * perhaps after a person had looked for its effect and chosen to retry. Writing to a dead host's pipe fails.
+ */
+const IF_HOST_LIVES = ['/bin/sh', '-c', 'echo >&3 && exec "$@" 3>&-', 'sandbox'];
+
 const APPARMOR_REMEDY =
   'AppArmor restricts user namespaces. Run: sudo apt-get install apparmor-profiles && ' +
   'sudo cp /usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/ && ' +
@@ -14,6 +20,7 @@ const APPARMOR_REMEDY =
 
 export const bubblewrap: Confinement = {
   name: 'bubblewrap',
+  pipes: 4,
   command: (request) => [
     'bwrap',
     ...['--unshare-all', '--unshare-user', '--disable-userns', '--die-with-parent', '--new-session'],
@@ -31,6 +38,7 @@ export const bubblewrap: Confinement = {
     // Set here rather than on bwrap itself, which a variable such as LD_PRELOAD would reach outside the sandbox.
     ...Object.entries({ ...request.env, HOME: '/tmp/home', TMPDIR: '/tmp' }).flatMap((pair) => ['--setenv', ...pair]),
     '--',
+    ...IF_HOST_LIVES,
     ...withMemoryLimit(request),
   ],
   remedy(complaint) {

@@ -65,7 +65,7 @@ async function startConfined(
     scratch = realpathSync(mkdtempSync(join(tmpdir(), 'repertoire-')));
     return scratch;
   });
-  const child = await start(command, request, { PATH: env.PATH });
+  const child = await start(command, request, { PATH: env.PATH }, confinement.pipes);
   // A leftover in the system's temporary folder is no reason to fail the run.
   return child.once('close', () => scratch && rm(scratch, { recursive: true, force: true }).catch(() => {}));
 }
@@ -74,8 +74,10 @@ async function start(
   [file = '', ...args]: string[],
   request: SandboxRequest,
   env: NodeJS.ProcessEnv,
+  pipes = 3,
 ): Promise<ChildProcess> {
-  const { cwd, stdio, signal } = request;
+  const { cwd, signal } = request;
+  const stdio = Array<'pipe'>(pipes).fill('pipe');
   // Forking a large process takes milliseconds.
   await ownTurn();
   signal?.throwIfAborted();

@@ -1,3 +1,4 @@
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -6,6 +7,7 @@ import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { tempFolder } from '#test/files';
 import { createSandbox } from '.';
+import { bubblewrap } from './bubblewrap';
 import { seatbeltProfile } from './seatbelt';
 
 const request = (script, options = {}) => ({
@@ -62,6 +64,17 @@ test('aborting ends descendants too', async () => {
   abort.abort();
   // The pipes close only when every process that holds them is gone.
   expect(await once(child, 'close')).toEqual([null, 'SIGKILL']);
+});
+
+test.runIf(process.platform === 'linux')('a command whose host has died before it starts does not run', async () => {
+  const folder = tempFolder();
+  const [file, ...args] = bubblewrap.command(request(': > ran', { cwd: folder, writable: [folder] }));
+  // The shell holds bubblewrap back until this end of the pipe is closed, as a death would close it.
+  const child = spawn('/bin/sh', ['-c', 'read -r _; exec "$@"', 'sh', file, ...args], { stdio: Array(4).fill('pipe') });
+  await once(child.stdio[3].destroy(), 'close');
+  child.stdin.end();
+  expect(await once(child, 'close')).not.toEqual([0, null]);
+  expect(existsSync(join(folder, 'ran'))).toBe(false);
 });
 
 test.runIf(process.platform === 'linux')('without bubblewrap nothing runs, unless the user consents', async () => {

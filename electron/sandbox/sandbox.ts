@@ -1,4 +1,4 @@
-import type { ChildProcess, StdioOptions } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
 import type { Check } from '#shared/contract/system';
 
 /** A process sees the system's programs and libraries, the paths named here, and an empty home. Nothing else. */
@@ -17,7 +17,6 @@ export interface SandboxRequest {
   memoryBytes?: number;
   /** macOS cannot tie descendants to the process as Linux does, so there this forbids starting any. */
   noSurvivors?: boolean;
-  stdio?: StdioOptions;
   /** Aborting ends the process and all its descendants. */
   signal?: AbortSignal;
   /** The user's explicit consent to run without a sandbox where the system has none. */
@@ -27,6 +26,8 @@ export interface SandboxRequest {
 /** One operating system's way to confine a process. */
 export interface Confinement {
   name: string;
+  /** How many pipes its command expects, the three standard ones included. */
+  pipes: number;
   /** The command that starts the request confined. `makeScratch` gives an empty folder that lasts as long as it. */
   command(request: SandboxRequest, makeScratch: () => string): string[];
   /** How to mend a probe that failed with this message. */

@@ -29,6 +29,7 @@ const READ = 'file-read* file-read-data';
 
 export const seatbelt: Confinement = {
   name: 'sandbox-exec',
+  pipes: 3,
   command(request, makeScratch) {
     const scratch = makeScratch();
     const { profile, paths } = seatbeltProfile({ ...request, writable: [...request.writable, scratch] });

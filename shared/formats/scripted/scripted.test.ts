@@ -53,10 +53,13 @@ test('a test file is named after its program', () => {
   expect(['a.oaf', 'a.yml', 'a.process.json'].map(testFileName)).toEqual(Array(3).fill('a.test.yaml'));
 });
 
-test('any text gives diagnostics rather than a crash', () => {
+test('any text gives diagnostics rather than a crash', async () => {
   const text = fc.string({ unit: fc.constantFrom('tests', ':', ' ', '\n', '- ', '{', '}', '[', '&a', '*a', '"', '%') });
-  fc.assert(
-    fc.property(text, (yaml) => void expect(testFileDiagnostics(source(yaml))[0].line).toBeGreaterThan(0)),
+  await fc.assert(
+    fc.asyncProperty(
+      text,
+      async (yaml) => void expect((await testFileDiagnostics(source(yaml)))[0].line).toBeGreaterThan(0),
+    ),
     { seed: 1 },
   );
 });
