@@ -8,6 +8,9 @@ import { bindCheckout, echoWorkflow, goTo, programRow } from './screens';
 const FREE_PORT = { REPERTOIRE_WEBHOOK_BIND: '127.0.0.1:0' };
 const TITLED = { type: 'object', properties: { title: { type: 'string' } }, required: ['title'] };
 
+const triggerRow = (page: Page, name: string) =>
+  page.getByRole('listbox', { name: 'Triggers' }).getByRole('option', { name });
+
 const history = (page: Page) => page.getByRole('region', { name: 'History' }).getByRole('listitem');
 
 async function choose(page: Page, action: string) {
@@ -65,7 +68,7 @@ test('a schedule is added from its program, previewed, tried, edited, paused and
   await dialog.getByRole('button', { name: 'Save' }).click();
   await expect(pane).toContainText('Every 3 hours');
   await pane.getByRole('switch', { name: 'Enabled' }).click();
-  await expect(page.getByRole('option', { name: 'greet' })).toContainText('Off');
+  await expect(triggerRow(page, 'greet')).toContainText('Off');
   await (await choose(page, 'Delete')).getByRole('button', { name: 'Delete' }).click();
   await expect(page.getByText('No triggers yet')).toBeVisible();
 });
@@ -124,7 +127,7 @@ test('a subscription runs with the grant that it was given, and says why when it
   await dialog.getByRole('combobox', { name: 'Working folder' }).fill(folder);
   await dialog.getByRole('checkbox', { name: 'Change files' }).press('Space');
   await dialog.getByRole('button', { name: 'Add trigger' }).click();
-  await expect(page.getByRole('option', { name: 'note' })).toContainText('When a run of greet finishes');
+  await expect(triggerRow(page, 'note')).toContainText('When a run of greet finishes');
 
   await app.cli(['run', 'greet']);
   await expect(history(page)).toHaveText([/Completed.*From greet/]);

@@ -1,4 +1,3 @@
-import { realpathSync, statSync } from 'node:fs';
 import type { Ability } from '#shared/abilities';
 import type { TemporalServer } from '#shared/contract/engines';
 import type { StartRequest } from '#shared/contract/runs';
@@ -9,7 +8,7 @@ import type { Catalog } from '../catalog';
 import { ownTurn } from '../event-loop';
 import type { Foundation } from '../foundation';
 import type { Models } from '../models';
-import { typedPath } from '../paths';
+import { existingFolder } from '../paths';
 import type { Remote } from '../temporal/remote';
 import { workersFolder } from '../temporal/server';
 import type { Tools } from '../tools';
@@ -60,8 +59,8 @@ type Deps = Foundation & {
 };
 
 export function realFolder(typed: string): string {
-  const path = typedPath(typed);
-  if (typed !== '' && statSync(path, { throwIfNoEntry: false })?.isDirectory()) return realpathSync(path);
+  const path = existingFolder(typed);
+  if (path) return path;
   throw new Failure('bad_workdir', `The working folder "${typed}" does not exist. Choose a folder that does.`);
 }
 

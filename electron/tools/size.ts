@@ -36,9 +36,3 @@ export async function readBounded(stream: AsyncIterable<Uint8Array>, what: strin
   }
   return Buffer.concat(chunks);
 }
-
-/** Cuts text for a reader who asked for no more than `maxChars`, and says so. */
-export function clip(text: string, maxChars: number): string {
-  if (text.length <= maxChars) return text;
-  return `${text.slice(0, maxChars).toWellFormed()}\n\n[Cut after ${maxChars} characters.]`;
-}

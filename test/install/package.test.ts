@@ -1,13 +1,4 @@
-import {
-  existsSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  symlinkSync,
-} from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { extractAll } from '@electron/asar';
@@ -27,7 +18,8 @@ const installed = join(project, 'node_modules/repertoire');
 // Packing builds, and that one build serves every test here.
 beforeAll(async () => {
   copyWorkingTree(checkout);
-  symlinkSync(realpathSync(join(ROOT, 'node_modules')), join(checkout, 'node_modules'));
+  // Through a link to ours, electron-builder would not find what SQLite depends on.
+  await execute(['npm', 'ci', '--ignore-scripts', ...NPM_FLAGS], checkout);
   await execute(['npm', 'pack', '--pack-destination', scratch], checkout);
   writeFiles(project, { 'package.json': '{"type": "module"}' });
   await execute(['npm', 'install', '--ignore-scripts', ...NPM_FLAGS, `../repertoire-${version}.tgz`], project);

@@ -1,6 +1,7 @@
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import type { Grouping, Verdict } from '#shared/contract/outcomes';
 import { addExamples } from '../help';
+import { parseTime } from '../parse-time';
 import type { Session } from '../session';
 import { comparisonReply, listReply, recordReply } from './outcomes/replies';
 import { parseCount } from './run-arguments';
@@ -9,12 +10,6 @@ import { parseCount } from './run-arguments';
 const VERDICTS: Verdict[] = ['positive', 'corrected', 'negative', 'inconclusive'];
 const GROUPINGS: Grouping[] = ['revision', 'model', 'step'];
 const DAY_MS = 86_400_000;
-
-function parseTime(text: string): number {
-  const time = /^\d{4}-\d\d-\d\d(T|$)/.test(text) ? Date.parse(text) : Number.NaN;
-  if (Number.isNaN(time)) throw new InvalidArgumentError('It must be an ISO 8601 time, such as 2027-03-14T09:30:00Z.');
-  return time;
-}
 
 function parseNumber(text: string): number {
   if (!/^\d+(\.\d+)?$/.test(text)) throw new InvalidArgumentError('It must be a number from 0.');

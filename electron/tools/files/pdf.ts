@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
+import { clip } from '#shared/agents/clip';
 import { Failure, messageOf } from '#shared/failure';
 import { defineTool, pathArgument, positive } from '../builtin';
-import { clip } from '../size';
 import { readBytes } from './contents';
 
 const MAX_PDF_BYTES = 64 * 2 ** 20;

@@ -1,10 +1,10 @@
 import { MIMEType } from 'node:util';
 import { z } from 'zod';
+import { clip } from '#shared/agents/clip';
 import { Failure, isFailure, messageOf } from '#shared/failure';
 import { defineTool, positive, seconds } from '../builtin';
 import { pdfText } from '../files/pdf';
 import { withinTime } from '../profile/enforce';
-import { clip } from '../size';
 import { consentFor, type Download, download, webUrl } from './download';
 
 const TEXTUAL = /^text\/|json$|xml$|javascript$|yaml$|toml$/;

@@ -48,7 +48,7 @@ describe('web_fetch', () => {
     const { call } = toolBench();
     expect(await call('web_fetch', { url: origin })).toBe(`# Café\n\nSee [the **docs**](<${origin}/d>)`);
     expect(await call('web_fetch', { url: origin, format: 'text' })).toBe('Café\n\nSee the docs');
-    expect(await call('web_fetch', { url: origin, format: 'html', max_chars: 7 })).toMatch(/^<title>\n\n\[Cut/);
+    expect(await call('web_fetch', { url: origin, format: 'html', max_chars: 7 })).toMatch(/^<title>\n\[\d+ more/);
   });
 
   test('a PDF is read, and other binary data is refused', async () => {

@@ -4,7 +4,6 @@ import { readBytes } from '../../input-file';
 
 const SECONDS_IN = { s: 1, m: 60, h: 3600, d: 86_400 };
 const WEEKDAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'];
-const RFC_3339 = /^(\d{4}-\d\d-\d\d)T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$/;
 
 /** The argument itself, or the file that follows an @. */
 export const bytesOf = async (text: string): Promise<Uint8Array> =>
@@ -19,13 +18,6 @@ export function parseDuration(text: string): number {
   const [, amount, unit] = /^(\d{1,9})([smhd])$/.exec(text) ?? [];
   if (amount) return Number(amount) * SECONDS_IN[unit as keyof typeof SECONDS_IN];
   throw new InvalidArgumentError('Write a number and s, m, h or d, such as 15m.');
-}
-
-export function parseTime(text: string): number {
-  const [time, day] = [Date.parse(text), RFC_3339.exec(text)?.[1]];
-  // The parser rolls 30 February over into March.
-  if (day && !Number.isNaN(time) && new Date(day).toISOString().startsWith(day)) return time;
-  throw new InvalidArgumentError('Write a real date and time with its offset, such as 2027-01-31T09:00:00Z.');
 }
 
 /** Such as `mon-fri`, `sat,sun` or `1,3,5`. */

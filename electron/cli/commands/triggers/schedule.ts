@@ -1,7 +1,8 @@
 import { type Command, Option } from 'commander';
 import type { ScheduleRule, Timing } from '#shared/contract/triggers';
+import { parseTime } from '../../parse-time';
 import type { Session } from '../../session';
-import { parseDuration, parseTime, parseWeekdays, parseWhole } from './arguments';
+import { parseDuration, parseWeekdays, parseWhole } from './arguments';
 import { addGroup } from './common';
 import { localTime, queuedReply, tickReply } from './replies';
 
