@@ -160,3 +160,16 @@ test('a graph that is too large to draw is a list that can be searched', async (
   await graph.getByRole('searchbox').fill('agent1998');
   await expect(graph).toContainText(/Agent1998.*Agent1999/);
 });
+
+test('a long value opens on its beginning, and shows the rest on request', async ({ app }) => {
+  const value = [...Array(10_000).keys(), 'the last item'];
+  await bindCheckout(app, echoWorkflow('lengthy', undefined, [{ id: 'numbers', type: 'emit', value }]));
+  await app.cli(['run', 'lengthy']);
+  const page = await app.open();
+  await openLatestRun(page, 'lengthy');
+  const result = region(page, 'Result');
+  await expect(result).toContainText('1000,');
+  await expect(result).not.toContainText('the last item');
+  await button(result, 'Show more').click();
+  await expect(result).toContainText('the last item');
+});

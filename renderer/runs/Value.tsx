@@ -1,10 +1,13 @@
 import { clsx } from 'clsx';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { asText, isJsonObject, type Json } from '#shared/json';
+import { Button } from '../ui/Button';
 import { Code } from '../ui/Code';
 import { CopyButton, SaveButton } from '../ui/CopyButton';
 import { Markdown } from '../ui/Markdown';
 
+/** Laying out more than this would be most of the time that a run takes to open. */
+const FIRST_SHOWN_CHARACTERS = 20_000;
 const MOST_SHOWN_CHARACTERS = 200_000;
 const MOST_LISTED_MEMBERS = 50;
 const MOST_LISTED_LEVELS = 3;
@@ -14,12 +17,22 @@ const asDocument = (value: Json): string => (typeof value === 'string' ? value :
 
 /** A value exactly as it is: text as text, anything else as JSON. */
 export function RawValue({ value }: { value: Json }): ReactNode {
+  const [most, setMost] = useState(FIRST_SHOWN_CHARACTERS);
   const text = asDocument(value);
-  const shown =
-    text.length > MOST_SHOWN_CHARACTERS
-      ? `${text.slice(0, MOST_SHOWN_CHARACTERS)}\n… copy or save it for the rest`
-      : text;
-  return <Code text={shown} language={typeof value === 'string' ? undefined : 'json'} wrap className="max-h-72" />;
+  const isCut = text.length > most;
+  const canShowMore = isCut && most < MOST_SHOWN_CHARACTERS;
+  const ending = canShowMore ? '…' : '\n… copy or save it for the rest';
+  const shown = isCut ? text.slice(0, most) + ending : text;
+  return (
+    <>
+      <Code text={shown} language={typeof value === 'string' ? undefined : 'json'} wrap className="max-h-72" />
+      {canShowMore && (
+        <Button size="sm" className="mt-1.5" onClick={() => setMost(MOST_SHOWN_CHARACTERS)}>
+          Show more
+        </Button>
+      )}
+    </>
+  );
 }
 
 type ValueProps = {
