@@ -18,15 +18,10 @@ export function canonicalJson(value: Json): string {
   return `{${members.join(',')}}`;
 }
 
-/** Whether containers nest more than `limit` deep. Iterative, so it is safe to call before any recursive walk. */
+/** Whether containers nest more than `limit` deep. It looks no deeper, so it is safe to call before any other walk. */
 export function nestsDeeperThan(value: Json, limit: number): boolean {
-  let level: Json[] = [value];
-  for (let depth = 0; ; depth++) {
-    const containers = level.filter((item) => typeof item === 'object' && item !== null);
-    if (containers.length === 0) return false;
-    if (depth === limit) return true;
-    level = containers.flatMap((container) => Object.values(container));
-  }
+  if (typeof value !== 'object' || value === null) return false;
+  return limit === 0 || Object.values(value).some((member) => nestsDeeperThan(member, limit - 1));
 }
 
 /** The keys of an RFC 6901 pointer such as `/steps/0`. */

@@ -83,11 +83,14 @@ ${steps.join('')}`;
 
 /** From a click in the list of runs until the last step shows, in a page that has never seen the run. */
 async function opening({ complete }: App, page: Page, request: StartRequest): Promise<Contender> {
-  const { id, stepCount } = await complete(request);
+  const { stepCount } = await complete(request);
   return async () => {
     await goTo(page, 'Runs');
     await page.reload({ waitUntil: 'networkidle' });
-    const row = page.getByRole('list', { name: 'Runs' }).getByText(id);
+    const row = page
+      .getByRole('list', { name: 'Runs' })
+      .getByText(`${stepCount.toLocaleString('en')} steps`)
+      .first();
     await page.waitForTimeout(PAUSE_MS);
     return toPaint(page, () => row.click(), `[aria-label="Timeline"] [aria-posinset="${stepCount}"] [title]`);
   };

@@ -6,8 +6,15 @@ export function knownSecrets({ db, events }: Pick<Foundation, 'db' | 'events'>, 
   events.subscribe((event) => {
     if (event.kind === 'changed' && event.topic !== 'runs') known = undefined;
   });
+  // Asking takes a lock, and one call redacts several values in one go.
+  let latest: number | undefined;
+  function currentVersion(): number {
+    if (latest === undefined) queueMicrotask(() => (latest = undefined));
+    latest ??= db.dataVersion();
+    return latest;
+  }
   return () => {
-    const dataVersion = db.dataVersion();
+    const dataVersion = currentVersion();
     if (known?.dataVersion !== dataVersion) known = { dataVersion, secrets: read() };
     return known.secrets;
   };

@@ -74,8 +74,10 @@ export async function commitChanges(changes: Change[]): Promise<void> {
   }
 }
 
-/** In place even for a new file, since a rename would replace what another writer had appended meanwhile. */
-/** Only the flush waits for the disk. Sending the other calls to a thread would cost more than making them. */
+/**
+ * In place even for a new file, since a rename would replace what another writer had appended meanwhile. Only the
+ * flush waits for the disk: sending the other calls to a thread would cost more than making them.
+ */
 export async function appendDurably(path: string, content: string): Promise<void> {
   const before = statSync(path, { throwIfNoEntry: false });
   if (before) requireRegular(path, before);

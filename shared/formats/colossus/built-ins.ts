@@ -4,7 +4,7 @@ import { asText, type Json, type JsonObject } from '../../json';
 import type { ToolName } from '../../tools/declarations';
 
 /** One of Colossus's own tools, as a single call to a tool in the registry. */
-export interface BuiltIn {
+interface BuiltIn {
   description: string;
   required: Record<string, JsonObject>;
   optional?: Record<string, JsonObject>;
@@ -61,6 +61,11 @@ const fetchPage: BuiltIn = {
   target: 'web_fetch',
   translate: ({ url }) => ({ url }),
 };
+
+function withParameters(builtIn: BuiltIn): BuiltIn & { parameters: JsonObject } {
+  const [properties, required] = [{ ...builtIn.required, ...builtIn.optional }, Object.keys(builtIn.required)];
+  return { ...builtIn, parameters: { type: 'object', properties, required, additionalProperties: false } };
+}
 
 export const BUILT_INS = new Map(
   Object.entries<BuiltIn>({
@@ -188,7 +193,7 @@ export const BUILT_INS = new Map(
       target: 'mcp_call',
       translate: (args) => args,
     },
-  }),
+  }).map(([name, builtIn]) => [name, withParameters(builtIn)]),
 );
 
 function checklistItem({ title, description, status = 'pending' }: JsonObject): string {

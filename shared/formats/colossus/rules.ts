@@ -7,7 +7,7 @@ import { BUILT_INS } from './built-ins';
 import { parseCondition } from './condition';
 import type { StepOf, Workflow } from './definition';
 import { modelOf, type WrittenStep, writtenSteps } from './steps';
-import { isTool, parametersOf } from './tools';
+import { isTool } from './tools';
 
 /** Capabilities that name a kind of action rather than a tool. */
 const ACTION = /^(workflow|agent|provider)\./;
@@ -80,7 +80,7 @@ function toolProblems({ tool, arguments: args }: StepOf<'tool'>, path: Path, cap
   if (!isTool(tool)) problems.push(unknownTool(tool, [...path, 'tool'], 'so this step will fail'));
 
   const builtIn = BUILT_INS.get(tool);
-  const issues = builtIn && references(args, []).length === 0 ? schemaIssues(parametersOf(builtIn), args) : [];
+  const issues = builtIn && references(args, []).length === 0 ? schemaIssues(builtIn.parameters, args) : [];
   for (const issue of issues) {
     const message = `${tool} will refuse these arguments. ${describeIssues([issue])}`;
     problems.push(warning([...path, 'arguments', ...issue.path], 'invalid-arguments', message));

@@ -1,11 +1,11 @@
 import type { Ability } from '../../abilities';
 import type { AgentTool } from '../../agents';
 import { Failure } from '../../failure';
-import { isJsonObject, type Json, type JsonObject } from '../../json';
+import { isJsonObject, type Json } from '../../json';
 import type { Place, RunContext } from '../../run-context';
 import { describeIssues, schemaIssues } from '../../schema';
 import { toolDeclaration } from '../../tools/declarations';
-import { BUILT_INS, type BuiltIn } from './built-ins';
+import { BUILT_INS } from './built-ins';
 
 /** A model is reached through an agent step, never as a tool. */
 const isRegistryTool = (name: string): boolean => name !== 'model_request' && toolDeclaration(name) !== undefined;
@@ -14,11 +14,6 @@ export const isTool = (name: string): boolean => BUILT_INS.has(name) || isRegist
 
 export const toolAbility = (name: string): Ability | null | undefined =>
   isTool(name) ? toolDeclaration(BUILT_INS.get(name)?.target ?? name)?.ability : undefined;
-
-export function parametersOf({ required, optional }: BuiltIn): JsonObject {
-  const properties = { ...required, ...optional };
-  return { type: 'object', properties, required: Object.keys(required), additionalProperties: false };
-}
 
 export async function callTool(
   context: RunContext,
@@ -30,7 +25,7 @@ export async function callTool(
   const builtIn = BUILT_INS.get(tool);
   if (!builtIn) return context.effect(place, { tool, args, idempotencyKey });
 
-  const issues = schemaIssues(parametersOf(builtIn), args);
+  const issues = schemaIssues(builtIn.parameters, args);
   if (issues.length > 0) throw new Failure('invalid_arguments', `Bad arguments for ${tool}. ${describeIssues(issues)}`);
   const given = Object.entries(builtIn.translate(args)).filter(
     (entry): entry is [string, Json] => entry[1] !== undefined,
@@ -48,7 +43,7 @@ export function agentTools(context: RunContext, capabilities: string[]): (string
       // Providers refuse a dot in a tool's name.
       name: tool.replace('.', '_'),
       description: builtIn.description,
-      parameters: parametersOf(builtIn),
+      parameters: builtIn.parameters,
       call: (place, args) => callTool(context, { ...place, label: tool }, { tool, args }),
     };
   });

@@ -9,8 +9,11 @@ type Size = { bytes: number; depth: number };
 // Measuring each container once finds that out without ever writing the text.
 const measured = new WeakMap<object, Size>();
 
+/** Most keys and values are ASCII, and encoding them would be most of the work. */
+const bytesOf = (json: string): number => (/\P{ASCII}/u.test(json) ? encodeText(json).length : json.length);
+
 function measure(value: Json): Size {
-  if (typeof value !== 'object' || value === null) return { bytes: encodeText(JSON.stringify(value)).length, depth: 0 };
+  if (typeof value !== 'object' || value === null) return { bytes: bytesOf(JSON.stringify(value)), depth: 0 };
   const known = measured.get(value);
   if (known) return known;
   const size = { bytes: 1, depth: 1 };
