@@ -2,16 +2,13 @@ import { findChromium, installNodePackages, run } from '../scripts/setup.mjs';
 
 installNodePackages();
 run(process.execPath, 'scripts/build.mjs');
-const { build } = await import('esbuild');
+const { build } = await import('rolldown');
 await build({
-  entryPoints: { main: 'bench/main.ts', probe: 'bench/support/probe.ts' },
-  outdir: 'bench/out',
-  bundle: true,
-  splitting: true,
-  packages: 'external',
+  input: { main: 'bench/main.ts', probe: 'bench/support/probe.ts' },
+  // Packages, which are neither paths nor the project's own `#` imports.
+  external: (id, _importer, isResolved) => !isResolved && /^[@a-z]/.test(id),
   platform: 'node',
-  format: 'esm',
-  logLevel: 'warning',
+  output: { dir: 'bench/out', cleanDir: true },
 });
 process.env.CHROMIUM_PATH = findChromium() ?? '';
 run(process.execPath, 'bench/out/main.js', ...process.argv.slice(2));

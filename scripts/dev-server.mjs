@@ -4,7 +4,7 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { resolve } from 'node:path';
 import { createInterface } from 'node:readline';
-import { context } from 'esbuild';
+import { watch } from 'rolldown';
 import { createServer } from 'vite';
 import { buildHost, HOST_BUNDLE } from './build-host.mjs';
 
@@ -18,7 +18,7 @@ let vite;
 
 async function restartHost() {
   await stopHost();
-  const host = spawn(process.execPath, ['out/repertoire.js', 'serve', '--json', '--port', address?.port ?? '0'], {
+  const host = spawn(process.execPath, ['out/repertoire.cjs', 'serve', '--json', '--port', address?.port ?? '0'], {
     env: { ...process.env, REPERTOIRE_HOME: home },
     stdio: ['ignore', 'pipe', 'inherit'],
   });
@@ -41,11 +41,11 @@ async function startVite() {
 }
 
 await buildHost();
-const restart = {
-  name: 'restart',
-  setup: (build) => build.onEnd(({ errors }) => (errors.length ? null : restartHost())),
-};
-await (await context({ ...HOST_BUNDLE, plugins: [...HOST_BUNDLE.plugins, restart] })).watch();
+watch(HOST_BUNDLE).on('event', async ({ code, error, result }) => {
+  await result?.close();
+  if (code === 'ERROR') console.error(error.message);
+  if (code === 'BUNDLE_END') await restartHost();
+});
 
 process.on('exit', () => stopHost());
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit());

@@ -2,5 +2,5 @@
 import { existsSync } from 'node:fs';
 import { installNodePackages, run } from './setup.mjs';
 
-if (!existsSync('node_modules/esbuild')) installNodePackages();
+if (!existsSync('node_modules/rolldown')) installNodePackages();
 run(process.execPath, 'scripts/build.mjs');

@@ -12,10 +12,10 @@ node scripts/prepare.mjs
 before=$(cat "$last_seen" 2>/dev/null || true)
 if [[ -n $before && ! -d $before ]]; then
   # It may have been unbound since, and is then bound afresh below.
-  node out/repertoire.js sources relocate "$before" "$checkout" || true
+  node out/repertoire.cjs sources relocate "$before" "$checkout" || true
 fi
-node out/repertoire.js sources bind "$checkout"
+node out/repertoire.cjs sources bind "$checkout"
 mkdir -p "$(dirname "$last_seen")"
 printf '%s\n' "$checkout" >"$last_seen"
 
-exec node out/repertoire.js app --replace
+exec node out/repertoire.cjs app --replace

@@ -13,4 +13,4 @@ if (!existsSync('node_modules/electron/path.txt')) {
 }
 console.log('Building…');
 run(process.execPath, 'scripts/build.mjs');
-run(process.execPath, 'out/repertoire.js', ...process.argv.slice(2));
+run(process.execPath, 'out/repertoire.cjs', ...process.argv.slice(2));

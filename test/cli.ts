@@ -12,7 +12,7 @@ export interface CliOptions {
 
 /** Starts the built command as a real process. */
 export function spawnCli(args: string[], { home, cwd, env }: CliOptions) {
-  return spawn(process.execPath, [join(ROOT, 'out/repertoire.js'), ...args], {
+  return spawn(process.execPath, [join(ROOT, 'out/repertoire.cjs'), ...args], {
     cwd,
     env: { ...CLEAN_ENV, ...env, REPERTOIRE_HOME: home },
   });

@@ -10,7 +10,7 @@ const RELAY = 'import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn
 
 /** The built command on a real pseudo-terminal. */
 export function onTerminal(args: string[], { home, cwd, env }: CliOptions) {
-  const child = spawn('python3', ['-c', RELAY, process.execPath, join(ROOT, 'out/repertoire.js'), ...args], {
+  const child = spawn('python3', ['-c', RELAY, process.execPath, join(ROOT, 'out/repertoire.cjs'), ...args], {
     cwd,
     env: { ...CLEAN_ENV, ...env, REPERTOIRE_HOME: home },
   });

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { resolve } from 'node:path';
 import { promisify } from 'node:util';
 
-export const CLI = resolve('out/repertoire.js');
+export const CLI = resolve('out/repertoire.cjs');
 
 /** None of the user's keys or settings, so that nothing can reach a real provider. */
 export const ENVIRONMENT: NodeJS.ProcessEnv = { PATH: process.env.PATH, HOME: process.env.HOME, LANG: 'C.UTF-8' };

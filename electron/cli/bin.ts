@@ -8,4 +8,4 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
 });
 
-await main(dirname(dirname(fileURLToPath(import.meta.url))), process.argv.slice(2));
+void main(dirname(dirname(fileURLToPath(import.meta.url))), process.argv.slice(2));

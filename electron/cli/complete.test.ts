@@ -74,7 +74,10 @@ test.each(Object.keys(SHELLS))('%s completes commands, options, programs, run id
   await host.sources.bindFolder({
     path: tempFolder({ 'a.process.json': processFile([stage.wait('nap', 1)], { processId: awkward }) }),
   });
-  const cwd = tempFolder({ repertoire: `#!/bin/sh\nexec node '${ROOT}/out/repertoire.js' "$@"\n`, 'my notes.oaf': '' });
+  const cwd = tempFolder({
+    repertoire: `#!/bin/sh\nexec node '${ROOT}/out/repertoire.cjs' "$@"\n`,
+    'my notes.oaf': '',
+  });
   chmodSync(join(cwd, 'repertoire'), 0o755);
   const env = {
     ...CLEAN_ENV,

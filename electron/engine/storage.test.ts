@@ -60,7 +60,7 @@ test('a disk that fills up fails the command loudly, corrupts nothing, and the r
   const variables = {
     REPERTOIRE_HOME: home,
     NODE: process.execPath,
-    CLI: join(ROOT, 'out/repertoire.js'),
+    CLI: join(ROOT, 'out/repertoire.cjs'),
     PROGRAM: path,
   };
   const { stdout } = spawnSync('bwrap', [...mounts, 'bash', '-c', script], {

@@ -11,7 +11,7 @@ import { tempFolder } from '#test/files';
 import { colossusFile, step } from '#test/workflows';
 
 // The built file, since the library finds its resources from where it lies.
-const LIBRARY = pathToFileURL(join(ROOT, 'out/library.js')).href;
+const LIBRARY = pathToFileURL(join(ROOT, 'out/library.cjs')).href;
 const { validate, compileOaf, createHost, Failure } = await import(LIBRARY);
 const starter = (path) => join(ROOT, 'resources/starters', path);
 

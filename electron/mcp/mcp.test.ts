@@ -29,7 +29,7 @@ async function connect({ files = {}, args = [], root = undefined, cwd = tempFold
   const client = new Client({ name: 'test', version: '1' }, { capabilities: root ? { roots: {} } : {} });
   if (root) client.setRequestHandler(ListRootsRequestSchema, () => ({ roots: [{ uri: pathToFileURL(root).href }] }));
   const env = { ...CLEAN_ENV, REPERTOIRE_HOME: host.home };
-  const command = [join(ROOT, 'out/repertoire.js'), 'mcp', ...args];
+  const command = [join(ROOT, 'out/repertoire.cjs'), 'mcp', ...args];
   await client.connect(new StdioClientTransport({ command: process.execPath, args: command, env, cwd }));
   onTestFinished(() => client.close());
   return {

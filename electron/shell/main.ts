@@ -25,7 +25,6 @@ if (app.requestSingleInstanceLock()) {
   registerPageScheme();
   // Windows shows notifications only for the id of the installer's shortcut, which is the builder's appId.
   if (process.platform === 'win32') app.setAppUserModelId('app.repertoire.desktop');
-  // Not awaited: Electron becomes ready only after this module has finished loading.
   app.whenReady().then(start).catch(giveUp);
 } else {
   app.quit();

@@ -16,7 +16,7 @@ const PLACEHOLDERS = {
 
 /** A reader's terminal: `repertoire` is on PATH, and the folder and variables last from one command to the next. */
 export function openShell(folder: string, variables: NodeJS.ProcessEnv) {
-  const bin = tempFolder({ repertoire: `#!/bin/sh\nexec "${process.execPath}" "${ROOT}out/repertoire.js" "$@"\n` });
+  const bin = tempFolder({ repertoire: `#!/bin/sh\nexec "${process.execPath}" "${ROOT}out/repertoire.cjs" "$@"\n` });
   chmodSync(join(bin, 'repertoire'), 0o755);
   let env: NodeJS.ProcessEnv = { ...CLEAN_ENV, ...variables, PATH: bin + delimiter + CLEAN_ENV.PATH, PWD: folder };
   const copied = new Map<string, string>();

@@ -90,7 +90,7 @@ test('the packed app has hardened fuses, keeps its resources outside the archive
   expect(resources.filter((file) => !existsSync(join(`${root}.unpacked`, file)))).toEqual([]);
   const { main } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
   expect([main, 'out/shell/preload.cjs'].filter((file) => !existsSync(join(root, file)))).toEqual([]);
-  await expectWorkingInstallation(process.execPath, join(root, 'out/repertoire.js'));
+  await expectWorkingInstallation(process.execPath, join(root, 'out/repertoire.cjs'));
 });
 
 test('refreshing a checkout that has moved rebuilds it, moves its binding, and replaces the open app', {
