@@ -44,13 +44,10 @@ async function manyAtOnce({ client, complete, until, probe }: App): Promise<Resu
   });
   await started;
   const { longestStallMs } = await probe('report');
+  const completed = finished.slice(0, AT_ONCE).filter(({ status }) => status === 'completed').length;
+  const work = '200 runs at once, half in Python';
   return [
-    under(
-      '200 runs at once, half in Python: not completed',
-      finished.filter(({ status }) => status !== 'completed').length,
-      1,
-      'run',
-    ),
+    { work, ours: `${completed} completed`, beside: '', ratio: '', target: 'all', met: completed === AT_ONCE },
     under('The slowest listing of runs meanwhile', slowest, 1000, 'ms'),
     under('The longest stall meanwhile', longestStallMs, 50, 'ms'),
   ];
