@@ -68,3 +68,9 @@ export async function installSandbox() {
 export function findChromium() {
   return process.env.CHROMIUM_PATH || findOnPath('chromium', 'google-chrome', 'chromium-browser');
 }
+
+export async function installChromium() {
+  if (findChromium()) return;
+  if (process.platform === 'linux') await installSystemPackage('chromium', 'for the browser tests');
+  else run('npx', 'playwright', 'install', 'chromium');
+}

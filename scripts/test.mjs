@@ -1,11 +1,15 @@
-import { findChromium, findOnPath, installNodePackages, installSandbox, installSystemPackage, run } from './setup.mjs';
+import {
+  findOnPath,
+  installChromium,
+  installNodePackages,
+  installSandbox,
+  installSystemPackage,
+  run,
+} from './setup.mjs';
 
 installNodePackages();
 await installSandbox();
-if (!findChromium()) {
-  if (process.platform === 'linux') await installSystemPackage('chromium', 'for the browser tests');
-  else run('npx', 'playwright', 'install', 'chromium');
-}
+await installChromium();
 for (const shell of ['zsh', 'fish']) {
   if (!findOnPath(shell)) await installSystemPackage(shell, 'to test completion in it');
 }
