@@ -1,5 +1,3 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { Failure } from '#shared/failure';
 import { analyze } from '#shared/formats/oaf/analyze';
 import { toDot } from '#shared/formats/oaf/export/dot';
@@ -8,6 +6,7 @@ import { toLangGraph } from '#shared/formats/oaf/export/langgraph';
 import type { JsonObject } from '#shared/json';
 import { encodeText } from '#shared/text';
 import { diagnosticLine } from '../catalog/check';
+import { readLangGraphRuntime } from '../python/langgraph-runtime';
 import type { compileOaf } from './api';
 
 export function createCompiler(resources: string): typeof compileOaf {
@@ -22,7 +21,7 @@ export function createCompiler(resources: string): typeof compileOaf {
       case 'dot':
         return toDot(workflow);
       case 'langgraph':
-        return toLangGraph(workflow, readFileSync(join(resources, 'langgraph/runtime.py'), 'utf8'));
+        return toLangGraph(workflow, readLangGraphRuntime(resources));
       default:
         throw new Failure('usage', `There is no target "${target}". The targets are ir, langgraph and dot.`);
     }

@@ -1,10 +1,10 @@
-import { readFile } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { type Analysis, readWorkflow } from '#shared/formats/oaf/analyze';
 import type { Workflow } from '#shared/formats/oaf/syntax/tree';
 import type { JsonObject } from '#shared/json';
 import { LIMITS } from '#shared/limits';
 import type { Installation } from '../../../installation';
+import { readLangGraphRuntime } from '../../../python/langgraph-runtime';
 import { readJson, readUpTo } from '../../input-file';
 
 export async function readSource(path: string): Promise<Analysis> {
@@ -28,5 +28,5 @@ export async function exportScript(
   input: JsonObject,
 ): Promise<string> {
   const { toLangGraph } = await import('#shared/formats/oaf/export/langgraph');
-  return toLangGraph(workflow, await readFile(join(resources, 'langgraph/runtime.py'), 'utf8'), input);
+  return toLangGraph(workflow, readLangGraphRuntime(resources), input);
 }

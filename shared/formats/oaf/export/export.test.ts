@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { readLangGraphRuntime } from '#host/python/langgraph-runtime';
 import { chain, conditions, sketch, validSources, validWorkflow } from '#test/oaf';
 import { isFailure } from '../../../failure';
 import type { Json } from '../../../json';
@@ -14,7 +15,7 @@ import { toDot } from './dot';
 import { printIr, toIr } from './ir';
 import { toLangGraph } from './langgraph';
 
-const RUNTIME = readFileSync(new URL('../../../../resources/langgraph/runtime.py', import.meta.url), 'utf8');
+const RUNTIME = readLangGraphRuntime(fileURLToPath(new URL('../../../../resources', import.meta.url)));
 
 const EVALUATE = `
 import json, sys, types, warnings

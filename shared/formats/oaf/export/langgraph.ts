@@ -20,7 +20,7 @@ const RESERVED = /^(__|checkpoint_|configurable$)/;
 type Names = { node(agent: string): string; suffix(agent: string): string };
 
 /**
- * One self-contained script: `runtime` (resources/langgraph/runtime.py), then the workflow. Text from the source
+ * One self-contained script: `runtime` (from resources/langgraph/runtime), then the workflow. Text from the source
  * reaches it only as escaped literals.
  */
 export function toLangGraph(workflow: Workflow, runtime: string, input: JsonObject = {}): string {
