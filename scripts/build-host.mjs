@@ -40,7 +40,7 @@ export const HOST_BUNDLE = {
 /** One script that needs no other, since a thread is started from its text. */
 const VALIDATOR_BUNDLE = {
   ...FOR_NODE,
-  input: 'electron/validator/entry.ts',
+  input: 'electron/formats/validator/entry.ts',
   output: { ...COMMON_JS, file: 'out/validator.cjs', codeSplitting: false },
 };
 
@@ -51,7 +51,7 @@ const PRELOAD_BUNDLE = {
   output: { ...COMMON_JS, file: 'out/shell/preload.cjs' },
 };
 
-const SANDBOX_GLOBALS = resolve('electron/temporal/workflow/globals.ts');
+const SANDBOX_GLOBALS = resolve('electron/runs/temporal/workflow/globals.ts');
 const MISSING_GLOBALS = ['setImmediate', 'structuredClone', 'Buffer', 'AbortSignal'];
 
 /** What a format loads lazily is its validator, which a worker runs outside the sandbox. */
@@ -63,7 +63,7 @@ const withoutLazyModules = {
 
 /** The drivers and the engine's calls, for Temporal's sandbox. A worker links this with its own copy of the SDK. */
 const WORKFLOW_BUNDLE = {
-  input: 'electron/temporal/workflow/index.ts',
+  input: 'electron/runs/temporal/workflow/index.ts',
   external: [/^@temporalio\//],
   transform: { inject: Object.fromEntries(MISSING_GLOBALS.map((name) => [name, [SANDBOX_GLOBALS, name]])) },
   resolve: { alias: { 'node:crypto': SANDBOX_GLOBALS } },

@@ -1,3 +1,5 @@
+import { isInteger, parse, stringify } from 'lossless-json';
+
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
 export type JsonSchema = JsonObject | boolean;
@@ -44,4 +46,21 @@ export function valueAt(root: Json, pointer: string): Json | undefined {
 /** Text stays as it is; any other value becomes JSON text. */
 export function asText(value: Json): string {
   return typeof value === 'string' ? value : JSON.stringify(value);
+}
+
+/** `JSON.parse`, but an integer that a number cannot hold comes back as a bigint. */
+export function parseJson<Value = Json>(text: string): Value {
+  if (!/\d{16}/.test(text)) return JSON.parse(text);
+  return parse(text, null, (digits) =>
+    isInteger(digits) && !Number.isSafeInteger(Number(digits)) ? BigInt(digits) : Number(digits),
+  ) as Value;
+}
+
+/** `JSON.stringify`, but a bigint is written as its digits. */
+export function stringifyJson(value: unknown, indent?: number): string {
+  try {
+    return JSON.stringify(value, null, indent);
+  } catch {
+    return stringify(value, null, indent) as string;
+  }
 }

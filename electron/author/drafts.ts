@@ -2,17 +2,17 @@ import type { GateEvent } from '#shared/contract/authoring';
 import { Failure } from '#shared/failure';
 import { encodeText } from '#shared/text';
 import type { ProgramDraft, PublishedSource } from '#shared/tools/catalog-calls';
+import { contentDigest } from '../base/digest';
 import type { Catalog } from '../catalog';
-import { checkProgram, diagnosticLine, requireValid } from '../catalog/check';
-import { contentDigest } from '../catalog/digest';
-import { fileText } from '../catalog/file-text';
-import { type Publication, publicationsOf } from '../catalog/publications';
-import type { Draft } from '../catalog/read';
-import { loadSnapshot } from '../catalog/snapshot-store';
+import { type Publication, publicationsOf } from '../catalog/published/publications';
+import { checkProgram, diagnosticLine, requireValid } from '../catalog/reading/check';
+import { fileText } from '../catalog/reading/file-text';
+import type { Draft } from '../catalog/reading/read';
 import type { Formats } from '../formats';
 import type { Foundation } from '../foundation';
 import type { Authoring } from '../publish';
 import { changesBetween } from '../publish/changes';
+import { loadSnapshot } from '../store/snapshots';
 
 export type DraftDeps = Pick<Foundation, 'db'> & { formats: Formats; catalog: Catalog; authoring: Authoring };
 

@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import { type JsonObject, valueAt } from '#shared/json';
-import { pinOf } from '../catalog/freeze';
-import type { Runs } from '../engine';
-import { readRun } from '../engine/store/runs';
-import { loadSnapshot } from '../engine/store/snapshots';
+import { pinOf } from '../catalog/pinning/freeze';
 import type { Foundation } from '../foundation';
+import type { Runs } from '../runs';
+import { readRun } from '../runs/store/runs';
+import { loadSnapshot } from '../runs/store/snapshots';
 
 const REPORTED_STEPS = 1000;
 

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Failure } from '#shared/failure';
 import type { Json } from '#shared/json';
 import type { CatalogTool } from '#shared/tools/catalog-calls';
-import type { Runs } from '../engine';
+import type { Runs } from '../runs';
 import type { PreparedCall, Tool, ToolScope } from '../tools/tool';
 import { type DraftDeps, draftDiff, publishDraft, sourceOf, testDraft, validateDraft } from './drafts';
 import { resumeRun } from './resume';

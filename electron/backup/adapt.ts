@@ -1,6 +1,6 @@
 import { sep } from 'node:path';
 import type { FailureRecord } from '#shared/failure';
-import { interrupt } from '../engine/store/leases';
+import { interrupt } from '../runs/store/leases';
 import type { Database } from '../store/database';
 import { holdTriggers } from '../triggers/manage';
 import { FOLDERS } from './archive';

@@ -11,7 +11,7 @@ import { MOCK_KEY } from '#test/mock-provider';
 import { hostWithModel } from '#test/mock-provider-fixture';
 import { triggerHost } from '#test/triggers';
 import { processFile, register, stage } from '#test/workflows';
-import { repositoriesFolder, repositoryOf } from '../catalog/publications';
+import { repositoriesFolder, repositoryOf } from '../catalog/published/publications';
 import { openDatabase } from '../store/database';
 import { headlessPlatform } from '../system/headless-platform';
 import { openServers } from '../tools/mcp/servers';

@@ -6,9 +6,9 @@ import { create } from 'tar';
 import type { Backup } from '#shared/contract/system';
 import { Failure, isFailure, messageOf } from '#shared/failure';
 import { version } from '../../package.json';
+import { isWithin, typedPath } from '../base/paths';
+import { withPublishLock } from '../catalog/published/commit';
 import type { Foundation } from '../foundation';
-import { isWithin, typedPath } from '../paths';
-import { withPublishLock } from '../publish/commit';
 import { copyDatabase } from '../store/whole-file';
 import { DATABASE, FOLDERS, LAYOUT, MANIFEST, type Manifest, timestamp } from './archive';
 

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, renameS
 import { join, posix } from 'node:path';
 import { extract } from 'tar';
 import { Failure, isFailure, messageOf } from '#shared/failure';
-import { typedPath } from '../paths';
+import { typedPath } from '../base/paths';
 import { openDatabase } from '../store/database';
 import { isInUse } from '../store/whole-file';
 import { type Held, holdWork, movePaths } from './adapt';

@@ -2,20 +2,20 @@ import { existsSync } from 'node:fs';
 import type { catalog, Catalog as Listing, ProgramDetail } from '#shared/contract/catalog';
 import type { Service } from '#shared/contract/procedure';
 import { Failure } from '#shared/failure';
+import { contentDigest } from '../base/digest';
 import type { Formats } from '../formats';
 import type { Foundation } from '../foundation';
-import { contentDigest } from './digest';
-import { createPatcher } from './editions';
-import type { Entry } from './entries';
-import { fileText } from './file-text';
-import { createPinner, notInCatalog, type Pinner } from './pin';
-import { readProgram } from './read';
+import { createPatcher } from './entries/editions';
+import type { Entry } from './entries/entries';
+import { resolve, type Target } from './entries/trust';
+import { createViews, type View } from './entries/view';
+import { createPinner, notInCatalog, type Pinner } from './pinning/pin';
+import { fileText } from './reading/file-text';
+import { readProgram } from './reading/read';
 import { changeCatalog, saveFavorite } from './records';
-import { createScopes } from './scopes';
-import { resolve, type Target } from './trust';
-import { createViews, type View } from './view';
+import { createScopes } from './scanning/scopes';
 
-export type { PinnedProgram } from './pin';
+export type { PinnedProgram } from './pinning/pin';
 
 export interface Catalog extends Service<typeof catalog>, Pick<Pinner, 'locate' | 'draftOf' | 'check'> {
   list(): Promise<Listing>;
@@ -48,7 +48,7 @@ export function createCatalog(deps: Foundation & { formats: Formats }): Catalog 
   const unsubscribe = events.subscribe(({ kind }) => void (resident && kind === 'changed_elsewhere' && scopes.all()));
 
   async function finishKilledPublish(): Promise<void> {
-    if (db.get('SELECT 1 FROM publish_intents')) await (await import('../publish/commit')).recoverIfIdle(deps);
+    if (db.get('SELECT 1 FROM publish_intents')) await (await import('./published/commit')).recoverIfIdle(deps);
   }
 
   async function settled(fresh = false): Promise<View> {

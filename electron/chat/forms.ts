@@ -1,8 +1,8 @@
 import type { chats } from '#shared/contract/chats';
 import type { Service } from '#shared/contract/procedure';
 import { Failure } from '#shared/failure';
-import type { Runs } from '../engine';
-import type { Events } from '../events';
+import type { Events } from '../foundation/events';
+import type { Runs } from '../runs';
 import { type ChatStore, type MessageOf, newMessage } from './store';
 
 export type Forms = Pick<Service<typeof chats>, 'openForm' | 'saveForm' | 'dismissForm' | 'submitForm'>;

@@ -1,8 +1,8 @@
 import type { Chat, Message } from '#shared/contract/chats';
 import type { Usage } from '#shared/contract/runs';
 import { Failure, type FailureRecord, toFailureRecord } from '#shared/failure';
-import type { Events } from '../events';
-import { isAlive } from '../is-alive';
+import { isAlive } from '../base/is-alive';
+import type { Events } from '../foundation/events';
 import { type ChatStore, type MessageOf, newMessage } from './store';
 
 const CHECKPOINT_MS = 500;

@@ -3,7 +3,7 @@ import type { ModelMessage } from '#shared/agents/request';
 import type { Message } from '#shared/contract/chats';
 import { isFailure } from '#shared/failure';
 import { asText } from '#shared/json';
-import type { Runs } from '../engine';
+import type { Runs } from '../runs';
 import type { MessageOf } from './store';
 
 const HISTORY_CHARACTERS = 60_000;

@@ -3,8 +3,8 @@ import type { Run, Wait } from '#shared/contract/runs';
 import { isFailure } from '#shared/failure';
 import { isJsonObject, type Json } from '#shared/json';
 import type { Question } from '#shared/run-context';
-import type { Runs } from '../engine';
-import { describeWait } from './run-reply';
+import type { Runs } from '../runs';
+import { describeWait } from '../runs/views/report';
 
 type Prompt = (text: string) => Promise<string>;
 

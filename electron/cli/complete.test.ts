@@ -8,7 +8,7 @@ import { CLEAN_ENV, ROOT } from '#test/environment';
 import { tempFolder } from '#test/files';
 import { testHost } from '#test/host';
 import { processFile, register, stage } from '#test/workflows';
-import { installationAt } from '../installation';
+import { installationAt } from '../base/installation';
 import { complete } from './complete';
 import { createProgram } from './main';
 import { createSession } from './session';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { ROOT } from '#test/environment';
-import { installationAt } from '../installation';
+import { installationAt } from '../base/installation';
 import { pathOf } from './help';
 import { createProgram } from './main';
 import { createSession } from './session';

@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { Failure } from '#shared/failure';
 import { version } from '../../package.json';
-import { installationAt } from '../installation';
+import { installationAt } from '../base/installation';
 import { addAppCommands } from './commands/app';
 import { addAuthorCommands } from './commands/author';
 import { addBackupCommands } from './commands/backup';

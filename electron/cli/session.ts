@@ -1,7 +1,7 @@
 import { toFailureRecord } from '#shared/failure';
+import type { Installation } from '../base/installation';
+import { dataFolder } from '../base/paths';
 import type { Host, HostOptions } from '../host';
-import type { Installation } from '../installation';
-import { dataFolder } from '../paths';
 
 export const EXIT = { success: 0, failure: 1, usage: 2, waiting: 3 } as const;
 

@@ -1,8 +1,8 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { dataFolder, typedPath } from '../base/paths';
 import { createHost } from '../host';
-import { dataFolder, typedPath } from '../paths';
 import type { Host, HostOptions } from './api';
 
 /** Git and Python need real files, so a host in memory still has a folder for as long as it lives. */

@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Failure as HostFailure } from '#shared/failure';
 import { createProcessDefinitionV1 as createDefinition } from '#shared/formats/process/create';
-import { installationAt } from '../installation';
+import { installationAt } from '../base/installation';
 import type * as Api from './api';
 import { openHost } from './host';
 import { createCompiler } from './oaf';

@@ -5,7 +5,7 @@ import { toIr } from '#shared/formats/oaf/export/ir';
 import { toLangGraph } from '#shared/formats/oaf/export/langgraph';
 import type { JsonObject } from '#shared/json';
 import { encodeText } from '#shared/text';
-import { diagnosticLine } from '../catalog/check';
+import { diagnosticLine } from '../catalog/reading/check';
 import { readLangGraphRuntime } from '../python/langgraph-runtime';
 import type { compileOaf } from './api';
 

@@ -1,7 +1,7 @@
 import { devNull } from 'node:os';
 import { encodeText } from '#shared/text';
-import { checkProgram } from '../catalog/check';
-import { type Draft, readProgram } from '../catalog/read';
+import { checkProgram } from '../catalog/reading/check';
+import { type Draft, readProgram } from '../catalog/reading/read';
 import { createFormats, type Formats } from '../formats';
 import { createPython } from '../python';
 import { createSandbox } from '../sandbox';

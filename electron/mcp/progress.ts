@@ -1,4 +1,4 @@
-import type { Runs } from '../engine';
+import type { Runs } from '../runs';
 
 const LOOK_MS = 200;
 /** Clients give up on a call that stays silent, so a long step is reported again. */

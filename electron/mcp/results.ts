@@ -1,11 +1,11 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import type { Run } from '#shared/contract/runs';
 import { toFailureRecord } from '#shared/failure';
-import { describeWait, runReply } from '../cli/run-reply';
+import { describeWait, reportRun } from '../runs/views/report';
 import { WAIT_TOOL } from './tools';
 
 export function runResult(run: Run): CallToolResult {
-  const { json, text } = runReply(run);
+  const { json, text } = reportRun(run);
   const needsSomeone = run.status === 'waiting' || run.status === 'uncertain';
   return {
     content: [{ type: 'text', text: needsSomeone ? waitingText(run) : text }],

@@ -2,7 +2,7 @@ import type { Tool } from '@modelcontextprotocol/sdk/types.js';
 import type { Ability } from '#shared/abilities';
 import type { Description } from '#shared/formats/format';
 import { isJsonObject, type Json, type JsonObject, type JsonSchema } from '#shared/json';
-import { sha256 } from '../catalog/digest';
+import { sha256 } from '../base/digest';
 
 /** A program as a client sees it. */
 export interface ProgramTool {

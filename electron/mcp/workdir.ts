@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import type { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { Failure } from '#shared/failure';
-import { isWithin } from '../paths';
+import { isWithin } from '../base/paths';
 
 /**
  * The client's first open folder, else the one that it started the server in. It is never a tool's argument: programs

@@ -2,7 +2,7 @@ import type { AssistantContent, ModelMessage as SdkMessage, UserContent } from '
 import type { Block, ModelMessage, ModelRequest } from '#shared/agents/request';
 import { Failure } from '#shared/failure';
 import { isJsonObject } from '#shared/json';
-import { sha256 } from '../catalog/digest';
+import { sha256 } from '../base/digest';
 
 export type Image = { bytes: Uint8Array; mediaType: string };
 

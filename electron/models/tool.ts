@@ -1,7 +1,7 @@
 import type { ModelRequest } from '#shared/agents/request';
 import { canonicalJson, type Json, type JsonObject } from '#shared/json';
 import { TOOLS } from '#shared/tools/declarations';
-import { sha256 } from '../catalog/digest';
+import { sha256 } from '../base/digest';
 import type { Foundation } from '../foundation';
 import type { Tool } from '../tools/tool';
 import { type Completion, complete } from './complete';

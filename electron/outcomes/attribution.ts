@@ -1,6 +1,6 @@
 import { Failure } from '#shared/failure';
 import { asText } from '#shared/json';
-import type { Runs } from '../engine';
+import type { Runs } from '../runs';
 import type { OutcomeRequest } from './store';
 
 /** Only what has ended can be judged: its code, model and result can then no longer change under the verdict. */

@@ -1,7 +1,7 @@
 import { comparisonRequest, outcomeRequest, type outcomes } from '#shared/contract/outcomes';
 import { checked, type Service } from '#shared/contract/procedure';
-import type { Runs } from '../engine';
 import type { Foundation } from '../foundation';
+import type { Runs } from '../runs';
 import { checkAttribution } from './attribution';
 import { compare } from './compare';
 import { appendOutcome, listOutcomes } from './store';

@@ -1,7 +1,7 @@
 import type { FileChange } from '#shared/contract/authoring';
 import type { ProgramSource } from '#shared/formats/format';
-import { fileText } from '../catalog/file-text';
-import { diffOf } from '../diff';
+import { diffOf } from '../base/diff';
+import { fileText } from '../catalog/reading/file-text';
 
 type Files = ProgramSource['files'];
 

@@ -1,13 +1,13 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { Failure } from '#shared/failure';
 import type { ProgramSource } from '#shared/formats/format';
-import type { ValidProgram } from '../catalog/check';
-import { sha256 } from '../catalog/digest';
-import { listRepositories } from '../catalog/entries';
-import { folderName, type Publication, publicationsOf, repositoryOf } from '../catalog/publications';
-import { loadSnapshot } from '../catalog/snapshot-store';
+import { sha256 } from '../base/digest';
+import { listRepositories } from '../catalog/entries/entries';
+import { folderName, type Publication, publicationsOf, repositoryOf } from '../catalog/published/publications';
+import { headOf, uncommittedChanges } from '../catalog/published/repository';
+import type { ValidProgram } from '../catalog/reading/check';
 import type { Foundation } from '../foundation';
-import { headOf, uncommittedChanges } from './repository';
+import { loadSnapshot } from '../store/snapshots';
 
 export interface Terms {
   replace?: boolean;

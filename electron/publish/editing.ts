@@ -5,13 +5,13 @@ import type { authoring, FileContents } from '#shared/contract/authoring';
 import type { Service } from '#shared/contract/procedure';
 import { Failure } from '#shared/failure';
 import { inMiB, LIMITS } from '#shared/limits';
-import { sha256 } from '../catalog/digest';
-import { fileText } from '../catalog/file-text';
-import { repositoriesFolder } from '../catalog/publications';
+import { sha256 } from '../base/digest';
+import { isWithin } from '../base/paths';
+import { durableFiles } from '../catalog/published/durable-fs';
+import { repositoriesFolder } from '../catalog/published/publications';
+import { fileText } from '../catalog/reading/file-text';
 import type { Formats } from '../formats';
 import type { Foundation } from '../foundation';
-import { isWithin } from '../paths';
-import { durableFiles } from './durable-fs';
 import { inStyleOf, withPlainEndings } from './line-endings';
 import { fileOf, type Place, placeOf } from './place';
 

@@ -17,7 +17,7 @@ import {
 import { runCli } from '#test/cli';
 import { type Files, programSource, tempFolder, writeFiles } from '#test/files';
 import { packageFiles } from '#test/python';
-import { publicationsAfter } from '../catalog/publications';
+import { publicationsAfter } from '../catalog/published/publications';
 import type { PublishOptions } from './gate';
 
 /** A host, and a folder to write programs in. */

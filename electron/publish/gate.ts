@@ -4,15 +4,15 @@ import type { GateEvent } from '#shared/contract/authoring';
 import { Failure } from '#shared/failure';
 import type { TestReport } from '#shared/formats/format';
 import type { Catalog } from '../catalog';
-import { checkProgram, requireValid, type ValidProgram } from '../catalog/check';
-import { factsOf } from '../catalog/facts';
-import { type Frozen, flatPins, freeze, pinOf } from '../catalog/freeze';
-import { belongsTo } from '../catalog/listing';
-import { type Publication, publicationsOf } from '../catalog/publications';
-import type { Draft } from '../catalog/read';
+import { type Frozen, flatPins, freeze, pinOf } from '../catalog/pinning/freeze';
+import type { Release } from '../catalog/published/commit';
+import { type Publication, publicationsOf } from '../catalog/published/publications';
+import { checkProgram, requireValid, type ValidProgram } from '../catalog/reading/check';
+import { factsOf } from '../catalog/reading/facts';
+import { belongsTo } from '../catalog/reading/listing';
+import type { Draft } from '../catalog/reading/read';
 import { changeCatalog, saveTested } from '../catalog/records';
 import type { Foundation } from '../foundation';
-import type { Release } from './commit';
 import type { Terms } from './destination';
 
 export interface PublishOptions extends Terms {
@@ -50,7 +50,7 @@ export function createGate(deps: Deps): Gate {
     async *publish(draft, options, signal) {
       yield { kind: 'stage', stage: 'validate' };
       const authored = await admit(draft);
-      const { withPublishLock } = await import('./commit');
+      const { withPublishLock } = await import('../catalog/published/commit');
       const { inspectDestination } = await import('./destination');
       const { head } = await withPublishLock(deps, () => inspectDestination(deps, authored, options), signal);
       const candidate = await prepare(deps, authored);
@@ -132,7 +132,7 @@ async function commitCandidate(
   options: PublishOptions,
   tested: boolean,
 ): Promise<Publication> {
-  const { adopt, commitRelease } = await import('./commit');
+  const { adopt, commitRelease } = await import('../catalog/published/commit');
   const { inspectDestination } = await import('./destination');
   const { head, current, registered } = await inspectDestination(deps, candidate.authored, options);
   const release = releaseOf(candidate, options, tested);

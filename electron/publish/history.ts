@@ -1,15 +1,15 @@
 import type { FileChange, History } from '#shared/contract/authoring';
 import { Failure } from '#shared/failure';
 import type { ProgramSource } from '#shared/formats/format';
-import type { Entry } from '../catalog/entries';
-import { parseReference } from '../catalog/freeze';
-import { type Publication, publicationsOf, repositoryOf, selectRevision } from '../catalog/publications';
-import { loadSnapshot } from '../catalog/snapshot-store';
+import type { Entry } from '../catalog/entries/entries';
+import { parseReference } from '../catalog/pinning/freeze';
+import { type Publication, publicationsOf, repositoryOf, selectRevision } from '../catalog/published/publications';
 import type { Database } from '../store/database';
+import { loadSnapshot } from '../store/snapshots';
 import { changesBetween } from './changes';
 
 export const publishedHead = async (home: string, name: string): Promise<string | undefined> =>
-  (await import('./repository')).headOf(repositoryOf(home, name));
+  (await import('../catalog/published/repository')).headOf(repositoryOf(home, name));
 
 export function historyOf(db: Database, name: string, entries: Entry[]): History {
   const revisions = publicationsOf(db, name).map(({ commit, version, digest, message, publishedAt, tested, pins }) => ({

@@ -1,10 +1,10 @@
 import type { authoring } from '#shared/contract/authoring';
 import type { Service } from '#shared/contract/procedure';
 import type { Catalog } from '../catalog';
-import { readProgram } from '../catalog/read';
-import { loadSnapshot } from '../catalog/snapshot-store';
+import { readProgram } from '../catalog/reading/read';
 import type { Formats } from '../formats';
 import type { Foundation } from '../foundation';
+import { loadSnapshot } from '../store/snapshots';
 import { createEditing } from './editing';
 import { createGate, type Gate } from './gate';
 import { changesOf, findRevision, historyOf, publishedHead } from './history';

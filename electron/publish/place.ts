@@ -2,9 +2,9 @@ import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { Failure } from '#shared/failure';
 import type { Layout } from '#shared/formats/format';
-import { belongsTo, mainFile } from '../catalog/listing';
-import { locateProgram } from '../catalog/read';
-import { isScopedPath } from '../catalog/scoped-path';
+import { belongsTo, mainFile } from '../catalog/reading/listing';
+import { locateProgram } from '../catalog/reading/read';
+import { isScopedPath } from '../catalog/reading/scoped-path';
 import type { Formats } from '../formats';
 
 /** Where a program lies on disk. */

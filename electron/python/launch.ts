@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, sep } from 'node:path';
 import { Failure } from '#shared/failure';
 import type { Bundle } from '#shared/formats/python/port';
-import { isWithin } from '../paths';
+import { isWithin } from '../base/paths';
 import type { Sandbox } from '../sandbox/sandbox';
 import type { InterpreterFinder } from './interpreter';
 

@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import type { Readable } from 'node:stream';
+import pLimit from 'p-limit';
 import { Failure, isFailure } from '#shared/failure';
 import type { PythonPort } from '#shared/formats/python/port';
 import { type Json, nestsDeeperThan } from '#shared/json';
 import { inMiB, LIMITS } from '#shared/limits';
-import { createSlots } from '../slots';
 import { appendOutput, type Launch, MEMORY_BYTES } from './launch';
 
 /** How long a cancelled program may spend in its `finally` blocks. */
@@ -18,7 +18,7 @@ const STOPPED = `Python stopped before the program finished. It may have used mo
 
 /** Python is busy until its first call. Hundreds that start at once would leave the host no processor. */
 function staggered(launch: Launch): Launch {
-  const starting = createSlots(availableParallelism());
+  const starting = pLimit(availableParallelism());
   return (bundle, options) =>
     new Promise((resolve, reject) => {
       const startUp = async (): Promise<unknown> => {
@@ -27,7 +27,7 @@ function staggered(launch: Launch): Launch {
         const firstCall = once(launched.child.stdout, 'readable', { signal: AbortSignal.timeout(STARTUP_MS) });
         return Promise.race([firstCall, launched.ended]);
       };
-      starting.take(startUp).catch(reject);
+      starting(startUp).catch(reject);
     });
 }
 

@@ -1,5 +1,5 @@
 import { lstatSync, readlinkSync, statSync } from 'node:fs';
-import { isWithin } from '../paths';
+import { isWithin } from '../base/paths';
 import type { Confinement, SandboxRequest } from './sandbox';
 
 const SYSTEM_FOLDERS = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/nix/store'];

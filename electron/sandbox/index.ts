@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import type { Check } from '#shared/contract/system';
 import { Failure, messageOf } from '#shared/failure';
-import { ownTurn } from '../event-loop';
+import { ownTurn } from '../base/event-loop';
 import type { Foundation } from '../foundation';
 import { bubblewrap } from './bubblewrap';
 import type { Confinement, Sandbox, SandboxRequest } from './sandbox';

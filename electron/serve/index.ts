@@ -7,7 +7,7 @@ import sirv from 'sirv';
 import { WebSocketServer } from 'ws';
 import { Failure, messageOf } from '#shared/failure';
 import { createRouter, HANDLER_OPTIONS } from '../api/router';
-import { CONTENT_SECURITY_POLICY } from '../content-policy';
+import { CONTENT_SECURITY_POLICY } from '../base/content-policy';
 import type { Host } from '../host';
 
 export interface Server {

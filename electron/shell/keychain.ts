@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { safeStorage } from 'electron';
-import type { SecretStore } from '../platform';
-import { secretFile } from '../system/secret-file';
+import type { SecretStore } from '../foundation/platform';
+import { secretFile } from '../foundation/secret-file';
 
 /** Secrets under a key that the OS keychain holds. Where there is none, and for older secrets, `plain` serves. */
 export async function openKeychain(home: string, plain: SecretStore): Promise<SecretStore> {

@@ -2,8 +2,8 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { protocol, session, type WebFrameMain } from 'electron';
 import { lookup } from 'mrmime';
-import { CONTENT_SECURITY_POLICY } from '../content-policy';
-import { isWithin } from '../paths';
+import { CONTENT_SECURITY_POLICY } from '../base/content-policy';
+import { isWithin } from '../base/paths';
 
 const SCHEME = 'app';
 const ORIGIN = `${SCHEME}://repertoire`;

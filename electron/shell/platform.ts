@@ -1,6 +1,6 @@
 import { dialog, Notification, shell } from 'electron';
 import { Failure } from '#shared/failure';
-import type { Platform } from '../platform';
+import type { Platform } from '../foundation/platform';
 import { headlessPlatform } from '../system/headless-platform';
 import { openKeychain } from './keychain';
 import type { AppWindow } from './window';

@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { basename, join, relative } from 'node:path';
 import { Failure } from '#shared/failure';
+import { existingFolder, isWithin, typedPath } from '../base/paths';
 import { boundSources, changeCatalog, type SourceRow } from '../catalog/records';
 import type { Foundation } from '../foundation';
-import { existingFolder, isWithin, typedPath } from '../paths';
 
 type Deps = Pick<Foundation, 'db' | 'events' | 'home'>;
 

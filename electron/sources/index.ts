@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import type { Service } from '#shared/contract/procedure';
 import type { Source, sources } from '#shared/contract/sources';
 import { Failure } from '#shared/failure';
+import { sha256 } from '../base/digest';
 import type { Catalog } from '../catalog';
-import { sha256 } from '../catalog/digest';
 import { boundSources, type SourceRow } from '../catalog/records';
 import type { Formats } from '../formats';
 import type { Foundation } from '../foundation';
@@ -117,7 +117,7 @@ export function createSources(deps: Foundation & { formats: Formats; catalog: Ca
     },
     checkUpdate: async ({ id }, signal) => remoteOf(id, signal).check(),
     async applyUpdate({ id, commit }) {
-      const { withPublishLock } = await import('../publish/commit');
+      const { withPublishLock } = await import('../catalog/published/commit');
       // A backup holds this lock too, and so never copies a clone that is half updated.
       await withPublishLock(deps, () => remoteOf(id).apply(commit));
       return scanned(id);

@@ -3,11 +3,11 @@ import { isAbsolute, join, relative, sep } from 'node:path';
 import { Failure, messageOf } from '#shared/failure';
 import { isJsonObject, type JsonObject } from '#shared/json';
 import { decodeText } from '#shared/text';
-import type { Entry } from '../catalog/entries';
-import { isScopedPath } from '../catalog/scoped-path';
-import { scopePrefix } from '../catalog/scopes';
+import { isWithin } from '../base/paths';
+import type { Entry } from '../catalog/entries/entries';
+import { isScopedPath } from '../catalog/reading/scoped-path';
+import { scopePrefix } from '../catalog/scanning/scopes';
 import type { Foundation } from '../foundation';
-import { isWithin } from '../paths';
 
 /** What OpenProgram's `program-sources.json` has authorized. */
 export interface LegacyRecords {

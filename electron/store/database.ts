@@ -56,7 +56,10 @@ export function openDatabase(path: string): Database {
   if (version() < MIGRATIONS.length) {
     db.transaction(() => {
       // Read again under the lock: another process may have migrated meanwhile.
-      for (const migration of MIGRATIONS.slice(version())) connection.exec(migration);
+      for (const migration of MIGRATIONS.slice(version())) {
+        if (typeof migration === 'string') connection.exec(migration);
+        else migration(connection);
+      }
       connection.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
     });
   }

@@ -1,6 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { typedPath } from '../paths';
+import { typedPath } from '../base/paths';
 
 const MOST_SUGGESTIONS = 12;
 

@@ -2,8 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { dirname, join } from 'node:path';
 import { Failure } from '#shared/failure';
-import type { Platform } from '../platform';
-import { secretFile } from './secret-file';
+import type { Platform } from '../foundation/platform';
+import { secretFile } from '../foundation/secret-file';
 
 const OPENERS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'open', win32: 'explorer' };
 

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { HostEvent } from '#shared/contract/system';
-import type { Events } from '../events';
+import type { Events } from '../foundation/events';
 import type { Database } from '../store/database';
 
 const BATCH_MS = 40;

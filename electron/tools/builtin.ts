@@ -1,10 +1,10 @@
+import type { LimitFunction } from 'p-limit';
 import { z } from 'zod';
 import { Failure } from '#shared/failure';
 import type { JsonObject } from '#shared/json';
 import type { Foundation } from '../foundation';
 import type { Python } from '../python';
 import type { Sandbox } from '../sandbox/sandbox';
-import type { Slots } from '../slots';
 import type { Workspace } from './files/workspace';
 import type { Mcp } from './mcp/connections';
 import type { Profile } from './profile/profile';
@@ -18,7 +18,7 @@ export interface ToolContext extends Pick<Foundation, 'home' | 'env'> {
   /** The most that the call may return. */
   maxBytes: number;
   /** Changes to files take turns, so that parallel edits of one file lose nothing. */
-  writes: Slots;
+  writes: LimitFunction;
   sandbox: Sandbox;
   python: Python;
   mcp: Mcp;

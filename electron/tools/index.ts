@@ -1,8 +1,8 @@
 import type { Service } from '#shared/contract/procedure';
 import type { McpServer, McpTool, tools } from '#shared/contract/tools';
-import type { Json, JsonObject } from '#shared/json';
+import { Failure } from '#shared/failure';
+import { type Json, type JsonObject, stringifyJson } from '#shared/json';
 import type { Foundation } from '../foundation';
-import type { Models } from '../models';
 import type { Python } from '../python';
 import type { Sandbox } from '../sandbox/sandbox';
 import { knownSecrets } from './known-secrets';
@@ -21,18 +21,27 @@ export interface Tools extends Service<typeof tools>, Pick<SavedProfiles, 'pinPr
   provide(tools: Record<string, Tool>): void;
   /** Masks every known secret. The engine applies it to whatever it journals. */
   redact<Value extends Json>(value: Value): Value;
+  /** For what a person typed, which is never altered. Throws `invalid_input` where it holds a known secret. */
+  refuseSecrets(value: Json): void;
   close(): Promise<void>;
 }
 
-export function createTools(deps: Foundation & { sandbox: Sandbox; python: Python; models: Models }): Tools {
-  const { home, env, sandbox, python, models } = deps;
+type Deps = Foundation & {
+  sandbox: Sandbox;
+  python: Python;
+  /** The model keys in use, which are masked with the tools' own secrets. */
+  modelKeys(): string[];
+};
+
+export function createTools(deps: Deps): Tools {
+  const { home, env, sandbox, python } = deps;
   const servers = openServers(deps);
   const mcp = createMcp(servers, env);
-  const provided = new Map([['model_request', models.tool]]);
+  const provided = new Map<string, Tool>();
   let registry: Promise<Registry> | undefined;
 
   const currentSecrets = knownSecrets(deps, () => [
-    ...models.secretValues(),
+    ...deps.modelKeys(),
     ...searchSecrets(env),
     ...servers.all().flatMap((server) => Object.values(servers.secretsOf(server))),
   ]);
@@ -55,6 +64,10 @@ export function createTools(deps: Foundation & { sandbox: Sandbox; python: Pytho
       for (const [name, tool] of Object.entries(tools)) provided.set(name, tool);
     },
     redact: (value) => redact(value, currentSecrets()),
+    refuseSecrets(value) {
+      if (stringifyJson(redact(value, currentSecrets())) === stringifyJson(value)) return;
+      throw new Failure('invalid_input', 'This holds a saved key.');
+    },
     servers: async () => servers.all(),
     serverTools: async ({ name }) => toolsOf(servers.named(name)),
     // Only a server that answers is kept. Its old secrets are not, since its address may have changed.

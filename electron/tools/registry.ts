@@ -1,7 +1,7 @@
+import pLimit from 'p-limit';
 import type { JsonObject } from '#shared/json';
 import { LIMITS } from '#shared/limits';
 import { MCP_PREFIX, TOOLS, toolDeclaration } from '#shared/tools/declarations';
-import { createSlots } from '../slots';
 import type { Plan, ToolContext } from './builtin';
 import { builtin } from './builtins';
 import { explainFileError } from './files/errors';
@@ -16,7 +16,7 @@ export type Registry = (name: string, args: JsonObject, scope: ToolScope) => Pro
 type Services = Pick<ToolContext, 'home' | 'env' | 'sandbox' | 'python' | 'mcp'>;
 
 export function createRegistry(services: Services): Registry {
-  const shared = { ...services, writes: createSlots(1), privateOrigins: new Set<string>() };
+  const shared = { ...services, writes: pLimit(1), privateOrigins: new Set<string>() };
   const limit = createLimiter();
 
   async function prepare(name: string, args: JsonObject, scope: ToolScope): Promise<PreparedCall> {

@@ -3,13 +3,13 @@ import type { Occurrence } from '#shared/contract/triggers';
 import { Failure, isFailure } from '#shared/failure';
 import { expand } from '#shared/formats/declarative/references';
 import { type Json, valueAt } from '#shared/json';
+import { realFolder } from '../base/paths';
 import type { Catalog } from '../catalog';
-import type { Entry } from '../catalog/entries';
-import { refusal } from '../catalog/obstacles';
+import type { Entry } from '../catalog/entries/entries';
+import { refusal } from '../catalog/entries/obstacles';
 import { idOf, PUBLISHED } from '../catalog/records';
-import type { Launcher, Runs } from '../engine';
-import { realFolder } from '../engine/start';
 import type { Foundation } from '../foundation';
+import type { Launcher, Runs } from '../runs';
 import type { Database } from '../store/database';
 import { type Definition, moveTrigger, readInput, record, type Stored } from './store';
 

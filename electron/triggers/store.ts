@@ -4,8 +4,8 @@ import type { Occurrence, Rule, TriggerAddress, TriggerKind } from '#shared/cont
 import { Failure } from '#shared/failure';
 import type { Json } from '#shared/json';
 import type { Place } from '../catalog/records';
-import type { KeptProgram } from '../engine';
-import { fromColumn, toColumn } from '../engine/values';
+import type { KeptProgram } from '../runs';
+import { fromColumn, toColumn } from '../store/columns';
 import type { Database, SqlValue } from '../store/database';
 
 const KEPT_OCCURRENCES = 200;

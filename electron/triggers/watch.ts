@@ -1,6 +1,6 @@
 import { messageOf } from '#shared/failure';
-import { alarm } from '../engine/alarm';
-import type { Events } from '../events';
+import { alarm } from '../base/alarm';
+import type { Events } from '../foundation/events';
 
 /** A burst of changes is looked at once. */
 const SETTLE_MS = 25;

@@ -8,13 +8,13 @@ import { Button } from '../ui/Button';
 import { ErrorBoundary } from '../ui/ErrorBoundary';
 import { Loading, Spinner } from '../ui/States';
 import { Toaster } from '../ui/Toaster';
+import { type Route, useNavigation } from '../window/navigation';
+import { useOverlay } from '../window/overlay';
+import { useTheme } from '../window/theme';
 import { useShortcuts } from './actions';
 import { lazyPage } from './lazy-page';
-import { type Route, useNavigation } from './navigation';
-import { useOverlay } from './overlay';
 import { Palette } from './Palette';
 import { Sidebar } from './Sidebar';
-import { useTheme } from './theme';
 
 const RunsPage = lazyPage(async () => (await import('../runs/RunsPage')).RunsPage);
 const RunPage = lazyPage(async () => (await import('../runs/RunPage')).RunPage);

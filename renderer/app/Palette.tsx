@@ -16,9 +16,9 @@ import { searchPrograms } from '../programs/search';
 import { Modal } from '../ui/Dialog';
 import { Kbd } from '../ui/Kbd';
 import { hasModifier, isComposing } from '../ui/keyboard';
+import { navigate } from '../window/navigation';
+import { closeOverlay } from '../window/overlay';
 import { ACTIONS, type Action, perform } from './actions';
-import { navigate } from './navigation';
-import { closeOverlay } from './overlay';
 
 const MOST_PROGRAMS = 30;
 const MOST_CHATS = 6;

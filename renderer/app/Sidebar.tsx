@@ -7,9 +7,9 @@ import { opener } from '../chat/chats';
 import { useIsFavorite, usePrograms } from '../programs/catalog';
 import { ProgramIcon } from '../programs/ProgramIcon';
 import { Kbd } from '../ui/Kbd';
+import { useRoute } from '../window/navigation';
+import { SidebarGroup, SidebarItem } from '../window/SidebarItem';
 import { ACTIONS } from './actions';
-import { useRoute } from './navigation';
-import { SidebarGroup, SidebarItem } from './SidebarItem';
 
 export function Sidebar(): ReactNode {
   const route = useRoute();

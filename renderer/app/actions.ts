@@ -32,9 +32,9 @@ import { startProgram } from '../authoring/start';
 import { catalog } from '../programs/catalog';
 import { hasModifier, isComposing } from '../ui/keyboard';
 import { toast } from '../ui/toast-store';
-import { navigate, type Route, retrace } from './navigation';
-import { closeOverlay, showOverlay } from './overlay';
-import { setTheme } from './theme';
+import { navigate, type Route, retrace } from '../window/navigation';
+import { closeOverlay, showOverlay } from '../window/overlay';
+import { setTheme } from '../window/theme';
 
 /** `key` goes with Cmd or Ctrl. */
 export type Action = { label: string; icon: LucideIcon; key?: string; run(): void };

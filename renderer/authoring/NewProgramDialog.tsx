@@ -1,11 +1,11 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { api, client } from '../api/client';
-import { navigate } from '../app/navigation';
 import { Field } from '../ui/Field';
 import { FolderField } from '../ui/FolderField';
 import { FormDialog } from '../ui/FormDialog';
 import { Input } from '../ui/Input';
+import { navigate } from '../window/navigation';
 
 export function NewProgramDialog({ onClose }: { onClose(): void }): ReactNode {
   const { data: formats = [] } = useQuery(api.catalog.formats.queryOptions());

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import { navigate } from '../app/navigation';
+import { navigate } from '../window/navigation';
 
 type StartDialog = 'new' | 'open' | 'describe';
 

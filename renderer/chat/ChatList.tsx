@@ -2,12 +2,12 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Search, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { api } from '../api/client';
-import { navigate, useRoute } from '../app/navigation';
-import { SidebarGroup, SidebarItem } from '../app/SidebarItem';
 import { IconButton } from '../ui/Button';
 import { SearchInput } from '../ui/Input';
 import { isComposing } from '../ui/keyboard';
 import { RelativeTime } from '../ui/Time';
+import { navigate, useRoute } from '../window/navigation';
+import { SidebarGroup, SidebarItem } from '../window/SidebarItem';
 import { ChatMenu } from './ChatMenu';
 
 const PAGE_SIZE = 50;

@@ -2,12 +2,12 @@ import { Ellipsis, Pencil, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ChatSummary } from '#shared/contract/chats';
 import { client } from '../api/client';
-import { currentRoute, navigate } from '../app/navigation';
 import { Button } from '../ui/Button';
 import { ConfirmDialog } from '../ui/Dialog';
 import { FormDialog } from '../ui/FormDialog';
 import { Input } from '../ui/Input';
 import { Menu, MenuItem } from '../ui/Menu';
+import { currentRoute, navigate } from '../window/navigation';
 
 export function ChatMenu({
   chat,

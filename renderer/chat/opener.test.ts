@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { heldCalls } from '#test/held-calls';
-import { currentRoute, navigate } from '../app/navigation';
+import { currentRoute, navigate } from '../window/navigation';
 import { createOpener } from './opener';
 
 function setUp(route) {

@@ -2,7 +2,7 @@ import { createStore, type StoreApi } from 'zustand';
 import type { ProgramReference } from '#shared/contract/catalog';
 import type { Client } from '#shared/contract/index';
 import type { Json } from '#shared/json';
-import { currentRoute, currentVisit, navigate, replaceRoute } from '../app/navigation';
+import { currentRoute, currentVisit, navigate, replaceRoute } from '../window/navigation';
 
 export type FormDraft = { values?: Json; workdir?: string };
 

@@ -1,13 +1,13 @@
 import { SearchX, Star } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useDeferredValue, useMemo } from 'react';
 import type { ProgramSummary } from '#shared/contract/catalog';
-import { navigate } from '../app/navigation';
 import { opener } from '../chat/chats';
 import { Button } from '../ui/Button';
 import { SearchInput } from '../ui/Input';
 import { isComposing, positionAfter } from '../ui/keyboard';
 import { EmptyState } from '../ui/States';
 import { VirtualList } from '../ui/VirtualList';
+import { navigate } from '../window/navigation';
 import { useIsFavorite } from './catalog';
 import { clearFilters, FilterBar, useFilters } from './Filters';
 import { ObstacleBadge } from './ObstacleBadge';

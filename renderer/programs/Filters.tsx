@@ -3,9 +3,9 @@ import { ChevronDown, Star } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { create } from 'zustand';
 import type { ProgramSummary } from '#shared/contract/catalog';
-import { navigate } from '../app/navigation';
 import { Button, IconButton } from '../ui/Button';
 import { Menu, MenuCheckItem } from '../ui/Menu';
+import { navigate } from '../window/navigation';
 import { useFormatLabel } from './catalog';
 
 /** A menu offers this many of the commonest values; search finds the others. */

@@ -4,8 +4,6 @@ import { BadgeCheck, Ellipsis, GitCommitHorizontal, Pencil, Play, ShieldOff, Sta
 import type { ReactNode } from 'react';
 import type { ProgramSummary } from '#shared/contract/catalog';
 import { api, client } from '../api/client';
-import { navigate } from '../app/navigation';
-import { showOverlay } from '../app/overlay';
 import { opener } from '../chat/chats';
 import { Badge } from '../ui/Badge';
 import { Button, IconButton } from '../ui/Button';
@@ -14,6 +12,8 @@ import { Menu, MenuItem } from '../ui/Menu';
 import { Notice } from '../ui/Notice';
 import { Loaded } from '../ui/States';
 import { toast } from '../ui/toast-store';
+import { navigate } from '../window/navigation';
+import { showOverlay } from '../window/overlay';
 import { catalog, isRevocable, needsAuthorizing, useFormatLabel, useIsFavorite } from './catalog';
 import { DetailTabs } from './DetailTabs';
 import { ProgramIcon } from './ProgramIcon';

@@ -3,11 +3,11 @@ import { FolderGit2, LibraryBig, RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { api } from '../api/client';
-import { showOverlay } from '../app/overlay';
 import { Button, IconButton } from '../ui/Button';
 import { ErrorNotice, Notice } from '../ui/Notice';
 import { PageHeader } from '../ui/Page';
 import { EmptyState, Loaded, Loading } from '../ui/States';
+import { showOverlay } from '../window/overlay';
 import { Browser } from './Browser';
 import { catalog } from './catalog';
 

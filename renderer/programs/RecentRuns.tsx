@@ -2,11 +2,11 @@ import { useQuery } from '@tanstack/react-query';
 import { Activity } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { api } from '../api/client';
-import { navigate } from '../app/navigation';
 import { formatCount } from '../ui/format';
 import { EmptyState, Loaded } from '../ui/States';
 import { STATUS_INFO, StatusIcon } from '../ui/Status';
 import { Duration, RelativeTime } from '../ui/Time';
+import { navigate } from '../window/navigation';
 
 export function RecentRuns({ name }: { name: string }): ReactNode {
   const query = useQuery(api.runs.list.queryOptions({ input: { program: name, limit: 20 } }));

@@ -2,12 +2,12 @@ import { useQuery } from '@tanstack/react-query';
 import { ArrowUpRight, Inbox } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { api } from '../api/client';
-import { navigate } from '../app/navigation';
 import { ProgramIcon } from '../programs/ProgramIcon';
 import { Button } from '../ui/Button';
 import { PageHeader } from '../ui/Page';
 import { EmptyState, Loaded } from '../ui/States';
 import { RelativeTime } from '../ui/Time';
+import { navigate } from '../window/navigation';
 import { WaitCard, waitKey } from './waits/WaitCard';
 
 export function InboxPage(): ReactNode {

@@ -1,11 +1,11 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { api, client } from '../api/client';
-import { navigate } from '../app/navigation';
 import { ConfirmDialog } from '../ui/Dialog';
 import { formatCount } from '../ui/format';
 import { Notice } from '../ui/Notice';
 import { Loaded } from '../ui/States';
+import { navigate } from '../window/navigation';
 
 const MOST_LISTED = 8;
 

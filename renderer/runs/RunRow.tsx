@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import type { RunSummary } from '#shared/contract/runs';
-import { navigate } from '../app/navigation';
 import { ProgramIcon } from '../programs/ProgramIcon';
 import { formatCost, formatCount, shortHash } from '../ui/format';
 import { STATUS_INFO, StatusIcon } from '../ui/Status';
 import { Duration, RelativeTime } from '../ui/Time';
+import { navigate } from '../window/navigation';
 
 export function RunRow({ run }: { run: RunSummary }): ReactNode {
   const column = 'shrink-0 text-right text-faint text-xs tabular-nums';

@@ -3,11 +3,11 @@ import { History, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { RunStatus, RunSummary } from '#shared/contract/runs';
 import { api } from '../api/client';
-import { navigate } from '../app/navigation';
 import { Button } from '../ui/Button';
 import { Checkbox, SearchInput, Select } from '../ui/Input';
 import { PageHeader } from '../ui/Page';
 import { EmptyState, Loaded } from '../ui/States';
+import { navigate } from '../window/navigation';
 import { DeleteRunsDialog } from './DeleteRunsDialog';
 import { RunRow } from './RunRow';
 

@@ -2,6 +2,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { Laptop, RefreshCw, Server } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { EngineChoice, TemporalServer } from '#shared/contract/engines';
+import { shellWord } from '#shared/shell-word';
 import { TEMPORAL_DEFAULTS } from '#shared/temporal-defaults';
 import { api } from '../api/client';
 import { Badge } from '../ui/Badge';
@@ -95,12 +96,10 @@ function Workers({ server }: { server: TemporalServer }): ReactNode {
   );
 }
 
-const quoted = (word: string): string => (/^[\w.:@/-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
-
 function workerCommand({ address, namespace, taskQueue, tls }: TemporalServer): string {
   const words = ['--temporal', address];
   if (namespace !== TEMPORAL_DEFAULTS.namespace) words.push('--namespace', namespace);
   if (taskQueue !== TEMPORAL_DEFAULTS.taskQueue) words.push('--task-queue', taskQueue);
   if (tls) words.push('--tls');
-  return `repertoire worker ${words.map(quoted).join(' ')}`;
+  return `repertoire worker ${words.map(shellWord).join(' ')}`;
 }

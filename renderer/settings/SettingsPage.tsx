@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { replaceRoute } from '../app/navigation';
 import { PageHeader } from '../ui/Page';
 import { Tabs } from '../ui/Tabs';
+import { replaceRoute } from '../window/navigation';
 import { Backup } from './Backup';
 import { Checks } from './Checks';
 import { Engine } from './Engine';

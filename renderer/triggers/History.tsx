@@ -1,9 +1,9 @@
 import { CircleAlert, CircleSlash, ClockAlert, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Occurrence, TriggerDetail } from '#shared/contract/triggers';
-import { navigate } from '../app/navigation';
 import { formatCount } from '../ui/format';
 import { STATUS_INFO } from '../ui/Status';
+import { navigate } from '../window/navigation';
 import { formatSlot, zoneOf } from './kinds';
 
 type Look = { label: string; icon: LucideIcon; ink: string };

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
+import { installationAt } from '#host/base/installation';
 import { pathOf } from '#host/cli/help';
 import { createProgram } from '#host/cli/main';
 import { createSession } from '#host/cli/session';
-import { installationAt } from '#host/installation';
 import { ROOT } from '../environment';
 
 const newProgram = () => createProgram(createSession(installationAt(ROOT), false));

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, test } from 'vitest';
-import { sha256 } from '#host/catalog/digest';
+import { sha256 } from '#host/base/digest';
 import { tempFolder } from '../files';
 import { append, appending, colossus, processOf, python, task } from '../programs';
 import { failsWith, logOf, requestFor, runOf, settle } from '../runs';

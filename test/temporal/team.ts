@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { Client, Connection } from '@temporalio/client';
 import { inject, onTestFinished } from 'vitest';
-import type { WorkerSettings } from '#host/temporal/worker';
+import type { WorkerSettings } from '#host/runs/temporal/worker/index';
 import { ABILITIES } from '#shared/abilities';
 import type { TemporalServer } from '#shared/contract/engines';
 import { startTemporal } from '../../scripts/temporal-server.mjs';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { Worker } from '@temporalio/worker';
 import { expect, onTestFinished, test } from 'vitest';
+import { loadSdk } from '#host/runs/temporal/worker/sdk';
 import { headlessPlatform } from '#host/system/headless-platform';
-import { loadSdk } from '#host/temporal/worker/sdk';
 import { ROOT } from '../environment';
 import { tempFolder } from '../files';
 import { MOCK_KEY, startMockProvider } from '../mock-provider';

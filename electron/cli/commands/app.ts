@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { type Command, InvalidArgumentError } from 'commander';
-import { dataFolder } from '../../paths';
+import { dataFolder } from '../../base/paths';
 import { electronBinary, hasDisplay } from '../../system/desktop';
 import { headlessPlatform } from '../../system/headless-platform';
 import { addExamples } from '../help';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { describeRestore } from '../../backup/words';
-import { dataFolder } from '../../paths';
+import { dataFolder } from '../../base/paths';
 import { addExamples } from '../help';
 import type { Session } from '../session';
 

@@ -4,8 +4,8 @@ import type { ConsentDecision, Run, RunStatus, RunSummary } from '#shared/contra
 import { Failure, isFailure } from '#shared/failure';
 import { isJsonObject, type Json } from '#shared/json';
 import { revealed } from '#shared/text';
-import type { Runs } from '../../engine';
-import { summaryJson } from '../../engine/run-json';
+import type { Runs } from '../../runs';
+import { summaryJson } from '../../runs/views/run-json';
 import { followRun, stepLine } from '../follow';
 import { addExamples } from '../help';
 import { runReply } from '../run-reply';

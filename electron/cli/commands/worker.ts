@@ -3,7 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { type Command, Option } from 'commander';
 import { type Ability, orderAbilities } from '#shared/abilities';
 import type { TemporalServer } from '#shared/contract/engines';
-import type { Runs } from '../../engine';
+import type { Runs } from '../../runs';
 import { addExamples } from '../help';
 import { interrupted, type Session } from '../session';
 import { parseAbilities } from './run-arguments';

@@ -1,3 +1,4 @@
+import type { DatabaseSyncInstance } from '@photostructure/sqlite';
 import { catalog } from './001-catalog';
 import { runs } from './002-runs';
 import { chats } from './003-chats';
@@ -7,5 +8,8 @@ import { triggers } from './006-triggers';
 import { outcomes } from './007-outcomes';
 import { engines } from './008-engines';
 
+/** SQL, or a function for what SQL cannot do. */
+export type Migration = string | ((connection: DatabaseSyncInstance) => void);
+
 /** Applied in order; `PRAGMA user_version` counts them. A released one never changes: add the next. */
-export const MIGRATIONS: readonly string[] = [catalog, runs, chats, models, tools, triggers, outcomes, engines];
+export const MIGRATIONS: readonly Migration[] = [catalog, runs, chats, models, tools, triggers, outcomes, engines];

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, dirname, join } from 'node:path';
-import { isWithin } from '../../paths';
+import { isWithin } from '../../base/paths';
 import type { SandboxRequest } from '../../sandbox/sandbox';
 import type { ToolContext } from '../builtin';
 import { realPath } from '../files/workspace';

@@ -5,6 +5,7 @@ import { resolve } from 'node:path';
 import { z } from 'zod';
 import { Failure } from '#shared/failure';
 import type { Json } from '#shared/json';
+import { shellWord } from '#shared/shell-word';
 import type { Sandbox, SandboxRequest } from '../../sandbox/sandbox';
 import {
   defineTool,
@@ -88,8 +89,6 @@ export const bash = defineTool(
   },
 );
 
-const quote = (word: string): string => (/^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
-
 const programNamed = (name: string, cwd: string, context: ToolContext): string =>
   findProgram(/[\\/]/.test(name) ? resolve(context.workspace.root, cwd, name) : name, context);
 
@@ -105,8 +104,8 @@ export const exec = defineTool(
   ({ argv, cwd, env, timeout, max_output_bytes }, context) => {
     const [name = '', ...args] = argv;
     const program = programNamed(name, cwd, context);
-    const assignments = Object.entries(env).map(([key, value]) => `${key}=${quote(value)}`);
-    const shown = [...assignments, ...argv.map(quote)].join(' ');
+    const assignments = Object.entries(env).map(([key, value]) => `${key}=${shellWord(value)}`);
+    const shown = [...assignments, ...argv.map(shellWord)].join(' ');
     const job = { program, args, cwd, env, timeoutMs: timeout, maxBytes: max_output_bytes };
     return planJob({ ...job, title: 'Run a program', shown, result: (exit) => exit }, context);
   },

@@ -1,7 +1,7 @@
 import type { Preview } from '#shared/contract/runs';
 import { messageOf } from '#shared/failure';
 import { LIMITS } from '#shared/limits';
-import { diffOf } from '../../diff';
+import { diffOf } from '../../base/diff';
 import { readText } from './contents';
 import { type Change, exists } from './durable';
 import type { Workspace } from './workspace';

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { Failure } from '#shared/failure';
-import { isWithin } from '../../paths';
+import { isWithin } from '../../base/paths';
 import { type Access, forbiddenBy, type Profile } from '../profile/profile';
 
 /** The part of the disk that a run's tools may touch. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Failure } from '#shared/failure';
-import { isWithin } from '../../paths';
+import { isWithin } from '../../base/paths';
 import { defineTool, type Plan, pathArgument, type ToolContext } from '../builtin';
 import type { ToolOutcome } from '../tool';
 import { appendDurably, type Change, commitChanges, exists, moveDurably, requireAbsent } from './durable';
@@ -12,7 +12,7 @@ import type { Workspace } from './workspace';
 /** Paths are located again here, since a link may have changed while the call waited for consent or its turn. */
 function inTurn({ writes }: ToolContext, work: () => Promise<ToolOutcome>): Plan['run'] {
   return (signal) =>
-    writes.take(() => {
+    writes(() => {
       if (signal.aborted) throw new Failure('cancelled', 'The change was stopped before it began.');
       return work();
     });

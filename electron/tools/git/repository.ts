@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { devNull } from 'node:os';
 import { Failure } from '#shared/failure';
-import { isWithin } from '../../paths';
+import { isWithin } from '../../base/paths';
 import type { ToolContext } from '../builtin';
 import { findProgram } from '../commands/executables';
 import { tooLarge } from '../size';

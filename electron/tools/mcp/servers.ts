@@ -1,7 +1,7 @@
 import type { McpServer } from '#shared/contract/tools';
 import { Failure } from '#shared/failure';
 import { canonicalJson } from '#shared/json';
-import { sha256 } from '../../catalog/digest';
+import { sha256 } from '../../base/digest';
 import type { Foundation } from '../../foundation';
 
 export type Secrets = Record<string, string>;

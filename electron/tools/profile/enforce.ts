@@ -1,6 +1,6 @@
+import pLimit, { type LimitFunction } from 'p-limit';
 import { Failure, isFailure } from '#shared/failure';
 import { asText } from '#shared/json';
-import { createSlots, type Slots } from '../../slots';
 import type { Plan } from '../builtin';
 import { tooLarge } from '../size';
 import type { ToolOutcome } from '../tool';
@@ -36,20 +36,20 @@ export type Limiter = (
 
 /** Applies a profile's limits on concurrency, time and output to any tool. */
 export function createLimiter(): Limiter {
-  const turnsByRun = new Map<string, Slots>();
+  const turnsByRun = new Map<string, LimitFunction>();
   return async ({ runId, profile, repeatable }, run, signal) => {
     const { maxConcurrency, maxOutputBytes, timeoutMs } = profile;
-    const turns = turnsByRun.get(runId) ?? createSlots(maxConcurrency);
+    const turns = turnsByRun.get(runId) ?? pLimit(maxConcurrency);
     turnsByRun.set(runId, turns);
     try {
-      const outcome = await turns.take(() => withinTime({ timeoutMs, repeatable }, signal, run));
+      const outcome = await turns(() => withinTime({ timeoutMs, repeatable }, signal, run));
       // An effect that has happened must not be reported as failed; those tools cut their own output.
       if (repeatable && Buffer.byteLength(asText(outcome.value)) > maxOutputBytes) {
         throw tooLarge('The result', maxOutputBytes);
       }
       return outcome;
     } finally {
-      if (turns.isIdle()) turnsByRun.delete(runId);
+      if (turns.activeCount + turns.pendingCount === 0) turnsByRun.delete(runId);
     }
   };
 }

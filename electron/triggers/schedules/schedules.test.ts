@@ -7,7 +7,7 @@ import { bindCheckout, finish, idsOf, testedWorkflow } from '#test/catalog';
 import { tempFolder, writeFiles } from '#test/files';
 import { echoFile, fakeClock, triggerHost } from '#test/triggers';
 import { register, step } from '#test/workflows';
-import { createEvents } from '../../events';
+import { createEvents } from '../../foundation/events';
 import { openDatabase } from '../../store/database';
 import { keepWatch } from '../watch';
 

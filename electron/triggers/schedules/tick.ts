@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { ScheduleRule } from '#shared/contract/triggers';
 import { Failure } from '#shared/failure';
 import type { Json } from '#shared/json';
-import type { Launcher } from '../../engine';
+import type { Launcher } from '../../runs';
 import type { Database } from '../../store/database';
 import {
   attempt,

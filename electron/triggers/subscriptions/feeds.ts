@@ -1,6 +1,6 @@
 import type { EventType } from '#shared/event-types';
 import type { JsonObject } from '#shared/json';
-import { publicationsAfter } from '../../catalog/publications';
+import { publicationsAfter } from '../../catalog/published/publications';
 import type { Database } from '../../store/database';
 import { type Deps, rfc3339 } from '../firing';
 

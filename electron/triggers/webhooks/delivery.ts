@@ -4,7 +4,7 @@ import type { WebhookRule } from '#shared/contract/triggers';
 import { Failure } from '#shared/failure';
 import type { Json, JsonObject } from '#shared/json';
 import { decodeText } from '#shared/text';
-import { withinLimits } from '../../engine/values';
+import { withinLimits } from '#shared/within-limits';
 
 const LONGEST_ID_BYTES = 128;
 const MOST_HEADERS = 64;

@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Endpoint } from '#shared/contract/triggers';
 import { Failure, messageOf } from '#shared/failure';
-import { isAlive } from '../../is-alive';
+import { isAlive } from '../../base/is-alive';
 import type { Deps } from '../firing';
 import { createWebhookServer, WEBHOOK_PATH } from './http';
 import { ingest } from './ingest';

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import type { WebhookRule } from '#shared/contract/triggers';
 import { Failure } from '#shared/failure';
 import type { Foundation } from '../../foundation';
-import type { SecretStore } from '../../platform';
-import { secretFile } from '../../system/secret-file';
+import type { SecretStore } from '../../foundation/platform';
+import { secretFile } from '../../foundation/secret-file';
 
 const SECRET_BYTES = 32;
 

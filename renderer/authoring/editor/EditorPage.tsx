@@ -1,9 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { client } from '../../api/client';
-import { navigate } from '../../app/navigation';
 import { PageHeader } from '../../ui/Page';
 import { ErrorState, Loading } from '../../ui/States';
+import { navigate } from '../../window/navigation';
 import { Editor } from './Editor';
 import { recoverEdits } from './edits';
 

@@ -3,7 +3,7 @@ import { type Analysis, readWorkflow } from '#shared/formats/oaf/analyze';
 import type { Workflow } from '#shared/formats/oaf/syntax/tree';
 import type { JsonObject } from '#shared/json';
 import { LIMITS } from '#shared/limits';
-import type { Installation } from '../../../installation';
+import type { Installation } from '../../../base/installation';
 import { readLangGraphRuntime } from '../../../python/langgraph-runtime';
 import { readJson, readUpTo } from '../../input-file';
 

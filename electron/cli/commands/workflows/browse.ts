@@ -1,5 +1,5 @@
 import type { ProgramSummary } from '#shared/contract/catalog';
-import { diagnosticLine } from '../../../catalog/check';
+import { diagnosticLine } from '../../../catalog/reading/check';
 import type { Host } from '../../../host';
 import type { Reply, Session } from '../../session';
 import { table } from '../../table';

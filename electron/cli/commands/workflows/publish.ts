@@ -1,7 +1,7 @@
 import type { GateEvent } from '#shared/contract/authoring';
 import { isFailure, toFailureRecord } from '#shared/failure';
-import { checkProgram } from '../../../catalog/check';
-import { type Draft, readProgram } from '../../../catalog/read';
+import { checkProgram } from '../../../catalog/reading/check';
+import { type Draft, readProgram } from '../../../catalog/reading/read';
 import type { Host } from '../../../host';
 import type { Terms } from '../../../publish/destination';
 import type { Reply, Session } from '../../session';

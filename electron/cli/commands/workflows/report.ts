@@ -3,7 +3,7 @@ import type { ValidationReport } from '#shared/contract/authoring';
 import type { FailureRecord } from '#shared/failure';
 import type { Diagnostic } from '#shared/formats/format';
 import { canonicalJson, type JsonObject } from '#shared/json';
-import type { Draft } from '../../../catalog/read';
+import type { Draft } from '../../../catalog/reading/read';
 import { EXIT, type Reply } from '../../session';
 
 /** The names that scripts written for OpenProgram's commands match on. */

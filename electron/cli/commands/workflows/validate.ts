@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
 import type { ValidationReport } from '#shared/contract/authoring';
 import { toFailureRecord } from '#shared/failure';
-import { checkProgram, diagnosticLine } from '../../../catalog/check';
-import { type Draft, readProgram } from '../../../catalog/read';
-import { dataFolder } from '../../../paths';
+import { dataFolder } from '../../../base/paths';
+import { checkProgram, diagnosticLine } from '../../../catalog/reading/check';
+import { type Draft, readProgram } from '../../../catalog/reading/read';
 import { createPython } from '../../../python';
 import { createSandbox } from '../../../sandbox';
 import type { Reply, Session } from '../../session';

@@ -1,0 +1,129 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { ABILITIES, type Ability } from '#shared/abilities';
+import type { Obstacle } from '#shared/contract/catalog';
+import { type Pace, paced } from '../../base/pace';
+import type { Database } from '../../store/database';
+import {
+  folderName,
+  type Publication,
+  publishedPlace,
+  repositoriesFolder,
+  repositoryOf,
+} from '../published/publications';
+import type { Facts } from '../reading/facts';
+import { pathIn } from '../reading/scoped-path';
+import { type Authorization, authorizations, idOf, type Place, PUBLISHED, STARTERS, workingCopies } from '../records';
+import type { Scope } from '../scanning/scopes';
+import { obstacles } from './obstacles';
+
+/** One row of the catalog, with all that the host knows of it. */
+export interface Entry {
+  id: string;
+  place: Place;
+  source: { id: string; label: string };
+  /** Of what Use runs. */
+  facts: Facts;
+  /** Its folder or file; for a published program, its repository. */
+  path: string;
+  /** Newest first, and empty unless it is published. */
+  publications: Publication[];
+  /** Where an author edits it. */
+  workingCopy?: string;
+  /** Absent when it never had a record. */
+  authorization?: Authorization;
+  /** Its own and its dependencies'. */
+  abilities: Ability[];
+  obstacle?: Obstacle;
+}
+
+export interface Holdings {
+  db: Database;
+  home: string;
+  scopes: Scope[];
+  /** By name, newest first. */
+  publications: ReadonlyMap<string, Publication[]>;
+  repositories: ReadonlySet<string>;
+}
+
+export function listRepositories(home: string): Set<string> {
+  const folder = repositoriesFolder(home);
+  return new Set(existsSync(folder) ? readdirSync(folder) : []);
+}
+
+/** Every program once, with the obstacles that need no look at any other. */
+export async function gatherEntries(holdings: Holdings, pace: Pace): Promise<Entry[]> {
+  const records = authorizations(holdings.db);
+  const origins = workingCopies(holdings.db);
+  const published = publishedEntries(holdings, records, origins);
+  const entries = [...published.values()];
+
+  for (const scope of holdings.scopes) {
+    await paced(scope.sightings, pace, ([path, { facts }]) => {
+      if (!facts) return;
+      const entry = foundEntry(scope, path, facts, records);
+      const publication = published.get(facts.name);
+      if (!publication || !isSameProgram(entry, publication, origins)) entries.push(entry);
+      else if (entry.workingCopy && [entry.path, undefined].includes(existing(publication.workingCopy))) {
+        Object.assign(publication, { workingCopy: entry.workingCopy, source: entry.source });
+      }
+    });
+  }
+  return entries;
+}
+
+const existing = (path?: string): string | undefined => (path && existsSync(path) ? path : undefined);
+
+/** A publication stands for the places it came from, for exact copies of it, and for a starter of its name. */
+function isSameProgram(found: Entry, { facts, publications }: Entry, origins: Map<string, string>): boolean {
+  return (
+    found.place.scope === STARTERS.id ||
+    origins.get(found.path) === facts.name ||
+    publications.some(({ digest, authoredDigest }) => [digest, authoredDigest].includes(found.facts.digest))
+  );
+}
+
+function publishedEntries(
+  { home, publications: byName, repositories }: Holdings,
+  records: Map<string, Authorization>,
+  origins: Map<string, string>,
+): Map<string, Entry> {
+  const lastOrigins = new Map([...origins].map(([path, name]) => [name, path]));
+  const entries = new Map<string, Entry>();
+  for (const [name, publications] of byName) {
+    const [latest] = publications;
+    if (!latest) continue;
+    const [place, path] = [publishedPlace(name), repositoryOf(home, name)];
+    entries.set(name, {
+      id: idOf(place),
+      place,
+      source: PUBLISHED,
+      facts: latest.facts,
+      path,
+      publications,
+      workingCopy: lastOrigins.get(name),
+      authorization: records.get(idOf(place)),
+      abilities: latest.abilities,
+      obstacle: repositories.has(folderName(name)) ? undefined : obstacles.missingRepository(path),
+    });
+  }
+  return entries;
+}
+
+function foundEntry(scope: Scope, path: string, facts: Facts, records: Map<string, Authorization>): Entry {
+  const { source, folder, origin } = scope;
+  const place = { scope: source.id, path };
+  const [id, absolute, isStarter] = [idOf(place), pathIn(folder, path), source.id === STARTERS.id];
+  const invalid = facts.error === undefined ? undefined : obstacles.invalid(facts.error);
+  return {
+    id,
+    place,
+    source: origin,
+    facts,
+    path: absolute,
+    publications: [],
+    workingCopy: isStarter || source.missing ? undefined : absolute,
+    authorization: isStarter ? [...ABILITIES] : records.get(id),
+    abilities: facts.abilities,
+    obstacle: source.missing ? obstacles.missingCheckout(source.path) : invalid,
+  };
+}

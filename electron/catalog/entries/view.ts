@@ -1,0 +1,88 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Catalog, ProgramSummary } from '#shared/contract/catalog';
+import { createPace, paced } from '../../base/pace';
+import type { Foundation } from '../../foundation';
+import { type Publication, publicationsAfter } from '../published/publications';
+import { catalogRevision, changeCatalog, favorites, testedDigests } from '../records';
+import type { Scopes } from '../scanning/scopes';
+import { type Entry, gatherEntries, listRepositories } from './entries';
+import { createOrder } from './order';
+import { judge, type Names } from './trust';
+
+/** The catalog at one revision. */
+export interface View {
+  listing: Catalog;
+  /** In the order of `listing.programs`. */
+  entries: Entry[];
+  names: Names;
+  summarize(entry: Entry): ProgramSummary;
+}
+
+export interface Views {
+  /** Built again only when the revision has risen, in this process or another. */
+  current(): Promise<View>;
+  /** Notices a repository that was removed or put back by hand. */
+  checkRepositories(): void;
+}
+
+export function createViews(deps: Foundation, scopes: Scopes): Views {
+  const { db, home } = deps;
+  const publications = new Map<string, Publication[]>();
+  const order = createOrder();
+  let cursor = 0;
+  let repositories: Set<string> | undefined;
+  let cached: { revision: number; view: Promise<View> } | undefined;
+
+  async function build(revision: number): Promise<View> {
+    const pace = createPace();
+    const tracked = scopes.all();
+    // Read before the rows are, so that "not scanning" never comes with a partial list.
+    const [scanning, error] = [scopes.scanning(), scopes.error()];
+    for (const publication of publicationsAfter(db, cursor)) {
+      const { name } = publication.facts;
+      publications.set(name, [publication, ...(publications.get(name) ?? [])]);
+      cursor = publication.sequence;
+    }
+    repositories = listRepositories(home);
+    const found = await gatherEntries({ db, home, publications, repositories, scopes: await tracked }, pace);
+    const names = await judge(found, pace);
+    const entries = await order(names, pace);
+    const summarize = summarizer(favorites(db), testedDigests(db));
+    const programs: ProgramSummary[] = [];
+    await paced(entries, pace, (entry) => programs.push(summarize(entry)));
+    return { listing: { revision, programs, scanning, error }, entries, names, summarize };
+  }
+
+  return {
+    current() {
+      const revision = catalogRevision(db);
+      if (cached?.revision === revision) return cached.view;
+      const view = build(revision);
+      cached = { revision, view };
+      view.catch(() => {
+        if (cached?.view === view) cached = undefined;
+      });
+      return view;
+    },
+    checkRepositories() {
+      if (repositories && !isDeepStrictEqual(repositories, listRepositories(home))) changeCatalog(deps);
+    },
+  };
+}
+
+function summarizer(favorite: Set<string>, tested: Set<string>): View['summarize'] {
+  return ({ id, facts: { name, format, summary, tags, digest }, abilities, source, obstacle, publications }) => ({
+    id,
+    name,
+    format,
+    summary,
+    tags,
+    abilities,
+    source,
+    favorite: favorite.has(name),
+    usable: !obstacle,
+    obstacle,
+    tested: publications[0]?.tested || tested.has(digest),
+    revision: publications[0]?.commit,
+  });
+}

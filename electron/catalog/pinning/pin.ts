@@ -1,0 +1,150 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Ability } from '#shared/abilities';
+import type { ProgramReference } from '#shared/contract/catalog';
+import { Failure } from '#shared/failure';
+import type { Description } from '#shared/formats/format';
+import type { Formats } from '../../formats';
+import type { Database } from '../../store/database';
+import { loadSnapshot } from '../../store/snapshots';
+import type { Entry } from '../entries/entries';
+import { refusal, widening } from '../entries/obstacles';
+import { type Names, resolve, type Target } from '../entries/trust';
+import { looksLikeCommit, type Publication } from '../published/publications';
+import { type Checked, checkProgram, requireValid } from '../reading/check';
+import { type Draft, readProgram } from '../reading/read';
+import { type Frozen, freeze, type Live, type Locator, parseReference } from './freeze';
+import { locateBeside } from './siblings';
+
+export interface PinnedProgram extends Frozen {
+  description: Description;
+}
+
+export interface Pinner {
+  pin(request: ProgramReference | { path: string }): Promise<PinnedProgram>;
+  /** Finds a dependency in the catalog. */
+  locate: Locator;
+  /** The bytes that a target stands for, as they are now. */
+  draftOf(target: Target): Promise<Draft>;
+  check(target: Target): Promise<Checked>;
+}
+
+export interface PinnerDeps {
+  db: Database;
+  formats: Formats;
+  /** `fresh` scans first. */
+  names(fresh: boolean): Promise<Names>;
+}
+
+export function notInCatalog(reference: string): Failure {
+  return new Failure('not_found', `There is no program ${reference} in the catalog.`);
+}
+
+/** The catalog only points the way: whatever is not published is read and judged again here, before it can run. */
+export function createPinner({ db, formats, names }: PinnerDeps): Pinner {
+  async function usable(reference: string): Promise<Target | undefined> {
+    const cached = resolve(await names(false), reference);
+    const target = cached && !cached.entry.obstacle ? cached : resolve(await names(true), reference);
+    if (target?.entry.obstacle) throw refusal(reference, target.entry.obstacle);
+    return target;
+  }
+
+  async function required(reference: string): Promise<Target> {
+    const target = await usable(reference);
+    if (!target) throw notInCatalog(reference);
+    return target;
+  }
+
+  async function readInPlace(path: string): Promise<Draft> {
+    if (existsSync(path) && realpathSync(path) !== path) {
+      throw new Failure('symlink', `${path} now lies behind a symbolic link. Put the real folder in its place.`);
+    }
+    return readProgram(formats, path);
+  }
+
+  async function draftOf({ entry, publication }: Target): Promise<Draft> {
+    if (!publication) return readInPlace(entry.path);
+    const { format, source } = loadSnapshot(db, publication.snapshot);
+    return { format: formats.get(format), source };
+  }
+
+  const check: Pinner['check'] = async (target) =>
+    checkProgram(await draftOf(target), { historical: target.publication !== undefined });
+
+  /** Bytes may stand in for an entry only under its name and within its authorization. */
+  function standingFor({ facts: { name }, authorization }: Entry, checked: Checked): Live {
+    const program = requireValid(checked);
+    if (program.description.name !== name) {
+      throw new Failure('not_found', `${name} is now called ${program.description.name}. Refresh the catalog.`);
+    }
+    const admit = (abilities: Ability[]): void => {
+      const obstacle = widening(abilities, authorization ?? []);
+      if (obstacle) throw refusal(name, obstacle);
+    };
+    return { program, locate, admit };
+  }
+
+  function frozenOf({ snapshot, abilities, commit }: Publication): Frozen {
+    return { snapshot: { ...loadSnapshot(db, snapshot), revision: commit }, abilities };
+  }
+
+  const locate: Locator = async (reference) => {
+    const target = await required(reference);
+    return target.publication ? frozenOf(target.publication) : standingFor(target.entry, await check(target));
+  };
+
+  async function pinLive(live: Live): Promise<PinnedProgram> {
+    return { ...(await freeze(live)), description: live.program.description };
+  }
+
+  async function pinPublished(publication: Publication): Promise<PinnedProgram> {
+    const frozen = frozenOf(publication);
+    const { format, source } = frozen.snapshot;
+    const checked = await checkProgram({ format: formats.get(format), source }, { historical: true });
+    return { ...frozen, description: requireValid(checked).description };
+  }
+
+  async function pinPath(path: string): Promise<PinnedProgram> {
+    const draft = await readProgram(formats, path);
+    const program = requireValid(await checkProgram(draft));
+    return pinLive({ program, locate: locateBeside(formats, dirname(draft.path), locate) });
+  }
+
+  async function pinWorkingCopy(name: string): Promise<PinnedProgram> {
+    const { entry } = await required(name);
+    if (entry.publications.length > 0 && !entry.workingCopy)
+      throw new Failure('not_found', `${name} has no working copy.`);
+    return pinLive(standingFor(entry, await checkProgram(await readInPlace(entry.workingCopy ?? entry.path))));
+  }
+
+  /** A commit that was made elsewhere, in the program's own repository or its working copy's. */
+  async function pinOldCommit(reference: string): Promise<PinnedProgram> {
+    const { name, selector = '' } = parseReference(reference);
+    const entry = looksLikeCommit(selector) ? (await usable(name))?.entry : undefined;
+    const repositories = [entry?.path, entry?.workingCopy].flatMap((path) =>
+      path && existsSync(join(path, '.git')) ? path : [],
+    );
+    if (!entry || repositories.length === 0) throw notInCatalog(reference);
+    const { source } = await draftOf({ entry, publication: entry.publications[0] });
+    const format = formats.get(entry.facts.format);
+    const { readRevision } = await import('../published/repository');
+    const found = await Promise.all(repositories.map((folder) => readRevision(folder, selector, format.layout)));
+    const old = found.find((revision) => revision !== undefined);
+    if (!old) throw notInCatalog(reference);
+    const checked = await checkProgram({ format, source: { ...source, files: old.files } }, { historical: true });
+    const pinned = await pinLive(standingFor(entry, checked));
+    return { ...pinned, snapshot: { ...pinned.snapshot, revision: old.commit } };
+  }
+
+  async function pin(request: ProgramReference | { path: string }): Promise<PinnedProgram> {
+    if ('path' in request) return pinPath(request.path);
+    if (request.workingCopy) return pinWorkingCopy(request.name);
+    const target = await usable(request.name);
+    if (!target) return pinOldCommit(request.name);
+    return target.publication
+      ? pinPublished(target.publication)
+      : pinLive(standingFor(target.entry, await check(target)));
+  }
+
+  return { pin, locate, draftOf, check };
+}

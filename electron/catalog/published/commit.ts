@@ -1,0 +1,122 @@
+import { existsSync } from 'node:fs';
+import { mkdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Failure } from '#shared/failure';
+import type { Snapshot } from '#shared/formats/format';
+import type { Foundation } from '../../foundation';
+import { acquireLock } from '../../store/lock';
+import { keepSnapshot } from '../../store/snapshots';
+import { changeCatalog, saveAuthorizations } from '../records';
+import { type DurableFiles, durableFiles } from './durable-fs';
+import { type Publication, publishedPlace, repositoryOf } from './publications';
+import { checkOut, headOf, initRepository, moveBranch, writeCommit } from './repository';
+
+type Deps = Pick<Foundation, 'db' | 'events' | 'home'>;
+
+/** A publication before it has a commit. */
+export type Release = Omit<Publication, 'commit' | 'snapshot' | 'publishedAt'>;
+
+type Intent = { publication: Publication; parent?: string; workingCopy?: string };
+
+const LOCK_WAIT_MS = 30_000;
+
+const scratchFolder = (home: string): string => join(home, 'programs', '.scratch');
+
+/** Runs `work` as the only publisher in the data folder, after finishing whatever a killed one left. */
+export async function withPublishLock<Result>(
+  deps: Deps,
+  work: () => Promise<Result>,
+  signal?: AbortSignal,
+): Promise<Result> {
+  const release = await acquireLock(join(deps.home, 'publish.lock'), LOCK_WAIT_MS, signal);
+  if (!release) throw new Failure('busy', 'Another publish has held the catalog for 30 seconds. Try again.');
+  try {
+    await recover(deps);
+    return await work();
+  } finally {
+    release();
+  }
+}
+
+/** While the lock is held, the intent belongs to a publisher that is alive and will finish it. */
+export async function recoverIfIdle(deps: Deps): Promise<void> {
+  const release = await acquireLock(join(deps.home, 'publish.lock'), 0);
+  if (release) await recover(deps).finally(release);
+}
+
+/**
+ * Commits a snapshot and lists it. One rename decides it: of the folder for a new program, and of the branch for a
+ * replacement. Call it under the lock.
+ */
+export async function commitRelease(
+  deps: Deps,
+  release: Release,
+  snapshot: Snapshot,
+  workingCopy?: string,
+): Promise<Publication> {
+  const { db, home } = deps;
+  const disk = durableFiles(scratchFolder(home));
+  const destination = repositoryOf(home, snapshot.name);
+  const parent = await headOf(destination);
+  const dir = parent ? destination : join(scratchFolder(home), 'repository');
+  if (!parent) await initRepository(dir, disk);
+  const commit = await writeCommit(dir, disk, { files: snapshot.source.files, message: messageOf(release), parent });
+
+  const intent = db.transaction((): Intent => {
+    const publication = { ...release, commit, snapshot: keepSnapshot(db, snapshot), publishedAt: Date.now() };
+    const intent = { publication, parent, workingCopy };
+    db.run('INSERT INTO publish_intents VALUES (?, ?)', snapshot.name, JSON.stringify(intent));
+    return intent;
+  });
+  await moveBranch(dir, disk, commit);
+  await checkOut(dir, disk, commit, parent);
+  if (!parent) await disk.move(dir, destination);
+  record(deps, intent);
+  return intent.publication;
+}
+
+async function recover(deps: Deps): Promise<void> {
+  const scratch = scratchFolder(deps.home);
+  await rm(scratch, { recursive: true, force: true });
+  await mkdir(scratch, { recursive: true });
+  for (const { intent } of deps.db.all<{ intent: string }>('SELECT intent FROM publish_intents')) {
+    await settle(deps, durableFiles(scratch), JSON.parse(intent));
+  }
+}
+
+async function settle(deps: Deps, disk: DurableFiles, intent: Intent): Promise<void> {
+  const { commit, facts } = intent.publication;
+  const dir = repositoryOf(deps.home, facts.name);
+  if (existsSync(dir) && (await headOf(dir)) === commit) {
+    await checkOut(dir, disk, commit, intent.parent);
+    record(deps, intent);
+  } else {
+    deps.db.run('DELETE FROM publish_intents WHERE name = ?', facts.name);
+  }
+}
+
+function record(deps: Deps, { publication, workingCopy }: Intent): void {
+  const { db } = deps;
+  const { name } = publication.facts;
+  changeCatalog(deps, () => {
+    db.run('INSERT INTO publications (name, publication) VALUES (?, ?)', name, JSON.stringify(publication));
+    db.run('DELETE FROM publish_intents WHERE name = ?', name);
+    adopt(deps, publication, workingCopy);
+  });
+}
+
+/** Publishing is the user's word that the program may be used, and that `workingCopy` is where it is written. */
+export function adopt({ db }: Deps, { facts, abilities }: Publication, workingCopy?: string): void {
+  saveAuthorizations(db, [[publishedPlace(facts.name), abilities]]);
+  if (workingCopy) db.run('INSERT OR REPLACE INTO working_copies VALUES (?, ?)', workingCopy, facts.name);
+}
+
+/** The trailers let the repository alone tell what was published, and against which pins. */
+function messageOf({ message, contentHash, tested, pins }: Release): string {
+  const trailers = [
+    `Content-Hash: ${contentHash}`,
+    `Tested: ${tested ? 'yes' : 'no'}`,
+    ...Object.entries(pins).map(([name, pin]) => `Pin: ${name} ${pin}`),
+  ];
+  return `${[message, '', ...trailers].map((line) => line.replace(/\p{Cc}/gu, ' ')).join('\n')}\n`;
+}

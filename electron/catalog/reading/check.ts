@@ -1,0 +1,72 @@
+import type { ValidationReport } from '#shared/contract/authoring';
+import { Failure } from '#shared/failure';
+import {
+  type Description,
+  type Diagnostic,
+  type Format,
+  hasErrors,
+  type ProgramSource,
+  type ValidateOptions,
+  type Validation,
+} from '#shared/formats/format';
+import { contentDigest } from '../../base/digest';
+import { fileError, limitRefusal, mainFile } from './listing';
+import type { Draft } from './read';
+import { isScopedPath } from './scoped-path';
+
+/** A program after static validation. Nothing of it has been run. */
+export interface Checked {
+  format: Format;
+  source: ProgramSource;
+  /** The content digest. */
+  digest: string;
+  report: ValidationReport;
+  /** Both are present exactly when `report.ok`. */
+  definition?: unknown;
+  description?: Description;
+}
+
+export type ValidProgram = Checked & { definition: unknown; description: Description };
+
+export async function checkProgram(draft: Draft, options?: ValidateOptions): Promise<Checked> {
+  const { format, source } = draft;
+  const problems = [...(draft.problems ?? []), ...sourceProblems(draft)];
+  const unread = problems.length > 0 && source.files.size === 0;
+  const validation: Validation<unknown> = unread ? { diagnostics: [] } : await format.validate(source, options);
+  const diagnostics = [...problems, ...validation.diagnostics];
+  const ok = !hasErrors(diagnostics);
+  const description = ok ? format.describe(validation.definition) : undefined;
+  const digest = contentDigest(source);
+  const report: ValidationReport = {
+    ok,
+    format: format.id,
+    name: description?.name ?? validation.name,
+    digest: validation.digest ?? digest,
+    diagnostics,
+    report: validation.report,
+  };
+  return { format, source, digest, report, description, definition: ok ? validation.definition : undefined };
+}
+
+/** Throws `invalid` with every error, and the diagnostics as its data. */
+export function requireValid(checked: Checked): ValidProgram {
+  const { description, definition, report, source } = checked;
+  if (description) return { ...checked, description, definition };
+  const errors = report.diagnostics.filter(({ severity }) => severity === 'error');
+  throw new Failure('invalid', `${source.entry} is not valid.\n${errors.map(diagnosticLine).join('\n')}`, {
+    data: report.diagnostics,
+  });
+}
+
+export const diagnosticLine = ({ file, line, column, message }: Diagnostic): string =>
+  `${file}:${line}:${column}: ${message}`;
+
+/** A source may also come from an editor or a model, with no disk to vouch for its paths and size. */
+function sourceProblems({ format, source: { entry, files } }: Draft): Diagnostic[] {
+  const bytes = [...files.values()].reduce((sum, file) => sum + file.length, 0);
+  const refusal = limitRefusal(mainFile(format.layout, entry), files.size, bytes);
+  const misnamed = [...files.keys()]
+    .filter((file) => !isScopedPath(file))
+    .map((file) => fileError(file, 'unsafe_path', `${file} is not a plain relative path on every system. Rename it.`));
+  return refusal ? [refusal, ...misnamed] : misnamed;
+}

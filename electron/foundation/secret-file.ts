@@ -1,0 +1,36 @@
+import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { Failure } from '#shared/failure';
+import { decodeText } from '#shared/text';
+import type { SecretStore } from './platform';
+
+export interface SecretFile extends SecretStore {
+  entries(): Map<string, string>;
+}
+
+/** Secrets in a file that only its owner can read. It is read on each use, since app and command line share it. */
+export function secretFile(path: string): SecretFile {
+  function entries(): Map<string, string> {
+    if (!existsSync(path)) return new Map();
+    const bytes = readFileSync(path);
+    try {
+      return new Map(Object.entries(JSON.parse(decodeText(bytes))));
+    } catch {
+      // The parser's own message would quote a key.
+      throw new Failure('damaged_data', `${path} is not valid JSON. Mend it, or delete it and enter the keys again.`);
+    }
+  }
+  const update = (change: (secrets: Map<string, string>) => void): void => {
+    const secrets = entries();
+    change(secrets);
+    const aside = `${path}.${process.pid}`;
+    writeFileSync(aside, JSON.stringify(Object.fromEntries(secrets)), { mode: 0o600, flush: true });
+    renameSync(aside, path);
+  };
+  return {
+    kind: 'file',
+    entries,
+    get: (name) => entries().get(name),
+    set: async (name, value) => update((secrets) => secrets.set(name, value)),
+    delete: (name) => update((secrets) => secrets.delete(name)),
+  };
+}

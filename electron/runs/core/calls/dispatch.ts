@@ -1,0 +1,67 @@
+import { isFailure, messageOf, toFailureRecord } from '#shared/failure';
+import type { EffectRequest } from '#shared/run-context';
+import type { PreparedCall } from '../../../tools/tool';
+import type { Outcome } from '../../store/steps';
+import { type OpenCall, type StopCause, stopFailure, timeoutFailure, type Unknown } from './call';
+
+/** How long an effect that is unsafe to repeat may go on when the host quits: finishing beats being uncertain. */
+const FINISH_MS = 1_000;
+/** How long an aborted tool has to end its processes and say what happened. */
+const WIND_UP_MS = 3_000;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export type Dispatched = Pick<OpenCall, 'onStop'> & { identity: { idempotencyKey: string } };
+
+/** Runs an effect whose intent is on disk. An effect that succeeds in spite of an abort keeps its result. */
+export async function dispatch(
+  call: Dispatched,
+  prepared: PreparedCall,
+  request: EffectRequest,
+): Promise<Outcome | Unknown> {
+  const { repeatable } = prepared;
+  const controller = new AbortController();
+  const timers: NodeJS.Timeout[] = [];
+  const after = (ms: number, action: () => void): unknown =>
+    timers.push(setTimeout(action, Math.min(ms, LONGEST_TIMER_MS)));
+  let abortedBy: StopCause | 'timeout' | undefined;
+  let giveUp = (): void => {};
+  let binding: Outcome['binding'];
+
+  function abort(cause: StopCause | 'timeout'): void {
+    abortedBy ??= cause;
+    controller.abort();
+    after(WIND_UP_MS, giveUp);
+  }
+
+  call.onStop = (cause) => {
+    if (cause === 'cancelled' || (repeatable && cause !== 'unwanted')) abort(cause);
+    else if (cause === 'dropped') after(FINISH_MS, () => abort(cause));
+  };
+  if (request.timeoutMs !== undefined) after(request.timeoutMs, () => abort('timeout'));
+
+  try {
+    return await new Promise<Outcome>((resolve, reject) => {
+      giveUp = reject;
+      const { idempotencyKey } = call.identity;
+      prepared
+        .run({ signal: controller.signal, idempotencyKey, onBinding: (known) => (binding = known) })
+        .then(resolve, reject);
+    });
+  } catch (error) {
+    if (abortedBy === 'dropped') throw stopFailure(abortedBy);
+    const late = timeoutFailure('It did not finish', request.timeoutMs);
+    if (abortedBy === 'timeout')
+      return repeatable ? { error: toFailureRecord(late), binding } : { unknown: late.message };
+    if (abortedBy) return { error: stoppedMidway(abortedBy, repeatable), binding };
+    const known = repeatable || (isFailure(error) && error.code !== 'unknown_outcome');
+    return known ? { error: toFailureRecord(error), binding } : { unknown: messageOf(error) };
+  } finally {
+    call.onStop = undefined;
+    for (const timer of timers) clearTimeout(timer);
+  }
+}
+
+export function stoppedMidway(cause: StopCause, repeatable: boolean): Outcome['error'] {
+  const { code, message } = stopFailure(cause);
+  return { code, message: repeatable ? message : `${message} This was under way, and may have happened in part.` };
+}

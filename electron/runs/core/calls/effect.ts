@@ -1,0 +1,118 @@
+import type { Preview } from '#shared/contract/runs';
+import { Failure, toFailureRecord } from '#shared/failure';
+import type { Json, JsonObject } from '#shared/json';
+import type { EffectRequest } from '#shared/run-context';
+import { toolDeclaration } from '#shared/tools/declarations';
+import type { Need, ToolScope } from '../../../tools/tool';
+import { INTERRUPTED, type Outcome, type StepWait, uncertainty } from '../../store/steps';
+import { fromColumn, toColumn } from '../../values';
+import { checkCeiling, isGranted } from '../consent';
+import { type ActiveRun, type OpenCall, type ReadyEffect, stopFailure, type Unknown } from './call';
+
+export type Resolution = { as: 'done' | 'retry' | 'fail'; result?: Json };
+
+type Permit = { prepared: ReadyEffect; approved?: Preview; policy: string };
+
+const RETRIED = new Failure('unknown_outcome', 'The outcome stayed unknown, and a person chose to try again.');
+
+export async function performEffect(run: ActiveRun, call: OpenCall, request: EffectRequest): Promise<Outcome> {
+  const { previous } = call;
+  let approved = fromColumn<Preview>(previous?.approved ?? null);
+  let binding = fromColumn<JsonObject>(previous?.binding ?? null);
+  let doubt = previous?.status === 'uncertain' ? fromColumn<StepWait>(previous.wait) : undefined;
+  for (;;) {
+    if (doubt) {
+      call.waitFor(doubt, approved);
+      const { as, result } = await awaitResolution(call);
+      if (as === 'done') return { value: result, binding: { ...binding, resolvedBy: 'person' } };
+      if (as === 'fail') throw new Failure('marked_failed', `A person marked "${call.identity.label}" as failed.`);
+      call.abandon(RETRIED);
+    }
+    const permit = await obtainPermit(run, call, request, approved);
+    approved = permit.approved;
+    binding = { policy: permit.policy };
+    const result = await attempt(run, call, permit);
+    if (!('unknown' in result)) return result;
+    const step = {
+      tool: toColumn(request.tool),
+      input: JSON.stringify(call.identity.input),
+      approved: toColumn(approved),
+    };
+    doubt = uncertainty(step, run.tools.redact(result.unknown));
+  }
+}
+
+/** Only a person or a cancel gets a run past an unknown outcome; the driver losing interest does not. */
+async function awaitResolution(call: OpenCall): Promise<Resolution> {
+  for (;;) {
+    if (call.stopped === 'dropped') throw stopFailure('dropped');
+    const reply = call.reply();
+    if (reply && 'value' in reply) return reply.value as Resolution;
+    if (call.stopped === 'cancelled') {
+      throw new Failure('cancelled', 'The run was cancelled. This may or may not have happened.');
+    }
+    await call.park();
+  }
+}
+
+function scopeOf({ ledger, row, terms }: ActiveRun): ToolScope {
+  const { workdir, ceiling, profile, useDefaultModel, unconfined } = terms;
+  const granted = (need: Need): boolean =>
+    ceiling.includes(need.ability) && isGranted(need, terms.allow, () => ledger.grants(row.root_id, terms.standing));
+  return { runId: row.id, workdir, ceiling, profile, useDefaultModel, unconfined, isGranted: granted };
+}
+
+/** Nothing has happened yet, so whatever goes wrong here is a known failure. */
+function asKnownFailure(error: unknown): never {
+  throw Failure.from(toFailureRecord(error));
+}
+
+/** The ceiling, then consent. Time passes while a person decides, so the call is prepared afresh after each wait. */
+async function obtainPermit(
+  run: ActiveRun,
+  call: OpenCall,
+  request: EffectRequest,
+  earlier?: Preview,
+): Promise<Permit> {
+  const { tool } = request;
+  const scope = scopeOf(run);
+  let approved = earlier;
+  checkCeiling(scope.ceiling, tool, toolDeclaration(tool)?.ability);
+  for (;;) {
+    call.throwIfStopped();
+    const asked = call.wait;
+    const reply = call.reply();
+    if (asked?.kind === 'consent' && reply && 'value' in reply) {
+      if (reply.value === 'deny') throw new Failure('denied', `Consent was refused: ${asked.preview.title}`);
+      approved = asked.preview;
+    }
+    const prepared = await run.prepare(request, scope).catch(asKnownFailure);
+    const { need } = prepared;
+    checkCeiling(scope.ceiling, tool, need?.ability);
+    if (!need) return { prepared, policy: 'no consent needed' };
+    const show = async (): Promise<Preview> => run.tools.redact(await prepared.preview().catch(asKnownFailure));
+    if (scope.isGranted(need)) {
+      // Kept for the case that its outcome is lost. A diff that nobody asked to see is too dear, and the arguments serve.
+      const isKept = !prepared.repeatable && (approved !== undefined || need.ability !== 'write');
+      return { prepared, approved: isKept ? await show() : undefined, policy: `${need.ability}: granted` };
+    }
+    const preview = await show();
+    if (toColumn(preview) === toColumn(approved))
+      return { prepared, approved, policy: `${need.ability}: approved once` };
+
+    call.throwIfStopped();
+    call.waitFor({ kind: 'consent', ability: need.ability, need, preview, since: Date.now() });
+    while (!call.stopped && !call.reply() && !scope.isGranted(need)) await call.park();
+  }
+}
+
+async function attempt(run: ActiveRun, call: OpenCall, permit: Permit): Promise<Outcome | Unknown> {
+  const { prepared, approved, policy } = permit;
+  call.throwIfStopped();
+  call.record({ status: 'running', unsafe: !prepared.repeatable, approved, binding: { policy } });
+  await run.writer.durable();
+  if (call.stopped === 'dropped') call.abandon(Failure.from(INTERRUPTED));
+  call.throwIfStopped();
+  const result = await prepared.dispatch(call);
+  return 'unknown' in result ? result : { ...result, binding: { policy, ...result.binding } };
+}

@@ -1,0 +1,77 @@
+import type { Step } from '#shared/contract/runs';
+import type { Json } from '#shared/json';
+import type { EffectRequest, Place, RunContext } from '#shared/run-context';
+import type { Outcome } from '../store/steps';
+import type { ActiveRun, OpenCall } from './calls/call';
+import { callChild } from './calls/child';
+import { performEffect } from './calls/effect';
+import { ask, receive, sleep } from './calls/waits';
+
+/** A driver's call, in the one shape that the journal and the replay know. */
+export interface CallRequest {
+  kind: Step['kind'];
+  /** For a place that has no label. */
+  label: string;
+  tool?: string;
+  /** What a replay must repeat exactly. */
+  input: Json;
+  idempotencyKey?: string;
+  /** Not called when the journal has the result. */
+  perform(call: OpenCall): Promise<Outcome>;
+}
+
+export function createContext(
+  run: ActiveRun,
+  signals: Pick<RunContext, 'dropped' | 'cancelled'>,
+  submit: (place: Place, request: CallRequest) => Promise<Json>,
+): RunContext {
+  // Each `perform` gives the type that its method promises, and the journal gives the same back.
+  const make = <Result>(place: Place, request: CallRequest): Promise<Result> =>
+    submit(place, request) as Promise<Result>;
+  const instant = (value: () => Json) => async (): Promise<Outcome> => ({ value: value() });
+  return {
+    runId: run.row.id,
+    ...signals,
+    effect(place, request) {
+      const { tool, args, idempotencyKey } = request;
+      const perform = (call: OpenCall): Promise<Outcome> => performEffect(run, call, request);
+      return make(place, {
+        kind: 'effect',
+        label: effectLabel(run, request),
+        tool,
+        input: args,
+        idempotencyKey,
+        perform,
+      });
+    },
+    ask(place, question) {
+      const { timeoutMs: _, ...input } = question;
+      const label = question.kind === 'approval' ? 'Approval' : 'Question';
+      return make(place, { kind: 'ask', label, input, perform: (call) => ask(run, call, question) });
+    },
+    signal(place, filter) {
+      const { timeoutMs: _, ...input } = filter;
+      const label = `Signal ${filter.type}`;
+      return make(place, { kind: 'signal', label, input, perform: (call) => receive(run, call, filter) });
+    },
+    sleep: (place, durationMs) =>
+      make(place, { kind: 'sleep', label: 'Wait', input: { durationMs }, perform: (call) => sleep(call, durationMs) }),
+    child(place, request) {
+      const { timeoutMs: _, ...input } = request;
+      const perform = (call: OpenCall): Promise<Outcome> => callChild(run, call, request);
+      return make(place, { kind: 'child', label: request.program, input, perform });
+    },
+    now: (place) => make(place, { kind: 'now', label: 'Time', input: null, perform: instant(Date.now) }),
+    note: (place, value) => make(place, { kind: 'note', label: 'Note', input: null, perform: instant(() => value) }),
+  };
+}
+
+const SUBJECTS = ['file_path', 'source', 'command', 'url', 'query', 'pattern', 'path'];
+const SUBJECT_CHARS = 80;
+
+/** The tool and what it works on, as in "write notes.txt". Clipping comes after redaction, which needs a secret whole. */
+function effectLabel({ tools }: ActiveRun, { tool, args }: EffectRequest): string {
+  const subject = SUBJECTS.map((name) => args[name]).find((value) => typeof value === 'string') ?? '';
+  const [line = ''] = tools.redact(subject).trim().split('\n', 1);
+  return `${tool} ${line.length > SUBJECT_CHARS ? `${line.slice(0, SUBJECT_CHARS).toWellFormed()}…` : line}`.trim();
+}

@@ -1,0 +1,130 @@
+import type { Service } from '#shared/contract/procedure';
+import type { Run, RunSummary, runs, StartRequest } from '#shared/contract/runs';
+import { Failure, isFailure } from '#shared/failure';
+import type { JsonObject } from '#shared/json';
+import type { Catalog } from '../catalog';
+import type { Formats } from '../formats';
+import type { Foundation } from '../foundation';
+import type { Models } from '../models';
+import type { Tools } from '../tools';
+import { exportRun } from './history';
+import { createScheduler } from './local/scheduler';
+import { settled } from './local/settled';
+import { pinProfiles } from './profiles';
+import { createPrograms } from './programs';
+import { createReplies } from './replies';
+import { insertRerun, repeatedEffects } from './rerun';
+import { createStarter, type Starter, type StartOptions } from './start';
+import { removeRuns } from './store/deleting';
+import { deleteGrant, standingGrants } from './store/grants';
+import { readRun } from './store/runs';
+import { loadSnapshot } from './store/snapshots';
+import { createRemote } from './temporal/remote';
+import { artifactPath, isDocument } from './views/artifacts';
+import { finishedAfter, inbox, lastInput, listRuns, listSteps, showGraph, showRun, showStep } from './views/reading';
+
+export type { KeptProgram, Launcher, StartOptions } from './start';
+
+export interface Runs extends Service<typeof runs>, Pick<Starter, 'keep' | 'launcher'> {
+  startWith(request: StartRequest, options: StartOptions): Promise<Run>;
+  /** Resolves when the run has ended or cannot go on by itself. It waits out timers. */
+  settled(id: string): Promise<Run>;
+  /** The runs that ended after `cursor`, in the order in which they did. The first cursor is 0. */
+  finishedAfter(cursor: number, limit?: number): { cursor: number; run: RunSummary }[];
+  /** Leaves the local runs that are under way interrupted. */
+  close(): Promise<void>;
+}
+
+export function createRuns(
+  deps: Foundation & { formats: Formats; catalog: Catalog; tools: Tools; models: Models },
+): Runs {
+  const { db, events, platform } = deps;
+  const programs = createPrograms(deps.formats);
+  const scheduler = createScheduler({
+    ...deps,
+    programs,
+    async pinFromCatalog(name) {
+      const { snapshot } = await deps.catalog.pin({ name });
+      return { snapshot, profiles: await pinProfiles(deps.tools, snapshot) };
+    },
+  });
+  const remote = createRemote(deps);
+  const { start, keep, launcher } = createStarter({ ...deps, programs, scheduler, remote });
+  const replies = createReplies(deps, scheduler);
+  const show = (id: string): Run => ({ ...showRun(db, id), remote: remote.describe(id) });
+
+  /** No reader is ever told that a run is running when its owner has died. */
+  async function current<Result>(read: () => Result | Promise<Result>): Promise<Result> {
+    scheduler.recover();
+    return read();
+  }
+
+  /** The same, once the mirror of this remote run, or of all, has caught up. */
+  const latest = <Result>(id: string | undefined, read: () => Result | Promise<Result>): Promise<Result> =>
+    remote.refresh(id).then(() => current(read));
+
+  async function begun(id: string): Promise<Run> {
+    await remote.submit(id);
+    return show(id);
+  }
+
+  const forwarded =
+    <Input extends JsonObject & { id: string }>(reply: (input: Input) => Promise<Run>) =>
+    async (input: Input): Promise<Run> => {
+      await remote.reply(input.id, input, () => reply(input));
+      return show(input.id);
+    };
+
+  const startWith: Runs['startWith'] = async (request, options) => begun(await start(request, options));
+
+  return {
+    start: (request) => startWith(request, {}),
+    startWith,
+    keep,
+    launcher,
+    resume: forwarded(replies.resume),
+    cancel: forwarded(replies.cancel),
+    answer: forwarded(replies.answer),
+    consent: forwarded(replies.consent),
+    signal: forwarded(replies.signal),
+    resolve: forwarded(replies.resolve),
+    list: (filter) => latest(undefined, () => listRuns(db, filter)),
+    show: ({ id }) => latest(id, () => show(id)),
+    graph: ({ id }) => latest(id, () => showGraph(db, id)),
+    steps: ({ id, before, limit, ...filter }) => current(() => listSteps(db, id, before, limit, filter)),
+    step: ({ id, number }) => current(() => showStep(db, id, number)),
+    inbox: () => latest(undefined, () => inbox(db)),
+    lastInput: async ({ program }) => lastInput(db, program),
+    repeats: ({ id, number }) => latest(id, () => repeatedEffects(db, id, number)),
+    async rerun({ id, fromStep, allow }) {
+      const { remote: residence, snapshot_id: snapshotId } = readRun(db, id);
+      if (residence) await remote.reach(residence);
+      const saved = await pinProfiles(deps.tools, loadSnapshot(db, snapshotId));
+      return begun(scheduler.begin(() => insertRerun(db, id, { fromStep, allow, saved })));
+    },
+    export: ({ id }) => latest(id, () => exportRun(db, id)),
+    async openArtifact({ id, path }) {
+      const found = await artifactPath(db, id, path).catch((error) => {
+        if (!isFailure(error, 'missing_artifact') || !readRun(db, id).remote) throw error;
+        throw new Failure(error.code, `${path} is on the workers, in a folder that this computer does not share.`);
+      });
+      return (await isDocument(found)) ? platform.openFile(found) : platform.showFile(found);
+    },
+    async remove({ ids }) {
+      removeRuns(db, ids);
+      events.changed('runs');
+    },
+    grants: async () => standingGrants(db),
+    async withdrawGrant({ id }) {
+      if (!deleteGrant(db, id)) throw new Failure('unknown_grant', `There is no standing grant "${id}".`);
+      events.changed('runs');
+      await remote.regrant();
+    },
+    async settled(id) {
+      await (readRun(db, id).remote ? remote.settle(id) : settled(db, scheduler, id));
+      return show(id);
+    },
+    finishedAfter: (cursor, limit) => finishedAfter(db, cursor, limit),
+    close: async () => void (await Promise.all([scheduler.close(), remote.close()])),
+  };
+}

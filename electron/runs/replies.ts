@@ -1,0 +1,146 @@
+import type { Service } from '#shared/contract/procedure';
+import type { Run, runs } from '#shared/contract/runs';
+import { Failure } from '#shared/failure';
+import type { Json, JsonSchema } from '#shared/json';
+import type { Question } from '#shared/run-context';
+import { describeIssues, schemaIssues } from '#shared/schema';
+import type { Services } from './core/calls/call';
+import type { Scheduler } from './local/scheduler';
+import { storeGrant } from './store/grants';
+import { keyedRequest } from './store/requests';
+import { type RunRow, readRun, readValues, requestCancel } from './store/runs';
+import { addressOf, storeSignal } from './store/signals';
+import { storeReply } from './store/steps';
+import { type OpenWait, waitsUnder } from './store/waits';
+import { digestOf, newId, withinLimits } from './values';
+import { showRun } from './views/reading';
+
+export type Replies = Pick<Service<typeof runs>, 'resume' | 'cancel' | 'answer' | 'consent' | 'signal' | 'resolve'>;
+
+type Asking = 'question' | 'consent' | 'uncertain';
+type WaitOf<Kind> = OpenWait & { wait: { kind: Kind } };
+
+const NAMES = { question: 'question', consent: 'request for consent', uncertain: 'uncertain effect' };
+
+const APPROVAL: JsonSchema = {
+  type: 'object',
+  required: ['approved'],
+  properties: { approved: { type: 'boolean' }, note: { type: 'string' } },
+};
+
+/** Everything that reaches a run from outside. Each is one transaction, in any process, whoever owns the run. */
+export function createReplies({ db, tools }: Pick<Services, 'db' | 'tools'>, scheduler: Scheduler): Replies {
+  const admit = (value: Json | undefined, what: string): Json => tools.redact(withinLimits(value, what));
+
+  function move(id: string, change: (run: RunRow) => string[]): Run {
+    scheduler.recover();
+    scheduler.advance(() => change(readRun(db, id)));
+    return showRun(db, id);
+  }
+
+  /** `decide` gives the reply for the wait that was meant. A double click is one decision. */
+  function reply<Kind extends Asking>(
+    kind: Kind,
+    { id, key }: { id: string; key?: string },
+    given: Json,
+    decide: (found: WaitOf<Kind>, run: RunRow) => { value: Json; alsoWake?: string[] },
+  ): Run {
+    let expired = false;
+    const run = move(id, (run) => {
+      const found = findWait(waitsUnder(db, run), kind, run, key);
+      // Keyed by its own content, so that the same reply again is no error, and a different one is.
+      const request = keyedRequest(db, `reply:${id}`, key && digestOf([kind, key, given]), null);
+      const repeated = request.appliedTo() !== undefined;
+      if (!found && repeated) return [];
+      if (!found) throw nothingWaits(run, kind, key);
+      const { runId, until = Infinity } = found.wait;
+      expired = until <= Date.now();
+      if (expired) return [runId];
+      const { value, alsoWake = [] } = decide(found, run);
+      storeReply(db, runId, found.number, { value });
+      if (!repeated) request.record(id);
+      return [runId, ...alsoWake];
+    });
+    if (expired) throw new Failure('expired', 'The time for this answer has passed.');
+    return run;
+  }
+
+  return {
+    resume: async ({ id }) => move(id, (run) => (run.finished_at === null ? [id] : [])),
+
+    cancel: async ({ id, idempotencyKey }) =>
+      move(id, () => {
+        const request = keyedRequest(db, id, idempotencyKey, 'cancel');
+        if (!request.appliedTo()) request.record(id);
+        return requestCancel(db, id);
+      }),
+
+    async answer({ answer, ...call }) {
+      const given = withinLimits(answer, 'The answer');
+      tools.refuseSecrets(given);
+      return reply('question', call, given, ({ wait }) => ({ value: checkAnswer(wait.question, given) }));
+    },
+
+    consent: async ({ decision, ...call }) =>
+      reply('consent', call, decision, ({ wait, need = { ability: wait.ability } }, run) => {
+        if (decision === 'once' || decision === 'deny') return { value: decision };
+        const root = readRun(db, run.root_id);
+        // The asker's, since a child that was picked from the catalog is no part of its root's code.
+        const digest = decision === 'always' ? readValues(db, wait.runId).terms.standing : undefined;
+        storeGrant(db, { program: root.program, ...(digest ? { digest } : { runId: root.id }) }, need);
+        // The grant may cover what other calls of the same run are asking for.
+        const others = waitsUnder(db, root).filter((other) => other.wait.kind === 'consent');
+        return { value: decision, alsoWake: others.map((other) => other.wait.runId) };
+      }),
+
+    async resolve({ as, result, ...call }) {
+      const value = { as, result: admit(result, 'The result') };
+      return reply('uncertain', call, value, () => ({ value }));
+    },
+
+    async signal({ id, idempotencyKey, payload, ...filter }) {
+      const content = { ...filter, payload: admit(payload, 'The payload') };
+      return move(id, (run) => {
+        const request = keyedRequest(db, id, idempotencyKey, content);
+        if (request.appliedTo()) return [];
+        request.record(id);
+        if (run.finished_at !== null) return [];
+        storeSignal(db, id, { id: idempotencyKey ?? newId(), ...content });
+        const listening = waitsUnder(db, run).filter(
+          ({ wait }) => wait.kind === 'signal' && addressOf(wait) === addressOf(filter),
+        );
+        return [id, ...listening.map(({ wait }) => wait.runId)];
+      });
+    },
+  };
+}
+
+function findWait<Kind extends Asking>(
+  waits: OpenWait[],
+  kind: Kind,
+  run: RunRow,
+  key?: string,
+): WaitOf<Kind> | undefined {
+  const matches = waits.filter(
+    (open): open is WaitOf<Kind> => open.wait.kind === kind && (key ?? open.wait.key) === open.wait.key,
+  );
+  const own = key === undefined ? undefined : matches.find(({ wait }) => wait.runId === run.id);
+  if (own || matches.length <= 1) return own ?? matches[0];
+  const choices = matches.map(({ wait }) => `"${wait.key}" of run ${wait.runId}`).join(', ');
+  throw new Failure('ambiguous_call', `Several calls are waiting. Name one by its key: ${choices}.`);
+}
+
+function nothingWaits(run: RunRow, kind: Asking, key?: string): Failure {
+  const state = run.cancelling && run.finished_at === null ? 'being cancelled' : run.status;
+  const which = key === undefined ? '' : ` "${key}"`;
+  return new Failure('not_waiting', `Run ${run.id} is ${state}, and has no open ${NAMES[kind]}${which}.`);
+}
+
+function checkAnswer({ kind, schema = true }: Question, given: Json): Json {
+  const isApproval = kind === 'approval';
+  const answer = isApproval && typeof given === 'boolean' ? { approved: given } : given;
+  const issues = schemaIssues(isApproval ? APPROVAL : schema, answer);
+  if (issues.length === 0) return answer;
+  const hint = isApproval ? 'Answer true, false or {"approved": true, "note": "…"}.' : describeIssues(issues);
+  throw new Failure('invalid_answer', `This answer does not fit the question. ${hint}`, { data: issues });
+}

@@ -1,0 +1,151 @@
+import type { Ability } from '#shared/abilities';
+import type { TemporalServer } from '#shared/contract/engines';
+import type { StartRequest } from '#shared/contract/runs';
+import { Failure } from '#shared/failure';
+import type { ModelChoice } from '#shared/formats/format';
+import type { Json } from '#shared/json';
+import { ownTurn } from '../base/event-loop';
+import { realFolder } from '../base/paths';
+import type { Catalog } from '../catalog';
+import type { Foundation } from '../foundation';
+import type { Models } from '../models';
+import type { Tools } from '../tools';
+import type { Scheduler } from './local/scheduler';
+import { pinProfiles } from './profiles';
+import { admitInput, type Programs } from './programs';
+import { keyedRequest } from './store/requests';
+import { insertRun, type NewRun } from './store/runs';
+import { closureOf, codeDigest, keepSnapshot, loadSnapshot } from './store/snapshots';
+import type { Remote } from './temporal/remote';
+import { workersFolder } from './temporal/server';
+import { withinLimits } from './values';
+
+/** What only a caller inside the host may add to a request. */
+export interface StartOptions {
+  /** A sandbox profile as YAML, in place of the one saved for the program. */
+  profile?: string;
+  /** In place of the one chosen in the settings. */
+  engine?: 'local' | TemporalServer;
+  onWarning?(message: string): void;
+}
+
+/** A program that is stored for good, to be run later whatever becomes of its source. */
+export type KeptProgram = { snapshotId: string; name: string; digest: string; revision?: string; abilities: Ability[] };
+
+export interface Launcher {
+  /** Throws when the program refuses the input. Returns it as the program will get it. */
+  admit(input: Json): Json;
+  /** Synchronous, so that it can join the caller's transaction. A resident host picks the run up. Returns its id. */
+  enqueue(input: Json, id?: string): string;
+}
+
+export type LaunchTerms = Pick<StartRequest, 'workdir' | 'useDefaultModel' | 'unconfined'> & { allow: Ability[] };
+
+export interface Starter {
+  /** Returns the run's id. */
+  start(request: StartRequest, options?: StartOptions): Promise<string>;
+  keep(program: StartRequest['program']): Promise<KeptProgram>;
+  /** Queues runs of a kept program that have exactly these grants, and no standing ones. */
+  launcher(snapshotId: string, terms: LaunchTerms): Promise<Launcher>;
+}
+
+type Deps = Foundation & {
+  catalog: Catalog;
+  tools: Tools;
+  models: Models;
+  programs: Programs;
+  scheduler: Scheduler;
+  remote: Remote;
+};
+
+export function createStarter({ db, events, catalog, tools, models, programs, scheduler, remote }: Deps): Starter {
+  async function checkModels(
+    named: ModelChoice[],
+    { useDefaultModel }: StartRequest,
+    options: StartOptions,
+  ): Promise<void> {
+    const readiness = await models.readiness({ named });
+    // Without any provider the run may still start, since a program can handle the failure.
+    if (readiness.state === 'no_provider') options.onWarning?.(readiness.message);
+    if (readiness.state === 'offer_default' && !useDefaultModel) {
+      throw new Failure('model_not_connected', readiness.message, { data: { defaultModel: readiness.defaultModel } });
+    }
+  }
+
+  /** On Temporal the folder and the model keys are the workers', so neither is looked for here. */
+  async function describeRun(request: StartRequest, options: StartOptions): Promise<NewRun> {
+    const server = remote.serverFor(options.engine);
+    const { snapshot, abilities } = await catalog.pin(request.program);
+    const program = await programs.load(snapshot);
+    const input = admitInput(program, request.input);
+    tools.refuseSecrets(input);
+    const workdir = (server ? workersFolder : realFolder)(request.workdir);
+    if (!server && abilities.includes('model')) {
+      const closure = await Promise.all(closureOf(snapshot).map(programs.load));
+      await checkModels(
+        closure.flatMap(({ description }) => description.models ?? []),
+        request,
+        options,
+      );
+    }
+    const { allow = [], useDefaultModel = false, unconfined = false } = request;
+    const profiles = await pinProfiles(tools, snapshot, options.profile);
+    const terms = {
+      workdir,
+      ceiling: abilities,
+      allow,
+      standing: codeDigest(snapshot),
+      ...profiles,
+      useDefaultModel,
+      unconfined,
+    };
+    return remote.address({ snapshot, graph: program.description.graph, input, terms }, server);
+  }
+
+  return {
+    async start(request, options = {}) {
+      const { idempotencyKey, input, ...rest } = request;
+      const keyed = keyedRequest(db, 'start', idempotencyKey, [
+        rest,
+        withinLimits(input, 'The input'),
+        options.profile ?? null,
+        options.engine ?? null,
+      ]);
+      const earlier = keyed.appliedTo();
+      if (earlier) return earlier;
+      await ownTurn();
+      const run = await describeRun(request, options);
+      if (run.remote) await remote.reach(run.remote, options.onWarning);
+      await ownTurn();
+      // Asked again under the lock, since the same request may have been on its way.
+      return scheduler.begin(() => keyed.appliedTo() ?? keyed.record(insertRun(db, run)));
+    },
+
+    async keep(reference) {
+      const { snapshot, abilities } = await catalog.pin(reference);
+      const { name, digest, revision } = snapshot;
+      return { snapshotId: keepSnapshot(db, snapshot), name, digest, revision, abilities };
+    },
+
+    async launcher(snapshotId, { workdir, allow, useDefaultModel = false, unconfined = false }) {
+      const snapshot = loadSnapshot(db, snapshotId);
+      const program = await programs.load(snapshot);
+      const ceiling = await programs.abilitiesOf(snapshot);
+      const profiles = await pinProfiles(tools, snapshot);
+      const admit = (input: Json): Json => tools.redact(admitInput(program, input));
+      return {
+        admit,
+        enqueue(given, wantedId) {
+          const server = remote.serverFor(undefined);
+          const folder = (server ? workersFolder : realFolder)(workdir);
+          const terms = { workdir: folder, ceiling, allow, ...profiles, useDefaultModel, unconfined };
+          const run = { id: wantedId, snapshot, graph: program.description.graph, input: admit(given), terms };
+          const id = db.transaction(() => insertRun(db, remote.address(run, server)));
+          (server ? remote : scheduler).lookSoon();
+          events.changed('runs', id);
+          return id;
+        },
+      };
+    },
+  };
+}

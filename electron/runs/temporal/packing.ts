@@ -1,0 +1,64 @@
+import type { Snapshot } from '#shared/formats/format';
+import { closureOf } from '../store/snapshots';
+
+/** Paths and lengths, in the order in which the bytes follow one another. */
+export type FileIndex = [path: string, length: number][];
+
+/** The root first. Dependencies are positions in the same list. The files' bytes travel beside it, not as JSON. */
+export type PackedSnapshot = (Pick<Snapshot, 'name' | 'format' | 'digest' | 'revision'> & {
+  entry: string;
+  files: FileIndex;
+  dependencies: [reference: string, position: number][];
+})[];
+
+type Files = ReadonlyMap<string, Uint8Array>;
+
+export const indexOf = (files: Files): FileIndex => [...files].map(([path, bytes]) => [path, bytes.length]);
+
+export function joinFiles(...folders: Files[]): Uint8Array {
+  const parts = folders.flatMap((files) => [...files.values()]);
+  const joined = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
+  let offset = 0;
+  for (const part of parts) {
+    joined.set(part, offset);
+    offset += part.length;
+  }
+  return joined;
+}
+
+/** Each call takes the next folder's files from what `joinFiles` made. */
+export function fileReader(bytes: Uint8Array): (index: FileIndex) => Files {
+  let offset = 0;
+  const take = (length: number): Uint8Array => {
+    offset += length;
+    return bytes.subarray(offset - length, offset);
+  };
+  return (index) => new Map(index.map(([path, length]) => [path, take(length)]));
+}
+
+export function packSnapshot(root: Snapshot): [PackedSnapshot, Uint8Array] {
+  const closure = closureOf(root);
+  const packed: PackedSnapshot = closure.map(({ name, format, digest, revision, source, dependencies }) => ({
+    ...{ name, format, digest, revision, entry: source.entry, files: indexOf(source.files) },
+    dependencies: [...dependencies].map(([reference, pinned]) => [reference, closure.indexOf(pinned)]),
+  }));
+  return [packed, joinFiles(...closure.map(({ source }) => source.files))];
+}
+
+/** In the order in which they were packed. */
+export function unpackSnapshots(packed: PackedSnapshot, bytes: Uint8Array): Snapshot[] {
+  const read = fileReader(bytes);
+  const snapshots = packed.map(({ entry, files, dependencies: _, ...identity }) => ({
+    ...identity,
+    source: { entry, files: read(files) },
+    dependencies: new Map<string, Snapshot>(),
+  }));
+  for (const [position, { dependencies }] of packed.entries()) {
+    for (const [reference, pinned] of dependencies) {
+      snapshots[position]?.dependencies.set(reference, snapshots[pinned] as Snapshot);
+    }
+  }
+  return snapshots;
+}
+
+export const sizeOf = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));

@@ -1,0 +1,74 @@
+import type { Ability } from '#shared/abilities';
+import { Failure, type FailureRecord } from '#shared/failure';
+import type { Json } from '#shared/json';
+import type { ReceivedSignal } from '#shared/run-context';
+import type { Grant } from '../core/consent';
+import type { RunRow, RunValues } from '../store/runs';
+import type { Reply, StepRow } from '../store/steps';
+import type { PackedSnapshot } from './packing';
+
+/** Rises when what is in this file changes in a way that an older worker would misread. */
+export const PROTOCOL = 1;
+
+export const WORKFLOW = 'repertoireRun';
+export const MAIL_SIGNAL = 'mail';
+export const PAGE_QUERY = 'page';
+
+const KiB = 1024;
+
+/** Temporal refuses a payload over 2 MB and a request over 4 MB. These leave room for envelopes and for company. */
+export const INLINE = {
+  /** One call's arguments, result or answer. */
+  valueBytes: 512 * KiB,
+  /** One page of entries, or all that a workflow starts with: the snapshot, the input and the journal so far. */
+  startBytes: 1536 * KiB,
+} as const;
+
+export function needsBlobs(what: string, limit: number, who: string): Failure {
+  const cause = `${what} is larger than the ${limit / KiB} KiB that can travel through Temporal.`;
+  return new Failure('needs_blobs', `${cause} Give ${who} a shared blob folder with --blobs.`);
+}
+
+const IN_A_FOLDER: readonly Ability[] = ['read', 'write', 'command'];
+
+export const usesFolder = (abilities: readonly Ability[]): boolean =>
+  abilities.some((ability) => IN_A_FOLDER.includes(ability));
+
+/** Only the workers that have the folder listen here. */
+export const folderQueue = (taskQueue: string, workdir: string): string => `${taskQueue}@${workdir}`;
+
+/** The latest state of one thing in a run or its children. A newer revision of it replaces the older. */
+export type Entry = { revision: number } & (
+  | { kind: 'start'; row: RunRow; values: RunValues }
+  | { kind: 'run'; row: RunRow; output?: Json; error?: FailureRecord }
+  | { kind: 'step'; row: StepRow; formerNumber?: number }
+);
+
+/** What a Python process did next. Only one that has ended has `printed`. */
+export type Utterance = { message?: Json; fault?: FailureRecord; printed?: string };
+
+/** What a workflow starts from, both at first and when it continues with a fresh history. */
+export interface Ticket {
+  protocol: number;
+  snapshot: PackedSnapshot;
+  entries: Entry[];
+  grants: Grant[];
+  /** Those that no call has taken. */
+  signals: { runId: string; signal: ReceivedSignal }[];
+  /** So that one that is sent twice counts once. */
+  signalsSeen: string[];
+  /** By run. */
+  utterances: Record<string, Utterance[]>;
+  /** The `nudges` of the latest mail. */
+  heard: number;
+}
+
+/** What reaches a run from outside. Any of it may come twice. */
+export type Mail =
+  | { kind: 'reply'; runId: string; number: number; wait: string; reply: Reply }
+  | { kind: 'signal'; runId: string; signal: ReceivedSignal }
+  /** The last of each delivery. */
+  | { kind: 'standing'; grants: Grant[]; cancelling: string[]; nudges: number };
+
+/** A payload with this metadata never goes to the blob folder, which its reader may not have. */
+export const KEEP_INLINE = 'repertoire-inline';

@@ -1,0 +1,195 @@
+import { setMaxListeners } from 'node:events';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { TemporalServer } from '#shared/contract/engines';
+import type { Run } from '#shared/contract/runs';
+import { Failure, isFailure, messageOf } from '#shared/failure';
+import type { Json } from '#shared/json';
+import type { Foundation } from '../../../foundation';
+import { lineageOf, type NewRun, type RunRow, readRun } from '../../store/runs';
+import { showRun } from '../../views/reading';
+import { openChoice } from '../choice';
+import type { Link } from '../connection';
+import { packSnapshot, sizeOf } from '../packing';
+import { folderQueue, INLINE, needsBlobs, usesFolder } from '../protocol';
+import { settleServer } from '../server';
+import { createFollower, type Follower } from './follower';
+import { noWorker, openMirror, type Residence, residenceOf } from './mirror';
+
+/** How long a reader waits for the server before it makes do with the mirror. */
+const PATIENCE_MS = 3_000;
+/** How long whoever awaits a run bears with a server that is away. */
+const OUTAGE_MS = 60_000;
+
+/** The runs of this data folder that live on Temporal. An id may be that of any run; for a local one, nothing is done. */
+export interface Remote {
+  /** The server for a new run, or nothing for the local engine. */
+  serverFor(engine: 'local' | TemporalServer | undefined): TemporalServer | undefined;
+  /** Addresses a run to its server, if it has one. Throws when it could not travel there. */
+  address(run: NewRun, server: TemporalServer | undefined): NewRun;
+  /** Rejects unless the server answers. */
+  reach(remote: string, onWarning?: (message: string) => void): Promise<void>;
+  /** Hands a new run to its server. */
+  submit(id: string): Promise<void>;
+  /** Lets `store` check and store a reply, and sends that on. Nothing is stored unless the server answers. */
+  reply(id: string, content: Json, store: () => Promise<unknown>): Promise<void>;
+  /** Before reading: updates this run's mirror, or all, as far as that is quick. */
+  refresh(id?: string): Promise<void>;
+  /** Resolves when the run has ended or needs someone. */
+  settle(id: string): Promise<void>;
+  /** Has a resident host follow every run that has not ended, once the current transaction is over. */
+  lookSoon(): void;
+  /** Tells every run that grants have changed. */
+  regrant(): Promise<void>;
+  describe(id: string): Run['remote'];
+  close(): Promise<void>;
+}
+
+const isAboutWorkers = (error: unknown): boolean => isFailure(error, 'no_worker') || isFailure(error, 'worker_fault');
+
+export function createRemote(deps: Foundation): Remote {
+  const { db, events, resident } = deps;
+  const choice = openChoice(deps);
+  const mirror = openMirror(deps);
+  const links = new Map<string, Promise<Link>>();
+  const followers = new Map<string, Follower>();
+  const watched = new Set<string>();
+  const closer = new AbortController();
+  const closing = closer.signal;
+  setMaxListeners(0, closing);
+
+  const unfinished = (): string[] =>
+    db
+      .all<RunRow>('SELECT id FROM runs WHERE remote IS NOT NULL AND parent_id IS NULL AND finished_at IS NULL')
+      .map(({ id }) => id);
+
+  function linkTo(server: TemporalServer): Promise<Link> {
+    closing.throwIfAborted();
+    const apiKey = choice.apiKey(server);
+    const key = JSON.stringify([server, apiKey]);
+    const link = links.get(key) ?? import('../connection').then(({ openLink }) => openLink(server, apiKey));
+    links.set(key, link);
+    link.catch(() => links.delete(key));
+    return link;
+  }
+
+  /** Nothing for a run that is local or has ended. */
+  function followerOf(runId: string): Follower | undefined {
+    const root = readRun(db, readRun(db, runId).root_id);
+    const { id } = root;
+    if (root.remote === null || root.finished_at !== null) return void followers.delete(id);
+    const exchange = async () =>
+      (await import('./exchange')).createExchange(db, mirror, await linkTo(residenceOf(root).server), id);
+    const follower = followers.get(id) ?? createFollower({ db, mirror, closing }, id, exchange);
+    followers.set(id, follower);
+    return follower;
+  }
+
+  function look(): void {
+    for (const id of closing.aborted ? [] : unfinished()) {
+      if (watched.has(id)) continue;
+      watched.add(id);
+      const hasEnded = (): boolean => !db.get('SELECT 1 FROM runs WHERE id = ? AND finished_at IS NULL', id);
+      void followerOf(id)
+        ?.until(hasEnded, { awaited: false })
+        .catch((error) => console.error(`Repertoire could not follow run ${id}. ${messageOf(error)}`))
+        .finally(() => watched.delete(id) && followers.delete(id));
+    }
+  }
+
+  const lookSoon = (): void => void (resident && setImmediate(look));
+  const unsubscribe = events.subscribe(({ kind }) => kind === 'changed_elsewhere' && lookSoon());
+  lookSoon();
+
+  const patiently = (work: Promise<unknown>): Promise<unknown> =>
+    Promise.race([work, delay(PATIENCE_MS, undefined, { ref: false })]);
+
+  async function send(follower: Follower | undefined, what: string): Promise<void> {
+    lookSoon();
+    await follower?.push().catch((error) => {
+      const outlook = `${what} is saved here, and will be sent when the run is next shown or followed.`;
+      throw new Failure('not_sent', `${messageOf(error)} ${outlook}`);
+    });
+  }
+
+  return {
+    serverFor: (engine) => (engine === 'local' ? undefined : engine ? settleServer(engine) : choice.chosen()),
+    lookSoon,
+    describe: (id) => mirror.describe(readRun(db, id)),
+    submit: (id) => send(followerOf(id), `Run ${id}`),
+
+    address(run, server) {
+      if (!server) return run;
+      const { snapshot, input, graph, terms } = run;
+      const [packed, bytes] = packSnapshot(snapshot);
+      if (!server.blobs && bytes.length + sizeOf([packed, input, graph, terms]) > INLINE.startBytes) {
+        throw needsBlobs(`"${snapshot.name}" with its input`, INLINE.startBytes, 'both the run and the workers');
+      }
+      const taskQueue = usesFolder(terms.ceiling) ? folderQueue(server.taskQueue, terms.workdir) : server.taskQueue;
+      return { ...run, remote: JSON.stringify({ server, taskQueue } satisfies Residence) };
+    },
+
+    async reach(remote, onWarning) {
+      const { server, taskQueue }: Residence = JSON.parse(remote);
+      const workers = await (await linkTo(server)).workers(taskQueue);
+      if (workers.length === 0) onWarning?.(noWorker({ server, taskQueue }).message);
+    },
+
+    async reply(id, content, store) {
+      const follower = followerOf(id);
+      if (!follower) return void (await store());
+      if (!residenceOf(readRun(db, id)).server.blobs && sizeOf(content) > INLINE.valueBytes) {
+        throw needsBlobs('This reply', INLINE.valueBytes, 'both the run and the workers');
+      }
+      await patiently(follower.sync()).catch((error) => {
+        if (!isAboutWorkers(error)) throw error;
+      });
+      const { nudges } = readRun(db, id);
+      await store();
+      const run = readRun(db, id);
+      if (run.nudges === nudges) return;
+      // Until the workflow has heard of it, nobody should take the run to be at rest.
+      const sql = "UPDATE runs SET status = 'running' WHERE id = ? AND status IN ('waiting', 'uncertain')";
+      for (const each of lineageOf(run)) db.run(sql, each);
+      await send(follower, 'The reply');
+    },
+
+    async refresh(id) {
+      // A resident host follows them all the time.
+      const ids = resident ? [] : id === undefined ? unfinished() : [id];
+      const syncs = ids.flatMap((each) => followerOf(each)?.sync() ?? []);
+      if (syncs.length > 0) await patiently(Promise.allSettled(syncs));
+    },
+
+    async settle(id) {
+      let reachedAt = Date.now();
+      function isAtRest(failure?: unknown): boolean {
+        const isOutage = failure !== undefined && !isAboutWorkers(failure);
+        if (!isOutage) reachedAt = Date.now();
+        if (Date.now() - reachedAt > OUTAGE_MS) {
+          throw new Failure(
+            'temporal_unreachable',
+            `${messageOf(failure)} Run ${id} is not lost: "repertoire runs resume ${id}" follows it again.`,
+          );
+        }
+        const { finishedAt, status, waits } = showRun(db, id);
+        const needsSomeone =
+          (status === 'waiting' || status === 'uncertain') && waits.some(({ kind }) => kind !== 'timer');
+        return finishedAt !== undefined || (needsSomeone && !isOutage);
+      }
+      await followerOf(id)?.until(isAtRest, { awaited: true });
+    },
+
+    async regrant() {
+      const ids = unfinished();
+      for (const id of ids) db.run('UPDATE runs SET nudges = nudges + 1 WHERE id = ?', id);
+      await patiently(Promise.allSettled(ids.map((id) => followerOf(id)?.push())));
+    },
+
+    async close() {
+      closer.abort();
+      unsubscribe();
+      await Promise.allSettled([...links.values()].map(async (link) => (await link).close()));
+      links.clear();
+    },
+  };
+}

@@ -1,0 +1,105 @@
+import { Context } from '@temporalio/activity';
+import type { Ability } from '#shared/abilities';
+import type { Preview } from '#shared/contract/runs';
+import { Failure, toFailureRecord } from '#shared/failure';
+import type { EffectRequest } from '#shared/run-context';
+import { toolDeclaration } from '#shared/tools/declarations';
+import type { Profile } from '../../../tools/profile/profile';
+import type { PreparedCall, ToolScope } from '../../../tools/tool';
+import type { Unknown } from '../../core/calls/call';
+import { type Dispatched, dispatch } from '../../core/calls/dispatch';
+import { checkCeiling, isGranted } from '../../core/consent';
+import type { Outcome } from '../../store/steps';
+import { digestOf } from '../../values';
+import type { Activities, Authority, LocalActivities } from '../activities';
+import { answer, oversize, type Post } from './post';
+
+/** A cancel reaches an activity only in the reply to a heartbeat. */
+export const HEARTBEAT_MS = 500;
+
+export function effects(post: Post): Activities & Pick<LocalActivities, 'prepare' | 'preview'> {
+  const { tools } = post;
+
+  function scopeOf({ runId, terms, grants }: Authority): ToolScope {
+    const ceiling = terms.ceiling.filter((ability) => post.ceiling.includes(ability));
+    return {
+      ...{ runId, ceiling, workdir: post.workdir, profile: terms.profile, useDefaultModel: terms.useDefaultModel },
+      unconfined: terms.unconfined && post.unconfined,
+      isGranted: (need) => ceiling.includes(need.ability) && isGranted(need, terms.allow, () => grants),
+    };
+  }
+
+  function checkCeilings({ terms }: Authority, tool: string, ability: Ability | null | undefined): void {
+    checkCeiling(terms.ceiling, tool, ability);
+    if (!ability || post.ceiling.includes(ability)) return;
+    const cause = `The tool "${tool}" needs the ${ability} ability, which this worker does not offer.`;
+    throw new Failure('beyond_ceiling', `${cause} Its operator can add it to --ceiling.`);
+  }
+
+  /** A command would inherit the variables that a profile names, and could read the folders of its programs. */
+  function checkProfile(profile: Profile | null): void {
+    if (!profile || post.trustProfiles || profile.environment.length + profile.executables.length === 0) return;
+    const cause = `The sandbox profile "${profile.profile}" names programs or variables of the worker's machine.`;
+    throw new Failure('profile_denied', `${cause} A worker accepts that only with --trust-profiles.`);
+  }
+
+  async function prepare({ tool, args }: EffectRequest, authority: Authority): Promise<PreparedCall> {
+    checkProfile(authority.terms.profile as Profile | null);
+    checkCeilings(authority, tool, toolDeclaration(tool)?.ability);
+    const prepared = await tools.prepare(tool, args, scopeOf(authority));
+    checkCeilings(authority, tool, prepared.need?.ability);
+    return prepared;
+  }
+
+  const previewOf = async (prepared: PreparedCall): Promise<Preview> => tools.redact(await prepared.preview());
+
+  /** The effect was prepared earlier and perhaps on another worker, so its consent is checked once more. */
+  async function permit(request: EffectRequest, authority: Authority, approved?: string): Promise<PreparedCall> {
+    const prepared = await prepare(request, authority);
+    const { need } = prepared;
+    if (!need || scopeOf(authority).isGranted(need) || digestOf(await previewOf(prepared)) === approved)
+      return prepared;
+    throw new Failure(
+      'consent_lapsed',
+      `What "${request.tool}" would do changed after consent was given, so it was not done.`,
+    );
+  }
+
+  function fitToTravel(result: Outcome | Unknown, { tool }: EffectRequest, repeatable: boolean): Outcome | Unknown {
+    if ('unknown' in result) return tools.redact(result);
+    const what = `The result of "${tool}"`;
+    const { value, error } = result;
+    const outcome = { ...result, value: tools.redact(value ?? null), error: error && tools.redact(error) };
+    const failure = oversize(post, what, outcome);
+    if (!failure) return outcome;
+    // Called a failure, an effect that has happened might be tried again.
+    return repeatable ? { error: failure, usage: result.usage } : { unknown: `It has run. ${failure.message}` };
+  }
+
+  return {
+    prepare: (request, authority) =>
+      answer(post, 'The need', async () => {
+        const { need, repeatable } = await prepare(request, authority);
+        return { need, repeatable };
+      }),
+
+    preview: (request, authority) => answer(post, 'The preview', () => prepare(request, authority).then(previewOf)),
+
+    async perform(request, authority, { idempotencyKey, approved }) {
+      const context = Context.current();
+      const heartbeat = setInterval(() => context.heartbeat(), HEARTBEAT_MS);
+      const call: Dispatched = { identity: { idempotencyKey } };
+      // Unless the run asked for it, the worker is stopping or Temporal has given it up for lost.
+      const stop = (): void => call.onStop?.(context.cancellationDetails?.cancelRequested ? 'cancelled' : 'dropped');
+      context.cancellationSignal.addEventListener('abort', stop);
+      try {
+        const prepared = await permit(request, authority, approved).catch(toFailureRecord);
+        if ('code' in prepared) return { error: tools.redact(prepared) };
+        context.cancellationSignal.throwIfAborted();
+        return fitToTravel(await dispatch(call, prepared, request), request, prepared.repeatable);
+      } finally {
+        clearInterval(heartbeat);
+      }
+    },
+  };
+}

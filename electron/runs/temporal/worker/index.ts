@@ -1,0 +1,93 @@
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { TemporalServer } from '#shared/contract/engines';
+import type { PythonPort } from '#shared/formats/python/port';
+import { realFolder } from '../../../base/paths';
+import type { Formats } from '../../../formats';
+import type { Foundation } from '../../../foundation';
+import type { Tools } from '../../../tools';
+import { createPrograms } from '../../programs';
+import { blobConverter } from '../blobs';
+import { connectionOptions } from '../connection';
+import { folderQueue } from '../protocol';
+import { workersFolder } from '../server';
+import { admitting } from './admission';
+import { effects, HEARTBEAT_MS } from './effects';
+import type { Policy, Post } from './post';
+import { createPythonTurns } from './python';
+import { loadSdk } from './sdk';
+
+/** How long effects may go on when the worker is told to stop: finishing beats being uncertain. */
+const GRACE_MS = 20_000;
+
+export interface WorkerSettings extends Policy {
+  server: TemporalServer;
+  /** The working folders that it offers. */
+  workdirs: string[];
+  /** The bundle of workflow code. */
+  workflowsPath: string;
+}
+
+export type WorkerDeps = Pick<Foundation, 'env'> & { formats: Formats; tools: Tools; python: PythonPort };
+
+export interface RunningWorker {
+  taskQueues: string[];
+  /** Resolves once it has stopped as it was told to, and rejects if it broke down. */
+  ended: Promise<void>;
+  stop(): Promise<void>;
+}
+
+export async function startWorker(
+  { env, formats, tools, python }: WorkerDeps,
+  { server, workdirs, workflowsPath, ...policy }: WorkerSettings,
+  apiKey: string | undefined,
+): Promise<RunningWorker> {
+  const folders = new Map(
+    workdirs.map((typed) => [folderQueue(server.taskQueue, workersFolder(typed)), realFolder(typed)]),
+  );
+  const { sdk, workflowBundle } = await loadSdk(workflowsPath);
+  const connection = await sdk.NativeConnection.connect(connectionOptions(server, apiKey));
+  const programs = createPrograms(formats);
+  const pythonTurns = createPythonTurns(python);
+  const empty = realpathSync(mkdtempSync(join(tmpdir(), 'repertoire-worker-')));
+  const taskQueues = [server.taskQueue, ...folders.keys()];
+
+  const workers = await Promise.all(
+    taskQueues.map((taskQueue) => {
+      const place = { workdir: folders.get(taskQueue) ?? empty, hasFolder: folders.has(taskQueue) };
+      const post: Post = { ...policy, ...place, env, tools, programs, hasBlobs: server.blobs !== undefined };
+      return sdk.Worker.create({
+        ...{ connection, namespace: server.namespace, taskQueue, workflowBundle },
+        activities: { ...admitting(post), ...effects(post), ...pythonTurns.activities(post) },
+        dataConverter: blobConverter(server.blobs),
+        shutdownGraceTime: GRACE_MS,
+        maxHeartbeatThrottleInterval: HEARTBEAT_MS,
+        // A run whose worker has gone moves to another after this long.
+        stickyQueueScheduleToStartTimeout: '2s',
+      });
+    }),
+  );
+
+  function shutDown(): void {
+    for (const worker of workers) if (worker.getState() === 'RUNNING') worker.shutdown();
+  }
+
+  async function run(): Promise<void> {
+    const results = await Promise.allSettled(workers.map((worker) => worker.run().finally(shutDown)));
+    await pythonTurns.close();
+    await connection.close();
+    rmSync(empty, { recursive: true, force: true });
+    for (const result of results) if (result.status === 'rejected') throw result.reason;
+  }
+
+  const ended = run();
+  return {
+    taskQueues,
+    ended,
+    stop() {
+      shutDown();
+      return ended;
+    },
+  };
+}

@@ -1,0 +1,81 @@
+import type { Run, Wait } from '#shared/contract/runs';
+import type { Json } from '#shared/json';
+import { shellWord } from '#shared/shell-word';
+import { revealed } from '#shared/text';
+import { waitJson } from './run-json';
+
+const pretty = (value: Json): string => (typeof value === 'string' ? value : JSON.stringify(value, null, 2));
+
+/** Where a run stands, for a script and for a reader. */
+export function reportRun(run: Run): { json: object; text: string } {
+  const { id, status, output, error, waits } = run;
+  const cause = error && [error.message, error.trace].filter(Boolean).join('\n\n');
+  const json = {
+    run_id: id,
+    status,
+    output,
+    error: cause,
+    code: error?.code,
+    notice: run.remote?.notice,
+    waits: waits.length > 0 ? waits.map(waitJson) : undefined,
+  };
+  if (status === 'completed') return { json, text: output === null || output === undefined ? '' : pretty(output) };
+  const paragraphs = [
+    `Run ${id} ${status === 'failed' ? 'failed' : `is ${status}`}.`,
+    cause && revealed(cause),
+    run.remote?.notice,
+    ...waits.map((wait) => `${describeWait(wait)}${remedyFor(wait, waits.length > 1)}`),
+    status === 'interrupted' && `Go on with: repertoire runs resume ${id}`,
+  ];
+  return { json, text: paragraphs.filter(Boolean).join('\n\n') };
+}
+
+export function describeWait(wait: Wait): string {
+  return revealed(linesFor(wait).filter(Boolean).join('\n'));
+}
+
+function linesFor(wait: Wait): (string | undefined)[] {
+  switch (wait.kind) {
+    case 'question': {
+      const { prompt, details, schema } = wait.question;
+      const shape = typeof schema === 'object' && Object.keys(schema).length > 1 ? JSON.stringify(schema) : undefined;
+      return [
+        `${wait.program} asks: ${prompt}`,
+        details ? pretty(details) : undefined,
+        shape && `The answer must fit ${shape}`,
+      ];
+    }
+    case 'consent':
+      return [`${wait.program} asks for the ${wait.ability} ability: ${wait.preview.title}`, wait.preview.text];
+    case 'uncertain':
+      return [`The outcome is unknown: ${wait.preview.title}`, wait.preview.text, wait.reason];
+    case 'signal':
+      return [
+        `${wait.program} waits for the signal "${wait.type}"${wait.correlationKey ? ` with the correlation key "${wait.correlationKey}"` : ''}.`,
+      ];
+    case 'timer':
+      return [`${wait.program} sleeps until ${new Date(wait.until ?? wait.since).toLocaleString()}.`];
+  }
+}
+
+const quoted = (word: string): string => revealed(shellWord(word));
+
+function remedyFor(wait: Wait, nameTheCall: boolean): string {
+  const command = (verb: string, rest: string): string => `\n→ repertoire runs ${verb} ${wait.runId} ${rest}`;
+  const call = nameTheCall ? ` --call ${quoted(wait.key)}` : '';
+  switch (wait.kind) {
+    case 'question':
+      return command('answer', `${wait.question.kind === 'approval' ? 'true|false' : 'JSON'}${call}`);
+    case 'consent':
+      return command('answer', `once|run|always|deny${call}`);
+    case 'uncertain':
+      return command('resolve', `done|retry|fail${call}`);
+    case 'signal':
+      return command(
+        'signal',
+        `${quoted(wait.type)}${wait.correlationKey ? ` --correlation ${quoted(wait.correlationKey)}` : ''}`,
+      );
+    case 'timer':
+      return '';
+  }
+}
