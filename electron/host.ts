@@ -4,6 +4,7 @@ import { type Author, createAuthor } from './author';
 import { type Catalog, createCatalog } from './catalog';
 import { type Chats, createChats } from './chat';
 import { createFormats, type Formats } from './formats';
+import { createMachine } from './formats/machine';
 import { withValidatorThread } from './formats/validator';
 import type { Foundation } from './foundation';
 import { createEvents, type Events } from './foundation/events';
@@ -11,10 +12,9 @@ import type { Platform } from './foundation/platform';
 import { createModels, type Models } from './models';
 import { createOutcomes, type Outcomes } from './outcomes';
 import { type Authoring, createAuthoring } from './publish';
-import { createPython } from './python';
 import { createRuns, type Runs } from './runs';
+import { createPrograms } from './runs/programs';
 import { createEngines, type Engines } from './runs/temporal';
-import { createSandbox } from './sandbox';
 import { createSources, type Sources } from './sources';
 import { openDatabase } from './store/database';
 import { createSystem, type System } from './system';
@@ -59,12 +59,11 @@ export function createHost({ resources, env = process.env, resident = false, ...
   const stopWatching = watchOtherProcesses(db, events);
   const foundation: Foundation = { home, resources, env, resident, platform, db, events };
 
-  const sandbox = createSandbox(foundation);
-  const python = createPython({ ...foundation, sandbox });
-  const inPlace = createFormats({ ...foundation, python });
+  const machine = createMachine(foundation);
+  const inPlace = createFormats(machine);
   const formats = resident ? withValidatorThread(inPlace, foundation) : inPlace;
   const models = createModels(foundation);
-  const tools = createTools({ ...foundation, sandbox, python, modelKeys: models.secretValues });
+  const tools = createTools({ ...foundation, ...machine, modelKeys: models.secretValues });
   tools.provide({ model_request: models.tool });
   const catalog = createCatalog({ ...foundation, formats });
   const sources = createSources({ ...foundation, formats, catalog });
@@ -74,8 +73,8 @@ export function createHost({ resources, env = process.env, resident = false, ...
   const author = createAuthor({ ...foundation, formats, catalog, authoring, runs, models, tools });
   const outcomes = createOutcomes({ ...foundation, runs });
   const triggers = createTriggers({ ...foundation, catalog, runs });
-  const engines = createEngines({ ...foundation, formats, tools, python });
-  const system = createSystem({ ...foundation, sandbox, python });
+  const engines = createEngines({ ...foundation, formats, tools, programs: createPrograms(formats) });
+  const system = createSystem({ ...foundation, ...machine });
 
   async function close(): Promise<void> {
     stopWatching();

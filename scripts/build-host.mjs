@@ -52,26 +52,24 @@ const PRELOAD_BUNDLE = {
 };
 
 const SANDBOX_GLOBALS = resolve('electron/runs/temporal/workflow/globals.ts');
-const MISSING_GLOBALS = ['setImmediate', 'structuredClone', 'Buffer', 'AbortSignal'];
+const MISSING_GLOBALS = ['structuredClone', 'AbortSignal'];
 
-/** What a format loads lazily is its validator, which a worker runs outside the sandbox. */
-const withoutLazyModules = {
-  name: 'without-lazy-modules',
-  resolveId: (_source, _importer, { kind }) => (kind === 'dynamic-import' ? '\0lazy' : null),
-  load: (id) => (id === '\0lazy' ? 'export {}' : null),
-};
-
-/** The drivers and the engine's calls, for Temporal's sandbox. A worker links this with its own copy of the SDK. */
+/** The drivers and the core of runs, for Temporal's sandbox. A worker links this with its own copy of the SDK. */
 const WORKFLOW_BUNDLE = {
   input: 'electron/runs/temporal/workflow/index.ts',
   external: [/^@temporalio\//],
   transform: { inject: Object.fromEntries(MISSING_GLOBALS.map((name) => [name, [SANDBOX_GLOBALS, name]])) },
-  resolve: { alias: { 'node:crypto': SANDBOX_GLOBALS } },
-  plugins: [withoutLazyModules],
   output: { file: 'out/workflow.js', codeSplitting: false },
+};
+
+/** Temporal's worker takes a payload converter only as the path of a module. */
+const PAYLOADS_BUNDLE = {
+  ...FOR_NODE,
+  input: 'electron/runs/temporal/payloads.ts',
+  output: { ...COMMON_JS, file: 'out/payloads.cjs' },
 };
 
 export async function buildHost() {
   await rm('out', { recursive: true, force: true });
-  await build([HOST_BUNDLE, VALIDATOR_BUNDLE, PRELOAD_BUNDLE, WORKFLOW_BUNDLE]);
+  await build([HOST_BUNDLE, VALIDATOR_BUNDLE, PRELOAD_BUNDLE, WORKFLOW_BUNDLE, PAYLOADS_BUNDLE]);
 }

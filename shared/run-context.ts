@@ -1,5 +1,7 @@
 import type { Json, JsonObject, JsonSchema } from './json';
 
+export type Topic = 'plan' | 'goal';
+
 /** Where in a program a call is made. */
 export interface Place {
   /** Unique in the run and the same on every replay: the call's position in the program, not its arrival order. */
@@ -17,6 +19,13 @@ export interface Place {
   background?: boolean;
   /** Undoes earlier work, so it still runs after the run was cancelled. */
   compensating?: boolean;
+  /**
+   * Set where Repertoire composes the call, as it does a model request: the part that is the program's own, or null
+   * when the key says all. A replay compares this and not the arguments, which a later release may word otherwise.
+   */
+  origin?: Json;
+  /** What a note is about, where the run's page shows it apart from the timeline. */
+  topic?: Topic;
 }
 
 export interface EffectRequest {
@@ -68,6 +77,9 @@ export type ChildResult = { runId: string; digest: string; output: Json };
  * they reject with the code `cancelled`, and a driver that throws that code ends its run as cancelled.
  *
  * When every open call waits for a person, a signal or a timer, the engine drops the driver: its calls never settle.
+ *
+ * While it awaits any call, a driver reacts to a result at once, with no timer or I/O in between. That is how a replay
+ * tells a driver that has changed from one that is still at work.
  */
 export interface RunContext {
   readonly runId: string;

@@ -4,7 +4,7 @@ import { pinOf } from '../catalog/pinning/freeze';
 import type { Foundation } from '../foundation';
 import type { Runs } from '../runs';
 import { readRun } from '../runs/store/runs';
-import { loadSnapshot } from '../runs/store/snapshots';
+import { loadSnapshot } from '../store/snapshots';
 
 const REPORTED_STEPS = 1000;
 
@@ -20,7 +20,7 @@ export async function resumeRun(
     signal.throwIfAborted();
   }
   const { status, program, revision = null, input, output = null, error } = await runs.show({ id });
-  const { dependencies } = loadSnapshot(db, readRun(db, id).snapshot_id);
+  const { dependencies } = loadSnapshot(db, readRun(db, id).snapshotId);
   const steps = await runs.steps({ id, limit: REPORTED_STEPS });
   return {
     ...{ status, run_id: id, task: valueAt(input, '/task') ?? input, project_id: program, project_revision: revision },

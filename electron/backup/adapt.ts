@@ -1,6 +1,7 @@
 import { sep } from 'node:path';
 import type { FailureRecord } from '#shared/failure';
-import { interrupt } from '../runs/store/leases';
+import { unfinishedRuns } from '../runs/store/queue';
+import { interrupt } from '../runs/store/transitions';
 import type { Database } from '../store/database';
 import { holdTriggers } from '../triggers/manage';
 import { FOLDERS } from './archive';
@@ -42,9 +43,7 @@ export function holdWork(db: Database): Held {
 /** A run on a server has its journal there, and is left alone. */
 function holdRuns(db: Database): number {
   // Children first, since a parent is uncertain when its child is.
-  const unfinished = db.all<{ id: string }>(
-    'SELECT id FROM runs WHERE finished_at IS NULL AND remote IS NULL ORDER BY position DESC',
-  );
+  const unfinished = unfinishedRuns(db);
   db.transaction(() => {
     for (const { id } of unfinished) interrupt(db, id, RESTORED);
   });

@@ -4,17 +4,16 @@ import type { Format } from '#shared/formats/format';
 import { createOafFormat } from '#shared/formats/oaf/index';
 import { processFormat } from '#shared/formats/process/index';
 import { createPythonFormat } from '#shared/formats/python/index';
-import type { PythonPort } from '#shared/formats/python/port';
-import type { Foundation } from '../foundation';
+import type { Machine } from './machine';
 
 export interface Formats {
   all: readonly Format[];
   get(id: string): Format;
 }
 
-/** The registry: the one place outside their folders that names the formats. */
-export function createFormats({ python, env }: Pick<Foundation, 'env'> & { python: PythonPort }): Formats {
-  return registryOf([createPythonFormat(python), createOafFormat({ env }), colossusFormat, processFormat]);
+/** The registry. A format whose programs are code needs this one entry, and runs on both engines. */
+export function createFormats(machine: Machine): Formats {
+  return registryOf([createPythonFormat(machine.python), createOafFormat(machine), colossusFormat, processFormat]);
 }
 
 export function registryOf(all: Format[]): Formats {

@@ -3,14 +3,13 @@ import { encodeText } from '#shared/text';
 import { checkProgram } from '../catalog/reading/check';
 import { type Draft, readProgram } from '../catalog/reading/read';
 import { createFormats, type Formats } from '../formats';
-import { createPython } from '../python';
-import { createSandbox } from '../sandbox';
+import { createMachine } from '../formats/machine';
 import type { ProgramFiles, validate } from './api';
 
 export function createValidator(resources: string): typeof validate {
   // Validating belongs to no data folder, and writes nowhere.
   const base = { home: devNull, resources, env: process.env };
-  const formats = createFormats({ ...base, python: createPython({ ...base, sandbox: createSandbox(base) }) });
+  const formats = createFormats(createMachine(base));
   return async (program) => {
     const draft = typeof program === 'string' ? await readProgram(formats, program) : draftOf(formats, program);
     const { ok, format, name, digest, diagnostics } = (await checkProgram(draft)).report;

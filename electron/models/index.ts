@@ -70,7 +70,7 @@ export function createModels(deps: Foundation): Models {
       },
     },
     async complete(request, options) {
-      const route = await routing.route({ provider: request.provider, name: request.model }, false);
+      const route = await routing.route({ provider: request.provider, name: request.model }, {});
       return (await complete(route, request, { ...options, images: new Map(), spending })).reply;
     },
     secretValues: () => connections.all().flatMap(({ key }) => key ?? []),

@@ -1,6 +1,7 @@
 import type { ModelReadiness } from '#shared/contract/models';
 import { Failure, isFailure } from '#shared/failure';
 import type { ModelChoice } from '#shared/formats/format';
+import type { RunOptions } from '#shared/run-options';
 import type { Foundation } from '../foundation';
 import type { Connection, Connections } from './connections';
 import { listModels } from './listing';
@@ -20,7 +21,7 @@ export interface Routing {
   setDefault(model: string): void;
   /** Drops the saved default if it is one of this provider's. */
   dropDefault(provider: ProviderSpec): void;
-  route(choice: Partial<ModelChoice>, useDefaultModel: boolean): Promise<Route>;
+  route(choice: Partial<ModelChoice>, options: RunOptions): Promise<Route>;
   readiness(named: ModelChoice[]): Promise<ModelReadiness>;
 }
 
@@ -91,7 +92,7 @@ export function createRouting(deps: Pick<Foundation, 'db' | 'env'> & { connectio
     return spec && connections.find(spec);
   }
 
-  async function route(choice: Partial<ModelChoice>, useDefaultModel: boolean): Promise<Route> {
+  async function route(choice: Partial<ModelChoice>, { useDefaultModel }: RunOptions): Promise<Route> {
     const { provider, name } = attribute(choice);
     if (!provider) return { ...(await defaultRoute()), ...(name && { model: name }) };
     const connection = connectionOf(provider);

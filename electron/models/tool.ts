@@ -25,7 +25,7 @@ export function createModelTool({ home, events, routing, spending }: ModelToolDe
         repeatable,
         preview: async () => ({ title: 'Ask a model', kind: 'text', text: JSON.stringify(request.messages, null, 2) }),
         async run({ signal, onBinding }) {
-          const route = await routing.route({ provider: request.provider, name: request.model }, scope.useDefaultModel);
+          const route = await routing.route({ provider: request.provider, name: request.model }, scope);
           onBinding?.(bindingOf(route, request, images, { without: [] }));
           const onText = (text: string): void => events.emit({ kind: 'text', id: scope.runId, text });
           // The run's last reply is no longer the one being written.

@@ -1,7 +1,7 @@
 import { Failure } from '#shared/failure';
 import { asText } from '#shared/json';
 import type { Runs } from '../runs';
-import type { OutcomeRequest } from './store';
+import type { OutcomeRequest } from '../runs/store/outcomes';
 
 /** Only what has ended can be judged: its code, model and result can then no longer change under the verdict. */
 export async function checkAttribution(runs: Runs, { runId, step, observedAt }: OutcomeRequest): Promise<void> {

@@ -11,10 +11,10 @@ import {
 } from '#shared/contract/outcomes';
 import { messageOf } from '#shared/failure';
 import { canonicalJson } from '#shared/json';
+import { addressOf, type Subject, subjectsOf } from '../runs/store/outcome-subjects';
+import { listOutcomes } from '../runs/store/outcomes';
 import type { Database } from '../store/database';
 import { coverageOf, unavailable } from './coverage';
-import { listOutcomes } from './store';
-import { addressOf, type Subject, subjectsOf } from './subjects';
 
 type Judged = Subject & { outcomes: Outcome[] };
 

@@ -1,5 +1,5 @@
 import { type Coverage, type CoveragePolicy, type Outcome, WHOLE_IN_BASIS_POINTS } from '#shared/contract/outcomes';
-import type { Subject } from './subjects';
+import type { Subject } from '../runs/store/outcome-subjects';
 
 type Judged = Pick<Subject, 'status' | 'finishedAt'> & {
   outcomes: Pick<Outcome, 'verdict' | 'observedAt' | 'recordedAt'>[];

@@ -2,9 +2,9 @@ import { comparisonRequest, outcomeRequest, type outcomes } from '#shared/contra
 import { checked, type Service } from '#shared/contract/procedure';
 import type { Foundation } from '../foundation';
 import type { Runs } from '../runs';
+import { appendOutcome, listOutcomes } from '../runs/store/outcomes';
 import { checkAttribution } from './attribution';
 import { compare } from './compare';
-import { appendOutcome, listOutcomes } from './store';
 
 export type Outcomes = Service<typeof outcomes>;
 

@@ -4,7 +4,7 @@ import type { Readable } from 'node:stream';
 import pLimit from 'p-limit';
 import { Failure, isFailure } from '#shared/failure';
 import type { PythonPort } from '#shared/formats/python/port';
-import { type Json, nestsDeeperThan } from '#shared/json';
+import { type Json, nestsDeeperThan, parseJson, stringifyJson } from '#shared/json';
 import { inMiB, LIMITS } from '#shared/limits';
 import { appendOutput, type Launch, MEMORY_BYTES } from './launch';
 
@@ -46,7 +46,7 @@ export function createStarter(launchAtOnce: Launch): PythonPort['start'] {
     child.stdin.on('error', () => {});
     const lines = boundedLines(child.stdout);
     let fault = new Failure('python_stopped', STOPPED);
-    const send = (message: Json): void => void child.stdin.write(`${JSON.stringify(message)}\n`);
+    const send = (message: Json): void => void child.stdin.write(`${stringifyJson(message)}\n`);
 
     async function close(): Promise<string> {
       stop.abort();
@@ -100,9 +100,12 @@ async function* boundedLines(stream: Readable): AsyncGenerator<string> {
 function parseMessage(line: string): Json {
   let message: Json;
   try {
-    message = JSON.parse(line);
+    message = parseJson(line);
   } catch {
-    throw new Failure('protocol_error', 'The program wrote to the channel that is reserved for openprogram.');
+    throw new Failure(
+      'protocol_error',
+      'The program wrote to the channel that is reserved for its calls to Repertoire.',
+    );
   }
   // The message itself is one level.
   if (!nestsDeeperThan(message, LIMITS.nesting + 1)) return message;

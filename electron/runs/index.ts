@@ -6,8 +6,8 @@ import type { Catalog } from '../catalog';
 import type { Formats } from '../formats';
 import type { Foundation } from '../foundation';
 import type { Models } from '../models';
+import { loadSnapshot } from '../store/snapshots';
 import type { Tools } from '../tools';
-import { exportRun } from './history';
 import { createScheduler } from './local/scheduler';
 import { settled } from './local/settled';
 import { pinProfiles } from './profiles';
@@ -18,9 +18,9 @@ import { createStarter, type Starter, type StartOptions } from './start';
 import { removeRuns } from './store/deleting';
 import { deleteGrant, standingGrants } from './store/grants';
 import { readRun } from './store/runs';
-import { loadSnapshot } from './store/snapshots';
 import { createRemote } from './temporal/remote';
 import { artifactPath, isDocument } from './views/artifacts';
+import { exportRun, exportText } from './views/export';
 import { finishedAfter, inbox, lastInput, listRuns, listSteps, showGraph, showRun, showStep } from './views/reading';
 
 export type { KeptProgram, Launcher, StartOptions } from './start';
@@ -91,18 +91,21 @@ export function createRuns(
     list: (filter) => latest(undefined, () => listRuns(db, filter)),
     show: ({ id }) => latest(id, () => show(id)),
     graph: ({ id }) => latest(id, () => showGraph(db, id)),
-    steps: ({ id, before, limit, ...filter }) => current(() => listSteps(db, id, before, limit, filter)),
+    steps: ({ id, ...filter }) => current(() => listSteps(db, id, filter)),
     step: ({ id, number }) => current(() => showStep(db, id, number)),
     inbox: () => latest(undefined, () => inbox(db)),
     lastInput: async ({ program }) => lastInput(db, program),
     repeats: ({ id, number }) => latest(id, () => repeatedEffects(db, id, number)),
     async rerun({ id, fromStep, allow }) {
-      const { remote: residence, snapshot_id: snapshotId } = readRun(db, id);
-      if (residence) await remote.reach(residence);
+      const { remote: queue, snapshotId } = readRun(db, id);
+      if (queue) await remote.reach(queue);
       const saved = await pinProfiles(deps.tools, loadSnapshot(db, snapshotId));
       return begun(scheduler.begin(() => insertRerun(db, id, { fromStep, allow, saved })));
     },
     export: ({ id }) => latest(id, () => exportRun(db, id)),
+    async *exportText({ id, indent }) {
+      yield* await latest(id, () => exportText(db, id, indent));
+    },
     async openArtifact({ id, path }) {
       const found = await artifactPath(db, id, path).catch((error) => {
         if (!isFailure(error, 'missing_artifact') || !readRun(db, id).remote) throw error;

@@ -1,9 +1,7 @@
 import type { Snapshot } from '#shared/formats/format';
+import { closureOf } from '#shared/formats/snapshot';
 import type { Tools } from '../tools';
-import type { Terms } from './store/runs';
-import { closureOf } from './store/snapshots';
-
-export type Profiles = Pick<Terms, 'profile' | 'childProfiles'>;
+import type { Profiles } from './core/profiles';
 
 /** The sandbox profiles that a run keeps. `yaml` stands in for the one that is saved for the program. */
 export async function pinProfiles(
@@ -14,13 +12,4 @@ export async function pinProfiles(
   const names = closureOf(snapshot).map(({ name }) => name);
   const saved = await Promise.all(names.slice(1).map(async (name) => [name, await tools.pinProfile(name)]));
   return { profile: await tools.pinProfile(snapshot.name, yaml), childProfiles: Object.fromEntries(saved) };
-}
-
-/** The profiles that a run already has come first, and those that are saved now fill the gaps. */
-export function fillProfiles(own: Profiles, saved: Profiles): Profiles {
-  const kept = Object.entries(own.childProfiles ?? {}).filter(([, profile]) => profile !== null);
-  return {
-    profile: own.profile ?? saved.profile,
-    childProfiles: { ...saved.childProfiles, ...Object.fromEntries(kept) },
-  };
 }

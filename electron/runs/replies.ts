@@ -1,18 +1,23 @@
 import type { Service } from '#shared/contract/procedure';
 import type { Run, runs } from '#shared/contract/runs';
+import { digestOf } from '#shared/digest';
 import { Failure } from '#shared/failure';
 import type { Json, JsonSchema } from '#shared/json';
 import type { Question } from '#shared/run-context';
 import { describeIssues, schemaIssues } from '#shared/schema';
-import type { Services } from './core/calls/call';
+import { withinLimits } from '#shared/within-limits';
+import type { Database } from '../store/database';
+import type { Tools } from '../tools';
+import { signalAddress } from './core/calls/waits';
+import { rootIdOf } from './core/records';
 import type { Scheduler } from './local/scheduler';
 import { storeGrant } from './store/grants';
+import { newId } from './store/ids';
 import { keyedRequest } from './store/requests';
-import { type RunRow, readRun, readValues, requestCancel } from './store/runs';
-import { addressOf, storeSignal } from './store/signals';
+import { readRun, readValues, requestCancel, type StoredRun } from './store/runs';
+import { storeSignal } from './store/signals';
 import { storeReply } from './store/steps';
 import { type OpenWait, waitsUnder } from './store/waits';
-import { digestOf, newId, withinLimits } from './values';
 import { showRun } from './views/reading';
 
 export type Replies = Pick<Service<typeof runs>, 'resume' | 'cancel' | 'answer' | 'consent' | 'signal' | 'resolve'>;
@@ -29,10 +34,10 @@ const APPROVAL: JsonSchema = {
 };
 
 /** Everything that reaches a run from outside. Each is one transaction, in any process, whoever owns the run. */
-export function createReplies({ db, tools }: Pick<Services, 'db' | 'tools'>, scheduler: Scheduler): Replies {
+export function createReplies({ db, tools }: { db: Database; tools: Tools }, scheduler: Scheduler): Replies {
   const admit = (value: Json | undefined, what: string): Json => tools.redact(withinLimits(value, what));
 
-  function move(id: string, change: (run: RunRow) => string[]): Run {
+  function move(id: string, change: (run: StoredRun) => string[]): Run {
     scheduler.recover();
     scheduler.advance(() => change(readRun(db, id)));
     return showRun(db, id);
@@ -43,7 +48,7 @@ export function createReplies({ db, tools }: Pick<Services, 'db' | 'tools'>, sch
     kind: Kind,
     { id, key }: { id: string; key?: string },
     given: Json,
-    decide: (found: WaitOf<Kind>, run: RunRow) => { value: Json; alsoWake?: string[] },
+    decide: (found: WaitOf<Kind>, run: StoredRun) => { value: Json; alsoWake?: string[] },
   ): Run {
     let expired = false;
     const run = move(id, (run) => {
@@ -66,7 +71,7 @@ export function createReplies({ db, tools }: Pick<Services, 'db' | 'tools'>, sch
   }
 
   return {
-    resume: async ({ id }) => move(id, (run) => (run.finished_at === null ? [id] : [])),
+    resume: async ({ id }) => move(id, (run) => (run.finishedAt === undefined ? [id] : [])),
 
     cancel: async ({ id, idempotencyKey }) =>
       move(id, () => {
@@ -84,7 +89,7 @@ export function createReplies({ db, tools }: Pick<Services, 'db' | 'tools'>, sch
     consent: async ({ decision, ...call }) =>
       reply('consent', call, decision, ({ wait, need = { ability: wait.ability } }, run) => {
         if (decision === 'once' || decision === 'deny') return { value: decision };
-        const root = readRun(db, run.root_id);
+        const root = readRun(db, rootIdOf(run));
         // The asker's, since a child that was picked from the catalog is no part of its root's code.
         const digest = decision === 'always' ? readValues(db, wait.runId).terms.standing : undefined;
         storeGrant(db, { program: root.program, ...(digest ? { digest } : { runId: root.id }) }, need);
@@ -104,10 +109,10 @@ export function createReplies({ db, tools }: Pick<Services, 'db' | 'tools'>, sch
         const request = keyedRequest(db, id, idempotencyKey, content);
         if (request.appliedTo()) return [];
         request.record(id);
-        if (run.finished_at !== null) return [];
+        if (run.finishedAt !== undefined) return [];
         storeSignal(db, id, { id: idempotencyKey ?? newId(), ...content });
         const listening = waitsUnder(db, run).filter(
-          ({ wait }) => wait.kind === 'signal' && addressOf(wait) === addressOf(filter),
+          ({ wait }) => wait.kind === 'signal' && signalAddress(wait) === signalAddress(filter),
         );
         return [id, ...listening.map(({ wait }) => wait.runId)];
       });
@@ -118,7 +123,7 @@ export function createReplies({ db, tools }: Pick<Services, 'db' | 'tools'>, sch
 function findWait<Kind extends Asking>(
   waits: OpenWait[],
   kind: Kind,
-  run: RunRow,
+  run: StoredRun,
   key?: string,
 ): WaitOf<Kind> | undefined {
   const matches = waits.filter(
@@ -130,8 +135,8 @@ function findWait<Kind extends Asking>(
   throw new Failure('ambiguous_call', `Several calls are waiting. Name one by its key: ${choices}.`);
 }
 
-function nothingWaits(run: RunRow, kind: Asking, key?: string): Failure {
-  const state = run.cancelling && run.finished_at === null ? 'being cancelled' : run.status;
+function nothingWaits(run: StoredRun, kind: Asking, key?: string): Failure {
+  const state = run.cancelling && run.finishedAt === undefined ? 'being cancelled' : run.status;
   const which = key === undefined ? '' : ` "${key}"`;
   return new Failure('not_waiting', `Run ${run.id} is ${state}, and has no open ${NAMES[kind]}${which}.`);
 }

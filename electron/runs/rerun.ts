@@ -1,34 +1,30 @@
 import type { Ability } from '#shared/abilities';
 import type { Step } from '#shared/contract/runs';
+import { codeDigest } from '#shared/formats/snapshot';
 import { toolDeclaration } from '#shared/tools/declarations';
 import { realFolder } from '../base/paths';
+import { pieceSaver } from '../store/content';
 import type { Database } from '../store/database';
-import { fillProfiles, type Profiles } from './profiles';
-import { insertRun, readRun, readValues } from './store/runs';
-import { codeDigest, loadSnapshot } from './store/snapshots';
-import type { StepRow } from './store/steps';
-import { STEP_COLUMNS, showStep, toStep } from './views/reading';
-
-const COPIED = `key, kind, label, tool, node, compensating, input_digest, idempotency_key, status, unsafe, turn,
-  started_at, finished_at, child_run_id, approved, artifacts, error, input, output`;
-
-const stepsOf = (db: Database, id: string): StepRow[] =>
-  db.all(`SELECT ${STEP_COLUMNS}, turn, unsafe, compensating FROM steps WHERE run_id = ? ORDER BY number`, id);
+import { loadSnapshot } from '../store/snapshots';
+import { fillProfiles, type Profiles } from './core/profiles';
+import { addArtifacts, insertRun, readRun, readValues } from './store/runs';
+import { insertStep, piecesOfSteps, readStep, STEP_ROWS, type StepSummary, stepSummaries } from './store/steps';
+import { toStep } from './views/reading';
 
 /**
  * The results that a new run takes over. A cancel is not taken over, nor what came of it, and a withdrawn call only
  * if it was withdrawn before any result that will now be obtained afresh.
  */
-function carriedSteps(db: Database, id: string, fromStep: number): StepRow[] {
-  showStep(db, id, fromStep);
-  const cancelTurn = readRun(db, id).cancel_turn ?? Infinity;
-  const steps = stepsOf(db, id);
+function carriedSteps(db: Database, id: string, fromStep: number): StepSummary[] {
+  const { cancelTurn = Infinity } = readRun(db, id);
+  readStep(db, id, fromStep);
+  const steps = stepSummaries(db, id);
   const firstFresh = steps.reduce(
     (least, { number, turn }) => (number >= fromStep ? Math.min(least, turn ?? Infinity) : least),
     cancelTurn,
   );
   return steps.filter(({ number, turn, status, compensating }) => {
-    if (number < 0 || number >= fromStep || turn === null) return false;
+    if (number < 0 || number >= fromStep || turn === undefined) return false;
     return status === 'cancelled' ? turn < firstFresh : !compensating || turn < cancelTurn;
   });
 }
@@ -39,10 +35,10 @@ const mayHaveHappened = ({ status, tool = '' }: Step): boolean =>
 
 export function repeatedEffects(db: Database, id: string, fromStep?: number): Step[] {
   const carried = new Set(fromStep === undefined ? [] : carriedSteps(db, id, fromStep).map(({ number }) => number));
-  return stepsOf(db, id)
+  return stepSummaries(db, id)
     .filter(({ number }) => !carried.has(number))
     .flatMap((step) => {
-      if (step.child_run_id) return repeatedEffects(db, step.child_run_id);
+      if (step.childRunId) return repeatedEffects(db, step.childRunId);
       return step.unsafe ? [toStep(db, step)].filter(mayHaveHappened) : [];
     });
 }
@@ -53,7 +49,7 @@ export function insertRerun(
   id: string,
   { fromStep, allow = [], saved }: { fromStep?: number; allow?: Ability[]; saved: Profiles },
 ): string {
-  const { snapshot_id: snapshotId, remote } = readRun(db, id);
+  const { snapshotId, remote } = readRun(db, id);
   const snapshot = loadSnapshot(db, snapshotId);
   const { terms, input, graph } = readValues(db, id);
   const carried = fromStep === undefined ? [] : carriedSteps(db, id, fromStep);
@@ -65,18 +61,19 @@ export function insertRerun(
     terms: { ...terms, ...own, ...fillProfiles(terms, saved) },
     remote,
   });
-  for (const [index, { number }] of carried.entries()) {
-    db.run(
-      `INSERT INTO steps (run_id, number, attempt, binding, ${COPIED})
-       SELECT ?, ?, 1, json_set(coalesce(binding, '{}'), '$.carriedFrom', run_id), ${COPIED}
-       FROM steps WHERE run_id = ? AND number = ?`,
-      ...[rerunId, index + 1, id, number],
-    );
-  }
-  db.run(
-    `INSERT OR IGNORE INTO run_artifacts
-     SELECT run_id, artifact.value ->> 'path' FROM steps, json_each(artifacts) AS artifact WHERE run_id = ?`,
-    rerunId,
-  );
+  copySteps(db, id, carried, rerunId);
   return rerunId;
+}
+
+/** A copy costs nothing, so it has no usage. */
+function copySteps(db: Database, fromId: string, steps: StepSummary[], runId: string): void {
+  const run = readRun(db, runId);
+  const originals = steps.map(({ number }) => readStep(db, fromId, number));
+  const savePiece = pieceSaver(db, runId);
+  for (const [digest, text] of piecesOfSteps(db, originals)) savePiece(digest, text);
+  for (const [index, { usage: _usage, wait: _wait, reply: _reply, ...step }] of originals.entries()) {
+    const binding = { ...step.binding, carriedFrom: fromId };
+    insertStep(db, STEP_ROWS.encode({ ...step, runId, number: index + 1, attempt: 1, binding }));
+    addArtifacts(db, run, step.artifacts);
+  }
 }

@@ -3,22 +3,24 @@ import type { TemporalServer } from '#shared/contract/engines';
 import type { StartRequest } from '#shared/contract/runs';
 import { Failure } from '#shared/failure';
 import type { ModelChoice } from '#shared/formats/format';
+import { codeDigest } from '#shared/formats/snapshot';
 import type { Json } from '#shared/json';
+import { type RunOptions, runOptionsOf } from '#shared/run-options';
+import { withinLimits } from '#shared/within-limits';
 import { ownTurn } from '../base/event-loop';
 import { realFolder } from '../base/paths';
 import type { Catalog } from '../catalog';
 import type { Foundation } from '../foundation';
 import type { Models } from '../models';
+import { loadSnapshot, reserveSnapshot } from '../store/snapshots';
 import type { Tools } from '../tools';
+import { abilitiesOf, admitInput, loadClosure, type Programs } from './core/programs';
 import type { Scheduler } from './local/scheduler';
 import { pinProfiles } from './profiles';
-import { admitInput, type Programs } from './programs';
 import { keyedRequest } from './store/requests';
-import { insertRun, type NewRun } from './store/runs';
-import { closureOf, codeDigest, keepSnapshot, loadSnapshot } from './store/snapshots';
+import { insertRun, type RunToStore } from './store/runs';
 import type { Remote } from './temporal/remote';
 import { workersFolder } from './temporal/server';
-import { withinLimits } from './values';
 
 /** What only a caller inside the host may add to a request. */
 export interface StartOptions {
@@ -39,7 +41,7 @@ export interface Launcher {
   enqueue(input: Json, id?: string): string;
 }
 
-export type LaunchTerms = Pick<StartRequest, 'workdir' | 'useDefaultModel' | 'unconfined'> & { allow: Ability[] };
+export type LaunchTerms = RunOptions & { workdir: string; allow: Ability[] };
 
 export interface Starter {
   /** Returns the run's id. */
@@ -73,7 +75,7 @@ export function createStarter({ db, events, catalog, tools, models, programs, sc
   }
 
   /** On Temporal the folder and the model keys are the workers', so neither is looked for here. */
-  async function describeRun(request: StartRequest, options: StartOptions): Promise<NewRun> {
+  async function describeRun(request: StartRequest, options: StartOptions): Promise<RunToStore> {
     const server = remote.serverFor(options.engine);
     const { snapshot, abilities } = await catalog.pin(request.program);
     const program = await programs.load(snapshot);
@@ -81,14 +83,14 @@ export function createStarter({ db, events, catalog, tools, models, programs, sc
     tools.refuseSecrets(input);
     const workdir = (server ? workersFolder : realFolder)(request.workdir);
     if (!server && abilities.includes('model')) {
-      const closure = await Promise.all(closureOf(snapshot).map(programs.load));
+      const closure = await loadClosure(programs, snapshot);
       await checkModels(
         closure.flatMap(({ description }) => description.models ?? []),
         request,
         options,
       );
     }
-    const { allow = [], useDefaultModel = false, unconfined = false } = request;
+    const { allow = [] } = request;
     const profiles = await pinProfiles(tools, snapshot, options.profile);
     const terms = {
       workdir,
@@ -96,8 +98,7 @@ export function createStarter({ db, events, catalog, tools, models, programs, sc
       allow,
       standing: codeDigest(snapshot),
       ...profiles,
-      useDefaultModel,
-      unconfined,
+      ...runOptionsOf(request),
     };
     return remote.address({ snapshot, graph: program.description.graph, input, terms }, server);
   }
@@ -124,13 +125,13 @@ export function createStarter({ db, events, catalog, tools, models, programs, sc
     async keep(reference) {
       const { snapshot, abilities } = await catalog.pin(reference);
       const { name, digest, revision } = snapshot;
-      return { snapshotId: keepSnapshot(db, snapshot), name, digest, revision, abilities };
+      return { snapshotId: reserveSnapshot(db, snapshot), name, digest, revision, abilities };
     },
 
-    async launcher(snapshotId, { workdir, allow, useDefaultModel = false, unconfined = false }) {
+    async launcher(snapshotId, { workdir, allow, ...options }) {
       const snapshot = loadSnapshot(db, snapshotId);
       const program = await programs.load(snapshot);
-      const ceiling = await programs.abilitiesOf(snapshot);
+      const ceiling = await abilitiesOf(programs, snapshot);
       const profiles = await pinProfiles(tools, snapshot);
       const admit = (input: Json): Json => tools.redact(admitInput(program, input));
       return {
@@ -138,7 +139,7 @@ export function createStarter({ db, events, catalog, tools, models, programs, sc
         enqueue(given, wantedId) {
           const server = remote.serverFor(undefined);
           const folder = (server ? workersFolder : realFolder)(workdir);
-          const terms = { workdir: folder, ceiling, allow, ...profiles, useDefaultModel, unconfined };
+          const terms = { workdir: folder, ceiling, allow, ...profiles, ...runOptionsOf(options) };
           const run = { id: wantedId, snapshot, graph: program.description.graph, input: admit(given), terms };
           const id = db.transaction(() => insertRun(db, remote.address(run, server)));
           (server ? remote : scheduler).lookSoon();

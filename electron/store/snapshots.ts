@@ -1,52 +1,54 @@
-import { Failure } from '#shared/failure';
 import type { Snapshot } from '#shared/formats/format';
-import { sha256 } from '../base/digest';
+import { type Manifest, manifestOf, snapshotId } from '#shared/formats/snapshot';
+import { holdBytes, lostContent, readBytes } from './content';
 import type { Database } from './database';
 
-type Manifest = Omit<Snapshot, 'source' | 'dependencies'> & {
-  entry: string;
-  /** Path and blob hash. */
-  files: [string, string][];
-  /** Reference and snapshot id. */
-  dependencies: [string, string][];
-};
+type StoredManifest = Manifest & { files: [path: string, digest: string][] };
 
-/** Keeps a snapshot with its whole closure, and returns its id. Call it within a transaction. */
-export function keepSnapshot(db: Database, snapshot: Snapshot, saved = new Map<Snapshot, string>()): string {
-  const { name, format, digest, revision, source } = snapshot;
-  const files = [...source.files].map(([path, bytes]): [string, string] => {
-    const hash = sha256(bytes);
-    db.run('INSERT OR IGNORE INTO published_blobs VALUES (?, coalesce(?, zeroblob(0)))', hash, bytes);
-    return [path, hash];
-  });
-  const dependencies = [...snapshot.dependencies].map(([reference, dependency]): [string, string] => [
-    reference,
-    saved.get(dependency) ?? keepSnapshot(db, dependency, saved),
+/** Saves it with all that it can call. Call within the transaction that stores whatever refers to it. */
+export function saveSnapshot(db: Database, snapshot: Snapshot): string {
+  const id = snapshotId(snapshot);
+  if (db.get('SELECT 1 FROM snapshots WHERE id = ?', id)) return id;
+  const files: StoredManifest['files'] = [...snapshot.source.files].map(([path, bytes]) => [
+    path,
+    holdBytes(db, id, bytes),
   ]);
-  const manifest: Manifest = { name, format, digest, revision, entry: source.entry, files, dependencies };
-  const text = JSON.stringify(manifest);
-  const id = sha256(text);
-  db.run('INSERT OR IGNORE INTO published_snapshots VALUES (?, ?)', id, text);
-  saved.set(snapshot, id);
+  db.run('INSERT INTO snapshots (id, manifest) VALUES (?, ?)', id, JSON.stringify({ ...manifestOf(snapshot), files }));
+  for (const dependency of snapshot.dependencies.values()) saveSnapshot(db, dependency);
   return id;
 }
 
+/** Saves it for good, as a published revision needs. */
+export const keepSnapshot = (db: Database, snapshot: Snapshot): string => saveMarked(db, snapshot, 'kept');
+
+/** Saves it for a trigger, until `releaseSnapshots` finds that none pins it. */
+export const reserveSnapshot = (db: Database, snapshot: Snapshot): string => saveMarked(db, snapshot, 'reserved');
+
+function saveMarked(db: Database, snapshot: Snapshot, mark: 'kept' | 'reserved'): string {
+  return db.transaction(() => {
+    const id = saveSnapshot(db, snapshot);
+    db.run(`UPDATE snapshots SET ${mark} = 1 WHERE id = ?`, id);
+    return id;
+  });
+}
+
+/** Leaves exactly those reserved that a trigger pins. */
+export function releaseSnapshots(db: Database): void {
+  const pinned = 'id IN (SELECT snapshot_id FROM triggers)';
+  db.run(`UPDATE snapshots SET reserved = ${pinned} WHERE reserved != (${pinned})`);
+}
+
 export function loadSnapshot(db: Database, id: string, loaded = new Map<string, Snapshot>()): Snapshot {
-  const row = db.get<{ manifest: string }>('SELECT manifest FROM published_snapshots WHERE id = ?', id) ?? lost(id);
-  const { entry, files, dependencies, ...identity }: Manifest = JSON.parse(row.manifest);
-  const blob = (hash: string): Uint8Array =>
-    (db.get<{ bytes: Uint8Array }>('SELECT bytes FROM published_blobs WHERE hash = ?', hash) ?? lost(hash)).bytes;
+  const known = loaded.get(id);
+  if (known) return known;
+  const row = db.get<{ manifest: string }>('SELECT manifest FROM snapshots WHERE id = ?', id);
+  if (!row) throw lostContent(id);
+  const { entry, files, dependencies, ...identity }: StoredManifest = JSON.parse(row.manifest);
   const snapshot: Snapshot = {
     ...identity,
-    source: { entry, files: new Map(files.map(([path, hash]) => [path, blob(hash)])) },
-    dependencies: new Map(
-      dependencies.map(([reference, next]) => [reference, loaded.get(next) ?? loadSnapshot(db, next, loaded)]),
-    ),
+    source: { entry, files: new Map(files.map(([path, digest]) => [path, readBytes(db, digest)])) },
+    dependencies: new Map(dependencies.map(([reference, pinned]) => [reference, loadSnapshot(db, pinned, loaded)])),
   };
   loaded.set(id, snapshot);
   return snapshot;
-}
-
-function lost(id: string): never {
-  throw new Failure('damaged_data', `The data folder has lost the published content ${id}. Restore it from a backup.`);
 }

@@ -1,17 +1,16 @@
 import type { Ability } from '#shared/abilities';
 import type { Artifact, Preview, Usage } from '#shared/contract/runs';
 import type { Json, JsonObject } from '#shared/json';
+import type { RunOptions } from '#shared/run-options';
 
 /** The run on whose behalf a tool works. */
-export interface ToolScope {
+export interface ToolScope extends RunOptions {
   runId: string;
   workdir: string;
   /** The most that this run can be granted. */
   ceiling: readonly Ability[];
   /** The sandbox profile that the run pinned when it started, as `Tools.pinProfile` gave it. */
   profile: Json;
-  useDefaultModel: boolean;
-  unconfined: boolean;
   /** Whether consent for the whole run already covers this. */
   isGranted(need: Need): boolean;
 }
@@ -33,7 +32,7 @@ export interface ToolOutcome {
   binding?: JsonObject;
 }
 
-export interface RunOptions {
+export interface CallOptions {
   signal: AbortSignal;
   idempotencyKey: string;
   /** Takes the binding as soon as it is known, so that an attempt that fails keeps it too. */
@@ -46,7 +45,7 @@ export interface PreparedCall {
   repeatable: boolean;
   preview(): Promise<Preview>;
   /** A `Failure` is a known outcome, unless its code is `unknown_outcome`. Any other error is an unknown one. */
-  run(options: RunOptions): Promise<ToolOutcome>;
+  run(options: CallOptions): Promise<ToolOutcome>;
 }
 
 export interface Tool {

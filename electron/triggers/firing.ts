@@ -10,6 +10,7 @@ import { refusal } from '../catalog/entries/obstacles';
 import { idOf, PUBLISHED } from '../catalog/records';
 import type { Foundation } from '../foundation';
 import type { Launcher, Runs } from '../runs';
+import { findRun } from '../runs/store/runs';
 import type { Database } from '../store/database';
 import { type Definition, moveTrigger, readInput, record, type Stored } from './store';
 
@@ -30,7 +31,7 @@ export type Report = {
 
 /** Rejects with a `Failure` when the trigger may no longer run: its trust, its calls or its folder are gone. */
 export async function openLauncher({ catalog, runs }: Deps, definition: Definition): Promise<Launcher> {
-  const { program, workdir, allow, useDefaultModel, unconfined } = definition;
+  const { program, workdir } = definition;
   const find = (): Promise<Entry> => originOf(catalog, definition);
   const entry = await find().catch(() => catalog.refresh().then(find));
   // Edits to the source do not matter, since the pinned bytes run. The user's trust in it does.
@@ -40,7 +41,7 @@ export async function openLauncher({ catalog, runs }: Deps, definition: Definiti
   if (realFolder(workdir) !== workdir) {
     throw new Failure('bad_workdir', `The working folder "${workdir}" is now a link to another. Put it back.`);
   }
-  return runs.launcher(program.snapshotId, { workdir, allow, useDefaultModel, unconfined });
+  return runs.launcher(program.snapshotId, definition);
 }
 
 /** The entry that was pinned, or what it has become by being published or moved. A namesake elsewhere is neither. */
@@ -82,7 +83,7 @@ export function queueRun(
 ): Occurrence & { runId: string } {
   const runId = `${trigger.kind}-${createHash('sha256').update(`${trigger.id}\0${moment.key}`).digest('hex').slice(0, 32)}`;
   // Only a trigger that was made again, or wound back, can meet an occurrence twice.
-  const exists = db.get('SELECT 1 FROM runs WHERE id = ?', runId) !== undefined;
+  const exists = findRun(db, runId) !== undefined;
   if (!exists) launcher.enqueue(input, runId);
   return { ...record(db, trigger, { ...moment, outcome: exists ? 'duplicate' : 'queued', runId }), runId };
 }

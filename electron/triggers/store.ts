@@ -1,27 +1,27 @@
 import type { Ability } from '#shared/abilities';
-import type { RunStatus } from '#shared/contract/runs';
 import type { Occurrence, Rule, TriggerAddress, TriggerKind } from '#shared/contract/triggers';
 import { Failure } from '#shared/failure';
 import type { Json } from '#shared/json';
+import type { RunOptions } from '#shared/run-options';
 import type { Place } from '../catalog/records';
 import type { KeptProgram } from '../runs';
+import { findRun } from '../runs/store/runs';
 import { fromColumn, toColumn } from '../store/columns';
 import type { Database, SqlValue } from '../store/database';
+import { releaseSnapshots } from '../store/snapshots';
 
 const KEPT_OCCURRENCES = 200;
 
 /** What a trigger's position is measured in. */
 export type Clock = 'time' | 'runs' | 'publications';
 
-export interface Definition<R extends Rule = Rule> {
+export interface Definition<R extends Rule = Rule> extends RunOptions {
   rule: R;
   program: KeptProgram;
   /** Where the program was found. The trigger runs for as long as the user trusts what is there. */
   origin: Place;
   workdir: string;
   allow: Ability[];
-  useDefaultModel: boolean;
-  unconfined: boolean;
 }
 
 export interface State {
@@ -103,12 +103,6 @@ export function deleteTrigger(db: Database, { serial }: Stored): void {
   releaseSnapshots(db);
 }
 
-/** A snapshot is kept for as long as some trigger pins it. */
-function releaseSnapshots(db: Database): void {
-  const pinned = 'id IN (SELECT snapshot_id FROM triggers)';
-  db.run(`UPDATE snapshots SET kept = ${pinned} WHERE kept != (${pinned})`);
-}
-
 export function readInput(db: Database, { serial }: Stored): Json | undefined {
   return fromColumn(
     db.get<{ input: string }>('SELECT input FROM trigger_inputs WHERE trigger = ?', serial)?.input ?? null,
@@ -142,11 +136,9 @@ export function record(db: Database, { serial }: Stored, occurrence: Occurrence)
 
 /** Newest first. */
 export function historyOf(db: Database, { serial }: Stored, limit = KEPT_OCCURRENCES): Occurrence[] {
-  return db
-    .all<{ occurrence: string; status: RunStatus | null }>(
-      `SELECT occurrence, status FROM trigger_history LEFT JOIN runs ON runs.id = occurrence ->> 'runId'
-       WHERE trigger = ? ORDER BY number DESC LIMIT ?`,
-      ...[serial, limit],
-    )
-    .map(({ occurrence, status }) => ({ ...JSON.parse(occurrence), runStatus: status ?? undefined }));
+  const sql = 'SELECT occurrence FROM trigger_history WHERE trigger = ? ORDER BY number DESC LIMIT ?';
+  return db.all<{ occurrence: string }>(sql, serial, limit).map((row) => {
+    const occurrence: Occurrence = JSON.parse(row.occurrence);
+    return { ...occurrence, runStatus: occurrence.runId ? findRun(db, occurrence.runId)?.status : undefined };
+  });
 }

@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { Download, Ellipsis, Radio, RotateCcw, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Run } from '#shared/contract/runs';
-import { api } from '../api/client';
+import { client } from '../api/client';
 import { Button } from '../ui/Button';
 import { saveAsFile } from '../ui/CopyButton';
 import { Menu, MenuItem } from '../ui/Menu';
@@ -12,14 +12,17 @@ import { RerunDialog } from './RerunDialog';
 import { CancelButton } from './RunControls';
 import { SignalDialog } from './waits/SignalDialog';
 
+/** Each chunk becomes a blob as it comes, which the browser may keep on disk. */
+async function saveExport({ id, program }: Run): Promise<void> {
+  const chunks: Blob[] = [];
+  for await (const text of await client.runs.exportText({ id, indent: 2 })) chunks.push(new Blob([text]));
+  saveAsFile(`${program}-${id}.json`, new Blob(chunks));
+}
+
 export function RunActions({ run }: { run: Run }): ReactNode {
   const [dialog, setDialog] = useState<'rerun' | 'signal' | 'delete'>();
   const close = (): void => setDialog(undefined);
-  const exportRun = useMutation(
-    api.runs.export.mutationOptions({
-      onSuccess: (record) => saveAsFile(`${run.program}-${run.id}.json`, JSON.stringify(record, null, 2)),
-    }),
-  );
+  const exportRun = useMutation({ mutationFn: saveExport });
   return (
     <>
       <CancelButton run={run} />
@@ -29,7 +32,7 @@ export function RunActions({ run }: { run: Run }): ReactNode {
         </Button>
       )}
       <Menu trigger={<Button variant="ghost" icon={Ellipsis} aria-label="More actions" />}>
-        <MenuItem icon={Download} onSelect={() => exportRun.mutate({ id: run.id })}>
+        <MenuItem icon={Download} onSelect={() => exportRun.mutate(run)}>
           Export as JSON
         </MenuItem>
         {run.finishedAt ? (

@@ -16,8 +16,8 @@ export function CopyButton({ text, label = 'Copy' }: { text: string; label?: str
   );
 }
 
-export function saveAsFile(fileName: string, text: string): void {
-  const href = URL.createObjectURL(new Blob([text]));
+export function saveAsFile(fileName: string, content: string | Blob): void {
+  const href = URL.createObjectURL(new Blob([content]));
   Object.assign(document.createElement('a'), { href, download: fileName }).click();
   URL.revokeObjectURL(href);
 }

@@ -70,7 +70,7 @@ export async function goal(context: RunContext, place: Place, options: GoalOptio
     ending = await playRound(++spent.rounds);
   }
   const label = ending.status === 'achieved' ? 'Goal met' : `Goal not met (${ending.status.replace('_', ' ')})`;
-  return context.note(within(place, 'outcome', label), { ...ending, brief, progress, spent });
+  return context.note({ ...within(place, 'outcome', label), topic: 'goal' }, { ...ending, brief, progress, spent });
 }
 
 /** The last round's answer. Unless the goal was met it says so, lest a draft be taken for a result. */

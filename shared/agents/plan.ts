@@ -42,7 +42,7 @@ export async function plan(context: RunContext, place: Place, options: PlanOptio
     if (broken.length > 0) throw noValidPlan([messageOf(error), 'The fallback does not fit either:', ...broken]);
     await context.note(within(place, 'fallback', 'Why the fallback plan is used'), messageOf(error));
   }
-  return context.note(within(place, 'plan', 'Plan'), effective);
+  return context.note({ ...within(place, 'plan', 'Plan'), topic: 'plan' }, effective);
 }
 
 async function propose(context: RunContext, place: Place, options: PlanOptions): Promise<JsonObject> {

@@ -56,9 +56,9 @@ export type ModelReply = {
 /** The part of a run context that asking a model needs. */
 export type Effects = Pick<RunContext, 'effect'>;
 
-/** The place of an inner call. It lights the same node, and is withdrawn together with the outer one. */
+/** The place of a call that we compose inside another. It lights the same node, and is withdrawn with the outer one. */
 export function within(place: Place, step: string | number, label = place.label): Place {
-  return { ...place, key: `${place.key}/${step}`, label };
+  return { ...place, key: `${place.key}/${step}`, label, origin: place.origin ?? null };
 }
 
 export async function requestModel(context: Effects, place: Place, request: ModelRequest): Promise<ModelReply> {

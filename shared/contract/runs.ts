@@ -4,8 +4,9 @@ import type { FailureRecord } from '../failure';
 import type { Graph } from '../formats/format';
 import type { Json, JsonObject } from '../json';
 import type { Question } from '../run-context';
+import { runOptions } from '../run-options';
 import { programReference } from './catalog';
-import { json, returns } from './procedure';
+import { json, returns, streams } from './procedure';
 
 export const runStatus = z.enum([
   'queued',
@@ -127,10 +128,7 @@ export const startRequest = z.object({
   allow: z.array(z.enum(ABILITIES)).optional(),
   /** The same request under this key gives the same run; a different one is refused. */
   idempotencyKey: z.string().optional(),
-  /** Use the default model wherever the program names one that is not connected. */
-  useDefaultModel: z.boolean().optional(),
-  /** Consent to run with no sandbox, on a system that has none. */
-  unconfined: z.boolean().optional(),
+  ...runOptions.shape,
 });
 export type StartRequest = z.infer<typeof startRequest>;
 
@@ -190,7 +188,10 @@ export const runs = {
   repeats: returns<Step[]>().input(step),
   /** A new run of the same snapshot and input. Steps before `fromStep` are carried over instead of run. */
   rerun: returns<Run>().input(run.extend({ fromStep: z.number().int().optional(), allow: startRequest.shape.allow })),
+  /** The run with every attempt and child, all in memory. `exportText` suits a run of any size. */
   export: returns<JsonObject>().input(run),
+  /** The same as JSON text, a step at a time. Without `indent` it is one line. */
+  exportText: streams<string>().input(run.extend({ indent: z.number().int().min(1).max(10).optional() })),
   openArtifact: returns<void>().input(run.extend({ path: z.string() })),
   /** Deletes finished runs with their children. */
   remove: returns<void>().input(z.object({ ids: z.array(z.string()) })),

@@ -1,6 +1,7 @@
 import type { Ability } from '../abilities';
 import type { Json, JsonObject, JsonSchema } from '../json';
 import type { RunContext } from '../run-context';
+import type { RunOptions } from '../run-options';
 
 /** A program's bytes. */
 export interface ProgramSource {
@@ -102,11 +103,26 @@ export interface FileLayout {
   isShared?(fileName: string): boolean;
 }
 
-export interface Program<Definition> {
+export interface Program<Definition> extends RunOptions {
   definition: Definition;
   snapshot: Snapshot;
-  /** The user's consent to run with no sandbox, on a system that has none. */
-  unconfined?: boolean;
+}
+
+/** A program of any language, running confined, which exchanges JSON messages with its driver. */
+export interface CodeProcess {
+  send(message: Json): void;
+  /** Once the process has ended or broken the protocol, always rejects with the `Failure` that says so. */
+  receive(): Promise<Json>;
+  /** Tells the program that its run is cancelled, and ends the process if it does not stop by itself. */
+  cancel(): void;
+  /** Ends the process, and resolves with the last of what it printed. */
+  close(): Promise<string>;
+}
+
+/** All that either engine needs to know about a language. */
+export interface CodePort<Definition = unknown> {
+  /** Calls the program's entry point with `input`. Aborting ends the process. */
+  start(program: Program<Definition>, input: Json, signal: AbortSignal): Promise<CodeProcess>;
 }
 
 export type TestReport = { passed: boolean; output: string; sandboxed: boolean };
@@ -116,19 +132,25 @@ export interface TestOptions {
   signal?: AbortSignal;
 }
 
-/** All that the product knows about a format. `Definition` is the parsed program, as plain JSON data. */
-export interface Format<Definition = unknown> {
-  readonly id: string;
-  readonly label: string;
-  readonly layout: Layout;
-  /** Whether discovery should list a candidate, given its marker or main file. A broken program still counts. */
-  recognizes(text: string): boolean;
-  /** Never runs the program. */
-  validate(source: ProgramSource, options?: ValidateOptions): Promise<Validation<Definition>>;
+/** The part of a format that a run needs. It reads no source, so it also runs in Temporal's sandbox. */
+export interface Driver<Definition = unknown> {
   describe(definition: Definition): Description;
   /** Fits input that was made for any program to this one; it is then checked against `inputSchema`. */
   adaptInput?(input: Json, definition: Definition): Json;
   drive(context: RunContext, program: Program<Definition>, input: Json): Promise<Json>;
+}
+
+/** All that the product knows about a format. `Definition` is the parsed program, as plain JSON data. */
+export interface Format<Definition = unknown> extends Driver<Definition> {
+  readonly id: string;
+  readonly label: string;
+  readonly layout: Layout;
+  /** Present when its programs are code. */
+  readonly code?: CodePort<Definition>;
+  /** Whether discovery should list a candidate, given its marker or main file. A broken program still counts. */
+  recognizes(text: string): boolean;
+  /** Never runs the program. */
+  validate(source: ProgramSource, options?: ValidateOptions): Promise<Validation<Definition>>;
   /** Runs the author's tests, with no effect outside them. */
   test(program: Program<Definition>, options: TestOptions): Promise<TestReport>;
   /** Writes dependency revisions into the source, for a format that has a place for them. */

@@ -1,3 +1,4 @@
+import { pipeline } from 'node:stream/promises';
 import { Argument, type Command, Option } from 'commander';
 import type { Ability } from '#shared/abilities';
 import type { ConsentDecision, Run, RunStatus, RunSummary } from '#shared/contract/runs';
@@ -94,8 +95,12 @@ function addReadingCommands(group: Command, session: Session): void {
     .command('export <id>')
     .description('print a run as JSON, with every attempt and child run')
     .action(async (id: string) => {
-      const json = await (await session.host()).runs.export({ id });
-      session.reply({ json, text: JSON.stringify(json, null, 2) });
+      const text = (await session.host()).runs.exportText({ id, indent: session.json ? undefined : 2 });
+      await pipeline(text, process.stdout, { end: false }).catch((error) => {
+        // A reader such as `head` may leave before the end.
+        if (error.code !== 'EPIPE') throw error;
+      });
+      process.stdout.write('\n');
     });
 }
 

@@ -1,13 +1,12 @@
 // The validator's thread, which is bundled by itself.
 import { parentPort, workerData } from 'node:worker_threads';
 import { toFailureRecord } from '#shared/failure';
-import { createPython } from '../../python';
-import { createSandbox } from '../../sandbox';
 import { createFormats } from '..';
+import { createMachine } from '../machine';
 import type { Answer, Job, ThreadSetup } from './thread';
 
 const setup: ThreadSetup = workerData;
-const formats = createFormats({ ...setup, python: createPython({ ...setup, sandbox: createSandbox(setup) }) });
+const formats = createFormats(createMachine(setup));
 
 const reply = (answer: Answer): void => parentPort?.postMessage(answer);
 

@@ -1,6 +1,7 @@
 import type { Ability } from '#shared/abilities';
 import { Failure } from '#shared/failure';
-import type { Need } from '../../tools/tool';
+import type { Need, ToolScope } from '../../tools/tool';
+import type { Terms } from './records';
 
 export type Grant = { ability: Ability; resource?: string };
 
@@ -21,4 +22,10 @@ export function isGranted(need: Need, allow: readonly Ability[], grants: () => G
   return grants().some(
     (grant) => grant.ability === ability && (grant.resource === resource || (!exact && grant.resource === undefined)),
   );
+}
+
+/** What a tool is told of the run that calls it. `grants` is asked afresh each time, since consent comes and goes. */
+export function toolScope(runId: string, terms: Terms, grants: () => Grant[]): ToolScope {
+  const granted = (need: Need): boolean => terms.ceiling.includes(need.ability) && isGranted(need, terms.allow, grants);
+  return { ...terms, runId, isGranted: granted };
 }

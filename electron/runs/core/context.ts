@@ -1,11 +1,11 @@
 import type { Step } from '#shared/contract/runs';
 import type { Json } from '#shared/json';
 import type { EffectRequest, Place, RunContext } from '#shared/run-context';
-import type { Outcome } from '../store/steps';
 import type { ActiveRun, OpenCall } from './calls/call';
 import { callChild } from './calls/child';
 import { performEffect } from './calls/effect';
 import { ask, receive, sleep } from './calls/waits';
+import type { Outcome } from './records';
 
 /** A driver's call, in the one shape that the journal and the replay know. */
 export interface CallRequest {
@@ -13,7 +13,7 @@ export interface CallRequest {
   /** For a place that has no label. */
   label: string;
   tool?: string;
-  /** What a replay must repeat exactly. */
+  /** What a replay must repeat exactly, unless its place has an origin. */
   input: Json;
   idempotencyKey?: string;
   /** Not called when the journal has the result. */
@@ -30,7 +30,7 @@ export function createContext(
     submit(place, request) as Promise<Result>;
   const instant = (value: () => Json) => async (): Promise<Outcome> => ({ value: value() });
   return {
-    runId: run.row.id,
+    runId: run.record.id,
     ...signals,
     effect(place, request) {
       const { tool, args, idempotencyKey } = request;
@@ -70,8 +70,8 @@ const SUBJECTS = ['file_path', 'source', 'command', 'url', 'query', 'pattern', '
 const SUBJECT_CHARS = 80;
 
 /** The tool and what it works on, as in "write notes.txt". Clipping comes after redaction, which needs a secret whole. */
-function effectLabel({ tools }: ActiveRun, { tool, args }: EffectRequest): string {
+function effectLabel({ redact }: ActiveRun, { tool, args }: EffectRequest): string {
   const subject = SUBJECTS.map((name) => args[name]).find((value) => typeof value === 'string') ?? '';
-  const [line = ''] = tools.redact(subject).trim().split('\n', 1);
+  const [line = ''] = redact(subject).trim().split('\n', 1);
   return `${tool} ${line.length > SUBJECT_CHARS ? `${line.slice(0, SUBJECT_CHARS).toWellFormed()}…` : line}`.trim();
 }

@@ -11,21 +11,43 @@ export interface Turns {
   replay(turn: number, deliver: () => void): void;
   /** Starts new work once the replay is over. */
   afterReplay(work: () => void): void;
-  /** Hands over a new result, and returns its turn. */
+  /** Hands over a new result once the replay is over, and returns its turn. */
   next(deliver: () => void): number;
+  /** Hands over a result at once, even during the replay. */
+  outOfTurn(deliver: () => void): void;
+  /**
+   * For a driver that does not ask for the next recorded turn: passes over all before the first that it has asked for.
+   * Those that it still owes must be asked for before the replay can end. False when that leaves nothing to hand over.
+   */
+  passOver(): boolean;
+  /** The first recorded turn that the driver has yet to ask for, and cannot be excused. */
+  firstOwed(): number | undefined;
   /** Hands over nothing more. Work that waited for the replay starts only if the replay is over. */
   stop(): void;
 }
 
-export function createTurns(recorded: number[], onIdle: () => void): Turns {
+export interface TurnsSetup {
+  recorded: number[];
+  /** Whether the driver may leave this recorded turn out. */
+  isExcused(turn: number): boolean;
+  defer(action: () => void): void;
+  onIdle(): void;
+}
+
+export function createTurns({ recorded, isExcused, defer, onIdle }: TurnsSetup): Turns {
+  /** The next one last. */
   const upcoming = recorded.toSorted((a, b) => b - a);
-  const ready = new Map<number, () => void>();
+  const owed = new Set<number>();
+  const askedFor = new Map<number, () => void>();
   const held: (() => void)[] = [];
+  const urgent: (() => void)[] = [];
   const fresh: (() => void)[] = [];
   let last = upcoming[0] ?? 0;
   let live = upcoming.length === 0;
   let scheduled = false;
   let stopped = false;
+
+  const isReplaying = (): boolean => upcoming.length > 0 || owed.size > 0;
 
   function goLive(): void {
     live = true;
@@ -33,10 +55,11 @@ export function createTurns(recorded: number[], onIdle: () => void): Turns {
   }
 
   function take(): (() => void) | undefined {
-    const turn = upcoming.at(-1);
-    if (turn === undefined) return live ? fresh.shift() : goLive;
-    const deliver = ready.get(turn);
-    if (ready.delete(turn)) upcoming.pop();
+    if (urgent.length > 0) return urgent.shift();
+    if (!isReplaying()) return live ? fresh.shift() : goLive;
+    const turn = upcoming.at(-1) ?? Number.NaN;
+    const deliver = askedFor.get(turn);
+    if (askedFor.delete(turn)) upcoming.pop();
     return deliver;
   }
 
@@ -48,19 +71,27 @@ export function createTurns(recorded: number[], onIdle: () => void): Turns {
   }
 
   function schedule(): void {
-    if (!scheduled) setImmediate(pump);
+    if (!scheduled) defer(pump);
     scheduled = true;
+  }
+
+  function outOfTurn(deliver: () => void): void {
+    urgent.push(deliver);
+    schedule();
   }
 
   return {
     get replaying() {
-      return upcoming.length > 0;
+      return isReplaying();
     },
     get idle() {
       return !scheduled;
     },
     replay(turn, deliver) {
-      ready.set(turn, deliver);
+      const wasPassedOver = turn < (upcoming.at(-1) ?? Infinity);
+      owed.delete(turn);
+      if (wasPassedOver) return outOfTurn(deliver);
+      askedFor.set(turn, deliver);
       schedule();
     },
     afterReplay(work) {
@@ -73,9 +104,18 @@ export function createTurns(recorded: number[], onIdle: () => void): Turns {
       schedule();
       return ++last;
     },
+    outOfTurn,
+    passOver() {
+      const passed = upcoming.splice(upcoming.findLastIndex((turn) => askedFor.has(turn)) + 1);
+      for (const turn of passed.reverse()) if (!isExcused(turn)) owed.add(turn);
+      if (upcoming.length === 0 && owed.size > 0) return false;
+      schedule();
+      return true;
+    },
+    firstOwed: () => [...owed, ...upcoming.toReversed()].find((turn) => !isExcused(turn)),
     stop() {
       stopped = true;
-      if (upcoming.length === 0) goLive();
+      if (!isReplaying()) goLive();
     },
   };
 }

@@ -2,23 +2,27 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { type Failure, type FailureRecord, messageOf, toFailureRecord } from '#shared/failure';
 import { alarm } from '../../base/alarm';
 import type { Foundation } from '../../foundation';
-import type { Services } from '../core/calls/call';
-import { claim, interrupt, type Lease, ownerIsGone, renew } from '../store/leases';
-import { lineageOf, type RunRow, readRun } from '../store/runs';
+import type { Ports } from '../core/ports';
+import { lineageOf, parentIdOf } from '../core/records';
+import { claim, type Lease, ownerIsGone, renew } from '../store/leases';
+import { nextWakeTime, queuedCancels, queuedRuns, runningCount, runningRuns, runsDueBy } from '../store/queue';
+import { changeRun, countArrival, findRun, readRun, type StoredRun } from '../store/runs';
+import { interrupt } from '../store/transitions';
 import { waitsUnder } from '../store/waits';
-import { createWriters, storageFailure } from '../store/writer';
 import { createAnnouncer } from '../views/announce';
-import { type Execution, type ExecutionServices, execute } from './execution';
+import { type Execution, type ExecutionDeps, execute } from './execution';
+import { hasRoom, queueWidth } from './room';
+import { createWriters, storageFailure } from './writer';
 
 const LEASE_MS = 30_000;
 const HEARTBEATS_PER_LEASE = 6;
-/** A backlog of queued runs is taken up no faster than this many at a time. */
-const QUEUE_WIDTH = 64;
+/** How often runs that are queued here look for room that another process has made. */
+const QUEUE_POLL_MS = 250;
 /** How long closing waits for a cancel that is under way. */
 const CANCEL_GRACE_MS = 5_000;
 
 /** Decides which runs this process drives. */
-export interface Scheduler extends Pick<Services, 'advance'> {
+export interface Scheduler extends Pick<Ports, 'advance' | 'takeUp'> {
   /** Closing is over, and every run of this process has been let go. */
   readonly closed: boolean;
   /** Commits `create`, and drives the run whose id it returns if that is queued. */
@@ -34,11 +38,16 @@ export interface Scheduler extends Pick<Services, 'advance'> {
   close(): Promise<void>;
 }
 
-export function createScheduler(deps: Foundation & Pick<Services, 'tools' | 'pinFromCatalog' | 'programs'>): Scheduler {
+export function createScheduler(
+  deps: Foundation & Pick<ExecutionDeps, 'tools' | 'pinFromCatalog' | 'programs'>,
+): Scheduler {
   const { db, events, platform, resident } = deps;
   const leaseMs = Number(deps.env.REPERTOIRE_LEASE_MS) || LEASE_MS;
   const heartbeatMs = leaseMs / HEARTBEATS_PER_LEASE;
+  const width = queueWidth(deps.env);
   const active = new Map<string, Execution>();
+  /** The runs that this process was asked to drive and had no room for, oldest first. */
+  const backlog = new Set<string>();
   const faults = new Map<string, { generation: number; failure: Failure }>();
   const listeners = new Set<() => void>();
   let timer: NodeJS.Timeout | undefined;
@@ -52,30 +61,41 @@ export function createScheduler(deps: Foundation & Pick<Services, 'tools' | 'pin
 
   const announce = createAnnouncer(platform);
 
-  const services: ExecutionServices = { ...deps, advance, announce, changed, writerFor: createWriters(db) };
+  const executionDeps: ExecutionDeps = { ...deps, advance, takeUp, announce, changed, writerFor: createWriters(db) };
 
   /** Claims in the transaction of the change itself, so that a run goes on in the process where it was moved. */
   function advance(change: () => string[]): void {
     const { ids, leases } = stored(() => {
       const ids = [...new Set(change().flatMap((id) => lineageOf(readRun(db, id))))];
-      for (const id of ids) db.run('UPDATE runs SET nudges = nudges + 1 WHERE id = ?', id);
-      return {
-        ids,
-        leases: ids.flatMap((id) => (closed ? leaveQueued(id) : (claim(db, id, Date.now() + leaseMs) ?? []))),
-      };
+      for (const id of ids) countArrival(db, id);
+      return { ids, leases: ids.flatMap((id) => claimOrQueue(readRun(db, id)) ?? []) };
     });
     // After the caller's own next move, which may be to park the very call that this wakes.
-    for (const id of ids) queueMicrotask(() => active.get(id)?.poke());
+    for (const id of ids) queueMicrotask(() => active.get(id)?.wake());
     for (const lease of leases) launch(lease);
     changed(ids);
   }
 
-  function leaveQueued(id: string): Lease[] {
-    db.run(
-      "UPDATE runs SET status = 'queued' WHERE id = ? AND status IN ('waiting', 'uncertain') AND remote IS NULL",
-      id,
-    );
-    return [];
+  function claimOrQueue(run: StoredRun): Lease | undefined {
+    if (run.remote || run.status === 'running' || run.finishedAt !== undefined) return undefined;
+    if (!closed && hasRoom(db, run, width)) return claim(db, run.id, Date.now() + leaseMs);
+    // A run that closing has interrupted waits for a person's word, as after a crash.
+    if (closed && run.status === 'interrupted') return undefined;
+    changeRun(db, run.id, { status: 'queued', wakeAt: undefined });
+    awaitRoom(run.id);
+    return undefined;
+  }
+
+  function awaitRoom(id: string): void {
+    backlog.add(id);
+    lookAt(Date.now() + QUEUE_POLL_MS);
+  }
+
+  /** A run that is already queued and has to stay so costs no write. */
+  function takeUp(id: string): void {
+    const run = readRun(db, id);
+    if (run.status === 'queued' && !hasRoom(db, run, width)) awaitRoom(id);
+    else advance(() => [id]);
   }
 
   function stored<Result>(work: () => Result): Result {
@@ -88,11 +108,12 @@ export function createScheduler(deps: Foundation & Pick<Services, 'tools' | 'pin
 
   function launch(lease: Lease): void {
     const { runId, generation } = lease;
-    const { parent_id: parentId } = readRun(db, runId);
+    const parentId = parentIdOf(readRun(db, runId));
+    backlog.delete(runId);
     // One that is still here has lost its lease, which this tells it.
-    active.get(runId)?.poke();
+    active.get(runId)?.wake();
     faults.delete(runId);
-    const execution = execute(services, lease);
+    const execution = execute(executionDeps, lease);
     active.set(runId, execution);
     lookAt(Date.now() + heartbeatMs);
     void execution.done.then((failure) => {
@@ -101,36 +122,37 @@ export function createScheduler(deps: Foundation & Pick<Services, 'tools' | 'pin
         faults.set(runId, { generation, failure });
         platform.notify({ title: 'A run has stopped', body: failure.message });
       }
-      if (parentId) active.get(parentId)?.poke();
+      if (parentId) active.get(parentId)?.wake();
       for (const listener of [...listeners]) listener();
-      if (resident || failure) lookAt(Date.now() + (failure ? heartbeatMs : 0));
+      if (resident || failure || backlog.size > 0) lookAt(Date.now() + (failure ? heartbeatMs : 0));
     });
   }
 
-  function orphans(): RunRow[] {
-    // Children first, since a parent is uncertain when its child is.
-    const running = db.all<Pick<RunRow, 'id' | 'generation'>>(
-      "SELECT id, generation FROM runs WHERE status = 'running' AND remote IS NULL ORDER BY position DESC",
-    );
-    return running
+  /** Children come first, since a parent is uncertain when its child is. */
+  function orphans(): StoredRun[] {
+    return runningRuns(db)
       .filter(({ id, generation }) => active.get(id)?.lease.generation !== generation)
-      .map(({ id }) => readRun(db, id))
       .filter((run) => faults.get(run.id)?.generation === run.generation || ownerIsGone(run));
+  }
+
+  function abandon(run: StoredRun): { run: StoredRun; unknown: boolean } {
+    const parentId = parentIdOf(run);
+    if (parentId) countArrival(db, parentId);
+    return { run, unknown: interrupt(db, run.id, faultOf(run.id)) };
   }
 
   function recover(): void {
     if (orphans().length === 0) return;
-    const found = stored(() => orphans().map((run) => ({ run, unknown: interrupt(db, run.id, faultOf(run.id)) })));
-    for (const { run, unknown } of found) {
+    for (const { run, unknown } of stored(() => orphans().map(abandon))) {
       changed(lineageOf(run));
-      if (run.parent_id) active.get(run.parent_id)?.poke();
+      active.get(parentIdOf(run) ?? '')?.wake();
       const doubt = unknown && waitsUnder(db, run).find(({ wait }) => wait.kind === 'uncertain');
       if (doubt) announce(run.program, doubt.wait);
     }
-    advanceAll(() => db.all("SELECT id FROM runs WHERE status = 'queued' AND remote IS NULL AND cancelling"));
+    advanceAll(() => queuedCancels(db));
   }
 
-  /** It is past once any process has claimed the run again. */
+  /** A fault is over once any process has claimed the run again. */
   function fault(runId: string): Failure | undefined {
     const known = faults.get(runId);
     return known?.generation === readRun(db, runId).generation ? known.failure : undefined;
@@ -146,13 +168,12 @@ export function createScheduler(deps: Foundation & Pick<Services, 'tools' | 'pin
     if (find().length > 0) advance(() => find().map(({ id }) => id));
   }
 
-  const dueRuns = (): { id: string }[] => [
-    ...db.all<RunRow>("SELECT id FROM runs WHERE status IN ('waiting', 'uncertain') AND wake_at <= ?", Date.now()),
-    ...db.all<RunRow>(
-      "SELECT id FROM runs WHERE status = 'queued' AND remote IS NULL ORDER BY position LIMIT ?",
-      Math.max(0, QUEUE_WIDTH - active.size),
-    ),
-  ];
+  /** A resident host serves the whole queue, and any other only the runs that it was asked to drive. */
+  function dueRuns(): StoredRun[] {
+    const room = width - runningCount(db);
+    if (resident) return [...runsDueBy(db, Date.now()), ...queuedRuns(db, room)];
+    return [...backlog].slice(0, Math.max(0, room)).map((id) => readRun(db, id));
+  }
 
   function look(): void {
     timerAt = Infinity;
@@ -161,9 +182,10 @@ export function createScheduler(deps: Foundation & Pick<Services, 'tools' | 'pin
         stored(() => [...active.values()].map(({ lease }) => renew(db, lease, Date.now() + leaseMs)));
         renewedAt = Date.now();
       }
-      for (const execution of active.values()) execution.poke();
+      for (const execution of active.values()) execution.wake();
       recover();
-      if (resident) advanceAll(dueRuns);
+      for (const id of backlog) if (findRun(db, id)?.status !== 'queued') backlog.delete(id);
+      advanceAll(dueRuns);
       lookAt(nextLook());
     } catch (error) {
       console.error(`Repertoire could not look after its runs, and will try again. ${messageOf(error)}`);
@@ -172,13 +194,10 @@ export function createScheduler(deps: Foundation & Pick<Services, 'tools' | 'pin
   }
 
   function nextLook(): number {
+    if (backlog.size > 0) return Date.now() + QUEUE_POLL_MS;
     const heartbeat = Date.now() + heartbeatMs;
     if (!resident) return active.size > 0 ? heartbeat : Infinity;
-    const next = db.get<{ at: number | null }>(
-      "SELECT min(wake_at) AS at FROM runs WHERE status IN ('waiting', 'uncertain')",
-    );
-    const running = db.get("SELECT 1 FROM runs WHERE status = 'running' AND remote IS NULL");
-    return Math.min(next?.at ?? Infinity, running ? heartbeat : Infinity);
+    return Math.min(nextWakeTime(db), runningCount(db) > 0 ? heartbeat : Infinity);
   }
 
   function lookAt(time: number): void {
@@ -214,6 +233,7 @@ export function createScheduler(deps: Foundation & Pick<Services, 'tools' | 'pin
       return closed && active.size === 0;
     },
     advance,
+    takeUp,
     begin(create) {
       let id = '';
       advance(() => {

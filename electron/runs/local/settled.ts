@@ -1,6 +1,6 @@
 import type { Run } from '#shared/contract/runs';
 import type { Database } from '../../store/database';
-import { type RunRow, readRun, unfinishedUnder } from '../store/runs';
+import { readRun, type StoredRun, unfinishedUnder } from '../store/runs';
 import { showRun } from '../views/reading';
 import type { Scheduler } from './scheduler';
 
@@ -16,13 +16,10 @@ export function settled(db: Database, scheduler: Scheduler, id: string): Promise
     scheduler.recover();
     const run = readRun(db, id);
     if (run.status === 'running') return false;
-    if (run.finished_at !== null || run.status === 'interrupted') return true;
-    const due = (): string[] =>
-      unfinishedUnder(db, run)
-        .filter(isDue)
-        .map((each) => each.id);
-    if (due().length === 0) return !goesOnByItself(showRun(db, id));
-    scheduler.advance(due);
+    if (run.finishedAt !== undefined || run.status === 'interrupted') return true;
+    const due = unfinishedUnder(db, run).filter(isDue);
+    if (due.length === 0) return !goesOnByItself(showRun(db, id));
+    for (const each of due) scheduler.takeUp(each.id);
     return false;
   }
 
@@ -43,7 +40,7 @@ export function settled(db: Database, scheduler: Scheduler, id: string): Promise
   });
 }
 
-const isDue = ({ status, wake_at }: RunRow): boolean => status === 'queued' || (wake_at ?? Infinity) <= Date.now();
+const isDue = ({ status, wakeAt = Infinity }: StoredRun): boolean => status === 'queued' || wakeAt <= Date.now();
 
 /** A timer beside a question does not count: the question should be put to someone now. */
 const goesOnByItself = ({ waits }: Run): boolean => waits.length > 0 && waits.every(({ kind }) => kind === 'timer');

@@ -1,9 +1,10 @@
 import type { Ability } from '#shared/abilities';
 import type { StandingGrant } from '#shared/contract/runs';
+import { fromColumn, toColumn } from '../../store/columns';
 import type { Database } from '../../store/database';
 import type { Need } from '../../tools/tool';
 import type { Grant } from '../core/consent';
-import { fromColumn, newId, toColumn } from '../values';
+import { newId } from './ids';
 
 type Row = {
   id: string;

@@ -1,7 +1,7 @@
+import { digestOf } from '#shared/digest';
 import { Failure } from '#shared/failure';
 import type { Json } from '#shared/json';
 import type { Database } from '../../store/database';
-import { digestOf } from '../values';
 
 /** A request that may come again under the same idempotency key. Without a key, each one is new. */
 export interface KeyedRequest {

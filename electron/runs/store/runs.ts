@@ -1,126 +1,144 @@
-import type { Ability } from '#shared/abilities';
-import type { RunStatus } from '#shared/contract/runs';
+import type { TemporalServer } from '#shared/contract/engines';
+import type { Artifact } from '#shared/contract/runs';
 import { Failure, type FailureRecord } from '#shared/failure';
-import type { Graph, Snapshot } from '#shared/formats/format';
-import type { Json } from '#shared/json';
-import type { Database } from '../../store/database';
-import { fromColumn, newId, toColumn } from '../values';
-import { saveSnapshot } from './snapshots';
+import { parseJson } from '#shared/json';
+import { fromColumn, toColumn } from '../../store/columns';
+import { holdJson, readJson } from '../../store/content';
+import type { Database, SqlValue } from '../../store/database';
+import { saveSnapshot } from '../../store/snapshots';
+import { lineageOf, type NewRun, parentIdOf, type RunRecord, type RunValues, rootIdOf } from '../core/records';
+import { newId } from './ids';
+import { assignments, insertion, type Row, rowCodec } from './rows';
 import { subjectOf } from './subject';
 
-/** What a run may do, and where. Fixed when it starts. */
-export interface Terms {
-  workdir: string;
-  ceiling: Ability[];
-  allow: Ability[];
-  /** The code digest whose standing grants apply. A run that nobody started by hand has none. */
-  standing?: string;
-  profile: Json;
-  /** By name, the profiles saved for the programs that it can call. One applies where the caller has none. */
-  childProfiles?: Record<string, Json>;
-  useDefaultModel: boolean;
-  unconfined: boolean;
+/** Where a run on Temporal lives. */
+export type RemoteQueue = { server: TemporalServer; taskQueue: string };
+
+export interface StoredRun extends RunRecord {
+  /** Rises from run to run. */
+  position: number;
+  subject: string;
+  wakeAt?: number;
+  /** Rises whenever something arrives for the run: a reply, a signal, a cancel or a child's news. */
+  arrivals: number;
+  /** Rises with each claim. */
+  generation: number;
+  ownerMachine?: string;
+  ownerPid?: number;
+  leaseUntil?: number;
+  remote?: RemoteQueue;
 }
 
-export interface NewRun {
+export interface RunToStore extends NewRun {
   /** For a caller that derives it; otherwise it is random. */
   id?: string;
-  snapshot: Snapshot;
-  graph?: Graph;
-  input: Json;
-  terms: Terms;
-  /** From the root down. */
-  ancestors?: string[];
-  /** Where it lives, as JSON, if not in this data folder. */
-  remote?: string | null;
+  remote?: RemoteQueue;
 }
 
-export interface RunRow {
-  position: number;
-  id: string;
-  root_id: string;
-  parent_id: string | null;
-  ancestors: string;
-  program: string;
-  format: string;
-  digest: string;
-  revision: string | null;
-  subject: string;
-  snapshot_id: string;
-  status: RunStatus;
-  created_at: number;
-  finished_at: number | null;
-  wake_at: number | null;
-  nudges: number;
-  cancelling: number;
-  cancel_turn: number | null;
-  generation: number;
-  owner_machine: string;
-  owner_pid: number;
-  lease_until: number;
-  usage: string | null;
-  remote: string | null;
-}
+export const RUN_ROWS = rowCodec<StoredRun>({
+  id: 'plain',
+  position: 'plain',
+  ancestors: 'json',
+  program: 'plain',
+  format: 'plain',
+  digest: 'plain',
+  revision: 'plain',
+  subject: 'json',
+  snapshotId: 'plain',
+  status: 'plain',
+  createdAt: 'plain',
+  finishedAt: 'plain',
+  wakeAt: 'plain',
+  arrivals: 'plain',
+  cancelling: 'flag',
+  cancelTurn: 'plain',
+  generation: 'plain',
+  ownerMachine: 'plain',
+  ownerPid: 'plain',
+  leaseUntil: 'plain',
+  usage: 'json',
+  remote: 'json',
+});
 
-export interface RunValues {
-  terms: Terms;
-  input: Json;
-  graph?: Graph;
-  output?: Json;
-  error?: FailureRecord;
-}
-
-export function insertRun(
-  db: Database,
-  { id = newId(), snapshot, graph, input, terms, ancestors = [], remote = null }: NewRun,
-): string {
-  db.run(
-    `INSERT INTO runs
-       (id, root_id, parent_id, ancestors, program, format, digest, revision, snapshot_id, status, created_at, remote,
-        subject)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'queued', ?, ?, ?)`,
-    ...[id, ancestors[0] ?? id, ancestors.at(-1) ?? null, JSON.stringify(ancestors)],
-    ...[snapshot.name, snapshot.format, snapshot.digest, snapshot.revision ?? null],
-    ...[saveSnapshot(db, snapshot), Date.now(), remote, toColumn(subjectOf(input))],
-  );
+/** Call within a transaction. */
+export function insertRun(db: Database, run: RunToStore): string {
+  const { id = newId(), snapshot, graph, input, terms, ancestors = [], remote } = run;
+  const { name: program, format, digest, revision } = snapshot;
+  const rootId = rootIdOf({ id, ancestors });
+  const row: Row = {
+    root_id: rootId,
+    parent_id: parentIdOf({ id, ancestors }) ?? null,
+    ...RUN_ROWS.encode({ id, ancestors, program, format, digest, revision, remote, subject: subjectOf(input) }),
+    ...RUN_ROWS.encode({ snapshotId: saveSnapshot(db, snapshot), status: 'queued', createdAt: Date.now() }),
+  };
+  db.run(`INSERT INTO runs ${insertion(row)}`, ...Object.values(row));
   db.run(
     'INSERT INTO run_values (run_id, terms, graph, input) VALUES (?, ?, ?, ?)',
-    ...[id, toColumn(terms), toColumn(graph), toColumn(input)],
+    ...[id, toColumn(terms), toColumn(graph), holdJson(db, rootId, input)],
   );
   return id;
 }
 
+export function changeRun(db: Database, id: string, change: Partial<StoredRun>): void {
+  const row = RUN_ROWS.encode(change);
+  db.run(`UPDATE runs SET ${assignments(row)} WHERE id = ?`, ...Object.values(row), id);
+}
+
+export function setError(db: Database, id: string, error: FailureRecord | undefined): void {
+  db.run('UPDATE run_values SET error = ?1 WHERE run_id = ?2 AND error IS NOT ?1', toColumn(error), id);
+}
+
+export function countArrival(db: Database, id: string): void {
+  db.run('UPDATE runs SET arrivals = arrivals + 1 WHERE id = ?', id);
+}
+
+/** For this folder's own queries: `clauses` is all that follows WHERE. */
+export const selectRuns = (db: Database, clauses: string, ...values: SqlValue[]): StoredRun[] =>
+  db.all<Row>(`SELECT * FROM runs WHERE ${clauses}`, ...values).map(RUN_ROWS.decode);
+
 const unknownRun = (id: string): Failure =>
   new Failure('unknown_run', `There is no run "${id}". "repertoire runs list" shows the runs.`);
 
-export function readRun(db: Database, id: string): RunRow {
-  const run = db.get<RunRow>('SELECT * FROM runs WHERE id = ?', id);
+export const findRun = (db: Database, id: string): StoredRun | undefined => selectRuns(db, 'id = ?', id)[0];
+
+export function readRun(db: Database, id: string): StoredRun {
+  const run = findRun(db, id);
   if (!run) throw unknownRun(id);
   return run;
 }
 
 export function readValues(db: Database, id: string): RunValues {
-  type Row = Record<'terms' | 'input', string> & Record<'graph' | 'output' | 'error', string | null>;
-  const row = db.get<Row>('SELECT * FROM run_values WHERE run_id = ?', id);
+  type Columns = Record<'terms' | 'input', string> & Record<'graph' | 'output' | 'error', string | null>;
+  const row = db.get<Columns>('SELECT * FROM run_values WHERE run_id = ?', id);
   if (!row) throw unknownRun(id);
   return {
-    terms: JSON.parse(row.terms),
-    input: JSON.parse(row.input),
+    terms: parseJson<RunValues['terms']>(row.terms),
+    input: readJson(db, row.input),
     graph: fromColumn(row.graph),
-    output: fromColumn(row.output),
+    output: row.output === null ? undefined : readJson(db, row.output),
     error: fromColumn(row.error),
   };
 }
 
-/** Its ancestors from the root down, then the run itself. */
-export const lineageOf = (run: Pick<RunRow, 'id' | 'ancestors'>): string[] => [...JSON.parse(run.ancestors), run.id];
+export const childrenOf = (db: Database, run: RunRecord): StoredRun[] =>
+  selectRuns(db, 'root_id = ? AND parent_id = ? ORDER BY position', rootIdOf(run), run.id);
 
-/** The run and its descendants, as far as they have not ended. */
-export function unfinishedUnder(db: Database, run: RunRow): RunRow[] {
-  return db
-    .all<RunRow>('SELECT * FROM runs WHERE root_id = ? AND finished_at IS NULL', run.root_id)
-    .filter((other) => lineageOf(other).includes(run.id));
+/** The run and its descendants, as far as they have not ended. Parents come first. */
+export function unfinishedUnder(db: Database, run: RunRecord): StoredRun[] {
+  return selectRuns(db, 'root_id = ? AND finished_at IS NULL ORDER BY position', rootIdOf(run)).filter((other) =>
+    lineageOf(other).includes(run.id),
+  );
 }
+
+/** A run's files count as its ancestors' too. */
+export function addArtifacts(db: Database, run: RunRecord, artifacts: Artifact[] = []): void {
+  for (const id of lineageOf(run)) {
+    for (const { path } of artifacts) db.run('INSERT OR IGNORE INTO run_artifacts VALUES (?, ?)', id, path);
+  }
+}
+
+export const artifactsOf = (db: Database, id: string): Artifact[] =>
+  db.all<Artifact>('SELECT path FROM run_artifacts WHERE run_id = ? ORDER BY rowid', id).map(({ path }) => ({ path }));
 
 /** Marks the run and the children that it waits for, and returns their ids. Their drivers do the rest. */
 export function requestCancel(db: Database, id: string): string[] {

@@ -1,106 +1,139 @@
-import type { Artifact, Preview, Step, StepStatus, Usage, Wait } from '#shared/contract/runs';
-import type { FailureRecord } from '#shared/failure';
-import type { Json, JsonObject } from '#shared/json';
-import type { Database } from '../../store/database';
-import type { Need } from '../../tools/tool';
-import { fromColumn, toColumn } from '../values';
+import type { Step } from '#shared/contract/runs';
+import { Failure } from '#shared/failure';
+import { piecesOf } from '#shared/packed-json';
+import type { Topic } from '#shared/run-context';
+import { toColumn } from '../../store/columns';
+import { pieceReader } from '../../store/content';
+import type { Database, SqlValue } from '../../store/database';
+import { lineageOf, type RecordedCall, type Reply, type RunRecord, rootIdOf, type StepRecord } from '../core/records';
+import { assignments, insertion, type Row, rowCodec } from './rows';
 
-export interface StepRow {
-  run_id: string;
-  number: number;
-  key: string;
-  attempt: number;
-  kind: Step['kind'];
-  label: string;
-  tool: string | null;
-  node: string | null;
-  compensating: number;
-  input_digest: string;
-  idempotency_key: string;
-  status: StepStatus;
-  unsafe: number;
-  turn: number | null;
-  started_at: number;
-  finished_at: number | null;
-  child_run_id: string | null;
-  usage: string | null;
-  wait: string | null;
-  reply: string | null;
-  approved: string | null;
-  binding: string | null;
-  artifacts: string | null;
-  error: string | null;
-  input: string;
-  output: string | null;
+export const STEP_ROWS = rowCodec<StepRecord>({
+  runId: 'plain',
+  number: 'plain',
+  key: 'json',
+  attempt: 'plain',
+  kind: 'plain',
+  label: 'json',
+  tool: 'json',
+  node: 'json',
+  topic: 'plain',
+  compensating: 'flag',
+  inputDigest: 'plain',
+  originDigest: 'plain',
+  idempotencyKey: 'json',
+  status: 'plain',
+  unsafe: 'flag',
+  turn: 'plain',
+  startedAt: 'plain',
+  finishedAt: 'plain',
+  childRunId: 'plain',
+  usage: 'json',
+  wait: 'json',
+  reply: 'json',
+  approved: 'json',
+  binding: 'json',
+  artifacts: 'json',
+  error: 'json',
+  input: 'plain',
+  output: 'plain',
+});
+
+/** A step without the values that may be large. */
+export type StepSummary = Step & Pick<StepRecord, 'turn' | 'unsafe' | 'compensating'>;
+
+const SUMMARY = `number, key, attempt, kind, label, tool, node, status, started_at, finished_at, child_run_id, usage,
+  turn, unsafe, compensating`;
+
+const select = (db: Database, sql: string, ...values: SqlValue[]): StepRecord[] =>
+  db.all<Row>(sql, ...values).map(STEP_ROWS.decode);
+
+export function insertStep(db: Database, row: Row): void {
+  db.run(`INSERT INTO steps ${insertion(row)}`, ...Object.values(row));
 }
 
-type Particulars<Each> = Each extends Wait ? Omit<Each, 'runId' | 'program' | 'key'> : never;
-
-/** What a step waits for. Anyone may store a reply beside it, once; the run's owner acts on the reply. */
-export type StepWait = Particulars<Wait> & { need?: Need };
-
-export type Reply = { value: Json } | { expired: true };
-
-/** How a call ended. */
-export interface Outcome {
-  value?: Json;
-  error?: FailureRecord;
-  usage?: Usage;
-  artifacts?: Artifact[];
-  binding?: JsonObject;
+export function updateStep(db: Database, runId: string, number: number, row: Row): void {
+  db.run(`UPDATE steps SET ${assignments(row)} WHERE run_id = ? AND number = ?`, ...Object.values(row), runId, number);
 }
 
-export function readStep(db: Database, runId: string, number: number): StepRow | undefined {
-  return db.get('SELECT * FROM steps WHERE run_id = ? AND number = ?', runId, number);
-}
-
-export function outcomeOf(step: Pick<StepRow, 'output' | 'error'>): Outcome {
-  return { value: fromColumn(step.output), error: fromColumn(step.error) };
-}
-
-/** False when another reply came first. */
-export function storeReply(db: Database, runId: string, number: number, reply: Reply): boolean {
-  const sql = 'UPDATE steps SET reply = ? WHERE run_id = ? AND number = ? AND reply IS NULL';
-  return db.run(sql, toColumn(reply), runId, number) > 0;
-}
-
-/** The preview that was approved, or else the arguments, since the files may no longer be as the effect found them. */
-export function uncertainty(step: Pick<StepRow, 'tool' | 'input' | 'approved'>, reason: string): StepWait {
-  const preview = fromColumn<Preview>(step.approved) ?? {
-    title: fromColumn<string>(step.tool) ?? '',
-    kind: 'text',
-    text: JSON.stringify(JSON.parse(step.input), null, 2),
-  };
-  return { kind: 'uncertain', preview, reason, since: Date.now() };
-}
-
-/** Ends an attempt that gives the driver no result. The call's next attempt, if any, is a step of its own. */
-export function abandonStep(db: Database, runId: string, number: number, error: FailureRecord): void {
+export function storeReply(db: Database, runId: string, number: number, reply: Reply): void {
   db.run(
-    "UPDATE steps SET status = 'cancelled', finished_at = ?, error = ? WHERE run_id = ? AND number = ?",
-    ...[Date.now(), toColumn(error), runId, number],
+    'UPDATE steps SET reply = ? WHERE run_id = ? AND number = ? AND reply IS NULL',
+    toColumn(reply),
+    runId,
+    number,
   );
 }
 
-export const INTERRUPTED: FailureRecord = { code: 'interrupted', message: 'The run stopped during this attempt.' };
+export function findStep(db: Database, runId: string, number: number, columns = '*'): StepRecord | undefined {
+  return select(db, `SELECT ${columns} FROM steps WHERE run_id = ? AND number = ?`, runId, number)[0];
+}
 
-/** Examines every effect that was in flight when the run's owner stopped. Returns whether any is now uncertain. */
-export function examineEffectsInFlight(db: Database, runId: string): boolean {
-  const steps = db.all<StepRow>(
-    `SELECT * FROM steps INDEXED BY open_steps
-     WHERE run_id = ? AND finished_at IS NULL AND kind = 'effect' AND status = 'running'`,
-    runId,
-  );
-  for (const step of steps.filter(({ unsafe }) => !unsafe)) abandonStep(db, runId, step.number, INTERRUPTED);
-  const unknown = steps.filter(({ unsafe }) => unsafe);
-  for (const step of unknown) {
-    const wait = uncertainty(step, 'Repertoire stopped while this was under way, so it may or may not have happened.');
-    db.run(
-      "UPDATE steps SET status = 'uncertain', wait = ? WHERE run_id = ? AND number = ?",
-      toColumn(wait),
-      runId,
-      step.number,
-    );
-  }
-  return unknown.length > 0;
+export function readStep(db: Database, runId: string, number: number, columns?: string): StepRecord {
+  const step = findStep(db, runId, number, columns);
+  if (!step) throw new Failure('unknown_step', `Run ${runId} has no step ${number}.`);
+  return step;
+}
+
+export const allSteps = (db: Database, runId: string): StepRecord[] =>
+  select(db, 'SELECT * FROM steps WHERE run_id = ? ORDER BY number', runId);
+
+export const openSteps = (db: Database, runId: string): StepRecord[] =>
+  select(db, 'SELECT * FROM steps INDEXED BY open_steps WHERE run_id = ? AND finished_at IS NULL', runId);
+
+export const stepSummaries = (db: Database, runId: string): StepSummary[] =>
+  select(db, `SELECT ${SUMMARY} FROM steps WHERE run_id = ? ORDER BY number`, runId);
+
+export function recordedCalls(db: Database, runId: string): RecordedCall[] {
+  const columns = 'key, number, attempt, kind, tool, input_digest, origin_digest, turn';
+  return select(db, `SELECT ${columns} FROM steps WHERE run_id = ? ORDER BY attempt`, runId);
+}
+
+export function stepCount(db: Database, runId: string): number {
+  const last = db.get<{ number: number | null }>('SELECT max(number) AS number FROM steps WHERE run_id = ?', runId);
+  return Math.max(0, last?.number ?? 0);
+}
+
+export const hasSteps = (db: Database, runId: string): boolean =>
+  db.get('SELECT 1 FROM steps WHERE run_id = ?', runId) !== undefined;
+
+export type StepFilter = { before?: number; limit: number; node?: string; key?: string };
+
+/** The last `limit` of the timeline, in ascending order. */
+export function pageOfSteps(db: Database, runId: string, { before, limit, node, key }: StepFilter): StepSummary[] {
+  const sql = `SELECT ${SUMMARY} FROM steps
+    WHERE run_id = ?1 AND number > 0 AND number < ?2 AND (?3 IS NULL OR node = ?3) AND (?4 IS NULL OR key = ?4)
+    ORDER BY number DESC LIMIT ?5`;
+  return select(db, sql, runId, before ?? Number.MAX_SAFE_INTEGER, toColumn(node), toColumn(key), limit).reverse();
+}
+
+/** The latest step of each of these nodes, then the open steps, and of those the uncertain ones last. */
+export function stepsAtNodes(
+  db: Database,
+  runId: string,
+  nodes: string[],
+): Pick<Step, 'node' | 'status' | 'childRunId'>[] {
+  const latest = `SELECT steps.node, status, child_run_id FROM json_each(?2) AS wanted CROSS JOIN steps ON run_id = ?1
+    AND number = (SELECT max(number) FROM steps WHERE run_id = ?1 AND node = wanted.value AND number > 0)`;
+  const open = `SELECT node, status, child_run_id FROM steps INDEXED BY open_steps
+    WHERE run_id = ? AND finished_at IS NULL AND number > 0 AND node IS NOT NULL ORDER BY status = 'uncertain'`;
+  return [...select(db, latest, runId, JSON.stringify(nodes.map(toColumn))), ...select(db, open, runId)];
+}
+
+/** What the run and its descendants have noted on this topic, oldest first. */
+export function notesUnder(db: Database, run: RunRecord, topic: Topic): { runId: string; output: string }[] {
+  return db
+    .all<Record<'id' | 'ancestors' | 'output', string>>(
+      `SELECT id, ancestors, output FROM runs CROSS JOIN steps INDEXED BY steps_by_topic ON run_id = id
+       WHERE root_id = ? AND topic = ? AND output IS NOT NULL ORDER BY steps.finished_at, number`,
+      ...[rootIdOf(run), topic],
+    )
+    .filter(({ id, ancestors }) => lineageOf({ id, ancestors: JSON.parse(ancestors) }).includes(run.id))
+    .map(({ id, output }) => ({ runId: id, output }));
+}
+
+/** The pieces that these steps' arguments and results need, by digest. */
+export function piecesOfSteps(db: Database, steps: StepRecord[]): Map<string, string> {
+  const values = steps.flatMap(({ input, output = '' }) => [input, output]);
+  return piecesOf(values, pieceReader(db));
 }

@@ -6,7 +6,7 @@ const MOST_CHARACTERS = 120;
 export function subjectOf(input: Json): string {
   let subject = '';
   for (const value of isJsonObject(input) ? Object.values(input) : [input].flat()) {
-    if (typeof value !== 'string' && typeof value !== 'number') continue;
+    if (!['string', 'number', 'bigint'].includes(typeof value)) continue;
     const words = String(value)
       .trim()
       .slice(0, 2 * MOST_CHARACTERS)

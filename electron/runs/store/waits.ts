@@ -1,8 +1,8 @@
 import type { Wait } from '#shared/contract/runs';
+import { parseJson } from '#shared/json';
 import type { Database } from '../../store/database';
 import type { Need } from '../../tools/tool';
-import { lineageOf, type RunRow } from './runs';
-import type { StepWait } from './steps';
+import { lineageOf, type RunRecord, rootIdOf, type StepWait } from '../core/records';
 
 export interface OpenWait {
   number: number;
@@ -10,7 +10,7 @@ export interface OpenWait {
   need?: Need;
 }
 
-type Row = Pick<RunRow, 'id' | 'ancestors' | 'program'> & { number: number; key: string; wait: string };
+type Row = Record<'id' | 'ancestors' | 'program' | 'key' | 'wait', string> & { number: number };
 
 /** A cancel closes every wait but those of compensation, at once, even before a driver has heard of it. */
 const OPEN_WAITS = `
@@ -19,17 +19,17 @@ const OPEN_WAITS = `
   WHERE runs.finished_at IS NULL AND wait IS NOT NULL AND reply IS NULL AND (compensating OR NOT cancelling)`;
 
 function toOpenWait({ id, program, number, key, wait }: Row): OpenWait {
-  const { need, ...particulars }: StepWait = JSON.parse(wait);
+  const { need, ...particulars } = parseJson<StepWait>(wait);
   return { number, need, wait: { runId: id, program, key: JSON.parse(key), ...particulars } };
 }
 
 const oldestFirst = (a: OpenWait, b: OpenWait): number => a.wait.since - b.wait.since;
 
 /** Those of the run and of its descendants, background calls included. */
-export function waitsUnder(db: Database, run: RunRow): OpenWait[] {
+export function waitsUnder(db: Database, run: RunRecord): OpenWait[] {
   return db
-    .all<Row>(`${OPEN_WAITS} AND root_id = ?`, run.root_id)
-    .filter((row) => lineageOf(row).includes(run.id))
+    .all<Row>(`${OPEN_WAITS} AND root_id = ?`, rootIdOf(run))
+    .filter(({ id, ancestors }) => lineageOf({ id, ancestors: JSON.parse(ancestors) }).includes(run.id))
     .map(toOpenWait)
     .sort(oldestFirst);
 }

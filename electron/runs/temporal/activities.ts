@@ -1,15 +1,14 @@
 import type { Preview } from '#shared/contract/runs';
 import type { FailureRecord } from '#shared/failure';
-import type { Bundle } from '#shared/formats/python/port';
 import type { Json } from '#shared/json';
 import type { EffectRequest } from '#shared/run-context';
+import type { RunOptions } from '#shared/run-options';
 import type { Need } from '../../tools/tool';
-import type { Unknown } from '../core/calls/call';
 import type { Grant } from '../core/consent';
-import type { Terms } from '../store/runs';
-import type { Outcome } from '../store/steps';
-import type { FileIndex, PackedSnapshot } from './packing';
-import type { Utterance } from './protocol';
+import type { Unknown } from '../core/ports';
+import type { Outcome, Terms } from '../core/records';
+import type { PackedSnapshot } from './packing';
+import type { CodeReply } from './protocol';
 
 /** A foreseen failure is a result. Temporal gets to see only the others, which it may retry. */
 export type Answer<Value> = { value: Value } | { failure: FailureRecord };
@@ -28,18 +27,20 @@ export interface Admission {
 /** On whose behalf, and with what consent, an effect is made. */
 export type Authority = { runId: string; terms: Terms; grants: Grant[] };
 
-export interface PythonTurn {
-  /** Stand for all that the process has been sent, before this turn and with it. */
+/** A program that is code runs from one of its calls to the next. */
+export interface CodeTurn {
+  /** The process's position before this turn and after it: a digest of all that it has been sent. */
   from: string;
   to: string;
   send: Json[];
   closing: boolean;
 }
 
-export interface PythonPast extends Omit<Bundle, 'files'> {
-  files: FileIndex;
-  unconfined: boolean;
-  turns: { send: Json[]; said: Utterance }[];
+/** All that it takes to bring a program's process back. Its files travel beside it. */
+export interface CodeHistory extends Pick<RunOptions, 'unconfined'> {
+  snapshot: PackedSnapshot;
+  input: Json;
+  turns: { send: Json[]; reply: CodeReply }[];
 }
 
 /**
@@ -47,16 +48,13 @@ export interface PythonPast extends Omit<Bundle, 'files'> {
  * its history.
  */
 export interface LocalActivities {
-  admit(
-    run: { protocol: number; terms: Terms; snapshot: PackedSnapshot },
-    bytes: Uint8Array,
-  ): Promise<Answer<Admission>>;
+  admit(run: { terms: Terms; snapshot: PackedSnapshot }, bytes: Uint8Array): Promise<Answer<Admission>>;
   prepare(request: EffectRequest, authority: Authority): Promise<Answer<{ need?: Need; repeatable: boolean }>>;
   preview(request: EffectRequest, authority: Authority): Promise<Answer<Preview>>;
   /** Gives null when this worker has no process that stands at `turn.from`. */
-  continuePython(turn: PythonTurn): Promise<Answer<Utterance | null>>;
+  continueCode(turn: CodeTurn): Promise<Answer<CodeReply | null>>;
   /** Starts the program in the sandbox, replays its past, and then takes the turn. */
-  replayPython(turn: PythonTurn, past: PythonPast, bytes: Uint8Array): Promise<Answer<Utterance>>;
+  replayCode(turn: CodeTurn, history: CodeHistory, bytes: Uint8Array): Promise<Answer<CodeReply>>;
 }
 
 export interface Activities {

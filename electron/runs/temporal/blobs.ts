@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { readFile, rename, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { DataConverter, Payload } from '@temporalio/common';
+import type { Payload, PayloadCodec } from '@temporalio/common';
 import { Failure, messageOf } from '#shared/failure';
 import { decodeText, encodeText } from '#shared/text';
 import { sha256 } from '../../base/digest';
@@ -13,7 +13,7 @@ const LARGE_BYTES = 128 * 1024;
 const BLOB = 'repertoire-blob';
 
 /** Sends large payloads by way of a content-addressed folder. Without a folder, all stay inline. */
-export function blobConverter(folder: string | undefined): DataConverter {
+export function blobCodec(folder: string | undefined): PayloadCodec {
   async function encode(payload: Payload): Promise<Payload> {
     const { metadata, data } = payload;
     if (!folder || !data || data.length < LARGE_BYTES || metadata?.[KEEP_INLINE]) return payload;
@@ -26,7 +26,7 @@ export function blobConverter(folder: string | undefined): DataConverter {
   }
 
   const each = (convert: typeof encode) => (payloads: Payload[]) => Promise.all(payloads.map(convert));
-  return { payloadCodecs: [{ encode: each(encode), decode: each(decode) }] };
+  return { encode: each(encode), decode: each(decode) };
 }
 
 async function store(folder: string, data: Uint8Array): Promise<string> {

@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { Client, Connection, isGrpcServiceError, type TLSConfig } from '@temporalio/client';
+import { defaultFailureConverter, type LoadedDataConverter } from '@temporalio/common';
 import type { TemporalServer } from '#shared/contract/engines';
 import { Failure, isFailure, messageOf } from '#shared/failure';
-import { blobConverter } from './blobs';
+import { blobCodec } from './blobs';
+import { payloadConverter } from './payloads';
 
 const DEADLINE_MS = 10_000;
 export const GRPC = {
@@ -52,6 +54,11 @@ export function openLink(server: TemporalServer, apiKey: string | undefined): Li
     interceptors: [],
     channelArgs: { 'grpc.max_reconnect_backoff_ms': 1_000, 'grpc.use_local_subchannel_pool': 1 },
   });
+  const dataConverter: LoadedDataConverter = {
+    payloadConverter,
+    failureConverter: defaultFailureConverter,
+    payloadCodecs: [blobCodec(blobs)],
+  };
   const inFlight = new Set<AbortController>();
 
   async function call<Result>(request: () => Promise<Result>, deadlineMs = DEADLINE_MS): Promise<Result> {
@@ -69,7 +76,7 @@ export function openLink(server: TemporalServer, apiKey: string | undefined): Li
   }
 
   return {
-    client: new Client({ connection, namespace, dataConverter: blobConverter(blobs) }),
+    client: new Client({ connection, namespace, dataConverter }),
     call,
     async workers(name) {
       const request = { namespace, taskQueue: { name }, taskQueueType: 1 };

@@ -1,8 +1,10 @@
 import type { Snapshot } from '#shared/formats/format';
-import { closureOf } from '../store/snapshots';
+import { closureOf } from '#shared/formats/snapshot';
+import { stringifyJson } from '#shared/json';
+import { encodeText } from '#shared/text';
 
 /** Paths and lengths, in the order in which the bytes follow one another. */
-export type FileIndex = [path: string, length: number][];
+type FileIndex = [path: string, length: number][];
 
 /** The root first. Dependencies are positions in the same list. The files' bytes travel beside it, not as JSON. */
 export type PackedSnapshot = (Pick<Snapshot, 'name' | 'format' | 'digest' | 'revision'> & {
@@ -13,9 +15,9 @@ export type PackedSnapshot = (Pick<Snapshot, 'name' | 'format' | 'digest' | 'rev
 
 type Files = ReadonlyMap<string, Uint8Array>;
 
-export const indexOf = (files: Files): FileIndex => [...files].map(([path, bytes]) => [path, bytes.length]);
+const indexOf = (files: Files): FileIndex => [...files].map(([path, bytes]) => [path, bytes.length]);
 
-export function joinFiles(...folders: Files[]): Uint8Array {
+function joinFiles(...folders: Files[]): Uint8Array {
   const parts = folders.flatMap((files) => [...files.values()]);
   const joined = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
   let offset = 0;
@@ -27,7 +29,7 @@ export function joinFiles(...folders: Files[]): Uint8Array {
 }
 
 /** Each call takes the next folder's files from what `joinFiles` made. */
-export function fileReader(bytes: Uint8Array): (index: FileIndex) => Files {
+function fileReader(bytes: Uint8Array): (index: FileIndex) => Files {
   let offset = 0;
   const take = (length: number): Uint8Array => {
     offset += length;
@@ -61,4 +63,4 @@ export function unpackSnapshots(packed: PackedSnapshot, bytes: Uint8Array): Snap
   return snapshots;
 }
 
-export const sizeOf = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
+export const sizeOf = (value: unknown): number => encodeText(stringifyJson(value)).length;

@@ -3,12 +3,14 @@ import { Failure, type FailureRecord } from '#shared/failure';
 import type { Json } from '#shared/json';
 import type { ReceivedSignal } from '#shared/run-context';
 import type { Grant } from '../core/consent';
-import type { RunRow, RunValues } from '../store/runs';
-import type { Reply, StepRow } from '../store/steps';
+import type { Reply, RunRecord, RunValues, StepRecord } from '../core/records';
 import type { PackedSnapshot } from './packing';
 
 /** Rises when what is in this file changes in a way that an older worker would misread. */
-export const PROTOCOL = 1;
+export const PROTOCOL = 2;
+
+export const OTHER_PROTOCOL =
+  'This run and its worker come from different versions of Repertoire. Update the older one.';
 
 export const WORKFLOW = 'repertoireRun';
 export const MAIL_SIGNAL = 'mail';
@@ -39,17 +41,20 @@ export const folderQueue = (taskQueue: string, workdir: string): string => `${ta
 
 /** The latest state of one thing in a run or its children. A newer revision of it replaces the older. */
 export type Entry = { revision: number } & (
-  | { kind: 'start'; row: RunRow; values: RunValues }
-  | { kind: 'run'; row: RunRow; output?: Json; error?: FailureRecord }
-  | { kind: 'step'; row: StepRow; formerNumber?: number }
+  | { kind: 'start'; run: RunRecord; values: RunValues }
+  | { kind: 'run'; run: RunRecord; output?: Json; error?: FailureRecord }
+  | { kind: 'step'; step: StepRecord; formerNumber?: number }
+  /** Of a step's arguments or result. It comes before the first step that needs it. */
+  | { kind: 'piece'; digest: string; text: string }
 );
 
-/** What a Python process did next. Only one that has ended has `printed`. */
-export type Utterance = { message?: Json; fault?: FailureRecord; printed?: string };
+/** What a program's code did next. Only one that has ended has `printed`. */
+export type CodeReply = { message?: Json; fault?: FailureRecord; printed?: string };
 
 /** What a workflow starts from, both at first and when it continues with a fresh history. */
-export interface Ticket {
+export interface WorkflowInput {
   protocol: number;
+  rootId: string;
   snapshot: PackedSnapshot;
   entries: Entry[];
   grants: Grant[];
@@ -58,17 +63,18 @@ export interface Ticket {
   /** So that one that is sent twice counts once. */
   signalsSeen: string[];
   /** By run. */
-  utterances: Record<string, Utterance[]>;
-  /** The `nudges` of the latest mail. */
+  codeReplies: Record<string, CodeReply[]>;
+  /** The `arrivals` of the latest mail. */
   heard: number;
 }
 
 /** What reaches a run from outside. Any of it may come twice. */
 export type Mail =
+  /** `wait` is what the reply is to, as JSON text. */
   | { kind: 'reply'; runId: string; number: number; wait: string; reply: Reply }
   | { kind: 'signal'; runId: string; signal: ReceivedSignal }
   /** The last of each delivery. */
-  | { kind: 'standing'; grants: Grant[]; cancelling: string[]; nudges: number };
+  | { kind: 'standing'; grants: Grant[]; cancelling: string[]; arrivals: number };
 
 /** A payload with this metadata never goes to the blob folder, which its reader may not have. */
 export const KEEP_INLINE = 'repertoire-inline';

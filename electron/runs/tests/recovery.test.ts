@@ -144,7 +144,7 @@ test('a program that does not replay as it ran is stopped before it does anythin
   const { id } = await runOf(host, program, { allow: ['write'] });
   const run = await settle(host, host.runs.answer({ id, answer: 'yes' }));
   expect(run).toMatchObject({
-    status: 'failed',
+    status: 'interrupted',
     error: { code: 'diverged', message: expect.stringContaining('step 1') },
   });
   expect(logOf(run)).toHaveLength(1);

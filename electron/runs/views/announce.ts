@@ -1,5 +1,5 @@
 import type { Platform } from '../../foundation/platform';
-import type { StepWait } from '../store/steps';
+import type { StepWait } from '../core/records';
 
 /** Tells the user of a wait that needs a person. */
 export function createAnnouncer(platform: Platform): (program: string, wait: StepWait) => void {

@@ -1,10 +1,10 @@
 import type { Run, Wait } from '#shared/contract/runs';
-import type { Json } from '#shared/json';
+import { type Json, stringifyJson } from '#shared/json';
 import { shellWord } from '#shared/shell-word';
 import { revealed } from '#shared/text';
 import { waitJson } from './run-json';
 
-const pretty = (value: Json): string => (typeof value === 'string' ? value : JSON.stringify(value, null, 2));
+const pretty = (value: Json): string => (typeof value === 'string' ? value : stringifyJson(value, 2));
 
 /** Where a run stands, for a script and for a reader. */
 export function reportRun(run: Run): { json: object; text: string } {
@@ -38,7 +38,7 @@ function linesFor(wait: Wait): (string | undefined)[] {
   switch (wait.kind) {
     case 'question': {
       const { prompt, details, schema } = wait.question;
-      const shape = typeof schema === 'object' && Object.keys(schema).length > 1 ? JSON.stringify(schema) : undefined;
+      const shape = typeof schema === 'object' && Object.keys(schema).length > 1 ? stringifyJson(schema) : undefined;
       return [
         `${wait.program} asks: ${prompt}`,
         details ? pretty(details) : undefined,

@@ -1,6 +1,7 @@
 import type { EventType } from '#shared/event-types';
-import type { JsonObject } from '#shared/json';
+import { type JsonObject, stringifyJson } from '#shared/json';
 import { publicationsAfter } from '../../catalog/published/publications';
+import { lastEnding } from '../../runs/store/listing';
 import type { Database } from '../../store/database';
 import { type Deps, rfc3339 } from '../firing';
 
@@ -25,11 +26,9 @@ export interface Feed {
   after(deps: Deps, sequence: number, limit: number): AppEvent[];
 }
 
-const highest = (db: Database, sql: string): number => db.get<{ head: number | null }>(sql)?.head ?? 0;
-
 const endings: Feed = {
   clock: 'runs',
-  head: (db) => highest(db, 'SELECT max(cursor) AS head FROM run_endings'),
+  head: lastEnding,
   after: ({ runs }, sequence, limit) =>
     runs.finishedAfter(sequence, limit).map(({ cursor, run }) => ({
       id: `run:${run.id}`,
@@ -41,7 +40,7 @@ const endings: Feed = {
       runId: run.id,
       async payload() {
         const { id, program, status, digest, revision = null, output = null, error } = await runs.show(run);
-        const omitted = Buffer.byteLength(JSON.stringify(output)) > LARGEST_OUTPUT_BYTES;
+        const omitted = Buffer.byteLength(stringifyJson(output)) > LARGEST_OUTPUT_BYTES;
         const result = { output: omitted ? null : output, output_omitted: omitted };
         const failure = error ? { code: error.code, message: error.message } : null;
         return { run_id: id, program, status, digest, revision, ...result, error: failure };
@@ -51,7 +50,7 @@ const endings: Feed = {
 
 const publications: Feed = {
   clock: 'publications',
-  head: (db) => highest(db, 'SELECT max(sequence) AS head FROM publications'),
+  head: (db) => db.get<{ head: number | null }>('SELECT max(sequence) AS head FROM publications')?.head ?? 0,
   after: ({ db }, sequence, limit) =>
     publicationsAfter(db, sequence)
       .slice(0, limit)

@@ -1,7 +1,7 @@
 import type { Format } from '../format';
 import { isTestFile, runScriptedTests, testFileName } from '../scripted';
-import { type ColossusProgram, describe } from './describe';
-import { drive } from './drive';
+import type { ColossusProgram } from './describe';
+import { colossusDriver } from './driver';
 import { template } from './template';
 
 export const colossusFormat: Format<ColossusProgram> = {
@@ -14,8 +14,7 @@ export const colossusFormat: Format<ColossusProgram> = {
   },
   recognizes: (text) => /(^\uFEFF? *|[{,] *)["']?apiVersion["']? *: *["']?colossus\.dev\//m.test(text),
   validate: async (source, options) => (await import('./validate')).validate(source, options),
-  describe,
-  drive,
-  test: (program, options) => runScriptedTests({ describe, drive }, program, options),
+  ...colossusDriver,
+  test: (program, options) => runScriptedTests(colossusDriver, program, options),
   template,
 };

@@ -1,9 +1,9 @@
 import type { Format } from '../format';
 import { hasScriptedTests, runScriptedTests, testFileDiagnostics, testFileName } from '../scripted/index';
 import { analyze } from './analyze';
-import { describe, headerOf, type OafDefinition } from './describe';
-import { type Environment, modelDefaults } from './models';
-import { drive } from './run/driver';
+import { headerOf, type OafDefinition } from './describe';
+import { createOafDriver } from './driver';
+import type { Environment } from './models';
 import { template } from './template';
 
 const EXTENSION = /(?<=.)\.oaf$/;
@@ -27,8 +27,7 @@ export function createOafFormat({ env }: { env: Environment }): Format<OafDefini
         definition: workflow && { name, header: headerOf(text), workflow, hasTests: hasScriptedTests(source) },
       };
     },
-    describe: (definition) => describe(definition, modelDefaults(env)),
-    drive: (context, { definition }, input) => drive(context, definition.workflow, input, modelDefaults(env)),
+    ...createOafDriver(env),
     test: (program, options) => runScriptedTests(format, program, options),
     template,
   };

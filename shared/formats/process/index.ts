@@ -1,7 +1,7 @@
 import type { Format } from '../format';
 import { runScriptedTests, testFileName } from '../scripted';
-import { describe, type ProcessProgram } from './describe';
-import { drive } from './drive';
+import type { ProcessProgram } from './describe';
+import { processDriver } from './driver';
 import { isTaskFile, PROCESS_SUFFIX } from './names';
 import { template } from './template';
 
@@ -16,8 +16,7 @@ export const processFormat: Format<ProcessProgram> = {
   },
   recognizes: () => true,
   validate: async (source, options) => (await import('./validate')).validate(source, options),
-  describe,
-  drive,
-  test: (program, options) => runScriptedTests({ describe, drive }, program, options),
+  ...processDriver,
+  test: (program, options) => runScriptedTests(processDriver, program, options),
   template,
 };

@@ -1,19 +1,22 @@
 import type { Ability } from '../../abilities';
-import { asText, isJsonObject, type Json, type JsonObject } from '../../json';
+import type { JsonObject } from '../../json';
+import type { CodeDefinition } from '../code/definition';
 import type { Description } from '../format';
 import type { Metadata } from './manifest';
 import { constantOf, type Expression, type FunctionDefinition, member } from './outline';
 
 export type TaskField = { schema: JsonObject; optional: boolean; hidden: boolean };
 
-export type PythonPackage = Metadata & {
-  readme: string;
+/** What a package's Python source says about it. */
+export type SourceFacts = {
   /** The entry.py form of old revisions. */
   legacy: boolean;
   task: TaskField;
   abilities: Ability[];
   dependencies: string[];
 };
+
+export type PythonPackage = CodeDefinition & Pick<SourceFacts, 'legacy'>;
 
 /** The form's one field, from the entry point's signature, docstring and `input` option. */
 export function taskField({ parameters, docstring }: FunctionDefinition, options?: Expression): TaskField {
@@ -43,20 +46,20 @@ function textOf(expression: Expression | null | undefined): string | undefined {
   return constantOf(expression)?.toString();
 }
 
-export function describe({ task, legacy, ...facts }: PythonPackage): Description {
+export function definitionOf(
+  metadata: Metadata,
+  readme: string,
+  { task, legacy, ...needs }: SourceFacts,
+): PythonPackage {
   const required = task.optional ? [] : ['task'];
   const asked = { ...task.schema, 'x-trim': true };
-  return {
-    ...facts,
+  const description: Description = {
+    ...metadata,
+    readme,
+    ...needs,
     inputSchema: { type: 'object', properties: { task: task.schema }, required },
     formSchema: { type: 'object', properties: task.hidden ? {} : { task: asked }, required },
     hasTests: !legacy,
   };
-}
-
-/** An object gives its `task`, or else all of itself as JSON text. An empty one gives no task at all. */
-export function adaptInput(input: Json, { task }: PythonPackage): Json {
-  if (input === null || (isJsonObject(input) && Object.keys(input).length === 0)) return {};
-  const given = isJsonObject(input) ? input.task : input;
-  return { task: given !== undefined && typeof given === task.schema.type ? given : asText(input) };
+  return { description, legacy, taskType: task.schema.type === 'boolean' ? 'boolean' : 'string' };
 }

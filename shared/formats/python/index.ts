@@ -1,7 +1,8 @@
-import type { Format } from '../format';
+import { isJsonObject } from '../../json';
+import { createCodeDriver } from '../code/driver';
+import type { CodePort, Format } from '../format';
 import { bundle } from './bundle';
-import { adaptInput, describe, type PythonPackage } from './definition';
-import { drive } from './driver';
+import type { PythonPackage } from './definition';
 import { FORMAT_ID, ignores, MANIFEST } from './layout';
 import { ENTRY_POINT_GROUP, pin } from './manifest';
 import type { PythonPort } from './port';
@@ -9,15 +10,25 @@ import { template } from './template';
 import { validate } from './validate';
 
 export function createPythonFormat(port: PythonPort): Format<PythonPackage> {
+  const code: CodePort<PythonPackage> = {
+    async start({ definition, snapshot, unconfined }, input, signal) {
+      const process = await port.start(bundle(snapshot), { signal, unconfined });
+      process.send({
+        type: 'start',
+        legacy: definition.legacy,
+        task: isJsonObject(input) ? (input.task ?? null) : null,
+      });
+      return process;
+    },
+  };
   return {
     id: FORMAT_ID,
     label: 'Python',
     layout: { kind: 'folder', marker: MANIFEST, ignores },
     recognizes: (text) => text.includes(ENTRY_POINT_GROUP),
     validate: (source, options) => validate(port, source, options?.historical ?? false),
-    describe,
-    adaptInput,
-    drive: (context, program, input) => drive(port, context, program, input),
+    code,
+    ...createCodeDriver(code),
     test: async ({ snapshot }, options) => port.test(bundle(snapshot), options),
     pin,
     template,

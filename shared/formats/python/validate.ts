@@ -3,7 +3,7 @@ import { decodeText } from '../../text';
 import { type Diagnostic, hasErrors, type ProgramSource, type Validation } from '../format';
 import { abilitiesOf, legacyAbilitiesOf } from './abilities';
 import { adviseOn, checkReadme } from './advice';
-import { type PythonPackage, taskField } from './definition';
+import { definitionOf, type PythonPackage, type SourceFacts, taskField } from './definition';
 import { error, inReadingOrder, startOf } from './diagnostics';
 import { checkReexport, readEntryPoint } from './entry-point';
 import { checkImports, dependenciesOf } from './imports';
@@ -26,9 +26,9 @@ import type { PythonPort } from './port';
 import { checkTopLevel } from './top-level';
 
 /** What the rules of one form, current or legacy, found. */
-interface Findings {
+interface Judgement {
   diagnostics: Diagnostic[];
-  code?: Pick<PythonPackage, 'legacy' | 'task' | 'abilities' | 'dependencies'>;
+  code?: SourceFacts;
 }
 
 export async function validate(
@@ -50,19 +50,19 @@ export async function validate(
     .map(({ syntaxError: { at, message } }) => error(at, 'syntax_error', `This is not valid Python: ${message}.`));
 
   const readme = texts.get(README)?.replace(/\r\n?/g, '\n');
-  const findings = isLegacy ? judgeLegacy(manifest, modules, historical) : judge(manifest, modules, paths, readme);
-  const diagnostics = [...unreadable, ...syntaxErrors, ...findings.diagnostics].sort(inReadingOrder);
+  const judgement = isLegacy ? judgeLegacy(manifest, modules, historical) : judge(manifest, modules, paths, readme);
+  const diagnostics = [...unreadable, ...syntaxErrors, ...judgement.diagnostics].sort(inReadingOrder);
   const { name, summary, tags } = manifest.metadata;
-  if (hasErrors(diagnostics) || !findings.code) return { name, diagnostics, report: failureReport(diagnostics) };
+  if (hasErrors(diagnostics) || !judgement.code) return { name, diagnostics, report: failureReport(diagnostics) };
   return {
     name,
     diagnostics,
-    definition: { ...manifest.metadata, readme: readme ?? '', ...findings.code },
+    definition: definitionOf(manifest.metadata, readme ?? '', judgement.code),
     report: { metadata: { name, summary, tags, entrypoint: name }, files: paths.filter(isPython) },
   };
 }
 
-function judge(manifest: Manifest, modules: Module[], paths: string[], readme: string | undefined): Findings {
+function judge(manifest: Manifest, modules: Module[], paths: string[], readme: string | undefined): Judgement {
   const { name } = manifest.metadata;
   const workflow = modules.find(({ path }) => path === WORKFLOW);
   const init = modules.find(({ path }) => path === INIT);
@@ -82,7 +82,7 @@ function judge(manifest: Manifest, modules: Module[], paths: string[], readme: s
   return { diagnostics, code: { legacy: false, task, abilities: abilitiesOf(shipped), dependencies } };
 }
 
-function judgeLegacy(manifest: Manifest, modules: Module[], historical: boolean): Findings {
+function judgeLegacy(manifest: Manifest, modules: Module[], historical: boolean): Judgement {
   if (!historical) {
     const message = `The ${LEGACY_ENTRY} form runs only as an old revision. Move the entry point to ${WORKFLOW} and declare it in ${MANIFEST}.`;
     return { diagnostics: [error(startOf(LEGACY_ENTRY), 'legacy_layout', message)] };

@@ -1,6 +1,6 @@
 import type { Binding, Comparison, Coverage, Grouping, Outcome, OutcomeGroup } from '#shared/contract/outcomes';
 import { revealed } from '#shared/text';
-import { outcomeJson } from '../../../outcomes/json';
+import { outcomeJson } from '../../../runs/views/outcome-json';
 import type { Reply } from '../../session';
 import { table } from '../../table';
 

@@ -4,20 +4,19 @@ import { toFailureRecord } from '#shared/failure';
 import { dataFolder } from '../../../base/paths';
 import { checkProgram, diagnosticLine } from '../../../catalog/reading/check';
 import { type Draft, readProgram } from '../../../catalog/reading/read';
-import { createPython } from '../../../python';
-import { createSandbox } from '../../../sandbox';
+import { createMachine } from '../../../formats/machine';
 import type { Reply, Session } from '../../session';
 import { failureReply, showDiagnostics, successReply, validationFields } from './report';
 
 /** Builds only the formats: the host and its database would take longer than the validation. */
 export async function validate({ installation: { resources } }: Session, path: string): Promise<Reply> {
   const base = { home: dataFolder(process.env), resources, env: process.env };
-  const python = createPython({ ...base, sandbox: createSandbox(base) });
+  const machine = createMachine(base);
   try {
     // A folder may be a package, whose parser can start while the formats load. If it cannot, validating says why.
-    if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) python.outline({}).catch(() => {});
+    if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) machine.python.outline({}).catch(() => {});
     const { createFormats } = await import('../../../formats');
-    const draft = await readProgram(createFormats({ ...base, python }), path);
+    const draft = await readProgram(createFormats(machine), path);
     return validationReply(draft, (await checkProgram(draft)).report);
   } catch (error) {
     return failureReply(toFailureRecord(error), { executed_tests: false, diagnostics: [] });

@@ -1,37 +1,36 @@
 import { Failure } from '#shared/failure';
+import { closureOf } from '#shared/formats/snapshot';
 import { LIMITS } from '#shared/limits';
 import type { ChildRequest } from '#shared/run-context';
-import { fillProfiles } from '../../profiles';
-import { admitInput } from '../../programs';
-import type { NewRun, RunRow } from '../../store/runs';
-import { closureOf } from '../../store/snapshots';
-import type { Outcome } from '../../store/steps';
+import { fillProfiles } from '../profiles';
+import { abilitiesOf, admitInput } from '../programs';
+import { lineageOf, type NewRun, type Outcome, type RunRecord } from '../records';
 import { type ActiveRun, type OpenCall, stopFailure, timeoutFailure } from './call';
 
 /** Stays until the child has ended, even when told to stop, so that the child's compensation comes before its parent's. */
 export async function callChild(run: ActiveRun, call: OpenCall, request: ChildRequest): Promise<Outcome> {
-  const { ledger } = run;
-  const id = call.previous?.child_run_id ?? (await startChild(run, call, request));
-  const until = ledger.run(id).created_at + (request.timeoutMs ?? Infinity);
+  const { runs } = run;
+  const id = call.previous?.childRunId ?? (await startChild(run, call, request));
+  const until = runs.run(id).createdAt + (request.timeoutMs ?? Infinity);
   for (let first = true; ; first = false) {
     if (call.stopped === 'dropped') throw stopFailure('dropped');
-    const child = ledger.run(id);
-    if (child.finished_at !== null) return outcomeOf(run, call, request, child, child.finished_at >= until);
+    const child = runs.run(id);
+    if (child.finishedAt !== undefined) return outcomeOf(run, call, request, child, child.finishedAt >= until);
 
     const overdue = Date.now() >= until;
-    const stuck = !first && child.status === 'interrupted' && ledger.values(id).error;
+    const stuck = !first && child.status === 'interrupted' && runs.values(id).error;
     if (stuck) throw new Failure('stalled', `"${child.program}" cannot go on: ${stuck.message}`);
-    if ((call.stopped || overdue) && !child.cancelling) run.advance(() => ledger.requestCancel(id));
-    else if (child.status === 'queued' || child.status === 'interrupted') run.advance(() => [id]);
-    await call.park(overdue ? Infinity : until, !['waiting', 'uncertain'].includes(ledger.run(id).status));
+    if ((call.stopped || overdue) && !child.cancelling) run.advance(() => runs.requestCancel(id));
+    else if (child.status === 'queued' || child.status === 'interrupted') run.takeUp(id);
+    await call.park(overdue ? Infinity : until, !['waiting', 'uncertain'].includes(runs.run(id).status));
   }
 }
 
 async function startChild(run: ActiveRun, call: OpenCall, request: ChildRequest): Promise<string> {
   const child = await describeChild(run, request);
   call.throwIfStopped();
-  return run.writer.atomically(() => {
-    const childRunId = run.ledger.insertRun(child);
+  return run.steps.atomically(() => {
+    const childRunId = run.runs.insertRun(child);
     call.record({ status: 'running', childRunId });
     return childRunId;
   });
@@ -41,7 +40,8 @@ async function describeChild(
   run: ActiveRun,
   { program: reference, input, fromCatalog }: ChildRequest,
 ): Promise<NewRun> {
-  const { programs, terms, lineage } = run;
+  const { programs, terms } = run;
+  const lineage = lineageOf(run.record);
   if (lineage.length >= LIMITS.childDepth) {
     throw new Failure('too_deep', `Calling "${reference}" would pass the limit of ${LIMITS.childDepth} nested runs.`);
   }
@@ -49,10 +49,10 @@ async function describeChild(
   const picked = fromCatalog ? await run.pinFromCatalog(reference) : undefined;
   const snapshot = picked?.snapshot ?? caller?.dependencies.get(reference);
   if (!snapshot) {
-    throw new Failure('unknown_program', `"${reference}" is not among the dependencies of "${run.row.program}".`);
+    throw new Failure('unknown_program', `"${reference}" is not among the dependencies of "${run.record.program}".`);
   }
   const program = await programs.load(snapshot);
-  const abilities = await programs.abilitiesOf(snapshot);
+  const abilities = await abilitiesOf(programs, snapshot);
   const { childProfiles = {} } = terms;
   const inherited = {
     profile: terms.profile ?? new Map(Object.entries(childProfiles)).get(snapshot.name) ?? null,
@@ -61,7 +61,7 @@ async function describeChild(
   return {
     snapshot,
     graph: program.description.graph,
-    input: run.tools.redact(admitInput(program, input)),
+    input: run.redact(admitInput(program, input)),
     terms: {
       ...terms,
       ceiling: terms.ceiling.filter((ability) => abilities.includes(ability)),
@@ -73,9 +73,9 @@ async function describeChild(
   };
 }
 
-function outcomeOf(run: ActiveRun, call: OpenCall, request: ChildRequest, child: RunRow, overdue: boolean): Outcome {
+function outcomeOf(run: ActiveRun, call: OpenCall, request: ChildRequest, child: RunRecord, overdue: boolean): Outcome {
   const { id: runId, program, digest, revision = null } = child;
-  const { output = null, error } = run.ledger.values(runId);
+  const { output = null, error } = run.runs.values(runId);
   const binding = { handler: `program:${program}`, digest, revision };
   if (child.status === 'completed') return { value: { runId, digest, output }, binding };
   if (call.stopped === 'cancelled') throw stopFailure(call.stopped);

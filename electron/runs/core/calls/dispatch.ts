@@ -1,8 +1,9 @@
 import { isFailure, messageOf, toFailureRecord } from '#shared/failure';
 import type { EffectRequest } from '#shared/run-context';
 import type { PreparedCall } from '../../../tools/tool';
-import type { Outcome } from '../../store/steps';
-import { type OpenCall, type StopCause, stopFailure, timeoutFailure, type Unknown } from './call';
+import type { EffectHandle, StopCause, Unknown } from '../ports';
+import type { Outcome } from '../records';
+import { stopFailure, timeoutFailure } from './call';
 
 /** How long an effect that is unsafe to repeat may go on when the host quits: finishing beats being uncertain. */
 const FINISH_MS = 1_000;
@@ -10,17 +11,15 @@ const FINISH_MS = 1_000;
 const WIND_UP_MS = 3_000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-export type Dispatched = Pick<OpenCall, 'onStop'> & { identity: { idempotencyKey: string } };
-
 /** Runs an effect whose intent is on disk. An effect that succeeds in spite of an abort keeps its result. */
 export async function dispatch(
-  call: Dispatched,
+  call: EffectHandle,
   prepared: PreparedCall,
   request: EffectRequest,
 ): Promise<Outcome | Unknown> {
   const { repeatable } = prepared;
   const controller = new AbortController();
-  const timers: NodeJS.Timeout[] = [];
+  const timers: ReturnType<typeof setTimeout>[] = [];
   const after = (ms: number, action: () => void): unknown =>
     timers.push(setTimeout(action, Math.min(ms, LONGEST_TIMER_MS)));
   let abortedBy: StopCause | 'timeout' | undefined;
@@ -34,7 +33,7 @@ export async function dispatch(
   }
 
   call.onStop = (cause) => {
-    if (cause === 'cancelled' || (repeatable && cause !== 'unwanted')) abort(cause);
+    if (stopsAtOnce(cause, repeatable)) abort(cause);
     else if (cause === 'dropped') after(FINISH_MS, () => abort(cause));
   };
   if (request.timeoutMs !== undefined) after(request.timeoutMs, () => abort('timeout'));
@@ -42,7 +41,7 @@ export async function dispatch(
   try {
     return await new Promise<Outcome>((resolve, reject) => {
       giveUp = reject;
-      const { idempotencyKey } = call.identity;
+      const { idempotencyKey } = call;
       prepared
         .run({ signal: controller.signal, idempotencyKey, onBinding: (known) => (binding = known) })
         .then(resolve, reject);
@@ -60,6 +59,10 @@ export async function dispatch(
     for (const timer of timers) clearTimeout(timer);
   }
 }
+
+/** Otherwise the effect is left to finish, since a result is better than a doubt. */
+export const stopsAtOnce = (cause: StopCause, repeatable: boolean): boolean =>
+  cause === 'cancelled' || (repeatable && cause !== 'unwanted');
 
 export function stoppedMidway(cause: StopCause, repeatable: boolean): Outcome['error'] {
   const { code, message } = stopFailure(cause);

@@ -1,13 +1,14 @@
 import type { Preview } from '#shared/contract/runs';
 import { Failure, toFailureRecord } from '#shared/failure';
-import type { Json, JsonObject } from '#shared/json';
+import { canonicalJson, type Json } from '#shared/json';
 import type { EffectRequest } from '#shared/run-context';
 import { toolDeclaration } from '#shared/tools/declarations';
-import type { Need, ToolScope } from '../../../tools/tool';
-import { INTERRUPTED, type Outcome, type StepWait, uncertainty } from '../../store/steps';
-import { fromColumn, toColumn } from '../../values';
-import { checkCeiling, isGranted } from '../consent';
-import { type ActiveRun, type OpenCall, type ReadyEffect, stopFailure, type Unknown } from './call';
+import type { ToolScope } from '../../../tools/tool';
+import { checkCeiling, toolScope } from '../consent';
+import { INTERRUPTED, uncertainty } from '../journal';
+import type { ReadyEffect, Unknown } from '../ports';
+import { type Outcome, rootIdOf } from '../records';
+import { type ActiveRun, type OpenCall, stopFailure } from './call';
 
 export type Resolution = { as: 'done' | 'retry' | 'fail'; result?: Json };
 
@@ -17,9 +18,8 @@ const RETRIED = new Failure('unknown_outcome', 'The outcome stayed unknown, and 
 
 export async function performEffect(run: ActiveRun, call: OpenCall, request: EffectRequest): Promise<Outcome> {
   const { previous } = call;
-  let approved = fromColumn<Preview>(previous?.approved ?? null);
-  let binding = fromColumn<JsonObject>(previous?.binding ?? null);
-  let doubt = previous?.status === 'uncertain' ? fromColumn<StepWait>(previous.wait) : undefined;
+  let { approved, binding } = previous ?? {};
+  let doubt = previous?.status === 'uncertain' ? previous.wait : undefined;
   for (;;) {
     if (doubt) {
       call.waitFor(doubt, approved);
@@ -33,12 +33,7 @@ export async function performEffect(run: ActiveRun, call: OpenCall, request: Eff
     binding = { policy: permit.policy };
     const result = await attempt(run, call, permit);
     if (!('unknown' in result)) return result;
-    const step = {
-      tool: toColumn(request.tool),
-      input: JSON.stringify(call.identity.input),
-      approved: toColumn(approved),
-    };
-    doubt = uncertainty(step, run.tools.redact(result.unknown));
+    doubt = uncertainty({ ...call.identity, approved }, run.redact(result.unknown));
   }
 }
 
@@ -55,11 +50,8 @@ async function awaitResolution(call: OpenCall): Promise<Resolution> {
   }
 }
 
-function scopeOf({ ledger, row, terms }: ActiveRun): ToolScope {
-  const { workdir, ceiling, profile, useDefaultModel, unconfined } = terms;
-  const granted = (need: Need): boolean =>
-    ceiling.includes(need.ability) && isGranted(need, terms.allow, () => ledger.grants(row.root_id, terms.standing));
-  return { runId: row.id, workdir, ceiling, profile, useDefaultModel, unconfined, isGranted: granted };
+function scopeOf({ runs, record, terms }: ActiveRun): ToolScope {
+  return toolScope(record.id, terms, () => runs.grants(rootIdOf(record), terms.standing));
 }
 
 /** Nothing has happened yet, so whatever goes wrong here is a known failure. */
@@ -90,15 +82,16 @@ async function obtainPermit(
     const { need } = prepared;
     checkCeiling(scope.ceiling, tool, need?.ability);
     if (!need) return { prepared, policy: 'no consent needed' };
-    const show = async (): Promise<Preview> => run.tools.redact(await prepared.preview().catch(asKnownFailure));
+    const show = async (): Promise<Preview> => run.redact(await prepared.preview().catch(asKnownFailure));
     if (scope.isGranted(need)) {
-      // Kept for the case that its outcome is lost. A diff that nobody asked to see is too dear, and the arguments serve.
+      // The preview is kept to show should the outcome be lost. For a write that costs a diff, so its arguments serve.
       const isKept = !prepared.repeatable && (approved !== undefined || need.ability !== 'write');
       return { prepared, approved: isKept ? await show() : undefined, policy: `${need.ability}: granted` };
     }
     const preview = await show();
-    if (toColumn(preview) === toColumn(approved))
+    if (canonicalJson(preview) === canonicalJson(approved ?? null)) {
       return { prepared, approved, policy: `${need.ability}: approved once` };
+    }
 
     call.throwIfStopped();
     call.waitFor({ kind: 'consent', ability: need.ability, need, preview, since: Date.now() });
@@ -110,8 +103,8 @@ async function attempt(run: ActiveRun, call: OpenCall, permit: Permit): Promise<
   const { prepared, approved, policy } = permit;
   call.throwIfStopped();
   call.record({ status: 'running', unsafe: !prepared.repeatable, approved, binding: { policy } });
-  await run.writer.durable();
-  if (call.stopped === 'dropped') call.abandon(Failure.from(INTERRUPTED));
+  await run.steps.durable();
+  if (call.stopped === 'dropped') call.abandon(INTERRUPTED);
   call.throwIfStopped();
   const result = await prepared.dispatch(call);
   return 'unknown' in result ? result : { ...result, binding: { policy, ...result.binding } };

@@ -1,12 +1,15 @@
 import type { Question, SignalFilter } from '#shared/run-context';
-import type { Ledger } from '../../store/ledger';
-import type { Outcome } from '../../store/steps';
+import type { FoundSignal } from '../ports';
+import { lineageOf, type Outcome } from '../records';
 import { type ActiveRun, awaitReply, deadline, type OpenCall, timeoutFailure } from './call';
+
+/** Equal for a signal and a filter exactly when they match. */
+export const signalAddress = ({ type, correlationKey }: SignalFilter): string => JSON.stringify([type, correlationKey]);
 
 export async function ask(run: ActiveRun, call: OpenCall, question: Question): Promise<Outcome> {
   const wait = {
     kind: 'question',
-    question: run.tools.redact({ ...question }),
+    question: run.redact({ ...question }),
     ...deadline(question.timeoutMs),
   } as const;
   const value = await awaitReply(call, call.waitFor(wait).until);
@@ -18,10 +21,10 @@ export async function receive(run: ActiveRun, call: OpenCall, filter: SignalFilt
   const { type, correlationKey, timeoutMs } = filter;
   const { until } = call.waitFor({ kind: 'signal', type, correlationKey, ...deadline(timeoutMs) });
   // A signal to an ancestor counts too: people address the run that they started.
-  const find = (): ReturnType<Ledger['findSignal']> => run.ledger.findSignal(run.lineage, filter);
+  const find = (): FoundSignal | undefined => run.runs.findSignal(lineageOf(run.record), filter);
   const value = await awaitReply(call, until, () => {
     if (!find()) return;
-    run.writer.atomically(() => {
+    run.steps.atomically(() => {
       // Again under the lock, since a sibling in another process may have taken it.
       const found = find();
       found?.consume();

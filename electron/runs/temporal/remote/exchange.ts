@@ -5,21 +5,23 @@ import {
   type WorkflowHandle,
   WorkflowNotFoundError,
 } from '@temporalio/client';
-import { Failure, messageOf } from '#shared/failure';
+import { messageOf } from '#shared/failure';
+import { parseJson } from '#shared/json';
 import { decodeText } from '#shared/text';
 import type { Database } from '../../../store/database';
-import { type RunRow, readRun } from '../../store/runs';
+import type { SyncState } from '../../store/mirrors';
+import { type RemoteQueue, readRun, type StoredRun } from '../../store/runs';
 import { GRPC, grpcCause, type Link } from '../connection';
 import { decodePage, type Page, type PageRequest } from '../pages';
 import { MAIL_SIGNAL, PAGE_QUERY, WORKFLOW } from '../protocol';
-import { type Mirror, noWorker, residenceOf } from './mirror';
-import { mailFor, ticketFor } from './outbox';
+import { noWorker, workerFault } from './failures';
+import { createHandover } from './handover';
+import type { Mirror } from './mirror';
+import { inputFor, mailFor } from './outbox';
+import { currentEntry, type EntryOfAnyProtocol, mailForAnyProtocol } from './protocol-1';
 
 /** Long enough for a worker to replay a full history first. */
 const QUERY_MS = 60_000;
-
-const workerFault = (cause: string): Failure =>
-  new Failure('worker_fault', `A worker cannot go on with the run: ${cause}`);
 
 /** All the traffic between one root run's mirror and its workflow. Each step may be taken twice. */
 export interface Exchange {
@@ -30,14 +32,24 @@ export interface Exchange {
 }
 
 export function createExchange(db: Database, mirror: Mirror, link: Link, id: string): Exchange {
-  const handle: WorkflowHandle = link.client.workflow.getHandle(id);
-  const residence = residenceOf(readRun(db, id));
+  const { handovers } = mirror.syncState(id);
+  const workflowId = handovers === 0 ? id : `${id}.${handovers}`;
+  const handle: WorkflowHandle = link.client.workflow.getHandle(workflowId);
+  const handover = createHandover(db, mirror, link, id, workflowId);
+  const queue = readRun(db, id).remote as RemoteQueue;
 
-  async function submit(run: RunRow): Promise<void> {
-    const options = { workflowId: id, taskQueue: residence.taskQueue, staticSummary: run.program };
-    // Starting a run nudges it, but as a rule there is nothing to say that the ticket does not.
-    const heard = run.cancelling || mailFor(db, run).mail.length > 1 ? 0 : run.nudges;
-    const args = ticketFor(db, run, heard);
+  /** Another process may have handed the run over, and what was learnt of the old workflow then counts for nothing. */
+  function whileCurrent(change: () => void): void {
+    if (mirror.syncState(id).handovers === handovers) change();
+  }
+
+  const note = (change: Partial<SyncState>): void => whileCurrent(() => mirror.note(id, change));
+
+  async function submit(run: StoredRun): Promise<void> {
+    const options = { workflowId, taskQueue: queue.taskQueue, staticSummary: run.program };
+    // Starting a run counts as an arrival, but as a rule the input already says all that mail would.
+    const heard = run.cancelling || mailFor(db, run).mail.length > 1 ? 0 : run.arrivals;
+    const args = inputFor(db, run, heard);
     let isNew = true;
     await link.call(() =>
       link.client.workflow
@@ -47,22 +59,25 @@ export function createExchange(db: Database, mirror: Mirror, link: Link, id: str
           isNew = false;
         }),
     );
-    mirror.note(id, { sent_nudges: mirror.progress(id).sent_nudges ?? (isNew ? heard : 0) });
+    note({ sentArrivals: mirror.syncState(id).sentArrivals ?? (isNew ? heard : 0) });
   }
 
-  async function deliver(run: RunRow): Promise<void> {
+  async function deliver(run: StoredRun): Promise<void> {
     const { mail, sent } = mailFor(db, run);
     try {
-      for (const item of mail) await link.call(() => handle.signal(MAIL_SIGNAL, item));
-      if (run.cancelling && mirror.progress(id).revision === 0) await endIfUnbegun();
+      for (const item of mail) await link.call(() => handle.signal(MAIL_SIGNAL, mailForAnyProtocol(item)));
+      if (run.cancelling && mirror.syncState(id).revision === 0) await endIfUnbegun();
     } catch (error) {
       // It has ended meanwhile, as the next pull will show.
-      if (!(error instanceof WorkflowNotFoundError)) throw error;
+      if (error instanceof WorkflowNotFoundError) return;
+      throw error;
     }
-    db.transaction(() => {
-      sent();
-      mirror.note(id, { sent_nudges: run.nudges });
-    });
+    db.transaction(() =>
+      whileCurrent(() => {
+        sent();
+        note({ sentArrivals: run.arrivals });
+      }),
+    );
   }
 
   /** A run that no worker ever takes could otherwise not be cancelled. One that takes it from now on sees the cancel first. */
@@ -82,18 +97,21 @@ export function createExchange(db: Database, mirror: Mirror, link: Link, id: str
     const ask = (): Promise<Uint8Array> =>
       handle.query<Uint8Array, [PageRequest]>(PAGE_QUERY, request).catch((error) => {
         const { code, details = messageOf(error) } = grpcCause(error) ?? {};
-        if (code === GRPC.deadlineExceeded || /no poller/i.test(details)) throw noWorker(residence);
+        if (code === GRPC.deadlineExceeded || /no poller/i.test(details)) throw noWorker(queue);
         if (code === GRPC.unavailable) throw error;
         throw workerFault(details);
       });
     return decodePage(await link.call(ask, QUERY_MS));
   }
 
-  const apply = (json: Uint8Array, { live }: Page): void => mirror.apply(id, JSON.parse(decodeText(json)), live);
+  function apply(json: Uint8Array, { live }: Page): void {
+    const entries = parseJson<EntryOfAnyProtocol[]>(decodeText(json));
+    whileCurrent(() => mirror.apply(id, entries.map(currentEntry), live));
+  }
 
   async function readPages(): Promise<void> {
     for (;;) {
-      const after = mirror.progress(id).revision;
+      const after = mirror.syncState(id).revision;
       let page = await query({ after, offset: 0 });
       const { tag, length } = page;
       let json = page.slice;
@@ -103,7 +121,7 @@ export function createExchange(db: Database, mirror: Mirror, link: Link, id: str
       }
       if (page.tag !== tag) continue;
       apply(json, page);
-      if (page.live) return;
+      if (page.live || mirror.syncState(id).handovers !== handovers) return;
     }
   }
 
@@ -122,22 +140,23 @@ export function createExchange(db: Database, mirror: Mirror, link: Link, id: str
 
   function endFromOutside(how: string): void {
     const error = { code: 'ended_on_temporal', message: `${how} Steps after those shown may have happened.` };
-    mirror.end(id, readRun(db, id).cancelling ? { status: 'cancelled' } : { status: 'failed', error });
+    whileCurrent(() =>
+      mirror.end(id, readRun(db, id).cancelling ? { status: 'cancelled' } : { status: 'failed', error }),
+    );
   }
 
   /** Temporal answers no query while a workflow task keeps failing, but the history says why it does. */
-  async function explainFailedTask(runId: string): Promise<void> {
+  async function causeOfFailedTask(runId: string): Promise<string | undefined> {
     const request = {
-      namespace: residence.server.namespace,
-      execution: { workflowId: id, runId },
+      namespace: queue.server.namespace,
+      execution: { workflowId, runId },
       maximumPageSize: 20,
     };
     const { history } = await link.call(() => link.client.workflowService.getWorkflowExecutionHistoryReverse(request));
     const latest = history?.events?.find(
       (event) => event.workflowTaskFailedEventAttributes || event.workflowTaskCompletedEventAttributes,
     );
-    const cause = latest?.workflowTaskFailedEventAttributes?.failure?.message;
-    if (cause) throw workerFault(cause);
+    return latest?.workflowTaskFailedEventAttributes?.failure?.message ?? undefined;
   }
 
   async function pull(): Promise<void> {
@@ -145,27 +164,32 @@ export function createExchange(db: Database, mirror: Mirror, link: Link, id: str
     const history = `${runId} ${historyLength}`;
     const isOpen = status.name === 'RUNNING' || status.name === 'CONTINUED_AS_NEW';
     if (isOpen) {
-      const { notice, history: seen } = mirror.progress(id);
-      if (history === seen && notice === null) return;
+      const { notice, history: seen } = mirror.syncState(id);
+      if (history === seen && notice === undefined) return;
       // A query would only wait out its deadline.
-      if (raw.pendingWorkflowTask && (await link.workers(residence.taskQueue)).length === 0) throw noWorker(residence);
-      if ((raw.pendingWorkflowTask?.attempt ?? 0) > 1) await explainFailedTask(runId);
+      if (raw.pendingWorkflowTask && (await link.workers(queue.taskQueue)).length === 0) throw noWorker(queue);
+      const cause = (raw.pendingWorkflowTask?.attempt ?? 0) > 1 && (await causeOfFailedTask(runId));
+      if (cause && (await handover.begin(runId, cause))) return pull();
+      if (cause) throw workerFault(cause);
       await readPages();
     } else if (status.name === 'COMPLETED' || status.name === 'FAILED') await readResult();
+    else if (status.name === 'TERMINATED' && (await handover.complete(runId))) {
+      return createExchange(db, mirror, link, id).push();
+    }
     // This finds nothing to end where the run has told of its own ending.
     if (!isOpen) endFromOutside(`Its workflow was ended on Temporal, as ${status.name}.`);
-    mirror.note(id, { history, notice: null });
+    note({ history, notice: undefined });
   }
 
   return {
     async push() {
       const run = readRun(db, id);
-      if (run.finished_at !== null) return;
-      if (mirror.progress(id).sent_nudges === null) await submit(run);
-      if (mirror.progress(id).sent_nudges !== run.nudges) await deliver(readRun(db, id));
+      if (run.finishedAt !== undefined) return;
+      if (mirror.syncState(id).sentArrivals === undefined) await submit(run);
+      if (mirror.syncState(id).sentArrivals !== run.arrivals) await deliver(readRun(db, id));
     },
     async pull() {
-      if (readRun(db, id).finished_at !== null) return;
+      if (readRun(db, id).finishedAt !== undefined) return;
       await pull().catch((error) => {
         if (!(error instanceof WorkflowNotFoundError)) throw error;
         endFromOutside('Temporal no longer has this run, perhaps because its retention period has passed.');

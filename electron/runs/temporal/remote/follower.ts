@@ -47,7 +47,7 @@ export function createFollower(
       throw error;
     }
   });
-  const mark = (): string => `${mirror.progress(id).history} ${readRun(db, id).nudges}`;
+  const mark = (): string => `${mirror.syncState(id).history} ${readRun(db, id).arrivals}`;
 
   return {
     sync,

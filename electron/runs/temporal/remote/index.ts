@@ -1,19 +1,23 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { TemporalServer } from '#shared/contract/engines';
-import type { Run } from '#shared/contract/runs';
+import type { Run, RunStatus } from '#shared/contract/runs';
 import { Failure, isFailure, messageOf } from '#shared/failure';
 import type { Json } from '#shared/json';
 import type { Foundation } from '../../../foundation';
-import { lineageOf, type NewRun, type RunRow, readRun } from '../../store/runs';
+import { lineageOf, rootIdOf } from '../../core/records';
+import { unfinishedRemoteIds } from '../../store/mirrors';
+import { changeRun, countArrival, findRun, type RemoteQueue, type RunToStore, readRun } from '../../store/runs';
 import { showRun } from '../../views/reading';
 import { openChoice } from '../choice';
 import type { Link } from '../connection';
 import { packSnapshot, sizeOf } from '../packing';
 import { folderQueue, INLINE, needsBlobs, usesFolder } from '../protocol';
 import { settleServer } from '../server';
+import type { Exchange } from './exchange';
+import { noWorker } from './failures';
 import { createFollower, type Follower } from './follower';
-import { noWorker, openMirror, type Residence, residenceOf } from './mirror';
+import { openMirror } from './mirror';
 
 /** How long a reader waits for the server before it makes do with the mirror. */
 const PATIENCE_MS = 3_000;
@@ -25,9 +29,9 @@ export interface Remote {
   /** The server for a new run, or nothing for the local engine. */
   serverFor(engine: 'local' | TemporalServer | undefined): TemporalServer | undefined;
   /** Addresses a run to its server, if it has one. Throws when it could not travel there. */
-  address(run: NewRun, server: TemporalServer | undefined): NewRun;
+  address(run: RunToStore, server: TemporalServer | undefined): RunToStore;
   /** Rejects unless the server answers. */
-  reach(remote: string, onWarning?: (message: string) => void): Promise<void>;
+  reach(queue: RemoteQueue, onWarning?: (message: string) => void): Promise<void>;
   /** Hands a new run to its server. */
   submit(id: string): Promise<void>;
   /** Lets `store` check and store a reply, and sends that on. Nothing is stored unless the server answers. */
@@ -44,6 +48,8 @@ export interface Remote {
   close(): Promise<void>;
 }
 
+const AT_REST: readonly RunStatus[] = ['waiting', 'uncertain', 'interrupted'];
+
 const isAboutWorkers = (error: unknown): boolean => isFailure(error, 'no_worker') || isFailure(error, 'worker_fault');
 
 export function createRemote(deps: Foundation): Remote {
@@ -57,11 +63,6 @@ export function createRemote(deps: Foundation): Remote {
   const closing = closer.signal;
   setMaxListeners(0, closing);
 
-  const unfinished = (): string[] =>
-    db
-      .all<RunRow>('SELECT id FROM runs WHERE remote IS NOT NULL AND parent_id IS NULL AND finished_at IS NULL')
-      .map(({ id }) => id);
-
   function linkTo(server: TemporalServer): Promise<Link> {
     closing.throwIfAborted();
     const apiKey = choice.apiKey(server);
@@ -74,21 +75,24 @@ export function createRemote(deps: Foundation): Remote {
 
   /** Nothing for a run that is local or has ended. */
   function followerOf(runId: string): Follower | undefined {
-    const root = readRun(db, readRun(db, runId).root_id);
-    const { id } = root;
-    if (root.remote === null || root.finished_at !== null) return void followers.delete(id);
-    const exchange = async () =>
-      (await import('./exchange')).createExchange(db, mirror, await linkTo(residenceOf(root).server), id);
+    const root = readRun(db, rootIdOf(readRun(db, runId)));
+    const { id, remote, finishedAt } = root;
+    if (!remote || finishedAt !== undefined) return void followers.delete(id);
+    const exchange = async (): Promise<Exchange> =>
+      (await import('./exchange')).createExchange(db, mirror, await linkTo(remote.server), id);
     const follower = followers.get(id) ?? createFollower({ db, mirror, closing }, id, exchange);
     followers.set(id, follower);
     return follower;
   }
 
   function look(): void {
-    for (const id of closing.aborted ? [] : unfinished()) {
+    for (const id of closing.aborted ? [] : unfinishedRemoteIds(db)) {
       if (watched.has(id)) continue;
       watched.add(id);
-      const hasEnded = (): boolean => !db.get('SELECT 1 FROM runs WHERE id = ? AND finished_at IS NULL', id);
+      const hasEnded = (): boolean => {
+        const run = findRun(db, id);
+        return !run || run.finishedAt !== undefined;
+      };
       void followerOf(id)
         ?.until(hasEnded, { awaited: false })
         .catch((error) => console.error(`Repertoire could not follow run ${id}. ${messageOf(error)}`))
@@ -125,11 +129,10 @@ export function createRemote(deps: Foundation): Remote {
         throw needsBlobs(`"${snapshot.name}" with its input`, INLINE.startBytes, 'both the run and the workers');
       }
       const taskQueue = usesFolder(terms.ceiling) ? folderQueue(server.taskQueue, terms.workdir) : server.taskQueue;
-      return { ...run, remote: JSON.stringify({ server, taskQueue } satisfies Residence) };
+      return { ...run, remote: { server, taskQueue } };
     },
 
-    async reach(remote, onWarning) {
-      const { server, taskQueue }: Residence = JSON.parse(remote);
+    async reach({ server, taskQueue }, onWarning) {
       const workers = await (await linkTo(server)).workers(taskQueue);
       if (workers.length === 0) onWarning?.(noWorker({ server, taskQueue }).message);
     },
@@ -137,25 +140,27 @@ export function createRemote(deps: Foundation): Remote {
     async reply(id, content, store) {
       const follower = followerOf(id);
       if (!follower) return void (await store());
-      if (!residenceOf(readRun(db, id)).server.blobs && sizeOf(content) > INLINE.valueBytes) {
+      if (!readRun(db, id).remote?.server.blobs && sizeOf(content) > INLINE.valueBytes) {
         throw needsBlobs('This reply', INLINE.valueBytes, 'both the run and the workers');
       }
       await patiently(follower.sync()).catch((error) => {
         if (!isAboutWorkers(error)) throw error;
       });
-      const { nudges } = readRun(db, id);
+      const { arrivals } = readRun(db, id);
       await store();
       const run = readRun(db, id);
-      if (run.nudges === nudges) return;
+      if (run.arrivals === arrivals) return;
       // Until the workflow has heard of it, nobody should take the run to be at rest.
-      const sql = "UPDATE runs SET status = 'running' WHERE id = ? AND status IN ('waiting', 'uncertain')";
-      for (const each of lineageOf(run)) db.run(sql, each);
+      db.transaction(() => {
+        for (const each of lineageOf(run))
+          if (AT_REST.includes(readRun(db, each).status)) changeRun(db, each, { status: 'running' });
+      });
       await send(follower, 'The reply');
     },
 
     async refresh(id) {
       // A resident host follows them all the time.
-      const ids = resident ? [] : id === undefined ? unfinished() : [id];
+      const ids = resident ? [] : id === undefined ? unfinishedRemoteIds(db) : [id];
       const syncs = ids.flatMap((each) => followerOf(each)?.sync() ?? []);
       if (syncs.length > 0) await patiently(Promise.allSettled(syncs));
     },
@@ -173,15 +178,15 @@ export function createRemote(deps: Foundation): Remote {
         }
         const { finishedAt, status, waits } = showRun(db, id);
         const needsSomeone =
-          (status === 'waiting' || status === 'uncertain') && waits.some(({ kind }) => kind !== 'timer');
+          status === 'interrupted' || (AT_REST.includes(status) && waits.some(({ kind }) => kind !== 'timer'));
         return finishedAt !== undefined || (needsSomeone && !isOutage);
       }
       await followerOf(id)?.until(isAtRest, { awaited: true });
     },
 
     async regrant() {
-      const ids = unfinished();
-      for (const id of ids) db.run('UPDATE runs SET nudges = nudges + 1 WHERE id = ?', id);
+      const ids = unfinishedRemoteIds(db);
+      for (const id of ids) countArrival(db, id);
       await patiently(Promise.allSettled(ids.map((id) => followerOf(id)?.push())));
     },
 

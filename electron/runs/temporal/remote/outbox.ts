@@ -1,64 +1,81 @@
+import { stringifyJson } from '#shared/json';
 import type { Database } from '../../../store/database';
+import { loadSnapshot } from '../../../store/snapshots';
+import type { RunRecord } from '../../core/records';
 import { grantsOf } from '../../store/grants';
-import { type RunRow, readValues, unfinishedUnder } from '../../store/runs';
-import { loadSnapshot } from '../../store/snapshots';
-import type { StepRow } from '../../store/steps';
+import { childrenOf, readValues, type StoredRun, unfinishedUnder } from '../../store/runs';
+import { signalsUnder } from '../../store/signals';
+import { allSteps, openSteps, piecesOfSteps } from '../../store/steps';
 import { packSnapshot } from '../packing';
-import { type Entry, type Mail, PROTOCOL, type Ticket } from '../protocol';
+import { type Entry, type Mail, PROTOCOL, type WorkflowInput } from '../protocol';
 
-/** The workflow's arguments. A rerun's steps that were carried over go along as its journal. */
-export function ticketFor(db: Database, row: RunRow, heard: number): [Ticket, Uint8Array] {
-  const values = readValues(db, row.id);
-  const [snapshot, bytes] = packSnapshot(loadSnapshot(db, row.snapshot_id));
-  const steps = db.all<StepRow>('SELECT * FROM steps WHERE run_id = ? ORDER BY number', row.id);
+/** Without what concerns this data folder alone, such as where it keeps its certificates. */
+function recordOf(run: StoredRun): RunRecord {
+  const { id, ancestors, program, format, digest, revision, snapshotId, status } = run;
+  const { createdAt, finishedAt, cancelling, cancelTurn, usage } = run;
+  return {
+    id,
+    ancestors,
+    program,
+    format,
+    digest,
+    revision,
+    snapshotId,
+    status,
+    createdAt,
+    finishedAt,
+    cancelling,
+    cancelTurn,
+    usage,
+  };
+}
+
+/** The run and all its descendants, parents first. */
+export const treeOf = (db: Database, run: StoredRun): StoredRun[] => [
+  run,
+  ...childrenOf(db, run).flatMap((child) => treeOf(db, child)),
+];
+
+/** The workflow's arguments. A rerun, or a run that is handed over, brings the journal that it already has. */
+export function inputFor(db: Database, root: StoredRun, heard: number): [WorkflowInput, Uint8Array] {
+  const [snapshot, bytes] = packSnapshot(loadSnapshot(db, root.snapshotId));
+  const runs = treeOf(db, root);
+  const steps = runs.flatMap(({ id }) => allSteps(db, id));
   const entries: Entry[] = [
-    { kind: 'start', revision: 0, row: { ...row, remote: null }, values },
-    ...steps.map((step) => ({ kind: 'step' as const, revision: 0, row: step })),
+    ...runs.map((run): Entry => ({ kind: 'start', revision: 0, run: recordOf(run), values: readValues(db, run.id) })),
+    ...[...piecesOfSteps(db, steps)].map(([digest, text]): Entry => ({ kind: 'piece', revision: 0, digest, text })),
+    ...steps.map((step): Entry => ({ kind: 'step', revision: 0, step })),
   ];
-  const grants = grantsOf(db, row.id, values.terms.standing);
-  const unbegun = { signals: [], signalsSeen: [], utterances: {}, heard };
-  return [{ protocol: PROTOCOL, snapshot, entries, grants, ...unbegun }, bytes];
+  const grants = grantsOf(db, root.id, readValues(db, root.id).terms.standing);
+  const unbegun = { signals: [], signalsSeen: [], codeReplies: {}, heard };
+  return [{ protocol: PROTOCOL, rootId: root.id, snapshot, entries, grants, ...unbegun }, bytes];
 }
 
 /**
  * Replies to a remote run are checked and stored just as those to a local one. This is what lies stored and has yet
  * to take effect. Call `sent` once the server has it all.
  */
-export function mailFor(db: Database, root: RunRow): { mail: Mail[]; sent(): void } {
+export function mailFor(db: Database, root: StoredRun): { mail: Mail[]; sent(): void } {
   const runs = unfinishedUnder(db, root);
-  const replies = runs.flatMap(({ id }) =>
-    db.all<{ run_id: string; number: number; wait: string; reply: string }>(
-      'SELECT run_id, number, wait, reply FROM steps WHERE run_id = ? AND finished_at IS NULL AND reply IS NOT NULL',
-      id,
-    ),
-  );
-  const signals = db.all<{ position: number; run_id: string; signal: string }>(
-    'SELECT run_signals.* FROM run_signals JOIN runs ON id = run_id WHERE root_id = ? ORDER BY run_signals.position',
-    root.id,
-  );
+  const signals = signalsUnder(db, root.id);
   const mail: Mail[] = [
-    ...replies.map(
-      ({ run_id: runId, number, wait, reply }): Mail => ({
-        kind: 'reply',
-        runId,
-        number,
-        wait,
-        reply: JSON.parse(reply),
-      }),
-    ),
-    ...signals.map(({ run_id: runId, signal }): Mail => ({ kind: 'signal', runId, signal: JSON.parse(signal) })),
+    ...runs
+      .flatMap(({ id }) => openSteps(db, id))
+      .flatMap(({ runId, number, wait, reply }): Mail[] =>
+        reply ? [{ kind: 'reply', runId, number, wait: stringifyJson(wait), reply }] : [],
+      ),
+    ...signals.map(({ runId, signal }): Mail => ({ kind: 'signal', runId, signal })),
     {
       kind: 'standing',
       grants: grantsOf(db, root.id, readValues(db, root.id).terms.standing),
       cancelling: runs.filter(({ cancelling }) => cancelling).map(({ id }) => id),
-      nudges: root.nudges,
+      arrivals: root.arrivals,
     },
   ];
-  const sql = 'DELETE FROM run_signals WHERE position = ? AND signal = ?';
   return {
     mail,
     sent() {
-      for (const { position, signal } of signals) db.run(sql, position, signal);
+      for (const signal of signals) signal.consume();
     },
   };
 }

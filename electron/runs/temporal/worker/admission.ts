@@ -2,22 +2,16 @@ import { Failure } from '#shared/failure';
 import { contentDigest } from '../../../base/digest';
 import type { LocalActivities } from '../activities';
 import { unpackSnapshots } from '../packing';
-import { PROTOCOL, usesFolder } from '../protocol';
-import { answer, type Post } from './post';
+import { usesFolder } from '../protocol';
+import { answer, type WorkerContext } from './context';
 
 const LEASE_MS = 30_000;
 
-export function admitting(post: Post): Pick<LocalActivities, 'admit'> {
+export function admitting(context: WorkerContext): Pick<LocalActivities, 'admit'> {
   return {
-    admit: ({ protocol, terms, snapshot }, bytes) =>
-      answer(post, 'The parsed program', async () => {
-        if (protocol !== PROTOCOL) {
-          throw new Failure(
-            'worker_version',
-            'This run and its worker come from different versions of Repertoire. Update the older one.',
-          );
-        }
-        if (usesFolder(terms.ceiling) && !post.hasFolder) {
+    admit: ({ terms, snapshot }, bytes) =>
+      answer(context, 'The parsed program', async () => {
+        if (usesFolder(terms.ceiling) && !context.hasFolder) {
           throw new Failure(
             'bad_workdir',
             'The run needs a working folder, and was sent to a task queue that has none.',
@@ -31,12 +25,12 @@ export function admitting(post: Post): Pick<LocalActivities, 'admit'> {
             `The files of "${altered.name}" do not match their digest, so it was not run.`,
           );
         }
-        const programs = await Promise.all(snapshots.map(post.programs.load));
+        const programs = await Promise.all(snapshots.map(context.programs.load));
         return {
           definitions: programs.map(({ definition }) => definition),
-          env: withoutSecrets(post.env),
-          hasBlobs: post.hasBlobs,
-          leaseMs: Number(post.env.REPERTOIRE_LEASE_MS) || LEASE_MS,
+          env: withoutSecrets(context.env),
+          hasBlobs: context.hasBlobs,
+          leaseMs: Number(context.env.REPERTOIRE_LEASE_MS) || LEASE_MS,
         };
       }),
   };

@@ -1,44 +1,41 @@
 import { Context } from '@temporalio/activity';
 import type { Ability } from '#shared/abilities';
 import type { Preview } from '#shared/contract/runs';
+import { digestOf } from '#shared/digest';
 import { Failure, toFailureRecord } from '#shared/failure';
 import type { EffectRequest } from '#shared/run-context';
 import { toolDeclaration } from '#shared/tools/declarations';
 import type { Profile } from '../../../tools/profile/profile';
 import type { PreparedCall, ToolScope } from '../../../tools/tool';
-import type { Unknown } from '../../core/calls/call';
-import { type Dispatched, dispatch } from '../../core/calls/dispatch';
-import { checkCeiling, isGranted } from '../../core/consent';
-import type { Outcome } from '../../store/steps';
-import { digestOf } from '../../values';
+import { dispatch } from '../../core/calls/dispatch';
+import { checkCeiling, toolScope } from '../../core/consent';
+import type { EffectHandle, Unknown } from '../../core/ports';
+import type { Outcome } from '../../core/records';
 import type { Activities, Authority, LocalActivities } from '../activities';
-import { answer, oversize, type Post } from './post';
+import { answer, oversize, type WorkerContext } from './context';
 
 /** A cancel reaches an activity only in the reply to a heartbeat. */
 export const HEARTBEAT_MS = 500;
 
-export function effects(post: Post): Activities & Pick<LocalActivities, 'prepare' | 'preview'> {
-  const { tools } = post;
+export function effects(worker: WorkerContext): Activities & Pick<LocalActivities, 'prepare' | 'preview'> {
+  const { tools } = worker;
 
   function scopeOf({ runId, terms, grants }: Authority): ToolScope {
-    const ceiling = terms.ceiling.filter((ability) => post.ceiling.includes(ability));
-    return {
-      ...{ runId, ceiling, workdir: post.workdir, profile: terms.profile, useDefaultModel: terms.useDefaultModel },
-      unconfined: terms.unconfined && post.unconfined,
-      isGranted: (need) => ceiling.includes(need.ability) && isGranted(need, terms.allow, () => grants),
-    };
+    const ceiling = terms.ceiling.filter((ability) => worker.ceiling.includes(ability));
+    const unconfined = terms.unconfined && worker.unconfined;
+    return toolScope(runId, { ...terms, ceiling, workdir: worker.workdir, unconfined }, () => grants);
   }
 
   function checkCeilings({ terms }: Authority, tool: string, ability: Ability | null | undefined): void {
     checkCeiling(terms.ceiling, tool, ability);
-    if (!ability || post.ceiling.includes(ability)) return;
+    if (!ability || worker.ceiling.includes(ability)) return;
     const cause = `The tool "${tool}" needs the ${ability} ability, which this worker does not offer.`;
     throw new Failure('beyond_ceiling', `${cause} Its operator can add it to --ceiling.`);
   }
 
   /** A command would inherit the variables that a profile names, and could read the folders of its programs. */
   function checkProfile(profile: Profile | null): void {
-    if (!profile || post.trustProfiles || profile.environment.length + profile.executables.length === 0) return;
+    if (!profile || worker.trustProfiles || profile.environment.length + profile.executables.length === 0) return;
     const cause = `The sandbox profile "${profile.profile}" names programs or variables of the worker's machine.`;
     throw new Failure('profile_denied', `${cause} A worker accepts that only with --trust-profiles.`);
   }
@@ -70,7 +67,7 @@ export function effects(post: Post): Activities & Pick<LocalActivities, 'prepare
     const what = `The result of "${tool}"`;
     const { value, error } = result;
     const outcome = { ...result, value: tools.redact(value ?? null), error: error && tools.redact(error) };
-    const failure = oversize(post, what, outcome);
+    const failure = oversize(worker, what, outcome);
     if (!failure) return outcome;
     // Called a failure, an effect that has happened might be tried again.
     return repeatable ? { error: failure, usage: result.usage } : { unknown: `It has run. ${failure.message}` };
@@ -78,17 +75,17 @@ export function effects(post: Post): Activities & Pick<LocalActivities, 'prepare
 
   return {
     prepare: (request, authority) =>
-      answer(post, 'The need', async () => {
+      answer(worker, 'The need', async () => {
         const { need, repeatable } = await prepare(request, authority);
         return { need, repeatable };
       }),
 
-    preview: (request, authority) => answer(post, 'The preview', () => prepare(request, authority).then(previewOf)),
+    preview: (request, authority) => answer(worker, 'The preview', () => prepare(request, authority).then(previewOf)),
 
     async perform(request, authority, { idempotencyKey, approved }) {
       const context = Context.current();
       const heartbeat = setInterval(() => context.heartbeat(), HEARTBEAT_MS);
-      const call: Dispatched = { identity: { idempotencyKey } };
+      const call: EffectHandle = { idempotencyKey };
       // Unless the run asked for it, the worker is stopping or Temporal has given it up for lost.
       const stop = (): void => call.onStop?.(context.cancellationDetails?.cancelRequested ? 'cancelled' : 'dropped');
       context.cancellationSignal.addEventListener('abort', stop);

@@ -1,21 +1,20 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { TemporalServer } from '#shared/contract/engines';
-import type { PythonPort } from '#shared/formats/python/port';
 import { realFolder } from '../../../base/paths';
 import type { Formats } from '../../../formats';
 import type { Foundation } from '../../../foundation';
 import type { Tools } from '../../../tools';
-import { createPrograms } from '../../programs';
-import { blobConverter } from '../blobs';
+import type { Programs } from '../../core/programs';
+import { blobCodec } from '../blobs';
 import { connectionOptions } from '../connection';
 import { folderQueue } from '../protocol';
 import { workersFolder } from '../server';
 import { admitting } from './admission';
+import { createCodeRunner } from './code';
+import type { Policy, WorkerContext } from './context';
 import { effects, HEARTBEAT_MS } from './effects';
-import type { Policy, Post } from './post';
-import { createPythonTurns } from './python';
 import { loadSdk } from './sdk';
 
 /** How long effects may go on when the worker is told to stop: finishing beats being uncertain. */
@@ -25,11 +24,11 @@ export interface WorkerSettings extends Policy {
   server: TemporalServer;
   /** The working folders that it offers. */
   workdirs: string[];
-  /** The bundle of workflow code. */
+  /** The bundle of workflow code. That of the payload converter lies beside it. */
   workflowsPath: string;
 }
 
-export type WorkerDeps = Pick<Foundation, 'env'> & { formats: Formats; tools: Tools; python: PythonPort };
+export type WorkerDeps = Pick<Foundation, 'env'> & { formats: Formats; tools: Tools; programs: Programs };
 
 export interface RunningWorker {
   taskQueues: string[];
@@ -39,7 +38,7 @@ export interface RunningWorker {
 }
 
 export async function startWorker(
-  { env, formats, tools, python }: WorkerDeps,
+  { env, formats, tools, programs }: WorkerDeps,
   { server, workdirs, workflowsPath, ...policy }: WorkerSettings,
   apiKey: string | undefined,
 ): Promise<RunningWorker> {
@@ -48,19 +47,26 @@ export async function startWorker(
   );
   const { sdk, workflowBundle } = await loadSdk(workflowsPath);
   const connection = await sdk.NativeConnection.connect(connectionOptions(server, apiKey));
-  const programs = createPrograms(formats);
-  const pythonTurns = createPythonTurns(python);
+  const code = createCodeRunner(formats);
+  const payloadConverterPath = join(dirname(workflowsPath), 'payloads.cjs');
   const empty = realpathSync(mkdtempSync(join(tmpdir(), 'repertoire-worker-')));
   const taskQueues = [server.taskQueue, ...folders.keys()];
 
   const workers = await Promise.all(
     taskQueues.map((taskQueue) => {
       const place = { workdir: folders.get(taskQueue) ?? empty, hasFolder: folders.has(taskQueue) };
-      const post: Post = { ...policy, ...place, env, tools, programs, hasBlobs: server.blobs !== undefined };
+      const context: WorkerContext = {
+        ...policy,
+        ...place,
+        env,
+        tools,
+        programs,
+        hasBlobs: server.blobs !== undefined,
+      };
       return sdk.Worker.create({
         ...{ connection, namespace: server.namespace, taskQueue, workflowBundle },
-        activities: { ...admitting(post), ...effects(post), ...pythonTurns.activities(post) },
-        dataConverter: blobConverter(server.blobs),
+        activities: { ...admitting(context), ...effects(context), ...code.activities(context) },
+        dataConverter: { payloadConverterPath, payloadCodecs: [blobCodec(server.blobs)] },
         shutdownGraceTime: GRACE_MS,
         maxHeartbeatThrottleInterval: HEARTBEAT_MS,
         // A run whose worker has gone moves to another after this long.
@@ -75,7 +81,7 @@ export async function startWorker(
 
   async function run(): Promise<void> {
     const results = await Promise.allSettled(workers.map((worker) => worker.run().finally(shutDown)));
-    await pythonTurns.close();
+    await code.close();
     await connection.close();
     rmSync(empty, { recursive: true, force: true });
     for (const result of results) if (result.status === 'rejected') throw result.reason;

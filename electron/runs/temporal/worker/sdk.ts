@@ -9,7 +9,7 @@ type Loaded = { sdk: typeof WorkerSdk; workflowBundle: WorkerSdk.WorkflowBundle 
 
 let loading: Promise<Loaded> | undefined;
 
-/** `workflowsPath` is the build's bundle of electron/temporal/workflow. A process has only one runtime of the SDK. */
+/** `workflowsPath` is the build's bundle of the workflow folder. A process has only one runtime of the SDK. */
 export function loadSdk(workflowsPath: string): Promise<Loaded> {
   loading ??= load(workflowsPath);
   return loading;
@@ -26,6 +26,7 @@ async function load(workflowsPath: string): Promise<Loaded> {
   const modules = createRequire(resolver.resolve(PACKAGE)).resolve.paths('@temporalio/workflow') ?? [];
   const workflowBundle = await sdk.bundleWorkflowCode({
     workflowsPath,
+    payloadConverterPath: workflowsPath,
     logger,
     webpackConfigHook: (config) => ({
       ...config,

@@ -1,21 +1,22 @@
 import { CancellationScope, isCancellation, proxyActivities, rootCause } from '@temporalio/workflow';
+import { digestOf } from '#shared/digest';
 import { Failure } from '#shared/failure';
 import type { EffectRequest } from '#shared/run-context';
-import { type OpenCall, type ReadyEffect, stopFailure, type Unknown } from '../../core/calls/call';
-import { stoppedMidway } from '../../core/calls/dispatch';
-import type { Outcome } from '../../store/steps';
-import { digestOf } from '../../values';
+import { stopFailure } from '../../core/calls/call';
+import { stoppedMidway, stopsAtOnce } from '../../core/calls/dispatch';
+import type { EffectHandle, ReadyEffect, Unknown } from '../../core/ports';
+import type { Outcome } from '../../core/records';
 import type { Activities, Admission, Authority } from '../activities';
 import { sizeOf } from '../packing';
 import { INLINE, needsBlobs } from '../protocol';
-import { local, type Traffic } from './traffic';
+import { type ActivityGate, local } from './activity-gate';
 
 /** Temporal tries an effect that is safe to repeat this often, should its workers be lost. */
 const ATTEMPTS = 10;
 
 /** `authority` is asked afresh each time, since consent may be given or withdrawn meanwhile. */
 export async function prepareEffect(
-  { traffic, admission }: { traffic: Traffic; admission: Admission },
+  { gate, admission }: { gate: ActivityGate; admission: Admission },
   request: EffectRequest,
   authority: () => Authority,
 ): Promise<ReadyEffect> {
@@ -23,11 +24,11 @@ export async function prepareEffect(
   if (bytes > INLINE.valueBytes && !admission.hasBlobs) {
     throw needsBlobs(`The request to "${request.tool}"`, INLINE.valueBytes, 'the workers');
   }
-  const { need, repeatable } = await traffic.ask(bytes, () => local.prepare(request, authority()));
+  const { need, repeatable } = await gate.ask(bytes, () => local.prepare(request, authority()));
   let approved: string | undefined;
 
-  async function dispatch(call: OpenCall): Promise<Outcome | Unknown> {
-    call.throwIfStopped();
+  async function dispatch(call: EffectHandle): Promise<Outcome | Unknown> {
+    if (call.stopped) throw stopFailure(call.stopped);
     const { perform } = proxyActivities<Activities>({
       summary: request.tool,
       // The request's own time-out is kept by the worker, which can tell when the effect began.
@@ -38,10 +39,10 @@ export async function prepareEffect(
     });
     const scope = new CancellationScope();
     call.onStop = (cause) => {
-      if (cause === 'cancelled' || (repeatable && cause !== 'unwanted')) scope.cancel();
+      if (stopsAtOnce(cause, repeatable)) scope.cancel();
     };
     try {
-      const { idempotencyKey } = call.identity;
+      const { idempotencyKey } = call;
       return await scope.run(() => perform(request, authority(), { idempotencyKey, approved }));
     } catch (error) {
       if (call.stopped && isCancellation(error)) throw stopFailure(call.stopped);
@@ -58,10 +59,10 @@ export async function prepareEffect(
     need,
     repeatable,
     async preview() {
-      const preview = await traffic.ask(bytes, () => local.preview(request, authority()));
+      const preview = await gate.ask(bytes, () => local.preview(request, authority()));
       approved = digestOf(preview);
       return preview;
     },
-    dispatch: (call) => traffic.send(bytes, () => dispatch(call)),
+    dispatch: (call) => gate.send(bytes, () => dispatch(call)),
   };
 }

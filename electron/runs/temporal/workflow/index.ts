@@ -8,56 +8,62 @@ import {
   defineQuery,
   defineSignal,
   setHandler,
-  workflowInfo,
 } from '@temporalio/workflow';
 import { unpackSnapshots } from '../packing';
 import type { PageRequest } from '../pages';
-import { MAIL_SIGNAL, type Mail, PAGE_QUERY, type Ticket } from '../protocol';
-import { openBook } from './book';
+import { MAIL_SIGNAL, type Mail, OTHER_PROTOCOL, PAGE_QUERY, PROTOCOL, type WorkflowInput } from '../protocol';
+import { createActivityGate, local } from './activity-gate';
 import { hasEnded, keepHistoryShort, shedHistory } from './continuing';
 import { inlinePayload, readPage, receiveMail } from './messages';
-import { createTraffic, local } from './traffic';
+import { openState } from './state';
+import { runStore } from './stores';
 import { createTree } from './tree';
+
+export { payloadConverter } from '../payloads';
 
 /** A cancel stops calls in the engine's way, with compensation, so Temporal's own must not reach them. */
 const shielded = <Result>(work: () => Result | Promise<Result>): Promise<Result> =>
   CancellationScope.nonCancellable(async () => work());
 
 /** However it ends, it gives its entries if they fit in one page, so that they can be read with no worker. */
-export async function repertoireRun(ticket: Ticket, bytes: Uint8Array): Promise<RawValue | null> {
-  const { workflowId: id } = workflowInfo();
-  const book = openBook(id, ticket);
-  const traffic = createTraffic();
-  const tree = createTree(book, traffic);
-  setHandler(defineSignal<[Mail]>(MAIL_SIGNAL), (mail) => void shielded(() => receiveMail(book, tree, mail)));
+export async function repertoireRun(input: WorkflowInput, bytes: Uint8Array): Promise<RawValue | null> {
+  // Not a failure of the workflow but of its task, which leaves the run whole for a worker that can go on with it.
+  if (input.protocol !== PROTOCOL) throw new Error(OTHER_PROTOCOL);
+  const { rootId: id } = input;
+  const state = openState(input);
+  const gate = createActivityGate();
+  const tree = createTree(state, gate);
+  setHandler(defineSignal<[Mail]>(MAIL_SIGNAL), (mail) => void shielded(() => receiveMail(state, tree, mail)));
   setHandler(defineQuery<RawValue, [PageRequest]>(PAGE_QUERY), (request) =>
-    inlinePayload(readPage(book, tree, request)),
+    inlinePayload(readPage(state, tree, request)),
   );
-  CancellationScope.current().cancelRequested.catch(() => shielded(() => tree.advance(() => book.requestCancel(id))));
+  CancellationScope.current().cancelRequested.catch(() =>
+    shielded(() => tree.advance(() => runStore(state).requestCancel(id))),
+  );
 
   async function driveToTheEnd(): Promise<void> {
     let hasBlobs = false;
     try {
-      const { protocol, snapshot } = ticket;
-      const { terms } = book.values(id);
-      const admission = await traffic.ask(0, () => local.admit({ protocol, terms, snapshot }, bytes));
+      const { snapshot } = input;
+      const { terms } = state.values(id);
+      const admission = await gate.ask(0, () => local.admit({ terms, snapshot }, bytes));
       ({ hasBlobs } = admission);
       tree.start(unpackSnapshots(snapshot, bytes), admission);
-      await keepHistoryShort(book, traffic, bytes, hasBlobs);
+      await keepHistoryShort(state, gate, bytes, hasBlobs);
     } catch (error) {
       if (error instanceof ContinueAsNew) throw error;
       tree.fail(error);
-      await condition(() => hasEnded(book));
+      await condition(() => hasEnded(state));
     }
-    if (hasBlobs) await shedHistory(book);
+    if (hasBlobs) await shedHistory(state);
   }
-  if (!hasEnded(book)) await shielded(driveToTheEnd);
+  if (!hasEnded(state)) await shielded(driveToTheEnd);
 
-  const first = readPage(book, tree, { after: 0, offset: 0 });
+  const first = readPage(state, tree, { after: 0, offset: 0 });
   const page = first.live && first.slice.length === first.length ? inlinePayload(first) : null;
-  const { status } = book.run(id);
+  const { status } = state.run(id);
   if (status === 'completed') return page;
-  const { code = status, message = 'The run was cancelled.' } = book.values(id).error ?? {};
+  const { code = status, message = 'The run was cancelled.' } = state.values(id).error ?? {};
   // Benign, since a program's failure is none of its worker's, and should not count in that one's metrics.
   throw ApplicationFailure.create({
     message: message.slice(0, 1_000),

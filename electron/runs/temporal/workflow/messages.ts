@@ -1,49 +1,53 @@
 import { defaultPayloadConverter, RawValue } from '@temporalio/common';
+import { stringifyJson } from '#shared/json';
 import { encodeText } from '#shared/text';
 import { encodePage, type Page, type PageRequest } from '../pages';
 import { type Entry, INLINE, KEEP_INLINE, type Mail } from '../protocol';
-import type { Book } from './book';
+import type { WorkflowState } from './state';
+import { runStore } from './stores';
 import type { Tree } from './tree';
 
-export function receiveMail(book: Book, tree: Tree, mail: Mail): void {
-  const { loose } = book;
-  const unfinished = book.unfinished().map(({ id }) => id);
+export function receiveMail(state: WorkflowState, tree: Tree, mail: Mail): void {
+  const { carried } = state;
+  const runs = runStore(state);
+  const unfinished = state.unfinished().map(({ id }) => id);
   if (mail.kind === 'reply') {
     // The step may have gone on to ask for something else, which this does not answer.
-    const step = book.step(mail.runId, mail.number);
-    if (step?.wait === mail.wait && step.finished_at === null) book.storeReply(mail.runId, mail.number, mail.reply);
+    const step = state.step(mail.runId, mail.number);
+    if (step?.wait && step.finishedAt === undefined && stringifyJson(step.wait) === mail.wait)
+      runs.storeReply(mail.runId, mail.number, mail.reply);
   } else if (mail.kind === 'signal') {
     const { runId, signal } = mail;
-    if (loose.signalsSeen.includes(`${runId} ${signal.id}`)) return;
-    loose.signalsSeen.push(`${runId} ${signal.id}`);
-    loose.signals.push({ runId, signal });
+    if (carried.signalsSeen.includes(`${runId} ${signal.id}`)) return;
+    carried.signalsSeen.push(`${runId} ${signal.id}`);
+    carried.signals.push({ runId, signal });
   } else {
-    loose.grants = mail.grants;
-    loose.heard = Math.max(loose.heard, mail.nudges);
-    for (const id of mail.cancelling) book.requestCancel(id);
+    carried.grants = mail.grants;
+    carried.heard = Math.max(carried.heard, mail.arrivals);
+    for (const id of mail.cancelling) runs.requestCancel(id);
   }
   tree.advance(() => unfinished);
 }
 
-export function readPage(book: Book, tree: Tree, { after, offset }: PageRequest): Page {
+export function readPage(state: WorkflowState, tree: Tree, { after, offset }: PageRequest): Page {
   const texts: string[] = [];
   let characters = 0;
   let last: Entry | undefined;
-  for (const entry of book.entries()) {
+  for (const entry of state.entries()) {
     if (entry.revision <= after) continue;
-    const text = JSON.stringify(entry);
+    const text = stringifyJson(entry);
     characters += text.length + 1;
     if (last && characters >= INLINE.startBytes) break;
     texts.push(text);
     last = entry;
   }
   const whole = encodeText(`[${texts.join(',')}]`);
-  const isNewest = !last || last.revision === book.revision;
+  const isNewest = !last || last.revision === state.revision;
   return {
     slice: whole.subarray(offset, offset + INLINE.startBytes),
     length: whole.length,
     tag: `${texts.length} up to ${last?.revision}`,
-    live: isNewest ? { heard: book.loose.heard, revision: book.revision, statuses: tree.statuses() } : undefined,
+    live: isNewest ? { heard: state.carried.heard, revision: state.revision, statuses: tree.statuses() } : undefined,
   };
 }
 

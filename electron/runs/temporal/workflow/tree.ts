@@ -1,47 +1,55 @@
-import { orderAbilities } from '#shared/abilities';
 import type { RunStatus } from '#shared/contract/runs';
 import type { Snapshot } from '#shared/formats/format';
-import { createFormats } from '../../../formats';
-import type { LoadedProgram, Programs } from '../../programs';
-import type { Ending } from '../../store/leases';
-import { lineageOf } from '../../store/runs';
-import { closureOf, snapshotId } from '../../store/snapshots';
+import { snapshotId } from '#shared/formats/snapshot';
+import { type Drive, drive } from '../../core/drive';
+import { CANCELLED, type Conclusion, endingByError } from '../../core/endings';
+import { lineageOf, parentIdOf, type RunRecord } from '../../core/records';
 import type { Admission } from '../activities';
-import type { Book } from './book';
-import { type Driving, drive, failed, type Surroundings } from './driving';
-import { createPythonPort } from './python';
-import type { Traffic } from './traffic';
+import type { ActivityGate } from './activity-gate';
+import { portsFor, programFor, type Surroundings } from './ports';
+import type { WorkflowState } from './state';
 
 /** When a run and its children differ, it shows the first of these that any has. */
 const PRECEDENCE: RunStatus[] = ['running', 'uncertain', 'waiting'];
 
-/** A run and its children. They share one workflow, as they share their consent and their signals. */
+/**
+ * A run and its children. They share one workflow, as they share their consent and their signals. A driver that waits
+ * is not dropped as on the local engine: Temporal puts the whole workflow to sleep.
+ */
 export interface Tree extends Pick<Surroundings, 'advance'> {
-  /** Drives every run that has not ended. Until then, nothing moves. */
+  /** Drives every run that has not ended and is not interrupted. Until then, nothing moves. */
   start(snapshots: Snapshot[], admission: Admission): void;
   /** Of the runs that have not ended. */
   statuses(): Record<string, RunStatus>;
   fail(error: unknown): void;
 }
 
-export function createTree(book: Book, traffic: Traffic): Tree {
-  const drivings = new Map<string, Driving>();
-  let launch: ((runId: string) => Driving) | undefined;
+export function createTree(state: WorkflowState, gate: ActivityGate): Tree {
+  const drives = new Map<string, Drive>();
+  let around: Surroundings | undefined;
 
-  function onEnd(runId: string, { status, ...ending }: Ending): void {
-    drivings.delete(runId);
-    delete book.loose.utterances[runId];
-    book.writeRun(runId, { status, finished_at: Date.now() }, ending);
-    drivings.get(book.run(runId).parent_id ?? '')?.poke();
+  function conclude(runId: string, { status, ...result }: Conclusion): void {
+    drives.delete(runId);
+    delete state.carried.codeReplies[runId];
+    state.changeRun(runId, { status, finishedAt: status === 'interrupted' ? undefined : Date.now() }, result);
+    drives.get(parentIdOf(state.run(runId)) ?? '')?.wake();
+  }
+
+  function launch(surroundings: Surroundings, { id, snapshotId: pinnedId }: RunRecord): void {
+    state.changeRun(id, { status: 'running' }, {});
+    const driving = drive(portsFor(surroundings, id), id, programFor(surroundings, id, pinnedId), () => {
+      if (drives.get(id) === driving && driving.concluded) conclude(id, driving.conclusion());
+    });
+    drives.set(id, driving);
   }
 
   function move(runId: string): void {
-    const { finished_at: finishedAt, cancelling } = book.run(runId);
-    const driving = drivings.get(runId);
-    if (driving) driving.poke();
-    else if (finishedAt !== null) return;
-    else if (cancelling && book.steps(runId).length === 0) onEnd(runId, { status: 'cancelled' });
-    else if (launch) drivings.set(runId, launch(runId));
+    const run = state.run(runId);
+    const driving = drives.get(runId);
+    if (driving) driving.wake();
+    else if (run.finishedAt !== undefined) return;
+    else if (run.cancelling && state.steps(runId).length === 0) conclude(runId, CANCELLED);
+    else if (around) launch(around, run);
   }
 
   function advance(change: () => string[]): void {
@@ -49,55 +57,42 @@ export function createTree(book: Book, traffic: Traffic): Tree {
     for (const runId of change()) void Promise.resolve(runId).then(move);
   }
 
+  function ownStatus({ id }: RunRecord): RunStatus {
+    const rest = drives.get(id)?.rest();
+    if (!rest) return 'running';
+    return rest.uncertain ? 'uncertain' : 'waiting';
+  }
+
   return {
     advance,
     start(snapshots, admission) {
-      const loaded = loadPrograms(snapshots, admission, traffic);
-      const around = { book, traffic, admission, advance, onEnd, programs: programsOf(loaded) };
-      launch = (runId) => {
-        book.writeRun(runId, { status: 'running' });
-        return drive(around, runId, loaded(book.run(runId).snapshot_id));
-      };
-      for (const { id } of book.unfinished()) move(id);
+      const pinned = new Map(
+        snapshots.map((snapshot, position) => [
+          snapshotId(snapshot),
+          { snapshot, definition: admission.definitions[position] },
+        ]),
+      );
+      around = { state, gate, admission, pinned, advance };
+      for (const { id, status, cancelling } of state.unfinished()) if (status !== 'interrupted' || cancelling) move(id);
     },
     statuses() {
       const statuses: Record<string, RunStatus> = {};
-      for (const run of book.unfinished()) {
-        const own = drivings.get(run.id)?.status() ?? 'running';
+      const runs = state.unfinished();
+      for (const run of runs.filter(({ status }) => status !== 'interrupted')) {
+        const own = ownStatus(run);
         for (const id of lineageOf(run)) {
           statuses[id] = PRECEDENCE.find((status) => status === own || status === statuses[id]) ?? own;
         }
       }
+      for (const { id, status } of runs) if (status === 'interrupted') statuses[id] = status;
       return statuses;
     },
     fail(error) {
-      for (const { id } of book.unfinished().reverse()) {
-        const driving = drivings.get(id);
+      for (const { id } of state.unfinished().reverse()) {
+        const driving = drives.get(id);
         if (driving) driving.fail(error);
-        else if (book.run(id).finished_at === null) onEnd(id, failed(error));
+        else if (state.run(id).finishedAt === undefined) conclude(id, endingByError(error));
       }
     },
-  };
-}
-
-type Loaded = (snapshotId: string) => LoadedProgram;
-
-function loadPrograms(snapshots: Snapshot[], { definitions, env }: Admission, traffic: Traffic): Loaded {
-  const formats = createFormats({ python: createPythonPort(traffic, '', []), env });
-  const programs = new Map(
-    snapshots.map((snapshot, position) => {
-      const [format, definition] = [formats.get(snapshot.format), definitions[position]];
-      return [snapshotId(snapshot), { snapshot, format, definition, description: format.describe(definition) }];
-    }),
-  );
-  return (id) => programs.get(id) as LoadedProgram;
-}
-
-function programsOf(loaded: Loaded): Programs {
-  const load = (snapshot: Snapshot): LoadedProgram => loaded(snapshotId(snapshot));
-  return {
-    load: async (snapshot) => load(snapshot),
-    abilitiesOf: async (snapshot) =>
-      orderAbilities(closureOf(snapshot).flatMap((each) => load(each).description.abilities)),
   };
 }

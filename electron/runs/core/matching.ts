@@ -1,0 +1,38 @@
+// How far a replay may differ from the journal. The program must repeat itself exactly. What Repertoire composes for it
+// may have been changed by a later release, as long as no effect and no answer is involved.
+import { digestOf } from '#shared/digest';
+import { type Json, stringifyJson } from '#shared/json';
+import { toolDeclaration } from '#shared/tools/declarations';
+import type { RecordedCall } from './records';
+
+export type Call = Pick<RecordedCall, 'kind' | 'tool' | 'originDigest'> & { input: Json };
+
+/** Only Repertoire calls these. Steps of format version 1 have no origin to say so. */
+const OUR_TOOLS = ['model_request', 'describe_tools'];
+
+export const inputDigestOf = ({ tool, input }: Pick<Call, 'tool' | 'input'>): string => digestOf([tool ?? null, input]);
+
+export function isSameCall(recorded: RecordedCall, call: Call): boolean {
+  const { kind, tool, originDigest } = call;
+  if (recorded.kind !== kind || recorded.tool !== tool) return false;
+  if (originDigest !== undefined && (recorded.originDigest ?? originDigest) === originDigest) return true;
+  if (recorded.inputDigest === inputDigestOf(call)) return true;
+  // Format version 1 rounded large integers on their way from the program to the journal.
+  return recorded.inputDigest === inputDigestOf({ tool, input: JSON.parse(stringifyJson(call.input)) });
+}
+
+const isBookkeeping = ({ kind }: Pick<Call, 'kind'>): boolean => kind === 'note' || kind === 'now';
+
+const isRepeatable = ({ tool }: Pick<Call, 'tool'>): boolean =>
+  tool !== undefined && toolDeclaration(tool)?.repeatable === true;
+
+/** Whether a driver may make this call in the middle of a replay, although the journal has no result for it. */
+export const mayBeAdded = (call: Call): boolean =>
+  isBookkeeping(call) || (isRepeatable(call) && call.originDigest !== undefined);
+
+/** Whether a driver may leave this recorded call out. `origins` are the digests of those that it has made so far. */
+export function mayBeLeftOut(recorded: RecordedCall, origins: ReadonlySet<string>): boolean {
+  if (isBookkeeping(recorded)) return true;
+  const { originDigest, tool = '' } = recorded;
+  return isRepeatable(recorded) && (originDigest === undefined ? OUR_TOOLS.includes(tool) : origins.has(originDigest));
+}

@@ -1,0 +1,39 @@
+import { type Ability, orderAbilities } from '#shared/abilities';
+import { Failure } from '#shared/failure';
+import type { Description, Driver, Snapshot } from '#shared/formats/format';
+import { closureOf } from '#shared/formats/snapshot';
+import type { Json } from '#shared/json';
+import { describeIssues, schemaIssues } from '#shared/schema';
+import { withinLimits } from '#shared/within-limits';
+
+/** A snapshot that is ready to be driven. */
+export interface LoadedProgram {
+  snapshot: Snapshot;
+  driver: Driver;
+  definition: unknown;
+  description: Description;
+}
+
+export interface Programs {
+  load(snapshot: Snapshot): Promise<LoadedProgram>;
+}
+
+/** The program and all that it can call. */
+export const loadClosure = (programs: Programs, snapshot: Snapshot): Promise<LoadedProgram[]> =>
+  Promise.all(closureOf(snapshot).map(programs.load));
+
+/** Its own and its dependencies'. */
+export async function abilitiesOf(programs: Programs, snapshot: Snapshot): Promise<Ability[]> {
+  return orderAbilities((await loadClosure(programs, snapshot)).flatMap(({ description }) => description.abilities));
+}
+
+/** The input as the program will get it. Throws when the program refuses it. */
+export function admitInput({ driver, definition, description }: LoadedProgram, given: Json): Json {
+  // Checked first too, since adapting may walk the value.
+  const bounded = withinLimits(given, 'The input');
+  const input = driver.adaptInput ? withinLimits(driver.adaptInput(bounded, definition), 'The input') : bounded;
+  const issues = schemaIssues(description.inputSchema, input);
+  if (issues.length === 0) return input;
+  const message = `"${description.name}" refuses this input. ${describeIssues(issues)}`;
+  throw new Failure('invalid_input', message, { data: issues });
+}

@@ -1,0 +1,116 @@
+// What is kept of a run, in the same shape on either engine.
+import type { Ability } from '#shared/abilities';
+import type { Artifact, Preview, RunStatus, Step, Usage, Wait } from '#shared/contract/runs';
+import type { FailureRecord } from '#shared/failure';
+import type { Graph, Snapshot } from '#shared/formats/format';
+import type { Json, JsonObject } from '#shared/json';
+import type { PackedJson } from '#shared/packed-json';
+import type { Topic } from '#shared/run-context';
+import type { RunOptions } from '#shared/run-options';
+import type { Need } from '../../tools/tool';
+
+/** What a run may do, and where. Fixed when it starts. */
+export interface Terms extends RunOptions {
+  workdir: string;
+  ceiling: Ability[];
+  allow: Ability[];
+  /** The code digest whose standing grants apply. A run that nobody started by hand has none. */
+  standing?: string;
+  profile: Json;
+  /** By name, the profiles saved for the programs that it can call. One applies where the caller has none. */
+  childProfiles?: Record<string, Json>;
+}
+
+export interface NewRun {
+  snapshot: Snapshot;
+  graph?: Graph;
+  input: Json;
+  terms: Terms;
+  /** From the root down. */
+  ancestors?: string[];
+}
+
+export interface RunRecord {
+  id: string;
+  /** From the root down. */
+  ancestors: string[];
+  program: string;
+  format: string;
+  digest: string;
+  revision?: string;
+  snapshotId: string;
+  status: RunStatus;
+  createdAt: number;
+  finishedAt?: number;
+  cancelling: boolean;
+  /** The turn in which the driver learnt of the cancel. */
+  cancelTurn?: number;
+  /** Its own and its descendants'. */
+  usage?: Usage;
+}
+
+/** The parts of a run that may be large. */
+export interface RunValues {
+  terms: Terms;
+  input: Json;
+  graph?: Graph;
+  output?: Json;
+  error?: FailureRecord;
+}
+
+export type Ending = { status: 'completed' | 'failed' | 'cancelled'; output?: Json; error?: FailureRecord };
+
+type WithoutAddress<Each> = Each extends Wait ? Omit<Each, 'runId' | 'program' | 'key'> : never;
+
+/** What a step waits for. Anyone may store a reply beside it, once; the run's driver acts on the reply. */
+export type StepWait = WithoutAddress<Wait> & { need?: Need };
+
+export type Reply = { value: Json } | { expired: true };
+
+/** One attempt at one call. Its `number` is negative while it is a background call that has not fired. */
+export interface StepRecord extends Step {
+  runId: string;
+  compensating: boolean;
+  topic?: Topic;
+  inputDigest: string;
+  /** That of its place's `origin`. */
+  originDigest?: string;
+  idempotencyKey: string;
+  /** An effect that was dispatched and is unsafe to repeat. */
+  unsafe: boolean;
+  /** Its place in the order in which the driver got its results. */
+  turn?: number;
+  wait?: StepWait;
+  reply?: Reply;
+  /** The preview to which a person consented. */
+  approved?: Preview;
+  binding?: JsonObject;
+  artifacts?: Artifact[];
+  error?: FailureRecord;
+  input: PackedJson;
+  output?: PackedJson;
+}
+
+/** As much of a step as a replay needs to know of every call before it begins. */
+export type RecordedCall = Pick<
+  StepRecord,
+  'key' | 'number' | 'attempt' | 'kind' | 'tool' | 'inputDigest' | 'originDigest' | 'turn'
+>;
+
+/** How a call ended. */
+export interface Outcome {
+  value?: Json;
+  error?: FailureRecord;
+  usage?: Usage;
+  artifacts?: Artifact[];
+  binding?: JsonObject;
+}
+
+type Kin = Pick<RunRecord, 'id' | 'ancestors'>;
+
+/** Its ancestors from the root down, then the run itself. */
+export const lineageOf = ({ id, ancestors }: Kin): string[] => [...ancestors, id];
+
+export const rootIdOf = ({ id, ancestors }: Kin): string => ancestors[0] ?? id;
+
+export const parentIdOf = ({ ancestors }: Kin): string | undefined => ancestors.at(-1);

@@ -1,0 +1,48 @@
+import { randomUUID } from 'node:crypto';
+import type { z } from 'zod';
+import type { Outcome, outcomeFilter, outcomeRequest } from '#shared/contract/outcomes';
+import { Failure } from '#shared/failure';
+import { canonicalJson } from '#shared/json';
+import type { Database } from '../../store/database';
+
+export type OutcomeRequest = z.output<typeof outcomeRequest>;
+
+type Row = Record<'id' | 'request' | 'program' | 'digest', string> &
+  Record<'observed_at' | 'recorded_at', number> & { revision: string | null };
+
+const FROM = 'FROM outcomes JOIN runs ON runs.id = run_id';
+const SELECT = `SELECT outcomes.id, request, observed_at, recorded_at, program, digest, revision ${FROM}`;
+
+const toOutcome = ({ request, observed_at, recorded_at, revision, ...rest }: Row): Outcome => ({
+  ...JSON.parse(request),
+  ...rest,
+  revision: revision ?? undefined,
+  observedAt: observed_at,
+  recordedAt: recorded_at,
+});
+
+export function appendOutcome(db: Database, { id = randomUUID(), ...content }: OutcomeRequest): Outcome {
+  const request = canonicalJson({ ...content, evidence: [...new Set(content.evidence)] });
+  const now = Date.now();
+  db.run(
+    `INSERT INTO outcomes (id, run_id, type, observed_at, recorded_at, request) VALUES (?, ?, ?, ?, ?, ?)
+     ON CONFLICT (id) DO NOTHING`,
+    ...[id, content.runId, content.type, content.observedAt ?? now, now, request],
+  );
+  const row = db.get<Row>(`${SELECT} WHERE outcomes.id = ?`, id);
+  if (row?.request === request) return toOutcome(row);
+  const message = `Another outcome was recorded under "${id}". Outcomes never change: record this one under a new key.`;
+  throw new Failure('idempotency_conflict', message);
+}
+
+export function listOutcomes(db: Database, filter: z.output<typeof outcomeFilter>): Outcome[] {
+  const conditions = [
+    ['program = ?', filter.program],
+    ['run_id = ?', filter.runId],
+    ['type = ?', filter.type],
+    ['recorded_at >= ?', filter.since ?? 0],
+    ['recorded_at <= ?', filter.until],
+  ].filter((condition): condition is [string, string | number] => condition[1] !== undefined);
+  const sql = `${SELECT} WHERE ${conditions.map(([test]) => test).join(' AND ')} ORDER BY outcomes.position DESC LIMIT ?`;
+  return db.all<Row>(sql, ...conditions.map(([, value]) => value), filter.limit ?? -1).map(toOutcome);
+}

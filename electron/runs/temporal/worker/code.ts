@@ -1,0 +1,89 @@
+import { Context } from '@temporalio/activity';
+import { LRUCache } from 'lru-cache';
+import { toFailureRecord } from '#shared/failure';
+import type { CodeProcess, Snapshot } from '#shared/formats/format';
+import type { Formats } from '../../../formats';
+import { stopFailure } from '../../core/calls/call';
+import { diverged, firstDifference } from '../../core/divergence';
+import type { CodeHistory, CodeTurn, LocalActivities } from '../activities';
+import { unpackSnapshots } from '../packing';
+import type { CodeReply } from '../protocol';
+import { answer, type WorkerContext } from './context';
+
+/** Processes that wait for a result are kept, within these bounds, to spare their next turn the replay. */
+const KEPT = 32;
+const IDLE_MS = 60_000;
+
+const WHAT = 'A value from the program';
+
+/** Runs programs that are code, of whatever language, from one call to the next. */
+export interface CodeRunner {
+  activities(context: WorkerContext): Pick<LocalActivities, 'continueCode' | 'replayCode'>;
+  close(): Promise<void>;
+}
+
+export function createCodeRunner(formats: Formats): CodeRunner {
+  /** By the position that each has reached. */
+  const kept = new LRUCache<string, CodeProcess>({
+    max: KEPT,
+    ttl: IDLE_MS,
+    ttlAutopurge: true,
+    dispose: (process, _position, reason) => void (reason !== 'delete' && process.close()),
+  });
+  const closing = new AbortController();
+
+  /** A turn that was stopped from outside says nothing about the program, so it throws and may be tried again. */
+  async function take(process: CodeProcess, turn: CodeTurn, earlier: CodeHistory['turns'] = []): Promise<CodeReply> {
+    const { cancellationSignal } = Context.current();
+    cancellationSignal.addEventListener('abort', process.close);
+    try {
+      cancellationSignal.throwIfAborted();
+      await catchUp(process, earlier);
+      for (const message of turn.send) process.send(message);
+      if (turn.closing) return { printed: await process.close() };
+      const message = await process.receive();
+      kept.set(turn.to, process);
+      return { message };
+    } catch (error) {
+      const printed = await process.close();
+      if (cancellationSignal.aborted) throw stopFailure('dropped');
+      return { fault: toFailureRecord(error), printed };
+    } finally {
+      cancellationSignal.removeEventListener('abort', process.close);
+    }
+  }
+
+  return {
+    activities: (context) => ({
+      continueCode: (turn) =>
+        answer(context, WHAT, async () => {
+          const process = kept.get(turn.from);
+          kept.delete(turn.from);
+          return process ? take(process, turn) : null;
+        }),
+
+      replayCode: (turn, { snapshot: packed, input, unconfined, turns }, bytes) =>
+        answer(context, WHAT, async () => {
+          const { snapshot, definition } = await context.programs.load(unpackSnapshots(packed, bytes)[0] as Snapshot);
+          const { code } = formats.get(snapshot.format);
+          if (!code) throw new Error(`The ${snapshot.format} format has no code to run.`);
+          const program = { snapshot, definition, unconfined: unconfined && context.unconfined };
+          return take(await code.start(program, input, AbortSignal.any([closing.signal])), turn, turns);
+        }),
+    }),
+    async close() {
+      const processes = [...kept.values()];
+      kept.clear();
+      await Promise.all(processes.map((process) => process.close()));
+      closing.abort();
+    },
+  };
+}
+
+async function catchUp(process: CodeProcess, turns: CodeHistory['turns']): Promise<void> {
+  for (const [index, { send, reply }] of turns.entries()) {
+    for (const message of send) process.send(message);
+    const difference = firstDifference(reply.message ?? null, await process.receive());
+    if (difference) throw diverged(`in the program's call number ${index + 1}, ${difference}`);
+  }
+}

@@ -1,0 +1,57 @@
+import { expect, test } from 'vitest';
+import { runElsewhere } from '#test/crashing';
+import { testHost } from '#test/host';
+import { append, call, colossus, hold } from '#test/programs';
+import { logged, logOf, release, requestFor, runOf, settle } from '#test/runs';
+import { step } from '#test/workflows';
+
+const narrow = (width) => ({ env: { REPERTOIRE_MAX_RUNS: String(width) } });
+const HOLDS = colossus('holds', [hold('a')]);
+const startHolding = (host, files = HOLDS) => host.runs.start(requestFor(files, { allow: ['command', 'write'] }));
+const statuses = async (host) => (await host.runs.list({})).map(({ status }) => status).reverse();
+
+test('runs that are started directly wait for room, and begin in their order with nobody following them', async () => {
+  const host = testHost(narrow(2));
+  const runs = [];
+  for (let count = 0; count < 4; count++) runs.push(await startHolding(host));
+  await logged(runs[1], 'a');
+  expect(await statuses(host)).toEqual(['running', 'running', 'queued', 'queued']);
+  release(runs[1]);
+  await logged(runs[2], 'a');
+  expect(await statuses(host)).toEqual(['running', 'completed', 'running', 'queued']);
+  expect((await settle(host, host.runs.cancel({ id: runs[3].id }))).status).toBe('cancelled');
+  expect(logOf(runs[3])).toEqual([]);
+});
+
+test('the room is shared by all processes', async () => {
+  const host = testHost(narrow(1));
+  const first = await startHolding(host);
+  const second = runElsewhere(colossus('second', [append('b')]), { home: host.home, ...narrow(1) });
+  await expect.poll(() => statuses(host)).toEqual(['running', 'queued']);
+  release(first);
+  expect((await second.ended).exit).toBe(0);
+  expect(logOf(second)).toEqual(['b']);
+});
+
+test('a run that waits takes no room, and its answer is kept until there is some', async () => {
+  const host = testHost(narrow(1));
+  const asks = await runOf(host, {
+    ...colossus('asks', [call('inner', 'child')]),
+    ...colossus('child', [step.approval('go')]),
+  });
+  const busy = await startHolding(host);
+  expect(await host.runs.answer({ id: asks.id, answer: true })).toMatchObject({ status: 'queued', waits: [] });
+  release(busy);
+  expect((await host.runs.settled(asks.id)).status).toBe('completed');
+});
+
+test('children take turns when their parents have filled the room', async () => {
+  const host = testHost(narrow(1));
+  const branches = ['x', 'y', 'z'].map((id) => [call(id, 'holds')]);
+  const run = await startHolding(host, { ...colossus('fan', [step.parallel('all', 3, ...branches)]), ...HOLDS });
+  await logged(run, 'a');
+  await expect.poll(async () => (await statuses(host)).sort()).toEqual(['queued', 'queued', 'running', 'running']);
+  release(run);
+  expect((await host.runs.settled(run.id)).status).toBe('completed');
+  expect(logOf(run)).toEqual(['a', 'a', 'a']);
+});

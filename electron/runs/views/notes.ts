@@ -1,0 +1,21 @@
+// What a run has noted about itself that is shown above its timeline.
+import type { GoalOutcome } from '#shared/agents/goal';
+import type { Run } from '#shared/contract/runs';
+import { canonicalJson, type Json } from '#shared/json';
+import { readJson } from '../../store/content';
+import type { Database } from '../../store/database';
+import type { RunRecord } from '../core/records';
+import { notesUnder } from '../store/steps';
+
+export function planOf(db: Database, run: RunRecord): Json | undefined {
+  const note = notesUnder(db, run, 'plan').findLast(({ runId }) => runId === run.id);
+  return note && readJson(db, note.output);
+}
+
+/** A goal that was taken up again has the same brief, and only its last outcome counts. */
+export function unmetGoalsOf(db: Database, run: RunRecord): NonNullable<Run['unmetGoals']> {
+  const outcomes = notesUnder(db, run, 'goal').map(({ output }) => readJson(db, output) as GoalOutcome);
+  return [...new Map(outcomes.map((outcome) => [canonicalJson(outcome.brief), outcome])).values()]
+    .filter(({ status }) => status !== 'achieved')
+    .map(({ reason, progress }) => ({ reason, open: progress.open }));
+}

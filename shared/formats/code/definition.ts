@@ -1,0 +1,17 @@
+import { asText, isJsonObject, type Json } from '../../json';
+import type { Description } from '../format';
+
+/** What every format whose programs are code must find out about one, without running it. */
+export type CodeDefinition = {
+  description: Description;
+  /** Set for an entry point that takes nothing but one `task`. */
+  taskType?: 'string' | 'boolean';
+};
+
+/** For a `task`, an object gives its own, or else all of itself as JSON text. An empty one gives no task at all. */
+export function adaptInput(input: Json, { taskType }: CodeDefinition): Json {
+  if (taskType === undefined) return input;
+  if (input === null || (isJsonObject(input) && Object.keys(input).length === 0)) return {};
+  const given = isJsonObject(input) ? input.task : input;
+  return { task: given !== undefined && typeof given === taskType ? given : asText(input) };
+}

@@ -1,0 +1,112 @@
+import {
+  type AgentOptions,
+  type AgentTool,
+  agent,
+  decide,
+  type GoalOptions,
+  goal,
+  goalText,
+  holds,
+  llm,
+  plan,
+  route,
+  type ToolOffer,
+  within,
+} from '../../agents';
+import { Failure } from '../../failure';
+import { asText, type Json, type JsonObject } from '../../json';
+import type { ChildRequest, EffectRequest, Place, Question, RunContext, SignalFilter } from '../../run-context';
+import { callCatalog } from '../../tools/catalog-calls';
+import { runBestProgram } from '../python/author/auto';
+import { createProgram, reviseProgram } from '../python/author/write';
+
+/** Runs one of the program's functions that came with a call. Its own calls nest under `place`. */
+export type Invoke = (place: Place, callback: string, args: JsonObject) => Promise<Json>;
+
+/** The language's library checks the arguments. A program that goes around it gains nothing: the engine checks each effect. */
+type HostCall = (context: RunContext, place: Place, args: never, invoke: Invoke) => Promise<Json>;
+
+type WithOffers<Options> = Omit<Options, 'tools'> & { tools: (string | ToolOffer)[] };
+
+/** Each of these is one step, with the program's own arguments. */
+const PLAIN_CALLS: Record<string, HostCall> = {
+  tool: (context, place, { tool, args }: EffectRequest) => context.effect(place, { tool, args }),
+  ask: (context, place, question: Question) => context.ask(place, question),
+  now: (context, place) => context.now(place),
+  sleep: (context, place, { durationMs }: { durationMs: number }) => context.sleep(place, durationMs).then(() => null),
+  signal: async (context, place, filter: SignalFilter) => (await context.signal(place, filter)).payload,
+  child: async (context, place, { program, input = {}, timeoutMs }: ChildRequest) =>
+    (await context.child(place, { program, input, timeoutMs })).output,
+  note: (context, place, { label, value }: { label: string; value: Json }) => context.note({ ...place, label }, value),
+};
+
+/** Each of these is as many steps as we compose for it. */
+const COMPOSED_CALLS: Record<string, HostCall> = {
+  llm,
+  decide,
+  route,
+  holds,
+  plan,
+  agent: (context, place, options: WithOffers<AgentOptions>, invoke) =>
+    agent(context, place, { ...options, tools: callable(options.tools, invoke) }),
+  async goal(context, place, options: WithOffers<GoalOptions>, invoke) {
+    const outcome = await goal(context, place, { ...options, tools: callable(options.tools, invoke) });
+    return { text: goalText(outcome), outcome };
+  },
+
+  search_workflows: (context, place, args: { task: string }) => callCatalog(context, place, 'program_search', args),
+  create_workflow: createProgram,
+  revise_workflow: reviseProgram,
+  auto_workflow: runBestProgram,
+  resume_workflow: (context, place, args: { id: string }) => callCatalog(context, place, 'run_resume', args),
+};
+
+const HOST_CALLS = new Map(Object.entries({ ...PLAIN_CALLS, ...COMPOSED_CALLS }));
+
+/** What the timeline calls a step, where its tool's name would say too little. */
+const LABELS: Record<string, string> = {
+  llm: 'Ask a model',
+  agent: 'Agent turn',
+  decide: 'Choose an option',
+  route: 'Choose a route',
+  holds: 'Check a condition',
+  search_workflows: 'Search the catalog',
+  resume_workflow: 'Resume a run',
+};
+
+export async function answerCall(
+  context: RunContext,
+  place: Place,
+  { name, args: { hasContext, ...args } }: { name: string; args: JsonObject },
+  invoke: Invoke,
+): Promise<Json> {
+  const answer = HOST_CALLS.get(name);
+  if (!answer) throw new Failure('unknown_call', `There is no host call "${name}".`);
+  const origin = name in COMPOSED_CALLS ? originOf(name, args) : undefined;
+  const labelled = { ...place, label: LABELS[name], origin };
+  return answer(hasContext ? addingContext(context, invoke) : context, labelled, args as never, invoke);
+}
+
+/** The program's own words. Its settings are left out, since the library fills some in and may come to add more. */
+function originOf(name: string, { prompt, question, condition, task, id, options, evidence }: JsonObject): Json {
+  return [name, prompt ?? question ?? condition ?? task ?? id ?? null, options ?? null, evidence ?? null];
+}
+
+function callable(tools: (string | ToolOffer)[], invoke: Invoke): (string | AgentTool)[] {
+  return tools.map((tool) =>
+    typeof tool === 'string' ? tool : { ...tool, call: (place, args) => invoke(place, `tool:${tool.name}`, args) },
+  );
+}
+
+/** A `Context` may have providers, so the program renders it afresh for each model request. */
+function addingContext(context: RunContext, invoke: Invoke): RunContext {
+  return {
+    ...context,
+    async effect(place, request) {
+      if (request.tool !== 'model_request') return context.effect(place, request);
+      const added = await invoke(within(place, 'context'), 'context', {});
+      const system = [request.args.system ?? '', added].map(asText).filter(Boolean).join('\n\n');
+      return context.effect(place, { ...request, args: { ...request.args, system } });
+    },
+  };
+}

@@ -1,0 +1,78 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { cpSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { CLEAN_ENV, ROOT } from '../environment';
+import { tempFolder } from '../files';
+import { append, appendTask, colossus, processOf, python, task } from '../programs';
+import { logged, logOf, requestFor, settle } from '../runs';
+import { stage, step } from '../workflows';
+import { clientOf, flagsFor, newQueue, operatorOf, startWorker } from './team';
+
+/** A worker of a later release, whose workflow begins with a timer and so can replay no history of this one. */
+async function startLaterWorker(server, workdir) {
+  const root = tempFolder();
+  for (const name of ['out', 'package.json']) cpSync(join(ROOT, name), join(root, name), { recursive: true });
+  for (const name of ['node_modules', 'resources']) symlinkSync(join(ROOT, name), join(root, name));
+  const bundle = join(root, 'out/workflow.js');
+  const pause = '$& await new Promise((resolve) => setTimeout(resolve, 1));';
+  writeFileSync(bundle, readFileSync(bundle, 'utf8').replace(/async function repertoireRun\(.*\{/, pause));
+  const args = ['worker', '--json', ...flagsFor(server), '--workdir', workdir, '--ceiling', 'write'];
+  const child = spawn(process.execPath, [join(root, 'out/repertoire.cjs'), ...args], {
+    env: { ...CLEAN_ENV, REPERTOIRE_HOME: tempFolder() },
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
+  onTestFinished(() => void child.kill('SIGKILL'));
+  await once(child.stdout, 'data');
+}
+
+test('a waiting run is handed over to workers that cannot replay its workflow, and repeats nothing', async () => {
+  const server = newQueue();
+  const files = {
+    ...processOf('order', [
+      stage.signal('placed'),
+      task('ask', 'program:asker', { task: 'Go' }, { after: { placed: 'signal_received' } }),
+      stage.signal('paid', { after: { ask: 'succeeded' } }),
+      appendTask('last', { after: { paid: 'signal_received' } }),
+    ]),
+    ...python('asker', 'write("log.txt", "asked " * 300 + "\\n", "append")', 'return ask_user("Name?")'),
+  };
+  const request = requestFor(files, { allow: ['write'] });
+  const earlier = await startWorker(server, { workdirs: [request.workdir] });
+  const host = await clientOf(server);
+  const { id } = await settle(host, host.runs.start(request));
+  await settle(host, host.runs.signal({ id, type: 'placed', payload: 1 }));
+  await settle(host, host.runs.signal({ id, type: 'paid', payload: 'early' }));
+  await earlier.stop();
+
+  await startLaterWorker(server, request.workdir);
+  const run = await settle(host, host.runs.answer({ id, answer: 'Ada' }));
+  expect(run).toMatchObject({ status: 'completed', output: { results: { placed: 1, ask: 'Ada', paid: 'early' } } });
+  expect(logOf(run)).toEqual(['asked '.repeat(300), 'last']);
+  const statusOf = async (workflowId) => (await operatorOf(server).getHandle(workflowId).describe()).status.name;
+  expect(await statusOf(id)).toBe('TERMINATED');
+  await expect.poll(() => statusOf(`${id}.1`)).toBe('COMPLETED');
+});
+
+test('a run that made an effect since it was last seen is not handed over, and an earlier worker can finish it', async () => {
+  const server = newQueue();
+  const steps = [step.approval('go'), append('unseen'), step.approval('again'), append('last')];
+  const request = requestFor(colossus('moved', steps), { allow: ['write'] });
+  const earlier = await startWorker(server, { workdirs: [request.workdir] });
+  const host = await clientOf(server);
+  const { id } = await settle(host, host.runs.start(request));
+  await host.runs.answer({ id, answer: true });
+  await logged(request, 'unseen');
+  await earlier.stop();
+
+  await startLaterWorker(server, request.workdir);
+  // Anything that wakes the workflow shows that the worker cannot replay it.
+  await operatorOf(server).getHandle(id).signal('mail', { kind: 'standing', grants: [], cancelling: [], arrivals: 0 });
+  const notice = async () => (await host.runs.show({ id })).remote?.notice;
+  await expect.poll(notice).toContain('Start a worker of the version that began it');
+
+  await startWorker(server, { workdirs: [request.workdir] });
+  await expect.poll(async () => (await host.runs.show({ id })).waits).toMatchObject([{ key: 'again' }]);
+  expect(logOf(request)).toEqual(['unseen']);
+});
