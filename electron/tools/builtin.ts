@@ -8,6 +8,7 @@ import type { Sandbox } from '../sandbox/sandbox';
 import type { Workspace } from './files/workspace';
 import type { Mcp } from './mcp/connections';
 import type { Profile } from './profile/profile';
+import type { KnownSecrets } from './secrets/known';
 import type { Need, PreparedCall, ToolOutcome, ToolScope } from './tool';
 
 /** What a built-in tool has to work with during one call. */
@@ -22,6 +23,7 @@ export interface ToolContext extends Pick<Foundation, 'home' | 'env'> {
   sandbox: Sandbox;
   python: Python;
   mcp: Mcp;
+  secrets(): KnownSecrets;
   /** Origins whose names have been seen to lead to a private address. */
   privateOrigins: Set<string>;
 }

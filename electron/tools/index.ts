@@ -1,37 +1,48 @@
 import type { Service } from '#shared/contract/procedure';
 import type { McpServer, McpTool, tools } from '#shared/contract/tools';
-import { Failure } from '#shared/failure';
-import { type Json, type JsonObject, stringifyJson } from '#shared/json';
+import type { Json, JsonObject } from '#shared/json';
+import { toolDeclaration } from '#shared/tools/declarations';
+import { isDummyKey } from '#shared/tools/secrets';
 import type { Foundation } from '../foundation';
 import type { Python } from '../python';
 import type { Sandbox } from '../sandbox/sandbox';
-import { knownSecrets } from './known-secrets';
 import { createMcp } from './mcp/connections';
-import { openServers, type Secrets } from './mcp/servers';
+import { credentialsOf, openServers, type Secrets } from './mcp/servers';
 import { type SavedProfiles, savedProfiles } from './profile/saved';
-import { redact } from './redact';
 import type { Registry } from './registry';
+import { knownSecrets } from './secrets/known';
+import { type Credential, maskOf } from './secrets/mask';
+import { refusePlaceholders, refuseSecrets, secretIssues } from './secrets/refuse';
 import type { PreparedCall, Tool, ToolScope } from './tool';
-import { searchSecrets } from './web/providers';
+import { searchKeys } from './web/providers';
 
 export interface Tools extends Service<typeof tools>, Pick<SavedProfiles, 'pinProfile'> {
   /** Rejects with `unknown_tool`, or as `Tool.prepare` does. The engine checks the ceiling and asks for consent. */
   prepare(name: string, args: JsonObject, scope: ToolScope): Promise<PreparedCall>;
   /** Adds the tools of a feature that is built after this one. No model is offered them. */
   provide(tools: Record<string, Tool>): void;
-  /** Masks every known secret. The engine applies it to whatever it journals. */
+  /** Puts a placeholder in place of every known secret. The engine applies it to whatever it journals. */
   redact<Value extends Json>(value: Value): Value;
-  /** For what a person typed, which is never altered. Throws `invalid_input` where it holds a known secret. */
+  /** For what a person typed, which is never altered. Throws `invalid_input`, with an issue for each field at fault. */
   refuseSecrets(value: Json): void;
+  holdsSecret(value: Json): boolean;
   close(): Promise<void>;
 }
 
 type Deps = Foundation & {
   sandbox: Sandbox;
   python: Python;
-  /** The model keys in use, which are masked with the tools' own secrets. */
-  modelKeys(): string[];
+  /** The model keys in use, by provider, which are masked with the tools' own secrets. */
+  modelKeys(): Record<string, string>;
 };
+
+const TAKES_A_PROGRAM = ['program_validate', 'program_test', 'program_publish'];
+
+/** Whether a tool hands its arguments to something that would act on a placeholder, or keep it. */
+function passesOn(name: string): boolean {
+  const ability = toolDeclaration(name)?.ability;
+  return ability === 'command' || ability === 'network' || TAKES_A_PROGRAM.includes(name);
+}
 
 export function createTools(deps: Deps): Tools {
   const { home, env, sandbox, python } = deps;
@@ -40,11 +51,14 @@ export function createTools(deps: Deps): Tools {
   const provided = new Map<string, Tool>();
   let registry: Promise<Registry> | undefined;
 
-  const currentSecrets = knownSecrets(deps, () => [
-    ...deps.modelKeys(),
-    ...searchSecrets(env),
-    ...servers.all().flatMap((server) => Object.values(servers.secretsOf(server))),
-  ]);
+  function credentials(ofServers: McpServer[]): Credential[] {
+    const keys = Object.entries({ ...deps.modelKeys(), ...searchKeys(env) });
+    return [
+      ...keys.map(([name, value]) => ({ name, value, isSecret: !isDummyKey(value) })),
+      ...ofServers.flatMap((server) => credentialsOf(server, servers.secretsOf(server))),
+    ];
+  }
+  const currentSecrets = knownSecrets(deps, () => credentials(servers.all()));
 
   async function toolsOf(server: McpServer, secrets?: Secrets): Promise<McpTool[]> {
     return (await mcp.reach(server, secrets)).tools.map(({ name, description }) => ({ name, description }));
@@ -53,25 +67,27 @@ export function createTools(deps: Deps): Tools {
   return {
     ...savedProfiles(deps),
     async prepare(name, args, scope) {
+      if (passesOn(name)) refusePlaceholders(args, `The tool "${name}"`);
       const tool = provided.get(name);
       if (tool) return tool.prepare(args, scope);
       registry ??= import('./registry').then(({ createRegistry }) =>
-        createRegistry({ home, env, sandbox, python, mcp }),
+        createRegistry({ home, env, sandbox, python, mcp, secrets: currentSecrets }),
       );
       return (await registry)(name, args, scope);
     },
     provide(tools) {
       for (const [name, tool] of Object.entries(tools)) provided.set(name, tool);
     },
-    redact: (value) => redact(value, currentSecrets()),
-    refuseSecrets(value) {
-      if (stringifyJson(redact(value, currentSecrets())) === stringifyJson(value)) return;
-      throw new Failure('invalid_input', 'This holds a saved key.');
-    },
+    redact: (value) => currentSecrets().redact(value),
+    refuseSecrets: (value) => refuseSecrets(value, currentSecrets()),
+    holdsSecret: (value) => secretIssues(value, currentSecrets()).length > 0,
     servers: async () => servers.all(),
     serverTools: async ({ name }) => toolsOf(servers.named(name)),
     // Only a server that answers is kept. Its old secrets are not, since its address may have changed.
     async addServer({ server, secrets = {} }) {
+      // What was a secret of this very server may become a plain variable.
+      const others = servers.all().filter(({ name }) => name !== server.name);
+      refuseSecrets(server.variables ?? null, maskOf(credentials(others)));
       const offered = await toolsOf(server, secrets);
       await servers.save(server, secrets);
       return offered;

@@ -21,7 +21,8 @@ test('only tools within the ceiling are described, each with a usable schema', a
 
 test('model and search keys are masked wherever they appear', () => {
   const { tools } = toolBench({}, { env: { OPENAI_API_KEY: 'sk-model/key+1', BRAVE_API_KEY: 'brave-key' } }).host;
+  // Journals hold these very placeholders, so they must not change.
   expect(tools.redact({ 'brave-key': ['a sk-model/key+1 b', '?k=sk-model%2Fkey%2B1', 1, null] })).toEqual({
-    '[redacted]': ['a [redacted] b', '?k=[redacted]', 1, null],
+    '[redacted]-key-e1f3c34e': ['a [redacted]-key-aea9d432 b', '?k=[redacted]-key-17286911', 1, null],
   });
 });

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import type { JsonObject } from '#shared/json';
+import { type JsonObject, stringifyJson } from '#shared/json';
 import { LIMITS } from '#shared/limits';
 import { MCP_PREFIX, TOOLS, toolDeclaration } from '#shared/tools/declarations';
 import type { Plan, ToolContext } from './builtin';
@@ -13,7 +13,7 @@ import type { PreparedCall, ToolScope } from './tool';
 
 export type Registry = (name: string, args: JsonObject, scope: ToolScope) => Promise<PreparedCall>;
 
-type Services = Pick<ToolContext, 'home' | 'env' | 'sandbox' | 'python' | 'mcp'>;
+type Services = Pick<ToolContext, 'home' | 'env' | 'sandbox' | 'python' | 'mcp' | 'secrets'>;
 
 export function createRegistry(services: Services): Registry {
   const shared = { ...services, writes: pLimit(1), privateOrigins: new Set<string>() };
@@ -33,7 +33,7 @@ export function createRegistry(services: Services): Registry {
     return {
       need: ability ? { ability, ...plan.need } : undefined,
       repeatable,
-      preview: plan.preview ?? (async () => ({ title: name, kind: 'text', text: JSON.stringify(args, null, 2) })),
+      preview: plan.preview ?? (async () => ({ title: name, kind: 'text', text: stringifyJson(args, 2) })),
       run: ({ signal }) =>
         profile && ability ? limit({ runId: scope.runId, profile, repeatable }, run, signal) : run(signal),
     };

@@ -3,9 +3,12 @@ import { returns } from './procedure';
 
 const name = z.string().regex(/^[a-z][a-z0-9-]*$/, 'Use lowercase letters, digits and hyphens.');
 
+/** Plain environment variables for a command, or headers for a URL. They are shown, and never masked. */
+const variables = z.record(z.string(), z.string()).optional();
+
 export const mcpServer = z.discriminatedUnion('transport', [
-  z.object({ name, transport: z.literal('stdio'), command: z.string().min(1), args: z.array(z.string()) }),
-  z.object({ name, transport: z.literal('http'), url: z.url() }),
+  z.object({ name, transport: z.literal('stdio'), command: z.string().min(1), args: z.array(z.string()), variables }),
+  z.object({ name, transport: z.literal('http'), url: z.url(), variables }),
 ]);
 export type McpServer = z.infer<typeof mcpServer>;
 
@@ -13,7 +16,10 @@ export type McpTool = { name: string; description: string };
 
 export const tools = {
   servers: returns<McpServer[]>(),
-  /** `secrets` are environment variables for a command, or headers for a URL. They are never read back. */
+  /**
+   * `secrets` are given to the server as its `variables` are, and are never read back. All of them are masked, unless
+   * the server has no `variables`: then only those that look like secrets are.
+   */
   addServer: returns<McpTool[]>().input(
     z.object({ server: mcpServer, secrets: z.record(z.string(), z.string()).optional() }),
   ),

@@ -2,6 +2,7 @@ import { createTwoFilesPatch } from 'diff';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { isFailure } from '#shared/failure';
+import { maskOf } from '../secrets/mask';
 import { parseFilePatches } from './patch';
 import { replaceText, withEnding } from './text-edits';
 
@@ -41,7 +42,12 @@ test('any patch block either applies or fails in a foreseen way', async () => {
 test('an edit does to a CRLF file what it does to a clean one', () => {
   const property = fc.property(text, text.filter(Boolean), text, (rest, old_string, new_string) => {
     const clean = `${rest}\n${old_string}`;
-    const edited = replaceText('f', withEnding(clean, '\r\n'), { old_string, new_string, replace_all: true });
+    const edited = replaceText(
+      'f',
+      withEnding(clean, '\r\n'),
+      { old_string, new_string, replace_all: true },
+      maskOf([]),
+    );
     expect(edited).toBe(withEnding(clean.replaceAll(old_string, new_string), '\r\n'));
   });
   fc.assert(property, options);

@@ -1,11 +1,14 @@
 import { Failure, messageOf } from '#shared/failure';
 import { endingOf, withEnding } from './text-edits';
 
+type Rewrite = (lines: string) => string;
+
 /** What a patch does to one file. Without `from` it adds the file, and without `to` it deletes it. */
 export interface FilePatch {
   from?: string;
   to?: string;
-  apply(text: string): string;
+  /** Whatever the patch quotes or adds goes through `rewrite` first. */
+  apply(text: string, rewrite?: Rewrite): string;
 }
 
 /** Each line starts with a space, a plus or a minus. */
@@ -15,6 +18,11 @@ const invalid = (message: string): Failure => new Failure('invalid_patch', messa
 
 const mismatch = (name: string): Failure =>
   new Failure('no_match', `The patch does not fit ${name}. Read the file again, and copy its lines exactly.`);
+
+function rewritten<Part extends { lines: string[] }>(hunks: Part[], rewrite?: Rewrite): Part[] {
+  const filled = hunks.filter(({ lines }) => lines.length > 0);
+  return rewrite ? filled.map((hunk) => ({ ...hunk, lines: rewrite(hunk.lines.join('\n')).split('\n') })) : filled;
+}
 
 function applyHunks(name: string, text: string, hunks: Hunk[]): string {
   const ending = endingOf(text);
@@ -57,12 +65,10 @@ function parseEnvelope(lines: string[]): FilePatch[] {
         from: verb === 'Add File' ? undefined : path,
         to: verb === 'Delete File' ? undefined : path,
         hunks,
-        apply: (text) =>
-          applyHunks(
-            path,
-            text,
-            hunks.filter((each) => each.lines.length > 0),
-          ),
+        apply: (text, rewrite) => {
+          const anchored = hunks.map((each) => ({ ...each, anchor: rewrite?.(each.anchor) ?? each.anchor }));
+          return applyHunks(path, text, rewritten(anchored, rewrite));
+        },
       });
     } else if (file && verb) file.to = path;
     else if (file && line.startsWith('@@')) file.hunks.push({ anchor: line.slice(2).trim(), lines: [], atEnd: false });
@@ -81,8 +87,8 @@ async function parseUnified(patch: string): Promise<FilePatch[]> {
     return parsePatch(patch).map((file) => {
       const [from, to] = [pathOf(file.oldFileName), pathOf(file.newFileName)];
       if (file.isBinary || file.isCopy) throw new Error(`${to} is binary or a copy, which a patch cannot carry here.`);
-      const apply = (text: string): string => {
-        const patched = applyPatch(text, file);
+      const apply = (text: string, rewrite?: Rewrite): string => {
+        const patched = applyPatch(text, { ...file, hunks: rewritten(file.hunks, rewrite) });
         if (patched === false) throw mismatch(from ?? to ?? 'the file');
         return patched;
       };

@@ -1,4 +1,5 @@
 import { Failure } from '#shared/failure';
+import type { Mask, Span } from '../secrets/mask';
 
 const BOM = '\ufeff';
 
@@ -13,11 +14,28 @@ export function keepingBom(text: string, change: (body: string) => string): stri
 
 export type Replacement = { old_string: string; new_string: string; replace_all: boolean };
 
-/** A line break in the old text matches either kind in the file, and the new text takes the kind that it replaces. */
-export function replaceText(name: string, text: string, { old_string, new_string, replace_all }: Replacement): string {
+/** As `split`, but it passes over a match that starts or ends inside one of the spans. */
+function splitAround(text: string, separator: string, spans: Span[]): string[] {
+  const isInside = (at: number): boolean => spans.some(({ start, end }) => start < at && at < end);
+  const pieces: string[] = [];
+  let from = 0;
+  for (let at = text.indexOf(separator); at >= 0; at = text.indexOf(separator, Math.max(at + 1, from))) {
+    if (isInside(at) || isInside(at + separator.length)) continue;
+    pieces.push(text.slice(from, at));
+    from = at + separator.length;
+  }
+  return [...pieces, text.slice(from)];
+}
+
+/**
+ * A line break in the old text matches either kind in the file, and the new text takes the kind that it replaces.
+ * The caller cannot see inside a secret, so a part of one never matches.
+ */
+export function replaceText(name: string, text: string, replacement: Replacement, mask: Mask): string {
+  const { old_string, new_string, replace_all } = replacement;
   const plain = withEnding(text, '\n');
   const wanted = withEnding(old_string, '\n');
-  const kept = plain.split(wanted);
+  const kept = splitAround(plain, wanted, mask.spansIn(plain));
   const count = kept.length - 1;
   if (count === 0) throw new Failure('no_match', `The text to replace is not in ${name}.`);
   if (count > 1 && !replace_all) {

@@ -1,13 +1,17 @@
 import { z } from 'zod';
-import { Failure } from '#shared/failure';
+import { Failure, isFailure } from '#shared/failure';
+import { LIMITS } from '#shared/limits';
 import { isWithin } from '../../base/paths';
 import { defineTool, type Plan, pathArgument, type ToolContext } from '../builtin';
+import { MARK } from '../secrets/placeholder';
+import { refusePlaceholders } from '../secrets/refuse';
+import { restoreMarkedLines, restoreSecrets } from '../secrets/restore';
 import type { ToolOutcome } from '../tool';
+import { readText } from './contents';
 import { appendDurably, type Change, commitChanges, exists, moveDurably, requireAbsent } from './durable';
 import { type FilePatch, parseFilePatches } from './patch';
 import { currentText, previewChanges } from './preview';
 import { keepingBom, replaceText } from './text-edits';
-import type { Workspace } from './workspace';
 
 /** Paths are located again here, since a link may have changed while the call waited for consent or its turn. */
 function inTurn({ writes }: ToolContext, work: () => Promise<ToolOutcome>): Plan['run'] {
@@ -18,19 +22,37 @@ function inTurn({ writes }: ToolContext, work: () => Promise<ToolOutcome>): Plan
     });
 }
 
-function changeFiles(
+/** Text without this word holds no placeholder, however it was escaped or cut. */
+const mayHoldPlaceholder = (text: string): boolean => /redacted/i.test(text);
+
+/** A file that is absent, or that no tool can read as text, has given no secret to put back. */
+async function textOrNothing(path: string): Promise<string> {
+  if (!exists(path)) return '';
+  return readText(path, LIMITS.valueBytes).catch((error) => {
+    if (isFailure(error, 'not_text') || isFailure(error, 'too_large')) return '';
+    throw error;
+  });
+}
+
+async function changeFiles(
   context: ToolContext,
   about: { title: string; request: string },
-  changes: () => Promise<Change[]>,
-): Plan {
+  changes: () => Promise<(Change & { note?: string })[]>,
+): Promise<Plan> {
   const { workspace } = context;
+  // Nobody is asked to allow a placeholder that will be refused. Other faults show in the preview and in the run.
+  if (mayHoldPlaceholder(about.request)) {
+    await changes().catch((error) => {
+      if (isFailure(error, 'hidden_secret')) throw error;
+    });
+  }
   return {
     preview: () => previewChanges(about, changes, workspace),
     run: inTurn(context, async () => {
       const made = await changes();
       await commitChanges(made);
       const lines = made.map(
-        ({ path, content }) => `${content === null ? 'Deleted' : 'Wrote'} ${workspace.show(path)}.`,
+        ({ path, content, note = '' }) => `${content === null ? 'Deleted' : 'Wrote'} ${workspace.show(path)}.${note}`,
       );
       const artifacts = made.filter(({ content }) => content !== null).map(({ path }) => ({ path }));
       return { value: lines.join('\n'), artifacts };
@@ -45,21 +67,33 @@ export const write = defineTool(
     content: z.string(),
     mode: z.enum(['overwrite', 'create', 'append']).default('overwrite').describe('create fails if the file exists.'),
   },
-  ({ file_path, content, mode }, context) => {
+  async ({ file_path, content, mode }, context) => {
+    refusePlaceholders(file_path, 'A path');
     const locate = (): string => context.workspace.locate(file_path, 'write');
     const name = context.workspace.show(locate());
     const title = `${mode === 'append' ? 'Append to' : 'Write'} ${name}`;
-    const plan = changeFiles(context, { title, request: content }, async () => {
+
+    async function restored(path: string): Promise<{ content: string; note?: string }> {
+      if (!mayHoldPlaceholder(content)) return { content };
+      const file = { name, text: await textOrNothing(path) };
+      const text = restoreSecrets(content, file, context.secrets());
+      const whole = mode === 'overwrite' ? restoreMarkedLines(text, file, context.secrets()) : text;
+      return { content: whole, note: whole === text ? '' : ` It keeps its own values where the text had ${MARK}.` };
+    }
+
+    const plan = await changeFiles(context, { title, request: content }, async () => {
       const path = locate();
       if (mode === 'create') requireAbsent(path);
-      return [{ path, content: mode === 'append' && exists(path) ? (await currentText(path)) + content : content }];
+      const change = await restored(path);
+      const start = mode === 'append' && exists(path) ? await currentText(path) : '';
+      return [{ ...change, path, content: start + change.content }];
     });
     if (mode !== 'append') return plan;
     return {
       preview: plan.preview,
       run: inTurn(context, async () => {
         const path = locate();
-        await appendDurably(path, content);
+        await appendDurably(path, (await restored(path)).content);
         return { value: `Appended to ${name}.`, artifacts: [{ path }] };
       }),
     };
@@ -80,12 +114,19 @@ export const edit = defineTool(
     const request = `Replace:\n${args.old_string}\n\nWith:\n${args.new_string}`;
     return changeFiles(context, { title: `Edit ${name}`, request }, async () => {
       const path = locate();
-      return [{ path, content: keepingBom(await currentText(path), (text) => replaceText(name, text, args)) }];
+      const file = { name, text: await currentText(path) };
+      const secrets = context.secrets();
+      const replacement = {
+        ...args,
+        old_string: restoreSecrets(args.old_string, file, secrets),
+        new_string: restoreSecrets(args.new_string, file, secrets),
+      };
+      return [{ path, content: keepingBom(file.text, (text) => replaceText(name, text, replacement, secrets)) }];
     });
   },
 );
 
-async function changesOf(patches: FilePatch[], workspace: Workspace): Promise<Change[]> {
+async function changesOf(patches: FilePatch[], { workspace, secrets }: ToolContext): Promise<Change[]> {
   const changes = new Map<string, Change>();
   for (const { from, to, apply } of patches) {
     // Deleting or renaming a link must not take away the file that it points to.
@@ -94,7 +135,8 @@ async function changesOf(patches: FilePatch[], workspace: Workspace): Promise<Ch
     const before = source
       ? (changes.get(source)?.content ?? (await currentText(workspace.locate(source, 'write'))))
       : '';
-    const content = keepingBom(before, apply);
+    const file = { name: from ?? to ?? '', text: before };
+    const content = keepingBom(before, (text) => apply(text, (lines) => restoreSecrets(lines, file, secrets())));
     if (path && path !== source && changes.get(path)?.content !== null) {
       if (changes.has(path)) throw new Failure('invalid_patch', `The patch creates ${to} twice.`);
       requireAbsent(path);
@@ -111,9 +153,10 @@ export const applyPatch = defineTool(
   async ({ patch }, context) => {
     const patches = await parseFilePatches(patch);
     const names = new Set(patches.flatMap(({ from, to }) => [from, to]).filter((name) => name !== undefined));
+    refusePlaceholders([...names], 'A path');
     for (const name of names) context.workspace.locate(name, 'write');
     const title = `Patch ${names.size === 1 ? [...names].join() : `${names.size} files`}`;
-    return changeFiles(context, { title, request: patch }, () => changesOf(patches, context.workspace));
+    return changeFiles(context, { title, request: patch }, () => changesOf(patches, context));
   },
 );
 
@@ -122,6 +165,7 @@ export const move = defineTool(
   { source: pathArgument, destination: pathArgument.describe('The whole new path, not the folder to move into.') },
   ({ source, destination }, context) => {
     const { workspace, home } = context;
+    refusePlaceholders(destination, 'A path');
     function locate(): [string, string] {
       const [from, to] = [workspace.locateEntry(source, 'write'), workspace.locateEntry(destination, 'write')];
       if (isWithin(from, home)) throw new Failure('protected_path', `${source} holds Repertoire's data folder.`);

@@ -1,24 +1,24 @@
 import type { McpServer } from '#shared/contract/tools';
+import type { ListedTool, McpClient } from './client';
 import type { Secrets, Servers } from './servers';
-import type { ListedTool, Session } from './session';
 
 export interface Mcp {
   servers: Servers;
-  /** A session that has just answered, and its tools. It stays open for later calls. */
-  reach(server: McpServer, secrets?: Secrets): Promise<{ session: Session; tools: ListedTool[] }>;
+  /** A client that has just answered, and its tools. It stays open for later calls. */
+  reach(server: McpServer, secrets?: Secrets): Promise<{ client: McpClient; tools: ListedTool[] }>;
   disconnect(name: string): Promise<void>;
   close(): Promise<void>;
 }
 
-type Connection = { settings: string; session: Promise<Session> };
+type Connection = { settings: string; client: Promise<McpClient> };
 
 export function createMcp(servers: Servers, env: NodeJS.ProcessEnv): Mcp {
   const connections = new Map<string, Connection>();
 
   async function drop(name: string, connection = connections.get(name)): Promise<void> {
     if (connections.get(name) === connection) connections.delete(name);
-    // A session that never opened has nothing to close.
-    await connection?.session.then((session) => session.close()).catch(() => {});
+    // A client that never connected has nothing to close.
+    await connection?.client.then((client) => client.close()).catch(() => {});
   }
 
   async function reach(server: McpServer, secrets = servers.secretsOf(server)): ReturnType<Mcp['reach']> {
@@ -29,15 +29,15 @@ export function createMcp(servers: Servers, env: NodeJS.ProcessEnv): Mcp {
         ? earlier
         : {
             settings,
-            session: import('./session').then(({ openSession }) => openSession(server, secrets, env)),
+            client: import('./client').then(({ connectClient }) => connectClient(server, secrets, env)),
           };
     connections.set(server.name, connection);
     if (earlier && earlier !== connection) void drop(server.name, earlier);
     try {
-      const session = await connection.session;
-      return { session, tools: await session.tools() };
+      const client = await connection.client;
+      return { client, tools: await client.tools() };
     } catch (error) {
-      const wasOpen = await connection.session.then(Boolean, () => false);
+      const wasOpen = await connection.client.then(Boolean, () => false);
       await drop(server.name, connection);
       // The server may have restarted since the last call.
       if (connection === earlier && wasOpen) return reach(server, secrets);

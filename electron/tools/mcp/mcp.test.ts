@@ -26,7 +26,7 @@ test('a stdio server gets its own secrets and no others, and is restarted after 
   const { host, call, failure } = toolBench({}, { env: { OPENAI_API_KEY: 'sk-for-models-only' } });
   await host.tools.addServer({ server: overStdio, secrets: { NOTES_TOKEN: 'notes-token' } });
   expect(await host.tools.servers()).toEqual([overStdio]);
-  expect(host.tools.redact(await call('mcp__notes__whoami'))).toBe('[redacted] undefined');
+  expect(host.tools.redact(await call('mcp__notes__whoami'))).toMatch(/^\[redacted\]\S+ undefined$/);
   expect((await failure('mcp__notes__crash')).code).toBe('unknown_outcome');
   expect(await call('mcp_call', { server: 'notes', tool: 'notes.add', arguments: { title: 'a' } })).toBe('Added a');
 });

@@ -1,8 +1,10 @@
 import type { McpServer } from '#shared/contract/tools';
 import { Failure } from '#shared/failure';
 import { canonicalJson } from '#shared/json';
+import { looksSecret } from '#shared/tools/secrets';
 import { sha256 } from '../../base/digest';
 import type { Foundation } from '../../foundation';
+import type { Credential } from '../secrets/mask';
 
 export type Secrets = Record<string, string>;
 
@@ -17,6 +19,15 @@ export interface Servers {
 
 /** Secrets belong to these exact settings, since a restored backup may give the name to another server. */
 const secretName = (server: McpServer): string => `mcp:${server.name}:${sha256(canonicalJson(server))}`;
+
+/** A server without `variables` has its plain ones among its secrets, so each is judged by its name and value. */
+export function credentialsOf(server: McpServer, secrets: Secrets): Credential[] {
+  return Object.entries(secrets).map(([name, value]) => ({
+    name: `${server.name}/${name}`,
+    value,
+    isSecret: server.variables !== undefined || looksSecret(name, value),
+  }));
+}
 
 export function openServers({ db, events, platform }: Pick<Foundation, 'db' | 'events' | 'platform'>): Servers {
   const all = (): McpServer[] =>

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import type { McpServer } from '#shared/contract/tools';
 import { Failure } from '#shared/failure';
-import { asText, type Json, type JsonObject } from '#shared/json';
+import { asText, type Json, type JsonObject, stringifyJson } from '#shared/json';
 import { MCP_PREFIX } from '#shared/tools/declarations';
 import { defineTool, type Plan, type ToolContext } from '../builtin';
 import { findProgram } from '../commands/executables';
 import { capture } from '../commands/output';
 import { requireDestination } from '../web/addresses';
-import type { ListedTool } from './session';
+import type { ListedTool } from './client';
 
 /** Model providers accept only these characters in a tool's name. */
 const portable = (tool: string): string => tool.replace(/[^\w-]/g, '_');
@@ -58,11 +58,11 @@ export function planMcpCall(target: { server: string; tool: string }, args: Json
     preview: async () => ({
       title: `Call ${target.tool} on ${server.name}`,
       kind: 'text',
-      text: JSON.stringify(args, null, 2),
+      text: stringifyJson(args, 2),
     }),
     async run(signal) {
-      const { session, tools } = await unlessAborted(context.mcp.reach(server), signal);
-      const value = await session.call(pick(tools, target).name, args, signal);
+      const { client, tools } = await unlessAborted(context.mcp.reach(server), signal);
+      const value = await client.call(pick(tools, target).name, args, signal);
       return { value: cutToFit(value, context.maxBytes), binding: { server: server.name } };
     },
   };

@@ -46,8 +46,9 @@ const PROVIDERS: SearchProvider[] = [
   },
 ];
 
-export function searchSecrets(env: NodeJS.ProcessEnv): string[] {
-  return PROVIDERS.flatMap(({ variable }) => (variable.endsWith('_KEY') && env[variable]) || []);
+export function searchKeys(env: NodeJS.ProcessEnv): Record<string, string> {
+  const keyed = PROVIDERS.filter(({ variable }) => variable.endsWith('_KEY') && env[variable]);
+  return Object.fromEntries(keyed.map(({ name, variable }) => [name, env[variable] ?? '']));
 }
 
 export const canSearch = (env: NodeJS.ProcessEnv): boolean => PROVIDERS.some(({ variable }) => env[variable]);

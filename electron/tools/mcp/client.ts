@@ -7,8 +7,8 @@ import type { McpServer, McpTool } from '#shared/contract/tools';
 import { Failure, messageOf } from '#shared/failure';
 import type { Json, JsonObject } from '#shared/json';
 import { capture } from '../commands/output';
-import { redact } from '../redact';
-import type { Secrets } from './servers';
+import { maskOf } from '../secrets/mask';
+import { credentialsOf, type Secrets } from './servers';
 
 const ANSWER_MS = 60_000;
 const CALL_MS = 600_000;
@@ -16,8 +16,8 @@ const MAX_TOOL_PAGES = 100;
 
 export type ListedTool = McpTool & { parameters: JsonObject };
 
-/** One live connection to a server. */
-export interface Session {
+/** A client that is connected to one server. */
+export interface McpClient {
   tools(): Promise<ListedTool[]>;
   call(tool: string, args: JsonObject, signal: AbortSignal): Promise<Json>;
   close(): Promise<void>;
@@ -35,14 +35,16 @@ function textOf({ content }: CallToolResult): string {
   return parts.join('\n');
 }
 
-export async function openSession(
+export async function connectClient(
   server: McpServer,
   secrets: Secrets,
   { PATH = '' }: NodeJS.ProcessEnv,
-): Promise<Session> {
+): Promise<McpClient> {
   const client = new Client({ name: 'repertoire', version: '1' });
   const log = capture(4096);
-  const mask = (text: string): string => redact(text, Object.values(secrets));
+  // The secrets of a server that is being added are not yet among the known ones.
+  const mask = maskOf(credentialsOf(server, secrets)).redact;
+  const given = { ...server.variables, ...secrets };
 
   function unavailable(error: unknown, hint = ''): Failure {
     const message = `The MCP server ${server.name} is not available: ${messageOf(error)}${hint}`;
@@ -52,12 +54,12 @@ export async function openSession(
   try {
     if (server.transport === 'http') {
       // A redirect would carry the secret headers to another host.
-      const requestInit = { headers: secrets, redirect: 'error' } as const;
+      const requestInit = { headers: given, redirect: 'error' } as const;
       await client.connect(new StreamableHTTPClientTransport(new URL(server.url), { requestInit }), {
         timeout: ANSWER_MS,
       });
     } else {
-      const env = { PATH, ...secrets };
+      const env = { PATH, ...given };
       const { command, args } = server;
       const transport = new StdioClientTransport({ command, args, env, cwd: homedir(), stderr: 'pipe' });
       transport.stderr?.on('data', log.add);
