@@ -44,13 +44,19 @@ export function McpServers(): ReactNode {
   );
 }
 
+/** Its address or command line, with its plain variables. */
+function describe(server: McpServer): string {
+  const variables = Object.entries(server.variables ?? {});
+  if (server.transport === 'http') return [server.url, ...variables.map((pair) => pair.join(': '))].join(' · ');
+  return [...variables.map((pair) => pair.join('=')), server.command, ...server.args].join(' ');
+}
+
 function ServerRow({ server }: { server: McpServer }): ReactNode {
   const { name } = server;
   const [dialog, setDialog] = useState<'change' | 'remove'>();
   const close = (): void => setDialog(undefined);
   const tools = useQuery(api.tools.serverTools.queryOptions({ input: { name } }));
-  const [Icon, address] =
-    server.transport === 'http' ? [Globe, server.url] : [SquareTerminal, [server.command, ...server.args].join(' ')];
+  const Icon = server.transport === 'http' ? Globe : SquareTerminal;
   return (
     <Row
       label={name}
@@ -58,7 +64,7 @@ function ServerRow({ server }: { server: McpServer }): ReactNode {
       badge={
         tools.isError ? <Badge tone="danger">Failing</Badge> : tools.data && <Badge tone="success">Connected</Badge>
       }
-      detail={<span className="font-mono">{address}</span>}
+      detail={<span className="font-mono">{describe(server)}</span>}
       below={tools.isError ? <ErrorNotice error={tools.error} /> : tools.data && <ToolList tools={tools.data} />}
     >
       <Button size="sm" busy={tools.isFetching} onClick={() => tools.refetch()}>

@@ -4,7 +4,7 @@ import { client } from '../../api/client';
 import { Field } from '../../ui/Field';
 import { FormDialog } from '../../ui/FormDialog';
 import { Input, Select, Textarea } from '../../ui/Input';
-import { type Secret, SecretFields } from './SecretFields';
+import { isSecret, type Variable, VariableFields } from './VariableFields';
 
 type Entries = { name: string; transport: string; command: string; args: string; url: string };
 type Control = { value: string; onChange(event: ChangeEvent<{ value: string }>): void };
@@ -18,10 +18,16 @@ const entriesOf = (server?: McpServer): Entries => ({
   args: server?.transport === 'stdio' ? server.args.join('\n') : '',
 });
 
+const variablesOf = (server?: McpServer): Variable[] =>
+  Object.entries(server?.variables ?? {}).map(([name, value]) => ({ id: name, name, value, secret: false }));
+
+const byName = (variables: Variable[]): Record<string, string> =>
+  Object.fromEntries(variables.map(({ name, value }) => [name.trim(), value]));
+
 /** Adds a server, or changes `server`. */
 export function ServerDialog({ server, onClose }: { server?: McpServer; onClose(): void }): ReactNode {
   const [entries, setEntries] = useState(entriesOf(server));
-  const [secrets, setSecrets] = useState<Secret[]>([]);
+  const [variables, setVariables] = useState(variablesOf(server));
   const isCommand = entries.transport === 'stdio';
   const bind = (key: keyof Entries): Control => ({
     value: entries[key],
@@ -30,13 +36,21 @@ export function ServerDialog({ server, onClose }: { server?: McpServer; onClose(
 
   async function save(): Promise<void> {
     const args = entries.args.split('\n').filter(Boolean);
-    const { data, error } = mcpServer.safeParse({ ...entries, command: entries.command.trim(), args });
+    const names = variables.map(({ name }) => (isCommand ? name.trim() : name.trim().toLowerCase()));
+    const repeated = variables.find((_, index) => names.indexOf(names[index] ?? '') < index);
+    if (repeated) throw new Error(`${repeated.name} is given twice. Remove one.`);
+    const plain = byName(variables.filter((variable) => !isSecret(variable)));
+    const { data, error } = mcpServer.safeParse({
+      ...entries,
+      command: entries.command.trim(),
+      args,
+      variables: plain,
+    });
     if (error) throw new Error(error.issues.map(({ message }) => message).join(' '));
     if (!server && (await client.tools.servers()).some(({ name }) => name === data.name)) {
       throw new Error(`There is already a server named ${data.name}. Choose another name.`);
     }
-    const named = Object.fromEntries(secrets.map(({ name, value }) => [name.trim(), value]));
-    await client.tools.addServer({ server: data, secrets: named });
+    await client.tools.addServer({ server: data, secrets: byName(variables.filter(isSecret)) });
   }
 
   return (
@@ -85,7 +99,7 @@ export function ServerDialog({ server, onClose }: { server?: McpServer; onClose(
           )}
         </Field>
       )}
-      <SecretFields noun={isCommand ? 'environment variable' : 'header'} secrets={secrets} onChange={setSecrets} />
+      <VariableFields noun={isCommand ? 'variable' : 'header'} variables={variables} onChange={setVariables} />
     </FormDialog>
   );
 }
