@@ -35,6 +35,7 @@ const BLANK_ENVELOPES: Record<'webhook' | 'subscription', JsonObject> = {
 export async function save(deps: Deps, request: TriggerRequest): Promise<{ secret?: string; warning?: string }> {
   const { db, catalog, runs } = deps;
   const { id, rule, enabled, replace, allow, useDefaultModel, unconfined, ...given } = checked(triggerRequest, request);
+  deps.tools.refuseSecrets(given.input ?? null);
   // Also finds fault with a time zone or an expression.
   const start = startOf(db, rule);
   const workdir = realFolder(given.workdir);

@@ -5,6 +5,7 @@ import type { UsableProgram } from '#shared/contract/catalog';
 import type { Message } from '#shared/contract/chats';
 import type { Json } from '#shared/json';
 import { api } from '../api/client';
+import { issuesOf, unlessBesideFields } from '../api/issues';
 import { ProgramIcon } from '../programs/ProgramIcon';
 import { ShowProgramButton } from '../programs/ShowProgramButton';
 import { AbilityBadges } from '../ui/Abilities';
@@ -80,7 +81,10 @@ function ProgramForm({ chatId, form, latest, program, home }: ProgramFormProps):
   const box = useRef<HTMLDivElement>(null);
 
   const { values, workdir: chosenFolder } = useDrafts((state) => state.forms[form.id]) ?? form;
-  const change = (edit: FormDraft): void => saveForm(chatId, form.id, { values, workdir: chosenFolder, ...edit });
+  function change(edit: FormDraft): void {
+    if (submit.isError) submit.reset();
+    saveForm(chatId, form.id, { values, workdir: chosenFolder, ...edit });
+  }
   const touchesFiles = abilities.some((ability) => ability !== 'model' && ability !== 'network');
   const workdir = (touchesFiles ? (chosenFolder ?? last?.workdir) : home) ?? '';
   const lacksFolder = workdir.trim() === '';
@@ -103,6 +107,7 @@ function ProgramForm({ chatId, form, latest, program, home }: ProgramFormProps):
         schema={description.formSchema ?? description.inputSchema}
         draft={values ?? undefined}
         onChange={(edited) => change({ values: edited })}
+        refused={issuesOf(submit.error)}
         onSubmit={run}
       >
         {touchesFiles && (
@@ -117,7 +122,7 @@ function ProgramForm({ chatId, form, latest, program, home }: ProgramFormProps):
           </Field>
         )}
         {preflight.notices}
-        <ErrorNotice title="The run did not start" error={submit.error} />
+        <ErrorNotice title="The run did not start" error={unlessBesideFields(submit.error)} />
         <div className="sticky bottom-0 -mx-4 -mb-4 flex items-center gap-2 rounded-b-lg border-t bg-sunken py-2.5 pr-2.5 pl-4">
           <AbilityBadges abilities={abilities} />
           <span className="flex-1" />
