@@ -119,8 +119,8 @@ test('MCP servers are added by command and by URL, show their tools, and are rem
   await confirm(page, 'Add');
   await expect(page.getByRole('dialog').getByRole('alert')).toContainText('not available');
   await press(page, 'Add header');
-  await page.getByLabel('Name of secret 1').fill('Authorization');
-  await page.getByLabel('Value of secret 1').fill('Bearer notes-token');
+  await page.getByLabel('Name of header 1').fill('Authorization');
+  await page.getByLabel('Value of header 1').fill('Bearer notes-token');
   await expectAccessible(page);
   await confirm(page, 'Add');
   await expect(row(page, 'remote')).toContainText('2 tools');

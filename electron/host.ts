@@ -69,10 +69,10 @@ export function createHost({ resources, env = process.env, resident = false, ...
   const sources = createSources({ ...foundation, formats, catalog });
   const authoring = createAuthoring({ ...foundation, formats, catalog });
   const runs = createRuns({ ...foundation, formats, catalog, tools, models });
-  const chats = createChats({ ...foundation, catalog, runs, models });
+  const chats = createChats({ ...foundation, catalog, runs, models, tools });
   const author = createAuthor({ ...foundation, formats, catalog, authoring, runs, models, tools });
-  const outcomes = createOutcomes({ ...foundation, runs });
-  const triggers = createTriggers({ ...foundation, catalog, runs });
+  const outcomes = createOutcomes({ ...foundation, runs, tools });
+  const triggers = createTriggers({ ...foundation, catalog, runs, tools });
   const engines = createEngines({ ...foundation, formats, tools, programs: createPrograms(formats) });
   const system = createSystem({ ...foundation, ...machine });
 

@@ -172,7 +172,7 @@ test("secrets that were entered since are not given to the backup's MCP server",
   await servers.save(server, {});
   const file = await backUp(host);
   await servers.save({ ...server, command: 'later' }, { TOKEN: 'later-secret' });
-  expect(host.tools.redact('later-secret')).toBe('[redacted]');
+  expect(host.tools.redact('later-secret')).toMatch(/^\[redacted\]/);
   db.close();
   await host.close();
 

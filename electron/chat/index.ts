@@ -5,6 +5,7 @@ import type { Catalog } from '../catalog';
 import type { Foundation } from '../foundation';
 import type { Models } from '../models';
 import type { Runs } from '../runs';
+import type { Tools } from '../tools';
 import { createAssistant } from './assistant';
 import { createForms } from './forms';
 import { createReplies, refuseWhileReplying } from './replies';
@@ -16,7 +17,7 @@ export interface Chats extends Service<typeof chats> {
   close(): Promise<void>;
 }
 
-export function createChats(deps: Foundation & { catalog: Catalog; runs: Runs; models: Models }): Chats {
+export function createChats(deps: Foundation & { catalog: Catalog; runs: Runs; models: Models; tools: Tools }): Chats {
   const store = createChatStore(deps);
   const forms = createForms({ ...deps, store });
   const replies = createReplies({ ...deps, store, assistant: createAssistant({ ...deps, forms }) });
@@ -31,15 +32,22 @@ export function createChats(deps: Foundation & { catalog: Catalog; runs: Runs; m
     list: async ({ search }) => store.list(search),
     create: async () => show(store.create()),
     show: async ({ id }) => show(id),
-    rename: async ({ id, title }) => store.rename(id, title),
+    async rename({ id, title }) {
+      deps.tools.refuseSecrets(title);
+      store.rename(id, title);
+    },
     // A reply that is still streaming finds its message gone, and ends.
     remove: async ({ id }) => store.remove(id),
-    saveDraft: async ({ id, draft }) => store.saveDraft(id, draft),
+    // A draft with a key in it stays in the window.
+    async saveDraft({ id, draft }) {
+      if (!deps.tools.holdsSecret(draft)) store.saveDraft(id, draft);
+    },
     async send({ id, text }) {
       if (!text.trim()) throw new Failure('empty_message', 'Type a message first.');
       if (text.length > MESSAGE_CHARACTERS) {
         throw new Failure('too_large', 'A message can hold 1,000,000 characters. Give a program the file instead.');
       }
+      deps.tools.refuseSecrets(text);
       deps.db.transaction(() => {
         refuseWhileReplying(show(id));
         store.append(id, { ...newMessage(), kind: 'user', text });

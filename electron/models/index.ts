@@ -16,8 +16,8 @@ export interface Models extends Service<typeof models> {
   tool: Tool;
   /** A request outside any run, such as the chat's. It counts against the same spending limit. */
   complete(request: ModelRequest, options: Pick<CompleteOptions, 'signal' | 'onText'>): Promise<ModelReply>;
-  /** The keys in use, so that they can be kept out of the journal. */
-  secretValues(): string[];
+  /** The keys in use, by provider, so that they can be kept out of the journal. */
+  secretValues(): Record<string, string>;
 }
 
 export function createModels(deps: Foundation): Models {
@@ -73,6 +73,7 @@ export function createModels(deps: Foundation): Models {
       const route = await routing.route({ provider: request.provider, name: request.model }, {});
       return (await complete(route, request, { ...options, images: new Map(), spending })).reply;
     },
-    secretValues: () => connections.all().flatMap(({ key }) => key ?? []),
+    secretValues: () =>
+      Object.fromEntries(connections.all().flatMap(({ provider, key }) => (key ? [[provider.id, key]] : []))),
   };
 }

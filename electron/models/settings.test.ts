@@ -42,10 +42,10 @@ test('a key is in neither the settings nor the database, and goes with its conne
   for (const file of readdirSync(host.home).filter((name) => name.startsWith('repertoire.db'))) {
     expect(readFileSync(join(host.home, file)).includes(MOCK_KEY)).toBe(false);
   }
-  expect(host.models.secretValues()).toEqual([MOCK_KEY]);
+  expect(Object.values(host.models.secretValues())).toEqual([MOCK_KEY]);
 
   await host.models.disconnect({ provider: 'openai' });
-  expect(host.models.secretValues()).toEqual([]);
+  expect(Object.values(host.models.secretValues())).toEqual([]);
   expect((await host.models.settings()).defaultModel).toBeUndefined();
 });
 
@@ -83,7 +83,7 @@ test('a key file that was edited by hand is read, or named without quoting it', 
   await host.models.connect({ provider: 'openai', key: MOCK_KEY });
   const file = join(host.home, 'secrets.json');
   writeFileSync(file, `\ufeff${readFileSync(file, 'utf8')}\r\n`);
-  expect(host.models.secretValues()).toEqual([MOCK_KEY]);
+  expect(Object.values(host.models.secretValues())).toEqual([MOCK_KEY]);
 
   writeFileSync(file, '{"a": sk-hush}');
   const failure = await host.models.settings().catch((error) => error);

@@ -35,7 +35,11 @@ const APPROVAL: JsonSchema = {
 
 /** Everything that reaches a run from outside. Each is one transaction, in any process, whoever owns the run. */
 export function createReplies({ db, tools }: { db: Database; tools: Tools }, scheduler: Scheduler): Replies {
-  const admit = (value: Json | undefined, what: string): Json => tools.redact(withinLimits(value, what));
+  function admit(value: Json | undefined, what: string): Json {
+    const given = withinLimits(value, what);
+    tools.refuseSecrets(given);
+    return given;
+  }
 
   function move(id: string, change: (run: StoredRun) => string[]): Run {
     scheduler.recover();
@@ -81,8 +85,7 @@ export function createReplies({ db, tools }: { db: Database; tools: Tools }, sch
       }),
 
     async answer({ answer, ...call }) {
-      const given = withinLimits(answer, 'The answer');
-      tools.refuseSecrets(given);
+      const given = admit(answer, 'The answer');
       return reply('question', call, given, ({ wait }) => ({ value: checkAnswer(wait.question, given) }));
     },
 

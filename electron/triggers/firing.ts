@@ -12,9 +12,10 @@ import type { Foundation } from '../foundation';
 import type { Launcher, Runs } from '../runs';
 import { findRun } from '../runs/store/runs';
 import type { Database } from '../store/database';
+import type { Tools } from '../tools';
 import { type Definition, moveTrigger, readInput, record, type Stored } from './store';
 
-export type Deps = Foundation & { catalog: Catalog; runs: Runs };
+export type Deps = Foundation & { catalog: Catalog; runs: Runs; tools: Tools };
 
 /** Which slot, delivery or event it is. */
 export type Moment = Pick<Occurrence, 'key' | 'at' | 'detail'>;

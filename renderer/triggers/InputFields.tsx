@@ -2,6 +2,7 @@ import { type ReactNode, useMemo } from 'react';
 import type { TriggerDetail, TriggerKind } from '#shared/contract/triggers';
 import { references } from '#shared/formats/declarative/references';
 import type { Json, JsonSchema } from '#shared/json';
+import type { SchemaIssue } from '#shared/schema';
 import { Field } from '../ui/Field';
 import { type Draft, type Errors, jsonText, pathKey, readDraft } from '../ui/form/draft';
 import { SchemaField } from '../ui/form/Fields';
@@ -28,9 +29,14 @@ export function inputDraftOf(trigger?: TriggerDetail): InputDraft {
   return quotes ? { ...blank, source: 'parts', parts: trigger.input } : { ...blank, form: trigger.input };
 }
 
-export function readInput(kind: TriggerKind, schema: JsonSchema, draft: InputDraft): { value?: Json; errors: Errors } {
-  if (kind === 'schedule' || draft.source === 'form') return readDraft(schema, draft.form);
-  return draft.source === 'parts' ? readDraft(true, draft.parts) : { errors: new Map() };
+export function readInput(
+  kind: TriggerKind,
+  schema: JsonSchema,
+  draft: InputDraft,
+  refused?: SchemaIssue[],
+): { value?: Json; errors: Errors } {
+  if (kind === 'schedule' || draft.source === 'form') return readDraft(schema, draft.form, refused);
+  return draft.source === 'parts' ? readDraft(true, draft.parts, refused) : { errors: new Map() };
 }
 
 type Props = {

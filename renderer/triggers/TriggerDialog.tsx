@@ -2,6 +2,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { SavedTrigger, TriggerDetail } from '#shared/contract/triggers';
 import { api } from '../api/client';
+import { issuesOf, unlessBesideFields } from '../api/issues';
 import { usePrograms } from '../programs/catalog';
 import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
@@ -56,7 +57,7 @@ export function TriggerDialog({ program: first = '', editing, onSaved, onClose }
     <Dialog
       wide
       title={editing ? `Edit ${editing.id}` : 'New trigger'}
-      error={save.error}
+      error={unlessBesideFields(save.error)}
       footer={footer}
       onClose={onClose}
     >
@@ -95,6 +96,8 @@ export function TriggerDialog({ program: first = '', editing, onSaved, onClose }
           <TriggerForm
             key={name}
             {...{ program, reference, rule, editing }}
+            refused={issuesOf(save.error)}
+            onEdit={() => save.isError && save.reset()}
             onSubmit={(request) => save.isPending || save.mutate(request)}
           />
         )}

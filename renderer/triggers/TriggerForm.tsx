@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { flushSync } from 'react-dom';
 import type { UsableProgram } from '#shared/contract/catalog';
 import { type TriggerDetail, type TriggerRequest, triggerId } from '#shared/contract/triggers';
+import type { SchemaIssue } from '#shared/schema';
 import { api } from '../api/client';
 import { usePreflight } from '../chat/Preflight';
 import { Field } from '../ui/Field';
@@ -19,11 +20,14 @@ type Props = {
   reference: string;
   rule: TriggerRequest['rule'];
   editing?: TriggerDetail;
+  /** What the host found wrong with the input, which holds until `onEdit`. */
+  refused: SchemaIssue[];
+  onEdit(): void;
   onSubmit(request: TriggerRequest): void;
 };
 
 /** The part of a trigger that depends on its program. */
-export function TriggerForm({ program, reference, rule, editing, onSubmit }: Props): ReactNode {
+export function TriggerForm({ program, reference, rule, editing, refused, onEdit, onSubmit }: Props): ReactNode {
   const { description, abilities } = program;
   const last = useQuery(api.runs.lastInput.queryOptions({ input: { program: description.name } })).data;
   const home = useQuery(api.system.info.queryOptions()).data?.homeFolder;
@@ -39,7 +43,7 @@ export function TriggerForm({ program, reference, rule, editing, onSubmit }: Pro
   const touchesFiles = abilities.some((ability) => ability !== 'model' && ability !== 'network');
   const workdir = folder ?? (touchesFiles ? last?.workdir : home) ?? '';
   const schema = description.formSchema ?? description.inputSchema;
-  const { value, errors } = readInput(rule.kind, schema, input);
+  const { value, errors } = readInput(rule.kind, schema, input, refused);
   const idError = triggerId.safeParse(id).error?.issues[0]?.message;
   const folderError = workdir.trim() === '' ? 'Choose a folder.' : undefined;
 
@@ -58,6 +62,7 @@ export function TriggerForm({ program, reference, rule, editing, onSubmit }: Pro
       id={FORM_ID}
       aria-label="Trigger"
       className="space-y-4 border-t pt-4 first:border-0 first:pt-0"
+      refused={refused}
       onSubmit={submit}
     >
       <InputFields
@@ -65,7 +70,10 @@ export function TriggerForm({ program, reference, rule, editing, onSubmit }: Pro
         schema={schema}
         draft={input}
         errors={attempted ? errors : new Map()}
-        onChange={setInput}
+        onChange={(edited) => {
+          onEdit();
+          setInput(edited);
+        }}
       />
       <div className="grid auto-cols-[13.5rem] grid-flow-col grid-cols-1 gap-4 empty:hidden">
         {(touchesFiles || editing?.blockedReason) && (

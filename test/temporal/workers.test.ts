@@ -60,7 +60,10 @@ test("a worker's model key is in neither the history nor the mirror", async () =
     await runOf(host, oaf('greet')),
     await runOf(host, python('reads', 'return read_text(".settings")'), { workdir }),
   ];
-  expect(runs.map(({ output }) => output)).toMatchObject([{ reply: 'Hello.' }, 'key=[redacted]']);
+  expect(runs.map(({ output }) => output)).toMatchObject([
+    { reply: 'Hello.' },
+    expect.stringMatching(/^key=\[redacted\]-key-\w{8}$/),
+  ]);
 
   const readable = (_name: string, value?: { data?: string; metadata?: object }) =>
     value?.data && value.metadata ? Buffer.from(value.data, 'base64').toString() : value;

@@ -86,19 +86,21 @@ test('a key reaches neither the data folder nor the terminal, by whichever way i
     'llm("Again")',
   );
   const replies = [
-    await runCli(['run', programPath(program), '--task', MOCK_KEY, '--allow', 'command', '--json'], options),
+    await runCli(['run', programPath(program), '--task', 'Go', '--allow', 'command', '--json'], options),
   ];
   const id = replies[0].json.run_id;
   for (const args of [
     ['answer', id, JSON.stringify(MOCK_KEY)],
+    ['answer', id, '"this"'],
     ['signal', id, 'go', JSON.stringify({ [MOCK_KEY]: MOCK_KEY })],
+    ['signal', id, 'go'],
     ['answer', id, 'once'],
     ['export', id],
   ]) {
     replies.push(await runCli(['runs', ...args], options));
   }
-  expect(replies.map(({ exit }) => exit)).toEqual([3, 3, 3, 1, 0]);
-  expect(replies[2].stdout).toContain('-[redacted]');
+  expect(replies.map(({ exit }) => exit)).toEqual([3, 1, 3, 1, 3, 1, 0]);
+  expect(replies[4].stdout).toContain('-[redacted]');
   expect(JSON.stringify(replies)).not.toContain(MOCK_KEY);
   const files = readdirSync(options.home, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   expect(files.filter(({ parentPath, name }) => readFileSync(join(parentPath, name)).includes(MOCK_KEY))).toEqual([]);

@@ -3,11 +3,14 @@ import { MessageCircleQuestion, Stamp } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Json } from '#shared/json';
 import { api } from '../../api/client';
+import { issuesOf } from '../../api/issues';
 import { Button } from '../../ui/Button';
+import { FieldError } from '../../ui/Field';
 import type { Draft } from '../../ui/form/draft';
 import { SchemaForm } from '../../ui/form/SchemaForm';
 import { Input } from '../../ui/Input';
 import { Markdown } from '../../ui/Markdown';
+import { toast } from '../../ui/toast-store';
 import { Value } from '../Value';
 import { Choice, Choices, Frame, type WaitProps } from './Frame';
 
@@ -16,7 +19,19 @@ type AnswerProps = { pending: boolean; onAnswer(answer: Json): void };
 export function QuestionCard({ wait, from }: WaitProps<'question'>): ReactNode {
   const { kind, prompt, details, schema = true } = wait.question;
   const [draft, setDraft] = useState<Draft>();
-  const { mutate, isPending } = useMutation(api.runs.answer.mutationOptions());
+  const { mutate, isPending, error, reset } = useMutation(
+    api.runs.answer.mutationOptions({
+      // Any other failure, such as an expiry, may take the card away with it.
+      onError(failure) {
+        if (issuesOf(failure).length === 0) toast.error(failure);
+      },
+      meta: { inline: true },
+    }),
+  );
+  function edit(next: Json): void {
+    if (error) reset();
+    setDraft(next);
+  }
   const answer = (value: Json): void => mutate({ id: wait.runId, key: wait.key, answer: value });
   const heading =
     kind === 'approval'
@@ -34,7 +49,8 @@ export function QuestionCard({ wait, from }: WaitProps<'question'>): ReactNode {
           fieldLabel="Your answer"
           schema={schema}
           draft={draft}
-          onChange={setDraft}
+          refused={issuesOf(error)}
+          onChange={edit}
           onSubmit={answer}
         >
           <Button type="submit" variant="primary" busy={isPending}>
@@ -42,6 +58,7 @@ export function QuestionCard({ wait, from }: WaitProps<'question'>): ReactNode {
           </Button>
         </SchemaForm>
       )}
+      {kind === 'approval' && <FieldError message={issuesOf(error)[0]?.message} />}
     </Frame>
   );
 }

@@ -1,6 +1,7 @@
-import { type ComponentProps, type KeyboardEvent, type ReactNode, useMemo, useState } from 'react';
+import { type ComponentProps, type KeyboardEvent, type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import type { Json, JsonSchema } from '#shared/json';
+import type { SchemaIssue } from '#shared/schema';
 import { hasModifier, isComposing } from '../keyboard';
 import { type Draft, type Errors, readDraft } from './draft';
 import { SchemaField } from './Fields';
@@ -8,10 +9,18 @@ import { shapeOf } from './shape';
 
 const NO_ERRORS: Errors = new Map();
 
-type FormProps = Omit<ComponentProps<'form'>, 'onSubmit'> & { onSubmit(form: HTMLFormElement): void };
+type FormProps = Omit<ComponentProps<'form'>, 'onSubmit'> & {
+  /** What the host found wrong with the fields. The first of them gets the focus. */
+  refused?: SchemaIssue[];
+  onSubmit(form: HTMLFormElement): void;
+};
 
 /** Cmd/Ctrl+Enter submits from any field, and the Enter that confirms an input method's text never does. */
-export function Form({ onSubmit, ...rest }: FormProps): ReactNode {
+export function Form({ refused, onSubmit, ...rest }: FormProps): ReactNode {
+  const form = useRef<HTMLFormElement>(null);
+  useEffect(() => {
+    if (refused?.length) form.current?.querySelector<HTMLElement>('[aria-invalid=true]')?.focus();
+  }, [refused]);
   function handleKey(event: KeyboardEvent<HTMLFormElement>): void {
     if (event.key !== 'Enter' || !(isComposing(event) || hasModifier(event))) return;
     event.preventDefault();
@@ -19,6 +28,7 @@ export function Form({ onSubmit, ...rest }: FormProps): ReactNode {
   }
   return (
     <form
+      ref={form}
       noValidate
       onKeyDown={handleKey}
       onSubmit={(event) => {
@@ -37,6 +47,8 @@ type SchemaFormProps = {
   onChange(draft: Json): void;
   /** Called only with a value that the schema accepts. */
   onSubmit(value: Json): void;
+  /** What the host found wrong with the value that was submitted. */
+  refused?: SchemaIssue[];
   /** The form's accessible name. */
   label: string;
   /** Labels the only field of a schema that is no object and has no title. */
@@ -51,13 +63,17 @@ export function SchemaForm({
   draft,
   onChange,
   onSubmit,
+  refused,
   label,
   fieldLabel = 'Input',
   children,
 }: SchemaFormProps): ReactNode {
   const [attempted, setAttempted] = useState(false);
   const shape = useMemo(() => shapeOf(schema), [schema]);
-  const errors = useMemo(() => (attempted ? readDraft(schema, draft).errors : NO_ERRORS), [attempted, schema, draft]);
+  const errors = useMemo(
+    () => (attempted || refused?.length ? readDraft(schema, draft, refused).errors : NO_ERRORS),
+    [attempted, schema, draft, refused],
+  );
 
   function submit(form: HTMLFormElement): void {
     const reading = readDraft(schema, draft);
@@ -67,7 +83,7 @@ export function SchemaForm({
   }
 
   return (
-    <Form aria-label={label} className="space-y-4" onSubmit={submit}>
+    <Form aria-label={label} className="space-y-4" refused={refused} onSubmit={submit}>
       <SchemaField
         shape={shape}
         label={shape.title ?? fieldLabel}

@@ -1,6 +1,6 @@
 import { messageOf } from '#shared/failure';
 import { asText, canonicalJson, isJsonObject, type Json, type JsonSchema } from '#shared/json';
-import { schemaIssues } from '#shared/schema';
+import { type SchemaIssue, schemaIssues } from '#shared/schema';
 import { memberOf, type Shape, shapeOf } from './shape';
 
 /**
@@ -33,11 +33,15 @@ export function chosenPosition(options: { value: Json }[], draft: Draft): number
 }
 
 /** `value` holds only what the form shows, and satisfies the schema exactly when there are no errors. */
-export function readDraft(schema: JsonSchema, draft: Draft): { value: Json; errors: Errors } {
+export function readDraft(
+  schema: JsonSchema,
+  draft: Draft,
+  refused: SchemaIssue[] = [],
+): { value: Json; errors: Errors } {
   const reading: Reading = { errors: new Map(), fields: new Set() };
   const shape = shapeOf(schema);
   const value = read(shape, draft, [], reading) ?? null;
-  for (const { path, message } of issuesOf(schema, value)) {
+  for (const { path, message } of [...issuesOf(schema, value), ...refused]) {
     // An issue inside a JSON field, or about a member that has no field, goes to the nearest field above it.
     let length = path.length;
     while (!reading.fields.has(pathKey(path.slice(0, length)))) length--;
