@@ -29,7 +29,7 @@ export type Ending = {
   reason: string;
 };
 
-export type Progress = {
+export type GoalProgress = {
   /** The latest working round's answer. */
   text: string;
   /** What the judge last said. */
@@ -42,12 +42,12 @@ export type Progress = {
   roundsWithoutTools: number;
 };
 
-export function startingProgress({ checklist }: Brief): Progress {
+export function startingProgress({ checklist }: Brief): GoalProgress {
   const streaks = { roundsWithoutProgress: 0, roundsWithoutTools: 0 };
   return { text: '', feedback: '', open: checklist, everTicked: [], questions: [], ...streaks };
 }
 
-export function advance(before: Progress, brief: Brief, judgement: Judgement, usedTools: boolean): Progress {
+export function advance(before: GoalProgress, brief: Brief, judgement: Judgement, usedTools: boolean): GoalProgress {
   const { verdict, reason, checklist, question, options } = judgement;
   const newlyTicked = [...checklist.keys()].filter((item) => checklist[item] && !before.everTicked.includes(item));
   const asked = verdict === 'needs_user' ? [{ question: question || reason, options: options ?? [] }] : [];
@@ -63,7 +63,7 @@ export function advance(before: Progress, brief: Brief, judgement: Judgement, us
 }
 
 /** How the goal ends after this judgement, if it does. */
-export function endingAfter(judgement: Judgement, progress: Progress): Ending | undefined {
+export function endingAfter(judgement: Judgement, progress: GoalProgress): Ending | undefined {
   const { verdict, reason, question, can_continue } = judgement;
   if (verdict === 'met' && progress.open.length === 0) return { status: 'achieved', reason };
   if (verdict === 'blocked' || verdict === 'impossible' || verdict === 'waiting_external') {
@@ -80,7 +80,7 @@ export function endingAfter(judgement: Judgement, progress: Progress): Ending | 
   return undefined;
 }
 
-export function endingByBudget(budget: Budget, spent: Spent, { feedback }: Progress): Ending | undefined {
+export function endingByBudget(budget: Budget, spent: Spent, { feedback }: GoalProgress): Ending | undefined {
   const { maxRounds, maxTokens, maxElapsedMs, maxCostUsd } = budget;
   const exhausted = [
     maxRounds && spent.rounds >= maxRounds && `${maxRounds} ${maxRounds === 1 ? 'round' : 'rounds'}`,

@@ -9,7 +9,7 @@ import {
   type Ending,
   endingAfter,
   endingByBudget,
-  type Progress,
+  type GoalProgress,
   type Spent,
   startingProgress,
 } from './goal-progress';
@@ -29,7 +29,7 @@ export type GoalOptions = ModelOptions &
     resume?: GoalOutcome;
   };
 
-export type GoalOutcome = Ending & { brief: Brief; progress: Progress; spent: Spent };
+export type GoalOutcome = Ending & { brief: Brief; progress: GoalProgress; spent: Spent };
 
 /** Works towards a goal in rounds, each checked by a separate judge who can only read. */
 export async function goal(context: RunContext, place: Place, options: GoalOptions): Promise<GoalOutcome> {
@@ -121,7 +121,7 @@ async function castRoles(
   };
 }
 
-function workPrompt(goal: string, brief: Brief, { text, feedback, open }: Progress): string {
+function workPrompt(goal: string, brief: Brief, { text, feedback, open }: GoalProgress): string {
   const task = `Meet this goal. You cannot ask the user anything. End with the complete deliverable, or with what stands in its way.\n${describeGoal(goal, brief)}`;
   if (!text && !feedback) return task;
   const remaining = open.map((item) => `- ${item}`).join('\n');

@@ -47,10 +47,3 @@ export function replaceStep(db: Database, step: StepRecord, formerNumber: number
   db.run(sql, step.runId, step.number, formerNumber, row.key ?? null);
   insertStep(db, row);
 }
-
-/** When a step of the root run or of a descendant last began or ended. */
-export function latestStepTime(db: Database, rootId: string): number {
-  const sql = `SELECT max(coalesce(steps.finished_at, steps.wait ->> 'since', started_at)) AS at
-    FROM runs JOIN steps ON run_id = id WHERE root_id = ?`;
-  return db.get<{ at: number | null }>(sql, rootId)?.at ?? 0;
-}

@@ -66,7 +66,7 @@ export function createExchange(db: Database, mirror: Mirror, link: Link, id: str
     const { mail, sent } = mailFor(db, run);
     try {
       for (const item of mail) await link.call(() => handle.signal(MAIL_SIGNAL, mailForAnyProtocol(item)));
-      if (run.cancelling && mirror.syncState(id).revision === 0) await endIfUnbegun();
+      if (run.cancelling && handovers === 0 && mirror.syncState(id).revision === 0) await endIfUnbegun();
     } catch (error) {
       // It has ended meanwhile, as the next pull will show.
       if (error instanceof WorkflowNotFoundError) return;

@@ -2,22 +2,29 @@
 // journal still does, so the run is handed over: its workflow is ended, and a new one starts from the mirror.
 import type { WorkflowHandle } from '@temporalio/client';
 import type { Payload } from '@temporalio/common';
+import type { Failure } from '#shared/failure';
 import { valueAt } from '#shared/json';
 import type { Database } from '../../../store/database';
-import { latestStepTime } from '../../store/mirrors';
-import { readRun, unfinishedUnder } from '../../store/runs';
+import type { StepRecord } from '../../core/records';
+import { readRun } from '../../store/runs';
 import { storeSignal } from '../../store/signals';
 import { allSteps } from '../../store/steps';
 import type { Link } from '../connection';
-import { type Mail, OTHER_PROTOCOL, PROTOCOL, type WorkflowInput } from '../protocol';
+import { sizeOf } from '../packing';
+import { INLINE, type Mail, OTHER_PROTOCOL, PROTOCOL, type WorkflowInput } from '../protocol';
 import { workerFault } from './failures';
 import type { Mirror } from './mirror';
-import { treeOf } from './outbox';
+import { inputFor, treeOf } from './outbox';
 
 const REASON = 'Repertoire hands this run over to a new workflow, since its workers can no longer replay this one.';
 const NONDETERMINISM = 'TMPRL1100';
 
 type History = NonNullable<Awaited<ReturnType<WorkflowHandle['fetchHistory']>>['events']>;
+
+const needsEarlierWorker = (why: string): Failure =>
+  workerFault(
+    `it was begun by another version of Repertoire, and ${why}. Start a worker of the version that began it on this task queue.`,
+  );
 
 export interface Handover {
   /** Ends the workflow if `cause`, the reason why its tasks fail, is one that a new workflow would not have. */
@@ -32,22 +39,40 @@ export function createHandover(db: Database, mirror: Mirror, link: Link, id: str
   const historyOf = async (executionId: string): Promise<History> =>
     (await link.call(() => execution(executionId).fetchHistory())).events ?? [];
 
-  /** The mirror must have seen every effect end. One that it knew nothing of would be made a second time. */
-  function knowsEveryEffect(executionId: string, history: History): boolean {
-    const isContinued = Boolean(history[0]?.workflowExecutionStartedEventAttributes?.continuedExecutionRunId);
-    if (isContinued && !mirror.syncState(id).history?.startsWith(executionId)) return false;
-    const lastEffect = history.findLast((event) => event.activityTaskScheduledEventAttributes)?.eventTime;
-    const scheduledAt = Number(lastEffect?.seconds ?? -1) * 1000 + (lastEffect?.nanos ?? 0) / 1e6;
-    const steps = unfinishedUnder(db, readRun(db, id)).flatMap((run) => allSteps(db, run.id));
-    const inFlight = steps.some(({ kind, status }) => kind === 'effect' && status === 'running');
-    return !inFlight && latestStepTime(db, id) > scheduledAt;
+  const allMirroredSteps = (): StepRecord[] => treeOf(db, readRun(db, id)).flatMap((run) => allSteps(db, run.id));
+
+  async function decoded<Value>(payloads: Payload[] | null | undefined, position = 0): Promise<Value | undefined> {
+    const { payloadCodecs, payloadConverter } = link.client.options.loadedDataConverter;
+    let wanted = payloads?.slice(position, position + 1) ?? [];
+    for (const codec of payloadCodecs) wanted = await codec.decode(wanted);
+    return wanted[0] && payloadConverter.fromPayload<Value>(wanted[0]);
   }
 
-  async function decoded<Value>(payloads: Payload[] | null | undefined): Promise<Value | undefined> {
-    const { payloadCodecs, payloadConverter } = link.client.options.loadedDataConverter;
-    let first = payloads?.slice(0, 1) ?? [];
-    for (const codec of payloadCodecs) first = await codec.decode(first);
-    return first[0] && payloadConverter.fromPayload<Value>(first[0]);
+  /** The mirror must have seen every effect end. One that it knew nothing of would be made a second time. */
+  async function knowsEveryEffect(executionId: string, history: History): Promise<boolean> {
+    const isContinued = Boolean(history[0]?.workflowExecutionStartedEventAttributes?.continuedExecutionRunId);
+    if (isContinued && !mirror.syncState(id).history?.startsWith(executionId)) return false;
+    const effects = allMirroredSteps().filter(({ kind }) => kind === 'effect');
+    if (effects.some(({ status }) => status === 'running')) return false;
+    const known = new Set(effects.map(({ idempotencyKey }) => idempotencyKey));
+    // By time too, since another attempt at a known effect has the same key.
+    const seenUntil = effects.reduce(
+      (latest, { finishedAt, wait }) => Math.max(latest, finishedAt ?? wait?.since ?? 0),
+      0,
+    );
+    for (const { activityTaskScheduledEventAttributes: activity, eventTime } of history) {
+      if (!activity) continue;
+      const attempt = await decoded<{ idempotencyKey: string }>(activity.input?.payloads, 2);
+      const scheduledAt = Number(eventTime?.seconds) * 1000 + (eventTime?.nanos ?? 0) / 1e6;
+      if (!known.has(attempt?.idempotencyKey ?? '') || scheduledAt >= seenUntil) return false;
+    }
+    return true;
+  }
+
+  function fitsInOneStart(): boolean {
+    const root = readRun(db, id);
+    const [input, bytes] = inputFor(db, root, 0);
+    return root.remote?.server.blobs !== undefined || sizeOf(input) + bytes.length <= INLINE.startBytes;
   }
 
   const inputOf = (history: History): Promise<WorkflowInput | undefined> =>
@@ -60,11 +85,9 @@ export function createHandover(db: Database, mirror: Mirror, link: Link, id: str
       history.map((event) => decoded<Mail>(event.workflowExecutionSignaledEventAttributes?.input?.payloads)),
     );
     const signals = [...(input?.signals ?? []), ...sent.flatMap((mail) => (mail?.kind === 'signal' ? [mail] : []))];
-    const taken = treeOf(db, readRun(db, id))
-      .flatMap((run) => allSteps(db, run.id))
-      .flatMap(({ kind, reply }) =>
-        kind === 'signal' && reply && 'value' in reply ? [valueAt(reply.value, '/id')] : [],
-      );
+    const taken = allMirroredSteps().flatMap(({ kind, reply }) =>
+      kind === 'signal' && reply && 'value' in reply ? [valueAt(reply.value, '/id')] : [],
+    );
     const distinct = new Map(signals.map((each) => [`${each.runId} ${each.signal.id}`, each]));
     return [...distinct.values()].filter(({ signal }) => !taken.includes(signal.id));
   }
@@ -75,12 +98,10 @@ export function createHandover(db: Database, mirror: Mirror, link: Link, id: str
       const history = await historyOf(executionId);
       // The worker is then the older one, and would refuse a new workflow too.
       if (cause === OTHER_PROTOCOL && ((await inputOf(history))?.protocol ?? 0) >= PROTOCOL) return false;
-      if (!knowsEveryEffect(executionId, history)) {
-        const remedy = 'Start a worker of the version that began it on this task queue, until the run waits or ends.';
-        throw workerFault(
-          `it was begun by another version of Repertoire, and has moved since it was last seen here. ${remedy}`,
-        );
-      }
+      if (!(await knowsEveryEffect(executionId, history)))
+        throw needsEarlierWorker('has moved since it was last seen here');
+      if (!fitsInOneStart())
+        throw needsEarlierWorker('its journal is too large to be handed over without a blob folder');
       // Read once beforehand, so that a payload that cannot be read does not cost the workflow.
       await untakenSignals(history);
       await link.call(() => execution(executionId).terminate(REASON));
@@ -90,8 +111,8 @@ export function createHandover(db: Database, mirror: Mirror, link: Link, id: str
     async complete(executionId) {
       const history = await historyOf(executionId);
       if (history.at(-1)?.workflowExecutionTerminatedEventAttributes?.reason !== REASON) return false;
-      // Asked again, since an older worker may have taken a task between the first look and the end.
-      if (mirror.syncState(id).handovers === handovers && !knowsEveryEffect(executionId, history)) return false;
+      // Asked again, since an earlier worker may have taken a task between the first look and the end.
+      if (!(await knowsEveryEffect(executionId, history))) return mirror.syncState(id).handovers !== handovers;
       const signals = await untakenSignals(history);
       db.transaction(() => {
         if (mirror.syncState(id).handovers !== handovers) return;
