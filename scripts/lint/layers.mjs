@@ -1,0 +1,69 @@
+// Which code may import which. `npm run lint` holds every source file but the tests to this page.
+
+/** Parts of one rank that never import each other. */
+const apart = (...names) => ({ names });
+/** Parts of one rank that may import each other. */
+const together = (...names) => ({ names, mutual: true });
+
+/** Stands for the files that lie directly in the folder. */
+export const OWN_FILES = '*';
+
+/** The parts of each folder, from low to high. A part imports only those before it, and every part must be listed. */
+export const ORDERS = {
+  electron: [
+    'base',
+    'store',
+    'foundation',
+    'sandbox',
+    'python',
+    'formats',
+    'tools',
+    'models',
+    'catalog',
+    'publish',
+    'sources',
+    'runs',
+    'outcomes',
+    'chat',
+    'author',
+    'triggers',
+    'backup',
+    'storage',
+    'system',
+    'host.ts',
+    'api',
+    'serve',
+    'mcp',
+    'library',
+    'cli',
+    'shell',
+  ],
+  'electron/runs': ['core', 'store', 'views', apart('local', 'temporal'), OWN_FILES],
+  renderer: [
+    'formats.ts',
+    'styles.css',
+    'api',
+    'ui',
+    'window',
+    together('authoring', 'chat', 'outcomes', 'programs', 'runs', 'settings', 'triggers'),
+    'app',
+    'main.tsx',
+  ],
+};
+
+/**
+ * Code that also runs in Temporal's sandbox, which has no Node and cannot load a module later. Each group imports only
+ * its own `files`, its `imports`, and types from `types`.
+ */
+export const PORTABLE = [
+  { files: ['electron/runs/core'], imports: ['shared'], types: ['electron/tools/tool'] },
+  {
+    files: ['workflow', 'activities', 'packing', 'pages', 'protocol'].map((name) => `electron/runs/temporal/${name}`),
+    imports: ['shared', 'electron/runs/core', '@temporalio/workflow', '@temporalio/common', '@noble/hashes'],
+    types: ['electron/tools/tool'],
+  },
+];
+
+/** Tables that only their owners, and the migrations, may name in SQL. */
+export const TABLES = [{ names: /^(runs|steps|run_\w+|grants|mirrors)$/, owner: 'electron/runs/store' }];
+export const MIGRATIONS = 'electron/store/migrations';
