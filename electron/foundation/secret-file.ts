@@ -1,6 +1,7 @@
-import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { Failure } from '#shared/failure';
 import { decodeText } from '#shared/text';
+import { writeDurablySync } from '../base/durable';
 import type { SecretStore } from './platform';
 
 export interface SecretFile extends SecretStore {
@@ -22,9 +23,7 @@ export function secretFile(path: string): SecretFile {
   const update = (change: (secrets: Map<string, string>) => void): void => {
     const secrets = entries();
     change(secrets);
-    const aside = `${path}.${process.pid}`;
-    writeFileSync(aside, JSON.stringify(Object.fromEntries(secrets)), { mode: 0o600, flush: true });
-    renameSync(aside, path);
+    writeDurablySync(path, JSON.stringify(Object.fromEntries(secrets)), 0o600);
   };
   return {
     kind: 'file',

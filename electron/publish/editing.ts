@@ -1,13 +1,13 @@
 import { lstatSync, readFileSync, realpathSync } from 'node:fs';
-import { chmod, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import type { authoring, FileContents } from '#shared/contract/authoring';
 import type { Service } from '#shared/contract/procedure';
 import { Failure } from '#shared/failure';
 import { inMiB, LIMITS } from '#shared/limits';
 import { sha256 } from '../base/digest';
+import { makeFolderDurably, renameDurably, writeDurably } from '../base/durable';
 import { isWithin } from '../base/paths';
-import { durableFiles } from '../catalog/published/durable-fs';
 import { repositoriesFolder } from '../catalog/published/publications';
 import { fileText } from '../catalog/reading/file-text';
 import type { Formats } from '../formats';
@@ -46,9 +46,8 @@ export function createEditing({ db, home, resources, formats }: Foundation & { f
       }
       const after = Buffer.from(inStyleOf(before?.toString() ?? '', text));
       refuseLarge(file, after.length);
-      const mode = before && lstatSync(target).mode;
-      await durableFiles(place.base).write(target, after);
-      if (mode) await chmod(target, mode);
+      await makeFolderDurably(dirname(target));
+      await writeDurably(target, after, { mode: before && lstatSync(target).mode & 0o7777 });
       return contentsOf(after);
     },
     async renameFile({ path, file, to }) {
@@ -58,7 +57,7 @@ export function createEditing({ db, home, resources, formats }: Foundation & { f
       if (!moved) throw new Failure('not_found', `The program has no file ${file}.`);
       // On a disk that ignores case, a file's new spelling already names it.
       if (taken && taken.ino !== moved.ino) throw nameTaken(to);
-      await durableFiles(place.base).move(source, target);
+      await renameDurably(source, target);
     },
     removeFile: async ({ path, file }) => rm(movableFileOf(editablePlace(path), file), { force: true }),
     unsavedEdits: async ({ path }) =>

@@ -3,6 +3,7 @@ import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Failure } from '#shared/failure';
 import type { Snapshot } from '#shared/formats/format';
+import { renameDurably } from '../../base/durable';
 import type { Foundation } from '../../foundation';
 import { acquireLock } from '../../store/lock';
 import { keepSnapshot } from '../../store/snapshots';
@@ -70,7 +71,7 @@ export async function commitRelease(
   });
   await moveBranch(dir, disk, commit);
   await checkOut(dir, disk, commit, parent);
-  if (!parent) await disk.move(dir, destination);
+  if (!parent) await renameDurably(dir, destination);
   record(deps, intent);
   return intent.publication;
 }

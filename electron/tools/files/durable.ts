@@ -1,9 +1,9 @@
-import { randomUUID } from 'node:crypto';
 import { closeSync, fdatasync, ftruncateSync, lstatSync, openSync, statSync, writeFileSync } from 'node:fs';
-import { access, constants, mkdir, open, rename, rm } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { access, constants, rename, rm } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { promisify } from 'node:util';
 import { Failure, messageOf } from '#shared/failure';
+import { asideIn, makeFolderDurably, syncParents, writeAside } from '../../base/durable';
 import { requireRegular, statFile } from './contents';
 
 /** A file's whole new content, or null to delete it. */
@@ -18,55 +18,31 @@ export function requireAbsent(path: string): void {
 }
 
 /** Once something has changed on the disk, an error no longer means that nothing happened. */
-async function pastReturn(work: () => Promise<void>): Promise<void> {
+async function afterChange(work: () => Promise<void>): Promise<void> {
   await work().catch((error) => {
     throw new Failure('unknown_outcome', `The change may be incomplete: ${messageOf(error)}`);
   });
-}
-
-async function syncFolders(paths: string[]): Promise<void> {
-  // Windows cannot open a folder.
-  if (process.platform === 'win32') return;
-  for (const folder of new Set(paths.map((path) => dirname(path)))) {
-    const handle = await open(folder, 'r');
-    await handle.sync().finally(() => handle.close());
-  }
-}
-
-async function makeParents(path: string): Promise<void> {
-  const missing: string[] = [];
-  for (let folder = dirname(path); !exists(folder); folder = dirname(folder)) missing.push(folder);
-  if (missing.length === 0) return;
-  await mkdir(dirname(path), { recursive: true });
-  await syncFolders(missing);
 }
 
 async function stage(aside: string, content: string, original: string): Promise<void> {
   const mode = exists(original) ? (await statFile(original)).mode & 0o777 : undefined;
   // A rename would replace even a file that its owner made read-only.
   if (mode !== undefined) await access(original, constants.W_OK);
-  await makeParents(aside);
-  const handle = await open(aside, 'wx', mode);
-  try {
-    if (mode !== undefined) await handle.chmod(mode);
-    await handle.writeFile(content);
-    await handle.sync();
-  } finally {
-    await handle.close();
-  }
+  await makeFolderDurably(dirname(aside));
+  await writeAside(aside, content, mode);
 }
 
 /** Writes every new content beside its file before it replaces any, so a full disk changes nothing. */
 export async function commitChanges(changes: Change[]): Promise<void> {
-  const staged = changes.map((change) => ({ ...change, aside: join(dirname(change.path), `.${randomUUID()}.tmp`) }));
+  const staged = changes.map((change) => ({ ...change, aside: asideIn(dirname(change.path)) }));
   try {
     for (const { path, content, aside, permissionsOf = path } of staged) {
       if (content !== null) await stage(aside, content, permissionsOf);
     }
-    await pastReturn(async () => {
+    await afterChange(async () => {
       for (const { path, content, aside } of staged)
         await (content === null ? rm(path, { force: true }) : rename(aside, path));
-      await syncFolders(changes.map(({ path }) => path));
+      await syncParents(changes.map(({ path }) => path));
     });
   } catch (error) {
     await Promise.allSettled(staged.map(({ aside }) => rm(aside)));
@@ -81,24 +57,24 @@ export async function commitChanges(changes: Change[]): Promise<void> {
 export async function appendDurably(path: string, content: string): Promise<void> {
   const before = statSync(path, { throwIfNoEntry: false });
   if (before) requireRegular(path, before);
-  else await makeParents(path);
+  else await makeFolderDurably(dirname(path));
   const file = openSync(path, 'a');
   try {
     writeFileSync(file, content);
     await flush(file);
   } catch (error) {
-    await pastReturn(async () => ftruncateSync(file, before?.size));
+    await afterChange(async () => ftruncateSync(file, before?.size));
     throw error;
   } finally {
     closeSync(file);
   }
-  if (!before) await pastReturn(() => syncFolders([path]));
+  if (!before) await afterChange(() => syncParents([path]));
 }
 
 export async function moveDurably(source: string, destination: string): Promise<void> {
   if (!exists(source)) throw new Failure('not_found', `${source} does not exist.`);
-  await makeParents(destination);
+  await makeFolderDurably(dirname(destination));
   requireAbsent(destination);
   await rename(source, destination);
-  await pastReturn(() => syncFolders([source, destination]));
+  await afterChange(() => syncParents([source, destination]));
 }
