@@ -12,6 +12,7 @@ import { type Route, useNavigation } from '../window/navigation';
 import { useOverlay } from '../window/overlay';
 import { useTheme } from '../window/theme';
 import { useShortcuts } from './actions';
+import { useFailureToasts } from './failure-toasts';
 import { lazyPage } from './lazy-page';
 import { Palette } from './Palette';
 import { Sidebar } from './Sidebar';
@@ -29,6 +30,7 @@ export function App(): ReactNode {
   const { overlay } = useOverlay();
   const main = useRef<HTMLElement>(null);
   useShortcuts();
+  useFailureToasts();
   useLayoutEffect(() => {
     document.documentElement.dataset.theme = theme;
   }, [theme]);

@@ -16,9 +16,10 @@ import { searchPrograms } from '../programs/search';
 import { Modal } from '../ui/Dialog';
 import { Kbd } from '../ui/Kbd';
 import { hasModifier, isComposing } from '../ui/keyboard';
+import type { Action } from '../window/actions';
 import { navigate } from '../window/navigation';
 import { closeOverlay } from '../window/overlay';
-import { ACTIONS, type Action, perform } from './actions';
+import { ACTIONS, perform } from './actions';
 
 const MOST_PROGRAMS = 30;
 const MOST_CHATS = 6;

@@ -6,11 +6,8 @@ import {
   CloudDownload,
   Cpu,
   FilePlus2,
-  FolderGit2,
   FolderOpen,
   Inbox,
-  LibraryBig,
-  type LucideIcon,
   Monitor,
   Moon,
   PencilRuler,
@@ -19,25 +16,21 @@ import {
   Search,
   Settings,
   ShieldCheck,
-  Sparkles,
   SquarePen,
   Stethoscope,
   Sun,
-  WandSparkles,
   Zap,
 } from 'lucide-react';
 import { useEffect } from 'react';
 import type { ShellCommand } from '#shared/contract/shell';
-import { startProgram } from '../authoring/start';
+import { DESCRIBE_PROGRAM, startProgram } from '../authoring/start';
 import { catalog } from '../programs/catalog';
 import { hasModifier, isComposing } from '../ui/keyboard';
 import { toast } from '../ui/toast-store';
+import { type Action, BIND_CHECKOUT, CONNECT_MODEL, SHOW_PROGRAMS } from '../window/actions';
 import { navigate, type Route, retrace } from '../window/navigation';
 import { closeOverlay, showOverlay } from '../window/overlay';
 import { setTheme } from '../window/theme';
-
-/** `key` goes with Cmd or Ctrl. */
-export type Action = { label: string; icon: LucideIcon; key?: string; run(): void };
 
 const go = (route: Route) => (): void => navigate(route);
 const goToSetting = (section: string): Action['run'] => go({ page: 'settings', section });
@@ -50,19 +43,19 @@ function refresh(): void {
 export const ACTIONS = {
   'new-chat': { label: 'New chat', icon: SquarePen, key: 'n', run: go({ page: 'chat' }) },
   palette: { label: 'Search', icon: Search, key: 'k', run: () => showOverlay('palette') },
-  programs: { label: 'Programs', icon: LibraryBig, key: '1', run: go({ page: 'programs' }) },
+  programs: SHOW_PROGRAMS,
   runs: { label: 'Runs', icon: Activity, key: '2', run: go({ page: 'runs' }) },
   inbox: { label: 'Needs you', icon: Inbox, key: '3', run: go({ page: 'inbox' }) },
   triggers: { label: 'Triggers', icon: Zap, run: go({ page: 'triggers' }) },
   authoring: { label: 'Author', icon: PencilRuler, run: go({ page: 'authoring' }) },
   create: { label: 'New program', icon: FilePlus2, run: () => startProgram('new') },
-  describe: { label: 'Describe a program', icon: WandSparkles, run: () => startProgram('describe') },
+  describe: DESCRIBE_PROGRAM,
   open: { label: 'Open a program to edit', icon: FolderOpen, run: () => startProgram('open') },
-  bind: { label: 'Bind a checkout', icon: FolderGit2, key: 'o', run: () => showOverlay('sources') },
+  bind: BIND_CHECKOUT,
   clone: { label: 'Add or update a source by Git URL', icon: CloudDownload, run: () => showOverlay('sources') },
   refresh: { label: 'Refresh programs', icon: RefreshCw, run: refresh },
   settings: { label: 'Settings', icon: Settings, key: ',', run: go({ page: 'settings' }) },
-  models: { label: 'Connect a model', icon: Sparkles, run: goToSetting('models') },
+  models: CONNECT_MODEL,
   mcp: { label: 'Connect an MCP server', icon: Plug, run: goToSetting('mcp') },
   grants: { label: 'Review standing grants', icon: ShieldCheck, run: goToSetting('grants') },
   engine: { label: 'Choose the engine', icon: Cpu, run: goToSetting('engine') },

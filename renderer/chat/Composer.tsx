@@ -4,7 +4,6 @@ import { type KeyboardEvent, type ReactNode, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import type { ProgramSummary } from '#shared/contract/catalog';
 import { api, client } from '../api/client';
-import { ACTIONS } from '../app/actions';
 import { usePrograms } from '../programs/catalog';
 import { ProgramIcon } from '../programs/ProgramIcon';
 import { searchPrograms } from '../programs/search';
@@ -13,6 +12,7 @@ import { isComposing } from '../ui/keyboard';
 import { ErrorNotice } from '../ui/Notice';
 import { SuggestionList, useSuggestions } from '../ui/Suggestions';
 import { toast } from '../ui/toast-store';
+import { CONNECT_MODEL } from '../window/actions';
 import { opener, saveText, useDrafts } from './chats';
 import { mentionAt } from './mention';
 
@@ -168,7 +168,7 @@ function ModelButton(): ReactNode {
   const { data } = useQuery(api.models.settings.queryOptions());
   if (!data) return null;
   return (
-    <Button size="sm" variant="ghost" className="font-normal" onClick={ACTIONS.models.run}>
+    <Button size="sm" variant="ghost" className="font-normal" onClick={CONNECT_MODEL.run}>
       <span className="max-w-64 truncate">{data.defaultModel ?? 'No model connected'}</span>
     </Button>
   );

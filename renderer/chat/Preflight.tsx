@@ -3,10 +3,10 @@ import { type ReactNode, useState } from 'react';
 import type { UsableProgram } from '#shared/contract/catalog';
 import type { StartRequest } from '#shared/contract/runs';
 import { api } from '../api/client';
-import { ACTIONS } from '../app/actions';
 import { Button } from '../ui/Button';
 import { Checkbox } from '../ui/Input';
 import { Notice } from '../ui/Notice';
+import { CONNECT_MODEL } from '../window/actions';
 
 type Preflight = {
   notices: ReactNode;
@@ -46,7 +46,7 @@ export function usePreflight({ description, abilities }: UsableProgram): Preflig
           tone="warning"
           title={model.state === 'no_provider' && 'This program needs a model'}
           action={
-            <Button size="sm" onClick={ACTIONS.models.run}>
+            <Button size="sm" onClick={CONNECT_MODEL.run}>
               Connect a model
             </Button>
           }

@@ -4,12 +4,12 @@ import type { Message } from '#shared/contract/chats';
 import type { FailureRecord } from '#shared/failure';
 import { api } from '../api/client';
 import { useStreamingText } from '../api/live';
-import { ACTIONS } from '../app/actions';
 import { Button } from '../ui/Button';
 import { CopyButton } from '../ui/CopyButton';
 import { formatUsage } from '../ui/format';
 import { Markdown } from '../ui/Markdown';
 import { ErrorNotice, Notice } from '../ui/Notice';
+import { CONNECT_MODEL } from '../window/actions';
 
 /** With `question`, a reply that failed offers to send it again. */
 type Asked = { chatId: string; question?: string };
@@ -40,7 +40,7 @@ function FailedReply({ error, chatId, question }: Asked & { error: FailureRecord
   const unconnected = error.code === 'no_provider';
   const actions = question && (
     <>
-      <Button size="sm" onClick={ACTIONS.models.run}>
+      <Button size="sm" onClick={CONNECT_MODEL.run}>
         {unconnected ? 'Connect a model' : 'Model settings'}
       </Button>
       <Button size="sm" busy={send.isPending} onClick={() => send.mutate({ id: chatId, text: question })}>

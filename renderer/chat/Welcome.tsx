@@ -2,10 +2,11 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { ProgramSummary } from '#shared/contract/catalog';
 import { api } from '../api/client';
-import { ACTIONS } from '../app/actions';
+import { DESCRIBE_PROGRAM } from '../authoring/start';
 import { useIsFavorite, usePrograms } from '../programs/catalog';
 import { ProgramIcon } from '../programs/ProgramIcon';
 import { Button } from '../ui/Button';
+import { BIND_CHECKOUT, CONNECT_MODEL, SHOW_PROGRAMS } from '../window/actions';
 import { opener } from './chats';
 
 const MOST_SUGGESTED = 4;
@@ -21,7 +22,7 @@ export function Welcome(): ReactNode {
     .filter(({ usable, abilities }) => usable && (hasModel || !abilities.includes('model')))
     .sort((a, b) => rank(b) - rank(a))
     .slice(0, MOST_SUGGESTED);
-  const shortcuts = [ACTIONS.programs, ACTIONS.bind, hasModel ? ACTIONS.describe : ACTIONS.models];
+  const shortcuts = [SHOW_PROGRAMS, BIND_CHECKOUT, hasModel ? DESCRIBE_PROGRAM : CONNECT_MODEL];
   return (
     <div className="flex min-h-0 flex-1 overflow-y-auto px-6">
       <div className="m-auto w-full max-w-180 py-8">
@@ -51,7 +52,7 @@ export function Welcome(): ReactNode {
         <div className="mt-3 -ml-2.5 flex flex-wrap gap-1">
           {shortcuts.map(({ label, icon, run }) => (
             <Button key={label} variant="ghost" icon={icon} onClick={run}>
-              {label === ACTIONS.programs.label ? 'Browse all programs' : label}
+              {label === SHOW_PROGRAMS.label ? 'Browse all programs' : label}
             </Button>
           ))}
         </div>

@@ -1,13 +1,13 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { api } from '../../api/client';
-import { ACTIONS } from '../../app/actions';
 import { Button } from '../../ui/Button';
 import { Field } from '../../ui/Field';
 import { FolderField } from '../../ui/FolderField';
 import { Textarea } from '../../ui/Input';
 import { hasModifier, isComposing } from '../../ui/keyboard';
 import { Notice } from '../../ui/Notice';
+import { CONNECT_MODEL } from '../../window/actions';
 import type { Work } from './work';
 
 const WORDING = {
@@ -58,7 +58,7 @@ export function RequestForm({ id, revising, work, onChange, onSubmit }: RequestF
         <Notice
           tone="warning"
           action={
-            <Button size="sm" onClick={ACTIONS.models.run}>
+            <Button size="sm" onClick={CONNECT_MODEL.run}>
               Connect a model
             </Button>
           }
