@@ -1,9 +1,13 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { promisify } from 'node:util';
+import { createORPCClient } from '@orpc/client';
+import { RPCLink } from '@orpc/client/websocket';
 import { expect, onTestFinished } from 'vitest';
+import { WebSocket } from 'ws';
 import { git } from '../catalog';
 import { CLEAN_ENV, ROOT } from '../environment';
 import { tempFolder } from '../files';
@@ -43,7 +47,7 @@ export async function startApp([command, ...args]: string[], home: string) {
   throw new Error(`${command} ended without serving the app.`);
 }
 
-/** What every installation must do, from any folder: serve the UI, run a starter, and find its other resources. */
+/** What every installation must do, from any folder: serve the UI, run a starter, and find its other files. */
 export async function expectWorkingInstallation(...repertoire: string[]) {
   const home = tempFolder();
   const { url } = await startApp([...repertoire, 'serve'], home);
@@ -55,4 +59,12 @@ export async function expectWorkingInstallation(...repertoire: string[]) {
   expect(await run('run', 'csv_check', '--task', 'orders.csv')).toContain('2 rows, 2 columns');
   await run('workflows', 'new', 'sketch', '--format', 'oaf');
   expect(await run('oaf', 'compile', 'sketch.oaf', '--target', 'langgraph')).toContain('StateGraph');
+
+  // A source this large goes to the validator's thread, which starts from files of its own.
+  const websocket = new WebSocket(url.replace('http', 'ws').replace('#', 'rpc?'));
+  onTestFinished(() => websocket.close());
+  const { authoring } = createORPCClient(new RPCLink({ websocket }));
+  const unsaved = { 'sketch.oaf': `${'\n'.repeat(50_000)}}` };
+  const { diagnostics } = await authoring.validate({ path: join(cwd, 'sketch.oaf'), unsaved });
+  expect(diagnostics).toMatchObject([{ severity: 'error', line: 50_001 }]);
 }

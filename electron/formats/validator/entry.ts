@@ -1,20 +1,18 @@
 // The validator's thread, which is bundled by itself.
-import { parentPort, workerData } from 'node:worker_threads';
+import Tinypool from 'tinypool';
 import { toFailureRecord } from '#shared/failure';
 import { createPython } from '../../python';
 import { createSandbox } from '../../sandbox';
 import { createFormats } from '..';
 import type { Answer, Job, ThreadSetup } from './thread';
 
-const setup: ThreadSetup = workerData;
+const setup: ThreadSetup = Tinypool.workerData;
 const formats = createFormats({ ...setup, python: createPython({ ...setup, sandbox: createSandbox(setup) }) });
 
-const reply = (answer: Answer): void => parentPort?.postMessage(answer);
-
-parentPort?.on('message', async ({ id, format, source, options }: Job & { id: number }) => {
+export default async function validate({ format, source, options }: Job): Promise<Answer> {
   try {
-    reply({ id, validation: await formats.get(format).validate(source, options) });
+    return { validation: await formats.get(format).validate(source, options) };
   } catch (error) {
-    reply({ id, failure: toFailureRecord(error) });
+    return { failure: toFailureRecord(error) };
   }
-});
+}

@@ -1,15 +1,19 @@
 import type { Format, ProgramSource } from '#shared/formats/format';
 import { type Formats, registryOf } from '..';
-import { createThread, type ThreadSetup } from './thread';
+import type { ThreadSetup, Validate } from './thread';
 
-/** Parsing this much takes about a frame. Less is done sooner in place than a thread can start. */
+/** Parsing this much takes about a frame. A smaller source is validated in less time than a thread takes to start. */
 const MOST_BYTES_IN_PLACE = 16 * 1024;
 
 const sizeOf = ({ files }: ProgramSource): number => [...files.values()].reduce((sum, file) => sum + file.length, 0);
 
 /** The same formats, for a host that shares its thread with a window: they validate a large source on another. */
 export function withValidatorThread(formats: Formats, setup: ThreadSetup): Formats {
-  const validateApart = createThread(setup);
+  let thread: Promise<Validate> | undefined;
+  const validateApart: Validate = async (job) => {
+    thread ??= import('./thread').then(({ createThread }) => createThread(setup));
+    return (await thread)(job);
+  };
   const wrap = (format: Format): Format => ({
     ...format,
     validate: (source, options) =>

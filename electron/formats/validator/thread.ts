@@ -1,57 +1,48 @@
-import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { Worker } from 'node:worker_threads';
+import Tinypool from 'tinypool';
 import { Failure, type FailureRecord, messageOf } from '#shared/failure';
 import type { ProgramSource, ValidateOptions, Validation } from '#shared/formats/format';
 import type { Foundation } from '../../foundation';
 
 export type ThreadSetup = Pick<Foundation, 'home' | 'resources' | 'env'>;
 export type Job = { format: string; source: ProgramSource; options?: ValidateOptions };
-export type Answer = { id: number } & ({ validation: Validation<unknown> } | { failure: FailureRecord });
-
-type Validate = (job: Job) => Promise<Validation<unknown>>;
+/** A failure is returned, because a thrown one would lose its code between threads. */
+export type Answer = { validation: Validation<unknown> } | { failure: FailureRecord };
+export type Validate = (job: Job) => Promise<Validation<unknown>>;
 
 /** Long enough to serve the next keystroke's validation in the editor. */
 const IDLE_MS = 10_000;
+/** Jobs overlap, since some spend their time waiting for a parser in another process. */
+const JOBS_AT_ONCE = 64;
 
 /** The thread starts when it is needed, and ends when it is idle, which gives its memory back. */
 export function createThread({ home, resources, env }: ThreadSetup): Validate {
-  let current: Validate | undefined;
-
-  function start(): Validate {
-    // Read here, because the packaged app keeps it in an archive.
-    const script = readFileSync(createRequire(import.meta.url).resolve('#out/validator.cjs'), 'utf8');
-    const worker = new Worker(script, { eval: true, execArgv: [], workerData: { home, resources, env: { ...env } } });
-    const waiting = new Map<number, (answer: Answer) => void>();
-    let nextId = 0;
-
-    function retire(cause?: unknown): void {
-      if (current === validate) current = undefined;
-      void worker.terminate();
-      const failure = { code: 'validator_failed', message: `Validation stopped: ${messageOf(cause)}. Try again.` };
-      for (const [id, answer] of waiting) answer({ id, failure });
-    }
-
-    const idle = setTimeout(() => waiting.size === 0 && retire(), IDLE_MS).unref();
-    worker.on('error', retire).on('message', (answer: Answer) => waiting.get(answer.id)?.(answer));
-
-    const validate: Validate = async (job) => {
-      const id = nextId++;
-      worker.postMessage({ id, ...job });
-      // Only a job that awaits its answer keeps Node alive.
-      worker.ref();
-      const answer = await new Promise<Answer>((resolve) => waiting.set(id, resolve));
-      waiting.delete(id);
-      if (waiting.size === 0) worker.unref();
-      idle.refresh();
-      if ('failure' in answer) throw Failure.from(answer.failure);
-      return answer.validation;
-    };
-    return validate;
+  const pool = new Tinypool({
+    filename: createRequire(import.meta.url).resolve('#out/validator.cjs'),
+    workerData: { home, resources, env: { ...env } },
+    execArgv: [],
+    minThreads: 0,
+    maxThreads: 1,
+    concurrentTasksPerWorker: JOBS_AT_ONCE,
+    idleTimeout: IDLE_MS,
+    // With atomics an idle thread is blocked, and its timers cannot end that parser.
+    useAtomics: false,
+  });
+  // The pool would keep jobs queued for a thread that died. Destroying it rejects them, and it still takes new ones.
+  let crash: unknown;
+  function rejectQueued(error: unknown): void {
+    crash ??= error;
+    void pool.destroy();
   }
+  pool.on('error', rejectQueued);
 
   return async (job) => {
-    current ??= start();
-    return current(job);
+    crash = undefined;
+    const answer: Answer = await pool.run(job).catch((error) => {
+      rejectQueued(error);
+      throw new Failure('validator_failed', `Validation stopped: ${messageOf(crash)}. Try again.`);
+    });
+    if ('failure' in answer) throw Failure.from(answer.failure);
+    return answer.validation;
   };
 }

@@ -1,7 +1,9 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { colossusFormat } from '#shared/formats/colossus/index';
 import { encodeText } from '#shared/text';
+import { tempFolder } from '#test/files';
 import { testHost } from '#test/host';
+import { createThread } from './thread';
 
 /** The format's template, with enough blank lines to count as large. */
 function largeSource(format, ending = '') {
@@ -32,4 +34,14 @@ test('only a large source leaves the thread of the window', async () => {
 test('a failure on the thread keeps its code', async () => {
   const format = testHost({ resident: true, env: { REPERTOIRE_PYTHON: '/nowhere' } }).formats.get('python');
   await expect(format.validate(largeSource(format))).rejects.toMatchObject({ code: 'no_python' });
+});
+
+test('a thread that cannot start fails every job that waits for it, and the next job gets a new one', async () => {
+  // The thread reads its setup as it starts, and cannot without a folder of resources.
+  const validate = createThread({ home: tempFolder(), resources: undefined, env: {} });
+  const job = { format: 'colossus', source: colossusFormat.template('a') };
+  for (const jobs of [[job, job, job], [job]]) {
+    const results = await Promise.allSettled(jobs.map(validate));
+    expect(results.map(({ reason }) => reason?.code)).toEqual(jobs.map(() => 'validator_failed'));
+  }
 });
