@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { dataFolder, typedPath } from '../base/paths';
 import { createHost } from '../host';
-import type { Host, HostOptions } from './api';
+import type { Host, HostOptions } from './types';
 
 /** Git and Python need real files, so a host in memory still has a folder for as long as it lives. */
 const scratchFolders = new Set<string>();

@@ -1,17 +1,45 @@
+// Everything that the package exports. These comments are its users' documentation.
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { Failure as HostFailure } from '#shared/failure';
 import { createProcessDefinitionV1 as createDefinition } from '#shared/formats/process/create';
+import type { JsonObject } from '#shared/json';
 import { installationAt } from '../base/installation';
-import type * as Api from './api';
 import { openHost } from './host';
-import { createCompiler } from './oaf';
+import { compile } from './oaf';
+import type {
+  Host,
+  HostOptions,
+  ProcessDefinitionInputV1,
+  ProcessDefinitionV1,
+  ProgramFiles,
+  ValidationReport,
+} from './types';
 import { createValidator } from './validate';
 
-const { resources } = installationAt(dirname(dirname(fileURLToPath(import.meta.url))));
+export { Failure } from '#shared/failure';
+export type * from './types';
 
-export const Failure: typeof Api.Failure = HostFailure;
-export const validate: typeof Api.validate = createValidator(resources);
-export const compileOaf: typeof Api.compileOaf = createCompiler(resources);
-export const createProcessDefinitionV1: typeof Api.createProcessDefinitionV1 = createDefinition;
-export const createHost: typeof Api.createHost = (options = {}) => openHost(resources, options);
+const { resources } = installationAt(dirname(dirname(fileURLToPath(import.meta.url))));
+const validator = createValidator(resources);
+
+/** Checks a program, at a path or given as files, and runs none of it. An invalid one resolves with `ok: false`. */
+export function validate(program: string | ProgramFiles): Promise<ValidationReport> {
+  return validator(program);
+}
+
+/** Compiles OpenAgentFlow source. Throws the `Failure` `invalid`, whose `data` is the diagnostics. */
+export function compileOaf(source: string, target?: 'ir'): JsonObject;
+export function compileOaf(source: string, target: 'langgraph' | 'dot'): string;
+export function compileOaf(source: string, target = 'ir'): JsonObject | string {
+  return compile(resources, source, target);
+}
+
+/** Validates a definition, fills in its limits and adds its digest. Throws the `Failure` `invalid_process`. */
+export function createProcessDefinitionV1(input: ProcessDefinitionInputV1): ProcessDefinitionV1 {
+  return createDefinition(input);
+}
+
+/** Opens the catalog, the publishing gate and the engine, on a data folder or in memory. */
+export function createHost(options: HostOptions = {}): Host {
+  return openHost(resources, options);
+}

@@ -7,24 +7,18 @@ import type { JsonObject } from '#shared/json';
 import { encodeText } from '#shared/text';
 import { diagnosticLine } from '../catalog/reading/check';
 import { readLangGraphRuntime } from '../python/langgraph-runtime';
-import type { compileOaf } from './api';
 
-export function createCompiler(resources: string): typeof compileOaf {
-  function compile(source: string, target?: 'ir'): JsonObject;
-  function compile(source: string, target: 'langgraph' | 'dot'): string;
-  function compile(source: string, target = 'ir'): JsonObject | string {
-    const { workflow, diagnostics } = analyze('source.oaf', encodeText(source));
-    if (!workflow) throw new Failure('invalid', diagnostics.map(diagnosticLine).join('\n'), { data: diagnostics });
-    switch (target) {
-      case 'ir':
-        return toIr(workflow);
-      case 'dot':
-        return toDot(workflow);
-      case 'langgraph':
-        return toLangGraph(workflow, readLangGraphRuntime(resources));
-      default:
-        throw new Failure('usage', `There is no target "${target}". The targets are ir, langgraph and dot.`);
-    }
+export function compile(resources: string, source: string, target: string): JsonObject | string {
+  const { workflow, diagnostics } = analyze('source.oaf', encodeText(source));
+  if (!workflow) throw new Failure('invalid', diagnostics.map(diagnosticLine).join('\n'), { data: diagnostics });
+  switch (target) {
+    case 'ir':
+      return toIr(workflow);
+    case 'dot':
+      return toDot(workflow);
+    case 'langgraph':
+      return toLangGraph(workflow, readLangGraphRuntime(resources));
+    default:
+      throw new Failure('usage', `There is no target "${target}". The targets are ir, langgraph and dot.`);
   }
-  return compile;
 }

@@ -5,9 +5,9 @@ import { type Draft, readProgram } from '../catalog/reading/read';
 import { createFormats, type Formats } from '../formats';
 import { createPython } from '../python';
 import { createSandbox } from '../sandbox';
-import type { ProgramFiles, validate } from './api';
+import type { ProgramFiles, ValidationReport } from './types';
 
-export function createValidator(resources: string): typeof validate {
+export function createValidator(resources: string): (program: string | ProgramFiles) => Promise<ValidationReport> {
   // Validating belongs to no data folder, and writes nowhere.
   const base = { home: devNull, resources, env: process.env };
   const formats = createFormats({ ...base, python: createPython({ ...base, sandbox: createSandbox(base) }) });

@@ -1,0 +1,146 @@
+// The library's public types. Each picks from the contract what the library promises, so that a field which is added
+// for the window does not become public by itself. The build writes them out in full, as out/api.d.ts.
+import type * as authoring from '#shared/contract/authoring';
+import type * as catalog from '#shared/contract/catalog';
+import type * as runs from '#shared/contract/runs';
+import type * as sources from '#shared/contract/sources';
+import type { FailureRecord } from '#shared/failure';
+import type { Json } from '#shared/json';
+import type { Question } from '#shared/run-context';
+
+export type { Ability } from '#shared/abilities';
+export type { RunStatus } from '#shared/contract/runs';
+export type { Diagnostic } from '#shared/formats/format';
+export type {
+  Limits as ProcessLimits,
+  Outcome as StageOutcome,
+  ProcessDefinitionInputV1,
+  ProcessDefinitionV1,
+  Stage as ProcessStage,
+} from '#shared/formats/process/definition';
+export type { Json, JsonObject } from '#shared/json';
+
+/** The member of a union that has this `kind`, with only some of its other fields. */
+type Variant<Union, Kind, Field extends keyof Extract<Union, { kind: Kind }> = never> = { kind: Kind } & Pick<
+  Extract<Union, { kind: Kind }>,
+  Field
+>;
+
+export interface ValidationReport
+  extends Pick<authoring.ValidationReport, 'format' | 'name' | 'digest' | 'diagnostics'> {
+  /** Whether there is no error. There may be warnings. */
+  ok: boolean;
+}
+
+/** A program that need not be on disk. */
+export interface ProgramFiles {
+  format: 'python' | 'oaf' | 'colossus' | 'process';
+  /** The name of its main file or, for a package, of its folder. */
+  entry: string;
+  /** By POSIX path: relative to the package's folder, or the names of the main file and its companions. */
+  files: Record<string, string | Uint8Array>;
+}
+
+export interface Program
+  extends Pick<
+    catalog.ProgramSummary,
+    'id' | 'name' | 'format' | 'summary' | 'tags' | 'abilities' | 'usable' | 'tested' | 'revision'
+  > {
+  /** Why it is not usable. */
+  obstacle?: { code: string } & Pick<catalog.Obstacle, 'message' | 'remedy'>;
+}
+
+export type Source = Pick<sources.Source, 'id' | 'label' | 'path'>;
+
+/** Progress of a test or publication. A failure is thrown, with any test output as its `trace`. */
+export type GateEvent =
+  | Variant<authoring.GateEvent, 'stage', 'stage'>
+  | Variant<authoring.GateEvent, 'output', 'text'>
+  | (Variant<authoring.GateEvent, 'done', 'revision'> & { validation: ValidationReport });
+
+/** Exactly what an effect will do, or was about to. */
+export type Preview = Pick<runs.Preview, 'title' | 'text'>;
+
+/** Something that a run, or one of its children, waits for. */
+export type Wait = Pick<runs.Wait, 'runId' | 'key'> &
+  (
+    | (Variant<runs.Wait, 'question'> & { question: Pick<Question, 'kind' | 'prompt'> })
+    | (Variant<runs.Wait, 'consent', 'ability'> & { preview: Preview })
+    | (Variant<runs.Wait, 'uncertain', 'reason'> & { preview: Preview })
+    | Variant<runs.Wait, 'signal', 'type' | 'correlationKey'>
+    | Variant<runs.Wait, 'timer'>
+  );
+
+export interface RunSummary extends Pick<runs.RunSummary, 'id' | 'program' | 'status' | 'finishedAt'> {
+  /** Milliseconds since the epoch. */
+  createdAt: number;
+}
+
+export interface Run extends RunSummary, Pick<runs.Run, 'input' | 'output'> {
+  error?: Pick<FailureRecord, 'code' | 'message' | 'trace'>;
+  waits: Wait[];
+}
+
+export interface RunRequest
+  extends Pick<runs.StartRequest, 'input' | 'workdir' | 'allow' | 'idempotencyKey' | 'useDefaultModel' | 'unconfined'> {
+  /** `NAME`, `NAME@VERSION` or `NAME@COMMIT`. Naming a path is consent to run what is there. */
+  program: { name: string } | { path: string };
+}
+
+/** `key` may be left out when only one call of that kind waits. */
+export interface WaitingCall {
+  id: string;
+  key?: string;
+}
+
+export interface Host {
+  /** Starts a run, and resolves when it has ended or needs someone. A failed run resolves too. */
+  run: (request: RunRequest) => Promise<Run>;
+  catalog: {
+    list: () => Promise<{ revision: number; programs: Program[] }>;
+    refresh: () => Promise<{ revision: number; programs: Program[] }>;
+  };
+  sources: {
+    list: () => Promise<Source[]>;
+    bindFolder: (request: { path: string }) => Promise<Source>;
+    unbind: (request: { id: string }) => Promise<void>;
+    authorize: (request: { programIds: string[] }) => Promise<void>;
+    revoke: (request: { programIds: string[] }) => Promise<void>;
+  };
+  authoring: {
+    test: (request: { path: string }, signal?: AbortSignal) => AsyncIterable<GateEvent>;
+    publish: (request: { path: string; replace?: boolean }, signal?: AbortSignal) => AsyncIterable<GateEvent>;
+  };
+  /** A method that moves a run resolves once the change is stored. `settled` waits for what follows. */
+  runs: {
+    start: (request: RunRequest) => Promise<Run>;
+    settled: (id: string) => Promise<Run>;
+    show: (request: { id: string }) => Promise<Run>;
+    list: (filter: { program?: string; statuses?: runs.RunStatus[]; limit?: number }) => Promise<RunSummary[]>;
+    inbox: () => Promise<Wait[]>;
+    answer: (request: WaitingCall & { answer: Json }) => Promise<Run>;
+    consent: (request: WaitingCall & { decision: runs.ConsentDecision }) => Promise<Run>;
+    resolve: (request: WaitingCall & { as: 'done' | 'retry' | 'fail'; result?: Json }) => Promise<Run>;
+    signal: (request: { id: string; type: string; correlationKey?: string; payload?: Json }) => Promise<Run>;
+    resume: (request: { id: string }) => Promise<Run>;
+    cancel: (request: { id: string }) => Promise<Run>;
+  };
+  /** Leaves the runs that are under way interrupted. Closing twice is harmless. */
+  close: () => Promise<void>;
+}
+
+export type HostOptions = {
+  /** In place of `process.env`: keys, the default model and PATH. */
+  env?: Record<string, string | undefined>;
+} & (
+  | {
+      /** By default the one that the app and the command line share. */
+      dataFolder?: string;
+      inMemory?: false;
+    }
+  | {
+      /** Starts with only the starters, and leaves nothing behind. */
+      inMemory: true;
+      dataFolder?: never;
+    }
+);
