@@ -101,7 +101,8 @@ function declarationsOf(program) {
       const [base] = type.getBaseTypes();
       const [create] = checker.getTypeOfSymbol(symbol).getConstructSignatures();
       const own = type.getProperties().filter((member) => !base.getProperty(member.name));
-      return `export declare class ${name} extends ${inFull(base)} ${block([`constructor${parametersOf(create)};`, ...own.map(property)])}`;
+      const members = [`constructor${parametersOf(create)};`, ...own.map(property)];
+      return `export declare class ${name} extends ${inFull(base)} ${block(members)}`;
     }
     if (type.isUnionType()) return `export type ${name} = ${reference(type, { declaring: name })};`;
     return `export interface ${name} ${inFull(type)}`;

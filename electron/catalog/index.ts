@@ -5,9 +5,9 @@ import { Failure } from '#shared/failure';
 import { contentDigest } from '../base/digest';
 import type { Formats } from '../formats';
 import type { Foundation } from '../foundation';
-import { createPatcher } from './entries/editions';
 import type { Entry } from './entries/entries';
-import { resolve, type Target } from './entries/trust';
+import { resolve, type Target } from './entries/names';
+import { createPatcher } from './entries/patches';
 import { createViews, type View } from './entries/view';
 import { createPinner, notInCatalog, type Pinner } from './pinning/pin';
 import { fileText } from './reading/file-text';
@@ -59,13 +59,13 @@ export function createCatalog(deps: Foundation & { formats: Formats }): Catalog 
   }
 
   /** The window gets the rows that there are, and hears of the rest as the scan goes on. */
-  async function soFar(): Promise<View> {
+  async function scannedSoFar(): Promise<View> {
     if (!resident) return settled();
     await finishKilledPublish();
     return views.current();
   }
 
-  const list = async (): Promise<Listing> => (await soFar()).listing;
+  const list = async (): Promise<Listing> => (await scannedSoFar()).listing;
 
   async function refresh(): Promise<Listing> {
     const { listing } = await settled(true);
@@ -75,7 +75,7 @@ export function createCatalog(deps: Foundation & { formats: Formats }): Catalog 
 
   async function find(reference: string): Promise<Target> {
     const byId = ({ entries }: View): Entry | undefined => entries.find(({ id }) => id === reference);
-    const entry = byId(await soFar()) ?? byId(await settled());
+    const entry = byId(await scannedSoFar()) ?? byId(await settled());
     const target = entry ? { entry, publication: entry.publications[0] } : resolve((await settled()).names, reference);
     if (!target) throw notInCatalog(reference);
     return target;

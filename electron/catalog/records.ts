@@ -5,7 +5,7 @@ import type { Database } from '../store/database';
 export const STARTERS = { id: 'starters', label: 'Starters' } as const;
 export const PUBLISHED = { id: 'published', label: 'Published' } as const;
 
-/** A program's identity: a source's id and a POSIX path relative to that source's scope. */
+/** A program's identity: its source's id, and its POSIX path within the folder that is scanned for that source. */
 export type Place = { scope: string; path: string };
 
 export const idOf = ({ scope, path }: Place): string => `${scope}:${path}`;
@@ -40,16 +40,8 @@ export function saveAuthorizations(db: Database, records: [Place, Authorization]
 
 /** By program id. */
 export function authorizations(db: Database): Map<string, Authorization> {
-  // SQLite builds a few JSON texts much faster than the driver builds ten thousand rows.
-  const groups = db.all<{ abilities: string | null; ids: string }>(
-    `SELECT abilities, json_group_array(scope || ':' || path) AS ids FROM authorizations GROUP BY abilities`,
-  );
-  const records = new Map<string, Authorization>();
-  for (const { abilities, ids } of groups) {
-    const authorization = JSON.parse(abilities ?? 'null');
-    for (const id of JSON.parse(ids)) records.set(id, authorization);
-  }
-  return records;
+  const rows = db.all<Place & { abilities: string | null }>('SELECT scope, path, abilities FROM authorizations');
+  return new Map(rows.map((row) => [idOf(row), JSON.parse(row.abilities ?? 'null')]));
 }
 
 export function favorites(db: Database): Set<string> {
@@ -71,7 +63,7 @@ export function saveTested(db: Database, digest: string, passed: boolean): void 
   );
 }
 
-/** Real path to the name that was published from it, the latest last. */
+/** For each real path that was published from, the program's name. The latest comes last. */
 export function workingCopies(db: Database): Map<string, string> {
   const rows = db.all<{ path: string; name: string }>('SELECT path, name FROM working_copies ORDER BY rowid');
   return new Map(rows.map(({ path, name }) => [path, name]));

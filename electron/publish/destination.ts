@@ -81,13 +81,13 @@ export async function inspectDestination(
   return { head, current };
 }
 
-/** File names aside, since a registration trusts content and never a path. */
+/** Ignores file names, so the same program registered from a renamed file is no change. */
 function hasSameBytes(...sources: [ProgramSource, ProgramSource]): boolean {
   const [first, second] = sources.map(({ files }) => [...files.values()].map(sha256).sort().join());
   return first === second;
 }
 
-/** Many disks take the two folders for one. */
+/** On a disk that ignores case, two such names would share one repository. */
 function refuseCaseClash(home: string, name: string): void {
   const folder = folderName(name);
   const fold = (text: string): string => text.normalize().toLowerCase();

@@ -13,7 +13,7 @@ import { fileText } from '../catalog/reading/file-text';
 import type { Formats } from '../formats';
 import type { Foundation } from '../foundation';
 import { inStyleOf, withPlainEndings } from './line-endings';
-import { fileOf, type Place, placeOf } from './place';
+import { fileOf, type Location, locationOf } from './location';
 
 export type Editing = Pick<
   Service<typeof authoring>,
@@ -22,18 +22,18 @@ export type Editing = Pick<
 
 /** The files of a program that is open in the editor. */
 export function createEditing({ db, home, resources, formats }: Foundation & { formats: Formats }): Editing {
-  function editablePlace(path: string): Place {
-    const place = placeOf(formats, path);
+  function editableLocation(path: string): Location {
+    const location = locationOf(formats, path);
     const kept = [repositoriesFolder(home), join(realpathSync(resources), 'starters')];
-    if (!kept.some((folder) => isWithin(folder, place.path))) return place;
+    if (!kept.some((folder) => isWithin(folder, location.path))) return location;
     throw new Failure('read_only', 'Starters and published revisions are not edited in place. Make a copy to edit.');
   }
 
   return {
-    readFile: async ({ path, file }) => contentsOf(bytesAt(fileOf(placeOf(formats, path), file), file)),
+    readFile: async ({ path, file }) => contentsOf(bytesAt(fileOf(locationOf(formats, path), file), file)),
     async writeFile({ path, file, text, basedOn }) {
-      const place = editablePlace(path);
-      const target = fileOf(place, file);
+      const location = editableLocation(path);
+      const target = fileOf(location, file);
       const before = bytesAt(target, file);
       if (before && basedOn === null) throw nameTaken(file);
       const current = contentsOf(before);
@@ -51,15 +51,15 @@ export function createEditing({ db, home, resources, formats }: Foundation & { f
       return contentsOf(after);
     },
     async renameFile({ path, file, to }) {
-      const place = editablePlace(path);
-      const [source, target] = [movableFileOf(place, file), fileOf(place, to)];
+      const location = editableLocation(path);
+      const [source, target] = [movableFileOf(location, file), fileOf(location, to)];
       const [moved, taken] = [source, target].map((name) => lstatSync(name, { throwIfNoEntry: false }));
       if (!moved) throw new Failure('not_found', `The program has no file ${file}.`);
       // On a disk that ignores case, a file's new spelling already names it.
       if (taken && taken.ino !== moved.ino) throw nameTaken(to);
       await renameDurably(source, target);
     },
-    removeFile: async ({ path, file }) => rm(movableFileOf(editablePlace(path), file), { force: true }),
+    removeFile: async ({ path, file }) => rm(movableFileOf(editableLocation(path), file), { force: true }),
     unsavedEdits: async ({ path }) =>
       db
         .all<{ file: string; edit: string }>('SELECT file, edit FROM unsaved_edits WHERE path = ?', path)
@@ -71,8 +71,8 @@ export function createEditing({ db, home, resources, formats }: Foundation & { f
   };
 }
 
-function movableFileOf(place: Place, file: string): string {
-  if (file !== place.main) return fileOf(place, file);
+function movableFileOf(location: Location, file: string): string {
+  if (file !== location.main) return fileOf(location, file);
   throw new Failure('main_file', `${file} is what makes this a program, and cannot be renamed or removed here.`);
 }
 

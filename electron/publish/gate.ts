@@ -9,7 +9,7 @@ import type { Release } from '../catalog/published/commit';
 import { type Publication, publicationsOf } from '../catalog/published/publications';
 import { checkProgram, requireValid, type ValidProgram } from '../catalog/reading/check';
 import { factsOf } from '../catalog/reading/facts';
-import { belongsTo } from '../catalog/reading/listing';
+import { belongsTo } from '../catalog/reading/list-files';
 import type { Draft } from '../catalog/reading/read';
 import { changeCatalog, saveTested } from '../catalog/records';
 import type { Foundation } from '../foundation';
@@ -31,7 +31,7 @@ export interface Gate {
 }
 
 /** The bytes that are tested and committed: the author's, with only the pins written in. */
-interface Candidate extends Frozen {
+interface Prepared extends Frozen {
   authored: ValidProgram;
   pinned: ValidProgram;
 }
@@ -42,42 +42,38 @@ export function createGate(deps: Deps): Gate {
   return {
     async *test(draft, signal) {
       yield { kind: 'stage', stage: 'validate' };
-      const candidate = await prepare(deps, await admit(draft));
-      const test = yield* runTests(deps, candidate, signal);
-      yield { kind: 'done', validation: candidate.authored.report, test };
+      const prepared = await prepare(deps, await validateDraft(draft));
+      const test = yield* runTests(deps, prepared, signal);
+      yield { kind: 'done', validation: prepared.authored.report, test };
     },
 
     async *publish(draft, options, signal) {
       yield { kind: 'stage', stage: 'validate' };
-      const authored = await admit(draft);
+      const authored = await validateDraft(draft);
       const { withPublishLock } = await import('../catalog/published/commit');
       const { inspectDestination } = await import('./destination');
       const { head } = await withPublishLock(deps, () => inspectDestination(deps, authored, options), signal);
-      const candidate = await prepare(deps, authored);
+      const prepared = await prepare(deps, authored);
       const isUntested = options.register && !authored.description.hasTests;
-      const test = isUntested ? undefined : yield* runTests(deps, candidate, signal);
+      const test = isUntested ? undefined : yield* runTests(deps, prepared, signal);
 
       yield { kind: 'stage', stage: 'commit' };
       signal?.throwIfAborted();
       // A replacement replaces what was there when it began, and never a rival that finished first.
       const terms = { ...options, expectedRevision: options.replace ? head : options.expectedRevision };
-      const { commit } = await withPublishLock(
-        deps,
-        () => commitCandidate(deps, candidate, terms, !isUntested),
-        signal,
-      );
+      const { commit } = await withPublishLock(deps, () => commitPrepared(deps, prepared, terms, !isUntested), signal);
       yield { kind: 'done', validation: authored.report, test, revision: commit };
     },
   };
 }
 
 /** A source in memory may hold files that reading from disk would have left out. */
-async function admit({ source: { entry, files }, ...draft }: Draft): Promise<ValidProgram> {
+async function validateDraft({ source: { entry, files }, ...draft }: Draft): Promise<ValidProgram> {
   const kept = [...files].filter(([path]) => belongsTo(draft.format.layout, entry, path));
   return requireValid(await checkProgram({ ...draft, source: { entry, files: new Map(kept) } }));
 }
 
-async function prepare({ catalog }: Deps, authored: ValidProgram): Promise<Candidate> {
+async function prepare({ catalog }: Deps, authored: ValidProgram): Promise<Prepared> {
   const { format, source } = authored;
   const { snapshot, abilities } = await freeze({ program: authored, locate: catalog.locate });
   const withPins = format.pin?.(source, flatPins(snapshot)) ?? source;
@@ -89,7 +85,7 @@ async function prepare({ catalog }: Deps, authored: ValidProgram): Promise<Candi
 
 async function* runTests(
   deps: Deps,
-  { authored, pinned, snapshot }: Candidate,
+  { authored, pinned, snapshot }: Prepared,
   signal?: AbortSignal,
 ): AsyncGenerator<GateEvent, Omit<TestReport, 'passed'>> {
   const { format, definition, description } = pinned;
@@ -126,30 +122,30 @@ async function* runTests(
   return report;
 }
 
-async function commitCandidate(
+async function commitPrepared(
   deps: Deps,
-  candidate: Candidate,
+  prepared: Prepared,
   options: PublishOptions,
   tested: boolean,
 ): Promise<Publication> {
-  const { adopt, commitRelease } = await import('../catalog/published/commit');
+  const { authorizePublication, commitRelease } = await import('../catalog/published/commit');
   const { inspectDestination } = await import('./destination');
-  const { head, current, registered } = await inspectDestination(deps, candidate.authored, options);
-  const release = releaseOf(candidate, options, tested);
+  const { head, current, registered } = await inspectDestination(deps, prepared.authored, options);
+  const release = releaseOf(prepared, options, tested);
   const isUnchanged =
     current !== undefined &&
     current.commit === head &&
     current.digest === release.digest &&
     isDeepStrictEqual(current.pins, release.pins);
-  const standing = registered ?? (isUnchanged ? current : undefined);
-  if (!standing) return commitRelease(deps, release, candidate.snapshot, options.workingCopy);
-  const [latest = standing] = publicationsOf(deps.db, candidate.snapshot.name);
-  changeCatalog(deps, () => adopt(deps, latest, options.workingCopy));
-  return standing;
+  const existing = registered ?? (isUnchanged ? current : undefined);
+  if (!existing) return commitRelease(deps, release, prepared.snapshot, options.workingCopy);
+  const [latest = existing] = publicationsOf(deps.db, prepared.snapshot.name);
+  changeCatalog(deps, () => authorizePublication(deps, latest, options.workingCopy));
+  return existing;
 }
 
 function releaseOf(
-  { authored, pinned, snapshot, abilities }: Candidate,
+  { authored, pinned, snapshot, abilities }: Prepared,
   options: PublishOptions,
   tested: boolean,
 ): Release {

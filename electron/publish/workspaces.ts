@@ -17,7 +17,7 @@ import { isScopedPath } from '../catalog/reading/scoped-path';
 import type { Formats } from '../formats';
 import type { Foundation } from '../foundation';
 import { publishedHead } from './history';
-import { fileOf, placeOf } from './place';
+import { fileOf, locationOf } from './location';
 
 export type Workspaces = Pick<Service<typeof authoring>, 'open' | 'create' | 'recent' | 'copy' | 'validate'>;
 
@@ -33,7 +33,7 @@ export function createWorkspaces(deps: Foundation & { formats: Formats; catalog:
   }
 
   async function describe(typed: string): Promise<Workspace> {
-    const { path, main } = placeOf(formats, typed);
+    const { path, main } = locationOf(formats, typed);
     const draft = await readProgram(formats, path);
     const { name } = factsOf(await checkProgram(draft));
     const published = await publishedHead(home, name);
@@ -68,7 +68,7 @@ export function createWorkspaces(deps: Foundation & { formats: Formats; catalog:
         const isPublished = target.entry.publications.some((old) => [old.digest, old.authoredDigest].includes(digest));
         // A draft that holds unpublished work is opened as it is.
         if (!isPublished) return open(path);
-        for (const file of (await describe(path)).files.map((name) => fileOf(placeOf(formats, path), name)))
+        for (const file of (await describe(path)).files.map((name) => fileOf(locationOf(formats, path), name)))
           await rm(file);
       }
       await writeFiles(format.layout.kind === 'folder' ? path : folder, source, 'w');

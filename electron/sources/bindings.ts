@@ -7,7 +7,7 @@ import type { Foundation } from '../foundation';
 
 type Deps = Pick<Foundation, 'db' | 'events' | 'home'>;
 
-/** What is kept by the real path of a program, and so has to follow its checkout. */
+/** Tables whose rows hold a program's real path, which changes when its checkout moves. */
 const TABLES_BY_PATH = ['working_copies', 'workspaces', 'unsaved_edits'];
 
 export function sourceById({ db }: Deps, id: string): SourceRow {

@@ -44,7 +44,7 @@ export function readLegacyRecords({ home, env }: Pick<Foundation, 'home' | 'env'
 
 const isElsewhere = ({ catalog_root: bound }: JsonObject): boolean => typeof bound === 'string' && existsSync(bound);
 
-/** An absolute record becomes scoped when it lies in the scope, or when it is gone and ends as a scoped one would. */
+/** An absolute path is made relative when it lies in the scope, or when it is gone but ends like one that does. */
 function migrate(path: string, scope: string, { scoped, external }: LegacyRecords): void {
   if (isAbsolute(path) && existsSync(path)) {
     const real = realpathSync(path);

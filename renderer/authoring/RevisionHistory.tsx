@@ -14,8 +14,8 @@ import { Loaded } from '../ui/States';
 import { RelativeTime } from '../ui/Time';
 import { useCanRevise } from './describe/can-revise';
 import { DescribeDialog } from './describe/DescribeDialog';
-import { PassageView } from './gate/PassageView';
-import { isUnderWay, pass, usePassage } from './gate/passages';
+import { GateJobView } from './gate/GateJobView';
+import { isUnderWay, runGateJob, useGateJob } from './gate/jobs';
 import { RevisionChanges } from './RevisionChanges';
 
 type Restoring = { commit: string; expectedRevision?: string };
@@ -23,11 +23,11 @@ type Restoring = { commit: string; expectedRevision?: string };
 export function RevisionHistory({ name }: { name: string }): ReactNode {
   const query = useQuery(api.authoring.history.queryOptions({ input: { name } }));
   const key = `restore ${name}`;
-  const passage = usePassage(key);
+  const job = useGateJob(key);
   const [restoring, setRestoring] = useState<Restoring>();
 
   async function restore(request: Restoring): Promise<void> {
-    void pass(key, 'publish', (signal) => client.authoring.restore({ name, ...request }, { signal }));
+    void runGateJob(key, 'publish', (signal) => client.authoring.restore({ name, ...request }, { signal }));
   }
 
   return (
@@ -35,7 +35,7 @@ export function RevisionHistory({ name }: { name: string }): ReactNode {
       {({ revisions, dependents, head }) => (
         <div className="space-y-5">
           <ReviseButton name={name} />
-          {passage && <PassageView passage={passage} className="max-h-64" />}
+          {job && <GateJobView job={job} className="max-h-64" />}
           <ol aria-label="Revisions" className="card divide-y">
             {revisions.map((revision, index) => (
               <RevisionRow key={revision.commit} name={name} revision={revision} isLatest={index === 0}>
@@ -43,7 +43,7 @@ export function RevisionHistory({ name }: { name: string }): ReactNode {
                   <Button
                     size="sm"
                     icon={Undo2}
-                    disabled={isUnderWay(passage)}
+                    disabled={isUnderWay(job)}
                     onClick={() => setRestoring({ commit: revision.commit, expectedRevision: head })}
                   >
                     Restore

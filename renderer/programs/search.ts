@@ -8,12 +8,12 @@ const indexes = new WeakMap<ProgramSummary[], SnapshotKeys<ProgramSummary>>();
 
 /** The best matches first: by name, then by tag or summary. A blank query keeps every program, in order. */
 export function searchPrograms(programs: ProgramSummary[], query: string): ProgramSummary[] {
-  // Asked for even before there is a query, because it then builds itself while the page is idle.
+  // The index is made before there is a query, so that fuzzysort can prepare it while the page is idle.
   const index =
     indexes.get(programs) ?? fuzzysort.snapshot(programs, { keys: ['name', 'summary', ({ tags }) => tags.join(' ')] });
   indexes.set(programs, index);
   if (query.trim() === '') return programs;
-  // Each reading of a score computes it, and the matches come in the order of their overall one.
+  // A score is computed each time it is read, so each is read once. Ties keep the order of the overall score.
   return fuzzysort
     .go(query, index, { limit: 0, threshold: 0 })
     .map((match) => ({ program: match.obj, overall: match.score, byName: match[0]?.score ?? 0 }))

@@ -38,6 +38,16 @@ export const ORDERS = {
     'cli',
     'shell',
   ],
+  'electron/catalog': [
+    'reference.ts',
+    'records.ts',
+    'reading',
+    'published',
+    'scanning',
+    'entries',
+    'pinning',
+    'index.ts',
+  ],
   'electron/runs': ['core', 'store', 'views', apart('local', 'temporal'), OWN_FILES],
   renderer: [
     'formats.ts',

@@ -11,17 +11,17 @@ function lint(files) {
   return { status, lines: stderr.split('\n').filter((line) => /^\S+:\d+: /.test(line)) };
 }
 
-const UPWARD = 'electron/catalog may not import electron/publish, which is above it.';
+const UPWARD = 'electron/models may not import electron/publish, which is above it.';
 
 const REFUSED = [
-  ['electron/catalog/value.ts', "import { a } from '../publish';", UPWARD],
-  ['electron/catalog/deep/type.ts', "import type { A } from '../../publish/gate';", UPWARD],
-  ['electron/catalog/inline.ts', "type A = import('../publish').A;", UPWARD],
-  ['electron/catalog/dynamic.ts', 'await import(`../publish`);', UPWARD],
-  ['electron/catalog/required.ts', "require('../publish');", UPWARD],
-  ['electron/catalog/all.ts', "export * from '../base/../publish';", UPWARD],
-  ['electron/catalog/alias.ts', "export { a } from '#host/publish/gate';", UPWARD],
-  ['electron/catalog/computed.ts', 'await import(name);', 'cannot be checked'],
+  ['electron/models/value.ts', "import { a } from '../publish';", UPWARD],
+  ['electron/models/deep/type.ts', "import type { A } from '../../publish/gate';", UPWARD],
+  ['electron/models/inline.ts', "type A = import('../publish').A;", UPWARD],
+  ['electron/models/dynamic.ts', 'await import(`../publish`);', UPWARD],
+  ['electron/models/required.ts', "require('../publish');", UPWARD],
+  ['electron/models/all.ts', "export * from '../base/../publish';", UPWARD],
+  ['electron/models/alias.ts', "export { a } from '#host/publish/gate';", UPWARD],
+  ['electron/models/computed.ts', 'await import(name);', 'cannot be checked'],
   ['electron/system/a.ts', "import '../host';", 'may not import electron/host,'],
   ['electron/novel/a.ts', '', 'electron/novel has no place'],
   ['electron/loose.ts', '', 'electron/loose has no place'],

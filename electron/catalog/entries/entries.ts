@@ -21,7 +21,7 @@ export interface Entry {
   id: string;
   place: Place;
   source: { id: string; label: string };
-  /** Of what Use runs. */
+  /** Those of the revision that Use runs. */
   facts: Facts;
   /** Its folder or file; for a published program, its repository. */
   path: string;
@@ -29,14 +29,15 @@ export interface Entry {
   publications: Publication[];
   /** Where an author edits it. */
   workingCopy?: string;
-  /** Absent when it never had a record. */
+  /** Absent when it was never authorized or revoked. */
   authorization?: Authorization;
   /** Its own and its dependencies'. */
   abilities: Ability[];
   obstacle?: Obstacle;
 }
 
-export interface Holdings {
+/** Everything that entries are made from. */
+export interface EntryInputs {
   db: Database;
   home: string;
   scopes: Scope[];
@@ -50,17 +51,17 @@ export function listRepositories(home: string): Set<string> {
   return new Set(existsSync(folder) ? readdirSync(folder) : []);
 }
 
-/** Every program once, with the obstacles that need no look at any other. */
-export async function gatherEntries(holdings: Holdings, pace: Pace): Promise<Entry[]> {
-  const records = authorizations(holdings.db);
-  const origins = workingCopies(holdings.db);
-  const published = publishedEntries(holdings, records, origins);
+/** One entry for each program. Obstacles that depend on other programs are left to `markObstacles`. */
+export async function gatherEntries(inputs: EntryInputs, pace: Pace): Promise<Entry[]> {
+  const records = authorizations(inputs.db);
+  const origins = workingCopies(inputs.db);
+  const published = publishedEntries(inputs, records, origins);
   const entries = [...published.values()];
 
-  for (const scope of holdings.scopes) {
-    await paced(scope.sightings, pace, ([path, { facts }]) => {
+  for (const scope of inputs.scopes) {
+    await paced(scope.results, pace, ([path, { facts }]) => {
       if (!facts) return;
-      const entry = foundEntry(scope, path, facts, records);
+      const entry = scannedEntry(scope, path, facts, records);
       const publication = published.get(facts.name);
       if (!publication || !isSameProgram(entry, publication, origins)) entries.push(entry);
       else if (entry.workingCopy && [entry.path, undefined].includes(existing(publication.workingCopy))) {
@@ -73,7 +74,7 @@ export async function gatherEntries(holdings: Holdings, pace: Pace): Promise<Ent
 
 const existing = (path?: string): string | undefined => (path && existsSync(path) ? path : undefined);
 
-/** A publication stands for the places it came from, for exact copies of it, and for a starter of its name. */
+/** A published program shares one entry with its working copies, with exact copies, and with a starter of its name. */
 function isSameProgram(found: Entry, { facts, publications }: Entry, origins: Map<string, string>): boolean {
   return (
     found.place.scope === STARTERS.id ||
@@ -83,7 +84,7 @@ function isSameProgram(found: Entry, { facts, publications }: Entry, origins: Ma
 }
 
 function publishedEntries(
-  { home, publications: byName, repositories }: Holdings,
+  { home, publications: byName, repositories }: EntryInputs,
   records: Map<string, Authorization>,
   origins: Map<string, string>,
 ): Map<string, Entry> {
@@ -109,7 +110,7 @@ function publishedEntries(
   return entries;
 }
 
-function foundEntry(scope: Scope, path: string, facts: Facts, records: Map<string, Authorization>): Entry {
+function scannedEntry(scope: Scope, path: string, facts: Facts, records: Map<string, Authorization>): Entry {
   const { source, folder, origin } = scope;
   const place = { scope: source.id, path };
   const [id, absolute, isStarter] = [idOf(place), pathIn(folder, path), source.id === STARTERS.id];

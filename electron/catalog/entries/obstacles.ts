@@ -46,7 +46,7 @@ export const obstacles = {
     message: `It calls ${reference}, which is ${cause ? 'not usable' : 'not in the catalog'}.`,
     remedy: cause ? `Make ${reference} usable first.` : `Publish ${reference}, or bind the checkout that holds it.`,
   }),
-  endless: {
+  cycleOrTooDeep: {
     code: 'missing_dependency',
     message: `Its calls form a cycle, or nest past the depth limit of ${LIMITS.childDepth} programs.`,
     remedy: 'Remove one of the calls.',

@@ -6,8 +6,8 @@ import { type Publication, publicationsAfter } from '../published/publications';
 import { catalogRevision, changeCatalog, favorites, testedDigests } from '../records';
 import type { Scopes } from '../scanning/scopes';
 import { type Entry, gatherEntries, listRepositories } from './entries';
-import { createOrder } from './order';
-import { judge, type Names } from './trust';
+import type { Names } from './names';
+import { markObstacles } from './usability';
 
 /** The catalog at one revision. */
 export interface View {
@@ -28,7 +28,6 @@ export interface Views {
 export function createViews(deps: Foundation, scopes: Scopes): Views {
   const { db, home } = deps;
   const publications = new Map<string, Publication[]>();
-  const order = createOrder();
   let cursor = 0;
   let repositories: Set<string> | undefined;
   let cached: { revision: number; view: Promise<View> } | undefined;
@@ -45,8 +44,9 @@ export function createViews(deps: Foundation, scopes: Scopes): Views {
     }
     repositories = listRepositories(home);
     const found = await gatherEntries({ db, home, publications, repositories, scopes: await tracked }, pace);
-    const names = await judge(found, pace);
-    const entries = await order(names, pace);
+    const names = await markObstacles(found, pace);
+    await pace();
+    const entries = byNameThenId(found);
     const summarize = summarizer(favorites(db), testedDigests(db));
     const programs: ProgramSummary[] = [];
     await paced(entries, pace, (entry) => programs.push(summarize(entry)));
@@ -68,6 +68,13 @@ export function createViews(deps: Foundation, scopes: Scopes): Views {
       if (repositories && !isDeepStrictEqual(repositories, listRepositories(home))) changeCatalog(deps);
     },
   };
+}
+
+function byNameThenId(entries: Entry[]): Entry[] {
+  const { compare } = new Intl.Collator('en');
+  // The collator takes some different texts for equal.
+  const order = (a: string, b: string): number => (a === b ? 0 : compare(a, b) || (a < b ? -1 : 1));
+  return entries.toSorted((a, b) => order(a.facts.name, b.facts.name) || order(a.id, b.id));
 }
 
 function summarizer(favorite: Set<string>, tested: Set<string>): View['summarize'] {

@@ -3,7 +3,9 @@ import { Failure } from '#shared/failure';
 import type { Snapshot } from '#shared/formats/format';
 import { LIMITS } from '#shared/limits';
 import type { ValidProgram } from '../reading/check';
+import { parseReference } from '../reference';
 
+/** A program with the exact bytes of everything that it calls. */
 export interface Frozen {
   snapshot: Snapshot;
   /** Its own and its dependencies'. */
@@ -11,26 +13,20 @@ export interface Frozen {
 }
 
 /** A program that is not frozen yet, so its dependencies are still to be found. */
-export interface Live {
+export interface Unfrozen {
   program: ValidProgram;
   locate: Locator;
   /** Throws when the program, with its dependencies, asks for more than it was authorized for. */
-  admit?(abilities: Ability[]): void;
+  checkAbilities?(abilities: Ability[]): void;
 }
 
-export type Locator = (reference: string) => Promise<Frozen | Live>;
-
-/** `NAME`, `NAME@VERSION` or `NAME@COMMIT`. */
-export function parseReference(reference: string): { name: string; selector?: string } {
-  const at = reference.lastIndexOf('@');
-  return at > 0 ? { name: reference.slice(0, at), selector: reference.slice(at + 1) } : { name: reference };
-}
+export type Locator = (reference: string) => Promise<Frozen | Unfrozen>;
 
 /** Resolves a program's whole closure. Refuses a missing dependency, a cycle and a chain past the depth limit. */
-export async function freeze(root: Live): Promise<Frozen> {
+export async function freeze(root: Unfrozen): Promise<Frozen> {
   const finished = new Map<string, Frozen>();
 
-  async function visit({ program, locate, admit }: Live, callers: ValidProgram[]): Promise<Frozen> {
+  async function visit({ program, locate, checkAbilities }: Unfrozen, callers: ValidProgram[]): Promise<Frozen> {
     const { description, format, digest, source } = program;
     const chain = [...callers, program];
     const dependencies = new Map<string, Snapshot>();
@@ -46,7 +42,7 @@ export async function freeze(root: Live): Promise<Frozen> {
     }
     const snapshot = { name: description.name, format: format.id, digest, source, dependencies };
     const frozen = { snapshot, abilities: orderAbilities(abilities) };
-    admit?.(frozen.abilities);
+    checkAbilities?.(frozen.abilities);
     finished.set(digest, frozen);
     return frozen;
   }
@@ -60,7 +56,7 @@ export async function freeze(root: Live): Promise<Frozen> {
 /** A dependency's commit, or its digest when it is not published. */
 export const pinOf = ({ revision, digest }: Pick<Snapshot, 'revision' | 'digest'>): string => revision ?? digest;
 
-/** One pin for each name that the program and its dependencies of the same format call, as they load side by side. */
+/** One pin for each name. Programs of one format are loaded together, so they must agree on each one's revision. */
 export function flatPins(root: Snapshot): Map<string, string> {
   const pins = new Map<string, string>();
   const callers = new Set([root]);

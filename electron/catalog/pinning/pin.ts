@@ -8,12 +8,13 @@ import type { Formats } from '../../formats';
 import type { Database } from '../../store/database';
 import { loadSnapshot } from '../../store/snapshots';
 import type { Entry } from '../entries/entries';
+import { type Names, resolve, type Target } from '../entries/names';
 import { refusal, widening } from '../entries/obstacles';
-import { type Names, resolve, type Target } from '../entries/trust';
 import { looksLikeCommit, type Publication } from '../published/publications';
 import { type Checked, checkProgram, requireValid } from '../reading/check';
 import { type Draft, readProgram } from '../reading/read';
-import { type Frozen, freeze, type Live, type Locator, parseReference } from './freeze';
+import { parseReference } from '../reference';
+import { type Frozen, freeze, type Locator, type Unfrozen } from './freeze';
 import { locateBeside } from './siblings';
 
 export interface PinnedProgram extends Frozen {
@@ -40,7 +41,7 @@ export function notInCatalog(reference: string): Failure {
   return new Failure('not_found', `There is no program ${reference} in the catalog.`);
 }
 
-/** The catalog only points the way: whatever is not published is read and judged again here, before it can run. */
+/** A scan may be out of date, so a program that is not published is read and checked again here before it can run. */
 export function createPinner({ db, formats, names }: PinnerDeps): Pinner {
   async function usable(reference: string): Promise<Target | undefined> {
     const cached = resolve(await names(false), reference);
@@ -71,17 +72,17 @@ export function createPinner({ db, formats, names }: PinnerDeps): Pinner {
   const check: Pinner['check'] = async (target) =>
     checkProgram(await draftOf(target), { historical: target.publication !== undefined });
 
-  /** Bytes may stand in for an entry only under its name and within its authorization. */
-  function standingFor({ facts: { name }, authorization }: Entry, checked: Checked): Live {
+  /** Freshly read files count as the entry only if they keep its name and ask for no more than it is authorized for. */
+  function asEntry({ facts: { name }, authorization }: Entry, checked: Checked): Unfrozen {
     const program = requireValid(checked);
     if (program.description.name !== name) {
       throw new Failure('not_found', `${name} is now called ${program.description.name}. Refresh the catalog.`);
     }
-    const admit = (abilities: Ability[]): void => {
+    const checkAbilities = (abilities: Ability[]): void => {
       const obstacle = widening(abilities, authorization ?? []);
       if (obstacle) throw refusal(name, obstacle);
     };
-    return { program, locate, admit };
+    return { program, locate, checkAbilities };
   }
 
   function frozenOf({ snapshot, abilities, commit }: Publication): Frozen {
@@ -90,11 +91,11 @@ export function createPinner({ db, formats, names }: PinnerDeps): Pinner {
 
   const locate: Locator = async (reference) => {
     const target = await required(reference);
-    return target.publication ? frozenOf(target.publication) : standingFor(target.entry, await check(target));
+    return target.publication ? frozenOf(target.publication) : asEntry(target.entry, await check(target));
   };
 
-  async function pinLive(live: Live): Promise<PinnedProgram> {
-    return { ...(await freeze(live)), description: live.program.description };
+  async function pinUnfrozen(unfrozen: Unfrozen): Promise<PinnedProgram> {
+    return { ...(await freeze(unfrozen)), description: unfrozen.program.description };
   }
 
   async function pinPublished(publication: Publication): Promise<PinnedProgram> {
@@ -107,17 +108,17 @@ export function createPinner({ db, formats, names }: PinnerDeps): Pinner {
   async function pinPath(path: string): Promise<PinnedProgram> {
     const draft = await readProgram(formats, path);
     const program = requireValid(await checkProgram(draft));
-    return pinLive({ program, locate: locateBeside(formats, dirname(draft.path), locate) });
+    return pinUnfrozen({ program, locate: locateBeside(formats, dirname(draft.path), locate) });
   }
 
   async function pinWorkingCopy(name: string): Promise<PinnedProgram> {
     const { entry } = await required(name);
     if (entry.publications.length > 0 && !entry.workingCopy)
       throw new Failure('not_found', `${name} has no working copy.`);
-    return pinLive(standingFor(entry, await checkProgram(await readInPlace(entry.workingCopy ?? entry.path))));
+    return pinUnfrozen(asEntry(entry, await checkProgram(await readInPlace(entry.workingCopy ?? entry.path))));
   }
 
-  /** A commit that was made elsewhere, in the program's own repository or its working copy's. */
+  /** A commit that was made with Git and never published, in the program's own repository or its working copy's. */
   async function pinOldCommit(reference: string): Promise<PinnedProgram> {
     const { name, selector = '' } = parseReference(reference);
     const entry = looksLikeCommit(selector) ? (await usable(name))?.entry : undefined;
@@ -132,7 +133,7 @@ export function createPinner({ db, formats, names }: PinnerDeps): Pinner {
     const old = found.find((revision) => revision !== undefined);
     if (!old) throw notInCatalog(reference);
     const checked = await checkProgram({ format, source: { ...source, files: old.files } }, { historical: true });
-    const pinned = await pinLive(standingFor(entry, checked));
+    const pinned = await pinUnfrozen(asEntry(entry, checked));
     return { ...pinned, snapshot: { ...pinned.snapshot, revision: old.commit } };
   }
 
@@ -143,7 +144,7 @@ export function createPinner({ db, formats, names }: PinnerDeps): Pinner {
     if (!target) return pinOldCommit(request.name);
     return target.publication
       ? pinPublished(target.publication)
-      : pinLive(standingFor(target.entry, await check(target)));
+      : pinUnfrozen(asEntry(target.entry, await check(target)));
   }
 
   return { pin, locate, draftOf, check };

@@ -4,7 +4,8 @@ import { Failure } from '#shared/failure';
 import type { Formats } from '../../formats';
 import { type Checked, checkProgram, requireValid } from '../reading/check';
 import { readProgram } from '../reading/read';
-import { type Locator, parseReference } from './freeze';
+import { parseReference } from '../reference';
+import type { Locator } from './freeze';
 
 /** Finds a dependency among the programs of one folder, and failing that, asks `elsewhere`. */
 export function locateBeside(formats: Formats, folder: string, elsewhere: Locator): Locator {

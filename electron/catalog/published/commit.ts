@@ -17,6 +17,7 @@ type Deps = Pick<Foundation, 'db' | 'events' | 'home'>;
 /** A publication before it has a commit. */
 export type Release = Omit<Publication, 'commit' | 'snapshot' | 'publishedAt'>;
 
+/** Stored before the deciding rename, so that the next process can finish a publish that was killed. */
 type Intent = { publication: Publication; parent?: string; workingCopy?: string };
 
 const LOCK_WAIT_MS = 30_000;
@@ -81,11 +82,11 @@ async function recover(deps: Deps): Promise<void> {
   await rm(scratch, { recursive: true, force: true });
   await mkdir(scratch, { recursive: true });
   for (const { intent } of deps.db.all<{ intent: string }>('SELECT intent FROM publish_intents')) {
-    await settle(deps, durableFiles(scratch), JSON.parse(intent));
+    await finishOrDiscard(deps, durableFiles(scratch), JSON.parse(intent));
   }
 }
 
-async function settle(deps: Deps, disk: DurableFiles, intent: Intent): Promise<void> {
+async function finishOrDiscard(deps: Deps, disk: DurableFiles, intent: Intent): Promise<void> {
   const { commit, facts } = intent.publication;
   const dir = repositoryOf(deps.home, facts.name);
   if (existsSync(dir) && (await headOf(dir)) === commit) {
@@ -102,12 +103,12 @@ function record(deps: Deps, { publication, workingCopy }: Intent): void {
   changeCatalog(deps, () => {
     db.run('INSERT INTO publications (name, publication) VALUES (?, ?)', name, JSON.stringify(publication));
     db.run('DELETE FROM publish_intents WHERE name = ?', name);
-    adopt(deps, publication, workingCopy);
+    authorizePublication(deps, publication, workingCopy);
   });
 }
 
-/** Publishing is the user's word that the program may be used, and that `workingCopy` is where it is written. */
-export function adopt({ db }: Deps, { facts, abilities }: Publication, workingCopy?: string): void {
+/** Publishing a program authorizes it, and records `workingCopy` as where it is edited. */
+export function authorizePublication({ db }: Deps, { facts, abilities }: Publication, workingCopy?: string): void {
   saveAuthorizations(db, [[publishedPlace(facts.name), abilities]]);
   if (workingCopy) db.run('INSERT OR REPLACE INTO working_copies VALUES (?, ?)', workingCopy, facts.name);
 }

@@ -3,7 +3,7 @@ import { rm, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import git, { type TreeEntry, type WalkerEntry } from 'isomorphic-git';
 import type { Layout, ProgramSource } from '#shared/formats/format';
-import { belongsTo } from '../reading/listing';
+import { belongsTo } from '../reading/list-files';
 import type { DurableFiles } from './durable-fs';
 
 type Files = ProgramSource['files'];

@@ -10,7 +10,7 @@ import {
   type Validation,
 } from '#shared/formats/format';
 import { contentDigest } from '../../base/digest';
-import { fileError, limitRefusal, mainFile } from './listing';
+import { fileError, limitRefusal, mainFile } from './list-files';
 import type { Draft } from './read';
 import { isScopedPath } from './scoped-path';
 
@@ -61,7 +61,7 @@ export function requireValid(checked: Checked): ValidProgram {
 export const diagnosticLine = ({ file, line, column, message }: Diagnostic): string =>
   `${file}:${line}:${column}: ${message}`;
 
-/** A source may also come from an editor or a model, with no disk to vouch for its paths and size. */
+/** A source may also come from an editor or a model, so its paths and size are checked here too. */
 function sourceProblems({ format, source: { entry, files } }: Draft): Diagnostic[] {
   const bytes = [...files.values()].reduce((sum, file) => sum + file.length, 0);
   const refusal = limitRefusal(mainFile(format.layout, entry), files.size, bytes);

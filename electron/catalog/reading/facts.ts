@@ -9,7 +9,7 @@ export type Facts = {
   version?: string;
   summary: string;
   tags: string[];
-  /** Its own. */
+  /** Without those of its dependencies. */
   abilities: Ability[];
   dependencies: string[];
   digest: string;

@@ -5,7 +5,7 @@ import type { Diagnostic, Format, ProgramSource } from '#shared/formats/format';
 import { createPace, type Pace } from '../../base/pace';
 import { typedPath } from '../../base/paths';
 import type { Formats } from '../../formats';
-import { fileError, isCompanion, type Listing, listProgram, mainFile } from './listing';
+import { fileError, isCompanion, type ListedFiles, listProgram, mainFile } from './list-files';
 import { pathIn } from './scoped-path';
 
 /** A program's bytes, with whatever stood in the way of reading them. */
@@ -24,8 +24,8 @@ export async function readProgram(formats: Formats, typed: string): Promise<Draf
     return { format, path, source: { entry, files: new Map() }, problems };
   }
   const pace = createPace();
-  const listing = await listProgram(format, path, { companions: companionsOf(format, path), pace });
-  return { ...(await readListing(listing, pace)), path };
+  const listed = await listProgram(format, path, { companions: companionsOf(format, path), pace });
+  return { ...(await readListedFiles(listed, pace)), path };
 }
 
 export function locateProgram(formats: Formats, typed: string): { format: Format; path: string } {
@@ -61,7 +61,10 @@ function companionsOf({ layout }: Format, path: string): string[] {
     .map((file) => file.name);
 }
 
-export async function readListing({ format, entry, base, files, refusal }: Listing, pace: Pace): Promise<Draft> {
+export async function readListedFiles(
+  { format, entry, base, files, refusal }: ListedFiles,
+  pace: Pace,
+): Promise<Draft> {
   const contents = new Map<string, Uint8Array>();
   const problems = refusal ? [refusal] : [];
   for (const [file, stats] of refusal ? [] : [...files].sort(([a], [b]) => (a < b ? -1 : 1))) {

@@ -2,7 +2,7 @@ import { type Dirent, readdirSync, readFileSync } from 'node:fs';
 import ignore, { type Ignore } from 'ignore';
 import type { Format } from '#shared/formats/format';
 import type { Pace } from '../../base/pace';
-import type { FolderVisitor } from '../reading/listing';
+import type { FolderVisitor } from '../reading/list-files';
 import { pathIn } from '../reading/scoped-path';
 
 /** A folder or file that is named like a program. */
@@ -31,7 +31,7 @@ export interface Walk {
 type Rules = { base: string; patterns: Ignore };
 
 const NEVER_ENTERED = new Set(['.git', 'node_modules']);
-/** A subfolder that has just vanished, or is someone else's, hides nothing of the user's. */
+/** Errors that do not fail a scan: a subfolder has just vanished, or belongs to another user. */
 const HARMLESS = new Set(['ENOENT', 'ENOTDIR', 'EACCES', 'EPERM']);
 
 /** Walks a checkout as Git sees it. It follows no symbolic link and runs nothing. */
@@ -86,7 +86,7 @@ function readRules(base: string, folder: string): Rules {
   return { base, patterns: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) };
 }
 
-/** The nearest `.gitignore` with a word on the path decides. */
+/** The nearest `.gitignore` that has a pattern for the path decides. */
 function isIgnored(rules: Rules[], path: string): boolean {
   for (const { base, patterns } of rules.toReversed()) {
     const { ignored, unignored } = patterns.test(path.slice(base.length));
@@ -95,7 +95,7 @@ function isIgnored(rules: Rules[], path: string): boolean {
   return false;
 }
 
-/** Looks for shared files once, since asking about every pair would be quadratic in a folder of thousands. */
+/** Finds a single-file program's other files. Shared ones are listed once, since a folder may hold thousands. */
 function companionFinder(files: string[]): (format: Format, entry: string) => string[] {
   const present = new Set(files);
   const sharedByFormat = new Map<Format, string[]>();

@@ -7,14 +7,14 @@ import { contentDigest, sha256 } from '../../base/digest';
 import { createPace } from '../../base/pace';
 import { checkProgram } from '../reading/check';
 import { brokenFacts, type Facts, factsOf } from '../reading/facts';
-import { type Listing, listProgram } from '../reading/listing';
-import { readListing } from '../reading/read';
+import { type ListedFiles, listProgram } from '../reading/list-files';
+import { readListedFiles } from '../reading/read';
 import { isScopedPath, pathIn } from '../reading/scoped-path';
 import { type Candidate, discover, type Walk } from './discover';
-import { createFindings, type FindingsDeps } from './findings';
-import { loadSighting, type Sighting } from './sightings';
+import { createResultWriter, type ResultWriterDeps } from './result-writer';
+import { loadResult, type ScanResult } from './results';
 
-export interface Scan extends Omit<Walk, 'pace' | 'visit'>, FindingsDeps {
+export interface Scan extends Omit<Walk, 'pace' | 'visit'>, ResultWriterDeps {
   signal: AbortSignal;
 }
 
@@ -25,10 +25,10 @@ const SETTLING_MS = 20;
 
 /** Reads only the programs whose stamps changed, and validates only those whose bytes did. */
 export async function scan(options: Scan): Promise<void> {
-  const { db, scope, sightings, onFolder, signal } = options;
+  const { db, scope, results, onFolder, signal } = options;
   const pace = createPace();
-  const findings = createFindings(options);
-  const unseen = new Set(sightings.keys());
+  const writer = createResultWriter(options);
+  const unseen = new Set(results.keys());
   let examining: Promise<void>[] = [];
   let examiningBytes = 0;
 
@@ -36,49 +36,49 @@ export async function scan(options: Scan): Promise<void> {
     const { format, path, absolute, companions } = candidate;
     await pace();
     signal.throwIfAborted();
-    findings.saveWhenDue();
+    writer.saveWhenDue();
     const main = format.layout.kind === 'folder' ? pathIn(absolute, format.layout.marker) : absolute;
     const mainStats = lstatSync(main, { throwIfNoEntry: false });
     if (!mainStats?.isFile()) return false;
     unseen.delete(path);
     const mainStamp = stampOf(mainStats);
-    const remembered = sightings.get(path);
+    const remembered = results.get(path);
     // Another process may have done the work already.
-    const stored = remembered?.mainStamp === mainStamp ? remembered : (loadSighting(db, scope, path) ?? remembered);
+    const stored = remembered?.mainStamp === mainStamp ? remembered : (loadResult(db, scope, path) ?? remembered);
     const known = stored?.judge === version ? stored : undefined;
     const base = { mainStamp, stamp: '', judge: version };
     try {
       const sameMain = mainStamp !== '' && known?.mainStamp === mainStamp;
       if (!(sameMain ? known.facts : format.recognizes(readStart(main, mainStats.size)))) {
-        findings.set(path, sameMain ? known : base);
+        writer.set(path, sameMain ? known : base);
         return false;
       }
-      const listing = await listProgram(format, absolute, { companions, pace, onFolder, mainStats });
-      const stamp = listingStamp(listing);
-      if (stamp !== '' && stamp === known?.stamp) findings.set(path, known);
-      else await overlap(listing, examine(candidate, listing, { ...base, stamp }, known?.facts));
+      const listed = await listProgram(format, absolute, { companions, pace, onFolder, mainStats });
+      const stamp = stampOfAll(listed);
+      if (stamp !== '' && stamp === known?.stamp) writer.set(path, known);
+      else await overlap(listed, examine(candidate, listed, { ...base, stamp }, known?.facts));
     } catch (error) {
-      findings.set(path, unexamined(candidate, error));
+      writer.set(path, unexamined(candidate, error));
     }
     return true;
   }
 
-  async function examine(candidate: Candidate, listing: Listing, base: Sighting, before?: Facts): Promise<void> {
+  async function examine(candidate: Candidate, listed: ListedFiles, base: ScanResult, before?: Facts): Promise<void> {
     try {
       if (candidate.path !== '.' && !isScopedPath(candidate.path)) {
         throw new Error(`${candidate.path} is not a plain relative path on every system. Rename it.`);
       }
-      const draft = await readListing(listing, pace);
+      const draft = await readListedFiles(listed, pace);
       const unchanged =
         before && !before.error && !draft.problems?.length && before.digest === contentDigest(draft.source);
       const facts = unchanged ? before : factsOf(await checkProgram(draft, { errorsOnly: true }));
-      findings.set(candidate.path, { ...base, facts });
+      writer.set(candidate.path, { ...base, facts });
     } catch (error) {
-      findings.set(candidate.path, unexamined(candidate, error));
+      writer.set(candidate.path, unexamined(candidate, error));
     }
   }
 
-  async function overlap({ files }: Listing, examination: Promise<void>): Promise<void> {
+  async function overlap({ files }: ListedFiles, examination: Promise<void>): Promise<void> {
     examining.push(examination);
     for (const { size } of files.values()) examiningBytes += size;
     if (examining.length < OVERLAP.programs && examiningBytes < OVERLAP.bytes) return;
@@ -89,15 +89,15 @@ export async function scan(options: Scan): Promise<void> {
   try {
     await discover({ ...options, pace, visit });
     // Only a walk that reached its end knows what is gone.
-    for (const path of unseen) findings.set(path, undefined);
+    for (const path of unseen) writer.set(path, undefined);
   } finally {
     await Promise.all(examining);
-    findings.save();
+    writer.save();
   }
 }
 
-/** It has no stamp, so the next scan tries again: the cause may be a missing interpreter or a locked file. */
-function unexamined({ format, absolute }: Candidate, error: unknown): Sighting {
+/** For a program that could not be examined, perhaps only for now. With no stamp, the next scan tries it again. */
+function unexamined({ format, absolute }: Candidate, error: unknown): ScanResult {
   const facts = brokenFacts(format.id, basename(absolute), messageOf(error));
   return { mainStamp: '', stamp: '', judge: version, facts };
 }
@@ -106,7 +106,7 @@ function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats): string {
   return Math.abs(Date.now() - ctimeMs) < SETTLING_MS ? '' : `${size}/${mtimeMs}/${ctimeMs}/${ino}`;
 }
 
-function listingStamp({ files }: Listing): string {
+function stampOfAll({ files }: ListedFiles): string {
   const stamps = [...files.values()].map(stampOf);
   return stamps.includes('') ? '' : sha256([...files.keys(), ...stamps].join('\0')).slice(0, 32);
 }

@@ -5,18 +5,18 @@ import { createPace } from '../../base/pace';
 import type { Formats } from '../../formats';
 import type { Foundation } from '../../foundation';
 import { boundSources, changeCatalog, type SourceRow, STARTERS } from '../records';
+import { loadResults, type ScanResults } from './results';
 import { scan } from './scan';
-import { loadSightings, type Sightings } from './sightings';
 import { createWatcher, type Watcher } from './watch';
 
-/** A source, with what this process has found in it. */
+/** The folder of a source that is scanned for programs, with what this process has found in it. */
 export interface Scope {
   source: SourceRow;
-  /** The source as each of its rows names it. */
+  /** The source's id and label, shared by all of its entries. */
   origin: Pick<SourceRow, 'id' | 'label'>;
   /** The folder that its programs' paths are relative to. */
   folder: string;
-  sightings: Sightings;
+  results: ScanResults;
 }
 
 export interface Scopes {
@@ -36,8 +36,9 @@ export interface Scopes {
 interface Tracked extends Scope {
   watcher?: Watcher;
   loaded: Promise<void>;
-  /** The latest scan, and whether it has yet to begin. */
+  /** The scan that was queued last. */
   latest: Promise<void>;
+  /** That scan has yet to begin. */
   waiting: boolean;
   first: Promise<void>;
   scanned: boolean;
@@ -74,14 +75,14 @@ export function createScopes(deps: Foundation & { formats: Formats }): Scopes {
   }
 
   function track(source: SourceRow): Tracked {
-    const loaded = loadSightings(db, source.id, createPace()).then((sightings) => {
-      scope.sightings = sightings;
+    const loaded = loadResults(db, source.id, createPace()).then((results) => {
+      scope.results = results;
     });
     const scope: Tracked = {
       source,
       origin: { id: source.id, label: source.label },
       folder: resolve(source.path, scopePrefix(source.path)),
-      sightings: new Map(),
+      results: new Map(),
       loaded,
       latest: loaded,
       first: loaded,
@@ -101,7 +102,7 @@ export function createScopes(deps: Foundation & { formats: Formats }): Scopes {
     tracked.delete(scope.source.id);
   }
 
-  /** Scans of one scope take turns, so an older one never lands after a newer. Requests that wait share one. */
+  /** Scans of one scope take turns, so old results never replace newer. Callers share a scan that is still queued. */
   function queueScan(scope: Tracked): Promise<void> {
     if (scope.waiting) return scope.latest;
     scope.waiting = true;
@@ -120,15 +121,15 @@ export function createScopes(deps: Foundation & { formats: Formats }): Scopes {
   }
 
   function conclude(scope: Tracked, error?: string): void {
-    const isNews = error !== scope.error || (resident && !scope.scanned);
+    const hasChanged = error !== scope.error || (resident && !scope.scanned);
     Object.assign(scope, { error, scanned: true });
-    if (isNews && !scope.stop.signal.aborted) changeCatalog(deps);
+    if (hasChanged && !scope.stop.signal.aborted) changeCatalog(deps);
   }
 
   async function scanNow(scope: Tracked): Promise<undefined> {
-    const { source, sightings, watcher, stop } = scope;
+    const { source, results, watcher, stop } = scope;
     stop.signal.throwIfAborted();
-    watcher?.catchUp();
+    watcher?.cancelPending();
     const missing = !statSync(source.path, { throwIfNoEntry: false })?.isDirectory();
     if (source.id !== STARTERS.id && missing !== Boolean(source.missing)) {
       changeCatalog(deps, () => db.run('UPDATE sources SET missing = ? WHERE id = ?', Number(missing), source.id));
@@ -140,7 +141,7 @@ export function createScopes(deps: Foundation & { formats: Formats }): Scopes {
     scope.folder = resolve(source.path, prefix);
     const onFolder = (folder: string): void => void (stop.signal.aborted || watcher?.add(folder));
     const walk = { formats: formats.all, root: source.path, prefix, excluded, onFolder };
-    await scan({ ...walk, db, events, scope: source.id, sightings, signal: stop.signal });
+    await scan({ ...walk, db, events, scope: source.id, results, signal: stop.signal });
   }
 
   return {

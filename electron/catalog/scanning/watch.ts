@@ -5,8 +5,8 @@ import { isWithin } from '../../base/paths';
 export interface Watcher {
   /** Called for each folder that a scan reads, so that ignored trees cost nothing. */
   add(folder: string): void;
-  /** Called as a scan begins: it will find every change so far, so those need no other. */
-  catchUp(): void;
+  /** Called as a scan begins: it will find every change so far, so `onChange` need not be called for them. */
+  cancelPending(): void;
   close(): void;
 }
 
@@ -29,7 +29,7 @@ export function createWatcher(root: string, onChange: () => void): Watcher {
     }, QUIET_MS).unref();
   }
 
-  function catchUp(): void {
+  function cancelPending(): void {
     clearTimeout(timer);
     timer = undefined;
   }
@@ -63,9 +63,9 @@ export function createWatcher(root: string, onChange: () => void): Watcher {
       if (WATCHES_TREES && folder !== root) return;
       start(folder, WATCHES_TREES, (name) => !/(^|[\\/])(\.git|node_modules)($|[\\/])/.test(name));
     },
-    catchUp,
+    cancelPending,
     close() {
-      catchUp();
+      cancelPending();
       for (const watcher of watchers.values()) watcher.close();
     },
   };

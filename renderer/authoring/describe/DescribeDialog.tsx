@@ -11,7 +11,7 @@ import { Dialog } from '../../ui/Dialog';
 import { formatUsage } from '../../ui/format';
 import { ErrorNotice } from '../../ui/Notice';
 import { navigate } from '../../window/navigation';
-import { Progress } from './Progress';
+import { AgentSteps } from './AgentSteps';
 import { RequestForm } from './RequestForm';
 import { useWork } from './work';
 
@@ -43,7 +43,7 @@ export function DescribeDialog({ revise, onClose }: { revise?: string; onClose()
     const footer = run && <RunFooter run={run} onBack={() => update({ runId: undefined })} onClose={close} />;
     return (
       <Dialog wide title={title} onClose={close} footer={footer}>
-        {run && <Progress run={run} task={task} />}
+        {run && <AgentSteps run={run} task={task} />}
       </Dialog>
     );
   }

@@ -30,7 +30,7 @@ export function Editor({ workspace, reload }: { workspace: Workspace; reload(): 
   const validation = useValidation(path, edits);
   const diagnostics = validation.data?.diagnostics ?? NO_DIAGNOSTICS;
   const gate = useGate(workspace, { start: () => setTab('output'), published: reload });
-  const [tab, setTab] = useState(gate.passage ? 'output' : 'problems');
+  const [tab, setTab] = useState(gate.job ? 'output' : 'problems');
   const [states] = useState(() => new Map<string, EditorState>());
   const [chosen, choose] = useState<{ file?: string; at?: Position }>({ file: [...edits.keys()][0] });
 
@@ -121,7 +121,7 @@ export function Editor({ workspace, reload }: { workspace: Workspace; reload(): 
           </div>
           <Panel
             {...{ tab, validation }}
-            passage={gate.passage}
+            job={gate.job}
             onTab={setTab}
             onOpen={(problem) => files.includes(problem.file) && choose({ file: problem.file, at: { ...problem } })}
             onReview={() => gate.start('publish')}

@@ -8,7 +8,7 @@ import { FormDialog } from '../../ui/FormDialog';
 import { Input } from '../../ui/Input';
 import { type FileAddress, removeFile, renameFile, setEdit } from './edits';
 
-/** Called when the files on disk are others, with the one to show next. */
+/** Called after a file is added, renamed or removed, with the one to show next. */
 type OnChanged = (file?: string) => Promise<void>;
 
 export function NewFileButton({ path, onChanged }: { path: string; onChanged: OnChanged }): ReactNode {

@@ -11,7 +11,7 @@ import { EmptyState, Loaded } from '../../ui/States';
 import { CodeEditor } from './CodeEditor';
 import { type FileAddress, setEdit } from './edits';
 
-/** Another program may write the file at any time, and only the one on screen is worth asking about. */
+/** How often the file on screen is read again, since another program may write it at any time. */
 const DISK_CHECK_MS = 2_000;
 
 type FilePaneProps = FileAddress &

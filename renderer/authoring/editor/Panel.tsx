@@ -8,20 +8,20 @@ import { Badge } from '../../ui/Badge';
 import { Diagnostics } from '../../ui/Diagnostics';
 import { Loaded } from '../../ui/States';
 import { Tabs } from '../../ui/Tabs';
-import { PassageView } from '../gate/PassageView';
-import type { Passage } from '../gate/passages';
+import { GateJobView } from '../gate/GateJobView';
+import type { GateJob } from '../gate/jobs';
 
 type PanelProps = {
   tab: string;
   onTab(tab: string): void;
   validation: UseQueryResult<ValidationReport>;
-  passage?: Passage;
+  job?: GateJob;
   onOpen(diagnostic: Diagnostic): void;
   onReview(): void;
 };
 
 /** Under the code: what is wrong with it, and what the last test or publication said. */
-export function Panel({ tab, onTab, validation, passage, onOpen, onReview }: PanelProps): ReactNode {
+export function Panel({ tab, onTab, validation, job, onOpen, onReview }: PanelProps): ReactNode {
   const count = validation.data?.diagnostics.length ?? 0;
   const problems = (
     <Loaded query={validation}>
@@ -37,14 +37,14 @@ export function Panel({ tab, onTab, validation, passage, onOpen, onReview }: Pan
       }
     </Loaded>
   );
-  const output = passage ? (
-    <PassageView passage={passage} onReview={onReview} className="h-full p-3 pt-2" />
+  const output = job ? (
+    <GateJobView job={job} onReview={onReview} className="h-full p-3 pt-2" />
   ) : (
     <p className="px-3 py-2.5 text-muted">Test or publish the program to see its tests run here.</p>
   );
   const label = <>Problems {count > 0 && <Badge tone={validation.data?.ok ? 'warning' : 'danger'}>{count}</Badge>}</>;
   return (
-    <div className={clsx('flex shrink-0 flex-col border-t', tab === 'output' && passage ? 'h-[42%]' : 'h-44')}>
+    <div className={clsx('flex shrink-0 flex-col border-t', tab === 'output' && job ? 'h-[42%]' : 'h-44')}>
       <Tabs
         label="Results"
         listClassName="px-3"

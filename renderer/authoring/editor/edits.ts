@@ -17,7 +17,7 @@ export const useEdits = (path: string): Edits => useAllEdits((all) => all[path] 
 
 const editsOf = (path: string): Edits => useAllEdits.getState()[path] ?? NONE;
 
-/** Takes up what an earlier window left unsaved. From then on this window knows best, and the host follows it. */
+/** Loads the edits that an earlier window left unsaved. After that, edits only go from this window to the host. */
 export async function recoverEdits(path: string): Promise<void> {
   const kept = await client.authoring.unsavedEdits({ path });
   useAllEdits.setState((all) => ({ [path]: all[path] ?? new Map(kept) }));

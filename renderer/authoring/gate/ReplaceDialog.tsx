@@ -5,17 +5,17 @@ import { shortHash } from '../../ui/format';
 import { Notice } from '../../ui/Notice';
 import { RevisionChanges } from '../RevisionChanges';
 
-/** `isNews` says that the revision was published after the author opened the editor. */
-export type Replacement = { name: string; revision: string; isNews: boolean };
+/** `isUnseen` says that the revision was published after the author opened the editor. */
+export type Replacement = { name: string; revision: string; isUnseen: boolean };
 
 type ReplaceDialogProps = Replacement & { onConfirm(): void; onClose(): void };
 
-export function ReplaceDialog({ name, revision, isNews, onConfirm, onClose }: ReplaceDialogProps): ReactNode {
+export function ReplaceDialog({ name, revision, isUnseen, onConfirm, onClose }: ReplaceDialogProps): ReactNode {
   const footer = (
     <>
       <Button onClick={onClose}>Cancel</Button>
       <Button variant="primary" onClick={onConfirm}>
-        {isNews ? 'Replace anyway' : 'Replace'}
+        {isUnseen ? 'Replace anyway' : 'Replace'}
       </Button>
     </>
   );
@@ -23,11 +23,11 @@ export function ReplaceDialog({ name, revision, isNews, onConfirm, onClose }: Re
     <Dialog
       title={`Replace the published ${name}?`}
       description={`If the tests pass, Use runs this code instead of ${shortHash(revision)}. That revision stays in the history, and programs that pin it keep it.`}
-      wide={isNews}
+      wide={isUnseen}
       footer={footer}
       onClose={onClose}
     >
-      {isNews && (
+      {isUnseen && (
         <div className="space-y-3">
           <Notice tone="warning" title={`${shortHash(revision)} was published while you were editing.`}>
             Your files may lack its changes, which are shown below.

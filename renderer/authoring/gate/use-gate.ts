@@ -3,51 +3,51 @@ import { useState } from 'react';
 import type { Workspace } from '#shared/contract/authoring';
 import { client } from '../../api/client';
 import { saveEdits } from '../editor/edits';
-import { isUnderWay, type Passage, pass, usePassage } from './passages';
+import { type GateJob, isUnderWay, runGateJob, useGateJob } from './jobs';
 import type { Replacement } from './ReplaceDialog';
 
 export interface Gate {
-  passage?: Passage;
+  job?: GateJob;
   /** What is being prepared or is under way. */
-  busyWith?: Passage['goal'];
+  busyWith?: GateJob['goal'];
   /** A publication that waits for the author to agree to replace this. */
   replacement?: Replacement;
-  start(goal: Passage['goal']): void;
+  start(goal: GateJob['goal']): void;
   answer(replace: boolean): void;
 }
 
 /** Tests and publishes what is in the editor, saving it first. */
 export function useGate({ path, published }: Workspace, on: { start(): void; published(): void }): Gate {
-  const passage = usePassage(path);
+  const job = useGateJob(path);
   const [knownRevision, setKnownRevision] = useState(published);
   const [replacement, setReplacement] = useState<Replacement>();
 
   async function publish(expectedRevision?: string): Promise<void> {
     on.start();
     const input = { path, replace: expectedRevision !== undefined, expectedRevision };
-    const ending = await pass(path, 'publish', (signal) => client.authoring.publish(input, { signal }));
+    const ending = await runGateJob(path, 'publish', (signal) => client.authoring.publish(input, { signal }));
     if (ending?.kind !== 'done') return;
     setKnownRevision(ending.revision);
     on.published();
   }
 
   const prepare = useMutation({
-    async mutationFn(goal: Passage['goal']) {
+    async mutationFn(goal: GateJob['goal']) {
       await saveEdits(path);
       if (goal === 'test') {
         on.start();
-        return void pass(path, goal, (signal) => client.authoring.test({ path }, { signal }));
+        return void runGateJob(path, goal, (signal) => client.authoring.test({ path }, { signal }));
       }
       // The edits may have renamed the program, and someone else may have published it.
       const { name, published: revision } = await client.authoring.open({ path });
-      if (revision) setReplacement({ name, revision, isNews: revision !== knownRevision });
+      if (revision) setReplacement({ name, revision, isUnseen: revision !== knownRevision });
       else void publish();
     },
   });
 
   return {
-    passage,
-    busyWith: isUnderWay(passage) ? passage?.goal : prepare.isPending ? prepare.variables : undefined,
+    job,
+    busyWith: isUnderWay(job) ? job?.goal : prepare.isPending ? prepare.variables : undefined,
     replacement,
     start: prepare.mutate,
     answer(replace) {

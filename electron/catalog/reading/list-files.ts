@@ -6,7 +6,7 @@ import type { Pace } from '../../base/pace';
 import { pathIn } from './scoped-path';
 
 /** A program's files as the disk reports them, before any is read. */
-export interface Listing {
+export interface ListedFiles {
   format: Format;
   entry: string;
   /** The folder that the keys of `files` are relative to. */
@@ -48,24 +48,29 @@ export async function listProgram(
   format: Format,
   path: string,
   options: { companions: string[]; pace: Pace; onFolder?: FolderVisitor; mainStats?: Stats },
-): Promise<Listing> {
+): Promise<ListedFiles> {
   const { layout } = format;
   const entry = basename(path);
-  const listing: Listing = { format, entry, base: layout.kind === 'folder' ? path : dirname(path), files: new Map() };
+  const listed: ListedFiles = {
+    format,
+    entry,
+    base: layout.kind === 'folder' ? path : dirname(path),
+    files: new Map(),
+  };
   const main = mainFile(layout, entry);
   let bytes = 0;
   const add = (file: string): void => {
     const stats =
-      (file === main && options.mainStats) || lstatSync(pathIn(listing.base, file), { throwIfNoEntry: false });
+      (file === main && options.mainStats) || lstatSync(pathIn(listed.base, file), { throwIfNoEntry: false });
     if (!stats) return;
-    listing.files.set(file, stats);
+    listed.files.set(file, stats);
     bytes += stats.size;
-    listing.refusal ??= limitRefusal(main, listing.files.size, bytes);
+    listed.refusal ??= limitRefusal(main, listed.files.size, bytes);
   };
 
   if (layout.kind === 'file') {
-    for (const file of [entry, ...options.companions]) if (!listing.refusal) add(file);
-    return listing;
+    for (const file of [entry, ...options.companions]) if (!listed.refusal) add(file);
+    return listed;
   }
   const folders = [''];
   for (const folder of folders) {
@@ -77,8 +82,8 @@ export async function listProgram(
       if (child.name === '.git' || layout.ignores(file)) continue;
       if (child.isDirectory()) folders.push(file);
       else add(file);
-      if (listing.refusal) return listing;
+      if (listed.refusal) return listed;
     }
   }
-  return listing;
+  return listed;
 }

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { applyPatches } from '#shared/catalog-patch';
 import { bindCheckout, catalogHost, workflow } from '#test/catalog';
-import { createPatcher } from './editions';
+import { createPatcher } from './patches';
 
 const listingOf = (programs) => ({ revision: 1, scanning: false, programs });
 const numbered = (count) => listingOf(Array.from({ length: count }, (_, id) => ({ id: String(id) })));

@@ -2,13 +2,13 @@ import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { Failure } from '#shared/failure';
 import type { Layout } from '#shared/formats/format';
-import { belongsTo, mainFile } from '../catalog/reading/listing';
+import { belongsTo, mainFile } from '../catalog/reading/list-files';
 import { locateProgram } from '../catalog/reading/read';
 import { isScopedPath } from '../catalog/reading/scoped-path';
 import type { Formats } from '../formats';
 
 /** Where a program lies on disk. */
-export interface Place {
+export interface Location {
   layout: Layout;
   path: string;
   /** The folder that its files are relative to. */
@@ -17,7 +17,7 @@ export interface Place {
   main: string;
 }
 
-export function placeOf(formats: Formats, typed: string): Place {
+export function locationOf(formats: Formats, typed: string): Location {
   const { format, path } = locateProgram(formats, typed);
   const { layout } = format;
   const base = layout.kind === 'folder' ? path : dirname(path);
@@ -27,7 +27,7 @@ export function placeOf(formats: Formats, typed: string): Place {
 }
 
 /** The real path of one of the program's files, which need not exist yet. */
-export function fileOf({ layout, path, base, main }: Place, file: string): string {
+export function fileOf({ layout, path, base, main }: Location, file: string): string {
   const target = join(base, file);
   if (isScopedPath(file) && belongsTo(layout, basename(path), file)) {
     refuseFileAsFolder(base, file);

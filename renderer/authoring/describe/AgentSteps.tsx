@@ -17,7 +17,7 @@ import { Duration } from '../../ui/Time';
 const ROW = 'flex h-8 w-full items-center gap-2.5 px-3 text-left';
 
 /** The agent's steps as they happen, then how it ended. */
-export function Progress({ run, task }: { run: Run; task: string }): ReactNode {
+export function AgentSteps({ run, task }: { run: Run; task: string }): ReactNode {
   const { data = [] } = useQuery(api.runs.steps.queryOptions({ input: { id: run.id } }));
   const steps = data.filter(({ tool }) => tool !== 'describe_tools');
   return (
@@ -27,7 +27,7 @@ export function Progress({ run, task }: { run: Run; task: string }): ReactNode {
       <ol aria-label="Progress" aria-live="polite" className="divide-y overflow-hidden rounded-lg border empty:hidden">
         {steps.map((step) => (
           <li key={step.number}>
-            <ProgressRow runId={run.id} step={step} />
+            <AgentStepRow runId={run.id} step={step} />
           </li>
         ))}
       </ol>
@@ -36,7 +36,7 @@ export function Progress({ run, task }: { run: Run; task: string }): ReactNode {
   );
 }
 
-function ProgressRow({ runId, step }: { runId: string; step: Step }): ReactNode {
+function AgentStepRow({ runId, step }: { runId: string; step: Step }): ReactNode {
   const [open, setOpen] = useState(false);
   const { number, kind, label, tool, startedAt, finishedAt } = step;
   // The agent notes only why a reply could not be used.

@@ -8,34 +8,34 @@ import { CodeFrame } from '../../ui/Code';
 import { shortHash } from '../../ui/format';
 import { ErrorNotice, Notice } from '../../ui/Notice';
 import { Spinner } from '../../ui/States';
-import type { Passage, Stage } from './passages';
+import type { GateJob, Stage } from './jobs';
 
-const STAGES: Record<Passage['goal'], Stage[]> = {
+const STAGES: Record<GateJob['goal'], Stage[]> = {
   test: ['validate', 'test'],
   publish: ['validate', 'test', 'commit'],
 };
 const STAGE_LABELS: Record<Stage, string> = { validate: 'Validate', test: 'Test', commit: 'Commit' };
 
-type PassageViewProps = {
-  passage: Passage;
+type GateJobViewProps = {
+  job: GateJob;
   /** Shows what another publisher put there first. */
   onReview?(): void;
   className?: string;
 };
 
-export function PassageView({ passage, onReview, className }: PassageViewProps): ReactNode {
-  const { stage, output, ending } = passage;
+export function GateJobView({ job, onReview, className }: GateJobViewProps): ReactNode {
+  const { stage, output, ending } = job;
   return (
     <div className={clsx('flex flex-col gap-2', className)}>
       <div className="flex h-6 shrink-0 items-center justify-between">
-        <Stages passage={passage} />
+        <Stages job={job} />
         {!ending && stage !== 'commit' && (
-          <Button size="sm" onClick={passage.cancel}>
+          <Button size="sm" onClick={job.cancel}>
             Cancel
           </Button>
         )}
       </div>
-      <Verdict passage={passage} onReview={onReview} />
+      <Verdict job={job} onReview={onReview} />
       {output && (
         // Reversed, the box stays scrolled to its end as text arrives.
         <CodeFrame role="log" aria-label="Test output" className="flex min-h-16 flex-col-reverse px-3 py-2">
@@ -46,7 +46,7 @@ export function PassageView({ passage, onReview, className }: PassageViewProps):
   );
 }
 
-function Stages({ passage: { goal, stage: current, ending } }: { passage: Passage }): ReactNode {
+function Stages({ job: { goal, stage: current, ending } }: { job: GateJob }): ReactNode {
   const stages = STAGES[goal];
   function iconOf(stage: Stage): ReactNode {
     if (ending?.kind === 'done' || stages.indexOf(stage) < stages.indexOf(current)) {
@@ -68,7 +68,7 @@ function Stages({ passage: { goal, stage: current, ending } }: { passage: Passag
   );
 }
 
-function Verdict({ passage: { ending, output }, onReview }: PassageViewProps): ReactNode {
+function Verdict({ job: { ending, output }, onReview }: GateJobViewProps): ReactNode {
   if (!ending) return null;
   if (ending.kind === 'cancelled') return <Notice title="Cancelled." />;
   if (ending.kind === 'done') {
