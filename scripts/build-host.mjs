@@ -37,11 +37,18 @@ export const HOST_BUNDLE = {
   },
 };
 
-/** One script that needs no other, since a thread is started from its text. */
+/** What the validator's thread runs. */
 const VALIDATOR_BUNDLE = {
   ...FOR_NODE,
   input: 'electron/formats/validator/entry.ts',
   output: { ...COMMON_JS, file: 'out/validator.cjs', codeSplitting: false },
+};
+
+/** Tinypool starts each thread from this path, beside the chunk that holds the pool. */
+const POOL_BUNDLE = {
+  ...FOR_NODE,
+  input: 'node_modules/tinypool/dist/entry/worker.js',
+  output: { file: 'out/chunks/entry/worker.js' },
 };
 
 /** A sandboxed preload can load nothing but Electron. */
@@ -71,5 +78,5 @@ const PAYLOADS_BUNDLE = {
 
 export async function buildHost() {
   await rm('out', { recursive: true, force: true });
-  await build([HOST_BUNDLE, VALIDATOR_BUNDLE, PRELOAD_BUNDLE, WORKFLOW_BUNDLE, PAYLOADS_BUNDLE]);
+  await build([HOST_BUNDLE, VALIDATOR_BUNDLE, POOL_BUNDLE, PRELOAD_BUNDLE, WORKFLOW_BUNDLE, PAYLOADS_BUNDLE]);
 }

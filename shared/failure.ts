@@ -14,7 +14,9 @@ export type FailureRecord = {
 /** Something that went wrong in a foreseen way. Any other error is a bug. */
 export class Failure extends Error {
   override readonly name = 'Failure';
+  /** Stable and in snake_case. */
   readonly code: string;
+  /** Longer text, such as a traceback or test output. */
   readonly trace?: string;
   readonly data?: Json;
 

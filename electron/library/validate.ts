@@ -4,9 +4,9 @@ import { checkProgram } from '../catalog/reading/check';
 import { type Draft, readProgram } from '../catalog/reading/read';
 import { createFormats, type Formats } from '../formats';
 import { createMachine } from '../formats/machine';
-import type { ProgramFiles, validate } from './api';
+import type { ProgramFiles, ValidationReport } from './types';
 
-export function createValidator(resources: string): typeof validate {
+export function createValidator(resources: string): (program: string | ProgramFiles) => Promise<ValidationReport> {
   // Validating belongs to no data folder, and writes nowhere.
   const base = { home: devNull, resources, env: process.env };
   const formats = createFormats(createMachine(base));

@@ -1,19 +1,19 @@
 import { lstatSync, readFileSync, realpathSync } from 'node:fs';
-import { chmod, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import type { authoring, FileContents } from '#shared/contract/authoring';
 import type { Service } from '#shared/contract/procedure';
 import { Failure } from '#shared/failure';
 import { inMiB, LIMITS } from '#shared/limits';
 import { sha256 } from '../base/digest';
+import { makeFolderDurably, renameDurably, writeDurably } from '../base/durable';
 import { isWithin } from '../base/paths';
-import { durableFiles } from '../catalog/published/durable-fs';
 import { repositoriesFolder } from '../catalog/published/publications';
 import { fileText } from '../catalog/reading/file-text';
 import type { Formats } from '../formats';
 import type { Foundation } from '../foundation';
 import { inStyleOf, withPlainEndings } from './line-endings';
-import { fileOf, type Place, placeOf } from './place';
+import { fileOf, type Location, locationOf } from './location';
 
 export type Editing = Pick<
   Service<typeof authoring>,
@@ -22,18 +22,18 @@ export type Editing = Pick<
 
 /** The files of a program that is open in the editor. */
 export function createEditing({ db, home, resources, formats }: Foundation & { formats: Formats }): Editing {
-  function editablePlace(path: string): Place {
-    const place = placeOf(formats, path);
+  function editableLocation(path: string): Location {
+    const location = locationOf(formats, path);
     const kept = [repositoriesFolder(home), join(realpathSync(resources), 'starters')];
-    if (!kept.some((folder) => isWithin(folder, place.path))) return place;
+    if (!kept.some((folder) => isWithin(folder, location.path))) return location;
     throw new Failure('read_only', 'Starters and published revisions are not edited in place. Make a copy to edit.');
   }
 
   return {
-    readFile: async ({ path, file }) => contentsOf(bytesAt(fileOf(placeOf(formats, path), file), file)),
+    readFile: async ({ path, file }) => contentsOf(bytesAt(fileOf(locationOf(formats, path), file), file)),
     async writeFile({ path, file, text, basedOn }) {
-      const place = editablePlace(path);
-      const target = fileOf(place, file);
+      const location = editableLocation(path);
+      const target = fileOf(location, file);
       const before = bytesAt(target, file);
       if (before && basedOn === null) throw nameTaken(file);
       const current = contentsOf(before);
@@ -46,21 +46,20 @@ export function createEditing({ db, home, resources, formats }: Foundation & { f
       }
       const after = Buffer.from(inStyleOf(before?.toString() ?? '', text));
       refuseLarge(file, after.length);
-      const mode = before && lstatSync(target).mode;
-      await durableFiles(place.base).write(target, after);
-      if (mode) await chmod(target, mode);
+      await makeFolderDurably(dirname(target));
+      await writeDurably(target, after, { mode: before && lstatSync(target).mode & 0o7777 });
       return contentsOf(after);
     },
     async renameFile({ path, file, to }) {
-      const place = editablePlace(path);
-      const [source, target] = [movableFileOf(place, file), fileOf(place, to)];
+      const location = editableLocation(path);
+      const [source, target] = [movableFileOf(location, file), fileOf(location, to)];
       const [moved, taken] = [source, target].map((name) => lstatSync(name, { throwIfNoEntry: false }));
       if (!moved) throw new Failure('not_found', `The program has no file ${file}.`);
       // On a disk that ignores case, a file's new spelling already names it.
       if (taken && taken.ino !== moved.ino) throw nameTaken(to);
-      await durableFiles(place.base).move(source, target);
+      await renameDurably(source, target);
     },
-    removeFile: async ({ path, file }) => rm(movableFileOf(editablePlace(path), file), { force: true }),
+    removeFile: async ({ path, file }) => rm(movableFileOf(editableLocation(path), file), { force: true }),
     unsavedEdits: async ({ path }) =>
       db
         .all<{ file: string; edit: string }>('SELECT file, edit FROM unsaved_edits WHERE path = ?', path)
@@ -72,8 +71,8 @@ export function createEditing({ db, home, resources, formats }: Foundation & { f
   };
 }
 
-function movableFileOf(place: Place, file: string): string {
-  if (file !== place.main) return fileOf(place, file);
+function movableFileOf(location: Location, file: string): string {
+  if (file !== location.main) return fileOf(location, file);
   throw new Failure('main_file', `${file} is what makes this a program, and cannot be renamed or removed here.`);
 }
 

@@ -1,8 +1,7 @@
 import { createORPCClient, DynamicLink } from '@orpc/client';
 import { createTanstackQueryUtils } from '@orpc/tanstack-query';
-import { MutationCache, QueryClient } from '@tanstack/react-query';
+import { QueryClient } from '@tanstack/react-query';
 import type { Client } from '#shared/contract/index';
-import { toast } from '../ui/toast-store';
 import { openLink } from './transport';
 
 declare module '@tanstack/react-query' {
@@ -30,9 +29,4 @@ export const queryClient = new QueryClient({
     queries: { networkMode: 'always', retry: false, refetchOnWindowFocus: false },
     mutations: { networkMode: 'always' },
   },
-  mutationCache: new MutationCache({
-    onError(error, _variables, _result, mutation) {
-      if (!mutation.meta?.inline) toast.error(error);
-    },
-  }),
 });

@@ -3,6 +3,7 @@ import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Failure } from '#shared/failure';
 import type { Snapshot } from '#shared/formats/format';
+import { renameDurably } from '../../base/durable';
 import type { Foundation } from '../../foundation';
 import { acquireLock } from '../../store/lock';
 import { keepSnapshot } from '../../store/snapshots';
@@ -16,6 +17,7 @@ type Deps = Pick<Foundation, 'db' | 'events' | 'home'>;
 /** A publication before it has a commit. */
 export type Release = Omit<Publication, 'commit' | 'snapshot' | 'publishedAt'>;
 
+/** Stored before the deciding rename, so that the next process can finish a publish that was killed. */
 type Intent = { publication: Publication; parent?: string; workingCopy?: string };
 
 const LOCK_WAIT_MS = 30_000;
@@ -70,7 +72,7 @@ export async function commitRelease(
   });
   await moveBranch(dir, disk, commit);
   await checkOut(dir, disk, commit, parent);
-  if (!parent) await disk.move(dir, destination);
+  if (!parent) await renameDurably(dir, destination);
   record(deps, intent);
   return intent.publication;
 }
@@ -80,11 +82,11 @@ async function recover(deps: Deps): Promise<void> {
   await rm(scratch, { recursive: true, force: true });
   await mkdir(scratch, { recursive: true });
   for (const { intent } of deps.db.all<{ intent: string }>('SELECT intent FROM publish_intents')) {
-    await settle(deps, durableFiles(scratch), JSON.parse(intent));
+    await finishOrDiscard(deps, durableFiles(scratch), JSON.parse(intent));
   }
 }
 
-async function settle(deps: Deps, disk: DurableFiles, intent: Intent): Promise<void> {
+async function finishOrDiscard(deps: Deps, disk: DurableFiles, intent: Intent): Promise<void> {
   const { commit, facts } = intent.publication;
   const dir = repositoryOf(deps.home, facts.name);
   if (existsSync(dir) && (await headOf(dir)) === commit) {
@@ -101,12 +103,12 @@ function record(deps: Deps, { publication, workingCopy }: Intent): void {
   changeCatalog(deps, () => {
     db.run('INSERT INTO publications (name, publication) VALUES (?, ?)', name, JSON.stringify(publication));
     db.run('DELETE FROM publish_intents WHERE name = ?', name);
-    adopt(deps, publication, workingCopy);
+    authorizePublication(deps, publication, workingCopy);
   });
 }
 
-/** Publishing is the user's word that the program may be used, and that `workingCopy` is where it is written. */
-export function adopt({ db }: Deps, { facts, abilities }: Publication, workingCopy?: string): void {
+/** Publishing a program authorizes it, and records `workingCopy` as where it is edited. */
+export function authorizePublication({ db }: Deps, { facts, abilities }: Publication, workingCopy?: string): void {
   saveAuthorizations(db, [[publishedPlace(facts.name), abilities]]);
   if (workingCopy) db.run('INSERT OR REPLACE INTO working_copies VALUES (?, ?)', workingCopy, facts.name);
 }

@@ -1,10 +1,10 @@
-import { randomUUID } from 'node:crypto';
-import { readFile, rename, utimes, writeFile } from 'node:fs/promises';
+import { readFile, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Payload, PayloadCodec } from '@temporalio/common';
 import { Failure, messageOf } from '#shared/failure';
 import { decodeText, encodeText } from '#shared/text';
 import { sha256 } from '../../base/digest';
+import { writeDurably } from '../../base/durable';
 import { KEEP_INLINE } from './protocol';
 
 /** Half of the size at which Temporal starts to warn. */
@@ -32,10 +32,9 @@ export function blobCodec(folder: string | undefined): PayloadCodec {
 async function store(folder: string, data: Uint8Array): Promise<string> {
   const digest = sha256(data);
   const path = join(folder, digest);
-  const aside = join(folder, `.${randomUUID()}`);
   // One that is already there is touched, so that its age tells an operator when it was last needed.
   await utimes(path, new Date(), new Date())
-    .catch(() => writeFile(aside, data, { flush: true }).then(() => rename(aside, path)))
+    .catch(() => writeDurably(path, data))
     .catch((error) => {
       throw new Failure('blob_folder', `The blob folder ${folder} cannot be written to: ${messageOf(error)}`);
     });
