@@ -1,30 +1,21 @@
 import { type OutputUnit, type Schema, Validator } from '@cfworker/json-schema';
-import { type Json, type JsonObject, type JsonSchema, pointerKeys } from './json';
+import { type Json, type JsonSchema, pointerKeys } from './json';
+import { withoutBigInts } from './schema-stand-ins';
 
 export type SchemaIssue = { path: string[]; message: string };
 
 /** These only announce that something beneath them failed, which has an issue of its own. */
 const SUMMARY_KEYWORDS = new Set(['properties', 'items', 'prefixItems', '$ref', 'allOf', 'if', 'additionalProperties']);
 
-const validators = new WeakMap<JsonObject, Validator>();
-
-/** Preparing a schema costs more than applying it, and a loop applies the same one at each step. */
-function validatorFor(schema: JsonSchema): Validator {
-  if (typeof schema === 'boolean') return new Validator(schema, '2020-12', false);
-  // The validator annotates the schema that it is given.
-  const validator = validators.get(schema) ?? new Validator(structuredClone(schema) as Schema, '2020-12', false);
-  validators.set(schema, validator);
-  return validator;
-}
-
 /** What is wrong with a value under a JSON Schema (draft 2020-12). Nothing is coerced and no default is filled in. */
 export function schemaIssues(schema: JsonSchema, value: Json): SchemaIssue[] {
-  const { errors } = validatorFor(schema).validate(value);
+  const plain = withoutBigInts(schema, value);
+  const { errors } = new Validator(plain.schema as Schema, '2020-12', false).validate(plain.value);
   const explained = new Set(errors.filter(isSpecific).map((unit) => unit.instanceLocation));
   const isNoise = (unit: OutputUnit): boolean =>
     SUMMARY_KEYWORDS.has(unit.keyword) || (unit.keyword === 'false' && explained.has(unit.instanceLocation));
   const telling = errors.filter((unit) => !isNoise(unit));
-  return (telling.length > 0 ? telling : errors).map(toIssue);
+  return (telling.length > 0 ? telling : errors).map((unit) => toIssue({ ...unit, error: plain.restore(unit.error) }));
 }
 
 function isSpecific({ keyword }: OutputUnit): boolean {
