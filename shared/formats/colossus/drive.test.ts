@@ -175,13 +175,69 @@ test('an agent is offered exactly the tools among the capabilities, and gets its
 });
 
 test.each([
-  ['conditions', (n) => condition(`s${n}`, '1 == 1'), '16 MiB'],
   ['references', (n) => emit(`s${n}`, [from(`/steps/s${n - 1}`), from(`/steps/s${n - 1}`)]), '16 MiB'],
   ['wrapping', (n) => emit(`s${n}`, [from(`/steps/s${n - 1}`)]), '128 levels'],
 ])('output that grows through %s stops at the limit', async (_, next, limit) => {
   const steps = [emit('s0'), ...Array.from({ length: 200 }, (_, n) => next(n + 1))];
   const { error } = await run(steps, { stepBudget: 500 });
   expect(error).toMatchObject({ code: 'too_large', message: expect.stringContaining(limit) });
+});
+
+describe('results that repeat what came before', () => {
+  const rows = (count, length) => Array.from({ length: count }, (_, n) => String(n).padEnd(length, '.'));
+  const loop = foreach('loop', '/inputs/rows', emit('seen', from('/index')));
+
+  test('keep their full shape while that fits', async () => {
+    const input = { rows: rows(500, 40) };
+    const { output, keys } = await run([emit('first'), loop], { input, stepBudget: 1000 });
+    expect(output.loop[499]).toEqual({
+      inputs: input,
+      steps: { first: 'first', seen: 499 },
+      item: input.rows[499],
+      index: 499,
+    });
+    expect(keys).not.toContain('#brief');
+  });
+
+  test('leave the repeats out when it does not, say so, and can still be pointed into', async () => {
+    const input = { rows: rows(1000, 40) };
+    const steps = [
+      emit('first'),
+      loop,
+      emit('last', from('/steps/loop/999/steps/seen')),
+      emit('all', from('/steps/loop')),
+    ];
+    const { output, keys } = await run(steps, { input, stepBudget: 2000 });
+    expect(output.loop).toEqual(input.rows.map((item, index) => ({ steps: { seen: index }, item, index })));
+    expect(output).toMatchObject({ last: 999, all: output.loop });
+    expect(keys.at(-1)).toBe('#brief');
+  });
+
+  test('leave room for later steps when they only just fit', async () => {
+    const { output } = await run([loop, emit('late', from('/inputs/rows'))], { input: { rows: rows(4, 800_000) } });
+    expect(output.loop[3]).toEqual({ steps: { seen: 3 }, index: 3 });
+    expect(output.late).toHaveLength(4);
+  });
+
+  test('let an input at the limit through every kind of container', async () => {
+    const fan = parallel('fan', 2, [emit('a')], [condition('if', '1 == 1', [loop])]);
+    const { output } = await run([fan], { input: { rows: rows(1000, 16_770) }, stepBudget: 2000 });
+    expect(output.fan[0]).toEqual({ steps: { a: 'a' } });
+    expect(output.fan[1].steps.if.loop[999]).toEqual({ steps: { seen: 999 }, index: 999 });
+  });
+
+  test('do not double with each condition', async () => {
+    const steps = Array.from({ length: 200 }, (_, n) => condition(`s${n}`, '1 == 1'));
+    const { output } = await run(steps, { stepBudget: 500 });
+    expect(output.s199).toEqual({});
+  });
+
+  test('stop a loop as soon as its own results are too large', async () => {
+    const copying = foreach('loop', '/inputs/rows', emit('copy', from('/inputs/text')));
+    const { error, keys } = await run([copying], { input: { rows: rows(50, 1), text: 'x'.repeat(2 ** 21) } });
+    expect(error).toMatchObject({ code: 'too_large' });
+    expect(keys.at(-1)).toBe('loop[7]/copy');
+  });
 });
 
 test('the template passes its own tests, and a name that the format refuses is refused', async () => {

@@ -1,14 +1,15 @@
 import { Failure, isFailure, toFailureRecord } from '../../failure';
-import type { Json } from '../../json';
+import type { Json, JsonObject } from '../../json';
 import type { Place, RunContext } from '../../run-context';
 import { describeIssues, schemaIssues } from '../../schema';
-import { addSize } from '../declarative/size';
+import { sizeOf } from '../declarative/size';
 import type { Program } from '../format';
 import { type Attempt, ask, dataFor, runAgent, runApproval, runChild, runTool } from './actions';
 import { holds, parseCondition } from './condition';
 import type { Step, StepOf } from './definition';
 import type { ColossusProgram } from './describe';
-import { branchResult, fork, iterationResult, lookup, record, resultsOf, rootScope, type Scope } from './scope';
+import { briefsOf, combined, containerResult, createResultList, plainResult, type Result, valuesOf } from './results';
+import { branchResult, fork, iterationResult, lookup, record, rootScope, type Scope } from './scope';
 import { createSlots, type Slots } from './slots';
 
 interface Run extends Pick<Attempt, 'context' | 'workflow' | 'snapshot'> {
@@ -19,6 +20,9 @@ interface Run extends Pick<Attempt, 'context' | 'workflow' | 'snapshot'> {
   /** Failures that already name their step. */
   placed: WeakSet<Failure>;
 }
+
+/** The brief result of a foreach repeats its items only while they take a small part of the room. */
+const REPEATED_ITEMS_BYTES = 1024 * 1024;
 
 /** A known failure of the work itself, as opposed to its being called off. */
 const isKnownFailure = (error: unknown): error is Failure =>
@@ -31,7 +35,7 @@ export async function drive(context: RunContext, program: Program<ColossusProgra
   const scope = rootScope(input);
   try {
     for (const step of workflow.steps) await runStep(run, step, scope);
-    const output = resultsOf(scope);
+    const output = await outputOf(context, scope);
     const issues = schemaIssues(workflow.outputs, output);
     if (issues.length === 0) return output;
     throw new Failure('invalid_output', `The results do not match outputs. ${describeIssues(issues)}`);
@@ -39,6 +43,16 @@ export async function drive(context: RunContext, program: Program<ColossusProgra
     if (isKnownFailure(error)) await compensate(run, { ...scope, compensating: true }, error);
     throw error;
   }
+}
+
+async function outputOf(context: RunContext, { steps }: Scope): Promise<JsonObject> {
+  const output = combined(steps);
+  if ([output, ...steps.values()].some(({ shortened }) => shortened)) {
+    const reason =
+      'Repeating the input and earlier results in each condition, parallel and foreach would pass the limits.';
+    await context.note({ key: '#brief', label: 'Leave repeats out of the output' }, reason);
+  }
+  return output.value;
 }
 
 /** The whole list in written order, up to its first failure, which is then reported beside the cause. */
@@ -54,12 +68,18 @@ async function compensate(run: Run, scope: Scope, cause: Failure): Promise<void>
   }
 }
 
-async function runNested(run: Run, steps: Step[], scope: Scope): Promise<Scope> {
-  for (const step of steps) scope.executions.set(scope.prefix + step.id, await runStep(run, step, scope));
-  return scope;
+/** Gives the brief results of just these steps. */
+async function runNested(run: Run, steps: Step[], scope: Scope): Promise<JsonObject> {
+  const own = new Map<string, Result>();
+  for (const step of steps) {
+    const result = await runStep(run, step, scope);
+    scope.executions.set(scope.prefix + step.id, result);
+    own.set(step.id, result);
+  }
+  return briefsOf(own);
 }
 
-async function runStep(run: Run, step: Step, scope: Scope): Promise<Json> {
+async function runStep(run: Run, step: Step, scope: Scope): Promise<Result> {
   const id = scope.prefix + step.id;
   const place: Place = {
     key: id,
@@ -82,7 +102,7 @@ async function runStep(run: Run, step: Step, scope: Scope): Promise<Json> {
   }
 }
 
-async function startWithRetry(run: Run, step: StepOf<'tool' | 'agent'>, scope: Scope, place: Place): Promise<Json> {
+async function startWithRetry(run: Run, step: StepOf<'tool' | 'agent'>, scope: Scope, place: Place): Promise<Result> {
   try {
     return await start(run, step, scope, place);
   } catch (error) {
@@ -93,7 +113,7 @@ async function startWithRetry(run: Run, step: StepOf<'tool' | 'agent'>, scope: S
   }
 }
 
-async function start(run: Run, step: Step, scope: Scope, place: Place): Promise<Json> {
+async function start(run: Run, step: Step, scope: Scope, place: Place): Promise<Result> {
   if (scope.withdraw?.aborted) throw new Failure('withdrawn', 'Another branch failed.');
   if (run.spent === run.workflow.stepBudget)
     throw new Failure('budget_exhausted', `The run has used all ${run.spent} starts of its stepBudget.`);
@@ -102,17 +122,17 @@ async function start(run: Run, step: Step, scope: Scope, place: Place): Promise<
   const attempt: Attempt = { ...run, scope, place };
   switch (step.type) {
     case 'emit':
-      return run.context.note(place, dataFor(scope, step.value));
+      return plainResult(await run.context.note(place, dataFor(scope, step.value)));
     case 'tool':
-      return runTool(step, attempt);
+      return plainResult(await runTool(step, attempt));
     case 'agent':
-      return runAgent(step, attempt);
+      return plainResult(await runAgent(step, attempt));
     case 'workflow':
-      return runChild(step, attempt);
+      return plainResult(await runChild(step, attempt));
     case 'approval':
-      return runApproval(step, attempt);
+      return plainResult(await runApproval(step, attempt));
     case 'wait_for_input':
-      return ask({ kind: 'input', prompt: step.prompt, schema: step.schema }, attempt);
+      return plainResult(await ask({ kind: 'input', prompt: step.prompt, schema: step.schema }, attempt));
     case 'condition':
       return runCondition(run, step, attempt);
     case 'parallel':
@@ -122,53 +142,49 @@ async function start(run: Run, step: Step, scope: Scope, place: Place): Promise<
   }
 }
 
-async function runCondition(run: Run, step: StepOf<'condition'>, { scope, place }: Attempt): Promise<Json> {
+async function runCondition(run: Run, step: StepOf<'condition'>, { scope, place }: Attempt): Promise<Result> {
   const branch = holds(parseCondition(step.expression), (pointer) => lookup(scope, pointer)) ? 'then' : 'otherwise';
   await run.context.note(place, { branch });
-  return resultsOf(await runNested(run, step[branch], scope));
+  const own = await runNested(run, step[branch], scope);
+  return containerResult(valuesOf(scope.steps), own);
 }
 
-async function runForeach(run: Run, step: StepOf<'foreach'>, { scope, place }: Attempt): Promise<Json> {
+async function runForeach(run: Run, step: StepOf<'foreach'>, { scope, place }: Attempt): Promise<Result> {
   const items = lookup(scope, step.items);
   if (!Array.isArray(items)) throw new Failure('not_a_list', `There is no list at ${step.items}.`);
   if (items.length > step.max_items)
     throw new Failure('too_many_items', `${step.items} has ${items.length} items, and max_items is ${step.max_items}.`);
   await run.context.note(place, { items: items.length });
 
-  const results: Json[] = [];
-  let bytes = 0;
+  const results = createResultList(scope.bytes);
+  const repeatsItems = sizeOf(items) <= REPEATED_ITEMS_BYTES;
   for (const [index, item] of items.entries()) {
     const iteration = fork(scope, `${step.id}[${index}]`, { loop: { item, index } });
-    const result = iterationResult(await runNested(run, step.steps, iteration));
-    bytes = addSize(bytes, result, 'Its result, which repeats the input and earlier results for each item,');
-    results.push(result);
+    const steps = await runNested(run, step.steps, iteration);
+    results.set(index, () => iterationResult(iteration), { steps, ...(repeatsItems && { item }), index });
   }
-  return results;
+  return results.result();
 }
 
-async function runParallel(run: Run, step: StepOf<'parallel'>, { scope, place }: Attempt): Promise<Json> {
+async function runParallel(run: Run, step: StepOf<'parallel'>, { scope, place }: Attempt): Promise<Result> {
   await run.context.note(place, { branches: step.branches.length });
   const branchSlots = createSlots(step.max_concurrency);
   const failed = new AbortController();
   const stops = scope.withdraw ? [scope.withdraw, failed.signal] : [failed.signal];
-  let bytes = 0;
+  const results = createResultList(scope.bytes);
 
-  async function runBranch(steps: Step[], index: number): Promise<Json> {
+  async function runBranch(steps: Step[], index: number): Promise<void> {
     try {
       const branch = fork(scope, `${step.id}.branch[${index}]`, { branchSlots, withdraw: AbortSignal.any(stops) });
-      const result = branchResult(await runNested(run, steps, branch));
-      bytes = addSize(bytes, result, 'Its result, which repeats the input and earlier results for each branch,');
-      return result;
+      const own = await runNested(run, steps, branch);
+      results.set(index, () => branchResult(branch), { steps: own });
     } catch (error) {
       failed.abort(error);
-      return null;
     }
   }
 
   // Every branch has stopped before a failure goes on, so compensation never races the work that it undoes.
-  const results = await Promise.all(
-    step.branches.map((steps, index) => branchSlots.hold(() => runBranch(steps, index))),
-  );
+  await Promise.all(step.branches.map((steps, index) => branchSlots.hold(() => runBranch(steps, index))));
   failed.signal.throwIfAborted();
-  return results;
+  return results.result();
 }

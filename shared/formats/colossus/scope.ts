@@ -1,14 +1,15 @@
 import { type Json, type JsonObject, pointerKeys, valueAt } from '../../json';
 import { addSize } from '../declarative/size';
+import { combined, type Result, valuesOf } from './results';
 import type { Slots } from './slots';
 
 /** What a list of steps can see, and where in the run it stands. */
 export interface Scope {
   inputs: Json;
-  steps: Map<string, Json>;
-  executions: Map<string, Json>;
+  steps: Map<string, Result>;
+  executions: Map<string, Result>;
   loop?: { item: Json; index: number };
-  /** The size of `steps` as JSON. */
+  /** The size of `steps` as JSON, without repeats. */
   bytes: number;
   /** Starts the execution id of each step here, as in `loop[2]/fan.branch[0]/`. */
   prefix: string;
@@ -33,29 +34,26 @@ export function fork(scope: Scope, segment: string, changes: Partial<Scope>): Sc
   return { ...scope, ...copies, prefix: `${scope.prefix}${segment}/`, ...changes };
 }
 
-export function record(scope: Scope, id: string, result: Json): void {
-  const subject = 'The output, in which each condition, parallel and foreach repeats the results before it,';
-  scope.bytes = addSize(scope.bytes, { [id]: result }, subject);
+export function record(scope: Scope, id: string, result: Result): void {
+  scope.bytes = addSize(scope.bytes, { [id]: result.brief }, 'The output');
   scope.steps.set(id, result);
 }
 
-export const resultsOf = (scope: Scope): JsonObject => Object.fromEntries(scope.steps);
-
 export const iterationResult = (scope: Scope): JsonObject => ({
   inputs: scope.inputs,
-  steps: resultsOf(scope),
+  steps: valuesOf(scope.steps),
   ...scope.loop,
 });
 
 export const branchResult = (scope: Scope): JsonObject => ({
   ...iterationResult(scope),
-  executions: Object.fromEntries(scope.executions),
+  executions: valuesOf(scope.executions),
 });
 
 export function lookup(scope: Scope, pointer: string): Json | undefined {
   const [root, id] = pointerKeys(pointer);
   if (root !== 'steps' && root !== 'executions') return valueAt({ inputs: scope.inputs, ...scope.loop }, pointer);
-  if (id === undefined) return Object.fromEntries(scope[root]);
+  if (id === undefined) return combined(scope[root]).value;
   const result = scope[root].get(id);
-  return result === undefined ? undefined : valueAt({ [root]: { [id]: result } }, pointer);
+  return result && valueAt({ [root]: { [id]: result.value } }, pointer);
 }

@@ -1,5 +1,5 @@
 import { Failure } from '../../failure';
-import type { Json } from '../../json';
+import { type Json, stringifyJson } from '../../json';
 import { inMiB, LIMITS } from '../../limits';
 import { encodeText } from '../../text';
 
@@ -13,7 +13,7 @@ const measured = new WeakMap<object, Size>();
 const bytesOf = (json: string): number => (/\P{ASCII}/u.test(json) ? encodeText(json).length : json.length);
 
 function measure(value: Json): Size {
-  if (typeof value !== 'object' || value === null) return { bytes: bytesOf(JSON.stringify(value)), depth: 0 };
+  if (typeof value !== 'object' || value === null) return { bytes: bytesOf(stringifyJson(value)), depth: 0 };
   const known = measured.get(value);
   if (known) return known;
   const size = { bytes: 1, depth: 1 };
@@ -25,6 +25,14 @@ function measure(value: Json): Size {
   }
   measured.set(value, size);
   return size;
+}
+
+/** As JSON. Counting stops soon after the limit on a value. */
+export const sizeOf = (value: Json): number => measure(value).bytes;
+
+export function fitsLimits(value: Json): boolean {
+  const { bytes, depth } = measure(value);
+  return bytes <= LIMITS.valueBytes && depth <= LIMITS.nesting;
 }
 
 /** Adds a value's size as JSON to a running total, and fails past the limits on a value. */
