@@ -1,17 +1,18 @@
 import { Failure } from '../failure';
-import type { Json, JsonObject, JsonSchema } from '../json';
+import { asText, type Json, type JsonObject, type JsonSchema, parseJson, stringifyJson } from '../json';
+import { isNumeric, isWhole, type Numeric } from '../numbers';
 import { describeIssues, schemaIssues } from '../schema';
 
-type Scalar = string | number | boolean;
+type Scalar = string | Numeric | boolean;
 
 /** What a value may be. All that is given must hold. */
-export type Bound = { values?: Scalar[]; min?: number; max?: number; integer?: boolean; description?: string };
+export type Bound = { values?: Scalar[]; min?: Numeric; max?: Numeric; integer?: boolean; description?: string };
 
 export type Bounds = Record<string, Bound>;
 
 export type Relation =
   /** Each term is a parameter's name or a number. */
-  | { sum: (string | number)[]; at_most: string | number }
+  | { sum: (string | Numeric)[]; at_most: string | Numeric }
   /** For what a model supports: when the plan has these values, it must also keep to these bounds. */
   | { when: Record<string, Scalar>; require: Bounds };
 
@@ -73,10 +74,15 @@ const own = <Value>(record: Record<string, Value> = {}, name: string): Value | u
 const mapBounds = <Result>(bounds: Bounds, map: (bound: Bound, name: string) => Result): Record<string, Result> =>
   Object.fromEntries(Object.entries(bounds).map(([name, bound]) => [name, map(bound, name)]));
 
+const larger = (a: Numeric, b: Numeric): Numeric => (a > b ? a : b);
+const smaller = (a: Numeric, b: Numeric): Numeric => (a < b ? a : b);
+const rounded = (value: Numeric, round: (fraction: number) => number): Numeric =>
+  typeof value === 'bigint' ? value : round(value);
+
 function admits({ values, min, max, integer }: Bound, value: Json | undefined): boolean {
   if (values && !values.some((allowed) => allowed === value)) return false;
   if (min === undefined && max === undefined && !integer) return value !== undefined;
-  if (typeof value !== 'number' || (integer && !Number.isInteger(value))) return false;
+  if (!isNumeric(value) || (integer && !isWhole(value))) return false;
   return value >= (min ?? -Infinity) && value <= (max ?? Infinity);
 }
 
@@ -88,16 +94,18 @@ export function narrowed({ parameters, constraints, limits }: PlanRules): Bounds
     const values = bounds.find((bound) => bound.values)?.values;
     if (values) return { description, values: values.filter((value) => bounds.every((bound) => admits(bound, value))) };
     const integer = bounds.some((bound) => bound.integer);
-    const min = Math.max(...bounds.map((bound) => bound.min ?? -Infinity));
-    const max = Math.min(...bounds.map((bound) => bound.max ?? Infinity));
-    return integer ? { description, integer, min: Math.ceil(min), max: Math.floor(max) } : { description, min, max };
+    const min = bounds.map((bound) => bound.min ?? -Infinity).reduce(larger);
+    const max = bounds.map((bound) => bound.max ?? Infinity).reduce(smaller);
+    return integer
+      ? { description, integer, min: rounded(min, Math.ceil), max: rounded(max, Math.floor) }
+      : { description, min, max };
   });
 }
 
 export function planSchema(allowed: Bounds): JsonSchema {
   return closed(
     mapBounds(allowed, ({ values, min = 0, max = 0, integer, description }): JsonObject => {
-      const [type, ...otherTypes] = new Set(values?.map((value) => typeof value));
+      const [type, ...otherTypes] = new Set(values?.map((value) => (isNumeric(value) ? 'number' : typeof value)));
       const range = values
         ? { ...(otherTypes.length === 0 && { type }), enum: values }
         : { type: integer ? 'integer' : 'number', minimum: min, maximum: max };
@@ -110,9 +118,10 @@ export function planSchema(allowed: Bounds): JsonSchema {
 export function narrowedFallback(rules: PlanRules): JsonObject {
   return mapBounds(narrowed(rules), ({ values, min = -Infinity, max = Infinity, integer }, name) => {
     const wanted = own(rules.fallback, name) ?? null;
-    if (!values) return Math.min(Math.max(integer ? Math.floor(Number(wanted)) : Number(wanted), min), max);
+    const amount = isNumeric(wanted) ? wanted : Number(wanted);
+    if (!values) return smaller(larger(integer ? rounded(amount, Math.floor) : amount, min), max);
     const declared = own(rules.parameters, name)?.values ?? [];
-    const rank = (value: Json): number => (typeof value === 'number' ? value : declared.indexOf(value as Scalar));
+    const rank = (value: Json): number => (isNumeric(value) ? Number(value) : declared.indexOf(value as Scalar));
     const distance = (value: Scalar): number => (value === wanted ? -1 : Math.abs(rank(value) - rank(wanted)));
     return values.toSorted((a, b) => distance(a) - distance(b))[0] ?? null;
   });
@@ -121,12 +130,12 @@ export function narrowedFallback(rules: PlanRules): JsonObject {
 function outOfBounds(bounds: Bounds, plan: JsonObject): string[] {
   return Object.entries(bounds)
     .filter(([name, bound]) => !admits(bound, own(plan, name)))
-    .map(([name, bound]) => `${name} is ${JSON.stringify(own(plan, name))}, outside ${JSON.stringify(bound)}.`);
+    .map(([name, bound]) => `${name} is ${stringifyJson(own(plan, name))}, outside ${asText(bound)}.`);
 }
 
 /** The relations that a plan, fixed values included, breaks. */
 export function brokenRelations({ relations = [] }: PlanRules, plan: JsonObject): string[] {
-  const amount = (term: string | number): number => Number(typeof term === 'number' ? term : own(plan, term));
+  const amount = (term: string | Numeric): number => Number(isNumeric(term) ? term : own(plan, term));
   return relations.flatMap((relation) => {
     if ('when' in relation) {
       const applies = Object.entries(relation.when).every(([name, value]) => own(plan, name) === value);
@@ -177,7 +186,7 @@ function conflicts(rules: PlanRules): string[] {
 
 /** Throws when the rules are malformed, or when no plan at all could keep them. */
 export function checkRules(rules: PlanRules): void {
-  const issues = schemaIssues(RULES, JSON.parse(JSON.stringify(rules)));
+  const issues = schemaIssues(RULES, parseJson(stringifyJson(rules)));
   const mistakes = issues.length > 0 ? [describeIssues(issues)] : authorMistakes(rules);
   if (mistakes.length > 0) throw new Failure('invalid_rules', `The planning rules are wrong. ${mistakes.join(' ')}`);
   const found = conflicts(rules);

@@ -1,5 +1,5 @@
-import { Failure } from '../failure';
-import { type Json, type JsonSchema, nestsDeeperThan } from '../json';
+import { Failure, isFailure } from '../failure';
+import { type Json, type JsonSchema, nestsDeeperThan, parseComputedJson } from '../json';
 import { LIMITS } from '../limits';
 import type { Place } from '../run-context';
 import { describeIssues, schemaIssues } from '../schema';
@@ -10,11 +10,12 @@ export type Reading<Value> = { value: Value } | { problem: string };
 /** Turns a reply into a value, or says what is wrong with it in words that the model can act on. */
 export type Reader<Value> = (text: string) => Reading<Value>;
 
-function parseJson(text: string): Json | undefined {
+/** Nothing when the text is not JSON at all. */
+function readJson(text: string): Reading<Json> | undefined {
   try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
+    return { value: parseComputedJson(text) };
+  } catch (error) {
+    return isFailure(error) ? { problem: error.message } : undefined;
   }
 }
 
@@ -23,20 +24,22 @@ function between(text: string, open: string, close: string): string {
 }
 
 /** Models wrap JSON in fences and prose, so the whole text is only the first place to look. */
-function jsonCandidates(text: string): Json[] {
-  const whole = parseJson(text);
+function jsonCandidates(text: string): Reading<Json>[] {
+  const whole = readJson(text);
   if (whole !== undefined) return [whole];
   const fenced = text.split('```').flatMap((part, index) => (index % 2 === 1 ? [part.replace(/^json/i, '')] : []));
   return [...fenced, between(text, '{', '}'), between(text, '[', ']')]
-    .map(parseJson)
-    .filter((value) => value !== undefined);
+    .map(readJson)
+    .filter((reading) => reading !== undefined);
 }
 
 /** `Value` is the type that the schema guarantees. */
 export function schemaReader<Value extends Json = Json>(schema: JsonSchema): Reader<Value> {
   return (text) => {
     const problems: string[] = [];
-    for (const value of jsonCandidates(text)) {
+    for (const candidate of jsonCandidates(text)) {
+      if ('problem' in candidate) return candidate;
+      const { value } = candidate;
       if (nestsDeeperThan(value, LIMITS.nesting)) return { problem: `It nests more than ${LIMITS.nesting} deep.` };
       const issues = schemaIssues(schema, value);
       if (issues.length === 0) return { value: value as Value };

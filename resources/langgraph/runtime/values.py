@@ -1,6 +1,7 @@
 """Reading, checking, combining and comparing values."""
 
 import json
+import math
 import operator
 import re
 import sys
@@ -30,9 +31,23 @@ def refuse_constant(word: str) -> None:
     raise ValueError(f"{word} is not JSON")
 
 
+def finite(written: str) -> float:
+    if math.isinf(value := float(written)):
+        raise ValueError(f"{written} is beyond the range of numbers")
+    return value
+
+
+def read_number(written: str) -> Any:
+    """An integer exactly, and anything with a point or an exponent as the nearest float."""
+    try:
+        return int(written) if written.lstrip("+-").isdigit() else finite(written)
+    except ValueError:
+        return UNREADABLE
+
+
 def parse_json(text: str) -> Any:
     try:
-        return json.loads(text, parse_constant=refuse_constant)
+        return json.loads(text, parse_float=finite, parse_constant=refuse_constant)
     except (ValueError, RecursionError):
         return UNREADABLE
 
@@ -47,6 +62,8 @@ def unfence(text: str) -> str:
 def fits(value: Any, kind: str) -> bool:
     if kind in KINDS:
         return isinstance(value, KINDS[kind])
+    if kind == "int" and type(value) is int:
+        return True
     is_number = type(value) in (int, float) and abs(value) <= sys.float_info.max
     return is_number and (kind == "float" or value == int(value))
 
@@ -59,7 +76,7 @@ def convert(value: Any, kind: str) -> Any:
     if isinstance(value, str):
         text = unfence(value)
         spelling = text.lower() if text.lower() in ("true", "false") else text
-        value = float(text) if DECIMAL.fullmatch(text) else parse_json(spelling)
+        value = read_number(text) if DECIMAL.fullmatch(text) else parse_json(spelling)
     if kind == "bool" and value in (0, 1):
         return bool(value)
     if not fits(value, kind):
@@ -70,9 +87,10 @@ def convert(value: Any, kind: str) -> Any:
 def checked(variable: Variable, value: Any, subject: str) -> Any:
     if value is UNREADABLE:
         raise WorkflowError(f"{subject} cannot be read as {variable.kind}.")
-    if fits(value, "float") and value < variable.minimum:
+    is_number = type(value) in (int, float)
+    if is_number and value < variable.minimum:
         raise WorkflowError(f"{subject} is below its @min of {variable.minimum}.")
-    if fits(value, "float") and value > variable.maximum:
+    if is_number and value > variable.maximum:
         raise WorkflowError(f"{subject} is above its @max of {variable.maximum}.")
     return value
 

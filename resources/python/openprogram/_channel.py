@@ -11,7 +11,7 @@ from queue import SimpleQueue
 from typing import Any
 
 from ._errors import CancelledError, HostError
-from ._host import Callbacks, to_json
+from ._host import Callbacks, refuse_unwritable_numbers, to_json
 
 Message = dict[str, Any]
 
@@ -36,7 +36,7 @@ class Channel:
         return self._inbox.get()
 
     def call(self, name: str, args: dict[str, Any], callbacks: Callbacks, error: type[HostError]) -> Any:
-        request = to_json({"type": "call", "name": name, "args": args})
+        request = encode({"type": "call", "name": name, "args": args}, args)
         raised: BaseException | None = None
         self._in_program = False
         self._send(request)
@@ -63,7 +63,7 @@ class Channel:
                 value = finish(function())
             finally:
                 self._in_program = False
-            self._send(to_json({"type": "return", "value": value}))
+            self._send(encode({"type": "return", "value": value}, value))
         except BaseException as error:
             self._send(to_json({"type": "raise", "value": self._describe_error(error)}))
             return error
@@ -92,6 +92,15 @@ class Channel:
         if self._cancel_asked and self._in_program and not self._cancel_raised:
             self._cancel_raised = True
             raise CancelledError("The run was cancelled.")
+
+
+def encode(message: Message, content: object) -> str:
+    """`content` is the part of the message that the author made, and that an error should point into."""
+    try:
+        return to_json(message)
+    except ValueError:
+        refuse_unwritable_numbers(content)
+        raise
 
 
 def finish(value: object) -> object:

@@ -3,11 +3,16 @@
 import json
 import math
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import PurePath
 from typing import Any, Protocol
 
 from ._errors import HostError
+
+# The host's limit, and Python's own for turning an integer into text.
+MOST_DIGITS = 4_300
+FIRST_TOO_LONG = 10**MOST_DIGITS
 
 Callbacks = Mapping[str, Callable[..., object]]
 
@@ -64,6 +69,24 @@ def to_json(value: object) -> str:
         return json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"), default=as_plain_data)
     except RecursionError:
         raise ValueError("A value that nests deeper than the limit of 128 levels cannot leave the program.") from None
+
+
+def refuse_unwritable_numbers(value: object) -> None:
+    """Names the place of a number that JSON cannot carry, which the error of `json.dumps` does not."""
+    with suppress(RecursionError):
+        for found, path in unwritable_numbers(value, ()):
+            place = f" at {'.'.join(map(str, path))}" if path else ""
+            raise ValueError(f"{found}{place} cannot leave the program. Use None or text in its place.") from None
+
+
+def unwritable_numbers(value: object, path: tuple[object, ...]) -> Iterator[tuple[str, tuple[object, ...]]]:
+    if isinstance(value, float) and not math.isfinite(value):
+        yield f"The number {value}", path
+    elif isinstance(value, int) and abs(value) >= FIRST_TOO_LONG:
+        yield f"An integer of more than {MOST_DIGITS} digits", path
+    elif isinstance(value, Mapping | list | tuple):
+        for key, member in value.items() if isinstance(value, Mapping) else enumerate(value):
+            yield from unwritable_numbers(member, (*path, key))
 
 
 def as_plain_data(value: object) -> object:

@@ -1,6 +1,7 @@
-import { Failure } from '../../failure';
-import { canonicalJson, type Json, nestsDeeperThan } from '../../json';
+import { Failure, isFailure } from '../../failure';
+import { canonicalJson, type Json, nestsDeeperThan, parseComputedJson } from '../../json';
 import { LIMITS } from '../../limits';
+import { compareNumbers, isNumeric } from '../../numbers';
 import { encodeText } from '../../text';
 
 type Operand = { pointer: string } | { literal: Json };
@@ -95,9 +96,10 @@ export function parseCondition(expression: string): Condition {
 
 function parseLiteral(token: string): Json | undefined {
   try {
-    const value: Json = JSON.parse(token);
-    return value === Infinity || value === -Infinity || nestsDeeperThan(value, LIMITS.nesting) ? undefined : value;
-  } catch {
+    const value: Json = parseComputedJson(token);
+    return nestsDeeperThan(value, LIMITS.nesting) ? undefined : value;
+  } catch (error) {
+    if (isFailure(error)) throw refuse(error.message);
     return undefined;
   }
 }
@@ -130,7 +132,7 @@ function compare(op: Comparison, left: Json, right: Json): boolean {
 
 /** Numbers by value and strings by UTF-8 bytes. Any other pair is `NaN`, which is neither below nor above. */
 function orderOf(left: Json, right: Json): number {
-  if (typeof left === 'number' && typeof right === 'number') return left - right;
+  if (isNumeric(left) && isNumeric(right)) return compareNumbers(left, right);
   if (typeof left !== 'string' || typeof right !== 'string') return Number.NaN;
   const [a, b] = [encodeText(left), encodeText(right)];
   const at = a.findIndex((byte, index) => byte !== b[index]);

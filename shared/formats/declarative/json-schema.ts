@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { messageOf } from '../../failure';
 import { isJsonObject, type Json, type JsonSchema } from '../../json';
 import { LIMITS } from '../../limits';
+import { isNumeric, isWhole, type Numeric } from '../../numbers';
 import { error, type Path, type Problem, pathText } from './problems';
 import { shapeProblems } from './shape';
 
@@ -15,6 +16,8 @@ type Subschema = { schema: Schema; path: Path };
 const CODE = 'invalid-schema';
 const TYPES = ['object', 'array', 'string', 'number', 'integer', 'boolean', 'null'];
 const isType = (value: unknown): boolean => typeof value === 'string' && TYPES.includes(value);
+const number = z.custom<Numeric>(isNumeric, 'must be a number');
+const count = z.custom<Numeric>(isWhole, 'must be a whole number').refine((value) => value >= 0, 'must be at least 0');
 const pattern = z.string().refine(isPattern, 'must be a regular expression');
 
 const ONE = ['items', 'contains', 'additionalProperties', 'propertyNames', 'unevaluatedItems', 'unevaluatedProperties'];
@@ -38,10 +41,10 @@ const keywords = z
     required: z.array(z.string()),
     dependentRequired: z.record(z.string(), z.array(z.string())),
     pattern,
-    multipleOf: z.number().positive('must be above 0'),
+    multipleOf: number.refine((value) => value > 0, 'must be above 0'),
     ...each(['$ref', '$id', '$anchor', 'title', 'description', 'format'], z.string()),
-    ...each(['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum'], z.number()),
-    ...each(['minLength', 'maxLength', 'minItems', 'maxItems', 'minProperties', 'maxProperties'], z.int().min(0)),
+    ...each(['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum'], number),
+    ...each(['minLength', 'maxLength', 'minItems', 'maxItems', 'minProperties', 'maxProperties'], count),
     uniqueItems: z.boolean(),
     ...each(SINGLES, jsonSchema),
     ...each(LISTS, z.array(jsonSchema).min(1)),

@@ -1,6 +1,7 @@
 import { isFailure } from '../../failure';
 import type { Json } from '../../json';
 import { inMiB, LIMITS } from '../../limits';
+import { numberProblem, readNumber } from '../../numbers';
 import { decodeText } from '../../text';
 import type { Diagnostic } from '../format';
 
@@ -53,6 +54,15 @@ export const repeatedKey = (key: string, offset: number): Fault => ({
   code: 'repeated-key',
   message: `The key "${key}" appears twice. Remove one.`,
 });
+
+/** What keeps a number in a file from being read as it is written. A program may round its own constants. */
+export function numberFaults(written: string, offset: number): Fault[] {
+  const problem = numberProblem(written);
+  if (!problem) return [];
+  const message = `${problem} Put it in quotes to keep it as text.`;
+  if (readNumber(written) === undefined) return [{ offset, code: 'invalid-number', message }];
+  return [{ offset, code: 'rounded-number', severity: 'warning', message }];
+}
 
 export function readDocument(file: string, bytes: Uint8Array, parse: (text: string) => Parsed): Document {
   const text = readText(bytes);

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isJsonObject, type Json, type JsonObject } from '../../json';
+import { isJsonObject, type Json, type JsonObject, stringifyJson } from '../../json';
 import { didYouMean } from '../../suggest';
 import { error, type Path, type Problem, pathText } from './problems';
 
@@ -21,7 +21,7 @@ const TYPE_NAMES: Record<string, string> = {
 
 /** How a value departs from a shape. A shape's own messages continue a sentence that starts with the key. */
 export function shapeProblems(shape: z.ZodType, value: Json, base: Path = []): Problem[] {
-  const abortEarly = JSON.stringify(value).length > THOROUGH_CHARACTERS;
+  const abortEarly = stringifyJson(value).length > THOROUGH_CHARACTERS;
   const context: z.core.ParseContextInternal<z.core.$ZodIssue> = { error: requirement, reportInput: true, abortEarly };
   try {
     return (shape.safeParse(value, context).error?.issues ?? []).flatMap((issue) => toProblems(issue, base));
@@ -51,7 +51,8 @@ function toProblems(issue: z.core.$ZodIssue, base: Path): Problem[] {
 function requirement(issue: z.core.$ZodRawIssue): string {
   switch (issue.code) {
     case 'invalid_type': {
-      const quotable = issue.expected === 'string' && ['number', 'boolean'].includes(typeof issue.input);
+      if (issue.expected === 'number' && typeof issue.input === 'bigint') return 'is out of range';
+      const quotable = issue.expected === 'string' && ['number', 'bigint', 'boolean'].includes(typeof issue.input);
       return `must be ${TYPE_NAMES[issue.expected] ?? issue.expected}${quotable ? '. Put it in quotes' : ''}`;
     }
     case 'invalid_value':

@@ -1,7 +1,8 @@
 import { Composer, CST, isMap, isNode, isScalar, isSeq, Lexer, Parser, type Scalar, type YAMLMap } from 'yaml';
 import type { Json } from '../../json';
 import { LIMITS } from '../../limits';
-import { type Fault, type Parsed, type Path, type Problem, repeatedKey, TOO_DEEP } from './problems';
+import { readNumber } from '../../numbers';
+import { type Fault, numberFaults, type Parsed, type Path, type Problem, repeatedKey, TOO_DEEP } from './problems';
 
 const REFUSED: Partial<Record<CST.Token['type'] | CST.SourceToken['type'], string>> = {
   anchor: 'Anchors are not allowed. Write the value out, or quote text that starts with "&".',
@@ -99,10 +100,10 @@ function scalarToJson(node: Scalar, path: Path, { faults, dialect }: Reading): J
   const scalar = { value: node.value as Json, written, quoted: node.type !== 'PLAIN' };
   const { value, warning } = dialect?.(scalar, path) ?? { value: scalar.value };
   if (warning) faults.push({ offset, severity: 'warning', ...warning });
-  const isExact = /^[-+]?\d+$/.test(written) ? Number.isSafeInteger : Number.isFinite;
-  if (typeof value === 'number' && !isExact(value))
-    faults.push({ offset, code: 'invalid-number', message: `JSON cannot hold ${written} exactly. Put it in quotes.` });
-  return value;
+  if (typeof value !== 'number') return value;
+  const decimal = /^0[xo]/.test(written) ? String(BigInt(written)) : written;
+  faults.push(...numberFaults(decimal, offset));
+  return readNumber(decimal) ?? null;
 }
 
 function offsetOf(root: unknown, { path, atKey }: Problem): number {

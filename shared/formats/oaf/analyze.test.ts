@@ -51,7 +51,7 @@ describe('syntax', () => {
     const code = (bytes: Uint8Array) => analyze('a.oaf', bytes).diagnostics[0]?.code;
     expect(code(new Uint8Array(LIMITS.sourceBytes + 1))).toBe('too_large');
     expect(code(Uint8Array.of(0xff, 0xfe, 0x77, 0))).toBe('not_utf8');
-    expect(errors(sketch({ flow: LINE, config: `n: ${'9'.repeat(400)}` }))).toEqual(['number_too_large']);
+    expect(errors(sketch({ flow: LINE, config: `n: ${'9'.repeat(4301)}` }))).toEqual(['number_too_large']);
   });
 });
 

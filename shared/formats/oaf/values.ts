@@ -1,9 +1,9 @@
-import { asText, isJsonObject, type Json, nestsDeeperThan } from '../../json';
+import { asText, isJsonObject, type Json, nestsDeeperThan, parseComputedJson } from '../../json';
 import { LIMITS } from '../../limits';
+import { DECIMAL, isNumeric, isWhole, type Numeric, readNumber } from '../../numbers';
 import { type Field, optionOf, type ValueType } from './syntax/tree';
 
 const ZEROS: Record<ValueType['kind'], Json> = { string: '', int: 0, float: 0, bool: false, list: [], map: {} };
-const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 
 /** The elements of a list or a map are not checked. */
 export function fitsType(value: Json, { kind }: ValueType): boolean {
@@ -11,9 +11,9 @@ export function fitsType(value: Json, { kind }: ValueType): boolean {
     case 'string':
       return typeof value === 'string';
     case 'int':
-      return Number.isInteger(value);
+      return isWhole(value);
     case 'float':
-      return Number.isFinite(value);
+      return isNumeric(value) && Number.isFinite(Number(value));
     case 'bool':
       return typeof value === 'boolean';
     case 'list':
@@ -23,10 +23,10 @@ export function fitsType(value: Json, { kind }: ValueType): boolean {
   }
 }
 
-/** Undefined when the text is not JSON, or nests past the limit. */
-export function parseJson(text: string): Json | undefined {
+/** Undefined when the text is not JSON, or is past the limits on nesting or on a number. */
+export function tryJson(text: string): Json | undefined {
   try {
-    const value: Json = JSON.parse(text);
+    const value = parseComputedJson(text);
     return nestsDeeperThan(value, LIMITS.nesting) ? undefined : value;
   } catch {
     return undefined;
@@ -44,8 +44,8 @@ export function unfence(text: string): string {
 
 /** Text as the JSON, number or truth value that it spells, or else as it is. */
 export function readLoosely(text: string): Json {
-  if (DECIMAL.test(text)) return Number(text);
-  const value = parseJson(/^(true|false)$/i.test(text) ? text.toLowerCase() : text);
+  if (DECIMAL.test(text)) return readNumber(text) ?? text;
+  const value = tryJson(/^(true|false)$/i.test(text) ? text.toLowerCase() : text);
   return value === undefined ? text : value;
 }
 
@@ -68,9 +68,9 @@ export function initialValue(field: Field): Json {
   return defaultOf(field) ?? (optionOf(field, 'required') ? null : ZEROS[field.type.kind]);
 }
 
-export function boundsOf(field: Field): { minimum?: number; maximum?: number } {
+export function boundsOf(field: Field): { minimum?: Numeric; maximum?: Numeric } {
   const [minimum, maximum] = ['min', 'max'].map((name) => optionOf(field, name)?.args[0]);
-  return { ...(typeof minimum === 'number' && { minimum }), ...(typeof maximum === 'number' && { maximum }) };
+  return { ...(isNumeric(minimum) && { minimum }), ...(isNumeric(maximum) && { maximum }) };
 }
 
 /** Whether a write is combined with the old value. Every reducer but `replace` does so, in the way of the type. */

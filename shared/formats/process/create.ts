@@ -1,5 +1,5 @@
 import { Failure } from '../../failure';
-import type { Json } from '../../json';
+import { type Json, parseJson, stringifyJson } from '../../json';
 import { isError, type Problem } from '../declarative/problems';
 import { shapeProblems } from '../declarative/shape';
 import { DEFAULT_LIMITS, type ProcessDefinitionInputV1, type ProcessDefinitionV1, processShape } from './definition';
@@ -25,7 +25,7 @@ export function checkProcess(value: Json): { problems: Problem[]; process?: Proc
 /** Validates a definition, fills in its limits and adds its digest. Throws a `Failure` that lists every fault. */
 export function createProcessDefinitionV1(input: ProcessDefinitionInputV1): ProcessDefinitionV1 {
   // Through text, so that a key set to undefined counts as absent.
-  const { problems, process } = checkProcess(JSON.parse(JSON.stringify(input)));
+  const { problems, process } = checkProcess(parseJson(stringifyJson(input)));
   if (process) return process;
   const errors = problems.filter(isError);
   throw new Failure('invalid_process', errors.map(({ message }) => message).join(' '), { data: errors });

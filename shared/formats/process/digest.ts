@@ -42,7 +42,7 @@ export function digestProblems(domain: string, root: Json): Problem[] {
 function faultOf(value: Json): string | undefined {
   if (typeof value === 'string' && LONE_SURROGATE.test(value)) return 'holds half of a surrogate pair. Remove it.';
   if (typeof value === 'number' && !(Math.abs(value) <= Number.MAX_SAFE_INTEGER))
-    return 'is beyond the numbers that JSON holds exactly. Write it as text.';
+    return 'is beyond 2⁵³, where only an integer in plain digits is exact. Write it so, or as text.';
   if (typeof value !== 'object' || value === null) return undefined;
   if (Array.isArray(value))
     return value.length > MOST.items ? `has more than ${MOST.items} items. Shorten it.` : undefined;

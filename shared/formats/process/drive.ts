@@ -1,18 +1,20 @@
 import { Failure, isFailure } from '../../failure';
 import type { Json } from '../../json';
 import type { Place, RunContext } from '../../run-context';
-import { withinLimits } from '../declarative/size';
+import { addSize, withinLimits } from '../declarative/size';
 import type { Program } from '../format';
 import type { Outcome, Stage } from './definition';
 import { durationText, type ProcessProgram } from './describe';
+import { compensations, readiness, resultsFor, resultsOf, unhandled } from './endings';
 import { type Ending, perform } from './perform';
-import { compensations, readiness, resultsFor, resultsOf, unhandled } from './progress';
 import { dependenciesFirst, isOrdinary } from './stages';
 
 interface Run extends ProcessProgram {
   context: RunContext;
   input: Json;
   endings: Map<string, Ending>;
+  /** The size of the results so far, as JSON. */
+  bytes: number;
   /** Aborts when no further stage may start. Its reason is what stopped the run, or `FINISHED`. */
   stop: AbortController;
 }
@@ -20,7 +22,7 @@ interface Run extends ProcessProgram {
 const FINISHED = Symbol('finished');
 
 export async function drive(context: RunContext, { definition }: Program<ProcessProgram>, input: Json): Promise<Json> {
-  const run: Run = { ...definition, context, input, endings: new Map(), stop: new AbortController() };
+  const run: Run = { ...definition, context, input, endings: new Map(), bytes: 0, stop: new AbortController() };
   // Watching starts first, so that a trigger gets its signal ahead of any stage.
   const watchers = watch(run);
   await runStages(run);
@@ -88,6 +90,9 @@ async function runStage(run: Run, stage: Stage, how: Pick<Place, 'withdraw' | 'c
   const place = { key: `stage/${encodeURIComponent(stage.stageId)}`, node: stage.stageId, label: stage.name, ...how };
   const ending = await perform(stage, { context, handlers, place, input, results: resultsFor(stage, endings) });
   endings.set(stage.stageId, ending);
+  // Once the output cannot be kept, no further stage should have its effect.
+  if (!how.compensating && ending.result !== undefined)
+    run.bytes = addSize(run.bytes, ending.result, `With the result of the stage "${stage.name}", the output`);
   return ending;
 }
 

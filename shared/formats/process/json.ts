@@ -1,16 +1,28 @@
 import { findNodeAtLocation, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { parseComputedJson } from '../../json';
 import { offsetPastNesting } from '../../json-text';
-import { type Fault, type Parsed, type Problem, repeatedKey, repeats, TOO_DEEP } from '../declarative/problems';
+import {
+  type Fault,
+  isError,
+  numberFaults,
+  type Parsed,
+  type Problem,
+  repeatedKey,
+  repeats,
+  TOO_DEEP,
+} from '../declarative/problems';
 
 /** Strict JSON, with the place of every value. */
-export function parseJson(text: string): Parsed {
+export function parseJsonFile(text: string): Parsed {
   const tooDeep = offsetPastNesting(text);
   if (tooDeep !== undefined) return { faults: [{ offset: tooDeep, ...TOO_DEEP }] };
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { disallowComments: true });
   // The errors after the first mostly follow from it.
   if (!root || errors.length > 0) return { faults: errors.slice(0, 1).map(toFault) };
-  return { value: JSON.parse(text), faults: repeatedKeys(root), offsetOf: (problem) => offsetOf(root, problem) };
+  const faults = [...repeatedKeys(root), ...inexactNumbers(root, text)];
+  if (faults.some(isError)) return { faults };
+  return { value: parseComputedJson(text), faults, offsetOf: (problem) => offsetOf(root, problem) };
 }
 
 function toFault({ error, offset }: ParseError): Fault {
@@ -28,6 +40,11 @@ function repeatedKeys({ type, children = [] }: Node): Fault[] {
     ([, key]): Fault => ({ ...repeatedKey(key.value, key.offset), severity: 'warning' }),
   );
   return [...own, ...children.flatMap(repeatedKeys)];
+}
+
+function inexactNumbers({ type, offset, length, children = [] }: Node, text: string): Fault[] {
+  if (type === 'number') return numberFaults(text.slice(offset, offset + length), offset);
+  return children.flatMap((child) => inexactNumbers(child, text));
 }
 
 function offsetOf(root: Node, { path, atKey }: Pick<Problem, 'path' | 'atKey'>): number {

@@ -1,6 +1,6 @@
 import { rethrowUnlessRecoverable } from '../../agents';
 import { Failure, type FailureRecord, toFailureRecord } from '../../failure';
-import { isJsonObject, type Json, type JsonObject, valueAt } from '../../json';
+import { asText, isJsonObject, type Json, type JsonObject, valueAt } from '../../json';
 import type { Place, RunContext } from '../../run-context';
 import { expand } from '../declarative/references';
 import { withinLimits } from '../declarative/size';
@@ -104,5 +104,5 @@ function inputFor(stage: Stage, handler: Handler, { input, results }: Assignment
   if (!isJsonObject(input)) return { input, results };
   if (typeof input.task !== 'string') return { ...input, results };
   // Some programs read nothing but `task`.
-  return { ...input, results, task: `${input.task}\n\nResults of earlier stages:\n${JSON.stringify(results)}` };
+  return { ...input, results, task: `${input.task}\n\nResults of earlier stages:\n${asText(results)}` };
 }

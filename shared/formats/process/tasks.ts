@@ -6,7 +6,7 @@ import type { Diagnostic, ProgramSource } from '../format';
 import { type Stage, type StageOf, type TaskDefinition, taskShape } from './definition';
 import type { Handler } from './describe';
 import { digestOf } from './digest';
-import { parseJson } from './json';
+import { parseJsonFile } from './json';
 import { isTaskFile } from './names';
 
 /** Finds what performs each task: its `*.task.json`, or else the catalog program that its id names. */
@@ -16,7 +16,7 @@ export function resolveTasks(
 ): { handlers: Handler[]; problems: Problem[]; diagnostics: Diagnostic[] } {
   const documents = [...source.files]
     .filter(([file]) => isTaskFile(file))
-    .map(([file, bytes]) => readDocument(file, bytes, parseJson));
+    .map(([file, bytes]) => readDocument(file, bytes, parseJsonFile));
   const field = ({ value = null }: Document, key: string): Json | undefined => valueAt(value, `/${key}`);
   // A file that cannot be read might define any task, and must not let a catalog program stand in unnoticed.
   const relevant = new Set(documents.filter((document) => typeof field(document, 'taskDefinitionId') !== 'string'));

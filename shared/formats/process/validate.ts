@@ -7,13 +7,13 @@ import { hasScriptedTests, testFileDiagnostics } from '../scripted';
 import { checkProcess } from './create';
 import type { Stage } from './definition';
 import type { ProcessProgram } from './describe';
-import { parseJson } from './json';
+import { parseJsonFile } from './json';
 import { publicName } from './names';
 import { sourcesOf } from './stages';
 import { resolveTasks } from './tasks';
 
 export async function validate(source: ProgramSource, options?: ValidateOptions): Promise<Validation<ProcessProgram>> {
-  const document = readDocument(source.entry, source.files.get(source.entry) ?? new Uint8Array(), parseJson);
+  const document = readDocument(source.entry, source.files.get(source.entry) ?? new Uint8Array(), parseJsonFile);
   if (document.value === undefined) return { diagnostics: document.diagnostics };
 
   const id = valueAt(document.value, '/processId');

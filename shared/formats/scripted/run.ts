@@ -1,5 +1,6 @@
 import { Failure, isFailure, messageOf } from '../../failure';
-import { isJsonObject, type Json } from '../../json';
+import { isJsonObject, type Json, stringifyJson } from '../../json';
+import { compareNumbers, isNumeric } from '../../numbers';
 import { describeIssues, schemaIssues } from '../../schema';
 import type { Format, Program, TestOptions, TestReport } from '../format';
 import { scriptedContext } from './context';
@@ -50,7 +51,7 @@ async function findProblem<Definition>(
     const output = await Promise.race([driver.drive(context, program, input), context.stuck]);
     problem =
       expect.output === undefined
-        ? `Expected a failure, but it completed with ${JSON.stringify(output)}`
+        ? `Expected a failure, but it completed with ${stringifyJson(output)}`
         : findMismatch(output, expect.output, 'output');
   } catch (error) {
     const expected = expect.failure !== undefined && messageOf(error).includes(expect.failure);
@@ -66,8 +67,9 @@ function findMismatch(actual: Json | undefined, expected: Json, path: string): s
     ? Array.isArray(actual) && actual.length === expected.length
     : isJsonObject(expected) && isJsonObject(actual);
   if (!comparable) {
-    if (actual === expected) return undefined;
-    return `${path} is ${JSON.stringify(actual) ?? 'missing'}, expected ${JSON.stringify(expected)}`;
+    if (isNumeric(actual) && isNumeric(expected) ? compareNumbers(actual, expected) === 0 : actual === expected)
+      return undefined;
+    return `${path} is ${actual === undefined ? 'missing' : stringifyJson(actual)}, expected ${stringifyJson(expected)}`;
   }
   const members = new Map(Object.entries(actual ?? {}));
   return Object.entries(expected ?? {})

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { diagnose, readDocument } from '../declarative/problems';
 import { anyJson, shapeProblems } from '../declarative/shape';
 import { parseYaml } from '../declarative/yaml';
-import type { Diagnostic } from '../format';
+import { type Diagnostic, hasErrors } from '../format';
 
 const testShape = z.strictObject({
   name: z.string().min(1),
@@ -21,5 +21,5 @@ export type ScriptedTest = z.infer<typeof testShape>;
 export function readTestFile(file: string, bytes: Uint8Array): { tests: ScriptedTest[]; diagnostics: Diagnostic[] } {
   const document = readDocument(file, bytes, parseYaml);
   const diagnostics = diagnose(document, document.value === undefined ? [] : shapeProblems(fileShape, document.value));
-  return { tests: diagnostics.length > 0 ? [] : (document.value as z.infer<typeof fileShape>).tests, diagnostics };
+  return { tests: hasErrors(diagnostics) ? [] : (document.value as z.infer<typeof fileShape>).tests, diagnostics };
 }

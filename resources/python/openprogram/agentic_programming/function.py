@@ -140,12 +140,19 @@ def note(label: str, options: Options, record: dict[str, object]) -> None:
         _host.call("note", {"label": label, "value": record if options.get("capture_io", True) else {}})
 
 
+def describe(value: object) -> str:
+    try:
+        return reprlib.repr(value)
+    except ValueError:  # Python refuses to print a very long integer.
+        return f"<{type(value).__name__}>"
+
+
 def excerpt(value: object) -> object:
     """A record is for reading, so it is short, and any value can be in one."""
     try:
         text = value if isinstance(value, str) else _host.to_json(value)
     except (TypeError, ValueError, RecursionError):
-        return reprlib.repr(value)
+        return describe(value)
     if len(text) > MAX_RECORDED_CHARACTERS:
         return f"{text[:MAX_RECORDED_CHARACTERS]}…"
     # A copy, since the call may go on to change the value.

@@ -1,11 +1,13 @@
+import { stringifyJson } from '../../../json';
+import { isNumeric, isWhole } from '../../../numbers';
 import { PROVIDERS } from '../models';
 import { type Edge, edgesOf, optionOf, type Scalar, variablesIn, type Workflow } from '../syntax/tree';
 import { BUILT_IN_TOOLS, isBindable } from '../tools';
 import { type Report, repeats } from './report';
 
 const SETTINGS = new Map<string, { wanted: string; accepts(value: Scalar): boolean }>([
-  ['max_iterations', { wanted: 'a whole number above 0', accepts: (n) => Number.isInteger(n) && Number(n) > 0 }],
-  ['timeout_seconds', { wanted: 'a number above 0', accepts: (n) => typeof n === 'number' && n > 0 }],
+  ['max_iterations', { wanted: 'a whole number above 0', accepts: (n) => isWhole(n) && n > 0 }],
+  ['timeout_seconds', { wanted: 'a number above 0', accepts: (n) => isNumeric(n) && n > 0 }],
   ['runtime', { wanted: '"langgraph"', accepts: (name) => name === 'langgraph' }],
   ['version', { wanted: 'any value', accepts: () => true }],
 ]);
@@ -95,7 +97,7 @@ function checkConfig({ config }: Workflow, report: Report): void {
   for (const setting of config) {
     const rule = SETTINGS.get(setting.name);
     if (!rule || rule.accepts(setting.value)) continue;
-    const message = `${setting.name} must be ${rule.wanted}, not ${JSON.stringify(setting.value)}.`;
+    const message = `${setting.name} must be ${rule.wanted}, not ${stringifyJson(setting.value)}.`;
     report.error(setting, 'invalid_config', message);
   }
   for (const setting of config.filter(({ name }) => !SETTINGS.has(name))) {

@@ -1,3 +1,5 @@
+import { stringifyJson } from '../../../json';
+import { isNumeric } from '../../../numbers';
 import { type Field, type Name, type Option, typeName, type Workflow } from '../syntax/tree';
 import { fitsType } from '../values';
 import { type Report, repeats } from './report';
@@ -44,14 +46,13 @@ function checkArgument({ type }: Field, option: Option, report: Report): void {
   const { name, args } = option;
   const [value = null] = args;
   if (name === 'min' || name === 'max') {
-    if (typeof value !== 'number')
-      report.error(option, 'invalid_bound', `@${name} takes a number, such as @${name}(1).`);
+    if (!isNumeric(value)) report.error(option, 'invalid_bound', `@${name} takes a number, such as @${name}(1).`);
     else if (type.kind !== 'int' && type.kind !== 'float') {
       report.error(option, 'invalid_bound', `@${name} applies to int and float, not to ${typeName(type)}. Remove it.`);
     }
   } else if (name === 'default' && !fitsType(value, type)) {
     const outcome = 'It is converted if it can be, and ignored otherwise.';
-    report.warning(option, 'default_type', `${JSON.stringify(value)} is not of type ${typeName(type)}. ${outcome}`);
+    report.warning(option, 'default_type', `${stringifyJson(value)} is not of type ${typeName(type)}. ${outcome}`);
   } else if (name === 'reducer' && !REDUCERS.includes(String(value))) {
     const advice = report.suggest(String(value), REDUCERS, `The reducers are ${REDUCERS.join(', ')}.`);
     report.warning(option, 'unknown_reducer', `The unknown reducer "${value}" is treated as "add". ${advice}`);

@@ -108,6 +108,18 @@ test('any condition takes the same edge in Python', () => {
   ).toEqual(native);
 });
 
+test('a 64-bit id is exact in Python too', () => {
+  const id = '1234567890123456789';
+  const parts = {
+    state: `a: int @default(${id})`,
+    agents: { A: 'outputs: [a]' },
+    flow: `start -> A  A -> end when a > ${id}`,
+  };
+  const script = toLangGraph(validWorkflow(sketch(parts)), '');
+  const read = '[convert(data, "int") - WORKFLOW.variables["a"].initial, route_1_a({"a": convert(data, "int")})]';
+  expect(inPython(read, [[script, '1234567890123456790']])).toEqual([[1, '__end__']]);
+});
+
 test('any reply gives the same values in Python', () => {
   const value = fc.constantFrom(...'7|-08|1.50|1e2|1e999|NaN|True|null|"x"|"1"|[1]|{"k":1}|word|1|'.split('|'));
   const line = fc.tuple(fc.constantFrom('', 'a: ', '- B = ', '"b":'), value).map((parts) => parts.join(''));

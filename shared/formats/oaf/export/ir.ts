@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '../../../json';
+import { type Json, type JsonObject, stringifyJson } from '../../../json';
 import { LIMITS } from '../../../limits';
 import { entrypointOf } from '../flow';
 import { inferProvider } from '../models';
@@ -62,7 +62,7 @@ function expression(condition: Condition): Json {
 }
 
 /**
- * `JSON.stringify(ir, null, 2)` without its recursion, since the IR of a condition is as deep as the condition is
+ * `stringifyJson(ir, 2)` without its recursion, since the IR of a condition is as deep as the condition is
  * long. Past the nesting limit it stops indenting, which keeps the size linear.
  */
 export function printIr(ir: Json): string {
@@ -76,7 +76,7 @@ export function printIr(ir: Json): string {
     const { value, depth } = top;
     const members = typeof value === 'object' && value !== null ? Object.entries(value) : [];
     if (members.length === 0) {
-      parts.push(JSON.stringify(value));
+      parts.push(stringifyJson(value));
       continue;
     }
     const isList = Array.isArray(value);

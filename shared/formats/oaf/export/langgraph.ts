@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '../../../json';
+import { type Json, type JsonObject, stringifyJson } from '../../../json';
 import { entrypointOf, type Route, routesOf } from '../flow';
 import { DEFAULT_TEMPERATURE, systemMessage } from '../run/messages';
 import { runOrder } from '../run/order';
@@ -160,9 +160,9 @@ function scheduler(workflow: Workflow, routes: Map<string, Route>, { node, suffi
 
 /** JSON's strings and numbers are Python's too. */
 function literal(value: Json): string {
-  if (value === null || value === Infinity || value === -Infinity) return 'None';
+  if (value === null) return 'None';
   if (typeof value === 'boolean') return value ? 'True' : 'False';
-  if (typeof value !== 'object') return JSON.stringify(value);
+  if (typeof value !== 'object') return stringifyJson(value);
   if (Array.isArray(value)) return `[${value.map(literal).join(', ')}]`;
   const members = Object.entries(value).map(([key, member]) => `${literal(key)}: ${literal(member)}`);
   return `{${members.join(', ')}}`;

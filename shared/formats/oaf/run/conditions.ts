@@ -1,5 +1,6 @@
 import { Failure } from '../../../failure';
 import { isJsonObject, type Json } from '../../../json';
+import { compareNumbers, isNumeric } from '../../../numbers';
 import type { Route } from '../flow';
 import type { Condition, Operator } from '../syntax/tree';
 import { excerpt, type State } from './state';
@@ -54,10 +55,17 @@ function isTruthy(value: Json): boolean {
   return typeof value === 'object' && value !== null ? Object.keys(value).length > 0 : Boolean(value);
 }
 
-const isNumeric = (value: Json): value is number | boolean => typeof value === 'number' || typeof value === 'boolean';
+/** Python counts a truth value as 0 or 1. */
+const asNumber = (value: Json): Json => (typeof value === 'boolean' ? Number(value) : value);
+
+/** Nothing unless both are numbers. */
+function numericOrder(left: Json, right: Json): number | undefined {
+  const [a, b] = [asNumber(left), asNumber(right)];
+  return isNumeric(a) && isNumeric(b) ? compareNumbers(a, b) : undefined;
+}
 
 function equals(left: Json, right: Json): boolean {
-  if (isNumeric(left) && isNumeric(right)) return Number(left) === Number(right);
+  if (numericOrder(left, right) === 0) return true;
   const alike = (Array.isArray(left) && Array.isArray(right)) || (isJsonObject(left) && isJsonObject(right));
   if (!alike) return left === right;
   const others = new Map<string, Json>(Object.entries(right));
@@ -69,7 +77,8 @@ function equals(left: Json, right: Json): boolean {
 }
 
 function compare(left: Json, right: Json): number {
-  if (isNumeric(left) && isNumeric(right)) return Number(left) - Number(right);
+  const order = numericOrder(left, right);
+  if (order !== undefined) return order;
   if (typeof left === 'string' && typeof right === 'string') return compare(codePoints(left), codePoints(right));
   if (Array.isArray(left) && Array.isArray(right)) {
     const at = left.findIndex((item, index) => index < right.length && !equals(item, right[index] ?? null));

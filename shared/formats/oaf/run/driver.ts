@@ -1,6 +1,7 @@
 import { agent as askAgent } from '../../../agents/index';
 import { Failure } from '../../../failure';
 import type { Json, JsonObject } from '../../../json';
+import { isNumeric } from '../../../numbers';
 import type { Place, RunContext } from '../../../run-context';
 import { entrypointOf, routesOf } from '../flow';
 import { type ModelDefaults, modelOf } from '../models';
@@ -39,8 +40,8 @@ export async function drive(
 
 function timeLimit({ context, workflow, withdraw }: Run): Promise<never>[] {
   const seconds = settingOf(workflow, 'timeout_seconds');
-  if (typeof seconds !== 'number') return [];
-  const expired = context.sleep({ key: 'timeout', label: 'Time limit', withdraw }, Math.ceil(seconds * 1000));
+  if (!isNumeric(seconds)) return [];
+  const expired = context.sleep({ key: 'timeout', label: 'Time limit', withdraw }, Math.ceil(Number(seconds) * 1000));
   const failure = new Failure('timeout', `The run took longer than its timeout_seconds of ${seconds}.`);
   return [expired.then(() => Promise.reject(failure))];
 }

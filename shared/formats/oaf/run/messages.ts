@@ -1,6 +1,6 @@
 import { asText, isJsonObject, type Json } from '../../../json';
 import type { Agent } from '../syntax/tree';
-import { parseJson, unfence } from '../values';
+import { tryJson, unfence } from '../values';
 import type { State } from './state';
 
 export const DEFAULT_TEMPERATURE = 0.7;
@@ -14,7 +14,7 @@ export function systemMessage({ instructions, outputs }: Agent): string {
 }
 
 export function userMessage({ inputs }: Agent, state: State): string {
-  if (inputs.length === 0) return JSON.stringify(Object.fromEntries([...state].filter(([, value]) => value !== null)));
+  if (inputs.length === 0) return asText(Object.fromEntries([...state].filter(([, value]) => value !== null)));
   const lines = inputs.flatMap((name) => {
     const value = state.get(name) ?? null;
     return value === null ? [] : `${name}: ${asText(value)}`;
@@ -29,7 +29,7 @@ export function readReply({ outputs }: Agent, reply: string): [name: string, val
   const raw = reply.trim();
   const clean = unfence(raw);
   const json = outputs.length === 1 ? clean : clean.slice(clean.indexOf('{'), clean.lastIndexOf('}') + 1);
-  let found = members(parseJson(json), outputs);
+  let found = members(tryJson(json), outputs);
   if (found.length === 0 && outputs.length > 1) found = labelledLines(clean, outputs);
   return found.length > 0 ? found : [[first, raw]];
 }
@@ -45,7 +45,7 @@ function labelledLines(text: string, names: string[]): [string, Json][] {
     const [, label, written] = LABELLED_LINE.exec(line.trim()) ?? [];
     if (label === undefined || written === undefined) continue;
     // Other values stay text until their type is known, so that a string keeps `1.10` and `007` as written.
-    const value = parseJson(written);
+    const value = tryJson(written);
     values.set(label.toLowerCase(), typeof value === 'string' || value === null ? value : written.trim());
   }
   return names.flatMap((name): [string, Json][] => {

@@ -1,7 +1,9 @@
 import { Failure } from '../../../failure';
-import { isJsonObject, type Json } from '../../../json';
+import { isJsonObject, type Json, stringifyJson } from '../../../json';
+import { fromBigInt, isNumeric, readNumber } from '../../../numbers';
 import { describeIssues, schemaIssues } from '../../../schema';
 import { didYouMean } from '../../../suggest';
+import { withinLimits } from '../../declarative/size';
 import { inputSchema } from '../input';
 import { type Field, optionOf, typeName, type Workflow } from '../syntax/tree';
 import { accumulates, boundsOf, convert, initialValue } from '../values';
@@ -46,13 +48,18 @@ export function write(state: State, field: Field, given: Json, author: string): 
   const value = convert(given, field.type);
   if (value === undefined) throw refuse(`cannot be read as ${typeName(field.type)}`);
   const { minimum = -Infinity, maximum = Infinity } = boundsOf(field);
-  if (typeof value === 'number' && value < minimum) throw refuse(`is below its @min of ${minimum}`);
-  if (typeof value === 'number' && value > maximum) throw refuse(`is above its @max of ${maximum}`);
-  state.set(field.name, accumulates(field) ? combine(state.get(field.name) ?? null, value) : value);
+  if (isNumeric(value) && value < minimum) throw refuse(`is below its @min of ${minimum}`);
+  if (isNumeric(value) && value > maximum) throw refuse(`is above its @max of ${maximum}`);
+  const next = accumulates(field) ? combine(state.get(field.name) ?? null, value, field) : value;
+  if (isNumeric(next) && readNumber(String(next)) === undefined) throw refuse('makes its sum too large to hold');
+  state.set(field.name, next);
+  // The state is the output, so once it cannot be kept, no further agent should do its work.
+  withinLimits(Object.fromEntries(state), `With what ${author} gave for "${field.name}", the state`);
 }
 
-function combine(old: Json, value: Json): Json {
-  if (typeof old === 'number' && typeof value === 'number') return old + value;
+function combine(old: Json, value: Json, { type }: Field): Json {
+  if (isNumeric(old) && isNumeric(value))
+    return type.kind === 'int' ? fromBigInt(BigInt(old) + BigInt(value)) : Number(old) + Number(value);
   if (typeof old === 'string' && typeof value === 'string') return old + value;
   if (typeof old === 'boolean' && typeof value === 'boolean') return old || value;
   if (Array.isArray(old) && Array.isArray(value)) return [...old, ...value];
@@ -61,6 +68,6 @@ function combine(old: Json, value: Json): Json {
 }
 
 export function excerpt(value: Json): string {
-  const text = JSON.stringify(value);
+  const text = stringifyJson(value);
   return text.length > EXCERPT_LENGTH ? `${text.slice(0, EXCERPT_LENGTH)}…` : text;
 }

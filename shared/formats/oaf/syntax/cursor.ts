@@ -1,5 +1,6 @@
 import type { Failure } from '../../../failure';
 import { LIMITS } from '../../../limits';
+import { type Numeric, readNumber } from '../../../numbers';
 import { didYouMean } from '../../../suggest';
 import type { Token } from './lexer';
 import { type Name, type Position, type Scalar, syntaxFailure } from './tree';
@@ -81,9 +82,9 @@ export function createCursor(tokens: Iterator<Token, Token>): Cursor {
   };
 }
 
-function numberOf(token: Token): number {
-  const value = Number(token.text);
-  if (!Number.isFinite(value)) throw syntaxFailure(token, 'number_too_large', 'This number is too large to hold.');
+function numberOf(token: Token): Numeric {
+  const value = readNumber(token.text);
+  if (value === undefined) throw syntaxFailure(token, 'number_too_large', 'This number is too large to hold.');
   // JSON has no negative zero.
   return value || 0;
 }

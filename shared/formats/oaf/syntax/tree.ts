@@ -2,7 +2,7 @@ import { Failure } from '../../../failure';
 
 export type Position = { line: number; column: number };
 
-export type Scalar = string | number | boolean;
+export type Scalar = string | number | bigint | boolean;
 
 export type Name = Position & { name: string };
 
