@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import type { RequestHandlerExtra } from '@modelcontextprotocol/sdk/shared/protocol.js';
 import {
   CallToolRequestSchema,
@@ -13,14 +12,15 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import type { Run } from '#shared/contract/runs';
 import { Failure, messageOf } from '#shared/failure';
-import type { JsonObject } from '#shared/json';
-import { LIMITS } from '#shared/limits';
+import { type JsonObject, parseJson } from '#shared/json';
 import { version } from '../../package.json';
+import { disguise, revealText } from '../base/exact-numbers';
 import type { Host } from '../host';
 import { createOffer } from './offer';
-import { reportProgress } from './progress';
 import { failureResult, runResult } from './results';
+import { reportSteps } from './step-reports';
 import { type ProgramTool, WAIT_TOOL } from './tools';
+import { openTransport } from './transport';
 import { clientWorkdir } from './workdir';
 
 export interface McpOptions {
@@ -48,7 +48,7 @@ export async function serveMcp(
   async function follow(id: string, { _meta, sendNotification }: Call): Promise<Run> {
     const progressToken = _meta?.progressToken;
     if (progressToken === undefined) return runs.settled(id);
-    const stop = reportProgress(runs, id, (progress, message) => {
+    const stop = reportSteps(runs, id, (progress, message) => {
       sendNotification({ method: 'notifications/progress', params: { progressToken, progress, message } }).catch(
         complain,
       );
@@ -61,7 +61,7 @@ export async function serveMcp(
     call.signal.throwIfAborted();
     const { id } = await runs.start({
       program: { name: program },
-      input: inputOf(args),
+      input: inputOf(parseJson(revealText(JSON.stringify(args)))),
       workdir,
       useDefaultModel: options.defaultModel,
       unconfined: options.unconfined,
@@ -92,7 +92,7 @@ export async function serveMcp(
 
   server.setRequestHandler(ListToolsRequestSchema, async () => {
     listed = await tools();
-    return { tools: listed };
+    return { tools: disguise(listed) };
   });
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, call) => {
     const args = (params.arguments ?? {}) as JsonObject;
@@ -111,8 +111,7 @@ export async function serveMcp(
     server.onclose = resolve;
     process.stdin.once('end', resolve);
   });
-  // Room for an input just past the limit, so that it is refused by name instead of ending the connection.
-  await server.connect(new StdioServerTransport(undefined, undefined, { maxBufferSize: 2 * LIMITS.valueBytes }));
+  await server.connect(openTransport());
   await Promise.race([until, closed]);
   unsubscribe();
   await server.close();

@@ -1,12 +1,16 @@
+import { LRUCache } from 'lru-cache';
 import { isFailure } from '#shared/failure';
 import type { Catalog } from '../catalog';
 import { type ProgramTool, programTool } from './tools';
+
+const MOST_REMEMBERED = 20_000;
 
 /** Gives the usable programs as they are on disk now. */
 export type Offer = () => Promise<ProgramTool[]>;
 
 export function createOffer(catalog: Catalog, { favorites = false }: { favorites?: boolean }): Offer {
-  let described = new Map<string, ProgramTool>();
+  // Describing reads a program's files again, and every call asks for the whole offer.
+  const described = new LRUCache<string, ProgramTool>({ max: MOST_REMEMBERED });
 
   async function describe(name: string): Promise<ProgramTool | undefined> {
     try {
@@ -22,15 +26,16 @@ export function createOffer(catalog: Catalog, { favorites = false }: { favorites
     // A source that cannot be read keeps its last good programs.
     await catalog.refresh().catch(() => {});
     const { entries, summarize } = await catalog.settled();
-    const offered = new Map<string, ProgramTool>();
+    const offered: ProgramTool[] = [];
     for (const entry of entries) {
       const { name, usable, favorite, abilities } = summarize(entry);
       if (!usable || (favorites && !favorite)) continue;
       const key = JSON.stringify([name, entry.facts.digest, abilities]);
       const tool = described.get(key) ?? (await describe(name));
-      if (tool) offered.set(key, tool);
+      if (!tool) continue;
+      described.set(key, tool);
+      offered.push(tool);
     }
-    described = offered;
-    return [...offered.values()];
+    return offered;
   };
 }

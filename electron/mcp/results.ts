@@ -1,6 +1,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import type { Run } from '#shared/contract/runs';
 import { toFailureRecord } from '#shared/failure';
+import { disguise } from '../base/exact-numbers';
 import { describeWait, reportRun } from '../runs/views/report';
 import { WAIT_TOOL } from './tools';
 
@@ -9,7 +10,7 @@ export function runResult(run: Run): CallToolResult {
   const needsSomeone = run.status === 'waiting' || run.status === 'uncertain';
   return {
     content: [{ type: 'text', text: needsSomeone ? waitingText(run) : text }],
-    structuredContent: { ...json },
+    structuredContent: disguise({ ...json }),
     isError: !needsSomeone && run.status !== 'completed',
   };
 }

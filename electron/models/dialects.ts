@@ -1,23 +1,23 @@
-import type { LanguageModel } from 'ai';
+import type { JSONValue, wrapLanguageModel } from 'ai';
 import type { Effort } from '#shared/agents/request';
-import type { JsonObject } from '#shared/json';
+import { disguisingResponses, revealingRequests } from '../base/exact-numbers';
 import { type Connection, fetchInPlace } from './connections';
 import type { Protocol } from './providers';
 
 interface Dialect {
-  open(connection: Connection, model: string): Promise<LanguageModel>;
+  open(connection: Connection, model: string): Promise<Parameters<typeof wrapLanguageModel>[0]['model']>;
   /** An effort that the provider lacks becomes its nearest. */
-  options(effort?: Effort): Record<string, JsonObject>;
+  options(effort?: Effort): Record<string, Record<string, JSONValue>>;
 }
 
 const reach = ({ baseUrl, key }: Connection): { baseURL: string; apiKey?: string; fetch: typeof fetch } => ({
   baseURL: baseUrl,
   apiKey: key,
-  fetch: fetchInPlace,
+  fetch: revealingRequests(fetchInPlace),
 });
 
 // Strict mode refuses most schemas that people write; every reply is validated here anyway.
-const chatCompletions = (effort?: Effort): JsonObject => ({
+const chatCompletions = (effort?: Effort): Record<string, JSONValue> => ({
   strictJsonSchema: false,
   ...(effort && { reasoningEffort: effort }),
 });
@@ -35,8 +35,12 @@ export const DIALECTS: Record<Protocol, Dialect> = {
     }),
   },
   google: {
-    open: async (connection, model) =>
-      (await import('@ai-sdk/google')).createGoogleGenerativeAI(reach(connection))(model),
+    async open(connection, model) {
+      const { createGoogleGenerativeAI } = await import('@ai-sdk/google');
+      const settings = reach(connection);
+      // The others send a tool call's arguments as text. Here they are part of the response's own JSON.
+      return createGoogleGenerativeAI({ ...settings, fetch: disguisingResponses(settings.fetch) })(model);
+    },
     options(effort) {
       const thinkingLevel = effort === 'none' ? 'minimal' : effort === 'xhigh' || effort === 'max' ? 'high' : effort;
       return { google: { ...(thinkingLevel && { thinkingConfig: { thinkingLevel } }) } };

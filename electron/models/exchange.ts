@@ -1,9 +1,19 @@
-import { type FinishReason, jsonSchema, type LanguageModelUsage, Output, streamText, type ToolSet } from 'ai';
+import {
+  type FinishReason,
+  type LanguageModelMiddleware,
+  type LanguageModelUsage,
+  Output,
+  streamText,
+  type ToolSet,
+  wrapLanguageModel,
+} from 'ai';
 import type { ModelReply, ModelRequest, ToolCall } from '#shared/agents/request';
-import { isJsonObject, type Json } from '#shared/json';
+import { isJsonObject } from '#shared/json';
+import { disguiseText, reveal } from '../base/exact-numbers';
 import { DIALECTS } from './dialects';
 import { type Images, systemText, toSdkMessage, wireName } from './messages';
 import type { Route } from './routing';
+import { sdkSchema } from './sdk-schema';
 
 // The SDK would print these on stdout, which belongs to `--json`.
 globalThis.AI_SDK_LOG_WARNINGS = false;
@@ -29,7 +39,7 @@ export async function exchange(route: Route, request: ModelRequest, options: Exc
   const { images, without, signal, onText } = options;
   const dialect = DIALECTS[route.connection.provider.protocol];
   const result = streamText({
-    model: await dialect.open(route.connection, route.model),
+    model: wrapLanguageModel({ model: await dialect.open(route.connection, route.model), middleware: exactArguments }),
     system: systemText(request),
     messages: request.messages.map((message) => toSdkMessage(message, images)),
     tools: toolSet(request),
@@ -50,7 +60,11 @@ export async function exchange(route: Route, request: ModelRequest, options: Exc
       text += part.text;
       onText(text);
     } else if (part.type === 'tool-call') {
-      toolCalls.push({ id: part.toolCallId, name: names.get(part.toolName) ?? part.toolName, arguments: part.input });
+      toolCalls.push({
+        id: part.toolCallId,
+        name: names.get(part.toolName) ?? part.toolName,
+        arguments: reveal(part.input),
+      });
     }
   }
   signal.throwIfAborted();
@@ -60,8 +74,23 @@ export async function exchange(route: Route, request: ModelRequest, options: Exc
   if (toolCalls.length === 0) return ending;
   const [said] = (await result.response).messages;
   const isSigned = Array.isArray(said?.content) && said.content.some(hasProviderData);
-  return { ...ending, toolCalls, ...(isSigned && { echo: JSON.parse(JSON.stringify(said.content)) as Json }) };
+  return { ...ending, toolCalls, ...(isSigned && { echo: reveal(said.content) }) };
 }
+
+/** Steps in before the SDK parses the arguments of a tool call. */
+const exactArguments: LanguageModelMiddleware = {
+  specificationVersion: 'v3',
+  async wrapStream({ doStream }) {
+    const { stream, ...rest } = await doStream();
+    const disguised: typeof stream = stream.pipeThrough(
+      new TransformStream({
+        transform: (part, output) =>
+          output.enqueue(part.type === 'tool-call' ? { ...part, input: disguiseText(part.input) } : part),
+      }),
+    );
+    return { ...rest, stream: disguised };
+  },
+};
 
 const hasProviderData = (part: object): boolean => 'providerOptions' in part && part.providerOptions !== undefined;
 
@@ -71,7 +100,10 @@ function toolSet({ tools }: ModelRequest): ToolSet | undefined {
   return Object.fromEntries(
     tools.map(({ name, description, parameters }) => [
       wireName(name),
-      { description, inputSchema: jsonSchema({ type: 'object', ...(isJsonObject(parameters) && parameters) }) },
+      {
+        description,
+        inputSchema: sdkSchema({ type: 'object', ...(isJsonObject(parameters) && parameters) }),
+      },
     ]),
   );
 }
@@ -79,5 +111,5 @@ function toolSet({ tools }: ModelRequest): ToolSet | undefined {
 /** Providers enforce only an object's schema, and on some that would stop the model from calling tools. */
 function enforcedOutput({ schema, tools }: ModelRequest): ReturnType<typeof Output.object> | undefined {
   if (tools?.length || !isJsonObject(schema) || schema.type !== 'object' || !schema.properties) return undefined;
-  return Output.object({ schema: jsonSchema(schema) });
+  return Output.object({ schema: sdkSchema(schema) });
 }

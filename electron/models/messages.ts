@@ -1,8 +1,9 @@
 import type { AssistantContent, ModelMessage as SdkMessage, UserContent } from 'ai';
 import type { Block, ModelMessage, ModelRequest } from '#shared/agents/request';
 import { Failure } from '#shared/failure';
-import { isJsonObject } from '#shared/json';
+import { asText, isJsonObject } from '#shared/json';
 import { sha256 } from '../base/digest';
+import { disguise } from '../base/exact-numbers';
 
 export type Image = { bytes: Uint8Array; mediaType: string };
 
@@ -18,7 +19,7 @@ export function wireName(name: string): string {
 /** The schema is always spelled out, because not every model can be held to one. */
 export function systemText({ system, schema }: ModelRequest): string | undefined {
   if (schema === undefined) return system;
-  const demand = `Your final answer must be only JSON that matches this JSON Schema:\n${JSON.stringify(schema)}`;
+  const demand = `Your final answer must be only JSON that matches this JSON Schema:\n${asText(schema)}`;
   return system ? `${system}\n\n${demand}` : demand;
 }
 
@@ -31,7 +32,7 @@ export function toSdkMessage(message: ModelMessage, images: Images): SdkMessage 
     case 'assistant':
       return {
         role: 'assistant',
-        content: (message.echo as AssistantContent | undefined) ?? assistantContent(message),
+        content: disguise((message.echo as AssistantContent | undefined) ?? assistantContent(message)),
       };
     case 'tool':
       return {

@@ -40,7 +40,7 @@ const modelRequest: z.ZodType<ModelRequest> = z.strictObject({
   provider: z.string().optional(),
   effort: z.enum(EFFORTS).optional(),
   temperature: z.number().min(0).max(2).optional(),
-  timeoutMs: z.number().positive().optional(),
+  timeoutMs: z.preprocess((ms) => (typeof ms === 'bigint' ? Number(ms) : ms), z.number().positive()).optional(),
 });
 
 export function parseModelRequest(args: JsonObject): ModelRequest {

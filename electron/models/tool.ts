@@ -1,5 +1,5 @@
 import type { ModelRequest } from '#shared/agents/request';
-import { canonicalJson, type Json, type JsonObject } from '#shared/json';
+import { canonicalJson, type Json, type JsonObject, stringifyJson } from '#shared/json';
 import { TOOLS } from '#shared/tools/declarations';
 import { sha256 } from '../base/digest';
 import type { Foundation } from '../foundation';
@@ -23,7 +23,7 @@ export function createModelTool({ home, events, routing, spending }: ModelToolDe
       return {
         need: { ability },
         repeatable,
-        preview: async () => ({ title: 'Ask a model', kind: 'text', text: JSON.stringify(request.messages, null, 2) }),
+        preview: async () => ({ title: 'Ask a model', kind: 'text', text: stringifyJson(request.messages, 2) }),
         async run({ signal, onBinding }) {
           const route = await routing.route({ provider: request.provider, name: request.model }, scope.useDefaultModel);
           onBinding?.(bindingOf(route, request, images, { without: [] }));

@@ -5,11 +5,7 @@ const LOOK_MS = 200;
 const REMIND_MS = 10_000;
 
 /** Reports the run's latest step whenever it changes. Returns the function that stops it. */
-export function reportProgress(
-  runs: Runs,
-  id: string,
-  report: (progress: number, message: string) => void,
-): () => void {
+export function reportSteps(runs: Runs, id: string, report: (progress: number, message: string) => void): () => void {
   let last = { count: 0, message: '', at: 0 };
   let stopped = false;
 
