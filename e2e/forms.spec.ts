@@ -128,3 +128,24 @@ test('a double click starts one run, and a double click on Approve decides once'
   await expect(page.getByRole('alert')).toHaveCount(0);
   await openForm(page, 'echo');
 });
+
+test('a 64-bit id stays exact from the fields to the run, and a number that cannot is refused', async ({ app }) => {
+  const id = '1234567890123456789';
+  const page = await openWith(app, { id: { type: 'integer' }, ratio: { type: 'number' }, extra: { type: 'object' } });
+  const form = await openForm(page, 'echo');
+  await form.getByLabel('Id').fill(id);
+  await form.getByLabel('Ratio').fill('0.12345678901234567890');
+  await form.getByLabel('Extra').fill('{"sizes": [1e400]}');
+  await runButton(form).click();
+  await expect(form.getByLabel('Ratio')).toHaveAccessibleDescription(/would be rounded to 0.12345678901234568/);
+  await expect(form.getByLabel('Extra')).toHaveAccessibleDescription(/At sizes.0, 1e400 is beyond the range/);
+
+  await form.getByLabel('Ratio').fill(id);
+  await form.getByLabel('Extra').fill(`{"id": ${id}}`);
+  await submit(app, form);
+  await page.reload();
+  await expect(runCard(page, 'echo')).toContainText(id);
+  const [{ run_id }] = await allRuns(app);
+  const { stdout } = await app.cli(['runs', 'show', run_id, '--json']);
+  expect(stdout).toContain(`"received":{"id":${id},"ratio":${id},"extra":{"id":${id}}}`);
+});

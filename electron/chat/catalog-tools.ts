@@ -2,8 +2,8 @@ import fuzzysort from 'fuzzysort';
 import type { AgentTool } from '#shared/agents/agent';
 import { clip } from '#shared/agents/clip';
 import type { ProgramSummary } from '#shared/contract/catalog';
-import { Failure } from '#shared/failure';
-import { type Json, type JsonObject, type JsonSchema, valueAt } from '#shared/json';
+import { Failure, isFailure } from '#shared/failure';
+import { type Json, type JsonObject, type JsonSchema, parseJson, stringifyJson, valueAt } from '#shared/json';
 import { describeIssues, schemaIssues } from '#shared/schema';
 import type { Catalog } from '../catalog';
 
@@ -84,7 +84,7 @@ function readValues(text: string, schema: JsonSchema): Json {
   const values = parseValues(text);
   const issues = schemaIssues(schema, values).filter(({ path }) => valueAt(values, pointerTo(path)) !== undefined);
   if (issues.length === 0) return values;
-  throw new Failure('invalid_input', `${describeIssues(issues)} The form's schema is ${JSON.stringify(schema)}`);
+  throw new Failure('invalid_input', `${describeIssues(issues)} The form's schema is ${stringifyJson(schema)}`);
 }
 
 const pointerTo = (path: string[]): string =>
@@ -92,8 +92,8 @@ const pointerTo = (path: string[]): string =>
 
 function parseValues(text: string): Json {
   try {
-    return JSON.parse(text);
-  } catch {
-    throw new Failure('invalid_input', 'values_json is not JSON.');
+    return parseJson(text);
+  } catch (error) {
+    throw new Failure('invalid_input', isFailure(error) ? error.message : 'values_json is not JSON.');
   }
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Chat, ChatSummary, Message } from '#shared/contract/chats';
 import { Failure } from '#shared/failure';
-import { asText } from '#shared/json';
+import { asText, parseJson, stringifyJson } from '#shared/json';
 import type { Foundation } from '../foundation';
 
 const UNTITLED = 'New chat';
@@ -71,7 +71,11 @@ export function createChatStore({ db, events }: Pick<Foundation, 'db' | 'events'
         'SELECT message FROM chat_messages WHERE chat_id = ? ORDER BY position',
         id,
       );
-      return { ...toSummary(row), draft: JSON.parse(row.draft), messages: rows.map((row) => JSON.parse(row.message)) };
+      return {
+        ...toSummary(row),
+        draft: JSON.parse(row.draft),
+        messages: rows.map((row) => parseJson<Message>(row.message)),
+      };
     },
     rename(id, title) {
       setTitle(chatRow(id).id, title);
@@ -102,7 +106,7 @@ export function createChatStore({ db, events }: Pick<Foundation, 'db' | 'events'
     find(chatId, messageId) {
       const sql = 'SELECT message FROM chat_messages WHERE chat_id = ? AND id = ?';
       const row = db.get<{ message: string }>(sql, chatId, messageId);
-      return row && JSON.parse(row.message);
+      return row && parseJson<Message>(row.message);
     },
     update: (message) =>
       void db.run('UPDATE chat_messages SET message = ?, searchable = ?, writer = ? WHERE id = ?', ...columns(message)),
@@ -123,7 +127,7 @@ function toSummary({ id, title, updated_at }: ChatRow): ChatSummary {
 function columns(message: Message): [json: string, searchable: string, writer: number | null, id: string] {
   const words = message.kind === 'form' ? `${message.program.name} ${asText(message.values ?? '')}` : message.text;
   const writer = message.kind === 'assistant' && message.streaming ? process.pid : null;
-  return [JSON.stringify(message), fold(words), writer, message.id];
+  return [stringifyJson(message), fold(words), writer, message.id];
 }
 
 /** SQLite folds the case of ASCII only, so text is folded before it is stored or looked for. */

@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import type { Run, Wait } from '#shared/contract/runs';
 import { isFailure } from '#shared/failure';
-import { isJsonObject, type Json } from '#shared/json';
+import { isJsonObject, type Json, parseJson } from '#shared/json';
 import type { Question } from '#shared/run-context';
 import type { Runs } from '../runs';
 import { describeWait } from '../runs/views/report';
@@ -22,7 +22,8 @@ export async function askInPlace(runs: Runs, run: Run, signal: AbortSignal): Pro
   } catch (error) {
     if (error instanceof Error && error.name === 'AbortError') return false;
     // An answer that does not fit is asked for again, and one that came too late moves on.
-    if (!isFailure(error) || !['invalid_answer', 'not_waiting', 'expired'].includes(error.code)) throw error;
+    if (!isFailure(error) || !['invalid_answer', 'invalid_number', 'not_waiting', 'expired'].includes(error.code))
+      throw error;
     process.stderr.write(`${error.message}\n`);
     return true;
   } finally {
@@ -59,8 +60,9 @@ async function choose<Choice extends string>(prompt: Prompt, text: string, choic
 
 function jsonOrText(typed: string): Json {
   try {
-    return JSON.parse(typed);
-  } catch {
+    return parseJson(typed);
+  } catch (error) {
+    if (isFailure(error)) throw error;
     return typed;
   }
 }

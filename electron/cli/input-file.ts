@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
-import { Failure, messageOf } from '#shared/failure';
-import type { Json } from '#shared/json';
+import { Failure, isFailure, messageOf } from '#shared/failure';
+import { type Json, parseJson } from '#shared/json';
 import { offsetPastNesting } from '#shared/json-text';
 import { inMiB, LIMITS } from '#shared/limits';
 import { decodeText } from '#shared/text';
@@ -41,8 +41,8 @@ export async function readJson(file: string): Promise<Json> {
   if (offsetPastNesting(text) !== undefined)
     throw refusal(file, `It nests deeper than the limit of ${LIMITS.nesting} levels.`);
   try {
-    return JSON.parse(text);
+    return parseJson(text);
   } catch (error) {
-    throw refusal(file, `It is not JSON: ${messageOf(error)}`);
+    throw refusal(file, isFailure(error) ? error.message : `It is not JSON: ${messageOf(error)}`);
   }
 }

@@ -1,4 +1,5 @@
 import { toFailureRecord } from '#shared/failure';
+import { stringifyJson } from '#shared/json';
 import type { Installation } from '../base/installation';
 import { dataFolder } from '../base/paths';
 import type { Host, HostOptions } from '../host';
@@ -40,7 +41,7 @@ export function createSession(installation: Installation, json: boolean): Sessio
     reply({ json: value, text, exit = EXIT.success }) {
       process.exitCode = exit;
       const failed = exit === EXIT.failure || exit === EXIT.usage;
-      if (json) process.stdout.write(`${JSON.stringify(value)}\n`);
+      if (json) process.stdout.write(`${stringifyJson(value)}\n`);
       else if (text) (failed ? process.stderr : process.stdout).write(`${text}\n`);
     },
     fail(error, exit = EXIT.failure) {

@@ -11,6 +11,6 @@ type GraphViewProps = { graph: Graph; nodes?: Record<string, StepStatus>; onOpen
 export function GraphView({ graph, nodes, onOpen }: GraphViewProps): ReactNode {
   const layout = useMemo(() => isDrawable(graph) && layOut(graph), [graph]);
   const statuses = useMemo(() => nodes && new Map(Object.entries(nodes)), [nodes]);
-  const progress = statuses && { statuses, onOpen };
-  return layout ? <Drawing layout={layout} progress={progress} /> : <Listing graph={graph} progress={progress} />;
+  const overlay = statuses && { statuses, onOpen };
+  return layout ? <Drawing layout={layout} overlay={overlay} /> : <Listing graph={graph} overlay={overlay} />;
 }

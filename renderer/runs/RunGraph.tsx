@@ -12,5 +12,5 @@ export function RunGraph({ id }: { id: string }): ReactNode {
     mutationFn: (node: string) => client.runs.steps({ id, node, limit: 1 }),
     onSuccess: ([latest]) => latest && openStep(id, latest.number),
   });
-  return <Loaded query={query}>{(progress) => <GraphView {...progress} onOpen={openNode.mutate} />}</Loaded>;
+  return <Loaded query={query}>{(graph) => <GraphView {...graph} onOpen={openNode.mutate} />}</Loaded>;
 }

@@ -1,6 +1,6 @@
 import { clsx } from 'clsx';
 import { type ReactNode, useState } from 'react';
-import { asText, isJsonObject, type Json } from '#shared/json';
+import { asText, isJsonObject, type Json, stringifyJson } from '#shared/json';
 import { Button } from '../ui/Button';
 import { Code } from '../ui/Code';
 import { CopyButton, SaveButton } from '../ui/CopyButton';
@@ -13,7 +13,7 @@ const MOST_LISTED_MEMBERS = 50;
 const MOST_LISTED_LEVELS = 3;
 const MOST_INLINE_CHARACTERS = { text: 400, json: 60 };
 
-const asDocument = (value: Json): string => (typeof value === 'string' ? value : JSON.stringify(value, null, 2));
+const asDocument = (value: Json): string => (typeof value === 'string' ? value : stringifyJson(value, 2));
 
 /** A value exactly as it is: text as text, anything else as JSON. */
 export function RawValue({ value }: { value: Json }): ReactNode {

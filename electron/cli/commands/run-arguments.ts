@@ -1,15 +1,16 @@
 import { InvalidArgumentError } from 'commander';
 import { ABILITIES, type Ability } from '#shared/abilities';
-import { messageOf } from '#shared/failure';
-import type { Json } from '#shared/json';
+import { isFailure, messageOf } from '#shared/failure';
+import { type Json, parseJson as parseJsonText } from '#shared/json';
 
 /** Wrapped, because commander takes a parser's `null` for no value. */
 export type JsonArgument = { value: Json };
 
 export function parseJson(text: string): JsonArgument {
   try {
-    return { value: JSON.parse(text) };
+    return { value: parseJsonText(text) };
   } catch (error) {
+    if (isFailure(error)) throw new InvalidArgumentError(error.message);
     throw new InvalidArgumentError(`It must be JSON, so text goes in double quotes. ${messageOf(error)}`);
   }
 }

@@ -1,8 +1,8 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
 import { z } from 'zod';
 import type { WebhookRule } from '#shared/contract/triggers';
-import { Failure } from '#shared/failure';
-import type { Json, JsonObject } from '#shared/json';
+import { Failure, isFailure } from '#shared/failure';
+import { type Json, type JsonObject, parseJson } from '#shared/json';
 import { decodeText } from '#shared/text';
 import { withinLimits } from '#shared/within-limits';
 
@@ -54,9 +54,9 @@ export const tooLarge = (limit: number): Failure =>
 function parseBody(body: Uint8Array): Json {
   let value: Json;
   try {
-    value = JSON.parse(decodeText(body));
-  } catch {
-    throw badDelivery('The body must be JSON in UTF-8.');
+    value = parseJson(decodeText(body));
+  } catch (error) {
+    throw badDelivery(isFailure(error) ? error.message : 'The body must be JSON in UTF-8.');
   }
   return withinLimits(value, 'The body');
 }

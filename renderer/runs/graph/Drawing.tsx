@@ -3,16 +3,16 @@ import { Maximize, Minimize } from 'lucide-react';
 import { type ReactNode, useEffect, useId, useRef, useState } from 'react';
 import { IconButton } from '../../ui/Button';
 import { EDGE_LABEL_HEIGHT, type GraphLayout, isTerminal, type PlacedEdge, type PlacedNode } from './layout';
-import { isUnderWay, NodeCard, type Progress } from './NodeCard';
+import { isUnderWay, NodeCard, type RunOverlay } from './NodeCard';
 
 /** A wide graph shrinks this far to fit, and then scrolls. */
 const SMALLEST_SCALE = 0.8;
 
-export function Drawing({ layout, progress }: { layout: GraphLayout; progress?: Progress }): ReactNode {
+export function Drawing({ layout, overlay }: { layout: GraphLayout; overlay?: RunOverlay }): ReactNode {
   const { width, height, nodes, edges } = layout;
   const arrow = useId();
   const [whole, setWhole] = useState(false);
-  const statuses = progress?.statuses;
+  const statuses = overlay?.statuses;
   // Kept between steps, when no node is under way, so that the view does not jump back to the start.
   const [followed, setFollowed] = useState(nodes[0]?.id);
   const current = nodes.find(({ id }) => isUnderWay(statuses?.get(id)))?.id ?? followed;
@@ -44,7 +44,7 @@ export function Drawing({ layout, progress }: { layout: GraphLayout; progress?: 
           ))}
           {edges.map((edge) => edge.label && <EdgeLabel key={edge.id} edge={edge} />)}
           {nodes.map((node) => (
-            <Node key={node.id} node={node} progress={progress} followed={node.id === followed && !whole} />
+            <Node key={node.id} node={node} overlay={overlay} followed={node.id === followed && !whole} />
           ))}
         </svg>
       </figure>
@@ -79,7 +79,7 @@ function EdgeLabel({ edge: { x, y, width, label } }: { edge: PlacedEdge }): Reac
   );
 }
 
-function Node({ node, progress, followed }: { node: PlacedNode; progress?: Progress; followed: boolean }): ReactNode {
+function Node({ node, overlay, followed }: { node: PlacedNode; overlay?: RunOverlay; followed: boolean }): ReactNode {
   const box = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (followed) box.current?.scrollIntoView({ block: 'nearest', inline: 'center' });
@@ -92,7 +92,7 @@ function Node({ node, progress, followed }: { node: PlacedNode; progress?: Progr
             {node.label}
           </p>
         ) : (
-          <NodeCard node={node} progress={progress} />
+          <NodeCard node={node} overlay={overlay} />
         )}
       </div>
     </Box>

@@ -4,16 +4,16 @@ import type { Graph } from '#shared/formats/format';
 import { formatCount } from '../../ui/format';
 import { SearchInput } from '../../ui/Input';
 import { VirtualList } from '../../ui/VirtualList';
-import { isUnderWay, NodeCard, type Progress } from './NodeCard';
+import { isUnderWay, NodeCard, type RunOverlay } from './NodeCard';
 
 const ROW_HEIGHT = 54;
 
 /** A graph that is too large to draw: each node with those that follow it. */
-export function Listing({ graph, progress }: { graph: Graph; progress?: Progress }): ReactNode {
+export function Listing({ graph, overlay }: { graph: Graph; overlay?: RunOverlay }): ReactNode {
   const [search, setSearch] = useState('');
   const successors = useMemo(() => successorsOf(graph), [graph]);
   const nodes = graph.nodes.filter(({ label }) => label.toLowerCase().includes(search.trim().toLowerCase()));
-  const current = nodes.findIndex(({ id }) => isUnderWay(progress?.statuses.get(id)));
+  const current = nodes.findIndex(({ id }) => isUnderWay(overlay?.statuses.get(id)));
   return (
     <figure aria-label="Graph" className="flex h-full flex-col bg-sunken">
       <div className="flex items-center gap-3 border-b py-2 pr-3 pl-5">
@@ -38,7 +38,7 @@ export function Listing({ graph, progress }: { graph: Graph; progress?: Progress
         {(node) => (
           <div className="flex h-full items-center gap-2 px-3.5 py-1 text-muted text-xs">
             <div className="h-full w-46 shrink-0 text-fg text-sm">
-              <NodeCard node={node} progress={progress} />
+              <NodeCard node={node} overlay={overlay} />
             </div>
             {successors.has(node.id) && <ArrowRight role="img" aria-label="leads to" className="size-3.5 text-faint" />}
             <span className="truncate">{successors.get(node.id)}</span>

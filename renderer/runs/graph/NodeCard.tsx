@@ -5,7 +5,8 @@ import type { Graph } from '#shared/formats/format';
 import { StatusIcon } from '../../ui/Status';
 
 /** How far a run has come: the status of each node that it has reached. */
-export type Progress = { statuses: ReadonlyMap<string, StepStatus>; onOpen?(node: string): void };
+/** What a run adds to its program's graph: how far each node has come, and a way to open its step. */
+export type RunOverlay = { statuses: ReadonlyMap<string, StepStatus>; onOpen?(node: string): void };
 
 const LOOKS: Record<StepStatus, string> = {
   running: 'border-accent ring-3 ring-accent/20',
@@ -19,17 +20,17 @@ const LOOKS: Record<StepStatus, string> = {
 export const isUnderWay = (status?: StepStatus): boolean =>
   status === 'running' || status === 'waiting' || status === 'uncertain';
 
-type NodeCardProps = { node: Graph['nodes'][number]; progress?: Progress };
+type NodeCardProps = { node: Graph['nodes'][number]; overlay?: RunOverlay };
 
 /** Fills its parent. A node that the run has reached opens its latest step. */
-export function NodeCard({ node: { id, label, kind, detail }, progress }: NodeCardProps): ReactNode {
-  const status = progress?.statuses.get(id);
+export function NodeCard({ node: { id, label, kind, detail }, overlay }: NodeCardProps): ReactNode {
+  const status = overlay?.statuses.get(id);
   const shared = {
     title: detail ? `${label}\n${detail}` : label,
     className: clsx(
       'flex size-full items-center gap-2 rounded-lg border px-3 text-left transition-colors',
       status ? LOOKS[status] : 'border-line-strong',
-      progress && !status ? 'bg-sunken text-muted' : 'bg-raised shadow-card',
+      overlay && !status ? 'bg-sunken text-muted' : 'bg-raised shadow-card',
     ),
   };
   const words = (
@@ -43,7 +44,7 @@ export function NodeCard({ node: { id, label, kind, detail }, progress }: NodeCa
   );
   if (!status) return <div {...shared}>{words}</div>;
   return (
-    <button type="button" {...shared} onClick={() => progress?.onOpen?.(id)}>
+    <button type="button" {...shared} onClick={() => overlay?.onOpen?.(id)}>
       {words}
       <StatusIcon status={status} />
     </button>

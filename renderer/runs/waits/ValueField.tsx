@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { Failure, messageOf } from '#shared/failure';
-import type { Json } from '#shared/json';
+import { Failure, isFailure, messageOf } from '#shared/failure';
+import { type Json, parseJson } from '#shared/json';
 import { Field } from '../../ui/Field';
 import { Textarea } from '../../ui/Input';
 
@@ -9,8 +9,9 @@ export function typedValue(text: string): Json | undefined {
   const trimmed = text.trim();
   if (!/^[[{"]|^(true|false|null|-?(0|[1-9]\d*)(\.\d+)?)$/.test(trimmed)) return trimmed || undefined;
   try {
-    return JSON.parse(trimmed);
+    return parseJson(trimmed);
   } catch (error) {
+    if (isFailure(error)) throw error;
     throw new Failure('invalid_json', `This starts like JSON but is not valid. ${messageOf(error)}`);
   }
 }

@@ -87,7 +87,7 @@ function Control({ shape, draft, onChange, control }: Props & { control: Control
     );
   }
   // Not type="number": that reports text such as "abc" as empty, which would pass for an absent value.
-  if (shape.kind !== 'text') return <Input {...typed} inputMode="decimal" className="max-w-40 tabular-nums" />;
+  if (shape.kind !== 'text') return <Input {...typed} inputMode="decimal" className="max-w-52 tabular-nums" />;
   return (
     <>
       {shape.multiline ? <Textarea {...typed} /> : <Input {...typed} />}

@@ -26,8 +26,14 @@ describe('numbers', () => {
     ['0x10', { errors: { limit: 'Enter a number.' } }],
     ['1,5', { errors: { limit: 'Enter a number.' } }],
     ['1.5', { errors: { limit: 'Enter a whole number.' } }],
-    ['9007199254740993', { errors: { limit: 'This number is too large to be kept exactly.' } }],
+    ['9007199254740993', { limit: 9007199254740993n }],
+    ['1e400', { errors: { limit: '1e400 is beyond the range of numbers.' } }],
+    ['9007199254740993.0', { errors: { limit: '9007199254740993.0 would be rounded to 9007199254740992.' } }],
   ])('reads %j', (limit, expected) => expect(read(schema, { limit })).toStrictEqual(expected));
+
+  it('reads a large integer that was filled in for the person', () => {
+    expect(read(schema, { limit: 9007199254740993n })).toStrictEqual({ limit: 9007199254740993n });
+  });
 });
 
 it('sends a required switch that was left off, and a default that was switched off, as false', () => {

@@ -1,5 +1,14 @@
-import { messageOf } from '#shared/failure';
-import { asText, canonicalJson, isJsonObject, type Json, type JsonSchema } from '#shared/json';
+import { isFailure, messageOf } from '#shared/failure';
+import {
+  asText,
+  canonicalJson,
+  isJsonObject,
+  type Json,
+  type JsonSchema,
+  parseJson,
+  stringifyJson,
+} from '#shared/json';
+import { DECIMAL, isWhole, numberProblem, readNumber } from '#shared/numbers';
 import { schemaIssues } from '#shared/schema';
 import { memberOf, type Shape, shapeOf } from './shape';
 
@@ -25,7 +34,7 @@ export const isJsonDraft = (draft: Draft): boolean => typeof memberOf(draft, '$j
 
 export function jsonText(draft: Draft): string {
   if (isJsonDraft(draft)) return typedText(memberOf(draft, '$json'));
-  return draft === undefined || draft === null ? '' : JSON.stringify(draft, null, 2);
+  return draft === undefined || draft === null ? '' : stringifyJson(draft, 2);
 }
 
 export function chosenPosition(options: { value: Json }[], draft: Draft): number {
@@ -64,7 +73,7 @@ type Entry = { value?: Json; error?: string };
 function read(shape: Shape, given: Draft, path: Path, reading: Reading): Json | undefined {
   reading.fields.add(pathKey(path));
   const draft = orDefault(shape, given);
-  const entry = isJsonDraft(draft) ? parseJson(jsonText(draft)) : readControl(shape, draft, path, reading);
+  const entry = isJsonDraft(draft) ? readJson(jsonText(draft)) : readControl(shape, draft, path, reading);
   const { value, error } = entry.value === undefined && !entry.error ? blank(shape, path) : entry;
   if (error) reading.errors.set(pathKey(path), error);
   return value;
@@ -108,18 +117,16 @@ function parseNumber(typed: string, integer: boolean): Entry {
   // An input method types full-width digits.
   const text = typed.normalize('NFKC').trim();
   if (text === '') return {};
-  if (!/^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(text)) return { error: 'Enter a number.' };
-  const value = Number(text);
-  if (!Number.isFinite(value) || (/^[+-]?\d+$/.test(text) && !Number.isSafeInteger(value))) {
-    return { error: 'This number is too large to be kept exactly.' };
-  }
-  return integer && !Number.isInteger(value) ? { error: 'Enter a whole number.' } : { value };
+  if (!DECIMAL.test(text)) return { error: 'Enter a number.' };
+  const [value, error] = [readNumber(text), numberProblem(text)];
+  if (error) return { error };
+  return integer && !isWhole(value) ? { error: 'Enter a whole number.' } : { value };
 }
 
-function parseJson(text: string): Entry {
+function readJson(text: string): Entry {
   try {
-    return text.trim() === '' ? {} : { value: JSON.parse(text) };
+    return text.trim() === '' ? {} : { value: parseJson(text) };
   } catch (error) {
-    return { error: `This is not valid JSON. ${messageOf(error)}` };
+    return { error: isFailure(error) ? error.message : `This is not valid JSON. ${messageOf(error)}` };
   }
 }

@@ -4,6 +4,7 @@ import { Failure, messageOf } from '#shared/failure';
 import { type Analysis, validateWorkflow } from '#shared/formats/oaf/analyze';
 import { toDot } from '#shared/formats/oaf/export/dot';
 import { printIr, toIr } from '#shared/formats/oaf/export/ir';
+import { stringifyJson } from '#shared/json';
 import { EXIT, type Session } from '../../session';
 import type { OafOptions } from '../oaf';
 import { refuse, renderDiagnostics } from './diagnostics';
@@ -17,7 +18,7 @@ export async function parse(session: Session, file: string): Promise<void> {
   const read = await readSource(file);
   if (!read.workflow) return refuse(session, read);
   const tree = { type: 'Program', workflow: read.workflow };
-  session.reply({ json: tree, text: `✓ Parsed ${basename(file)}\n\n${JSON.stringify(tree, null, 2)}` });
+  session.reply({ json: tree, text: `✓ Parsed ${basename(file)}\n\n${stringifyJson(tree, 2)}` });
 }
 
 export async function validate(session: Session, file: string): Promise<void> {

@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { Failure } from '#shared/failure';
+import { parseJson } from '#shared/json';
 import { EXIT, interrupted, type Session } from '../../session';
 
 /** Runs an exported script. It checks models, keys and packages itself before its first request. */
@@ -26,7 +27,7 @@ export async function runScript(session: Session, script: string, env: NodeJS.Pr
       session.progress(chunk);
     });
     const [state, [code]] = await Promise.all([text(child.stdout), once(child, 'close')]);
-    if (code === 0) session.reply({ json: { status: 'completed', output: JSON.parse(state) }, text: state.trimEnd() });
+    if (code === 0) session.reply({ json: { status: 'completed', output: parseJson(state) }, text: state.trimEnd() });
     else session.reply({ json: { status: 'failed', error: error.trim() }, text: '', exit: EXIT.failure });
   } finally {
     await rm(folder, { recursive: true, force: true });

@@ -2,7 +2,7 @@ import { dirname, join, relative } from 'node:path';
 import type { ValidationReport } from '#shared/contract/authoring';
 import type { FailureRecord } from '#shared/failure';
 import type { Diagnostic } from '#shared/formats/format';
-import { canonicalJson, type JsonObject } from '#shared/json';
+import { canonicalJson, type JsonObject, parseJson } from '#shared/json';
 import type { Draft } from '../../../catalog/reading/read';
 import { EXIT, type Reply } from '../../session';
 
@@ -15,7 +15,7 @@ const ERROR_TYPES = new Map([
 
 const EXCERPT_WIDTH = 120;
 
-const sorted = (json: JsonObject): unknown => JSON.parse(canonicalJson(json));
+const sorted = (json: JsonObject): unknown => parseJson(canonicalJson(json));
 
 export function validationFields({ ok, format, name, digest, diagnostics, report }: ValidationReport): JsonObject {
   return { ...report, ok, format, workflow_id: name ?? null, digest, diagnostics, executed_tests: false };
