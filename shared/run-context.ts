@@ -28,6 +28,9 @@ export interface Place {
   topic?: Topic;
 }
 
+/** The same place, for a call that Repertoire composes. An origin that it already has stays. */
+export const composed = (place: Place, origin: Json = null): Place => ({ ...place, origin: place.origin ?? origin });
+
 export interface EffectRequest {
   /** A name in the tool registry. */
   tool: string;

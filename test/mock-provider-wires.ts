@@ -1,3 +1,5 @@
+import { stringifyJson } from '#shared/json';
+
 /** Each provider's own wire format, as far as a reply, an error and a list of models go. */
 
 export type Answer = {
@@ -19,9 +21,9 @@ export interface Wire {
   models(names: string[]): object;
 }
 
-const data = (value: object) => `data: ${JSON.stringify(value)}\n\n`;
+const data = (value: object) => `data: ${stringifyJson(value)}\n\n`;
 const words = (text: string) => text.match(/\s*\S+\s*|\s+/g) ?? [];
-const argumentText = (value: object | string) => (typeof value === 'string' ? value : JSON.stringify(value));
+const argumentText = (value: object | string) => (typeof value === 'string' ? value : stringifyJson(value));
 
 const openai: Wire = {
   stream({ id, model, text, toolCalls, usage, finish }) {

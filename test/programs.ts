@@ -54,7 +54,7 @@ export function processOf(name: string, stages: Json[], more = {}): Files {
 }
 
 const PYTHON_NAMES = {
-  agentic_programming: ['CancelledError', 'llm'],
+  agentic_programming: ['CancelledError', 'agent', 'llm'],
   'programs.tools.data.dates': ['now'],
   'programs.tools.files.bash': ['bash'],
   'programs.tools.files.read': ['read_text'],

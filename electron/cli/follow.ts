@@ -33,6 +33,8 @@ export async function followRun(session: Session, id: string, options: FollowOpt
   };
   process.once('SIGINT', cancel).once('SIGTERM', quit);
   try {
+    if (process.stderr.isTTY && (await isQueuedHere(host, id)))
+      session.progress('Waiting for other runs to make room.\n');
     for (;;) {
       const run = await host.runs.settled(id);
       await progress?.update();
@@ -44,6 +46,11 @@ export async function followRun(session: Session, id: string, options: FollowOpt
     process.off('SIGINT', cancel).off('SIGTERM', quit);
     progress?.stop();
   }
+}
+
+async function isQueuedHere({ runs }: Host, id: string): Promise<boolean> {
+  const { status, remote } = await runs.show({ id });
+  return status === 'queued' && !remote;
 }
 
 /** Reports each step that ends from now on, among the latest `limit`. */

@@ -7,6 +7,7 @@ import type * as sources from '#shared/contract/sources';
 import type { FailureRecord } from '#shared/failure';
 import type { Json } from '#shared/json';
 import type { Question } from '#shared/run-context';
+import type { RunOptions } from '#shared/run-options';
 
 export type { Ability } from '#shared/abilities';
 export type { RunStatus } from '#shared/contract/runs';
@@ -82,7 +83,7 @@ export interface Run extends RunSummary, Pick<runs.Run, 'input' | 'output'> {
 }
 
 export interface RunRequest
-  extends Pick<runs.StartRequest, 'input' | 'workdir' | 'allow' | 'idempotencyKey' | 'useDefaultModel' | 'unconfined'> {
+  extends Pick<runs.StartRequest, 'input' | 'workdir' | 'allow' | 'idempotencyKey' | keyof RunOptions> {
   /** `NAME`, `NAME@VERSION` or `NAME@COMMIT`. Naming a path is consent to run what is there. */
   program: { name: string } | { path: string };
 }

@@ -13,6 +13,7 @@ import {
 import type { Run } from '#shared/contract/runs';
 import { Failure, messageOf } from '#shared/failure';
 import { type JsonObject, parseJson } from '#shared/json';
+import type { RunOptions } from '#shared/run-options';
 import { version } from '../../package.json';
 import { disguise, revealText } from '../base/exact-numbers';
 import type { Host } from '../host';
@@ -26,8 +27,8 @@ import { clientWorkdir } from './workdir';
 export interface McpOptions {
   workdir?: string;
   favorites?: boolean;
-  defaultModel?: boolean;
-  unconfined?: boolean;
+  /** For every run that a client starts. */
+  run?: RunOptions;
 }
 
 type Call = RequestHandlerExtra<ServerRequest, ServerNotification>;
@@ -63,8 +64,7 @@ export async function serveMcp(
       program: { name: program },
       input: inputOf(parseJson(revealText(JSON.stringify(args)))),
       workdir,
-      useDefaultModel: options.defaultModel,
-      unconfined: options.unconfined,
+      ...options.run,
     });
     // The end of the connection aborts calls too, and that leaves their runs to be resumed.
     const cancel = (): void => queueMicrotask(() => server.transport && runs.cancel({ id }).catch(complain));

@@ -101,7 +101,8 @@ function parseMessage(line: string): Json {
   let message: Json;
   try {
     message = parseJson(line);
-  } catch {
+  } catch (error) {
+    if (isFailure(error)) throw error;
     throw new Failure(
       'protocol_error',
       'The program wrote to the channel that is reserved for its calls to Repertoire.',

@@ -3,6 +3,7 @@ import { type Rule, type TriggerAddress, type TriggerRequest, triggerRequest } f
 import { Failure, isFailure } from '#shared/failure';
 import { referenceProblems, references } from '#shared/formats/declarative/references';
 import { canonicalJson, type Json, type JsonObject } from '#shared/json';
+import { runOptionsOf } from '#shared/run-options';
 import type { SchemaIssue } from '#shared/schema';
 import { withinLimits } from '#shared/within-limits';
 import { realFolder } from '../base/paths';
@@ -34,7 +35,7 @@ const BLANK_ENVELOPES: Record<'webhook' | 'subscription', JsonObject> = {
 
 export async function save(deps: Deps, request: TriggerRequest): Promise<{ secret?: string; warning?: string }> {
   const { db, catalog, runs } = deps;
-  const { id, rule, enabled, replace, allow, useDefaultModel, unconfined, ...given } = checked(triggerRequest, request);
+  const { id, rule, enabled, replace, allow, ...given } = checked(triggerRequest, request);
   deps.tools.refuseSecrets(given.input ?? null);
   // Also finds fault with a time zone or an expression.
   const start = startOf(db, rule);
@@ -42,7 +43,7 @@ export async function save(deps: Deps, request: TriggerRequest): Promise<{ secre
   const program = await runs.keep({ name: given.program });
   const { place: origin } = (await catalog.find(program.name)).entry;
   const granted = program.abilities.filter((ability) => allow.includes(ability));
-  const definition: Definition = { rule, program, origin, workdir, allow: granted, useDefaultModel, unconfined };
+  const definition: Definition = { rule, program, origin, workdir, allow: granted, ...runOptionsOf(given) };
   const { input, warning } = checkInput(await openLauncher(deps, definition), definition, given.input);
 
   db.transaction(() => {

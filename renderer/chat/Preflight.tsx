@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { UsableProgram } from '#shared/contract/catalog';
-import type { StartRequest } from '#shared/contract/runs';
+import type { RunOptions } from '#shared/run-options';
 import { api } from '../api/client';
 import { Button } from '../ui/Button';
 import { Checkbox } from '../ui/Input';
@@ -14,7 +14,7 @@ type Preflight = {
   folderHint: string;
   /** What the submit button says, which is also what pressing it agrees to. */
   action: string;
-  choices: Pick<StartRequest, 'useDefaultModel' | 'unconfined'>;
+  choices: RunOptions;
 };
 
 const ACTION_LABELS = { ready: 'Run', no_provider: 'Run anyway', offer_default: 'Run with the default model' };

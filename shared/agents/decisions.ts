@@ -1,5 +1,5 @@
 import { Failure, isFailure } from '../failure';
-import { isJsonObject, type JsonObject, type JsonSchema } from '../json';
+import { asText, isJsonObject, type JsonObject, type JsonSchema } from '../json';
 import type { Place } from '../run-context';
 import { describeIssues, schemaIssues } from '../schema';
 import { askModel, llm } from './llm';
@@ -28,7 +28,7 @@ function requireOptions<Option>([first]: Option[]): Option {
 export async function decide(context: Effects, place: Place, options: DecideOptions): Promise<Decision> {
   const { prompt, choices } = options;
   requireOptions(choices);
-  const menu = `Choose exactly one of these by its name:\n${choices.map((choice) => JSON.stringify(choice)).join('\n')}`;
+  const menu = `Choose exactly one of these by its name:\n${choices.map((choice) => asText(choice)).join('\n')}`;
   return askModel(context, place, {
     ...options,
     prompt: typeof prompt === 'string' ? `${prompt}\n\n${menu}` : [...prompt, { type: 'text', text: menu }],

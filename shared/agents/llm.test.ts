@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { PLACE, scriptedModel } from '#test/scripted-model';
+import { stringifyJson } from '../json';
 import { clip } from './clip';
 import { decide, holds, route } from './decisions';
 import { llm } from './llm';
@@ -35,7 +36,7 @@ test('repairs once, telling the model what was wrong', async () => {
 
 test('any JSON value is read back, and no text makes the reader throw', () => {
   const property = fc.property(fc.json(), fc.string({ unit: 'binary' }), (json, noise) => {
-    expect(schemaReader(true)(json)).toEqual({ value: JSON.parse(json) });
+    expect(schemaReader(true)(stringifyJson(JSON.parse(json)))).toEqual({ value: JSON.parse(json) });
     expect(schemaReader(false)(noise)).toHaveProperty('problem');
   });
   fc.assert(property, { seed: 1 });

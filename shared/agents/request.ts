@@ -1,7 +1,7 @@
 import type { Usage } from '../contract/runs';
 import { isFailure } from '../failure';
 import type { Json, JsonObject, JsonSchema } from '../json';
-import type { Place, RunContext } from '../run-context';
+import { composed, type Place, type RunContext } from '../run-context';
 
 export const EFFORTS = ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'] as const;
 export type Effort = (typeof EFFORTS)[number];
@@ -58,7 +58,7 @@ export type Effects = Pick<RunContext, 'effect'>;
 
 /** The place of a call that we compose inside another. It lights the same node, and is withdrawn with the outer one. */
 export function within(place: Place, step: string | number, label = place.label): Place {
-  return { ...place, key: `${place.key}/${step}`, label, origin: place.origin ?? null };
+  return { ...composed(place), key: `${place.key}/${step}`, label };
 }
 
 export async function requestModel(context: Effects, place: Place, request: ModelRequest): Promise<ModelReply> {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { FailureRecord } from '../failure';
 import type { Json } from '../json';
+import { runOptions } from '../run-options';
 import { type ProgramReference, programReference } from './catalog';
 import { json, returns } from './procedure';
 import { startRequest, type Usage } from './runs';
@@ -37,6 +38,6 @@ export const chats = {
   dismissForm: returns<void>().input(form),
   /** One form starts one run, however often it is submitted. */
   submitForm: returns<{ runId: string }>().input(
-    form.extend(startRequest.pick({ input: true, workdir: true, useDefaultModel: true, unconfined: true }).shape),
+    form.extend({ ...startRequest.pick({ input: true, workdir: true }).shape, ...runOptions.shape }),
   ),
 };

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { ABILITIES, type Ability } from '../abilities';
 import { EVENT_TYPES } from '../event-types';
 import type { Json } from '../json';
+import { runOptions } from '../run-options';
 import { json, returns } from './procedure';
 import type { RunStatus } from './runs';
 
@@ -82,8 +83,7 @@ export const triggerRequest = z.object({
   workdir: z.string(),
   /** Its runs have these grants and no standing ones. */
   allow: z.array(z.enum(ABILITIES)).default([]),
-  useDefaultModel: z.boolean().default(false),
-  unconfined: z.boolean().default(false),
+  ...runOptions.shape,
   enabled: z.boolean().default(true),
   /** Changes the trigger of this id, which keeps its history and its secret. */
   replace: z.boolean().default(false),

@@ -13,23 +13,22 @@ import { runReply } from '../run-reply';
 import { EXIT, type Session } from '../session';
 import { addInputOptions, type InputOptions, inputOf } from './input-options';
 import { parseAbilities } from './run-arguments';
+import { addRunFlags, type RunFlags, runOptionsFrom } from './run-flags';
 import { addTemporalOptions, serverOf, type TemporalOptions } from './temporal-options';
 
-interface RunOptions extends InputOptions, TemporalOptions {
+interface Flags extends InputOptions, RunFlags, TemporalOptions {
   local?: boolean;
   workdir: string;
   allow?: Ability[];
   key?: string;
   config?: string;
-  defaultModel?: boolean;
-  unconfined?: boolean;
 }
 
 /** The input was refused, so no run exists. */
 const REFUSALS = new Set(['invalid_input', 'too_large', 'too_deep']);
 
 export function addRunCommand(parent: Command, session: Session): void {
-  const command = addInputOptions(parent.command('run'))
+  const command = addRunFlags(addInputOptions(parent.command('run')))
     .description('run a program, and stay until it ends or needs someone')
     .argument('<program>', 'NAME, NAME@VERSION, NAME@COMMIT, or a path, which is consent to run what is there')
     .argument('[version]', 'the same as NAME@VERSION')
@@ -37,8 +36,6 @@ export function addRunCommand(parent: Command, session: Session): void {
     .option('--allow <abilities>', 'grant write, command or network for this run, separated by commas', parseAbilities)
     .option('--key <key>', 'an idempotency key: the same request under it gives the same run')
     .option('--config <file>', 'a sandbox profile for every effect of the run')
-    .option('--default-model', 'use the default model where the program names one that is not connected')
-    .option('--unconfined', 'consent to run with no sandbox, on a system that has none')
     .addOption(
       new Option('--local', 'run on this machine, although the settings choose Temporal').conflicts('temporal'),
     )
@@ -46,7 +43,7 @@ export function addRunCommand(parent: Command, session: Session): void {
       'after',
       '\nExit status: 0 completed, 1 failed, 2 bad usage, 3 waiting or uncertain. Ctrl+C cancels the run.',
     )
-    .action(async (target: string, version: string | undefined, options: RunOptions) => {
+    .action(async (target: string, version: string | undefined, options: Flags) => {
       const run = await start(session, target, version, options).catch((error) => reject(session, error));
       if (run) session.reply(runReply(await followRun(session, run.id)));
     });
@@ -61,7 +58,7 @@ export function addRunCommand(parent: Command, session: Session): void {
   );
 }
 
-async function start(session: Session, target: string, version: string | undefined, options: RunOptions): Promise<Run> {
+async function start(session: Session, target: string, version: string | undefined, options: Flags): Promise<Run> {
   const input = await inputOf(options);
   const profile = options.config === undefined ? undefined : await readText(options.config, LIMITS.definitionBytes);
   const host = await session.host();
@@ -71,8 +68,7 @@ async function start(session: Session, target: string, version: string | undefin
     workdir: options.workdir === '.' ? process.cwd() : options.workdir,
     allow: options.allow,
     idempotencyKey: options.key,
-    useDefaultModel: options.defaultModel,
-    unconfined: options.unconfined,
+    ...runOptionsFrom(options),
   };
   const onWarning = (message: string): void => session.progress(`Warning: ${message}\n`);
   return host.runs.startWith(request, { profile, onWarning, engine: options.local ? 'local' : serverOf(options) });

@@ -17,8 +17,15 @@ export function isSameCall(recorded: RecordedCall, call: Call): boolean {
   if (recorded.kind !== kind || recorded.tool !== tool) return false;
   if (originDigest !== undefined && (recorded.originDigest ?? originDigest) === originDigest) return true;
   if (recorded.inputDigest === inputDigestOf(call)) return true;
-  // Format version 1 rounded large integers on their way from the program to the journal.
-  return recorded.inputDigest === inputDigestOf({ tool, input: JSON.parse(stringifyJson(call.input)) });
+  return roundedForms(call.input).some((input) => recorded.inputDigest === inputDigestOf({ tool, input }));
+}
+
+/** Format version 1 rounded large integers, on their way from the program or before it wrote them into a text. */
+function roundedForms(input: Json): Json[] {
+  const text = stringifyJson(input);
+  return [text, text.replace(/(?<![\d.])[1-9]\d{15,20}(?!\.?\d)/g, (digits) => String(Number(digits)))].map((form) =>
+    JSON.parse(form),
+  );
 }
 
 const isBookkeeping = ({ kind }: Pick<Call, 'kind'>): boolean => kind === 'note' || kind === 'now';

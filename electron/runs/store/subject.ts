@@ -1,4 +1,5 @@
 import { isJsonObject, type Json } from '#shared/json';
+import { isNumeric } from '#shared/numbers';
 
 const MOST_CHARACTERS = 120;
 
@@ -6,7 +7,7 @@ const MOST_CHARACTERS = 120;
 export function subjectOf(input: Json): string {
   let subject = '';
   for (const value of isJsonObject(input) ? Object.values(input) : [input].flat()) {
-    if (!['string', 'number', 'bigint'].includes(typeof value)) continue;
+    if (typeof value !== 'string' && !isNumeric(value)) continue;
     const words = String(value)
       .trim()
       .slice(0, 2 * MOST_CHARACTERS)

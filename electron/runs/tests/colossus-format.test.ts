@@ -115,8 +115,11 @@ test('refused consent is not asked for again as a retry', async () => {
   expect((await settle(host, host.runs.consent({ id, decision: 'deny' }))).error).toMatchObject({ code: 'denied' });
 });
 
-test('output that doubles with every step fails at the limit', async () => {
+test('output that would double with every step leaves its repeats out', async () => {
   const doubling = Array.from({ length: 40 }, (_, index) => step.condition(`c${index}`, 'exists(/inputs)'));
-  const { error } = await runOf(testHost(), colossus('growing', [step.emit('seed', 'x'.repeat(100_000)), ...doubling]));
-  expect(error).toMatchObject({ code: 'too_large', message: expect.stringContaining('16 MiB') });
+  const { output } = await runOf(
+    testHost(),
+    colossus('growing', [step.emit('seed', 'x'.repeat(100_000)), ...doubling]),
+  );
+  expect(output).toEqual({ seed: 'x'.repeat(100_000), ...Object.fromEntries(doubling.map(({ id }) => [id, {}])) });
 });

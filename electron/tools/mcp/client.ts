@@ -1,13 +1,19 @@
 import { homedir } from 'node:os';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import { type CallToolResult, CallToolResultSchema, ErrorCode, McpError } from '@modelcontextprotocol/sdk/types.js';
+import {
+  type CallToolResult,
+  CallToolResultSchema,
+  ErrorCode,
+  ListToolsResultSchema,
+  McpError,
+} from '@modelcontextprotocol/sdk/types.js';
 import type { McpServer, McpTool } from '#shared/contract/tools';
 import { Failure, messageOf } from '#shared/failure';
 import type { Json, JsonObject } from '#shared/json';
+import { disguise, reveal } from '../../base/exact-numbers';
 import { capture } from '../commands/output';
 import { maskOf } from '../secrets/mask';
+import { httpTransport, stdioTransport } from './exact-transports';
 import { credentialsOf, type Secrets } from './servers';
 
 const ANSWER_MS = 60_000;
@@ -55,13 +61,13 @@ export async function connectClient(
     if (server.transport === 'http') {
       // A redirect would carry the secret headers to another host.
       const requestInit = { headers: given, redirect: 'error' } as const;
-      await client.connect(new StreamableHTTPClientTransport(new URL(server.url), { requestInit }), {
+      await client.connect(httpTransport(new URL(server.url), requestInit), {
         timeout: ANSWER_MS,
       });
     } else {
       const env = { PATH, ...given };
       const { command, args } = server;
-      const transport = new StdioClientTransport({ command, args, env, cwd: homedir(), stderr: 'pipe' });
+      const transport = stdioTransport({ command, args, env, cwd: homedir(), stderr: 'pipe' });
       transport.stderr?.on('data', log.add);
       await client.connect(transport, { timeout: ANSWER_MS });
     }
@@ -77,11 +83,13 @@ export async function connectClient(
       const listed: ListedTool[] = [];
       let cursor: string | undefined;
       for (let pages = 0; pages < MAX_TOOL_PAGES; pages++) {
-        const page = await client.listTools({ cursor }, { timeout: ANSWER_MS }).catch((error) => {
+        // Sent raw: `listTools` compiles each output schema, and would refuse a disguised number as a bound.
+        const request = { method: 'tools/list', params: { cursor } } as const;
+        const page = await client.request(request, ListToolsResultSchema, { timeout: ANSWER_MS }).catch((error) => {
           throw unavailable(error);
         });
         for (const { name, description = '', inputSchema } of page.tools) {
-          listed.push({ name, description, parameters: inputSchema as JsonObject });
+          listed.push({ name, description, parameters: reveal(inputSchema) as JsonObject });
         }
         cursor = page.nextCursor;
         if (!cursor) return listed;
@@ -91,7 +99,7 @@ export async function connectClient(
     async call(name, args, signal) {
       const about = `${name} on the MCP server ${server.name}`;
       // Sent raw: the SDK reports an ill-formed result with the code of a refusal, although the tool has run.
-      const request = { method: 'tools/call', params: { name, arguments: args } } as const;
+      const request = { method: 'tools/call', params: { name, arguments: disguise(args) } } as const;
       const result = await client
         .request(request, CallToolResultSchema, { signal, timeout: CALL_MS })
         .catch((error) => {
@@ -102,7 +110,7 @@ export async function connectClient(
           );
         });
       if (result.isError) throw new Failure('mcp_failed', mask(`${about} failed: ${textOf(result)}`));
-      return (result.structuredContent as JsonObject | undefined) ?? textOf(result);
+      return result.structuredContent ? reveal(result.structuredContent) : textOf(result);
     },
   };
 }

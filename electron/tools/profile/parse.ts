@@ -4,7 +4,7 @@ import { Failure } from '#shared/failure';
 import { diagnose, readDocument } from '#shared/formats/declarative/problems';
 import { shapeProblems } from '#shared/formats/declarative/shape';
 import { parseYaml } from '#shared/formats/declarative/yaml';
-import { isJsonObject } from '#shared/json';
+import { isJsonObject, stringifyJson } from '#shared/json';
 import { encodeText } from '#shared/text';
 import { positive, systemText } from '../builtin';
 import { isLoopback } from '../web/addresses';
@@ -32,7 +32,7 @@ const forOtherBackends = z
 
 const schema = z.strictObject({
   backend: z
-    .literal('native', { error: ({ input }) => `must be native. Repertoire has no ${JSON.stringify(input)} backend` })
+    .literal('native', { error: ({ input }) => `must be native. Repertoire has no ${stringifyJson(input)} backend` })
     .optional(),
   profile: z.string().min(1).default('offline-default'),
   filesystem: z

@@ -1,7 +1,7 @@
 import { agent } from '../../agents';
 import { Failure } from '../../failure';
 import { asText, isJsonObject, type Json } from '../../json';
-import type { Place, Question, RunContext } from '../../run-context';
+import { composed, type Place, type Question, type RunContext } from '../../run-context';
 import { expand } from '../declarative/references';
 import { withinLimits } from '../declarative/size';
 import type { Snapshot } from '../format';
@@ -60,7 +60,7 @@ export async function runChild(step: StepOf<'workflow'>, { context, snapshot, sc
 
 /** A branch that waits for a person lets another branch work. */
 export function ask(question: Question, { context, scope, place }: Attempt): Promise<Json> {
-  const wait = (): Promise<Json> => context.ask(place, question);
+  const wait = (): Promise<Json> => context.ask(composed(place), question);
   return scope.branchSlots ? scope.branchSlots.lend(wait) : wait();
 }
 

@@ -2,7 +2,7 @@ import type { Ability } from '../../abilities';
 import type { AgentTool } from '../../agents';
 import { Failure } from '../../failure';
 import { isJsonObject, type Json } from '../../json';
-import type { Place, RunContext } from '../../run-context';
+import { composed, type Place, type RunContext } from '../../run-context';
 import { describeIssues, schemaIssues } from '../../schema';
 import { toolDeclaration } from '../../tools/declarations';
 import { BUILT_INS } from './built-ins';
@@ -30,7 +30,11 @@ export async function callTool(
   const given = Object.entries(builtIn.translate(args)).filter(
     (entry): entry is [string, Json] => entry[1] !== undefined,
   );
-  const result = await context.effect(place, { tool: builtIn.target, args: Object.fromEntries(given), idempotencyKey });
+  const result = await context.effect(composed(place, [tool, args]), {
+    tool: builtIn.target,
+    args: Object.fromEntries(given),
+    idempotencyKey,
+  });
   return builtIn.finish?.(result, args) ?? result;
 }
 

@@ -1,7 +1,7 @@
 import { rethrowUnlessRecoverable } from '../../agents';
 import { Failure, type FailureRecord, toFailureRecord } from '../../failure';
 import { asText, isJsonObject, type Json, type JsonObject, valueAt } from '../../json';
-import type { Place, RunContext } from '../../run-context';
+import { composed, type Place, type RunContext } from '../../run-context';
 import { expand } from '../declarative/references';
 import { withinLimits } from '../declarative/size';
 import type { Outcome, Stage, StageOf } from './definition';
@@ -51,7 +51,7 @@ async function start(stage: Stage, assignment: Assignment): Promise<Ending> {
 
 async function decide(stage: StageOf<'gate'>, { context, place, input, results }: Assignment): Promise<Ending> {
   const { prompt, ...configuration } = stage.configuration ?? {};
-  const answer = await context.ask(place, {
+  const answer = await context.ask(composed(place), {
     kind: 'approval',
     prompt: typeof prompt === 'string' ? prompt : stage.name,
     details: { ...configuration, input, ...results },
@@ -80,7 +80,7 @@ async function runTask(stage: StageOf<'task'>, assignment: Assignment): Promise<
 
   const attempt = async (at: Place): Promise<Json> => {
     if (handler.kind === 'program')
-      return (await context.child(at, { program: handler.name, input, timeoutMs })).output;
+      return (await context.child(composed(at), { program: handler.name, input, timeoutMs })).output;
     if (!isJsonObject(input))
       throw new Failure('invalid_arguments', `The arguments of ${handler.name} must be an object.`);
     const idempotencyKey = `workflow-task:${context.runId}:${at.key}`;

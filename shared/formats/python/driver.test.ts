@@ -87,7 +87,7 @@ test("a program sees its own data, a fixed hash seed, and nothing of the user's"
     return [open("words.txt").read(), hash("a"), os.path.exists(task), os.access(".", os.W_OK), "secret" in str(os.environ)]`;
   const once = () => run(demo(work, { 'words.txt': 'data' }), undefined, { task: folder });
   const first = await once();
-  expect(first).toEqual(['data', expect.any(Number), false, false, false]);
+  expect(first).toEqual(['data', expect.any(BigInt), false, false, false]);
   expect(await once()).toEqual(first);
 });
 

@@ -8,6 +8,7 @@ import { followRun, stepLine } from '../../follow';
 import { runReply } from '../../run-reply';
 import type { Session } from '../../session';
 import type { OafOptions } from '../oaf';
+import { runOptionsFrom } from '../run-flags';
 import { refuse, renderDiagnostics } from './diagnostics';
 import { environmentFor } from './dotenv';
 import { exportScript, readInput } from './files';
@@ -26,9 +27,15 @@ export async function run(session: Session, file: string, options: OafOptions): 
   }
 
   const host = await session.host({ env });
-  const { workdir = '.', allow, defaultModel: useDefaultModel } = options;
-  await checkModels(host, workflow, env, useDefaultModel);
-  const { id } = await host.runs.start({ program: { path: resolve(file) }, input, workdir, allow, useDefaultModel });
+  const { workdir = '.', allow, defaultModel } = options;
+  await checkModels(host, workflow, env, defaultModel);
+  const { id } = await host.runs.start({
+    program: { path: resolve(file) },
+    input,
+    workdir,
+    allow,
+    ...runOptionsFrom(options),
+  });
   const onStep = (step: Step): void => {
     if (step.kind === 'effect') session.progress(stepLine(step));
   };

@@ -6,13 +6,12 @@ import { addExamples, pathOf } from '../../help';
 import type { Reply, Session } from '../../session';
 import { addInputOptions, type InputOptions, inputOf } from '../input-options';
 import { parseAbilities } from '../run-arguments';
+import { addRunFlags, type RunFlags, runOptionsFrom } from '../run-flags';
 import { detailReply, listReply } from './replies';
 
-interface CreateFlags extends InputOptions {
+interface CreateFlags extends InputOptions, RunFlags {
   workdir: string;
   allow?: Ability[];
-  defaultModel?: boolean;
-  unconfined?: boolean;
   disabled?: boolean;
   replace?: boolean;
 }
@@ -40,15 +39,13 @@ export function addGroup<Flags>(parent: Command, session: Session, options: Grou
   addExamples(group, ...[...options.examples, ...plain].map((line) => [...pathOf(group), line].join(' ')));
   const answer: Group['answer'] = async (act) => session.reply(await act((await session.host()).triggers));
 
-  const create = addInputOptions(group.command('create'))
+  const create = addRunFlags(addInputOptions(group.command('create')))
     .description(`add a ${kind}, pinned to the program as it is now`)
     .argument('<id>', 'its name: lowercase letters, digits, dots and hyphens')
     .argument('<program>', 'NAME, NAME@VERSION or NAME@COMMIT')
     .argument('[version]', 'the same as NAME@VERSION')
     .option('--workdir <dir>', 'the folder that its runs work in', '.')
     .option('--allow <abilities>', 'grant its runs write, command or network, separated by commas', parseAbilities)
-    .option('--default-model', 'use the default model where the program names one that is not connected')
-    .option('--unconfined', 'consent to run with no sandbox, on a system that has none')
     .option('--disabled', 'add it switched off')
     .option('--replace', `take the place of the ${kind} with this id, and keep its history`)
     .action(
@@ -60,8 +57,7 @@ export function addGroup<Flags>(parent: Command, session: Session, options: Grou
           input: await inputOf(flags),
           workdir: flags.workdir,
           allow: flags.allow,
-          useDefaultModel: flags.defaultModel,
-          unconfined: flags.unconfined,
+          ...runOptionsFrom(flags),
           enabled: !flags.disabled,
           replace: flags.replace,
         };
