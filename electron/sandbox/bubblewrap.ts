@@ -1,17 +1,21 @@
 import { lstatSync, readlinkSync, statSync } from 'node:fs';
 import { isWithin } from '../base/paths';
-import type { Confinement, SandboxRequest } from './sandbox';
+import { namespaceMeter } from './namespace-meter';
+import type { Confinement, Meter, SandboxRequest } from './sandbox';
 
 const SYSTEM_FOLDERS = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/nix/store'];
 const SYSTEM_FILES = ['/etc/alternatives', '/etc/ld.so.cache', '/etc/localtime'];
 const NETWORK_FILES = ['/etc/resolv.conf', '/etc/hosts', '/etc/nsswitch.conf', '/etc/ssl/certs', '/etc/pki/tls/certs'];
+const IN_MEMORY = ['/dev/shm', '/tmp'];
 const TMP_BYTES = 512 * 1024 * 1024;
 
 /**
  * `--die-with-parent` holds only once the sandbox is built. Had the host died before, the command would run later,
  * perhaps after a person had looked for its effect and chosen to retry. Writing to a dead host's pipe fails.
  */
-const IF_HOST_LIVES = ['/bin/sh', '-c', 'echo >&3 && exec "$@" 3>&-', 'sandbox'];
+const IF_HOST_LIVES = 'echo >&3 && exec "$@" 3>&-';
+/** Should the machine run out of memory, the kernel ends a sandboxed process before any other. */
+const FIRST_TO_GO = 'echo 1000 2>&- >/proc/self/oom_score_adj';
 
 const APPARMOR_REMEDY =
   'AppArmor restricts user namespaces. Run: sudo apt-get install apparmor-profiles && ' +
@@ -29,18 +33,28 @@ export const bubblewrap: Confinement = {
     ...(request.network ? ['--share-net', ...NETWORK_FILES.flatMap(bindIfPresent)] : []),
     ...SYSTEM_FOLDERS.flatMap(mirror),
     ...SYSTEM_FILES.flatMap(bindIfPresent),
-    ...['--proc', '/proc', '--dev', '/dev'],
+    ...['--dev', '/dev'],
     // Files here live in memory, so every place that can be written has a size.
-    ...['/dev/shm', '/tmp'].flatMap((path) => ['--size', String(TMP_BYTES), '--tmpfs', path]),
+    ...IN_MEMORY.flatMap((path) => ['--size', String(TMP_BYTES), '--tmpfs', path]),
     ...['--remount-ro', '/dev', '--dir', '/tmp/home'],
     ...mounts(request),
+    // After the mounts, so that none of them can show the machine's processes in place of the sandbox's.
+    ...['--proc', '/proc'],
     ...['--remount-ro', '/', '--chdir', request.cwd, '--clearenv'],
     // Set here rather than on bwrap itself, which a variable such as LD_PRELOAD would reach outside the sandbox.
     ...Object.entries({ ...request.env, HOME: '/tmp/home', TMPDIR: '/tmp' }).flatMap((pair) => ['--setenv', ...pair]),
     '--',
-    ...IF_HOST_LIVES,
+    ...['/bin/sh', '-c', `${FIRST_TO_GO}; ${IF_HOST_LIVES}`, 'sandbox'],
     ...withMemoryLimit(request),
   ],
+  meter(child, { readable, writable }) {
+    // Where a folder of the machine is shown in its place, the files are not the sandbox's own.
+    const places = IN_MEMORY.filter((place) => ![...readable, ...writable].some((path) => isWithin(path, place)));
+    let measure = whileBuilding;
+    // Until the shell writes to this pipe, the sandbox's root may still be the machine's.
+    child.stdio[3]?.once('data', () => (measure = namespaceMeter(Number(child.pid), places)));
+    return () => measure();
+  },
   remedy(complaint) {
     if (/uid map|RTM_NEWADDR/.test(complaint)) return APPARMOR_REMEDY;
     if (/ENOENT|Unknown option/.test(complaint))
@@ -48,6 +62,8 @@ export const bubblewrap: Confinement = {
     return 'Allow unprivileged user namespaces on this system, or in the container that Repertoire runs in.';
   },
 };
+
+const whileBuilding: Meter = async () => ({ busy: true, memoryBytes: 0, processes: 0, threads: 0 });
 
 const bindIfPresent = (path: string): string[] => ['--ro-bind-try', path, path];
 
@@ -60,13 +76,16 @@ function mirror(path: string): string[] {
 function mounts({ readable, writable, hidden = [] }: SandboxRequest): string[] {
   const visible = [...SYSTEM_FOLDERS, ...readable, ...writable];
   const exposed = hidden.filter((path) => visible.some((folder) => isWithin(folder, path)));
-  return [
+  const mounted = [
     ...readable.map((path) => ({ path, args: ['--ro-bind', path, path] })),
     ...writable.map((path) => ({ path, args: ['--bind', path, path] })),
     ...exposed.map((path) => ({ path, args: mask(path) })),
   ]
     .sort((a, b) => a.path.length - b.path.length)
     .flatMap(({ args }) => args);
+  // A masked folder lives in memory and has no size. It is sealed last, once the mount points inside it are made.
+  const sealed = exposed.filter((path) => statSync(path, { throwIfNoEntry: false })?.isDirectory());
+  return [...mounted, ...sealed.flatMap((path) => ['--remount-ro', path])];
 }
 
 function mask(path: string): string[] {
@@ -76,6 +95,5 @@ function mask(path: string): string[] {
 }
 
 function withMemoryLimit({ argv, memoryBytes }: SandboxRequest): string[] {
-  // The data limit, not the address space: runtimes such as V8 reserve far more than they use.
   return memoryBytes ? ['/usr/bin/prlimit', `--data=${memoryBytes}`, '--', ...argv] : argv;
 }

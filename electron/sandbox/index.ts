@@ -10,15 +10,22 @@ import { Failure, messageOf } from '#shared/failure';
 import { ownTurn } from '../base/event-loop';
 import type { Foundation } from '../foundation';
 import { bubblewrap } from './bubblewrap';
-import type { Confinement, Sandbox, SandboxRequest } from './sandbox';
+import { capsFor, queueWidth } from './caps';
+import { groupMeter } from './group-meter';
+import { createQueue } from './queue';
+import type { Caps, Confinement, Meter, Sandbox, Sandboxed, SandboxRequest } from './sandbox';
 import { seatbelt } from './seatbelt';
+import { createSlots } from './slots';
+import { watch } from './watch';
 
 const CONFINEMENTS: Partial<Record<NodeJS.Platform, Confinement>> = { linux: bubblewrap, darwin: seatbelt };
 const PROBE: SandboxRequest = { argv: ['/bin/sh', '-c', ':'], cwd: '/', readable: [], writable: [], env: {} };
 
-export function createSandbox({ env }: Pick<Foundation, 'env'>): Sandbox {
+/** Sandboxes with the same data folder share one queue, in whichever process they are. */
+export function createSandbox({ env, home = '' }: Pick<Foundation, 'env'> & { home?: string }): Sandbox {
   const confinement = CONFINEMENTS[process.platform];
   let proven: Check | undefined;
+  let queue: Sandbox['queue'] | undefined;
 
   async function check(): Promise<Check> {
     // Only success is remembered, so that installing the sandbox needs no restart.
@@ -31,11 +38,30 @@ export function createSandbox({ env }: Pick<Foundation, 'env'>): Sandbox {
     check,
     async spawn(request) {
       const { ok, detail, remedy } = await check();
-      if (ok && confinement) return startConfined(confinement, request, env);
-      if (request.unconfined) return start(request.argv, request, { SystemRoot: env.SystemRoot, ...request.env });
-      throw new Failure('no_sandbox', `The sandbox is not available. ${detail} ${remedy}`);
+      const caps = capsFor(request.caps ?? {}, env);
+      if (ok && confinement) {
+        const child = await startConfined(confinement, request, env);
+        return capped(child, confinement.meter(child, request), caps, request);
+      }
+      if (!request.unconfined) throw new Failure('no_sandbox', `The sandbox is not available. ${detail} ${remedy}`);
+      const child = await start(request.argv, request, { SystemRoot: env.SystemRoot, ...request.env });
+      return capped(child, groupMeter(Number(child.pid)), caps, request);
+    },
+    async queue(signal) {
+      queue ??= createQueue({ width: queueWidth(env), takeSlot: createSlots(home) });
+      return queue(signal);
     },
   };
+}
+
+function capped(child: Sandboxed, meter: Meter, caps: Caps, { onLook }: SandboxRequest): Sandboxed {
+  const hasEnded = (): boolean => child.exitCode !== null || child.signalCode !== null;
+  void watch(meter, caps, { hasEnded, onLook }).then((overrun) => {
+    if (!overrun || hasEnded()) return;
+    child.overrun = overrun;
+    endTree(child);
+  });
+  return child;
 }
 
 async function probe(confinement: Confinement | undefined, env: NodeJS.ProcessEnv): Promise<Check> {

@@ -2,12 +2,13 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { tempFolder } from '#test/files';
 import { createSandbox } from '.';
 import { bubblewrap } from './bubblewrap';
+import { usageOfGroup } from './group-meter';
 import { seatbeltProfile } from './seatbelt';
 
 const request = (script, options = {}) => ({
@@ -101,4 +102,33 @@ test('every place in memory that can be written has a size', async () => {
   const script =
     'echo > /dev/null && ! touch /dev/new && touch /dev/shm/new && df -m --output=size /dev/shm /tmp | tail -n 2';
   expect((await run(script)).stdout.match(/\d+/g)).toEqual(['512', '512']);
+});
+
+test('a masked folder cannot be filled', async () => {
+  const work = tempFolder({ 'data/key': '' });
+  const options = { cwd: work, writable: [work], hidden: [join(work, 'data')] };
+  expect((await run('touch data/new 2>&1', options)).stdout).toContain('Read-only file system');
+});
+
+test('the kernel ends a sandboxed process first when memory runs out', async () => {
+  expect((await run('cat /proc/self/oom_score_adj')).stdout).toBe('1000\n');
+});
+
+test('threads are capped too', async () => {
+  const argv = [process.execPath, '-e', 'setTimeout(() => {}, 10_000)'];
+  const options = { argv, readable: [dirname(dirname(process.execPath))], caps: { threads: 3 } };
+  const child = await createSandbox({ env: process.env }).spawn(request('', options));
+  await once(child, 'exit');
+  expect(child.overrun).toEqual({ cap: 'threads', limit: 3 });
+});
+
+test.each(['/tmp', '/'])("the machine's files and processes do not count when %s is shown", async (folder) => {
+  const caps = { memoryBytes: 16 * 2 ** 20, processes: 3 };
+  expect((await run('sleep 0.3', { readable: [folder], caps })).status).toBe(0);
+});
+
+test("without a namespace, a process group is measured from ps's listing", () => {
+  const listing = '    1  9000 Ss\n  70  1000 S+\n  70    24 R+\n 700  5000 S\n';
+  expect(usageOfGroup(listing, 70)).toEqual({ busy: true, processes: 2, threads: 2, memoryBytes: 2 ** 20 });
+  expect(usageOfGroup(listing, 700).busy).toBe(false);
 });

@@ -13,14 +13,53 @@ export interface SandboxRequest {
   network?: boolean;
   /** The whole environment, apart from HOME and TMPDIR. */
   env: Record<string, string>;
-  /** For each process. macOS does not enforce it. */
+  /** Those left out are the machine's defaults. */
+  caps?: Partial<Caps>;
+  /**
+   * Makes each process's allocations fail past this size, on Linux. Memory that is only reserved counts too, so this
+   * suits Python, and not Node or Java.
+   */
   memoryBytes?: number;
+  /** Told several times a second whether any of the processes is at work. */
+  onLook?(busy: boolean): void;
   /** macOS cannot tie descendants to the process as Linux does, so there this forbids starting any. */
   noSurvivors?: boolean;
   /** Aborting ends the process and all its descendants. */
   signal?: AbortSignal;
   /** The user's explicit consent to run without a sandbox where the system has none. */
   unconfined?: boolean;
+}
+
+/** The most that a process and its descendants may use together. */
+export interface Caps {
+  /** Memory in use, files that live in memory included. */
+  memoryBytes: number;
+  processes: number;
+  threads: number;
+}
+
+export interface Usage extends Caps {
+  busy: boolean;
+  /** Where `memoryBytes` is only an upper bound, this takes longer and gives the true figure. */
+  exactMemory?(): Promise<number>;
+}
+
+/** Gives undefined when the processes cannot be seen. */
+export type Meter = () => Promise<Usage | undefined>;
+
+export interface Overrun {
+  cap: keyof Caps;
+  limit: number;
+}
+
+export interface Sandboxed extends ChildProcess {
+  /** Set before it is killed for exceeding a cap. */
+  overrun?: Overrun;
+}
+
+/** A command's leave to run. */
+export interface Turn extends Required<Pick<SandboxRequest, 'onLook'>> {
+  end(): void;
 }
 
 /** One operating system's way to confine a process. */
@@ -30,12 +69,19 @@ export interface Confinement {
   pipes: number;
   /** The command that starts the request confined. `makeScratch` gives an empty folder that lasts as long as it. */
   command(request: SandboxRequest, makeScratch: () => string): string[];
+  /** Measures what that command has started. */
+  meter(child: ChildProcess, request: SandboxRequest): Meter;
   /** How to mend a probe that failed with this message. */
   remedy(complaint: string): string;
 }
 
 export interface Sandbox {
   /** Rejects with `no_sandbox` and the remedy rather than run unconfined. No descendant outlives the process. */
-  spawn(request: SandboxRequest): Promise<ChildProcess>;
+  spawn(request: SandboxRequest): Promise<Sandboxed>;
+  /**
+   * Waits until the machine has room for another command, or rejects with `cancelled`. A process that itself waits for
+   * commands, as a Python program does, takes no turn.
+   */
+  queue(signal: AbortSignal): Promise<Turn>;
   check(): Promise<Check>;
 }

@@ -1,3 +1,4 @@
+import { groupMeter } from './group-meter';
 import type { Confinement, SandboxRequest } from './sandbox';
 
 const SYSTEM_FOLDERS = [
@@ -39,6 +40,7 @@ export const seatbelt: Confinement = {
       ...['/usr/bin/env', '-i', '--', ...variables.map((pair) => pair.join('=')), ...request.argv],
     ];
   },
+  meter: ({ pid }) => groupMeter(Number(pid)),
   remedy: () => 'sandbox-exec is part of macOS, but cannot be nested: start Repertoire outside any other sandbox.',
 };
 

@@ -77,7 +77,7 @@ export function confine(command: Command, context: ToolContext): SandboxRequest 
     // A process cannot be held to a list of origins, so under a profile it has no network at all.
     network: !profile && scope.ceiling.includes('network') && scope.isGranted({ ability: 'network' }),
     env: { PATH: path.join(delimiter), LANG: 'C.UTF-8', ...variables(context, command.env ?? {}) },
-    memoryBytes: profile?.maxMemoryBytes,
+    caps: { memoryBytes: profile?.maxMemoryBytes, processes: profile?.maxProcesses },
     unconfined: scope.unconfined,
   };
 }

@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { Failure } from '#shared/failure';
 import type { Json } from '#shared/json';
 import { shellWord } from '#shared/shell-word';
-import type { Sandbox, SandboxRequest } from '../../sandbox/sandbox';
+import type { Overrun, Sandbox, SandboxRequest } from '../../sandbox/sandbox';
 import {
   defineTool,
   milliseconds,
@@ -17,10 +17,11 @@ import {
   systemText,
   type ToolContext,
 } from '../builtin';
-import { withinTime } from '../profile/enforce';
+import { offTheClock, withinTime } from '../profile/enforce';
 import { type Command, confine } from './confine';
 import { findProgram } from './executables';
 import { capture } from './output';
+import { explainOverrun } from './overrun';
 
 const DEFAULT_OUTPUT_BYTES = 2 ** 20;
 const NOT_FOUND = 127;
@@ -40,7 +41,12 @@ interface Job extends Command {
 const bothStreams = ({ stdout, stderr }: Omit<Exit, 'exit_code'>): string =>
   stderr ? `${stdout}${/[^\n]$/.test(stdout) ? '\n' : ''}[stderr]\n${stderr}` : stdout;
 
-async function runToExit(sandbox: Sandbox, request: SandboxRequest, stdin: string, maxBytes: number): Promise<Exit> {
+async function runToExit(
+  sandbox: Sandbox,
+  request: SandboxRequest,
+  stdin: string,
+  maxBytes: number,
+): Promise<Exit & { overrun?: Overrun }> {
   const child = await sandbox.spawn(request);
   const [stdout, stderr] = [capture(maxBytes / 2), capture(maxBytes / 2)];
   child.stdout?.on('data', stdout.add);
@@ -52,7 +58,7 @@ async function runToExit(sandbox: Sandbox, request: SandboxRequest, stdin: strin
   if (code === null && request.signal?.aborted) {
     throw new Failure('unknown_outcome', 'The command was stopped while it ran.', { trace: bothStreams(output) });
   }
-  return { exit_code: code ?? 128 + constants.signals[killer], ...output };
+  return { exit_code: code ?? 128 + constants.signals[killer], ...output, overrun: child.overrun };
 }
 
 function planJob(job: Job, context: ToolContext): Plan {
@@ -64,13 +70,16 @@ function planJob(job: Job, context: ToolContext): Plan {
     async run(outer) {
       const cwd = await stat(request.cwd);
       if (!cwd.isDirectory()) throw new Failure('invalid_arguments', `${request.cwd} is not a folder.`);
-      const exit = await withinTime({ timeoutMs: job.timeoutMs, repeatable: false }, outer, (signal) =>
-        runToExit(context.sandbox, { ...request, signal }, job.stdin ?? '', maxBytes),
-      );
+      const { onLook, end } = await offTheClock(outer, () => context.sandbox.queue(outer));
+      const { overrun, ...exit } = await withinTime({ timeoutMs: job.timeoutMs, repeatable: false }, outer, (signal) =>
+        runToExit(context.sandbox, { ...request, signal, onLook }, job.stdin ?? '', maxBytes),
+      ).finally(end);
       if (exit.exit_code === 0) return { value: job.result(exit) };
       const searched = exit.exit_code === NOT_FOUND ? ` The PATH searched: ${request.env.PATH}` : '';
-      const message = `The command exited with status ${exit.exit_code}.${searched}\n${bothStreams(exit)}`;
-      throw new Failure('command_failed', message.trimEnd(), { data: exit });
+      const cause = overrun
+        ? explainOverrun(overrun, context.profile)
+        : `The command exited with status ${exit.exit_code}.${searched}`;
+      throw new Failure('command_failed', `${cause}\n${bothStreams(exit)}`.trimEnd(), { data: exit });
     },
   };
 }

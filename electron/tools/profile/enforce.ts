@@ -6,6 +6,9 @@ import { tooLarge } from '../size';
 import type { ToolOutcome } from '../tool';
 import type { Profile } from './profile';
 
+/** For each signal that `withinTime` has handed out: stops its clock, and gives the way to start it again. */
+const clocks = new WeakMap<AbortSignal, () => () => void>();
+
 /** Running out of time proves nothing about an effect, so only one that is safe to repeat simply fails. */
 export async function withinTime<Result>(
   { timeoutMs, repeatable }: { timeoutMs: number; repeatable: boolean },
@@ -13,9 +16,19 @@ export async function withinTime<Result>(
   work: (signal: AbortSignal) => Promise<Result>,
 ): Promise<Result> {
   const deadline = new AbortController();
-  const timer = setTimeout(() => deadline.abort(), timeoutMs);
+  const limited = AbortSignal.any([signal, deadline.signal]);
+  let due = performance.now() + timeoutMs;
+  let timer = setTimeout(() => deadline.abort(), timeoutMs);
+  clocks.set(limited, () => {
+    clearTimeout(timer);
+    const left = Math.max(due - performance.now(), 0);
+    return () => {
+      due = performance.now() + left;
+      timer = setTimeout(() => deadline.abort(), left);
+    };
+  });
   try {
-    return await work(AbortSignal.any([signal, deadline.signal]));
+    return await work(limited);
   } catch (error) {
     if (!deadline.signal.aborted) throw error;
     const trace = isFailure(error) ? error.trace : undefined;
@@ -26,6 +39,12 @@ export async function withinTime<Result>(
   } finally {
     clearTimeout(timer);
   }
+}
+
+/** Waits without spending the time of the `withinTime` that `signal` came from, if there is one. */
+export function offTheClock<Result>(signal: AbortSignal, wait: () => Promise<Result>): Promise<Result> {
+  const restart = clocks.get(signal)?.();
+  return wait().finally(restart);
 }
 
 export type Limiter = (

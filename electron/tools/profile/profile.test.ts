@@ -24,7 +24,7 @@ test.each([
   ['profile: a\n\nexecutable: []', /Line 3: .*Did you mean "executables"/],
   ['networkDestinations:\n  - https://example.com\n  - http://example.com', /Line 3: .*only on loopback/],
   ['networkDestinations:\n  - https://example.com/path', /Line 2: .*no path/],
-  ['profile: a\nmaxProcesses: 4', /Line 2: .*cannot enforce/],
+  ['profile: a\nmaxProcesses: 0', /Line 2: maxProcesses/],
   ['profile: a\nprofile: b', /Line 2: .*appears twice/],
   ['profile: &a x\nbackend: *a', /Line 2: Aliases/],
   ['profile: a\rexecutables: 1', /Line 2: executables must be a list/],

@@ -2,7 +2,7 @@ import { Failure } from '#shared/failure';
 
 export type Access = 'metadata' | 'read' | 'write';
 
-/** A sandbox profile only narrows: whatever it lists still needs the working folder, the ability and consent. */
+/** A sandbox profile grants nothing: whatever it lists still needs the working folder, the ability and consent. */
 export type Profile = {
   profile: string;
   filesystem: { root: string; mode: Access | 'execute' }[];
@@ -11,7 +11,9 @@ export type Profile = {
   networkDestinations: string[];
   timeoutMs: number;
   maxOutputBytes: number;
-  maxMemoryBytes: number;
+  /** These two replace the machine's caps on a command, and may be higher. */
+  maxMemoryBytes?: number;
+  maxProcesses?: number;
   maxConcurrency: number;
 };
 

@@ -1,6 +1,6 @@
 import type { Service } from '#shared/contract/procedure';
 import type { tools } from '#shared/contract/tools';
-import type { Json } from '#shared/json';
+import { type Json, parseJson, stringifyJson } from '#shared/json';
 import type { Foundation } from '../../foundation';
 import type { Profile } from './profile';
 
@@ -14,7 +14,7 @@ const parse = async (yaml: string): Promise<Profile> => (await import('./parse')
 export function savedProfiles({ db, events }: Pick<Foundation, 'db' | 'events'>): SavedProfiles {
   function saved(program: string): string | null {
     const row = db.get<{ yaml_json: string }>('SELECT yaml_json FROM sandbox_profiles WHERE program = ?', program);
-    return row ? JSON.parse(row.yaml_json) : null;
+    return row ? parseJson<string>(row.yaml_json) : null;
   }
 
   return {
@@ -23,7 +23,7 @@ export function savedProfiles({ db, events }: Pick<Foundation, 'db' | 'events'>)
       if (yaml === null) db.run('DELETE FROM sandbox_profiles WHERE program = ?', program);
       else {
         await parse(yaml);
-        db.run('INSERT OR REPLACE INTO sandbox_profiles VALUES (?, ?)', program, JSON.stringify(yaml));
+        db.run('INSERT OR REPLACE INTO sandbox_profiles VALUES (?, ?)', program, stringifyJson(yaml));
       }
       events.changed('tools');
     },
