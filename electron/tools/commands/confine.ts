@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, dirname, join } from 'node:path';
 import { isWithin } from '../../base/paths';
@@ -22,6 +22,19 @@ function installation(folder: string): string[] {
   const parent = dirname(folder);
   if (basename(folder) === 'shims') return [folder, parent];
   return [folder, ...['lib', 'lib64', 'libexec', 'pyvenv.cfg'].map((name) => join(parent, name))];
+}
+
+/**
+ * Debian keeps parts of Java and Maven in /etc, and they do not start without them. Java's `management` folder and
+ * Maven's settings.xml may hold passwords.
+ */
+function javaSettings(): { shown: string[]; secret: string[] } {
+  const names = process.platform === 'linux' ? readdirSync('/etc') : [];
+  const folders = names.filter((name) => /^java-\d+-openjdk$/.test(name)).map((name) => join('/etc', name));
+  return {
+    shown: [...folders, '/etc/maven/m2.conf', '/etc/maven/logging'],
+    secret: folders.map((folder) => join(folder, 'management')),
+  };
 }
 
 const existing = (paths: string[]): string[] => [...new Set(paths.filter(existsSync).map((path) => realPath(path)))];
@@ -63,8 +76,9 @@ export function confine(command: Command, context: ToolContext): SandboxRequest 
   );
   const writable = existing(workspace.rootsFor('write'));
   const readOnly = existing(workspace.rootsFor('read')).filter((root) => !writable.some((w) => isWithin(w, root)));
-  const hidden = existing([home, ...CREDENTIALS.map((name) => join(userHome, name))]);
-  const readable = [...installed, ...(command.readable ?? []), ...readOnly];
+  const java = javaSettings();
+  const hidden = existing([home, ...java.secret, ...CREDENTIALS.map((name) => join(userHome, name))]);
+  const readable = [...installed, ...existing(java.shown), ...(command.readable ?? []), ...readOnly];
   const isShown = [...readable, ...writable].some((folder) => isWithin(folder, program));
   return {
     argv: [program, ...command.args],
