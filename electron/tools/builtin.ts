@@ -32,6 +32,8 @@ export interface Plan {
   /** Narrows the consent for the tool's declared ability. */
   need?: Omit<Need, 'ability'>;
   preview?: PreparedCall['preview'];
+  /** The registry awaits it before `run`. */
+  reserve?: PreparedCall['reserve'];
   run(signal: AbortSignal): Promise<ToolOutcome>;
 }
 

@@ -7,9 +7,9 @@ import { builtin } from './builtins';
 import { explainFileError } from './files/errors';
 import { openWorkspace } from './files/workspace';
 import { planMcpCall, splitMcpName } from './mcp/tools';
-import { createLimiter } from './profile/enforce';
+import { createProfileQueue, runWithin } from './profile/enforce';
 import type { Profile } from './profile/profile';
-import type { PreparedCall, ToolScope } from './tool';
+import type { PreparedCall, Release, ToolScope } from './tool';
 
 export type Registry = (name: string, args: JsonObject, scope: ToolScope) => Promise<PreparedCall>;
 
@@ -17,7 +17,7 @@ type Services = Pick<ToolContext, 'home' | 'env' | 'sandbox' | 'python' | 'mcp' 
 
 export function createRegistry(services: Services): Registry {
   const shared = { ...services, writes: pLimit(1), privateOrigins: new Set<string>() };
-  const limit = createLimiter();
+  const profileTurn = createProfileQueue();
 
   async function prepare(name: string, args: JsonObject, scope: ToolScope): Promise<PreparedCall> {
     const profile = scope.profile as Profile | null;
@@ -30,12 +30,31 @@ export function createRegistry(services: Services): Registry {
 
     const { ability, repeatable } = toolDeclaration(name) ?? TOOLS.mcp_call;
     const run: Plan['run'] = (signal) => plan.run(signal).catch(explainFileError);
+    const bound = ability ? profile : null;
+    let reserved: Promise<Release> | undefined;
+
+    async function waitForRoom(signal: AbortSignal): Promise<Release> {
+      const leaveProfile = bound && (await profileTurn(scope.runId, bound, signal));
+      const leaveMachine = await plan.reserve?.(signal).catch((error) => {
+        leaveProfile?.();
+        throw error;
+      });
+      return () => {
+        leaveMachine?.();
+        leaveProfile?.();
+      };
+    }
+
+    const reserve = (signal: AbortSignal): Promise<Release> => (reserved ??= waitForRoom(signal));
     return {
       need: ability ? { ability, ...plan.need } : undefined,
       repeatable,
       preview: plan.preview ?? (async () => ({ title: name, kind: 'text', text: stringifyJson(args, 2) })),
-      run: ({ signal }) =>
-        profile && ability ? limit({ runId: scope.runId, profile, repeatable }, run, signal) : run(signal),
+      reserve: bound || plan.reserve ? reserve : undefined,
+      async run({ signal }) {
+        const release = await reserve(signal);
+        return (bound ? runWithin(bound, { run, repeatable }, signal) : run(signal)).finally(release);
+      },
     };
   }
 

@@ -39,11 +39,19 @@ export interface CallOptions {
   onBinding?(binding: JsonObject): void;
 }
 
+/** Gives back what was reserved. A second call does nothing. */
+export type Release = () => void;
+
 /** A call whose arguments were accepted, and which has changed nothing yet. */
 export interface PreparedCall {
   need?: Need;
   repeatable: boolean;
   preview(): Promise<Preview>;
+  /**
+   * Waits for room, where the machine or a profile limits such calls. Doing so before the intent is journaled keeps a
+   * call that never began from being in doubt. `run` waits by itself otherwise, and gives the room back when it ends.
+   */
+  reserve?(signal: AbortSignal): Promise<Release>;
   /** A `Failure` is a known outcome, unless its code is `unknown_outcome`. Any other error is an unknown one. */
   run(options: CallOptions): Promise<ToolOutcome>;
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { appending, call, colossus, processOf, python } from '../programs';
+import { appending, colossus, processOf, python, task } from '../programs';
 import { logOf, runOf, settle } from '../runs';
 import { from, stage, step } from '../workflows';
 import type { Open } from './engine';
@@ -10,13 +10,13 @@ export function values(open: Open) {
   test('a 64-bit id is exact in the input, a child, an answer, the journal and the output', async () => {
     const host = await open();
     const files = {
-      ...colossus('outer', [call('inner', 'next_id', { id: from('/inputs/id') })]),
+      ...processOf('outer', [task('inner', 'program:next_id', { id: from('/input/id') })]),
       ...python('next_id', 'approve("Go on?", 2**63 - 1)', 'return [task, 2**63 + 1]'),
     };
     const { id, waits } = await runOf(host, files, { input: { id: ID } });
     expect(waits).toMatchObject([{ question: { details: 2n ** 63n - 1n } }]);
     const run = await settle(host, host.runs.answer({ id, answer: true }));
-    expect(run).toMatchObject({ input: { id: ID }, output: { inner: { outputs: [`{"id":${ID}}`, 2n ** 63n + 1n] } } });
+    expect(run).toMatchObject({ input: { id: ID }, output: { results: { inner: [`{"id":${ID}}`, 2n ** 63n + 1n] } } });
     expect((await host.runs.step({ id, number: 1 })).input).toMatchObject({ input: { id: ID } });
   });
 
@@ -24,7 +24,7 @@ export function values(open: Open) {
     const host = await open();
     const { id } = await runOf(host, processOf('paid', [stage.signal('paid')]));
     const run = await settle(host, host.runs.signal({ id, type: 'paid', payload: { order: -ID } }));
-    expect(run.output).toMatchObject({ results: { paid: { order: -ID } } });
+    expect(run).toMatchObject({ error: undefined, output: { results: { paid: { order: -ID } } } });
   });
 
   test('large values read back whole from the run and from a re-run that outlives it', async () => {

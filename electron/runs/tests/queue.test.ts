@@ -55,3 +55,17 @@ test('children take turns when their parents have filled the room', async () => 
   expect((await host.runs.settled(run.id)).status).toBe('completed');
   expect(logOf(run)).toEqual(['a', 'a', 'a']);
 });
+
+test('a command that waits for its turn is not in doubt when its host quits', async () => {
+  const first = testHost();
+  const request = requestFor(colossus('both', [step.parallel('all', 2, [hold('a')], [hold('b')])]), {
+    allow: ['command'],
+  });
+  const filesystem = [{ root: request.workdir, mode: 'write' }];
+  const profile = JSON.stringify({ sandbox: { maxConcurrency: 1, executables: ['/bin/bash'], filesystem } });
+  const run = await first.runs.startWith(request, { profile });
+  await logged(run, 'a');
+  await first.close();
+  const { waits, stepCount } = await testHost({ home: first.home }).runs.show(run);
+  expect([waits.map(({ kind }) => kind), stepCount]).toEqual([['uncertain'], 2]);
+});

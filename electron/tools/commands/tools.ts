@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { Failure } from '#shared/failure';
 import type { Json } from '#shared/json';
 import { shellWord } from '#shared/shell-word';
-import type { Overrun, Sandbox, SandboxRequest } from '../../sandbox/sandbox';
+import type { Overrun, Sandbox, SandboxRequest, Turn } from '../../sandbox/sandbox';
 import {
   defineTool,
   milliseconds,
@@ -17,7 +17,7 @@ import {
   systemText,
   type ToolContext,
 } from '../builtin';
-import { offTheClock, withinTime } from '../profile/enforce';
+import { withinTime } from '../profile/enforce';
 import { type Command, confine } from './confine';
 import { findProgram } from './executables';
 import { capture } from './output';
@@ -65,15 +65,19 @@ function planJob(job: Job, context: ToolContext): Plan {
   const request = confine(job, context);
   const place = `in ${request.cwd}, ${request.network ? 'with' : 'without'} the network`;
   const maxBytes = Math.min(job.maxBytes ?? DEFAULT_OUTPUT_BYTES, context.maxBytes / 2);
+  let turn: Turn | undefined;
   return {
+    async reserve(signal) {
+      turn = await context.sandbox.queue(signal);
+      return turn.end;
+    },
     preview: async () => ({ title: `${job.title} ${place}`, kind: 'command', text: job.shown }),
     async run(outer) {
       const cwd = await stat(request.cwd);
       if (!cwd.isDirectory()) throw new Failure('invalid_arguments', `${request.cwd} is not a folder.`);
-      const { onLook, end } = await offTheClock(outer, () => context.sandbox.queue(outer));
       const { overrun, ...exit } = await withinTime({ timeoutMs: job.timeoutMs, repeatable: false }, outer, (signal) =>
-        runToExit(context.sandbox, { ...request, signal, onLook }, job.stdin ?? '', maxBytes),
-      ).finally(end);
+        runToExit(context.sandbox, { ...request, signal, onLook: turn?.onLook }, job.stdin ?? '', maxBytes),
+      );
       if (exit.exit_code === 0) return { value: job.result(exit) };
       const searched = exit.exit_code === NOT_FOUND ? ` The PATH searched: ${request.env.PATH}` : '';
       const cause = overrun

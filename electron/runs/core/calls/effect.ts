@@ -3,7 +3,7 @@ import { Failure, toFailureRecord } from '#shared/failure';
 import { canonicalJson, type Json } from '#shared/json';
 import type { EffectRequest } from '#shared/run-context';
 import { toolDeclaration } from '#shared/tools/declarations';
-import type { ToolScope } from '../../../tools/tool';
+import type { Release, ToolScope } from '../../../tools/tool';
 import { checkCeiling, toolScope } from '../consent';
 import { INTERRUPTED, uncertainty } from '../journal';
 import type { ReadyEffect, Unknown } from '../ports';
@@ -102,10 +102,29 @@ async function obtainPermit(
 async function attempt(run: ActiveRun, call: OpenCall, permit: Permit): Promise<Outcome | Unknown> {
   const { prepared, approved, policy } = permit;
   call.throwIfStopped();
-  call.record({ status: 'running', unsafe: !prepared.repeatable, approved, binding: { policy } });
-  await run.steps.durable();
-  if (call.stopped === 'dropped') call.abandon(INTERRUPTED);
-  call.throwIfStopped();
-  const result = await prepared.dispatch(call);
-  return 'unknown' in result ? result : { ...result, binding: { policy, ...result.binding } };
+  const release = prepared.reserve && (await awaitRoom(call, prepared.reserve));
+  try {
+    call.throwIfStopped();
+    call.record({ status: 'running', unsafe: !prepared.repeatable, approved, binding: { policy } });
+    await run.steps.durable();
+    if (call.stopped === 'dropped') call.abandon(INTERRUPTED);
+    call.throwIfStopped();
+    const result = await prepared.dispatch(call);
+    return 'unknown' in result ? result : { ...result, binding: { policy, ...result.binding } };
+  } finally {
+    release?.();
+  }
+}
+
+async function awaitRoom(call: OpenCall, reserve: (signal: AbortSignal) => Promise<Release>): Promise<Release> {
+  const stop = new AbortController();
+  call.onStop = () => stop.abort();
+  try {
+    return await reserve(stop.signal);
+  } catch (error) {
+    call.throwIfStopped();
+    throw error;
+  } finally {
+    call.onStop = undefined;
+  }
 }

@@ -6,7 +6,7 @@ import { Failure, toFailureRecord } from '#shared/failure';
 import type { EffectRequest } from '#shared/run-context';
 import { toolDeclaration } from '#shared/tools/declarations';
 import type { Profile } from '../../../tools/profile/profile';
-import type { PreparedCall, ToolScope } from '../../../tools/tool';
+import type { PreparedCall, Release, ToolScope } from '../../../tools/tool';
 import { dispatch } from '../../core/calls/dispatch';
 import { checkCeiling, toolScope } from '../../core/consent';
 import type { EffectHandle, Unknown } from '../../core/ports';
@@ -89,12 +89,16 @@ export function effects(worker: WorkerContext): Activities & Pick<LocalActivitie
       // Unless the run asked for it, the worker is stopping or Temporal has given it up for lost.
       const stop = (): void => call.onStop?.(context.cancellationDetails?.cancelRequested ? 'cancelled' : 'dropped');
       context.cancellationSignal.addEventListener('abort', stop);
+      let release: Release | undefined;
       try {
         const prepared = await permit(request, authority, approved).catch(toFailureRecord);
         if ('code' in prepared) return { error: tools.redact(prepared) };
+        // Before the effect's own time begins to run.
+        release = await prepared.reserve?.(context.cancellationSignal);
         context.cancellationSignal.throwIfAborted();
         return fitToTravel(await dispatch(call, prepared, request), request, prepared.repeatable);
       } finally {
+        release?.();
         clearInterval(heartbeat);
       }
     },
