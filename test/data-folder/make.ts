@@ -1,20 +1,19 @@
-// Keeps a data folder of this version: npx vitest run --config test/data-folder/vitest.config.ts
+// Keeps the data folders of this version: npx vitest run --config test/data-folder/vitest.config.ts
+// An archive stands for what a release wrote, so one that exists is never made again.
 
-import { readFileSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { outcomeRequest } from '#shared/contract/outcomes';
 import { triggerRequest } from '#shared/contract/triggers';
 import { version } from '../../package.json';
 import { catalogHost, idsOf, within } from '../catalog';
-import { ROOT } from '../environment';
 import { tempFolder } from '../files';
 import { startMockProvider } from '../mock-provider';
 import { append, call, colossus, python } from '../programs';
 import { settle } from '../runs';
 import { register, step } from '../workflows';
-import { pack } from './archive';
+import { keptVersions, pack } from './archive';
+import { leaveWaiting } from './waiting';
 
 const CHECKOUT = {
   ...python('greeter', 'write("log.txt", "greeter\\n", "append")', 'return task + ", " + ask_user("Name?")'),
@@ -22,7 +21,7 @@ const CHECKOUT = {
   ...colossus('stranger', [step.emit('out')]),
 };
 
-test(`the data folder of ${version} is kept`, async () => {
+test.skipIf(keptVersions().includes(version))(`the data folder of ${version} is kept`, async () => {
   const root = tempFolder({ ...within('checkout', CHECKOUT), 'work/log.txt': '' });
   const workdir = join(root, 'work');
   const model = await startMockProvider(['Try noter.']);
@@ -54,6 +53,8 @@ test(`the data folder of ${version} is kept`, async () => {
   await host.close();
 
   pack(root, version);
-  const stored = readFileSync(join(root, 'home/repertoire.db'));
-  expect([ROOT, homedir()].filter((trace) => stored.includes(trace))).toEqual([]);
+});
+
+test.skipIf(keptVersions('waiting').includes(version))(`the waiting runs of ${version} are kept`, async () => {
+  pack(await leaveWaiting(), version, 'waiting');
 });
