@@ -52,7 +52,17 @@ export async function spawnWorker(args: string[], options: Partial<CliOptions> =
   const [line] = await once(createInterface(child.stdout), 'line');
   const reply = JSON.parse(line);
   if (!reply.ready) throw new Error(line);
-  return { reply, kill, stderr: () => stderr };
+  return {
+    reply,
+    kill,
+    ended,
+    pid: child.pid,
+    stderr: () => stderr,
+    isAlive: () => !child.killed && child.exitCode === null && child.signalCode === null,
+    throwIfFailed() {
+      if (!child.killed && (child.exitCode ?? child.signalCode)) throw new Error(`The worker broke down.\n${stderr}`);
+    },
+  };
 }
 
 /** Temporal's own client, to see and do what an operator would. */

@@ -1,0 +1,59 @@
+import { append, appending, appendTask, call, colossus, processOf, python, task } from './programs';
+import { from, stage, step } from './workflows';
+
+/** Each effect adds a line of its own to log.txt, which therefore counts how often it happened. */
+export const LINE = /fx-\w+/;
+const echo = (line: string) => ({ command: `echo ${line} >> log.txt` });
+const command = (line: string) => step.tool(line, 'bash', echo(line));
+const after = (id: string, outcome = 'succeeded') => ({ after: { [id]: outcome } });
+
+const counter = (name: string) =>
+  python(
+    name,
+    'results = []',
+    'for n in range(4):',
+    '    results.append(write("log.txt", f"fx-w{n}\\n", "append"))',
+    '    results.append(bash(f"echo fx-b{n} >> log.txt"))',
+    '    if n == 1:',
+    '        results.append(approve("Go on?"))',
+    'return results',
+  );
+
+const LEAF = colossus('leaf', [step.tool('add', 'write', appending(from('/inputs/line')))]);
+
+export const PROGRAMS = [
+  counter('counter'),
+  {
+    ...colossus('nested', [
+      step.emit('lines', ['fx-item1\n', 'fx-item2\n', 'fx-item3\n']),
+      step.emit('children', ['fx-child1\n', 'fx-child2\n']),
+      step.parallel(
+        'fan',
+        3,
+        [command('fx-a1'), append('fx-a2'), command('fx-a3')],
+        [step.foreach('each', '/steps/lines', step.tool('add', 'write', appending(from('/item'))))],
+        [step.foreach('each-child', '/steps/children', call('inner', 'leaf', { line: from('/item') }))],
+      ),
+      step.approval('go'),
+      append('fx-last'),
+    ]),
+    ...LEAF,
+  },
+  {
+    ...processOf('graph', [
+      appendTask('fx-first'),
+      task('left', 'tool:bash', echo('fx-left'), after('fx-first')),
+      task('right', 'program:leaf', { line: 'fx-right\n' }, after('fx-first')),
+      task('count', 'program:inner_counter', { task: 'Go' }, after('right')),
+      stage.wait('nap', 50, after('left')),
+      appendTask('fx-woke', after('nap')),
+      stage.signal('go', { after: { count: 'succeeded', 'fx-woke': 'succeeded' } }),
+      appendTask('fx-last', after('go', 'signal_received')),
+    ]),
+    ...LEAF,
+    ...counter('inner_counter'),
+  },
+];
+
+/** How many effects each of `PROGRAMS` has. */
+export const EFFECTS = [8, 9, 13];
