@@ -1,5 +1,5 @@
 import { createWriteStream, existsSync, statSync } from 'node:fs';
-import { cp, lstat, mkdtemp, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { cp, lstat, readdir, rename, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { create } from 'tar';
@@ -9,8 +9,12 @@ import { version } from '../../package.json';
 import { isWithin, typedPath } from '../base/paths';
 import { withPublishLock } from '../catalog/published/commit';
 import type { Foundation } from '../foundation';
-import { copyDatabase } from '../store/whole-file';
+import { openDatabase } from '../store/database';
+import { eraseDeleted } from '../store/erasure';
+import { damaged } from '../store/failures';
+import { copyDatabase, verify } from '../store/whole-file';
 import { DATABASE, FOLDERS, LAYOUT, MANIFEST, type Manifest, timestamp } from './archive';
+import { clearAbandonedStaging, createStaging } from './staging';
 
 type Deps = Pick<Foundation, 'home' | 'db' | 'events'>;
 
@@ -18,19 +22,29 @@ type Deps = Pick<Foundation, 'home' | 'db' | 'events'>;
 export async function createBackup(deps: Deps, destination: string): Promise<Backup> {
   const path = newFile(destination);
   const partial = `${path}.${process.pid}.partial`;
-  const staging = await mkdtemp(join(deps.home, '.backup-'));
+  clearAbandonedStaging(deps.home);
+  const staging = await createStaging(deps.home, 'backup');
   try {
-    await stage(deps, staging);
-    const archive = create({ cwd: staging, gzip: true, portable: true, strict: true }, await readdir(staging));
+    const cwd = staging.folder;
+    await stage(deps, cwd);
+    staging.include(partial);
+    const archive = create({ cwd, gzip: true, portable: true, strict: true }, await readdir(cwd));
     await pipeline(archive, createWriteStream(partial, { mode: 0o600, flush: true }));
     await rename(partial, path);
     return { path, bytes: (await stat(path)).size };
   } catch (error) {
+    if (isFailure(error, 'damaged_database')) throw notRestorable(deps);
     if (isFailure(error)) throw error;
     throw new Failure('backup_failed', `No backup was written to ${path}: ${messageOf(error)}`);
   } finally {
-    await Promise.all([rm(staging, { recursive: true, force: true }), rm(partial, { force: true })]);
+    staging.remove();
   }
+}
+
+/** The damage was met in the copy, and the original is the one to name. */
+function notRestorable({ home }: Deps): Failure {
+  const { code, message } = damaged(join(home, DATABASE), 'a copy of it could not be restored');
+  return new Failure(code, `No backup was written. ${message}`);
 }
 
 function newFile(destination: string): string {
@@ -59,6 +73,18 @@ async function stage(deps: Deps, staging: string): Promise<void> {
       await cp(join(home, folder), join(staging, folder), { recursive: true, filter: belongs });
     }
   });
+  checkAndErase(join(staging, DATABASE));
   const manifest: Manifest = { layout: LAYOUT, version, created_at: new Date().toISOString(), data_folder: home };
   await writeFile(join(staging, MANIFEST), JSON.stringify(manifest));
+}
+
+/** The copy is checked as a restore would check it. Nobody waits for its lock, so it can always be rebuilt. */
+function checkAndErase(copy: string): void {
+  const db = openDatabase(copy);
+  try {
+    verify(db);
+    eraseDeleted(db, () => true);
+  } finally {
+    db.close();
+  }
 }

@@ -1,12 +1,14 @@
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { extract } from 'tar';
 import { Failure, isFailure, messageOf } from '#shared/failure';
 import { typedPath } from '../base/paths';
 import { openDatabase } from '../store/database';
-import { isInUse } from '../store/whole-file';
+import { isInUse, requireWhole, requireWritable, verify } from '../store/whole-file';
 import { type Held, holdWork, movePaths } from './adapt';
-import { DATABASE, FOLDERS, LAYOUT, MANIFEST, type Manifest, timestamp } from './archive';
+import { DATABASE, FOLDERS, LAYOUT, MANIFEST, type Manifest } from './archive';
+import { clearAbandonedStaging, createStaging } from './staging';
+import { INCOMING, isMidSwap, settleSwap, swapIn, withFolderLock } from './swap';
 
 export interface Restored extends Held {
   createdAt: string;
@@ -18,14 +20,20 @@ export interface Restored extends Held {
 export async function restoreBackup(folder: string, file: string): Promise<Restored> {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const home = realpathSync(folder);
+  requireWritable(home);
+  if (isMidSwap(home)) withFolderLock(home, 'exclusive', () => settleSwap(home));
   refuseInUse(home);
-  const staging = mkdtempSync(join(home, '.restore-'));
+  clearAbandonedStaging(home);
+  const staging = await createStaging(home, 'restore');
   try {
-    const restored = await unpack(typedPath(file), staging, home);
-    refuseInUse(home);
-    return { ...restored, previous: swapIn(staging, home) };
+    const restored = await unpack(typedPath(file), join(staging.folder, INCOMING), home);
+    return withFolderLock(home, 'exclusive', () => {
+      settleSwap(home);
+      refuseInUse(home);
+      return { ...restored, previous: swapIn(staging.folder, home) };
+    });
   } finally {
-    rmSync(staging, { recursive: true, force: true });
+    staging.remove();
   }
 }
 
@@ -36,6 +44,7 @@ function refuseInUse(home: string): void {
 
 async function unpack(file: string, staging: string, home: string): Promise<Restored> {
   try {
+    mkdirSync(staging);
     await extract({
       file,
       cwd: staging,
@@ -48,12 +57,12 @@ async function unpack(file: string, staging: string, home: string): Promise<Rest
     if (manifest.layout !== LAYOUT) throw new Failure('newer_data', '');
     return { createdAt: manifest.created_at, ...adaptDatabase(join(staging, DATABASE), manifest, home) };
   } catch (error) {
-    const isNewer = isFailure(error, 'newer_data');
-    const cause = isNewer ? 'it was made by a newer Repertoire, so update this one' : messageOf(error);
-    throw new Failure(
-      isNewer ? error.code : 'bad_backup',
-      `${file} cannot be restored: ${cause}. Nothing has changed.`,
-    );
+    const refusal = (code: string, cause: string): Failure =>
+      new Failure(code, `${file} cannot be restored: ${cause}. Nothing has changed.`);
+    if (isFailure(error, 'newer_data'))
+      throw refusal('newer_data', 'it was made by a newer Repertoire, so update this one');
+    if (isFailure(error, 'damaged_database')) throw refusal('bad_backup', 'its database is damaged');
+    throw refusal('bad_backup', messageOf(error).replace(/\.$/, ''));
   }
 }
 
@@ -61,27 +70,13 @@ const isPart = (path: string): boolean =>
   [MANIFEST, DATABASE, ...FOLDERS].includes(posix.normalize(path).split('/')[0] ?? '');
 
 function adaptDatabase(path: string, manifest: Manifest, home: string): Held {
+  requireWhole(path);
   const db = openDatabase(path);
   try {
-    if (db.get<{ quick_check: string }>('PRAGMA quick_check')?.quick_check !== 'ok') {
-      throw new Error('its database is damaged');
-    }
+    verify(db);
     movePaths(db, manifest.data_folder, home);
     return holdWork(db);
   } finally {
     db.close();
   }
-}
-
-/** Only renames, so a crash midway loses nothing, and restoring again finishes the job. */
-function swapIn(staging: string, home: string): string | undefined {
-  const parts = [...FOLDERS, `${DATABASE}-shm`, `${DATABASE}-wal`, DATABASE];
-  const partsOf = (folder: string): string[] => parts.filter((part) => existsSync(join(folder, part)));
-  const move = (from: string, to: string): void => {
-    for (const part of partsOf(from)) renameSync(join(from, part), join(to, part));
-  };
-  const previous = partsOf(home).length > 0 ? mkdtempSync(join(home, `before-restore-${timestamp()}-`)) : undefined;
-  if (previous) move(home, previous);
-  move(staging, home);
-  return previous;
 }

@@ -7,9 +7,20 @@ import { tools } from './005-tools';
 import { triggers } from './006-triggers';
 import { outcomes } from './007-outcomes';
 import { engines } from './008-engines';
+import { storage } from './009-storage';
 
 /** SQL, or a function for what SQL cannot do. */
 export type Migration = string | ((connection: DatabaseSyncInstance) => void);
 
 /** Applied in order; `PRAGMA user_version` counts them. A released one never changes: add the next. */
-export const MIGRATIONS: readonly Migration[] = [catalog, runs, chats, models, tools, triggers, outcomes, engines];
+export const MIGRATIONS: readonly Migration[] = [
+  catalog,
+  runs,
+  chats,
+  models,
+  tools,
+  triggers,
+  outcomes,
+  engines,
+  storage,
+];
