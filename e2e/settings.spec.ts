@@ -4,6 +4,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
+import { DatabaseSync } from '@photostructure/sqlite';
 import type { Page } from '@playwright/test';
 import { ROOT } from '#test/environment';
 import { MOCK_KEY, type MockProvider, startMockProvider } from '#test/mock-provider';
@@ -194,10 +195,37 @@ test('the checks, the theme and the data folder', async ({ app }) => {
   const page = await app.open();
   await openSettings(page, 'Checks');
   await expect(row(page, 'Python').getByRole('img', { name: 'Passed' })).toBeVisible();
+  await expect(row(page, 'Database')).toContainText('is sound');
   await expectAccessible(page);
   await page.getByRole('tab', { name: 'General' }).click();
   await expect(row(page, 'Data folder')).toContainText(app.home);
   await page.getByRole('combobox', { name: 'Theme' }).selectOption('dark');
   await expect(page.locator('html')).toHaveCSS('color-scheme', 'dark');
   await expectAccessible(page);
+});
+
+test('storage shows what the folder holds, and says how many runs a choice deletes before it does', async ({ app }) => {
+  const program = join(app.folder('programs', echoWorkflow('echo')), 'echo.yaml');
+  await app.cli(['run', program, '--task', 'old']);
+  const db = new DatabaseSync(join(app.home, 'repertoire.db'));
+  db.exec('UPDATE runs SET finished_at = finished_at - 40 * 86400000');
+  db.close();
+  await app.cli(['run', program, '--task', 'new']);
+  const page = await app.open();
+  await openSettings(page, 'Storage');
+  const folder = page.getByRole('region', { name: 'Data folder' });
+  await expect(folder).toContainText('with 2 runs');
+  await expect(row(page, 'Database')).toContainText(/\d [KM]iB/);
+  await expectAccessible(page);
+
+  const keep = page.getByRole('combobox', { name: 'Keep runs' });
+  await keep.selectOption('90');
+  await expect(page.getByRole('dialog')).toContainText('No run is that old yet');
+  await page.getByRole('button', { name: 'Cancel' }).click();
+  await expect(keep).toHaveValue('');
+  await keep.selectOption('30');
+  await page.getByRole('button', { name: 'Delete 1 run' }).click();
+  await expect(folder).toContainText('with 1 run.');
+  await expect(keep).toHaveValue('30');
+  expect((await app.cli(['settings', 'get', '--json'])).json).toEqual({ settings: { keep_runs_days: 30 } });
 });

@@ -1,5 +1,3 @@
-import { mkdirSync, realpathSync } from 'node:fs';
-import { join } from 'node:path';
 import { type Author, createAuthor } from './author';
 import { type Catalog, createCatalog } from './catalog';
 import { type Chats, createChats } from './chat';
@@ -16,6 +14,8 @@ import { createRuns, type Runs } from './runs';
 import { createEngines, type Engines } from './runs/temporal';
 import { createSandbox } from './sandbox';
 import { createSources, type Sources } from './sources';
+import { createStorage, type Storage } from './storage';
+import { ensureDataFolder, openDataFolder } from './storage/open';
 import { openDatabase } from './store/database';
 import { createSystem, type System } from './system';
 import { headlessPlatform } from './system/headless-platform';
@@ -39,6 +39,7 @@ export interface Host {
   models: Models;
   runs: Runs;
   sources: Sources;
+  storage: Storage;
   system: System;
   tools: Tools;
   author: Author;
@@ -51,14 +52,21 @@ export interface Host {
 }
 
 export function createHost({ resources, env = process.env, resident = false, ...options }: HostOptions): Host {
-  mkdirSync(options.home, { recursive: true, mode: 0o700 });
-  const home = realpathSync(options.home);
+  const home = ensureDataFolder(options.home);
   const platform = options.platform ?? headlessPlatform(home);
-  const db = openDatabase(options.inMemory ? ':memory:' : join(home, 'repertoire.db'));
-  const events = createEvents();
-  const stopWatching = watchOtherProcesses(db, events);
-  const foundation: Foundation = { home, resources, env, resident, platform, db, events };
+  const db = options.inMemory ? openDatabase(':memory:') : openDataFolder(home);
+  try {
+    return assemble({ home, resources, env, resident, platform, db, events: createEvents() });
+  } catch (error) {
+    // A database that is still open could not be replaced by a restore.
+    db.close();
+    throw error;
+  }
+}
 
+function assemble(foundation: Foundation): Host {
+  const { db, events, resident } = foundation;
+  const storage = createStorage(foundation);
   const sandbox = createSandbox(foundation);
   const python = createPython({ ...foundation, sandbox });
   const inPlace = createFormats({ ...foundation, python });
@@ -76,10 +84,11 @@ export function createHost({ resources, env = process.env, resident = false, ...
   const triggers = createTriggers({ ...foundation, catalog, runs });
   const engines = createEngines({ ...foundation, formats, tools, python });
   const system = createSystem({ ...foundation, sandbox, python });
+  const stopWatching = watchOtherProcesses(db, events);
 
   async function close(): Promise<void> {
     stopWatching();
-    for (const service of [triggers, chats, runs, catalog, tools]) await service.close();
+    for (const service of [triggers, chats, runs, catalog, tools, storage]) await service.close();
     db.close();
   }
 
@@ -90,6 +99,7 @@ export function createHost({ resources, env = process.env, resident = false, ...
     models,
     runs,
     sources,
+    storage,
     system,
     tools,
     author,

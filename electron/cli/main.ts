@@ -11,7 +11,9 @@ import { addMcpCommand } from './commands/mcp';
 import { addOafCommands } from './commands/oaf';
 import { addOutcomeCommands } from './commands/outcomes';
 import { addRunCommands } from './commands/runs';
+import { addSettingsCommands } from './commands/settings';
 import { addSourceCommands } from './commands/sources';
+import { addStorageCommands } from './commands/storage';
 import { addTriggerCommands } from './commands/triggers';
 import { addWorkerCommand } from './commands/worker';
 import { addWorkflowCommands } from './commands/workflows';
@@ -29,6 +31,8 @@ const COMMANDS = [
   addOutcomeCommands,
   addWorkerCommand,
   addMcpCommand,
+  addSettingsCommands,
+  addStorageCommands,
   addBackupCommands,
   addDoctorCommand,
   addCompletionCommands,

@@ -1,33 +1,36 @@
-import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { app, dialog, ipcMain } from 'electron';
 import { CONNECT_MESSAGE } from '#shared/contract/shell';
-import { messageOf } from '#shared/failure';
+import { isFailure, messageOf } from '#shared/failure';
 import { servePort } from '../api/port';
 import { installationAt } from '../base/installation';
 import { dataFolder } from '../base/paths';
 import { createHost, type Host } from '../host';
+import { ensureDataFolder } from '../storage/open';
+import { requireWritable } from '../store/whole-file';
 import { loginPath } from '../system/login-path';
 import { installMenu } from './menu';
 import { isOwnPage, registerPageScheme, servePage } from './page';
 import { desktopPlatform } from './platform';
-import { restoreAndRestart } from './restore';
+import { offerRestore, restoreAndRestart } from './restore';
 import { type AppWindow, createAppWindow } from './window';
 
 const { root, resources, ui } = installationAt(app.getAppPath());
 const home = dataFolder(process.env);
 
-// The single-instance lock lives in userData, which makes it one instance for each data folder.
-mkdirSync(join(home, 'window'), { recursive: true, mode: 0o700 });
-app.setPath('userData', join(home, 'window'));
+launch().catch(giveUp);
 
-if (app.requestSingleInstanceLock()) {
+/** All before the first `await` has to happen before Electron is ready. */
+async function launch(): Promise<void> {
+  requireWritable(home);
+  // The single-instance lock lives in userData, which makes it one instance for each data folder.
+  app.setPath('userData', ensureDataFolder(join(home, 'window')));
+  if (!app.requestSingleInstanceLock()) return app.quit();
   registerPageScheme();
   // Windows shows notifications only for the id of the installer's shortcut, which is the builder's appId.
   if (process.platform === 'win32') app.setAppUserModelId('app.repertoire.desktop');
-  app.whenReady().then(start).catch(giveUp);
-} else {
-  app.quit();
+  await app.whenReady();
+  await start();
 }
 
 async function start(): Promise<void> {
@@ -35,11 +38,16 @@ async function start(): Promise<void> {
   const starting = startHost(window);
   let closing: Promise<void> | undefined;
   function closeHost(): Promise<void> {
-    closing ??= starting.then((host) => host.close());
+    closing ??= starting.then(
+      (host) => host.close(),
+      // One that never started has nothing to close.
+      () => {},
+    );
     return closing;
   }
   ipcMain.on(CONNECT_MESSAGE, async ({ senderFrame, ports: [port] }) => {
-    if (port && isOwnPage(senderFrame)) servePort(await starting, port);
+    const host = await starting.catch(() => undefined);
+    if (host && port && isOwnPage(senderFrame)) servePort(host, port);
   });
   servePage(ui);
   installMenu(window.send, () => void restoreAndRestart(home, window, closeHost));
@@ -53,7 +61,10 @@ async function start(): Promise<void> {
     event.preventDefault();
     closeHost().finally(() => app.exit());
   });
-  await starting;
+  await starting.catch(async (error) => {
+    if (!isFailure(error, 'damaged_database')) throw error;
+    await offerRestore(home, window, error.message);
+  });
 }
 
 async function startHost(window: AppWindow): Promise<Host> {

@@ -37,3 +37,17 @@ export async function restoreAndRestart(
   app.relaunch({ execPath: process.env.APPIMAGE ?? process.execPath, args: process.argv.slice(1) });
   app.exit();
 }
+
+/** For a database too damaged to open. Whatever is chosen, this process ends. */
+export async function offerRestore(home: string, window: AppWindow, detail: string): Promise<void> {
+  const { response } = await dialog.showMessageBox(window.show(), {
+    type: 'error',
+    message: 'Repertoire could not open its data',
+    detail,
+    buttons: ['Quit', 'Restore from Backup…'],
+    defaultId: 1,
+    cancelId: 0,
+  });
+  if (response === 1) await restoreAndRestart(home, window, async () => {});
+  app.exit(1);
+}

@@ -40,7 +40,7 @@ function fromLockTable(path: string): Holder | undefined {
 }
 
 /** macOS lists no locks. Of the others that have the file open, it is the stopped one, or the only one. */
-export function fromOpenFiles(path: string): Holder | undefined {
+function fromOpenFiles(path: string): Holder | undefined {
   const linesOf = (command: string, ...args: string[]): string[] =>
     spawnSync(command, args, { encoding: 'utf8', timeout: COMMAND_TIMEOUT_MS }).stdout.match(/\S.*/g) ?? [];
   const pids = linesOf('lsof', '-t', '--', path).filter((pid) => Number(pid) !== process.pid);

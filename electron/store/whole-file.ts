@@ -39,6 +39,8 @@ export async function copyDatabase(from: string, to: string): Promise<void> {
 
 /** Reads every page, and throws `damaged_database` at the first fault in a table, an index or the free list. */
 export function verify(db: Database): void {
+  // Or pages would be checked as they were when this connection last read them.
+  db.run('PRAGMA shrink_memory');
   const verdict = db.get<{ integrity_check: string }>('PRAGMA integrity_check(1)')?.integrity_check ?? '';
   if (verdict !== 'ok') throw damaged(db.path, verdict.replace(/^\*.*\n/, ''));
 }

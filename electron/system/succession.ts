@@ -3,6 +3,7 @@ import { mkdirSync, unwatchFile, watchFile, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Failure } from '#shared/failure';
 import { acquireLock } from '../store/lock';
+import { requireWritable } from '../store/whole-file';
 
 const PATIENCE_MS = 30_000;
 const POLL_MS = 300;
@@ -19,6 +20,7 @@ export interface Tenure {
  */
 export async function beginTenure(home: string, replace: boolean): Promise<Tenure> {
   mkdirSync(home, { recursive: true, mode: 0o700 });
+  requireWritable(home);
   const request = join(home, 'app.successor');
   if (replace) writeFileSync(request, randomUUID());
   const release = await acquireLock(join(home, 'app.lock'), replace ? PATIENCE_MS : 0);

@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { HostEvent } from '#shared/contract/system';
 import type { Events } from '../foundation/events';
 import type { Database } from '../store/database';
+import { isDatabaseFailure } from '../store/failures';
 
 const BATCH_MS = 40;
 const POLL_MS = 300;
@@ -33,8 +34,17 @@ export async function* batchEvents(events: Events, signal?: AbortSignal): AsyncG
 /** Announces commits by other processes, which SQLite reveals only when asked. Returns the function that stops it. */
 export function watchOtherProcesses(db: Database, events: Events): () => void {
   let seen = db.dataVersion();
+  function version(): number {
+    try {
+      return db.dataVersion();
+    } catch (error) {
+      // Whatever reads the database next reports it, to someone who can act on it.
+      if (isDatabaseFailure(error)) return seen;
+      throw error;
+    }
+  }
   const timer = setInterval(() => {
-    const current = db.dataVersion();
+    const current = version();
     if (current === seen) return;
     seen = current;
     events.emit({ kind: 'changed_elsewhere' });

@@ -9,7 +9,7 @@ export function DeleteRunsDialog({ ids, onDeleted, onClose }: DeleteRunsDialogPr
   return (
     <ConfirmDialog
       title={`Delete ${formatCount(ids.length, 'run')}?`}
-      description="Steps, results, child runs and recorded outcomes are removed for good, and comparisons no longer count them. Files in the working folder stay."
+      description="Input, steps, results, child runs and recorded outcomes are erased for good, and comparisons no longer count them. Files in the working folder and earlier backups stay."
       action="Delete"
       danger
       onConfirm={() => client.runs.remove({ ids }).then(onDeleted)}

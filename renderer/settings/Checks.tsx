@@ -4,17 +4,23 @@ import type { ReactNode } from 'react';
 import type { Check } from '#shared/contract/system';
 import { api } from '../api/client';
 import { Button } from '../ui/Button';
+import { ErrorNotice } from '../ui/Notice';
 import { Loaded } from '../ui/States';
 import { Row, Rows, SettingsSection } from './Section';
 
 export function Checks(): ReactNode {
   const doctor = useQuery(api.system.doctor.queryOptions());
+  const database = useQuery(api.storage.check.queryOptions());
   return (
     <SettingsSection
       title="Checks"
-      description="What programs need from this computer."
+      description="What Repertoire and its programs need from this computer."
       action={
-        <Button icon={RefreshCw} busy={doctor.isFetching} onClick={() => doctor.refetch()}>
+        <Button
+          icon={RefreshCw}
+          busy={doctor.isFetching || database.isFetching}
+          onClick={() => Promise.all([doctor.refetch(), database.refetch()])}
+        >
           Check again
         </Button>
       }
@@ -25,9 +31,11 @@ export function Checks(): ReactNode {
             {checks.map((check) => (
               <CheckRow key={check.id} check={check} />
             ))}
+            {database.data && <CheckRow check={database.data} />}
           </Rows>
         )}
       </Loaded>
+      <ErrorNotice error={database.error} />
     </SettingsSection>
   );
 }

@@ -9,12 +9,24 @@ import { About, Appearance } from './General';
 import { Grants } from './Grants';
 import { McpServers } from './mcp/McpServers';
 import { Models } from './models/Models';
+import { Contents } from './storage/Contents';
+import { Retention } from './storage/Retention';
 
 const TABS = [
   { id: 'models', label: 'Models', sections: <Models /> },
   { id: 'mcp', label: 'MCP servers', sections: <McpServers /> },
   { id: 'grants', label: 'Grants', sections: <Grants /> },
   { id: 'engine', label: 'Engine', sections: <Engine /> },
+  {
+    id: 'storage',
+    label: 'Storage',
+    sections: (
+      <>
+        <Contents />
+        <Retention />
+      </>
+    ),
+  },
   { id: 'checks', label: 'Checks', sections: <Checks /> },
   {
     id: 'general',

@@ -8,6 +8,7 @@ import { models } from './models';
 import { outcomes } from './outcomes';
 import { runs } from './runs';
 import { sources } from './sources';
+import { storage } from './storage';
 import { system } from './system';
 import { tools } from './tools';
 import { triggers } from './triggers';
@@ -24,6 +25,7 @@ export const contract = {
   models,
   runs,
   sources,
+  storage,
   system,
   tools,
 };

@@ -1,14 +1,17 @@
 import type { Command } from 'commander';
 import type { Check } from '#shared/contract/system';
+import { isFailure } from '#shared/failure';
+import { dataFolder } from '../../base/paths';
+import type { Host } from '../../host';
 import { addExamples } from '../help';
 import { EXIT, type Session } from '../session';
 
 export function addDoctorCommand(program: Command, session: Session): void {
   const doctor = program
     .command('doctor')
-    .description('check Python, pytest, the sandbox and Git, and say how to mend each')
+    .description('check Python, pytest, the sandbox, Git and the database, and say how to mend each')
     .action(async () => {
-      const checks = await (await session.host()).system.doctor();
+      const checks = await session.host().then(checkAll, (error) => checkWithoutDatabase(session, error));
       const ok = checks.every((check) => check.ok);
       session.reply({
         json: { ok, checks },
@@ -17,6 +20,22 @@ export function addDoctorCommand(program: Command, session: Session): void {
       });
     });
   addExamples(doctor, 'doctor', 'doctor --json');
+}
+
+const checkAll = async ({ system, storage }: Host): Promise<Check[]> => [
+  ...(await system.doctor()),
+  await storage.check(),
+];
+
+/** The other checks still have their say when the database does not open. */
+async function checkWithoutDatabase({ installation }: Session, error: unknown): Promise<Check[]> {
+  if (!isFailure(error)) throw error;
+  const [{ createHost }, { failedDatabaseCheck }] = await Promise.all([
+    import('../../host'),
+    import('../../storage/check'),
+  ]);
+  const host = createHost({ home: dataFolder(process.env), resources: installation.resources, inMemory: true });
+  return [...(await host.system.doctor().finally(host.close)), failedDatabaseCheck(error)];
 }
 
 function describe({ ok, label, detail, remedy }: Check): string {

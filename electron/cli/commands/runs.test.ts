@@ -151,3 +151,18 @@ test.each([
   const ended = await owner.kill(signal);
   expect([ended.exit, JSON.parse(ended.stdout).status]).toEqual([exit, status]);
 });
+
+test('runs list gives people a page and says how to get the next, and gives programs all', async () => {
+  const { host, text, json } = shell();
+  const many = Array.from({ length: 51 }, (_, index) => call(`c${index}`, 'echo', { n: index }));
+  const { id } = await runOf(host, { ...colossus('many', many), ...ECHO });
+  const rows = ({ stdout }) => stdout.trim().split('\n').slice(1);
+
+  const first = await text('runs', 'list');
+  expect(rows(first)).toHaveLength(50);
+  const second = await text('runs', 'list', ...first.stderr.trim().split(' ').slice(-2));
+  expect(rows(second)).toEqual([expect.stringContaining('echo'), expect.stringContaining(id)]);
+  expect(second.stderr).toBe('');
+  expect(rows(await text('runs', 'list', '--all'))).toHaveLength(52);
+  expect((await json('runs', 'list')).json.runs).toHaveLength(52);
+});

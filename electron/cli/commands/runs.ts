@@ -14,6 +14,7 @@ import { table } from '../table';
 import { allowLeadingConfig } from './leading-config';
 import { addRunCommand } from './run';
 import { type JsonArgument, parseAbilities, parseCount, parseJson } from './run-arguments';
+import { countOf, NOT_ERASED } from './storage';
 
 const STATUSES: RunStatus[] = [
   'queued',
@@ -26,8 +27,11 @@ const STATUSES: RunStatus[] = [
   'cancelled',
 ];
 const DECISIONS: ConsentDecision[] = ['once', 'run', 'always', 'deny'];
+const PAGE = 50;
 const KEY_HELP = 'an idempotency key: the same request under it is applied once';
 const CALL_HELP = 'the key of the call, when several are waiting';
+
+type ListOptions = { program?: string; status?: RunStatus[]; limit?: number; before?: string; all?: boolean };
 
 export function addRunCommands(program: Command, session: Session): void {
   addRunCommand(program, session);
@@ -36,6 +40,7 @@ export function addRunCommands(program: Command, session: Session): void {
   addExamples(
     group,
     'runs list --status waiting uncertain',
+    'runs list --before ID',
     'runs show ID',
     'runs export ID > run.json',
     'runs resume ID',
@@ -46,6 +51,7 @@ export function addRunCommands(program: Command, session: Session): void {
     `runs resolve ID done --result '"sent"'`,
     'runs rerun ID --from 4 --allow write',
     'runs delete ID',
+    'runs prune --older-than 90 --dry-run',
     'runs grants --withdraw ID',
   );
   addReadingCommands(group, session);
@@ -59,10 +65,20 @@ function addReadingCommands(group: Command, session: Session): void {
     .description('list runs, newest first')
     .option('--program <name>', 'only those of this program')
     .addOption(new Option('--status <status...>', 'only those with this status').choices(STATUSES))
-    .option('--limit <count>', 'only the latest', parseCount)
-    .action(async ({ program, status, limit }: { program?: string; status?: RunStatus[]; limit?: number }) => {
+    .option('--limit <count>', `only the latest (default: ${PAGE}, and all with --json)`, parseCount)
+    .option('--before <id>', 'only those older than this run')
+    .addOption(new Option('--all', 'all of them, and not one page').conflicts('limit'))
+    .action(async ({ program, status, limit, before, all }: ListOptions) => {
       const { runs } = await session.host();
-      const found = await runs.list({ program, statuses: status, limit: limit ?? Number.MAX_SAFE_INTEGER });
+      const most = limit ?? (all || session.json ? Infinity : PAGE);
+      // One more than is shown tells whether there is another page.
+      const listed = await runs.list({
+        program,
+        statuses: status,
+        before,
+        limit: Math.min(most + 1, Number.MAX_SAFE_INTEGER),
+      });
+      const found = listed.slice(0, most);
       const row = (run: RunSummary): string[] => [
         run.id,
         revealed(run.program),
@@ -71,6 +87,9 @@ function addReadingCommands(group: Command, session: Session): void {
       ];
       const text = found.length > 0 ? table([['ID', 'PROGRAM', 'STATUS', 'STARTED'], ...found.map(row)]) : 'No runs.';
       session.reply({ json: { runs: found.map(summaryJson) }, text });
+      if (listed.length > most && !session.json) {
+        session.progress(`There are older runs. For the next page, use --before ${found.at(-1)?.id}\n`);
+      }
     });
 
   group
@@ -219,8 +238,31 @@ function addHousekeepingCommands(group: Command, session: Session): void {
     .command('delete <id...>')
     .description('delete finished runs, with their children')
     .action(async (ids: string[]) => {
-      await (await session.host()).runs.remove({ ids });
+      const { runs, storage } = await session.host();
+      await runs.remove({ ids });
       session.reply({ json: { ok: true, deleted: ids }, text: `Deleted ${ids.join(', ')}.` });
+      if (!storage.isErased()) session.progress(`${NOT_ERASED}\n`);
+    });
+
+  group
+    .command('prune')
+    .description('delete the runs that ended long ago, but for those with outcomes')
+    .option('--older-than <days>', 'how long ago (default: the setting keep_runs_days)', parseCount)
+    .option('--dry-run', 'only say how many that would be')
+    .action(async ({ olderThan, dryRun = false }: { olderThan?: number; dryRun?: boolean }) => {
+      const { storage } = await session.host();
+      const olderThanDays = olderThan ?? (await storage.retention()).keepRunsDays;
+      if (olderThanDays === null) {
+        const remedy = 'Add --older-than DAYS, or choose with "repertoire settings set keep_runs_days DAYS".';
+        throw new Failure('no_retention', `Runs are kept for good, so none is due. ${remedy}`);
+      }
+      const count = await (dryRun ? storage.countExpired : storage.prune)({ olderThanDays });
+      const which = `${countOf(count, 'run')} that ended more than ${countOf(olderThanDays, 'day')} ago`;
+      session.reply({
+        json: { ok: true, run_count: count, older_than_days: olderThanDays, dry_run: dryRun },
+        text: dryRun ? `This would delete ${which}.` : `Deleted ${which}.`,
+      });
+      if (!dryRun && !storage.isErased()) session.progress(`${NOT_ERASED}\n`);
     });
 
   group

@@ -1,21 +1,67 @@
 import { Failure } from '#shared/failure';
 import type { Database } from '../../store/database';
-import { type RunRow, readRun } from './runs';
 import { deleteUnusedSnapshots } from './snapshots';
 
 /** All or none. A run's journal refers to its children, so a tree goes only as a whole, once all of it has ended. */
 export function removeRuns(db: Database, ids: string[]): void {
   db.transaction(() => {
-    for (const run of ids.map((id) => readRun(db, id))) {
-      if (!ids.includes(run.root_id)) {
-        throw new Failure('child_run', `Run ${run.id} is a step of run ${run.root_id}, and is deleted with that.`);
-      }
-      const tree = db.all<RunRow>('SELECT * FROM runs WHERE root_id = ?', run.root_id);
-      const going = tree.find(({ finished_at }) => finished_at === null);
-      if (going)
-        throw new Failure('unfinished_run', `Run ${going.id} is ${going.status}. Cancel it, or let it end, first.`);
-      db.run('DELETE FROM runs WHERE root_id = ?', run.root_id);
-    }
-    deleteUnusedSnapshots(db);
+    for (const id of ids) refuseToRemove(db, id, ids);
+    deleteTrees(db, ids);
   });
 }
+
+function refuseToRemove(db: Database, id: string, ids: string[]): void {
+  const root = db.get<{ root_id: string }>('SELECT root_id FROM runs WHERE id = ?', id)?.root_id;
+  if (!root) throw new Failure('unknown_run', `There is no run "${id}". "repertoire runs list" shows the runs.`);
+  if (!ids.includes(root)) {
+    throw new Failure('child_run', `Run ${id} is a step of run ${root}, and is deleted with that.`);
+  }
+  const sql = 'SELECT id, status FROM runs WHERE root_id = ? AND finished_at IS NULL';
+  const going = db.get<{ id: string; status: string }>(sql, root);
+  if (going) {
+    throw new Failure('unfinished_run', `Run ${going.id} is ${going.status}. Cancel it, or let it end, first.`);
+  }
+}
+
+/** Returns how many runs went, children included. */
+function deleteTrees(db: Database, rootIds: string[]): number {
+  const count = db.run('DELETE FROM runs WHERE root_id IN (SELECT value FROM json_each(?))', JSON.stringify(rootIds));
+  deleteUnusedSnapshots(db);
+  return count;
+}
+
+/**
+ * The trees whose runs all ended before ?1, but for those with an outcome, and those with an ending that a
+ * subscription has yet to be told of.
+ */
+const EXPIRED_TREES = `
+  SELECT root_id, count(*) AS size FROM runs GROUP BY root_id
+  HAVING count(finished_at) = count(*) AND max(finished_at) < ?1
+    AND root_id NOT IN (SELECT root_id FROM outcomes JOIN runs ON runs.id = run_id)
+    AND root_id NOT IN (
+      SELECT run_id FROM run_endings WHERE cursor > (
+        SELECT min(position) FROM triggers WHERE clock = 'runs' AND (enabled OR blocked_reason IS NOT NULL)))`;
+
+const count = (db: Database, sql: string, ...values: number[]): number =>
+  db.get<{ count: number | null }>(sql, ...values)?.count ?? 0;
+
+/** Children included, as in a list of runs. */
+export const countExpiredRuns = (db: Database, endedBefore: number): number =>
+  count(db, `SELECT sum(size) AS count FROM (${EXPIRED_TREES})`, endedBefore);
+
+/** Deletes up to `trees` of them in one transaction, and returns how many runs that was. */
+export function deleteExpiredRuns(db: Database, endedBefore: number, trees: number): number {
+  return db.transaction(() => {
+    const roots = db.all<{ root_id: string }>(`${EXPIRED_TREES} LIMIT ?2`, endedBefore, trees);
+    return deleteTrees(
+      db,
+      roots.map(({ root_id }) => root_id),
+    );
+  });
+}
+
+export const countRuns = (db: Database): number => count(db, 'SELECT count(*) AS count FROM runs');
+
+/** Whether some process is driving a run, which would stop if it could not write for a few seconds. */
+export const isAnyRunDriven = (db: Database): boolean =>
+  db.get("SELECT 1 FROM runs WHERE status = 'running' AND lease_until > ?", Date.now()) !== undefined;

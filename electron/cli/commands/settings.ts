@@ -1,0 +1,73 @@
+import { Argument, type Command } from 'commander';
+import { Failure } from '#shared/failure';
+import type { Json } from '#shared/json';
+import type { Host } from '../../host';
+import { addExamples } from '../help';
+import type { Session } from '../session';
+import { table } from '../table';
+import { countOf } from './storage';
+
+/** One thing that Settings can change. Null is shown, and typed, as `off`. */
+interface Setting {
+  description: string;
+  get(host: Host): Promise<Json>;
+  /** Gives what follows from the new value, in a sentence. */
+  set(host: Host, typed: string): Promise<string>;
+}
+
+const OFF = 'off';
+
+const SETTINGS = {
+  keep_runs_days: {
+    description: `days that a run is kept after it ends, or ${OFF} to keep runs for good`,
+    get: async ({ storage }) => (await storage.retention()).keepRunsDays,
+    async set({ storage }, typed) {
+      if (typed !== OFF && !/^\d+$/.test(typed)) {
+        throw new Failure('bad_request', `keep_runs_days is a whole number of days, or ${OFF}. "${typed}" is neither.`);
+      }
+      const keepRunsDays = typed === OFF ? null : Number(typed);
+      await storage.setRetention({ keepRunsDays });
+      if (keepRunsDays === null) return 'Runs are kept until you delete them.';
+      const count = await storage.countExpired({ olderThanDays: keepRunsDays });
+      const when = 'The app or a worker deletes older runs every hour, and "repertoire runs prune" does it at once.';
+      return `${when} As of now that is ${countOf(count, 'run')}.`;
+    },
+  },
+} satisfies Record<string, Setting>;
+
+type Key = keyof typeof SETTINGS;
+const KEYS = Object.keys(SETTINGS) as Key[];
+
+export function addSettingsCommands(program: Command, session: Session): void {
+  const group = program.command('settings').description('read and change settings without a window');
+  addExamples(group, 'settings get', 'settings set keep_runs_days 90', 'settings set keep_runs_days off');
+
+  async function read(keys: Key[]): Promise<[Key, Json][]> {
+    const host = await session.host();
+    return Promise.all(keys.map(async (key) => [key, await SETTINGS[key].get(host)]));
+  }
+
+  group
+    .command('get')
+    .description('show one setting, or all')
+    .addArgument(new Argument('[key]').choices(KEYS))
+    .action(async (only: Key | undefined) => {
+      const values = await read(only ? [only] : KEYS);
+      const rows = values.map(([key, value]) => {
+        const shown = String(value ?? OFF);
+        return only ? [shown] : [key, shown, SETTINGS[key].description];
+      });
+      session.reply({ json: { settings: Object.fromEntries(values) }, text: table(rows) });
+    });
+
+  group
+    .command('set')
+    .description('change a setting')
+    .addArgument(new Argument('<key>').choices(KEYS))
+    .argument('<value>')
+    .action(async (key: Key, typed: string) => {
+      const consequence = await SETTINGS[key].set(await session.host(), typed);
+      const settings = Object.fromEntries(await read([key]));
+      session.reply({ json: { ok: true, settings }, text: `${key} is ${settings[key] ?? OFF}. ${consequence}` });
+    });
+}

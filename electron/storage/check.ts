@@ -1,0 +1,21 @@
+import type { Check } from '#shared/contract/system';
+import { type Failure, isFailure } from '#shared/failure';
+import type { Database } from '../store/database';
+import { verify } from '../store/whole-file';
+
+const DATABASE_CHECK = { id: 'database', label: 'Database' };
+
+export function checkDatabase(db: Database): Check {
+  try {
+    verify(db);
+    return { ...DATABASE_CHECK, ok: true, detail: `${db.path} is sound` };
+  } catch (error) {
+    if (!isFailure(error)) throw error;
+    return failedDatabaseCheck(error);
+  }
+}
+
+export function failedDatabaseCheck({ message, data }: Failure): Check {
+  const { detail = message, remedy } = (data ?? {}) as Partial<Check>;
+  return { ...DATABASE_CHECK, ok: false, detail, remedy };
+}
