@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { DatabaseSync } from '@photostructure/sqlite';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { runCli } from '#test/cli';
 import { tempFolder } from '#test/files';
 import { testHost } from '#test/host';
@@ -8,6 +8,8 @@ import { colossus, hold } from '#test/programs';
 import { logged, release, requestFor, runOf } from '#test/runs';
 import { databaseIn, ECHO, filesHolding, holdDatabase, query, unpacked } from '#test/storage';
 import { triggerHost } from '#test/triggers';
+import { openDatabase } from '../store/database';
+import { eraseDeleted } from '../store/erasure';
 import { MIGRATIONS } from '../store/migrations';
 
 const SECRET = 'confidential-';
@@ -29,26 +31,29 @@ test('a deleted run is in no file and no later backup, and its space is back, wh
   expect((await host.runs.show(kept)).output).toEqual({ got: { task: 'kept' } });
 });
 
-test('no scrap is left among rows that were written side by side and moved between pages', async () => {
-  const host = testHost();
-  const [gone, kept] = [await host.chats.create(), await host.chats.create()];
-  const forms = [];
-  const length = (index) => 1 + ((index * index * 31) % 97);
-  const text = (index, times) => (index % 2 ? SECRET : 'ordinary text').repeat(times);
-  for (let index = 0; index < 150; index++) {
-    const { id } = index % 2 ? gone : kept;
-    forms.push({
-      id,
-      messageId: (await host.chats.openForm({ id, program: { name: 'echo' }, values: text(index, 3) })).id,
-    });
-    if (index >= 7) await host.chats.saveForm({ ...forms[index - 7], values: text(index - 7, length(index)) });
+test('scraps of rows that were moved between pages outlive overwriting, but not a rebuild', () => {
+  const home = tempFolder();
+  const db = openDatabase(databaseIn(home));
+  onTestFinished(db.close);
+  let seed = 1;
+  function textOf(index) {
+    seed = (seed * 48_271) % 2_147_483_647;
+    return (index % 2 ? SECRET : 'ordinary text').repeat(1 + (seed / 2_147_483_647) ** 3 * 100);
   }
-  await host.chats.remove(gone);
-  expect(filesHolding(host.home, SECRET)).toEqual([]);
-  expect((await host.chats.show(kept)).messages).toHaveLength(75);
+  db.transaction(() => {
+    for (let index = 0; index < 2000; index++) {
+      db.run('INSERT INTO chats (id, draft, updated_at) VALUES (?, ?, ?)', String(index), textOf(index), index % 2);
+      db.run('UPDATE chats SET searchable = ? WHERE id = ?', textOf(index), String(index - 20));
+    }
+  });
+  db.run('DELETE FROM chats WHERE updated_at = 1');
+  eraseDeleted(db, () => false);
+  expect(filesHolding(home, SECRET)).toEqual(['./repertoire.db']);
+  eraseDeleted(db, () => true);
+  expect(filesHolding(home, SECRET)).toEqual([]);
 });
 
-test("a run's input goes from the form that started it, and a trigger's goes with the trigger", async () => {
+test("a run's input goes from the form that started it, and a chat's or a trigger's text goes with it", async () => {
   const host = await triggerHost();
   const { id } = await host.chats.create();
   const form = await host.chats.openForm({ id, program: { name: 'echo' } });
@@ -58,6 +63,10 @@ test("a run's input goes from the form that started it, and a trigger's goes wit
   await host.runs.remove({ ids: [runId] });
   expect(filesHolding(host.home, SECRET)).toEqual([]);
   expect((await host.chats.show({ id })).messages).toEqual([{ ...form, runId }]);
+
+  await host.chats.saveDraft({ id, draft: SECRET });
+  await host.chats.remove({ id });
+  expect(filesHolding(host.home, SECRET)).toEqual([]);
 
   await host.add({ kind: 'schedule', timing: { kind: 'interval', seconds: 3600 } }, { input });
   await host.triggers.remove({ kind: 'schedule', id: 'a' });
@@ -99,8 +108,10 @@ test('what a reader keeps from being erased is said to be left, stays out of bac
   expect(filesHolding(host.home, SECRET)).toEqual([]);
 });
 
-test('a large database gives the space back at once, and is not rebuilt under a run', async () => {
-  const host = testHost();
+test('a large database gives the space back at once, and is rebuilt within an hour of the last run', async () => {
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const host = testHost({ resident: true });
   query(host.home, 'CREATE TABLE ballast AS SELECT zeroblob(34000000)');
   const { id } = await runOf(host, ECHO, { input: { task: SECRET.repeat(200_000) } });
   const running = await host.runs.start(requestFor(colossus('slow', [hold('a')]), { allow: ['command'] }));
@@ -112,7 +123,7 @@ test('a large database gives the space back at once, and is not rebuilt under a 
 
   release(running);
   await host.runs.settled(running.id);
-  await host.storage.compact();
+  await vi.advanceTimersByTimeAsync(3_600_000);
   expect(host.storage.isErased()).toBe(true);
   expect(filesHolding(host.home, SECRET)).toEqual([]);
 });

@@ -24,6 +24,7 @@ export interface Storage extends Service<typeof storage> {
 export function createStorage(deps: Pick<Foundation, 'home' | 'db' | 'events' | 'resident'>): Storage {
   const { home, db, events, resident } = deps;
   const eraser = createEraser(deps);
+  let rebuiltAt = 0;
   let closed = false;
 
   const keepRunsDays = (): number | null =>
@@ -62,8 +63,15 @@ export function createStorage(deps: Pick<Foundation, 'home' | 'db' | 'events' | 
     }
   }
 
-  const every = (ms: number, chore: () => unknown): NodeJS.Timeout => setInterval(inBackground, ms, chore).unref();
-  const timers = resident ? [every(HOUR_MS, applyRetention), every(DAY_MS, eraser.eraseFully)] : [];
+  async function hourly(): Promise<void> {
+    await applyRetention();
+    // A large rebuild pauses the window, so it is neither done at the start nor more than once a day.
+    if (closed || isErased(db) || Date.now() - rebuiltAt < DAY_MS || !db.isFree()) return;
+    eraser.eraseFully();
+    if (isErased(db)) rebuiltAt = Date.now();
+  }
+
+  const timer = resident ? setInterval(inBackground, HOUR_MS, hourly).unref() : undefined;
   const starting = inBackground(resident ? applyRetention : eraser.catchUp);
 
   return {
@@ -89,7 +97,7 @@ export function createStorage(deps: Pick<Foundation, 'home' | 'db' | 'events' | 
     },
     async close() {
       closed = true;
-      for (const timer of timers) clearInterval(timer);
+      clearInterval(timer);
       await starting;
       eraser.close();
     },

@@ -40,7 +40,7 @@ function Choice({ chosen }: { chosen: number | null }): ReactNode {
   const options = [...new Set([...USUAL_DAYS, ...(chosen === null ? [] : [chosen])])].sort((a, b) => a - b);
   return (
     <Rows>
-      <Row label="Keep runs" detail="Counted from when a run ends. Older ones are deleted every hour.">
+      <Row label="Keep runs" detail="Counted from when a run ends.">
         <Select
           aria-label="Keep runs"
           className="w-48"
