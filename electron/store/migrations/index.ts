@@ -7,6 +7,7 @@ import { tools } from './005-tools';
 import { triggers } from './006-triggers';
 import { outcomes } from './007-outcomes';
 import { engines } from './008-engines';
+import { storage } from './009-storage';
 import { content } from './010-content';
 
 /** SQL, or a function for what SQL cannot do. */
@@ -22,5 +23,6 @@ export const MIGRATIONS: readonly Migration[] = [
   triggers,
   outcomes,
   engines,
+  storage,
   content,
 ];
