@@ -1,11 +1,11 @@
-import { createWriteStream, existsSync, statSync } from 'node:fs';
-import { cp, lstat, readdir, rename, stat, writeFile } from 'node:fs/promises';
+import { existsSync, statSync } from 'node:fs';
+import { cp, lstat, readdir, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import { create } from 'tar';
 import type { Backup } from '#shared/contract/system';
 import { Failure, isFailure, messageOf } from '#shared/failure';
 import { version } from '../../package.json';
+import { writeDurably } from '../base/durable';
 import { isWithin, typedPath } from '../base/paths';
 import { withPublishLock } from '../catalog/published/commit';
 import type { Foundation } from '../foundation';
@@ -29,8 +29,7 @@ export async function createBackup(deps: Deps, destination: string): Promise<Bac
     await stage(deps, cwd);
     staging.include(partial);
     const archive = create({ cwd, gzip: true, portable: true, strict: true }, await readdir(cwd));
-    await pipeline(archive, createWriteStream(partial, { mode: 0o600, flush: true }));
-    await rename(partial, path);
+    await writeDurably(path, archive, { mode: 0o600, aside: partial });
     return { path, bytes: (await stat(path)).size };
   } catch (error) {
     if (isFailure(error, 'damaged_database')) throw notRestorable(deps);

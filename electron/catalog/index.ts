@@ -48,7 +48,8 @@ export function createCatalog(deps: Foundation & { formats: Formats }): Catalog 
   const unsubscribe = events.subscribe(({ kind }) => void (resident && kind === 'changed_elsewhere' && scopes.all()));
 
   async function finishKilledPublish(): Promise<void> {
-    if (db.get('SELECT 1 FROM publish_intents')) await (await import('./published/commit')).recoverIfIdle(deps);
+    if (db.get('SELECT 1 FROM publish_intents') && db.isFree())
+      await (await import('./published/commit')).recoverIfIdle(deps);
   }
 
   async function settled(fresh = false): Promise<View> {

@@ -28,6 +28,16 @@ export function changeCatalog({ db, events }: Pick<Foundation, 'db' | 'events'>,
   events.changed('catalog');
 }
 
+/** For what a scan has seen, which a reader must not wait to store. This process shows it at once. */
+export function noteInCatalog(deps: Pick<Foundation, 'db' | 'events'>, change?: () => void): void {
+  let stored = false;
+  deps.db.whenFree(() => {
+    changeCatalog(deps, change);
+    stored = true;
+  });
+  if (!stored) deps.events.changed('catalog');
+}
+
 export function boundSources(db: Database): SourceRow[] {
   return db.all('SELECT id, label, path, url, missing FROM sources WHERE bound ORDER BY rowid');
 }

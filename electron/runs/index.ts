@@ -53,9 +53,9 @@ export function createRuns(
   const replies = createReplies(deps, scheduler);
   const show = (id: string): Run => ({ ...showRun(db, id), remote: remote.describe(id) });
 
-  /** No reader is ever told that a run is running when its owner has died. */
+  /** No reader is ever told that a run is running when its owner has died, unless the database is locked. */
   async function current<Result>(read: () => Result | Promise<Result>): Promise<Result> {
-    scheduler.recover();
+    scheduler.recoverIfFree();
     return read();
   }
 

@@ -8,17 +8,17 @@ import { requireWritable } from '../store/whole-file';
 const PATIENCE_MS = 30_000;
 const POLL_MS = 300;
 
-export interface Tenure {
+export interface AppLock {
   /** Resolves when a newer app asks for this one's place. */
   replaced: Promise<void>;
   end(): void;
 }
 
 /**
- * Takes the place of the open app on a data folder. With `replace` it first asks the present one to leave, through a
+ * Makes this the one open app of a data folder. With `replace` it first asks the present one to leave, through a
  * file, since a stored process id may by now be someone else's.
  */
-export async function beginTenure(home: string, replace: boolean): Promise<Tenure> {
+export async function lockApp(home: string, replace: boolean): Promise<AppLock> {
   mkdirSync(home, { recursive: true, mode: 0o700 });
   requireWritable(home);
   const request = join(home, 'app.successor');

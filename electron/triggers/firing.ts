@@ -12,6 +12,7 @@ import type { Foundation } from '../foundation';
 import type { Launcher, Runs } from '../runs';
 import { findRun } from '../runs/store/runs';
 import type { Database } from '../store/database';
+import { isDatabaseFailure } from '../store/failures';
 import type { Tools } from '../tools';
 import { type Definition, moveTrigger, readInput, record, type Stored } from './store';
 
@@ -58,12 +59,12 @@ async function originOf(catalog: Catalog, { program: { name }, origin }: Definit
   );
 }
 
-/** Gives a foreseen failure as a value. Any other error is thrown, and the occurrence is tried again. */
+/** Gives a foreseen failure as a value. Any other error, or the database's, is thrown, and the occurrence is tried again. */
 export async function attempt<Result>(work: () => Result | Promise<Result>): Promise<Result | Failure> {
   try {
     return await work();
   } catch (error) {
-    if (isFailure(error)) return error;
+    if (isFailure(error) && !isDatabaseFailure(error)) return error;
     throw error;
   }
 }
@@ -84,7 +85,7 @@ export function queueRun(
 ): Occurrence & { runId: string } {
   const runId = `${trigger.kind}-${createHash('sha256').update(`${trigger.id}\0${moment.key}`).digest('hex').slice(0, 32)}`;
   // Only a trigger that was made again, or wound back, can meet an occurrence twice.
-  const exists = findRun(db, runId) !== undefined;
+  const exists = Boolean(findRun(db, runId) ?? db.get('SELECT 1 FROM deleted_firings WHERE run_id = ?', runId));
   if (!exists) launcher.enqueue(input, runId);
   return { ...record(db, trigger, { ...moment, outcome: exists ? 'duplicate' : 'queued', runId }), runId };
 }

@@ -21,6 +21,8 @@ import { createListener } from './webhooks/listener';
 
 export type { Delivery, Report };
 
+const LOCKED_RETRY_MS = 500;
+
 /** A trigger only ever queues runs. A resident host serves its triggers by itself. */
 export interface Triggers extends Service<typeof triggers> {
   tickSchedules(now?: number): Promise<Report[]>;
@@ -55,6 +57,8 @@ export function createTriggers(deps: Deps): Triggers {
 
   /** Says when to come back. Only one process can hold the port; the others stand by to take it over. */
   async function serve(): Promise<number> {
+    // Waiting for the lock would hold up the window's reads too.
+    if (db.get('SELECT 1 FROM triggers') && !db.isFree()) return Date.now() + LOCKED_RETRY_MS;
     const listens = alwaysListens || db.get("SELECT 1 FROM triggers WHERE kind = 'webhook'");
     const standsBy = (await attempt<unknown>(listens ? listener.listen : listener.close)) instanceof Failure;
     if (await tick()) return Date.now();

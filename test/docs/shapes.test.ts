@@ -102,6 +102,8 @@ test('every command answers in the shape that docs/cli.md gives', async () => {
   await check(`runs resolve ${slow} fail`);
   await check('runs grants');
   await check('runs list');
+  await check('settings set keep_runs_days 30');
+  for (const line of ['settings get', 'runs prune', 'storage show', 'storage compact']) await check(line);
 
   await check('schedule preview --every 1h');
   await check('schedule create a errand --every 1h');

@@ -3,7 +3,7 @@ import type { Catalog, ProgramSummary } from '#shared/contract/catalog';
 import { createPace, paced } from '../../base/pace';
 import type { Foundation } from '../../foundation';
 import { type Publication, publicationsAfter } from '../published/publications';
-import { catalogRevision, changeCatalog, favorites, testedDigests } from '../records';
+import { catalogRevision, favorites, noteInCatalog, testedDigests } from '../records';
 import type { Scopes } from '../scanning/scopes';
 import { type Entry, gatherEntries, listRepositories } from './entries';
 import type { Names } from './names';
@@ -31,6 +31,10 @@ export function createViews(deps: Foundation, scopes: Scopes): Views {
   let cursor = 0;
   let repositories: Set<string> | undefined;
   let cached: { revision: number; view: Promise<View> } | undefined;
+  // A scan may have news whose revision waits for another process to let go of the database.
+  deps.events.subscribe((event) => {
+    if (event.kind === 'changed' && event.topic === 'catalog') cached = undefined;
+  });
 
   async function build(revision: number): Promise<View> {
     const pace = createPace();
@@ -65,7 +69,7 @@ export function createViews(deps: Foundation, scopes: Scopes): Views {
       return view;
     },
     checkRepositories() {
-      if (repositories && !isDeepStrictEqual(repositories, listRepositories(home))) changeCatalog(deps);
+      if (repositories && !isDeepStrictEqual(repositories, listRepositories(home))) noteInCatalog(deps);
     },
   };
 }

@@ -2,6 +2,7 @@ import { type Ability, orderAbilities } from '#shared/abilities';
 import { Failure } from '#shared/failure';
 import type { Snapshot } from '#shared/formats/format';
 import { LIMITS } from '#shared/limits';
+import { isDatabaseFailure } from '../../store/failures';
 import type { ValidProgram } from '../reading/check';
 import { parseReference } from '../reference';
 
@@ -113,6 +114,6 @@ function tooDeep({ description }: ValidProgram): Failure {
 }
 
 function rethrowForCaller(error: unknown, caller: string, reference: string): never {
-  if (!(error instanceof Failure)) throw error;
+  if (!(error instanceof Failure) || isDatabaseFailure(error)) throw error;
   throw new Failure('missing_dependency', `${caller} has a missing dependency, ${reference}. ${error.message}`);
 }

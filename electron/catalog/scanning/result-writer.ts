@@ -1,5 +1,5 @@
 import type { Foundation } from '../../foundation';
-import { changeCatalog } from '../records';
+import { noteInCatalog } from '../records';
 import { type ScanResult, type ScanResults, saveResult } from './results';
 
 export interface ResultWriterDeps extends Pick<Foundation, 'db' | 'events'> {
@@ -24,22 +24,22 @@ export function createResultWriter({ db, events, scope, results }: ResultWriterD
   const pending = new Map<string, ScanResult | undefined>();
   let savedAt = performance.now();
 
-  function write(): void {
-    for (const [path, result] of pending) {
-      saveResult(db, scope, path, result);
-      if (result) results.set(path, result);
-      else results.delete(path);
-    }
-  }
-
   function save(): void {
     savedAt = performance.now();
     if (pending.size === 0) return;
     const shown = (result?: ScanResult): string | undefined => JSON.stringify(result?.facts);
     const isVisible = [...pending].some(([path, result]) => shown(result) !== shown(results.get(path)));
-    if (isVisible) changeCatalog({ db, events }, write);
-    else db.transaction(write);
+    const batch = [...pending];
     pending.clear();
+    for (const [path, result] of batch) {
+      if (result) results.set(path, result);
+      else results.delete(path);
+    }
+    function write(): void {
+      for (const [path, result] of batch) saveResult(db, scope, path, result);
+    }
+    if (isVisible) noteInCatalog({ db, events }, write);
+    else db.whenFree(write);
   }
 
   return {

@@ -4,7 +4,7 @@ import { Failure, messageOf } from '#shared/failure';
 import { createPace } from '../../base/pace';
 import type { Formats } from '../../formats';
 import type { Foundation } from '../../foundation';
-import { boundSources, changeCatalog, type SourceRow, STARTERS } from '../records';
+import { boundSources, noteInCatalog, type SourceRow, STARTERS } from '../records';
 import { loadResults, type ScanResults } from './results';
 import { scan } from './scan';
 import { createWatcher, type Watcher } from './watch';
@@ -123,7 +123,7 @@ export function createScopes(deps: Foundation & { formats: Formats }): Scopes {
   function conclude(scope: Tracked, error?: string): void {
     const hasChanged = error !== scope.error || (resident && !scope.scanned);
     Object.assign(scope, { error, scanned: true });
-    if (hasChanged && !scope.stop.signal.aborted) changeCatalog(deps);
+    if (hasChanged && !scope.stop.signal.aborted) noteInCatalog(deps);
   }
 
   async function scanNow(scope: Tracked): Promise<undefined> {
@@ -132,7 +132,7 @@ export function createScopes(deps: Foundation & { formats: Formats }): Scopes {
     watcher?.cancelPending();
     const missing = !statSync(source.path, { throwIfNoEntry: false })?.isDirectory();
     if (source.id !== STARTERS.id && missing !== Boolean(source.missing)) {
-      changeCatalog(deps, () => db.run('UPDATE sources SET missing = ? WHERE id = ?', Number(missing), source.id));
+      noteInCatalog(deps, () => db.run('UPDATE sources SET missing = ? WHERE id = ?', Number(missing), source.id));
       source.missing = Number(missing);
     }
     if (missing) return;

@@ -13,9 +13,9 @@ export function addAppCommands(program: Command, session: Session): void {
     .description('open the app (the default)')
     .option('--replace', 'first close the app that this command opened earlier')
     .action(async ({ replace = false }: { replace?: boolean }) => {
-      const { beginTenure } = await import('../../system/succession');
-      const tenure = await beginTenure(dataFolder(process.env), replace);
-      await openApp(session, Promise.race([interrupted(), tenure.replaced])).finally(tenure.end);
+      const { lockApp } = await import('../../system/succession');
+      const lock = await lockApp(dataFolder(process.env), replace);
+      await openApp(session, Promise.race([interrupted(), lock.replaced])).finally(lock.end);
     });
   addExamples(app, 'app', 'app --replace');
 

@@ -16,7 +16,7 @@ import { createWriters, storageFailure } from './writer';
 
 const LEASE_MS = 30_000;
 const HEARTBEATS_PER_LEASE = 6;
-/** How often runs that are queued here look for room that another process has made. */
+/** How often runs that are due here look whether another process has made room, or let go of the database. */
 const QUEUE_POLL_MS = 250;
 /** How long closing waits for a cancel that is under way. */
 const CANCEL_GRACE_MS = 5_000;
@@ -29,6 +29,8 @@ export interface Scheduler extends Pick<Ports, 'advance' | 'takeUp'> {
   begin(create: () => string): string;
   /** Finds the runs whose owner has died or gone silent, and marks them interrupted or uncertain. */
   recover(): void;
+  /** The same for a reader, who does not wait: while another process writes, it is left for the next time. */
+  recoverIfFree(): void;
   /** Why this process had to let go of the run without being able to store that. */
   fault(runId: string): Failure | undefined;
   /** Has a resident host look at the queue once the current transaction is over. */
@@ -152,6 +154,10 @@ export function createScheduler(
     advanceAll(() => queuedCancels(db));
   }
 
+  function recoverIfFree(): void {
+    if (orphans().length > 0 && db.isFree()) recover();
+  }
+
   /** A fault is over once any process has claimed the run again. */
   function fault(runId: string): Failure | undefined {
     const known = faults.get(runId);
@@ -183,10 +189,12 @@ export function createScheduler(
         renewedAt = Date.now();
       }
       for (const execution of active.values()) execution.wake();
-      recover();
+      recoverIfFree();
       for (const id of backlog) if (findRun(db, id)?.status !== 'queued') backlog.delete(id);
-      advanceAll(dueRuns);
-      lookAt(nextLook());
+      // Waiting for the lock would hold up the window's reads too.
+      const isLockedOut = dueRuns().length > 0 && !db.isFree();
+      if (!isLockedOut) advanceAll(dueRuns);
+      lookAt(isLockedOut ? Date.now() + QUEUE_POLL_MS : nextLook());
     } catch (error) {
       console.error(`Repertoire could not look after its runs, and will try again. ${messageOf(error)}`);
       lookAt(Date.now() + heartbeatMs);
@@ -243,6 +251,7 @@ export function createScheduler(
       return id;
     },
     recover,
+    recoverIfFree,
     lookSoon,
     close,
     fault,

@@ -1,5 +1,6 @@
 import { Failure, isFailure, messageOf } from '#shared/failure';
 import type { Database } from '../../store/database';
+import { isDatabaseFailure } from '../../store/failures';
 import { holds, type Lease } from '../store/leases';
 
 /** Long enough for a driver to make its next call, so that a result and the next intent share one commit. */
@@ -31,9 +32,8 @@ interface Backlog extends WriterEvents {
 export const leaseLost = (): Failure => new Failure('lease_lost', 'Another process has taken this run over.');
 
 export function storageFailure(error: unknown): Failure {
-  if (isFailure(error)) return error;
-  const remedy = 'Free some disk space, or close the program that holds the database, and try again.';
-  return new Failure('storage', `The run could not be saved: ${messageOf(error)}. ${remedy}`);
+  if (isFailure(error) && !isDatabaseFailure(error)) return error;
+  return new Failure('storage', `The run could not be saved. ${messageOf(error)}`);
 }
 
 /** Runs that write in the same turn of the event loop share one commit, and so one wait for the disk. */

@@ -3,6 +3,7 @@ import { buffer } from 'node:stream/consumers';
 import { MAX_BODY_BYTES } from '#shared/contract/triggers';
 import { Failure, isFailure, messageOf } from '#shared/failure';
 import type { JsonObject } from '#shared/json';
+import { isDatabaseFailure } from '../../store/failures';
 import { type Delivery, tooLarge } from './delivery';
 
 export const WEBHOOK_PATH = '/v1/workflow-webhooks/';
@@ -23,7 +24,8 @@ async function answer(request: IncomingMessage, ingest: Ingest): Promise<[number
   try {
     return [202, { status: 'queued', run_id: await ingest(webhookOf(request), await deliveryOf(request)) }];
   } catch (error) {
-    if (isFailure(error)) return [400, { status: 'refused', code: error.code, error: error.message }];
+    if (isFailure(error) && !isDatabaseFailure(error))
+      return [400, { status: 'refused', code: error.code, error: error.message }];
     if (request.complete) console.error(`Repertoire could not take a webhook delivery. ${messageOf(error)}`);
     return [503, { status: 'unavailable', code: 'unexpected', error: 'Nothing was queued. Send it again.' }];
   }

@@ -5,6 +5,9 @@ import type { EffectHandle, StopCause, Unknown } from '../ports';
 import type { Outcome } from '../records';
 import { stopFailure, timeoutFailure } from './call';
 
+/** The database may fail after a tool has had its effect. */
+const LEAVES_IN_DOUBT = new Set(['unknown_outcome', 'storage', 'damaged_database']);
+
 /** How long an effect that is unsafe to repeat may go on when the host quits: finishing beats being uncertain. */
 const FINISH_MS = 1_000;
 /** How long an aborted tool has to end its processes and say what happened. */
@@ -52,7 +55,7 @@ export async function dispatch(
     if (abortedBy === 'timeout')
       return repeatable ? { error: toFailureRecord(late), binding } : { unknown: late.message };
     if (abortedBy) return { error: stoppedMidway(abortedBy, repeatable), binding };
-    const known = repeatable || (isFailure(error) && error.code !== 'unknown_outcome');
+    const known = repeatable || (isFailure(error) && !LEAVES_IN_DOUBT.has(error.code));
     return known ? { error: toFailureRecord(error), binding } : { unknown: messageOf(error) };
   } finally {
     call.onStop = undefined;

@@ -161,8 +161,9 @@ export function createRemote(deps: Foundation): Remote {
     async refresh(id) {
       // A resident host follows them all the time.
       const ids = resident ? [] : id === undefined ? unfinishedRemoteIds(db) : [id];
-      const syncs = ids.flatMap((each) => followerOf(each)?.sync() ?? []);
-      if (syncs.length > 0) await patiently(Promise.allSettled(syncs));
+      const behind = ids.flatMap((each) => followerOf(each) ?? []);
+      // Catching up writes, and a reader never waits for another process's write.
+      if (behind.length > 0 && db.isFree()) await patiently(Promise.allSettled(behind.map(({ sync }) => sync())));
     },
 
     async settle(id) {
