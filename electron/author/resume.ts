@@ -15,8 +15,9 @@ export async function resumeRun(
   signal: AbortSignal,
 ): Promise<JsonObject> {
   if ((await runs.show({ id })).status !== 'running') {
-    await runs.resume({ id });
-    await Promise.race([runs.settled(id), once(signal, 'abort')]);
+    const takeBack = runs.lendRoom(id);
+    const settled = runs.resume({ id }).then(() => runs.settled(id));
+    await Promise.race([settled, once(signal, 'abort')]).finally(takeBack);
     signal.throwIfAborted();
   }
   const { status, program, revision = null, input, output = null, error } = await runs.show({ id });

@@ -12,7 +12,8 @@ import type { Foundation } from '../foundation';
 import { openDatabase } from '../store/database';
 import { eraseDeleted } from '../store/erasure';
 import { damaged } from '../store/failures';
-import { copyDatabase, verify } from '../store/whole-file';
+import { verify } from '../store/verify';
+import { copyDatabase } from '../store/whole-file';
 import { DATABASE, FOLDERS, LAYOUT, MANIFEST, type Manifest, timestamp } from './archive';
 import { clearAbandonedStaging, createStaging } from './staging';
 

@@ -33,8 +33,7 @@ export async function followRun(session: Session, id: string, options: FollowOpt
   };
   process.once('SIGINT', cancel).once('SIGTERM', quit);
   try {
-    if (process.stderr.isTTY && (await isQueuedHere(host, id)))
-      session.progress('Waiting for other runs to make room.\n');
+    if (await isQueuedHere(host, id)) session.progress('Waiting for other runs to make room.\n');
     for (;;) {
       const run = await host.runs.settled(id);
       await progress?.update();

@@ -5,7 +5,7 @@ import { dirname, join, sep } from 'node:path';
 import { Failure } from '#shared/failure';
 import type { Bundle } from '#shared/formats/python/port';
 import { isWithin } from '../base/paths';
-import type { Sandbox } from '../sandbox/sandbox';
+import type { Sandbox, Sandboxed } from '../sandbox/sandbox';
 import type { InterpreterFinder } from './interpreter';
 
 export const MEMORY_BYTES = 1024 * 1024 * 1024;
@@ -25,7 +25,7 @@ export interface LaunchOptions {
 }
 
 export interface Launched {
-  child: ChildProcessWithoutNullStreams;
+  child: ChildProcessWithoutNullStreams & Sandboxed;
   /** The exit status, or null after a signal. By then its output has been read and its files are gone. */
   ended: Promise<number | null>;
   /** Takes the temporary folder out of paths, leaving them as the author knows them. */

@@ -6,6 +6,8 @@ import { Failure, isFailure } from '#shared/failure';
 import type { PythonPort } from '#shared/formats/python/port';
 import { type Json, nestsDeeperThan, parseJson, stringifyJson } from '#shared/json';
 import { inMiB, LIMITS } from '#shared/limits';
+import { SETTINGS } from '../sandbox/caps';
+import type { Overrun } from '../sandbox/sandbox';
 import { appendOutput, type Launch, MEMORY_BYTES } from './launch';
 
 /** How long a cancelled program may spend in its `finally` blocks. */
@@ -15,6 +17,12 @@ const STARTUP_MS = 500;
 const ENVELOPE_BYTES = 1024;
 const NEWLINE = 0x0a;
 const STOPPED = `Python stopped before the program finished. It may have used more than its ${inMiB(MEMORY_BYTES)} of memory.`;
+
+function overran({ cap, limit }: Overrun): string {
+  const [amount, setting] =
+    cap === 'memoryBytes' ? [`${inMiB(limit)} of memory`, SETTINGS.memory] : [`${limit} ${cap}`, SETTINGS.processes];
+  return `Python was stopped at this machine's limit of ${amount}. To allow more, raise ${setting}.`;
+}
 
 /** Python is busy until its first call. Hundreds that start at once would leave the host no processor. */
 function staggered(launch: Launch): Launch {
@@ -67,7 +75,7 @@ export function createStarter(launchAtOnce: Launch): PythonPort['start'] {
           if (isFailure(error)) fault = error;
         }
         await close();
-        throw fault;
+        throw child.overrun ? new Failure('python_stopped', overran(child.overrun)) : fault;
       },
       cancel() {
         send({ type: 'cancel' });

@@ -8,7 +8,7 @@ import type { Foundation } from '../foundation';
 import type { Models } from '../models';
 import { loadSnapshot } from '../store/snapshots';
 import type { Tools } from '../tools';
-import { createScheduler } from './local/scheduler';
+import { createScheduler, type Scheduler } from './local/scheduler';
 import { settled } from './local/settled';
 import { pinProfiles } from './profiles';
 import { createPrograms } from './programs';
@@ -25,7 +25,7 @@ import { finishedAfter, inbox, lastInput, listRuns, listSteps, showGraph, showRu
 
 export type { KeptProgram, Launcher, StartOptions } from './start';
 
-export interface Runs extends Service<typeof runs>, Pick<Starter, 'keep' | 'launcher'> {
+export interface Runs extends Service<typeof runs>, Pick<Starter, 'keep' | 'launcher'>, Pick<Scheduler, 'lendRoom'> {
   startWith(request: StartRequest, options: StartOptions): Promise<Run>;
   /** Resolves when the run has ended or cannot go on by itself. It waits out timers. */
   settled(id: string): Promise<Run>;
@@ -82,6 +82,7 @@ export function createRuns(
     startWith,
     keep,
     launcher,
+    lendRoom: scheduler.lendRoom,
     resume: forwarded(replies.resume),
     cancel: forwarded(replies.cancel),
     answer: forwarded(replies.answer),

@@ -1,7 +1,7 @@
 import type { Check } from '#shared/contract/system';
 import { type Failure, isFailure } from '#shared/failure';
 import type { Database } from '../store/database';
-import { verify } from '../store/whole-file';
+import { verify } from '../store/verify';
 
 const DATABASE_CHECK = { id: 'database', label: 'Database' };
 

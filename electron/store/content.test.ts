@@ -26,7 +26,7 @@ test('the same bytes are kept once, for as long as anyone holds them', () => {
   expect(readBytes(db, digest)).toEqual(bytes);
   release('second');
   expect(stored()).toBe(0);
-  expect(() => readBytes(db, digest)).toThrow(expect.objectContaining({ code: 'damaged_data' }));
+  expect(() => readBytes(db, digest)).toThrow(expect.objectContaining({ code: 'damaged_database' }));
 });
 
 test('an empty file is content too', async () => {

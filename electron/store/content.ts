@@ -1,12 +1,13 @@
 // The one content-addressed store: programs' files, the pieces of large values, and files of any size. Content lasts as
 // long as something holds it. A holder is the id of a snapshot or of a root run, and triggers let go when that row goes.
 import { createHash } from 'node:crypto';
-import { Failure } from '#shared/failure';
+import type { Failure } from '#shared/failure';
 import type { Json } from '#shared/json';
 import { type PackedJson, packJson, type ReadPiece, type SavePiece, unpackJson } from '#shared/packed-json';
 import { decodeText, encodeText } from '#shared/text';
 import { sha256 } from '../base/digest';
 import type { Database } from './database';
+import { damaged } from './failures';
 
 /** A stream is written in parts of about this size, each in a transaction of its own, so that no writer waits long. */
 const PART_BYTES = 4 * 1024 * 1024;
@@ -38,13 +39,15 @@ export async function holdStream(db: Database, holder: string, stream: AsyncIter
   return digest;
 }
 
-/** One part at a time, so that a file of any size takes little memory. */
+/** One part at a time, so that a file of any size takes little memory. It throws, at the latest before the last part, if they are not what was stored. */
 export function* readParts(db: Database, digest: string): Generator<Uint8Array> {
   const sql = `SELECT bytes, position = (SELECT max(position) FROM content_parts WHERE content_id = id) AS last
     FROM content JOIN content_parts ON content_id = id WHERE digest = ? AND position = ?`;
+  const hash = createHash('sha256');
   for (let position = 0; ; position++) {
     const part = db.get<{ bytes: Uint8Array; last: number }>(sql, digest, position);
-    if (!part) throw lostContent(digest);
+    if (part) hash.update(part.bytes);
+    if (!part || (part.last && hash.digest('hex') !== digest)) throw lostContent(db, digest);
     yield part.bytes;
     if (part.last) return;
   }
@@ -68,8 +71,8 @@ export const holdJson = (db: Database, holder: string, value: Json): PackedJson 
 
 export const readJson = (db: Database, packed: PackedJson): Json => unpackJson(packed, pieceReader(db));
 
-export const lostContent = (name: string): Failure =>
-  new Failure('damaged_data', `The data folder has lost the content ${name}. Restore it from a backup.`);
+export const lostContent = (db: Database, digest: string): Failure =>
+  damaged(db.path, `the content ${digest.slice(0, 12)} is lost or altered`);
 
 const idOf = (db: Database, digest: string): number | undefined =>
   db.get<{ id: number }>('SELECT id FROM content WHERE digest = ?', digest)?.id;

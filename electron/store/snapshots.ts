@@ -42,7 +42,7 @@ export function loadSnapshot(db: Database, id: string, loaded = new Map<string, 
   const known = loaded.get(id);
   if (known) return known;
   const row = db.get<{ manifest: string }>('SELECT manifest FROM snapshots WHERE id = ?', id);
-  if (!row) throw lostContent(id);
+  if (!row) throw lostContent(db, id);
   const { entry, files, dependencies, ...identity }: StoredManifest = JSON.parse(row.manifest);
   const snapshot: Snapshot = {
     ...identity,

@@ -1,6 +1,5 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { backup, DatabaseSync } from '@photostructure/sqlite';
-import type { Database } from './database';
 import { damaged, explain, isBusy, unwritable } from './failures';
 
 const ALL_PAGES = 2 ** 31 - 1;
@@ -35,14 +34,6 @@ export async function copyDatabase(from: string, to: string): Promise<void> {
   } finally {
     source.close();
   }
-}
-
-/** Reads every page, and throws `damaged_database` at the first fault in a table, an index or the free list. */
-export function verify(db: Database): void {
-  // Or pages would be checked as they were when this connection last read them.
-  db.run('PRAGMA shrink_memory');
-  const verdict = db.get<{ integrity_check: string }>('PRAGMA integrity_check(1)')?.integrity_check ?? '';
-  if (verdict !== 'ok') throw damaged(db.path, verdict.replace(/^\*.*\n/, ''));
 }
 
 /** Whether any connection has it open, even an idle one. A damaged database is open nowhere. */

@@ -2,7 +2,7 @@ import type { Service } from '#shared/contract/procedure';
 import type { McpServer, McpTool, tools } from '#shared/contract/tools';
 import type { Json, JsonObject } from '#shared/json';
 import { toolDeclaration } from '#shared/tools/declarations';
-import { isDummyKey } from '#shared/tools/secrets';
+import { isMadeUpModelKey } from '#shared/tools/secrets';
 import type { Foundation } from '../foundation';
 import type { Python } from '../python';
 import type { Sandbox } from '../sandbox/sandbox';
@@ -54,7 +54,7 @@ export function createTools(deps: Deps): Tools {
   function credentials(ofServers: McpServer[]): Credential[] {
     const keys = Object.entries({ ...deps.modelKeys(), ...searchKeys(env) });
     return [
-      ...keys.map(([name, value]) => ({ name, value, isSecret: !isDummyKey(value) })),
+      ...keys.map(([name, value]) => ({ name, value, isSecret: !isMadeUpModelKey(value) })),
       ...ofServers.flatMap((server) => credentialsOf(server, servers.secretsOf(server))),
     ];
   }

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import type { Run } from '#shared/contract/runs';
 import { api } from '../api/client';
 import { Button } from '../ui/Button';
+import { Code } from '../ui/Code';
 import { Notice } from '../ui/Notice';
 
 export function CancelButton({ run, size }: { run: Run; size?: 'sm' }): ReactNode {
@@ -24,10 +25,11 @@ export function CancelButton({ run, size }: { run: Run; size?: 'sm' }): ReactNod
 export function InterruptedNotice({ run }: { run: Run }): ReactNode {
   const resume = useMutation(api.runs.resume.mutationOptions());
   if (run.status !== 'interrupted') return null;
+  const { code, message = 'It goes on from where it stopped, and repeats no finished step.', trace } = run.error ?? {};
   const action = (
     <Button
       size="sm"
-      variant="primary"
+      variant={code === 'diverged' ? undefined : 'primary'}
       icon={Play}
       busy={resume.isPending}
       onClick={() => resume.mutate({ id: run.id })}
@@ -37,7 +39,8 @@ export function InterruptedNotice({ run }: { run: Run }): ReactNode {
   );
   return (
     <Notice tone="warning" title="This run was interrupted" action={action}>
-      It goes on from where it stopped, and repeats no finished step.
+      <p className="whitespace-pre-wrap">{message}</p>
+      {trace && <Code text={trace} className="mt-2 max-h-72" />}
     </Notice>
   );
 }

@@ -11,7 +11,7 @@ import { Value, ValueActions } from './Value';
 export function RunOverview({ run }: { run: Run }): ReactNode {
   const facts = {
     Started: formatDateTime(run.createdAt),
-    Duration: <Duration from={run.createdAt} to={run.finishedAt} />,
+    Duration: run.status !== 'queued' && <Duration from={run.createdAt} to={run.finishedAt} />,
     ...usageFacts(run.usage),
     'Working folder': <Mono>{run.workdir}</Mono>,
     [run.revision ? 'Revision' : 'Content digest']: <Mono>{shortHash(run.revision ?? run.digest)}</Mono>,

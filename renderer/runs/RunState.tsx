@@ -13,12 +13,15 @@ export function RunState({ run }: { run: Run }): ReactNode {
   return (
     <>
       <InterruptedNotice run={run} />
+      {run.status === 'queued' && !run.remote && (
+        <Notice>This run is in the queue. It starts as soon as other runs leave room.</Notice>
+      )}
       {run.remote?.notice && <Notice tone="warning">{run.remote.notice}</Notice>}
       {run.waits.map((wait) => (
         <WaitCard key={waitKey(wait)} wait={wait} from={wait.runId === run.id ? undefined : wait.program} />
       ))}
       {run.status === 'running' && <Streaming runId={run.id} />}
-      {run.status !== 'cancelled' && <ErrorNotice error={run.error} />}
+      {!['cancelled', 'interrupted', 'queued'].includes(run.status) && <ErrorNotice error={run.error} />}
       {run.unmetGoals?.map(({ reason, open }, index) => (
         <Notice key={index} tone="warning" title="Goal not met">
           {reason}

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isDummyKey, looksSecret } from './secrets';
+import { isMadeUpModelKey, looksSecret } from './secrets';
 
 test.each([
   ['NODE_ENV', 'production'],
@@ -12,6 +12,9 @@ test.each([
   ['NOTES', '/home/me/My Notes/日本語'],
   ['GOOGLE_APPLICATION_CREDENTIALS', '/home/me/project-4f9a1c77b2e0.json'],
   ['OPENAI_API_KEY', 'lm-studio'],
+  ['KEYSPACE', 'customers'],
+  ['AUTH_MODE', 'anonymous'],
+  ['PROJECT', 'internationalization'],
 ])('%s=%s is plain', (name, value) => expect(looksSecret(name, value)).toBe(false));
 
 test.each([
@@ -28,6 +31,15 @@ test.each([
 ])('%s=%s is a secret', (name, value) => expect(looksSecret(name, value)).toBe(true));
 
 test('a made-up key is told from a real one, even one of plain words', () => {
-  const dummies = ['lm-studio', 'ollama', 'not-needed', 'EMPTY', 'sk-no-key-required', 'sk-xxxxxxxx'];
-  expect([...dummies, 'sk-local-4f9a1c77', 'correct-horse-battery'].filter(isDummyKey)).toEqual(dummies);
+  const dummies = [
+    'lm-studio',
+    'ollama',
+    'not-needed',
+    'EMPTY',
+    'sk-no-key-required',
+    'sk-xxxxxxxx',
+    'password',
+    'changeme',
+  ];
+  expect([...dummies, 'sk-local-4f9a1c77', 'correct-horse-battery'].filter(isMadeUpModelKey)).toEqual(dummies);
 });

@@ -7,6 +7,7 @@ import { installationAt } from '#host/base/installation';
 import { createProgram } from '#host/cli/main';
 import { createSession } from '#host/cli/session';
 import { packageReply } from '../author';
+import { runCli } from '../cli';
 import { ROOT } from '../environment';
 import { tempFolder, writeFiles } from '../files';
 import { testHost } from '../host';
@@ -31,17 +32,23 @@ async function checkedCommands() {
     const reply = vi.fn();
     const session = { ...createSession(installationAt(ROOT), true), host: async () => host, reply, progress() {} };
     await createProgram(session).parseAsync([...wordsOf(line), ...more], { from: 'user' });
-    const json = JSON.parse(JSON.stringify(reply.mock.lastCall[0].json));
+    return compare(line, JSON.parse(JSON.stringify(reply.mock.lastCall[0].json)));
+  }
+
+  /** For a command that streams its answer. */
+  const checkPrinted = async (line) => compare(line, (await runCli([...wordsOf(line), '--json'], host)).json);
+
+  function compare(line, json) {
     const name = COMMANDS.map(nameOf).find((each) => `${line} `.startsWith(`${each} `));
     expect.soft(departures(json, rowOf(name).json), `${line}: ${json.error ?? ''}`).toEqual([]);
     untried.delete(name);
     return json;
   }
-  return { check, provider, untried };
+  return { check, checkPrinted, provider, untried };
 }
 
 test('every command answers in the shape that docs/cli.md gives', async () => {
-  const { check, provider, untried } = await checkedCommands();
+  const { check, checkPrinted, provider, untried } = await checkedCommands();
   const folder = tempFolder();
   const git = (...args) =>
     execFileSync('git', ['-c', 'user.name=A', '-c', 'user.email=a@example.com', ...args], { cwd: folder });
@@ -90,7 +97,7 @@ test('every command answers in the shape that docs/cli.md gives', async () => {
   await check(`runs answer ${id} true`);
   await check(`runs signal ${id} request.done`);
   await check(`runs resume ${id}`);
-  await check(`runs export ${id}`);
+  await checkPrinted(`runs export ${id}`);
   await check(`outcomes record ${id} positive`);
   await check('outcomes list');
   await check('outcomes compare errand');

@@ -15,14 +15,13 @@ export function replaying(open: Open) {
     // A re-run replays the first step in a new process, on either engine.
     const run = await settle(host, host.runs.rerun({ id: first.id, fromStep: 2, allow: ['write'] }));
     const [line] = logOf(run);
-    const message = expect.stringContaining(
-      `in step 1 ("write log.txt", at "1"), /content was "${line}\\n" and is now "`,
-    );
-    expect(run).toMatchObject({ status: 'interrupted', error: { code: 'diverged', message }, stepCount: 1 });
+    const message = expect.stringContaining('step 1 (write log.txt) has other arguments');
+    const trace = expect.stringContaining(`content\nwas: "${line}\\n"\nnow: "`);
+    expect(run).toMatchObject({ status: 'interrupted', error: { code: 'diverged', message, trace }, stepCount: 1 });
 
     const resumed = await settle(host, host.runs.resume({ id: run.id }));
     expect(resumed).toMatchObject({ status: 'interrupted', error: { code: 'diverged' } });
-    expect(resumed.error?.message).not.toBe(run.error?.message);
+    expect(resumed.error?.trace).not.toBe(run.error?.trace);
     expect((await settle(host, host.runs.cancel({ id: run.id }))).status).toBe('cancelled');
     expect(logOf(run)).toEqual([line]);
   });

@@ -91,7 +91,7 @@ test('a snapshot that does not match its digest is not run', async () => {
   const host = await clientOf(server);
   const { id } = await settle(host, host.runs.start(request));
   const db = new DatabaseSync(join(host.home, 'repertoire.db'));
-  db.exec("UPDATE content_parts SET bytes = CAST(replace(bytes, 'log.txt', 'new.txt') AS BLOB)");
+  db.exec("UPDATE snapshots SET manifest = json_set(manifest, '$.files[0][0]', 'other.yaml')");
   db.close();
   const run = await settle(host, host.runs.rerun({ id, allow: ['write'] }));
   expect(run).toMatchObject({ status: 'failed', error: { code: 'digest_mismatch' }, stepCount: 0 });

@@ -76,3 +76,15 @@ test('a run that made an effect since it was last seen is not handed over, and a
   await expect.poll(async () => (await host.runs.show({ id })).waits).toMatchObject([{ key: 'again' }]);
   expect(logOf(request)).toEqual(['unseen']);
 });
+
+test('a cancel that was given on Temporal outlasts the handover', async () => {
+  const server = newQueue();
+  const request = requestFor(colossus('asks', [step.approval('go'), append('last')]), { allow: ['write'] });
+  const earlier = await startWorker(server, { workdirs: [request.workdir] });
+  const host = await clientOf(server);
+  const { id } = await settle(host, host.runs.start(request));
+  await earlier.stop();
+  await startLaterWorker(server, request.workdir);
+  await operatorOf(server).getHandle(id).cancel();
+  await expect.poll(async () => (await host.runs.show({ id })).status).toBe('cancelled');
+});

@@ -5,20 +5,26 @@ const SHOWN_CHARACTERS = 120;
 /** How much of two texts is shown before the point where they part. */
 const LEAD_CHARACTERS = 30;
 
-export function diverged(detail: string): Failure {
-  const causes =
-    'Either the program depends on something that differs each time, or this version of Repertoire drives it otherwise than the one that began the run.';
-  const remedy = 'Nothing was repeated and the journal is whole: resume the run once that is mended, or cancel it.';
-  return new Failure('diverged', `The run no longer matches its journal: ${detail}. ${causes} ${remedy}`);
+/** `what` finishes the first sentence. `difference` is shown apart, as a trace is. */
+export function diverged(what: string, difference?: string): Failure {
+  const causes = 'The program may depend on something that differs each time, or Repertoire may have changed.';
+  const remedy = 'Nothing was repeated. Cancel the run, or resume it once the cause is gone.';
+  return new Failure('diverged', `The run no longer matches its record: ${what}. ${causes} ${remedy}`, {
+    trace: difference,
+  });
 }
 
-/** The first place where two values differ, in words. Gives nothing when they are equal. */
-export function firstDifference(before: Json | undefined, now: Json | undefined, pointer = ''): string | undefined {
+/** The first place where two values differ, and what each has there. Gives nothing when they are equal. */
+export function firstDifference(
+  before: Json | undefined,
+  now: Json | undefined,
+  path: string[] = [],
+): string | undefined {
   const bothLists = Array.isArray(before) && Array.isArray(now);
   if (bothLists || (isJsonObject(before) && isJsonObject(now))) {
     const [was, is] = [new Map(Object.entries(before)), new Map(Object.entries(now as object))];
     for (const key of new Set([...was.keys(), ...is.keys()])) {
-      const difference = firstDifference(was.get(key), is.get(key), `${pointer}/${key}`);
+      const difference = firstDifference(was.get(key), is.get(key), [...path, key]);
       if (difference) return difference;
     }
     return undefined;
@@ -27,7 +33,7 @@ export function firstDifference(before: Json | undefined, now: Json | undefined,
   if (was === is) return undefined;
   let parting = 0;
   while (was[parting] === is[parting]) parting++;
-  return `${pointer || 'its value'} was ${excerpt(was, parting)} and is now ${excerpt(is, parting)}`;
+  return [path.join('.'), `was: ${excerpt(was, parting)}`, `now: ${excerpt(is, parting)}`].filter(Boolean).join('\n');
 }
 
 function excerpt(text: string, parting: number): string {

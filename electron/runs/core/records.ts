@@ -41,6 +41,8 @@ export interface RunRecord {
   snapshotId: string;
   status: RunStatus;
   createdAt: number;
+  /** When it first left the queue. */
+  startedAt?: number;
   finishedAt?: number;
   cancelling: boolean;
   /** The turn in which the driver learnt of the cancel. */

@@ -55,7 +55,7 @@ export function createReplay(run: ActiveRun, events: ReplayEvents): Replay {
   for (const call of journal.recorded.values()) if (call.turn !== undefined) byTurn.set(call.turn, call);
   const turns = createTurns({
     recorded: [...byTurn.keys(), ...(record.cancelTurn === undefined ? [] : [record.cancelTurn])],
-    isExcused(turn) {
+    isOptional(turn) {
       const call = byTurn.get(turn);
       return !call || mayBeLeftOut(call, origins);
     },
@@ -117,33 +117,31 @@ export function createReplay(run: ActiveRun, events: ReplayEvents): Replay {
 
   const labelOf = (place: Place, request: CallRequest): string => redact(place.label ?? request.label);
 
-  const nameOf = ({ number, key }: RecordedCall): string =>
-    `${number > 0 ? `step ${number}` : 'a background step'} ("${run.steps.step(number).label}", at "${key}")`;
+  const nameOf = ({ number }: RecordedCall): string =>
+    `${number > 0 ? `step ${number}` : 'a background step'} (${run.steps.step(number).label})`;
 
   function mismatch(recorded: RecordedCall, place: Place, request: CallRequest): Failure {
     if (recorded.kind !== request.kind || recorded.tool !== request.tool) {
-      return diverged(`in place of ${nameOf(recorded)} comes the ${request.kind} "${labelOf(place, request)}"`);
+      return diverged(`in place of ${nameOf(recorded)} comes "${labelOf(place, request)}"`);
     }
     const difference = firstDifference(journal.input(recorded.number), redact(request.input));
-    return diverged(`in ${nameOf(recorded)}, ${difference ?? 'the arguments do not match their recorded digest'}`);
+    return diverged(`${nameOf(recorded)} has other arguments`, difference);
   }
 
   function checkComplete(): void {
-    const owed = byTurn.get(turns.firstOwed() ?? Number.NaN);
-    if (!owed) return;
+    const missing = byTurn.get(turns.firstMissing() ?? Number.NaN);
+    if (!missing) return;
     const [instead] = unstarted;
-    const sequel = instead
-      ? `waits for "${labelOf(instead.place, instead.request)}" at "${instead.place.key}"`
-      : 'ends';
-    throw diverged(`the program ${sequel} without having come to ${nameOf(owed)}`);
+    const sequel = instead ? `waits for "${labelOf(instead.place, instead.request)}"` : 'ends';
+    throw diverged(`the program ${sequel} without having come to ${nameOf(missing)}`);
   }
 
-  /** A replay that stands still has a driver which differs from the one that wrote the journal. */
+  /** When the driver waits and has not asked for the next recorded result, it has changed. Allow that if it is harmless. */
   function onIdle(): void {
     if (!ended && turns.replaying && awaited > 0 && open.size === 0) {
       const added = [...unstarted].find(mayBeAdded);
       if (added) start(added);
-      else if (!turns.passOver()) checkComplete();
+      else if (!turns.skipAhead()) checkComplete();
     }
     events.onChange();
   }
@@ -174,7 +172,7 @@ export function createReplay(run: ActiveRun, events: ReplayEvents): Replay {
     review(call);
     try {
       const outcome = await outcomeFor(run, call, request.perform);
-      if (outcome) call.close(outcome, ended ? undefined : handOver(() => fresh.deliver(outcome)));
+      if (outcome) call.close(outcome, ended ? undefined : queueResult(() => fresh.deliver(outcome)));
     } finally {
       place.withdraw?.removeEventListener('abort', onWithdraw);
       open.delete(call);
@@ -182,8 +180,8 @@ export function createReplay(run: ActiveRun, events: ReplayEvents): Replay {
     }
   }
 
-  /** A call that was added in the middle of the journal has no turn: every replay comes to a stand there again. */
-  function handOver(deliver: () => void): number | undefined {
+  /** Returns the result's turn. A call that was added mid-journal gets none, and each replay finds it as the first did. */
+  function queueResult(deliver: () => void): number | undefined {
     return turns.replaying ? void turns.outOfTurn(deliver) : turns.next(deliver);
   }
 

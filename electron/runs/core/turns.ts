@@ -16,12 +16,12 @@ export interface Turns {
   /** Hands over a result at once, even during the replay. */
   outOfTurn(deliver: () => void): void;
   /**
-   * For a driver that does not ask for the next recorded turn: passes over all before the first that it has asked for.
-   * Those that it still owes must be asked for before the replay can end. False when that leaves nothing to hand over.
+   * For a driver that does not ask for the next recorded turn: skips all before the first that it has asked for.
+   * Those that are not optional must still be asked for before the replay can end. False when that leaves nothing to hand over.
    */
-  passOver(): boolean;
-  /** The first recorded turn that the driver has yet to ask for, and cannot be excused. */
-  firstOwed(): number | undefined;
+  skipAhead(): boolean;
+  /** The first recorded turn that the driver has yet to ask for, and that is not optional. */
+  firstMissing(): number | undefined;
   /** Hands over nothing more. Work that waited for the replay starts only if the replay is over. */
   stop(): void;
 }
@@ -29,15 +29,15 @@ export interface Turns {
 export interface TurnsSetup {
   recorded: number[];
   /** Whether the driver may leave this recorded turn out. */
-  isExcused(turn: number): boolean;
+  isOptional(turn: number): boolean;
   defer(action: () => void): void;
   onIdle(): void;
 }
 
-export function createTurns({ recorded, isExcused, defer, onIdle }: TurnsSetup): Turns {
+export function createTurns({ recorded, isOptional, defer, onIdle }: TurnsSetup): Turns {
   /** The next one last. */
   const upcoming = recorded.toSorted((a, b) => b - a);
-  const owed = new Set<number>();
+  const missing = new Set<number>();
   const askedFor = new Map<number, () => void>();
   const held: (() => void)[] = [];
   const urgent: (() => void)[] = [];
@@ -47,7 +47,7 @@ export function createTurns({ recorded, isExcused, defer, onIdle }: TurnsSetup):
   let scheduled = false;
   let stopped = false;
 
-  const isReplaying = (): boolean => upcoming.length > 0 || owed.size > 0;
+  const isReplaying = (): boolean => upcoming.length > 0 || missing.size > 0;
 
   function goLive(): void {
     live = true;
@@ -88,9 +88,9 @@ export function createTurns({ recorded, isExcused, defer, onIdle }: TurnsSetup):
       return !scheduled;
     },
     replay(turn, deliver) {
-      const wasPassedOver = turn < (upcoming.at(-1) ?? Infinity);
-      owed.delete(turn);
-      if (wasPassedOver) return outOfTurn(deliver);
+      const wasSkipped = turn < (upcoming.at(-1) ?? Infinity);
+      missing.delete(turn);
+      if (wasSkipped) return outOfTurn(deliver);
       askedFor.set(turn, deliver);
       schedule();
     },
@@ -105,14 +105,14 @@ export function createTurns({ recorded, isExcused, defer, onIdle }: TurnsSetup):
       return ++last;
     },
     outOfTurn,
-    passOver() {
-      const passed = upcoming.splice(upcoming.findLastIndex((turn) => askedFor.has(turn)) + 1);
-      for (const turn of passed.reverse()) if (!isExcused(turn)) owed.add(turn);
-      if (upcoming.length === 0 && owed.size > 0) return false;
+    skipAhead() {
+      const skipped = upcoming.splice(upcoming.findLastIndex((turn) => askedFor.has(turn)) + 1);
+      for (const turn of skipped.reverse()) if (!isOptional(turn)) missing.add(turn);
+      if (upcoming.length === 0 && missing.size > 0) return false;
       schedule();
       return true;
     },
-    firstOwed: () => [...owed, ...upcoming.toReversed()].find((turn) => !isExcused(turn)),
+    firstMissing: () => [...missing, ...upcoming.toReversed()].find((turn) => !isOptional(turn)),
     stop() {
       stopped = true;
       if (!isReplaying()) goLive();

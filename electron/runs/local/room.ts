@@ -1,3 +1,4 @@
+import { numberSetting } from '../../base/settings';
 import type { Database } from '../../store/database';
 import { parentIdOf } from '../core/records';
 import { hasRunningChild, runningCount } from '../store/queue';
@@ -6,7 +7,7 @@ import { readRun, type StoredRun } from '../store/runs';
 const WIDTH = 64;
 
 /** How many runs may be under way at once, in all the processes of a data folder together. */
-export const queueWidth = (env: NodeJS.ProcessEnv): number => Math.max(1, Number(env.REPERTOIRE_MAX_RUNS) || WIDTH);
+export const queueWidth = (env: NodeJS.ProcessEnv): number => numberSetting(env, 'REPERTOIRE_MAX_RUNS') ?? WIDTH;
 
 /** A cancel never waits. Nor does a running parent's only child, or parents could fill the room and wait for ever. */
 export function hasRoom(db: Database, run: StoredRun, width: number): boolean {

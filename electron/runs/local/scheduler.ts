@@ -27,6 +27,8 @@ export interface Scheduler extends Pick<Ports, 'advance' | 'takeUp'> {
   readonly closed: boolean;
   /** Commits `create`, and drives the run whose id it returns if that is queued. */
   begin(create: () => string): string;
+  /** Lets a run past the queue until the returned function is called, for a run that holds its own room while it waits. */
+  lendRoom(runId: string): () => void;
   /** Finds the runs whose owner has died or gone silent, and marks them interrupted or uncertain. */
   recover(): void;
   /** The same for a reader, who does not wait: while another process writes, it is left for the next time. */
@@ -50,6 +52,7 @@ export function createScheduler(
   const active = new Map<string, Execution>();
   /** The runs that this process was asked to drive and had no room for, oldest first. */
   const backlog = new Set<string>();
+  const borrowers = new Set<string>();
   const faults = new Map<string, { generation: number; failure: Failure }>();
   const listeners = new Set<() => void>();
   let timer: NodeJS.Timeout | undefined;
@@ -78,9 +81,11 @@ export function createScheduler(
     changed(ids);
   }
 
+  const admits = (run: StoredRun): boolean => borrowers.has(run.id) || hasRoom(db, run, width);
+
   function claimOrQueue(run: StoredRun): Lease | undefined {
     if (run.remote || run.status === 'running' || run.finishedAt !== undefined) return undefined;
-    if (!closed && hasRoom(db, run, width)) return claim(db, run.id, Date.now() + leaseMs);
+    if (!closed && admits(run)) return claim(db, run.id, Date.now() + leaseMs);
     // A run that closing has interrupted waits for a person's word, as after a crash.
     if (closed && run.status === 'interrupted') return undefined;
     changeRun(db, run.id, { status: 'queued', wakeAt: undefined });
@@ -96,7 +101,7 @@ export function createScheduler(
   /** A run that is already queued and has to stay so costs no write. */
   function takeUp(id: string): void {
     const run = readRun(db, id);
-    if (run.status === 'queued' && !hasRoom(db, run, width)) awaitRoom(id);
+    if (run.status === 'queued' && !admits(run)) awaitRoom(id);
     else advance(() => [id]);
   }
 
@@ -242,6 +247,10 @@ export function createScheduler(
     },
     advance,
     takeUp,
+    lendRoom(runId) {
+      borrowers.add(runId);
+      return () => borrowers.delete(runId);
+    },
     begin(create) {
       let id = '';
       advance(() => {

@@ -22,7 +22,7 @@ export interface WriterEvents {
   onBroken(failure: Failure): void;
 }
 
-interface Backlog extends WriterEvents {
+interface Batch extends WriterEvents {
   lease: Lease;
   writes: (() => unknown)[];
   waiting: { resolve(): void; reject(failure: Failure): void }[];
@@ -38,71 +38,71 @@ export function storageFailure(error: unknown): Failure {
 
 /** Runs that write in the same turn of the event loop share one commit, and so one wait for the disk. */
 export function createWriters(db: Database): (lease: Lease, events: WriterEvents) => Writer {
-  const dirty = new Set<Backlog>();
+  const dirty = new Set<Batch>();
   let linger: NodeJS.Timeout | undefined;
   let urgent = false;
 
-  function apply({ lease, writes }: Backlog): boolean {
+  function apply({ lease, writes }: Batch): boolean {
     if (!holds(db, lease)) return false;
     for (const write of writes) write();
     return true;
   }
 
-  function conclude(backlog: Backlog, failure?: Failure): void {
-    dirty.delete(backlog);
-    backlog.writes = [];
-    backlog.broken = failure;
-    if (failure) backlog.onBroken(failure);
-    else backlog.onCommit();
-    for (const { resolve, reject } of backlog.waiting.splice(0)) failure ? reject(failure) : resolve();
+  function conclude(batch: Batch, failure?: Failure): void {
+    dirty.delete(batch);
+    batch.writes = [];
+    batch.broken = failure;
+    if (failure) batch.onBroken(failure);
+    else batch.onCommit();
+    for (const { resolve, reject } of batch.waiting.splice(0)) failure ? reject(failure) : resolve();
   }
 
   function flush(): void {
     clearTimeout(linger);
     linger = undefined;
     urgent = false;
-    const backlogs = [...dirty];
-    if (backlogs.length === 0) return;
+    const batches = [...dirty];
+    if (batches.length === 0) return;
     let failures: (Failure | undefined)[];
     try {
-      failures = db.transaction(() => backlogs.map((backlog) => (apply(backlog) ? undefined : leaseLost())));
+      failures = db.transaction(() => batches.map((batch) => (apply(batch) ? undefined : leaseLost())));
     } catch (error) {
-      failures = backlogs.map(() => storageFailure(error));
+      failures = batches.map(() => storageFailure(error));
     }
-    for (const [index, backlog] of backlogs.entries()) conclude(backlog, failures[index]);
+    for (const [index, batch] of batches.entries()) conclude(batch, failures[index]);
   }
 
   return (lease, events) => {
-    const backlog: Backlog = { lease, writes: [], waiting: [], ...events };
+    const batch: Batch = { lease, writes: [], waiting: [], ...events };
     return {
       defer(write) {
-        if (backlog.broken) return;
-        backlog.writes.push(write);
-        dirty.add(backlog);
+        if (batch.broken) return;
+        batch.writes.push(write);
+        dirty.add(batch);
         linger ??= setTimeout(flush, LINGER_MS);
       },
       durable() {
-        if (backlog.broken) return Promise.reject(backlog.broken);
-        if (!dirty.has(backlog)) return Promise.resolve();
+        if (batch.broken) return Promise.reject(batch.broken);
+        if (!dirty.has(batch)) return Promise.resolve();
         if (!urgent) setImmediate(flush);
         urgent = true;
-        return new Promise((resolve, reject) => backlog.waiting.push({ resolve, reject }));
+        return new Promise((resolve, reject) => batch.waiting.push({ resolve, reject }));
       },
       atomically(work) {
-        if (backlog.broken) throw backlog.broken;
+        if (batch.broken) throw batch.broken;
         try {
           const result = db.transaction(() => {
-            if (!apply(backlog)) throw leaseLost();
-            backlog.writes = [];
+            if (!apply(batch)) throw leaseLost();
+            batch.writes = [];
             const result = work();
-            for (const write of backlog.writes) write();
+            for (const write of batch.writes) write();
             return result;
           });
-          conclude(backlog);
+          conclude(batch);
           return result;
         } catch (error) {
-          conclude(backlog, storageFailure(error));
-          throw backlog.broken;
+          conclude(batch, storageFailure(error));
+          throw batch.broken;
         }
       },
     };

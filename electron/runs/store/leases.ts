@@ -15,9 +15,9 @@ const HELD = "id = ? AND generation = ? AND status = 'running'";
 export function claim(db: Database, runId: string, until: number): Lease | undefined {
   const claimed = db.get<{ generation: number }>(
     `UPDATE runs SET status = 'running', generation = generation + 1, wake_at = NULL,
-       owner_machine = ?, owner_pid = ?, lease_until = ?
+       started_at = coalesce(started_at, ?), owner_machine = ?, owner_pid = ?, lease_until = ?
      WHERE id = ? AND status != 'running' AND finished_at IS NULL AND remote IS NULL RETURNING generation`,
-    ...[hostname(), process.pid, until, runId],
+    ...[Date.now(), hostname(), process.pid, until, runId],
   );
   if (!claimed) return undefined;
   setError(db, runId, undefined);

@@ -47,6 +47,7 @@ export const RUN_ROWS = rowCodec<StoredRun>({
   snapshotId: 'plain',
   status: 'plain',
   createdAt: 'plain',
+  startedAt: 'plain',
   finishedAt: 'plain',
   wakeAt: 'plain',
   arrivals: 'plain',

@@ -26,7 +26,13 @@ export function suspend(db: Database, runId: string, wakeAt: number): void {
 /** For a run whose owner stopped midway. Returns whether that left one of its effects uncertain. */
 export function interrupt(db: Database, runId: string, error?: FailureRecord): boolean {
   const run = readRun(db, runId);
-  const inFlight = openSteps(db, runId).filter(({ kind, status }) => kind === 'effect' && status === 'running');
+  const open = openSteps(db, runId);
+  // Left in the queue, a child would start unasked, and take its parent along.
+  for (const { childRunId } of open) {
+    const child = childRunId && readRun(db, childRunId);
+    if (child && child.status === 'queued' && !child.cancelling) interrupt(db, child.id);
+  }
+  const inFlight = open.filter(({ kind, status }) => kind === 'effect' && status === 'running');
   for (const step of inFlight) {
     const wait = step.unsafe && uncertainty({ ...step, input: readJson(db, step.input) }, IN_DOUBT);
     changeStep(db, step, wait ? { status: 'uncertain', wait } : abandonment(INTERRUPTED));

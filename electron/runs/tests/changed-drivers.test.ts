@@ -84,22 +84,18 @@ test('finished effects may be asked for in another order', async () => {
 });
 
 test.each([
-  [
-    'changes an effect',
-    (context) => write(context, 'a', 'other'),
-    'in step 3 ("write log.txt", at "a"), /content was "a\\n" and is now "other\\n"',
-  ],
+  ['changes an effect', (context) => write(context, 'a', 'other'), 'step 3 (write log.txt) has other arguments'],
   [
     'puts another call in its place',
     (context) => context.now({ key: 'a' }),
-    'in place of step 3 ("write log.txt", at "a") comes the now "Time"',
+    'in place of step 3 (write log.txt) comes "Time"',
   ],
   [
     'moves it to another key',
     (context) => write(context, 'moved', 'a'),
-    'waits for "write log.txt" at "moved" without having come to step 3',
+    'waits for "write log.txt" without having come to step 3',
   ],
-  ['leaves it out', async () => {}, 'waits for "Approval" at "wait" without having come to step 3'],
+  ['leaves it out', async () => {}, 'waits for "Approval" without having come to step 3'],
 ])('a driver that %s is stopped, and the run goes on once that is mended', async (_, instead, difference) => {
   const run = await waitingRun(ORIGINAL);
   run.release(async (context) => {
@@ -129,8 +125,19 @@ test("a program's own prompt must stay the same", async () => {
   const run = await settle(host, host.runs.answer({ id, answer: 'yes' }));
   const error = {
     code: 'diverged',
-    message: expect.stringMatching(/\/messages\/0\/content was "Rate \w+" and is now "Rate/),
+    trace: expect.stringMatching(/^messages\.0\.content\nwas: "Rate \w+"\nnow: "Rate \w+"$/),
   };
   expect(run).toMatchObject({ status: 'interrupted', error });
   expect(mock.requests).toHaveLength(1);
+});
+
+test('so must the shape that it asks for', async () => {
+  const { host } = await hostWithModel(['{}']);
+  const format = '{"type": "object", "title": open("/dev/urandom", "rb").read(8).hex()}';
+  const { id } = await runOf(
+    host,
+    python('dice', `llm("Rate", response_format=${format})`, 'return ask_user("More?")'),
+  );
+  const run = await settle(host, host.runs.answer({ id, answer: 'yes' }));
+  expect(run.error).toMatchObject({ code: 'diverged', trace: expect.stringContaining('schema.title') });
 });

@@ -1,7 +1,9 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { runElsewhere } from '#test/crashing';
 import { testHost } from '#test/host';
-import { append, call, colossus, hold } from '#test/programs';
+import { append, call, colossus, hold, processOf, task } from '#test/programs';
+import { packageFolder, runPackage } from '#test/python';
 import { logged, logOf, release, requestFor, runOf, settle } from '#test/runs';
 import { step } from '#test/workflows';
 
@@ -68,4 +70,45 @@ test('a command that waits for its turn is not in doubt when its host quits', as
   await first.close();
   const { waits, stepCount } = await testHost({ home: first.home }).runs.show(run);
   expect([waits.map(({ kind }) => kind), stepCount]).toEqual([['uncertain'], 2]);
+});
+
+test('a child that is queued when its parent is killed does not start unasked', async () => {
+  const host = testHost(narrow(1));
+  const fan = colossus('fan', [step.parallel('all', 2, [call('x', 'holds')], [call('y', 'holds')])]);
+  const owner = runElsewhere({ ...fan, ...HOLDS }, { home: host.home, ...narrow(1) });
+  await logged(owner, 'a');
+  await expect.poll(() => statuses(host)).toContain('queued');
+  await owner.kill();
+  expect((await statuses(host)).sort()).toEqual(['interrupted', 'uncertain', 'uncertain']);
+});
+
+test("time in the queue does not count against a child's time-out", async () => {
+  const host = testHost(narrow(1));
+  const stages = [task('slow', 'program:holds', {}), task('quick', 'program:quick', {}, { timeoutMs: 3_000 })];
+  const run = await startHolding(host, {
+    ...processOf('both', stages),
+    ...HOLDS,
+    ...colossus('quick', [step.emit('out')]),
+  });
+  await logged(run, 'a');
+  await expect.poll(() => statuses(host)).toEqual(['running', 'running', 'queued']);
+  await delay(3_100);
+  release(run);
+  expect((await host.runs.settled(run.id)).output).toMatchObject({
+    outcomes: { slow: 'succeeded', quick: 'succeeded' },
+  });
+});
+
+test('a run that resumes another lends it its room', async () => {
+  const host = testHost(narrow(1));
+  const { id } = await runOf(host, colossus('asks', [step.approval('go')]));
+  const work =
+    'from openprogram.programs.workflow.resume_workflow import resume_workflow\n\ndef work(task):\n    return resume_workflow(task)\n';
+  const caller = await runPackage(host, packageFolder('resumer', work), { input: { task: id } });
+  const run = await settle(host, host.runs.consent({ id: caller.id, decision: 'once' }));
+  expect(run).toMatchObject({ status: 'completed', output: { run_id: id, status: 'waiting' } });
+});
+
+test('a width that is no number is refused', () => {
+  expect(() => testHost(narrow('many'))).toThrow('REPERTOIRE_MAX_RUNS must be a whole number');
 });

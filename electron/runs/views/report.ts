@@ -25,7 +25,11 @@ export function reportRun(run: Run): { json: object; text: string } {
     cause && revealed(cause),
     run.remote?.notice,
     ...waits.map((wait) => `${describeWait(wait)}${remedyFor(wait, waits.length > 1)}`),
-    status === 'interrupted' && `Go on with: repertoire runs resume ${id}`,
+    status === 'interrupted' &&
+      (error?.code === 'diverged' ? `→ repertoire runs cancel ${id}` : `Go on with: repertoire runs resume ${id}`),
+    status === 'queued' &&
+      !run.remote &&
+      `It starts when other runs leave room, in the app, a worker, or: repertoire runs resume ${id}`,
   ];
   return { json, text: paragraphs.filter(Boolean).join('\n\n') };
 }

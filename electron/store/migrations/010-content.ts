@@ -57,6 +57,8 @@ DROP TABLE published_blobs;
 
 const RUNS = `
 ALTER TABLE runs RENAME COLUMN nudges TO arrivals;
+ALTER TABLE runs ADD COLUMN started_at INTEGER; -- when it first left the queue
+UPDATE runs SET started_at = created_at WHERE generation > 0 OR remote IS NOT NULL;
 ALTER TABLE mirrors RENAME COLUMN sent_nudges TO sent_arrivals;
 -- How often the run has been moved to a new workflow.
 ALTER TABLE mirrors ADD COLUMN handovers INTEGER NOT NULL DEFAULT 0;

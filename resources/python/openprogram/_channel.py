@@ -97,10 +97,21 @@ class Channel:
 def encode(message: Message, content: object) -> str:
     """`content` is the part of the message that the author made, and that an error should point into."""
     try:
-        return to_json(message)
+        text = to_json(message)
     except ValueError:
         refuse_unwritable_numbers(content)
         raise
+    json.loads(text, object_pairs_hook=refuse_equal_keys)
+    return text
+
+
+def refuse_equal_keys(members: list[tuple[str, object]]) -> None:
+    """JSON has only text keys, so 1 and "1" would become one, and a value would be lost."""
+    seen = set()
+    for key, _ in members:
+        if key in seen:
+            raise ValueError(f"Two keys of a dict both become the text {key!r} as they leave the program.")
+        seen.add(key)
 
 
 def finish(value: object) -> object:

@@ -14,7 +14,7 @@ import {
   within,
 } from '../../agents';
 import { Failure } from '../../failure';
-import { asText, type Json, type JsonObject } from '../../json';
+import { asText, type Json, type JsonObject, valueAt } from '../../json';
 import type { ChildRequest, EffectRequest, Place, Question, RunContext, SignalFilter } from '../../run-context';
 import { callCatalog } from '../../tools/catalog-calls';
 import { runBestProgram } from '../python/author/auto';
@@ -87,9 +87,16 @@ export async function answerCall(
   return answer(hasContext ? addingContext(context, invoke) : context, labelled, args as never, invoke);
 }
 
-/** The program's own words. Its settings are left out, since the library fills some in and may come to add more. */
-function originOf(name: string, { prompt, question, condition, task, id, options, evidence }: JsonObject): Json {
-  return [name, prompt ?? question ?? condition ?? task ?? id ?? null, options ?? null, evidence ?? null];
+/** Named one by one, so that a library may come to send more without disturbing the runs that wait. */
+const AUTHORED = [
+  ...['prompt', 'question', 'condition', 'task', 'id', 'system', 'model'],
+  ...['options', 'choices', 'evidence', 'facts', 'rules', 'schema'],
+];
+
+/** What the program itself asked for. A tool counts by its name, since the library words the rest. */
+function originOf(name: string, { tools, ...args }: JsonObject): Json {
+  const toolNames = [tools ?? []].flat().map((tool) => valueAt(tool, '/name') ?? tool);
+  return [name, toolNames, Object.fromEntries(Object.entries(args).filter(([key]) => AUTHORED.includes(key)))];
 }
 
 function callable(tools: (string | ToolOffer)[], invoke: Invoke): (string | AgentTool)[] {

@@ -11,10 +11,10 @@ import { type ActiveRun, type OpenCall, stopFailure, timeoutFailure } from './ca
 export async function callChild(run: ActiveRun, call: OpenCall, request: ChildRequest): Promise<Outcome> {
   const { runs } = run;
   const id = call.previous?.childRunId ?? (await startChild(run, call, request));
-  const until = runs.run(id).createdAt + (request.timeoutMs ?? Infinity);
   for (let first = true; ; first = false) {
     if (call.stopped === 'dropped') throw stopFailure('dropped');
     const child = runs.run(id);
+    const until = (child.startedAt ?? Infinity) + (request.timeoutMs ?? Infinity);
     if (child.finishedAt !== undefined) return outcomeOf(run, call, request, child, child.finishedAt >= until);
 
     const overdue = Date.now() >= until;

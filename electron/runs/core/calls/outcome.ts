@@ -4,14 +4,7 @@ import type { Outcome } from '../records';
 import type { ActiveRun, OpenCall } from './call';
 
 /** Failures of a run's surroundings and not of the call. They are never recorded as a result or shown to a driver. */
-const ENGINE_FAULTS = new Set([
-  'storage',
-  'damaged_data',
-  'damaged_database',
-  'lease_lost',
-  'stalled',
-  'missing_workdir',
-]);
+const ENGINE_FAULTS = new Set(['storage', 'damaged_database', 'lease_lost', 'stalled', 'missing_workdir']);
 
 /** How the call ends, fit for the journal. Gives nothing when it is left for whoever drives the run next. */
 export async function outcomeFor(

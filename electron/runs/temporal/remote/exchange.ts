@@ -1,6 +1,8 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import {
   ApplicationFailure,
   WorkflowExecutionAlreadyStartedError,
+  type WorkflowExecutionDescription,
   WorkflowFailedError,
   type WorkflowHandle,
   WorkflowNotFoundError,
@@ -13,15 +15,19 @@ import type { SyncState } from '../../store/mirrors';
 import { type RemoteQueue, readRun, type StoredRun } from '../../store/runs';
 import { GRPC, grpcCause, type Link } from '../connection';
 import { decodePage, type Page, type PageRequest } from '../pages';
-import { MAIL_SIGNAL, PAGE_QUERY, WORKFLOW } from '../protocol';
+import { MAIL_SIGNAL, OTHER_PROTOCOL, PAGE_QUERY, WORKFLOW } from '../protocol';
 import { noWorker, workerFault } from './failures';
 import { createHandover } from './handover';
 import type { Mirror } from './mirror';
 import { inputFor, mailFor } from './outbox';
-import { currentEntry, type EntryOfAnyProtocol, mailForAnyProtocol } from './protocol-1';
+import { currentEntry, type EntryOfAnyProtocol, isFaultOfProtocol1, mailForAnyProtocol } from './protocol-1';
 
 /** Long enough for a worker to replay a full history first. */
 const QUERY_MS = 60_000;
+const TASK_CHECK_MS = 1_000;
+
+const isRetryingTask = ({ pendingWorkflowTask }: WorkflowExecutionDescription['raw']): boolean =>
+  (pendingWorkflowTask?.attempt ?? 0) > 1;
 
 /** All the traffic between one root run's mirror and its workflow. Each step may be taken twice. */
 export interface Exchange {
@@ -47,7 +53,7 @@ export function createExchange(db: Database, mirror: Mirror, link: Link, id: str
 
   async function submit(run: StoredRun): Promise<void> {
     const options = { workflowId, taskQueue: queue.taskQueue, staticSummary: run.program };
-    // Starting a run counts as an arrival, but as a rule the input already says all that mail would.
+    // Unless a reply, a signal or a cancel is waiting to be sent, the input is all that the workflow has to hear.
     const heard = run.cancelling || mailFor(db, run).mail.length > 1 ? 0 : run.arrivals;
     const args = inputFor(db, run, heard);
     let isNew = true;
@@ -159,6 +165,17 @@ export function createExchange(db: Database, mirror: Mirror, link: Link, id: str
     return latest?.workflowTaskFailedEventAttributes?.failure?.message ?? undefined;
   }
 
+  /** A query that waits behind a task which then fails would go unanswered until its deadline. */
+  async function readUnlessTaskFails(): Promise<boolean> {
+    const done = new AbortController();
+    async function taskFails(): Promise<boolean> {
+      do await delay(TASK_CHECK_MS, undefined, { signal: done.signal });
+      while (!isRetryingTask((await link.call(() => handle.describe())).raw));
+      return false;
+    }
+    return Promise.race([readPages().then(() => true), taskFails()]).finally(() => done.abort());
+  }
+
   async function pull(): Promise<void> {
     const { status, runId, historyLength, raw } = await link.call(() => handle.describe());
     const history = `${runId} ${historyLength}`;
@@ -168,10 +185,10 @@ export function createExchange(db: Database, mirror: Mirror, link: Link, id: str
       if (history === seen && notice === undefined) return;
       // A query would only wait out its deadline.
       if (raw.pendingWorkflowTask && (await link.workers(queue.taskQueue)).length === 0) throw noWorker(queue);
-      const cause = (raw.pendingWorkflowTask?.attempt ?? 0) > 1 && (await causeOfFailedTask(runId));
+      const cause = isRetryingTask(raw) && (await causeOfFailedTask(runId));
       if (cause && (await handover.begin(runId, cause))) return pull();
-      if (cause) throw workerFault(cause);
-      await readPages();
+      if (cause) throw workerFault(isFaultOfProtocol1(cause) ? OTHER_PROTOCOL : cause);
+      if (!(await readUnlessTaskFails())) return;
     } else if (status.name === 'COMPLETED' || status.name === 'FAILED') await readResult();
     else if (status.name === 'TERMINATED' && (await handover.complete(runId))) {
       return createExchange(db, mirror, link, id).push();

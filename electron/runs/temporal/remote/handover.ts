@@ -6,7 +6,7 @@ import type { Failure } from '#shared/failure';
 import { valueAt } from '#shared/json';
 import type { Database } from '../../../store/database';
 import type { StepRecord } from '../../core/records';
-import { readRun } from '../../store/runs';
+import { readRun, requestCancel } from '../../store/runs';
 import { storeSignal } from '../../store/signals';
 import { allSteps } from '../../store/steps';
 import type { Link } from '../connection';
@@ -116,6 +116,7 @@ export function createHandover(db: Database, mirror: Mirror, link: Link, id: str
       const signals = await untakenSignals(history);
       db.transaction(() => {
         if (mirror.syncState(id).handovers !== handovers) return;
+        if (history.some((event) => event.workflowExecutionCancelRequestedEventAttributes)) requestCancel(db, id);
         for (const { runId, signal } of signals) storeSignal(db, runId, signal);
         mirror.note(id, {
           revision: 0,

@@ -55,7 +55,7 @@ export function openMirror({ db, events, platform }: Pick<Foundation, 'db' | 'ev
   ): void {
     const { id, ancestors, snapshotId, createdAt } = run;
     insertRun(db, { ...values, id, ancestors, snapshot: loadSnapshot(db, snapshotId, loaded), remote: root.remote });
-    changeRun(db, id, { createdAt });
+    changeRun(db, id, { createdAt, startedAt: createdAt });
   }
 
   function applyRun({ run, output, error }: Entry & { kind: 'run' }): void {
@@ -70,7 +70,7 @@ export function openMirror({ db, events, platform }: Pick<Foundation, 'db' | 'ev
   function applyStep({ step, formerNumber = step.number }: Entry & { kind: 'step' }): StepWait | undefined {
     const earlier = findStep(db, step.runId, formerNumber, 'wait, reply');
     const sameWait = earlier !== undefined && stringifyJson(earlier.wait ?? null) === stringifyJson(step.wait ?? null);
-    // So may a reply.
+    // A reply that was given here may still be on its way, and must not be cleared.
     const reply = step.reply ?? (sameWait ? earlier.reply : undefined);
     replaceStep(db, { ...step, reply }, formerNumber);
     if (step.artifacts) addArtifacts(db, readRun(db, step.runId), step.artifacts);

@@ -12,7 +12,7 @@ import { type Entry, type Mail, PROTOCOL, type WorkflowInput } from '../protocol
 /** Without what concerns this data folder alone, such as where it keeps its certificates. */
 function recordOf(run: StoredRun): RunRecord {
   const { id, ancestors, program, format, digest, revision, snapshotId, status } = run;
-  const { createdAt, finishedAt, cancelling, cancelTurn, usage } = run;
+  const { createdAt, startedAt, finishedAt, cancelling, cancelTurn, usage } = run;
   return {
     id,
     ancestors,
@@ -23,6 +23,7 @@ function recordOf(run: StoredRun): RunRecord {
     snapshotId,
     status,
     createdAt,
+    startedAt,
     finishedAt,
     cancelling,
     cancelTurn,
@@ -47,8 +48,8 @@ export function inputFor(db: Database, root: StoredRun, heard: number): [Workflo
     ...steps.map((step): Entry => ({ kind: 'step', revision: 0, step })),
   ];
   const grants = grantsOf(db, root.id, readValues(db, root.id).terms.standing);
-  const unbegun = { signals: [], signalsSeen: [], codeReplies: {}, heard };
-  return [{ protocol: PROTOCOL, rootId: root.id, snapshot, entries, grants, ...unbegun }, bytes];
+  const empty = { signals: [], signalsSeen: [], codeReplies: {}, heard };
+  return [{ protocol: PROTOCOL, rootId: root.id, snapshot, entries, grants, ...empty }, bytes];
 }
 
 /**

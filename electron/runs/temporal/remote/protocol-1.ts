@@ -24,3 +24,7 @@ function topicOf({ kind, label, key }: StepRecord): StepRecord['topic'] {
 /** Protocol 1 has another name for `arrivals`. */
 export const mailForAnyProtocol = (mail: Mail): object =>
   mail.kind === 'standing' ? { ...mail, nudges: mail.arrivals } : mail;
+
+/** How a worker of protocol 1 stumbles over the entries of a later one, before it comes to look at the protocol. */
+export const isFaultOfProtocol1 = (cause: string): boolean =>
+  cause === "Cannot read properties of undefined (reading 'id')";

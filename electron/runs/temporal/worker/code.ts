@@ -84,6 +84,6 @@ async function catchUp(process: CodeProcess, turns: CodeHistory['turns']): Promi
   for (const [index, { send, reply }] of turns.entries()) {
     for (const message of send) process.send(message);
     const difference = firstDifference(reply.message ?? null, await process.receive());
-    if (difference) throw diverged(`in the program's call number ${index + 1}, ${difference}`);
+    if (difference) throw diverged(`the program's call number ${index + 1} is different`, difference);
   }
 }

@@ -17,12 +17,12 @@ const CANCEL_GRACE_MS = 2_000;
 const STOPPED: CodeReply = { fault: toFailureRecord(stopFailure('cancelled')), printed: '' };
 
 /** A process cannot outlive its worker, so each turn is an activity that can bring the program back by replay. */
-export function createCodePort({ carried }: WorkflowState, gate: ActivityGate, runId: string): CodePort {
+export function createCodePort({ unmirrored }: WorkflowState, gate: ActivityGate, runId: string): CodePort {
   return {
     async start({ snapshot, unconfined }, input) {
       // These outlive the workflow's history, so that a fresh one asks no worker for what is already known.
-      carried.codeReplies[runId] ??= [];
-      const replies = carried.codeReplies[runId];
+      unmirrored.codeReplies[runId] ??= [];
+      const replies = unmirrored.codeReplies[runId];
       const turns: CodeHistory['turns'] = [];
       const stop = new CancellationScope();
       let pending: Json[] = [];

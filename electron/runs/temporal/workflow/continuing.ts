@@ -74,7 +74,7 @@ export async function shedHistory(state: WorkflowState): Promise<void> {
   if (size > INLINE.startBytes && size <= JOURNAL_BYTES) await continueAsNew(input, new Uint8Array());
 }
 
-const inputOf = (state: WorkflowState): WorkflowInput => ({ ...state.carried, entries: [...state.entries()] });
+const inputOf = (state: WorkflowState): WorkflowInput => ({ ...state.unmirrored, entries: [...state.entries()] });
 
 function isFull(): boolean {
   const { historyLength, historySize } = workflowInfo();

@@ -8,7 +8,7 @@ import { runStore } from './stores';
 import type { Tree } from './tree';
 
 export function receiveMail(state: WorkflowState, tree: Tree, mail: Mail): void {
-  const { carried } = state;
+  const { unmirrored } = state;
   const runs = runStore(state);
   const unfinished = state.unfinished().map(({ id }) => id);
   if (mail.kind === 'reply') {
@@ -18,12 +18,12 @@ export function receiveMail(state: WorkflowState, tree: Tree, mail: Mail): void 
       runs.storeReply(mail.runId, mail.number, mail.reply);
   } else if (mail.kind === 'signal') {
     const { runId, signal } = mail;
-    if (carried.signalsSeen.includes(`${runId} ${signal.id}`)) return;
-    carried.signalsSeen.push(`${runId} ${signal.id}`);
-    carried.signals.push({ runId, signal });
+    if (unmirrored.signalsSeen.includes(`${runId} ${signal.id}`)) return;
+    unmirrored.signalsSeen.push(`${runId} ${signal.id}`);
+    unmirrored.signals.push({ runId, signal });
   } else {
-    carried.grants = mail.grants;
-    carried.heard = Math.max(carried.heard, mail.arrivals);
+    unmirrored.grants = mail.grants;
+    unmirrored.heard = Math.max(unmirrored.heard, mail.arrivals);
     for (const id of mail.cancelling) runs.requestCancel(id);
   }
   tree.advance(() => unfinished);
@@ -47,7 +47,7 @@ export function readPage(state: WorkflowState, tree: Tree, { after, offset }: Pa
     slice: whole.subarray(offset, offset + INLINE.startBytes),
     length: whole.length,
     tag: `${texts.length} up to ${last?.revision}`,
-    live: isNewest ? { heard: state.carried.heard, revision: state.revision, statuses: tree.statuses() } : undefined,
+    live: isNewest ? { heard: state.unmirrored.heard, revision: state.revision, statuses: tree.statuses() } : undefined,
   };
 }
 

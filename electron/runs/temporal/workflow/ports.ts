@@ -14,7 +14,7 @@ import { journalStore, runStore } from './stores';
 import { timer } from './timer';
 
 /** What all the runs of one workflow share. */
-export interface Surroundings extends Pick<Ports, 'advance'> {
+export interface TreeContext extends Pick<Ports, 'advance'> {
   state: WorkflowState;
   gate: ActivityGate;
   admission: Admission;
@@ -23,21 +23,21 @@ export interface Surroundings extends Pick<Ports, 'advance'> {
 }
 
 /** Its driver is bound to this run, since what a program's code has said is kept by run. */
-export function programFor(around: Surroundings, runId: string, id: string): LoadedProgram {
-  const { state, gate, admission, pinned } = around;
+export function programFor(context: TreeContext, runId: string, id: string): LoadedProgram {
+  const { state, gate, admission, pinned } = context;
   const { snapshot, definition } = pinned.get(id) as LoadedProgram;
   const driver = driverFor(snapshot.format, { code: createCodePort(state, gate, runId), env: admission.env });
   return { snapshot, driver, definition, description: driver.describe(definition) };
 }
 
-export function portsFor(around: Surroundings, runId: string): Ports {
-  const { state, advance } = around;
+export function portsFor(context: TreeContext, runId: string): Ports {
+  const { state, advance } = context;
   const { terms } = state.values(runId);
   return {
     runs: runStore(state),
     steps: journalStore(state, runId),
-    programs: { load: async (snapshot) => programFor(around, runId, snapshotId(snapshot)) },
-    prepare: (request) => prepareEffect(around, request, () => ({ runId, terms, grants: state.carried.grants })),
+    programs: { load: async (snapshot) => programFor(context, runId, snapshotId(snapshot)) },
+    prepare: (request) => prepareEffect(context, request, () => ({ runId, terms, grants: state.unmirrored.grants })),
     // Secrets are masked where they are known: on the worker, and where the run was started.
     redact: (value) => value,
     async pinFromCatalog() {

@@ -11,7 +11,7 @@ export interface WorkflowState {
   /** Rises with every change to an entry. */
   readonly revision: number;
   /** All that goes along to a fresh history beside the entries. It is changed in place, and is not mirrored. */
-  readonly carried: Omit<WorkflowInput, 'entries'>;
+  readonly unmirrored: Omit<WorkflowInput, 'entries'>;
   /** Oldest revision first. */
   entries(): Iterable<Entry>;
   run(id: string): RunRecord;
@@ -33,7 +33,7 @@ function keyOf(entry: Unrevised<Entry>): string {
   return `${entry.kind} ${entry.run.id}`;
 }
 
-export function openState({ entries: earlier, ...carried }: WorkflowInput): WorkflowState {
+export function openState({ entries: earlier, ...unmirrored }: WorkflowInput): WorkflowState {
   const entries = new Map<string, Entry>();
   const runs = new Map<string, KeptRun>();
   const unfinished = new Set<string>();
@@ -70,7 +70,7 @@ export function openState({ entries: earlier, ...carried }: WorkflowInput): Work
   for (const entry of earlier) enter(entry);
 
   return {
-    carried,
+    unmirrored,
     get revision() {
       return revision;
     },

@@ -14,7 +14,7 @@ export function runStore(state: WorkflowState): RunStore {
   return {
     run: state.run,
     values: state.values,
-    grants: () => state.carried.grants,
+    grants: () => state.unmirrored.grants,
     reply: (runId, number) => state.step(runId, number)?.reply,
     storeReply(runId, number, reply) {
       const step = state.step(runId, number);
@@ -31,7 +31,10 @@ export function runStore(state: WorkflowState): RunStore {
         revision,
         snapshotId: snapshotId(snapshot),
       };
-      state.addRun({ ...identity, status: 'queued', createdAt: Date.now(), cancelling: false }, values);
+      state.addRun(
+        { ...identity, status: 'queued', createdAt: Date.now(), startedAt: Date.now(), cancelling: false },
+        values,
+      );
       return identity.id;
     },
     // Its children follow when it stops the calls that wait for them.
@@ -41,7 +44,7 @@ export function runStore(state: WorkflowState): RunStore {
       return [id];
     },
     findSignal(runIds, filter) {
-      const { signals } = state.carried;
+      const { signals } = state.unmirrored;
       const found = signals.find(
         ({ runId, signal }) => runIds.includes(runId) && signalAddress(signal) === signalAddress(filter),
       );

@@ -6,7 +6,7 @@ import { CANCELLED, type Conclusion, endingByError } from '../../core/endings';
 import { lineageOf, parentIdOf, type RunRecord } from '../../core/records';
 import type { Admission } from '../activities';
 import type { ActivityGate } from './activity-gate';
-import { portsFor, programFor, type Surroundings } from './ports';
+import { portsFor, programFor, type TreeContext } from './ports';
 import type { WorkflowState } from './state';
 
 /** When a run and its children differ, it shows the first of these that any has. */
@@ -16,7 +16,7 @@ const PRECEDENCE: RunStatus[] = ['running', 'uncertain', 'waiting'];
  * A run and its children. They share one workflow, as they share their consent and their signals. A driver that waits
  * is not dropped as on the local engine: Temporal puts the whole workflow to sleep.
  */
-export interface Tree extends Pick<Surroundings, 'advance'> {
+export interface Tree extends Pick<TreeContext, 'advance'> {
   /** Drives every run that has not ended and is not interrupted. Until then, nothing moves. */
   start(snapshots: Snapshot[], admission: Admission): void;
   /** Of the runs that have not ended. */
@@ -26,18 +26,18 @@ export interface Tree extends Pick<Surroundings, 'advance'> {
 
 export function createTree(state: WorkflowState, gate: ActivityGate): Tree {
   const drives = new Map<string, Drive>();
-  let around: Surroundings | undefined;
+  let context: TreeContext | undefined;
 
   function conclude(runId: string, { status, ...result }: Conclusion): void {
     drives.delete(runId);
-    delete state.carried.codeReplies[runId];
+    delete state.unmirrored.codeReplies[runId];
     state.changeRun(runId, { status, finishedAt: status === 'interrupted' ? undefined : Date.now() }, result);
     drives.get(parentIdOf(state.run(runId)) ?? '')?.wake();
   }
 
-  function launch(surroundings: Surroundings, { id, snapshotId: pinnedId }: RunRecord): void {
+  function launch(started: TreeContext, { id, snapshotId: pinnedId }: RunRecord): void {
     state.changeRun(id, { status: 'running' }, {});
-    const driving = drive(portsFor(surroundings, id), id, programFor(surroundings, id, pinnedId), () => {
+    const driving = drive(portsFor(started, id), id, programFor(started, id, pinnedId), () => {
       if (drives.get(id) === driving && driving.concluded) conclude(id, driving.conclusion());
     });
     drives.set(id, driving);
@@ -49,7 +49,7 @@ export function createTree(state: WorkflowState, gate: ActivityGate): Tree {
     if (driving) driving.wake();
     else if (run.finishedAt !== undefined) return;
     else if (run.cancelling && state.steps(runId).length === 0) conclude(runId, CANCELLED);
-    else if (around) launch(around, run);
+    else if (context) launch(context, run);
   }
 
   function advance(change: () => string[]): void {
@@ -72,7 +72,7 @@ export function createTree(state: WorkflowState, gate: ActivityGate): Tree {
           { snapshot, definition: admission.definitions[position] },
         ]),
       );
-      around = { state, gate, admission, pinned, advance };
+      context = { state, gate, admission, pinned, advance };
       for (const { id, status, cancelling } of state.unfinished()) if (status !== 'interrupted' || cancelling) move(id);
     },
     statuses() {
