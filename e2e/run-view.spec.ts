@@ -173,3 +173,36 @@ test('a long value opens on its beginning, and shows the rest on request', async
   await button(result, 'Show more').click();
   await expect(result).toContainText('the last item');
 });
+
+test('a run that diverges shows what differed in one notice, and can be cancelled', async ({ app }) => {
+  const work = `from openprogram.programs.workflow.ask_user import approve
+
+def work(task):
+    return approve("Keep the number " + open("/dev/urandom", "rb").read(4).hex() + "?")
+`;
+  await bindCheckout(app, pythonProgram('dice', work));
+  const { json } = await app.cli(['run', 'dice', '--task', 'Roll', '--json']);
+  await app.cli(['runs', 'answer', json.run_id, 'true']);
+  const page = await app.open();
+  await openLatestRun(page, 'dice');
+  const notice = page.getByRole('status').filter({ hasText: 'This run was interrupted' });
+  await expect(notice).toContainText(/step 1 \(Approval\) has other arguments.*was: "Keep the number.*now: "Keep/s);
+  await expect(page.getByRole('alert')).toHaveCount(0);
+  await expectAccessible(page);
+  await button(page, 'Cancel').click();
+  await expect(pageHeader(page)).toContainText('Cancelled');
+});
+
+test('a queued run says what it waits for, and starts when there is room', async ({ app }) => {
+  await bindCheckout(
+    app,
+    pythonProgram('spin', 'def work(task):\n    while task == "Spin":\n        pass\n    return task\n'),
+  );
+  const page = await app.open({ REPERTOIRE_MAX_RUNS: '1' });
+  await startInChat(page, 'spin', { task: 'Spin' });
+  const card = await startInChat(page, 'spin', { task: 'Next' });
+  await expect(card).toContainText('This run is in the queue.');
+  const { runs } = (await app.cli(['runs', 'list', '--json'])).json;
+  await app.cli(['runs', 'cancel', runs[1].run_id]);
+  await expect(card).toContainText('Completed');
+});

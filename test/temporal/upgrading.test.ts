@@ -55,7 +55,7 @@ test('a waiting run is handed over to workers that cannot replay its workflow, a
   await expect.poll(() => statusOf(`${id}.1`)).toBe('COMPLETED');
 });
 
-test('a run that made an effect since it was last seen is not handed over, and an earlier worker can finish it', async () => {
+test('a run that made an effect since it was last seen is not handed over, and an earlier worker can take it on', async () => {
   const server = newQueue();
   const steps = [step.approval('go'), append('unseen'), step.approval('again'), append('last')];
   const request = requestFor(colossus('moved', steps), { allow: ['write'] });
