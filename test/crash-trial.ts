@@ -15,7 +15,13 @@ const MOMENT = fc.oneof(
   { weight: 1, arbitrary: fc.record({ effects: fc.constant(0), ms: fc.integer({ min: 0, max: 800 }) }) },
 );
 
-/** Runs programs to their end, one at a time. It takes a moment off the list for each kill that hits. */
+/** A kill that hit is done. One that came too late comes sooner next time, or on a fast machine it would never hit. */
+export function countKill(moments: Moment[], hasHit: boolean) {
+  if (hasHit) moments.shift();
+  else if (moments.length > 0) moments[0].ms = Math.floor(moments[0].ms / 2);
+}
+
+/** Runs programs to their end, one at a time, and passes each attempt at a kill to `countKill`. */
 export type Lane = (path: string, moments: Moment[]) => Promise<Run>;
 
 /** Counts an event for the report. */

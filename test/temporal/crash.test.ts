@@ -4,7 +4,16 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { expect } from 'vitest';
 import type { TemporalServer } from '#shared/contract/engines';
 import type { Run } from '#shared/contract/runs';
-import { type Audit, crashTest, createAudit, type Lane, type Moment, resolutionOf, type Tally } from '../crash-trial';
+import {
+  type Audit,
+  countKill,
+  crashTest,
+  createAudit,
+  type Lane,
+  type Moment,
+  resolutionOf,
+  type Tally,
+} from '../crash-trial';
 import { noProcessIn } from '../crashing';
 import { ROOT } from '../environment';
 import { tempFolder } from '../files';
@@ -93,8 +102,9 @@ async function openLane(server: TemporalServer, env: NodeJS.ProcessEnv, tally: T
       await delay(moment.effects > 0 ? moment.ms : moment.ms * REPLY_SCALE);
       if (!present.isAlive()) return;
       await kill(present);
-      if ((await partOf(present, id)).isServing) moments.shift();
-      else tally('kills that missed, and do not count');
+      const { isServing } = await partOf(present, id);
+      countKill(moments, isServing);
+      if (!isServing) tally('kills that missed, and do not count');
     }
 
     const attending = attend(id, present, audit, () => (hasReplied = true)).finally(() => (isOver = true));

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { expect } from 'vitest';
-import { crashTest, createAudit, resolutionOf } from '#test/crash-trial';
+import { countKill, crashTest, createAudit, resolutionOf } from '#test/crash-trial';
 import { background, noProcessIn } from '#test/crashing';
 import { tempFolder } from '#test/files';
 import { testHost } from '#test/host';
@@ -36,8 +36,8 @@ async function finishRun(host, tally, path, moments) {
   for (let args = ['run', path, '--task', 'Go', '--allow', 'write,command', '--key', workdir]; ; ) {
     const owner = background(args, options);
     const killed = moments.length > 0 && (await killAt(moments[0], owner, workdir));
-    if (killed) moments.shift();
-    else expect([0, 3], args.join(' ')).toContain((await owner.ended).exit);
+    countKill(moments, killed);
+    if (!killed) expect([0, 3], args.join(' ')).toContain((await owner.ended).exit);
     await noProcessIn(workdir);
 
     const id = await latest();
