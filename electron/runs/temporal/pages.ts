@@ -1,7 +1,8 @@
 import type { RunStatus } from '#shared/contract/runs';
 import { decodeText, encodeText } from '#shared/text';
 
-export type PageRequest = { after: number; offset: number };
+/** `isClosed` says that the server has shown the workflow as ended. */
+export type PageRequest = { after: number; offset: number; isClosed?: boolean };
 
 /** A slice of the JSON of some entries: the oldest that are newer than the request's `after`. */
 export interface Page {

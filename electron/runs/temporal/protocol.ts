@@ -15,6 +15,10 @@ export const OTHER_PROTOCOL =
 export const WORKFLOW = 'repertoireRun';
 export const MAIL_SIGNAL = 'mail';
 export const PAGE_QUERY = 'page';
+/** It changes nothing, but the task that brings it leaves the workflow in a worker's memory, where it can be queried. */
+export const WAKE_SIGNAL = 'wake';
+
+export const NOT_AWAKE = `This run answers queries only while a worker has it in memory. Send it the ${WAKE_SIGNAL} signal first.`;
 
 const KiB = 1024;
 

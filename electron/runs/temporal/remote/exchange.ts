@@ -1,29 +1,22 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import {
-  ApplicationFailure,
   WorkflowExecutionAlreadyStartedError,
   type WorkflowExecutionDescription,
-  WorkflowFailedError,
   type WorkflowHandle,
   WorkflowNotFoundError,
 } from '@temporalio/client';
-import { messageOf } from '#shared/failure';
-import { parseJson } from '#shared/json';
-import { decodeText } from '#shared/text';
 import type { Database } from '../../../store/database';
 import type { SyncState } from '../../store/mirrors';
 import { type RemoteQueue, readRun, type StoredRun } from '../../store/runs';
-import { GRPC, grpcCause, type Link } from '../connection';
-import { decodePage, type Page, type PageRequest } from '../pages';
-import { MAIL_SIGNAL, OTHER_PROTOCOL, PAGE_QUERY, WORKFLOW } from '../protocol';
+import type { Link } from '../connection';
+import { MAIL_SIGNAL, OTHER_PROTOCOL, WORKFLOW } from '../protocol';
 import { noWorker, workerFault } from './failures';
 import { createHandover } from './handover';
 import type { Mirror } from './mirror';
 import { inputFor, mailFor } from './outbox';
-import { currentEntry, type EntryOfAnyProtocol, isFaultOfProtocol1, mailForAnyProtocol } from './protocol-1';
+import { isFaultOfProtocol1, mailForAnyProtocol } from './protocol-1';
+import { createReader } from './reader';
 
-/** Long enough for a worker to replay a full history first. */
-const QUERY_MS = 60_000;
 const TASK_CHECK_MS = 1_000;
 
 const isRetryingTask = ({ pendingWorkflowTask }: WorkflowExecutionDescription['raw']): boolean =>
@@ -45,11 +38,18 @@ export function createExchange(db: Database, mirror: Mirror, link: Link, id: str
   const queue = readRun(db, id).remote as RemoteQueue;
 
   /** Another process may have handed the run over, and what was learnt of the old workflow then counts for nothing. */
+  const isCurrent = (): boolean => mirror.syncState(id).handovers === handovers;
+
   function whileCurrent(change: () => void): void {
-    if (mirror.syncState(id).handovers === handovers) change();
+    if (isCurrent()) change();
   }
 
   const note = (change: Partial<SyncState>): void => whileCurrent(() => mirror.note(id, change));
+  const reader = createReader(link, handle, queue, {
+    revision: () => mirror.syncState(id).revision,
+    isCurrent,
+    apply: (entries, live) => whileCurrent(() => mirror.apply(id, entries, live)),
+  });
 
   async function submit(run: StoredRun): Promise<void> {
     const options = { workflowId, taskQueue: queue.taskQueue, staticSummary: run.program };
@@ -99,51 +99,6 @@ export function createExchange(db: Database, mirror: Mirror, link: Link, id: str
     if (!hasBegun) await link.call(() => handle.terminate('Cancelled before any worker took it.'));
   }
 
-  async function query(request: PageRequest): Promise<Page> {
-    const ask = (): Promise<Uint8Array> =>
-      handle.query<Uint8Array, [PageRequest]>(PAGE_QUERY, request).catch((error) => {
-        const { code, details = messageOf(error) } = grpcCause(error) ?? {};
-        if (code === GRPC.deadlineExceeded || /no poller/i.test(details)) throw noWorker(queue);
-        if (code === GRPC.unavailable) throw error;
-        throw workerFault(details);
-      });
-    return decodePage(await link.call(ask, QUERY_MS));
-  }
-
-  function apply(json: Uint8Array, { live }: Page): void {
-    const entries = parseJson<EntryOfAnyProtocol[]>(decodeText(json));
-    whileCurrent(() => mirror.apply(id, entries.map(currentEntry), live));
-  }
-
-  async function readPages(): Promise<void> {
-    for (;;) {
-      const after = mirror.syncState(id).revision;
-      let page = await query({ after, offset: 0 });
-      const { tag, length } = page;
-      let json = page.slice;
-      while (json.length < length && page.tag === tag) {
-        page = await query({ after, offset: json.length });
-        json = Buffer.concat([json, page.slice]);
-      }
-      if (page.tag !== tag) continue;
-      apply(json, page);
-      if (page.live || mirror.syncState(id).handovers !== handovers) return;
-    }
-  }
-
-  async function readResult(): Promise<void> {
-    const result: Uint8Array | null = await link.call(() =>
-      handle.result().catch((error) => {
-        if (error instanceof WorkflowFailedError && error.cause instanceof ApplicationFailure)
-          return error.cause.details?.[0];
-        throw error;
-      }),
-    );
-    const page = result && decodePage(result);
-    if (page) apply(page.slice, page);
-    else await readPages();
-  }
-
   function endFromOutside(how: string): void {
     const error = { code: 'ended_on_temporal', message: `${how} Steps after those shown may have happened.` };
     whileCurrent(() =>
@@ -173,7 +128,7 @@ export function createExchange(db: Database, mirror: Mirror, link: Link, id: str
       while (!isRetryingTask((await link.call(() => handle.describe())).raw));
       return false;
     }
-    return Promise.race([readPages().then(() => true), taskFails()]).finally(() => done.abort());
+    return Promise.race([reader.readOpen(), taskFails()]).finally(() => done.abort());
   }
 
   async function pull(): Promise<void> {
@@ -189,7 +144,7 @@ export function createExchange(db: Database, mirror: Mirror, link: Link, id: str
       if (cause && (await handover.begin(runId, cause))) return pull();
       if (cause) throw workerFault(isFaultOfProtocol1(cause) ? OTHER_PROTOCOL : cause);
       if (!(await readUnlessTaskFails())) return;
-    } else if (status.name === 'COMPLETED' || status.name === 'FAILED') await readResult();
+    } else if (status.name === 'COMPLETED' || status.name === 'FAILED') await reader.readClosed();
     else if (status.name === 'TERMINATED' && (await handover.complete(runId))) {
       return createExchange(db, mirror, link, id).push();
     }

@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import type * as WorkerSdk from '@temporalio/worker';
 import { Failure, messageOf } from '#shared/failure';
 import { devDependencies } from '../../../../package.json';
+import { NOT_AWAKE } from '../protocol';
 
 const PACKAGE = '@temporalio/worker';
 
@@ -27,6 +28,7 @@ async function load(workflowsPath: string): Promise<Loaded> {
   const workflowBundle = await sdk.bundleWorkflowCode({
     workflowsPath,
     payloadConverterPath: workflowsPath,
+    workflowInterceptorModules: [workflowsPath],
     logger,
     webpackConfigHook: (config) => ({
       ...config,
@@ -40,7 +42,9 @@ async function load(workflowsPath: string): Promise<Loaded> {
 const EXPECTED = /^(Workflow failed$|\[TMPRL1103\].*warning limit)/;
 
 function log({ level, message, meta = {} }: WorkerSdk.LogEntry): void {
-  if (EXPECTED.test(message)) return;
+  // The client that sent such a query wakes the run and asks again.
+  const isRefusedQuery = messageOf(meta.error ?? meta.failure).includes(NOT_AWAKE);
+  if (EXPECTED.test(message) || isRefusedQuery) return;
   const parts = [new Date().toISOString(), level, meta.workflowId, message, meta.error && `(${messageOf(meta.error)})`];
   process.stderr.write(`${parts.filter(Boolean).join(' ')}\n`);
 }

@@ -11,7 +11,15 @@ import {
 } from '@temporalio/workflow';
 import { unpackSnapshots } from '../packing';
 import type { PageRequest } from '../pages';
-import { MAIL_SIGNAL, type Mail, OTHER_PROTOCOL, PAGE_QUERY, PROTOCOL, type WorkflowInput } from '../protocol';
+import {
+  MAIL_SIGNAL,
+  type Mail,
+  OTHER_PROTOCOL,
+  PAGE_QUERY,
+  PROTOCOL,
+  WAKE_SIGNAL,
+  type WorkflowInput,
+} from '../protocol';
 import { createActivityGate, local } from './activity-gate';
 import { hasEnded, keepHistoryShort, shedHistory } from './continuing';
 import { inlinePayload, readPage, receiveMail } from './messages';
@@ -20,6 +28,7 @@ import { runStore } from './stores';
 import { createTree } from './tree';
 
 export { payloadConverter } from '../payloads';
+export { interceptors } from './query-guard';
 
 /** A cancel stops calls in the engine's way, with compensation, so Temporal's own must not reach them. */
 const shielded = <Result>(work: () => Result | Promise<Result>): Promise<Result> =>
@@ -34,6 +43,7 @@ export async function repertoireRun(input: WorkflowInput, bytes: Uint8Array): Pr
   const gate = createActivityGate();
   const tree = createTree(state, gate);
   setHandler(defineSignal<[Mail]>(MAIL_SIGNAL), (mail) => void shielded(() => receiveMail(state, tree, mail)));
+  setHandler(defineSignal(WAKE_SIGNAL), () => {});
   setHandler(defineQuery<RawValue, [PageRequest]>(PAGE_QUERY), (request) =>
     inlinePayload(readPage(state, tree, request)),
   );
