@@ -69,8 +69,9 @@ function judgedAttempts(db: Database, program: string, outcomes: Outcome[]): Sub
   const judged = outcomes.flatMap(({ runId, step }) => (step === undefined ? [] : [[runId, step]]));
   if (judged.length === 0) return [];
   const attempts = db.all<Row & { step: number; handler: string; model: string | null }>(
-    `SELECT run_id AS runId, number AS step, steps.status, started_at AS startedAt, steps.finished_at AS finishedAt,
-       ${handler} AS handler, ${MODEL} AS model, coalesce(child.usage, steps.usage) AS usage,
+    `SELECT run_id AS runId, number AS step, steps.status, steps.started_at AS startedAt,
+       steps.finished_at AS finishedAt, ${handler} AS handler, ${MODEL} AS model,
+       coalesce(child.usage, steps.usage) AS usage,
        coalesce(child.digest, runs.digest) AS digest, iif(child.id IS NULL, runs.revision, child.revision) AS revision
      FROM ${from}
      WHERE runs.program = ? AND number > 0 AND steps.finished_at IS NOT NULL AND binding ->> 'carriedFrom' IS NULL
