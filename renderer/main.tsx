@@ -4,9 +4,11 @@ import { createRoot } from 'react-dom/client';
 import { queryClient } from './api/client';
 import { stayLive } from './api/live';
 import { App } from './app/App';
+import { foldRepeatedPresses } from './ui/presses';
 import './styles.css';
 
 void stayLive();
+foldRepeatedPresses();
 
 createRoot(document.getElementById('root') as HTMLElement).render(
   <StrictMode>

@@ -1,8 +1,9 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { ArrowUp, Square, Workflow } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import type { ProgramSummary } from '#shared/contract/catalog';
+import { useAction } from '../api/action';
 import { api, client } from '../api/client';
 import { usePrograms } from '../programs/catalog';
 import { ProgramIcon } from '../programs/ProgramIcon';
@@ -68,8 +69,8 @@ export function Composer({ chatId, storedDraft, replying }: ComposerProps): Reac
     onPick: pick,
     onDismiss: () => setCaret(undefined),
   });
-  const stop = useMutation(api.chats.stop.mutationOptions());
-  const send = useMutation({
+  const stop = useAction(api.chats.stop.mutationOptions());
+  const send = useAction({
     mutationFn: async (message: string) => client.chats.send({ id: await opener.ensureChat(), text: message }),
     onError: (_error, message) => edit(message + (box.current?.value ?? '')),
     meta: { inline: true },

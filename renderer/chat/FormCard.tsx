@@ -1,9 +1,10 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { History, Play, X } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { UsableProgram } from '#shared/contract/catalog';
 import type { Message } from '#shared/contract/chats';
 import type { Json } from '#shared/json';
+import { useAction } from '../api/action';
 import { api } from '../api/client';
 import { issuesOf, unlessBesideFields } from '../api/issues';
 import { ProgramIcon } from '../programs/ProgramIcon';
@@ -30,7 +31,7 @@ export function FormCard(props: FormProps): ReactNode {
   const { chatId, form } = props;
   const { data: program, error } = useQuery(api.catalog.use.queryOptions({ input: form.program }));
   const home = useQuery(api.system.info.queryOptions()).data?.homeFolder;
-  const dismiss = useMutation(api.chats.dismissForm.mutationOptions({ onSuccess: focusComposer }));
+  const dismiss = useAction(api.chats.dismissForm.mutationOptions({ onSuccess: focusComposer }));
   return (
     <article aria-label={form.program.name} className="card">
       <header className="flex items-center gap-2.5 border-b py-2.5 pr-2.5 pl-4">
@@ -73,9 +74,7 @@ type ProgramFormProps = FormProps & { program: UsableProgram; home: string };
 function ProgramForm({ chatId, form, latest, program, home }: ProgramFormProps): ReactNode {
   const { description, abilities } = program;
   const last = useQuery(api.runs.lastInput.queryOptions({ input: { program: description.name } })).data;
-  const submit = useMutation(
-    api.chats.submitForm.mutationOptions({ onSuccess: focusComposer, meta: { inline: true } }),
-  );
+  const submit = useAction(api.chats.submitForm.mutationOptions({ onSuccess: focusComposer, meta: { inline: true } }));
   const preflight = usePreflight(program);
   const [attempted, setAttempted] = useState(false);
   const box = useRef<HTMLDivElement>(null);

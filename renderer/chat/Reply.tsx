@@ -1,7 +1,7 @@
-import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Message } from '#shared/contract/chats';
 import type { FailureRecord } from '#shared/failure';
+import { useAction } from '../api/action';
 import { api } from '../api/client';
 import { useStreamingText } from '../api/live';
 import { Button } from '../ui/Button';
@@ -36,7 +36,7 @@ export function Reply({ message, ...asked }: Asked & { message: Message & { kind
 }
 
 function FailedReply({ error, chatId, question }: Asked & { error: FailureRecord }): ReactNode {
-  const send = useMutation(api.chats.send.mutationOptions());
+  const send = useAction(api.chats.send.mutationOptions());
   const unconnected = error.code === 'no_provider';
   const actions = question && (
     <>

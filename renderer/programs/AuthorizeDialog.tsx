@@ -1,8 +1,8 @@
-import { useMutation } from '@tanstack/react-query';
 import { FolderSearch } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ProgramSummary } from '#shared/contract/catalog';
 import type { Source } from '#shared/contract/sources';
+import { useAction } from '../api/action';
 import { api } from '../api/client';
 import { AbilityBadges } from '../ui/Abilities';
 import { Badge } from '../ui/Badge';
@@ -24,7 +24,7 @@ export function AuthorizeDialog({ source, onClose }: { source: Source; onClose()
     () => new Set(programs.filter(({ obstacle }) => obstacle?.code === 'unauthorized').map(({ id }) => id)),
   );
   const programIds = offered.filter((id) => ticked.has(id));
-  const authorize = useMutation(
+  const authorize = useAction(
     api.sources.authorize.mutationOptions({ onSuccess: showAuthorized, meta: { inline: true } }),
   );
   async function showAuthorized(): Promise<void> {

@@ -1,8 +1,9 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import clsx from 'clsx';
 import { BadgeCheck, Ellipsis, GitCommitHorizontal, Pencil, Play, ShieldOff, Star, Zap } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ProgramSummary } from '#shared/contract/catalog';
+import { useAction } from '../api/action';
 import { api, client } from '../api/client';
 import { opener } from '../chat/chats';
 import { Badge } from '../ui/Badge';
@@ -22,8 +23,8 @@ export function ProgramPane({ program }: { program: ProgramSummary }): ReactNode
   const { id, name, summary, usable } = program;
   const detail = useQuery(api.catalog.show.queryOptions({ input: { id } }));
   const favorite = useIsFavorite()(program);
-  const revoke = useMutation(api.sources.revoke.mutationOptions({ onSuccess: catalog.reload }));
-  const edit = useMutation({
+  const revoke = useAction(api.sources.revoke.mutationOptions({ onSuccess: catalog.reload }));
+  const edit = useAction({
     mutationFn: async () => (await client.catalog.show({ id })).workingCopy ?? client.authoring.copy({ programId: id }),
     onSuccess: ({ path }) => navigate({ page: 'authoring', path }),
   });
@@ -119,7 +120,7 @@ function Labels({ program: { tested, revision, tags } }: { program: ProgramSumma
 type ObstacleNoticeProps = { program: ProgramSummary; onEdit(): void; onRevoke(): void };
 
 function ObstacleNotice({ program, onEdit, onRevoke }: ObstacleNoticeProps): ReactNode {
-  const authorize = useMutation(api.sources.authorize.mutationOptions({ onSuccess: catalog.reload }));
+  const authorize = useAction(api.sources.authorize.mutationOptions({ onSuccess: catalog.reload }));
   const { obstacle } = program;
   if (!obstacle) return null;
   const trust = {

@@ -1,7 +1,8 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { CloudDownload, FolderGit2, FolderX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Source } from '#shared/contract/sources';
+import { useAction } from '../api/action';
 import { api, client } from '../api/client';
 import { failureOf } from '../api/failure';
 import { Badge } from '../ui/Badge';
@@ -138,7 +139,7 @@ type LocationFormProps = {
 
 function LocationForm({ label, action, remote, autoFocus, onSubmit }: LocationFormProps): ReactNode {
   const [location, setLocation] = useState('');
-  const submit = useMutation({ mutationFn: () => onSubmit(location), meta: { inline: true } });
+  const submit = useAction({ mutationFn: () => onSubmit(location), meta: { inline: true } });
   const blank = location.trim() === '';
   return (
     <Form onSubmit={() => blank || submit.mutate()}>

@@ -1,7 +1,8 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Source } from '#shared/contract/sources';
+import { useAction } from '../api/action';
 import { api, client } from '../api/client';
 import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
@@ -16,7 +17,7 @@ export function UpdateDialog({ source: { id, label }, onClose }: { source: Sourc
     queryFn: ({ signal }) => client.sources.checkUpdate({ id }, { signal }),
     gcTime: 0,
   });
-  const apply = useMutation(api.sources.applyUpdate.mutationOptions({ onSuccess: onClose, meta: { inline: true } }));
+  const apply = useAction(api.sources.applyUpdate.mutationOptions({ onSuccess: onClose, meta: { inline: true } }));
   const commit = check.data?.commit === check.data?.current ? undefined : check.data?.commit;
   const footer = (
     <>

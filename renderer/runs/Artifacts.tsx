@@ -1,7 +1,7 @@
-import { useMutation } from '@tanstack/react-query';
 import { FileText } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Artifact } from '#shared/contract/runs';
+import { useAction } from '../api/action';
 import { api } from '../api/client';
 import { Button } from '../ui/Button';
 
@@ -9,7 +9,7 @@ const FIRST_SHOWN = 8;
 
 export function Artifacts({ runId, artifacts }: { runId: string; artifacts: Artifact[] }): ReactNode {
   const [expanded, setExpanded] = useState(false);
-  const open = useMutation(api.runs.openArtifact.mutationOptions());
+  const open = useAction(api.runs.openArtifact.mutationOptions());
   const shown = expanded ? artifacts : artifacts.slice(0, FIRST_SHOWN);
   return (
     <div className="flex flex-wrap gap-1.5">

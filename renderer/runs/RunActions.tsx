@@ -1,7 +1,7 @@
-import { useMutation } from '@tanstack/react-query';
 import { Download, Ellipsis, Radio, RotateCcw, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Run } from '#shared/contract/runs';
+import { useAction } from '../api/action';
 import { client } from '../api/client';
 import { Button } from '../ui/Button';
 import { saveAsFile } from '../ui/CopyButton';
@@ -22,7 +22,7 @@ async function saveExport({ id, program }: Run): Promise<void> {
 export function RunActions({ run }: { run: Run }): ReactNode {
   const [dialog, setDialog] = useState<'rerun' | 'signal' | 'delete'>();
   const close = (): void => setDialog(undefined);
-  const exportRun = useMutation({ mutationFn: saveExport });
+  const exportRun = useAction({ mutationFn: saveExport });
   return (
     <>
       <CancelButton run={run} />

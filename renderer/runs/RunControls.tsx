@@ -1,14 +1,14 @@
-import { useMutation } from '@tanstack/react-query';
 import { CircleStop, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Run } from '#shared/contract/runs';
+import { useAction } from '../api/action';
 import { api } from '../api/client';
 import { Button } from '../ui/Button';
 import { Code } from '../ui/Code';
 import { Notice } from '../ui/Notice';
 
 export function CancelButton({ run, size }: { run: Run; size?: 'sm' }): ReactNode {
-  const cancel = useMutation(api.runs.cancel.mutationOptions());
+  const cancel = useAction(api.runs.cancel.mutationOptions());
   if (run.finishedAt) return null;
   return (
     <Button
@@ -23,7 +23,7 @@ export function CancelButton({ run, size }: { run: Run; size?: 'sm' }): ReactNod
 }
 
 export function InterruptedNotice({ run }: { run: Run }): ReactNode {
-  const resume = useMutation(api.runs.resume.mutationOptions());
+  const resume = useAction(api.runs.resume.mutationOptions());
   if (run.status !== 'interrupted') return null;
   const { code, message = 'It goes on from where it stopped, and repeats no finished step.', trace } = run.error ?? {};
   const action = (

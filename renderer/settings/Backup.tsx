@@ -1,5 +1,6 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { type FormEvent, type ReactNode, useState } from 'react';
+import { useAction } from '../api/action';
 import { api } from '../api/client';
 import { Button } from '../ui/Button';
 import { Code } from '../ui/Code';
@@ -32,7 +33,7 @@ export function Backup(): ReactNode {
 function BackUpForm(): ReactNode {
   const system = useQuery(api.system.info.queryOptions()).data;
   const [typed, setTyped] = useState<string>();
-  const backUp = useMutation(api.system.backUp.mutationOptions({ meta: { inline: true } }));
+  const backUp = useAction(api.system.backUp.mutationOptions({ meta: { inline: true } }));
   const folder = typed ?? system?.homeFolder ?? '';
 
   function submit(event: FormEvent): void {

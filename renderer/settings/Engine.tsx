@@ -1,9 +1,10 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { Laptop, RefreshCw, Server } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { EngineChoice, TemporalServer } from '#shared/contract/engines';
 import { shellWord } from '#shared/shell-word';
 import { TEMPORAL_DEFAULTS } from '#shared/temporal-defaults';
+import { useAction } from '../api/action';
 import { api } from '../api/client';
 import { Badge } from '../ui/Badge';
 import { Button } from '../ui/Button';
@@ -27,7 +28,7 @@ export function Engine(): ReactNode {
 
 function Choices({ choice }: { choice: EngineChoice }): ReactNode {
   const [editing, setEditing] = useState(false);
-  const chooseLocal = useMutation(api.engines.chooseLocal.mutationOptions());
+  const chooseLocal = useAction(api.engines.chooseLocal.mutationOptions());
   const { engine, server } = choice;
   const inUse = <Badge tone="success">In use</Badge>;
   const remote = engine === 'temporal' && server;

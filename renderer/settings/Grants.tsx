@@ -1,6 +1,7 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { StandingGrant } from '#shared/contract/runs';
+import { useAction } from '../api/action';
 import { api } from '../api/client';
 import { AbilityBadges } from '../ui/Abilities';
 import { Button } from '../ui/Button';
@@ -38,7 +39,7 @@ function GrantRow({
 }: {
   grant: StandingGrant;
 }): ReactNode {
-  const withdraw = useMutation(api.runs.withdrawGrant.mutationOptions());
+  const withdraw = useAction(api.runs.withdrawGrant.mutationOptions());
   const detail = (
     <>
       {resource && <p className="font-mono text-muted">{resource}</p>}

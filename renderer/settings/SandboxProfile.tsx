@@ -1,5 +1,6 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
+import { useAction } from '../api/action';
 import { api, client } from '../api/client';
 import { Button } from '../ui/Button';
 import { Code } from '../ui/Code';
@@ -67,7 +68,7 @@ export function SandboxProfile({ program }: { program: string }): ReactNode {
 
 function ProfileForm({ program, initial, onDone }: { program: string; initial: string; onDone(): void }): ReactNode {
   const [yaml, setYaml] = useState(initial);
-  const save = useMutation(api.tools.setProfile.mutationOptions({ onSuccess: onDone, meta: { inline: true } }));
+  const save = useAction(api.tools.setProfile.mutationOptions({ onSuccess: onDone, meta: { inline: true } }));
   return (
     <div className="space-y-3">
       <Field label="Sandbox profile" hint="It grants nothing, and runs that have started keep the one they had.">

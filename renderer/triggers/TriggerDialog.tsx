@@ -1,6 +1,7 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { SavedTrigger, TriggerDetail } from '#shared/contract/triggers';
+import { useAction } from '../api/action';
 import { api } from '../api/client';
 import { issuesOf, unlessBesideFields } from '../api/issues';
 import { usePrograms } from '../programs/catalog';
@@ -35,9 +36,7 @@ export function TriggerDialog({ program: first = '', editing, onSaved, onClose }
     api.catalog.use.queryOptions({ input: { name: reference }, enabled: name !== '' }),
   );
   // The answer may hold a secret, so it is not left in the cache.
-  const save = useMutation(
-    api.triggers.save.mutationOptions({ onSuccess: onSaved, gcTime: 0, meta: { inline: true } }),
-  );
+  const save = useAction(api.triggers.save.mutationOptions({ onSuccess: onSaved, gcTime: 0, meta: { inline: true } }));
 
   const change = (edit: Partial<RuleDraft>): void => setDraft({ ...draft, ...edit });
   const rule = ruleOf(draft, editing?.rule);

@@ -1,8 +1,9 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { Ellipsis, KeyRound, Pencil, Play, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Ability } from '#shared/abilities';
 import type { SavedTrigger, Trigger, TriggerDetail } from '#shared/contract/triggers';
+import { useAction } from '../api/action';
 import { api, client } from '../api/client';
 import { usePrograms } from '../programs/catalog';
 import { showProgram } from '../programs/Filters';
@@ -33,8 +34,8 @@ export function TriggerPane({ trigger, onSaved }: Props): ReactNode {
   const { kind, id, rule, enabled, blockedReason } = trigger;
   const [dialog, setDialog] = useState<'edit' | 'rotate' | 'remove'>();
   const detail = useQuery(api.triggers.show.queryOptions({ input: { kind, id } }));
-  const toggle = useMutation({ mutationFn: (on: boolean) => client.triggers[on ? 'enable' : 'disable']({ kind, id }) });
-  const runNow = useMutation(api.triggers.runNow.mutationOptions());
+  const toggle = useAction({ mutationFn: (on: boolean) => client.triggers[on ? 'enable' : 'disable']({ kind, id }) });
+  const runNow = useAction(api.triggers.runNow.mutationOptions());
   const close = (): void => setDialog(undefined);
   return (
     <section aria-label={id} className="flex min-w-0 flex-1 flex-col">

@@ -1,6 +1,7 @@
 import clsx from 'clsx';
 import { LoaderCircle, type LucideIcon } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
+import { useSettled } from './presses';
 import { Tooltip } from './Tooltip';
 
 const BASE =
@@ -19,18 +20,21 @@ type ButtonProps = ComponentProps<'button'> & {
   icon?: LucideIcon;
   /** Shows a spinner and ignores clicks, but keeps the keyboard focus. */
   busy?: boolean;
+  /** It gives trust or consent, so it ignores a press that was aimed at whatever stood in its place. */
+  grants?: boolean;
 };
 
 export function Button(props: ButtonProps): ReactNode {
-  const { variant = 'secondary', size = 'md', icon, busy, className, children, onClick, ...rest } = props;
+  const { variant = 'secondary', size = 'md', icon, busy, grants, className, children, onClick, ...rest } = props;
   const Icon = busy ? LoaderCircle : icon;
+  const isInert = !useSettled(grants) || busy;
   const box = size === 'sm' ? 'h-6 gap-1 text-xs' : 'h-7 gap-1.5';
   const width = children === undefined ? 'aspect-square' : size === 'sm' ? 'px-2' : 'px-2.5';
   return (
     <button
       type="button"
-      aria-disabled={busy || undefined}
-      onClick={busy ? (event) => event.preventDefault() : onClick}
+      aria-disabled={isInert || undefined}
+      onClick={isInert ? (event) => event.preventDefault() : onClick}
       className={clsx(BASE, VARIANTS[variant], box, width, className)}
       {...rest}
     >

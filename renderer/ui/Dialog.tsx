@@ -1,8 +1,8 @@
-import { useMutation } from '@tanstack/react-query';
 import clsx from 'clsx';
 import { X } from 'lucide-react';
 import { Dialog as Radix } from 'radix-ui';
 import { type ComponentProps, type ReactNode, useState } from 'react';
+import { useAction } from '../api/action';
 import { Button } from './Button';
 import { isComposing } from './keyboard';
 import { ErrorNotice } from './Notice';
@@ -77,7 +77,7 @@ type ConfirmProps = Omit<DialogProps, 'error' | 'footer'> & {
 
 /** Closes when `onConfirm` succeeds, and shows its failure otherwise. */
 export function ConfirmDialog({ action, danger, onConfirm, children, ...dialog }: ConfirmProps): ReactNode {
-  const confirm = useMutation({
+  const confirm = useAction({
     mutationFn: () => onConfirm(),
     onSuccess: () => dialog.onClose(),
     meta: { inline: true },

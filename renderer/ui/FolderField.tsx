@@ -1,7 +1,8 @@
-import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Folder } from 'lucide-react';
 import { Popover } from 'radix-ui';
 import { type ComponentProps, type ReactNode, useState } from 'react';
+import { useAction } from '../api/action';
 import { api } from '../api/client';
 import { Button } from './Button';
 import { Input } from './Input';
@@ -16,7 +17,7 @@ type FolderFieldProps = Omit<ComponentProps<'input'>, 'value' | 'onChange'> & {
 export function FolderField({ value, onChange, ...rest }: FolderFieldProps): ReactNode {
   const [typing, setTyping] = useState(false);
   const system = useQuery(api.system.info.queryOptions()).data;
-  const pick = useMutation(api.system.pickFolder.mutationOptions({ onSuccess: (path) => path && onChange(path) }));
+  const pick = useAction(api.system.pickFolder.mutationOptions({ onSuccess: (path) => path && onChange(path) }));
   const { data: folders = [] } = useQuery(
     api.system.completeFolder.queryOptions({
       input: { typed: value },

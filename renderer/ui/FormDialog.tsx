@@ -1,5 +1,5 @@
-import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useId } from 'react';
+import { useAction } from '../api/action';
 import { Button } from './Button';
 import { Dialog } from './Dialog';
 import { Form } from './form/SchemaForm';
@@ -17,7 +17,7 @@ type FormDialogProps = {
 /** Enter submits its fields. It closes when `onSubmit` succeeds, and shows the failure otherwise. */
 export function FormDialog({ action, onSubmit, children, ...dialog }: FormDialogProps): ReactNode {
   const id = useId();
-  const submit = useMutation({
+  const submit = useAction({
     mutationFn: () => onSubmit(),
     onSuccess: () => dialog.onClose(),
     meta: { inline: true },

@@ -7,12 +7,13 @@ export type Route =
   | { page: 'chat'; id?: string }
   /** `id` is the selected program's. */
   | { page: 'programs'; id?: string }
-  | { page: 'runs' }
-  | { page: 'run'; id: string }
+  /** The list's filters. `from` and `to` are days, as YYYY-MM-DD. */
+  | { page: 'runs'; search?: string; status?: string; from?: string; to?: string }
+  | { page: 'run'; id: string; tab?: string; step?: string }
   | { page: 'inbox' }
-  /** With `program`, opens on a new trigger for the program of that name. */
-  | { page: 'triggers'; program?: string }
-  | { page: 'authoring'; path?: string }
+  /** `id` is the selected trigger's. With `program`, opens on a new trigger for the program of that name. */
+  | { page: 'triggers'; id?: string; program?: string }
+  | { page: 'authoring'; path?: string; file?: string }
   | { page: 'settings'; section?: string };
 
 /** `visit` rises each time the user goes somewhere, so that slow work can tell that they have left. */

@@ -9,6 +9,11 @@ import { outcomes } from './007-outcomes';
 import { engines } from './008-engines';
 import { storage } from './009-storage';
 import { content } from './010-content';
+import { trust } from './011-trust';
+import { authoring } from './012-authoring';
+import { chatSearch } from './013-chat-search';
+import { inbox } from './014-inbox';
+import { windowState } from './015-window';
 
 /** SQL, or a function for what SQL cannot do. */
 export type Migration = string | ((connection: DatabaseSyncInstance) => void);
@@ -25,4 +30,9 @@ export const MIGRATIONS: readonly Migration[] = [
   engines,
   storage,
   content,
+  trust,
+  authoring,
+  chatSearch,
+  inbox,
+  windowState,
 ];

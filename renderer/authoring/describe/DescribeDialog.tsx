@@ -1,8 +1,9 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { PenLine, Play, Sparkles } from 'lucide-react';
 import { type ReactNode, useId } from 'react';
 import type { Authored } from '#shared/contract/author';
 import type { Run } from '#shared/contract/runs';
+import { useAction } from '../../api/action';
 import { api, queryClient } from '../../api/client';
 import { opener } from '../../chat/chats';
 import { CancelButton } from '../../runs/RunControls';
@@ -22,7 +23,7 @@ export function DescribeDialog({ revise, onClose }: { revise?: string; onClose()
   const { task, workdir, runId } = work;
   const following = useQuery(api.runs.show.queryOptions({ input: { id: runId ?? '' }, enabled: runId !== undefined }));
   const run = runId === undefined ? undefined : following.data;
-  const start = useMutation(
+  const start = useAction(
     api.author.start.mutationOptions({ onSuccess: ({ id }) => update({ runId: id }), meta: { inline: true } }),
   );
   const title = revise ? `Revise ${revise}` : 'Describe a program';
@@ -77,7 +78,7 @@ function RunFooter({ run, onBack, onClose }: { run: Run; onBack(): void; onClose
     onClose();
     go();
   }
-  const edit = useMutation(
+  const edit = useAction(
     api.authoring.copy.mutationOptions({
       onSuccess({ path }) {
         // The editor may be showing this very draft, as it was before the revision.

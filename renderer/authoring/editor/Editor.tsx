@@ -1,9 +1,9 @@
 import type { EditorState } from '@codemirror/state';
-import { useMutation } from '@tanstack/react-query';
 import { FlaskConical, ListChecks, Upload } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import type { Workspace } from '#shared/contract/authoring';
 import type { Diagnostic } from '#shared/formats/format';
+import { useAction } from '../../api/action';
 import { likelyMainFile } from '../../programs/SourceFiles';
 import { Button } from '../../ui/Button';
 import { hasModifier } from '../../ui/keyboard';
@@ -39,8 +39,8 @@ export function Editor({ workspace, reload }: { workspace: Workspace; reload(): 
   const file = files.find((candidate) => candidate === chosen.file) ?? likelyMainFile(files) ?? '';
 
   const refresh = (): Promise<unknown> => Promise.all([reload(), validation.refetch()]);
-  const save = useMutation({ mutationFn: () => saveEdits(path) });
-  const validate = useMutation({ mutationFn: refresh, onMutate: () => setTab('problems') });
+  const save = useAction({ mutationFn: () => saveEdits(path) });
+  const validate = useAction({ mutationFn: refresh, onMutate: () => setTab('problems') });
   useWindowEvent('focus', refresh);
   useWindowEvent('keydown', (event) => {
     if (!hasModifier(event) || event.key.toLowerCase() !== 's') return;

@@ -1,6 +1,6 @@
-import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { Workspace } from '#shared/contract/authoring';
+import { useAction } from '../../api/action';
 import { client } from '../../api/client';
 import { saveEdits } from '../editor/edits';
 import { type GateJob, isUnderWay, runGateJob, useGateJob } from './jobs';
@@ -31,7 +31,7 @@ export function useGate({ path, published }: Workspace, on: { start(): void; pub
     on.published();
   }
 
-  const prepare = useMutation({
+  const prepare = useAction({
     async mutationFn(goal: GateJob['goal']) {
       await saveEdits(path);
       if (goal === 'test') {

@@ -1,6 +1,6 @@
-import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { ConsentDecision } from '#shared/contract/runs';
+import { useAction } from '../../api/action';
 import { api } from '../../api/client';
 import { ABILITY_INFO } from '../../ui/Abilities';
 import { Choice, Choices, Frame, PreviewBlock, type WaitProps } from './Frame';
@@ -13,7 +13,7 @@ const CHOICES = [
 ] as const satisfies { decision: ConsentDecision; label: string; variant: string }[];
 
 export function ConsentCard({ wait, from }: WaitProps<'consent'>): ReactNode {
-  const consent = useMutation(api.runs.consent.mutationOptions());
+  const consent = useAction(api.runs.consent.mutationOptions());
   const ability = ABILITY_INFO[wait.ability];
   return (
     <Frame icon={ability.icon} title={wait.preview.title} from={from}>

@@ -1,7 +1,7 @@
-import { useMutation } from '@tanstack/react-query';
 import { MessageCircleQuestion, Stamp } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Json } from '#shared/json';
+import { useAction } from '../../api/action';
 import { api } from '../../api/client';
 import { issuesOf } from '../../api/issues';
 import { Button } from '../../ui/Button';
@@ -19,7 +19,7 @@ type AnswerProps = { pending: boolean; onAnswer(answer: Json): void };
 export function QuestionCard({ wait, from }: WaitProps<'question'>): ReactNode {
   const { kind, prompt, details, schema = true } = wait.question;
   const [draft, setDraft] = useState<Draft>();
-  const { mutate, isPending, error, reset } = useMutation(
+  const { mutate, isPending, error, reset } = useAction(
     api.runs.answer.mutationOptions({
       // Any other failure, such as an expiry, may take the card away with it.
       onError(failure) {

@@ -1,6 +1,6 @@
-import { useMutation } from '@tanstack/react-query';
 import { CircleHelp } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { useAction } from '../../api/action';
 import { api, client } from '../../api/client';
 import { ConfirmDialog } from '../../ui/Dialog';
 import { Choice, Choices, Frame, PreviewBlock, type WaitProps } from './Frame';
@@ -9,7 +9,7 @@ import { typedValue, ValueField } from './ValueField';
 export function UncertainCard({ wait, from }: WaitProps<'uncertain'>): ReactNode {
   const [confirming, setConfirming] = useState(false);
   const [result, setResult] = useState('');
-  const resolve = useMutation(api.runs.resolve.mutationOptions());
+  const resolve = useAction(api.runs.resolve.mutationOptions());
   const call = { id: wait.runId, key: wait.key };
   return (
     <Frame icon={CircleHelp} title="Did this happen?" from={from}>

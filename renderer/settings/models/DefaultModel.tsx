@@ -1,6 +1,7 @@
-import { useMutation, useQueries } from '@tanstack/react-query';
+import { useQueries } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { ModelSettings } from '#shared/contract/models';
+import { useAction } from '../../api/action';
 import { api, queryClient } from '../../api/client';
 import { Select } from '../../ui/Input';
 import { Row } from '../Section';
@@ -13,7 +14,7 @@ export function DefaultModel({ settings: { providers, defaultModel } }: { settin
     label,
     models: (lists[index]?.data ?? []).map((name) => ({ name, value: `${id}/${name}` })),
   }));
-  const choose = useMutation(
+  const choose = useAction(
     api.models.setDefault.mutationOptions({
       onSuccess: () => queryClient.invalidateQueries({ queryKey: api.models.settings.key() }),
     }),

@@ -1,7 +1,8 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { FolderPart } from '#shared/contract/storage';
 import { formatBytes } from '#shared/format-bytes';
+import { useAction } from '../../api/action';
 import { api } from '../../api/client';
 import { Button } from '../../ui/Button';
 import { formatCount } from '../../ui/format';
@@ -11,7 +12,7 @@ import { Row, Rows, SettingsSection } from '../Section';
 
 export function Contents(): ReactNode {
   const contents = useQuery(api.storage.contents.queryOptions());
-  const compact = useMutation(
+  const compact = useAction(
     api.storage.compact.mutationOptions({ meta: { inline: true }, onSuccess: () => contents.refetch() }),
   );
   const compactButton = (

@@ -1,5 +1,6 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
+import { useAction } from '../../api/action';
 import { api, client, queryClient } from '../../api/client';
 import { ConfirmDialog } from '../../ui/Dialog';
 import { formatCount } from '../../ui/format';
@@ -30,7 +31,7 @@ async function choose(keepRunsDays: number | null): Promise<void> {
 /** Nothing is deleted before the person has seen how many runs their choice takes. */
 function Choice({ chosen }: { chosen: number | null }): ReactNode {
   const [proposal, setProposal] = useState<{ days: number; count: number }>();
-  const propose = useMutation({
+  const propose = useAction({
     async mutationFn(days: number | null) {
       if (days === null) await choose(null);
       else setProposal({ days, count: await client.storage.countExpired({ olderThanDays: days }) });
