@@ -5,6 +5,7 @@ import type { ProgramSummary } from '#shared/contract/catalog';
 import { Failure, isFailure } from '#shared/failure';
 import { type Json, type JsonObject, type JsonSchema, parseJson, stringifyJson, valueAt } from '#shared/json';
 import { describeIssues, schemaIssues } from '#shared/schema';
+import { foldForSearch, PROGRAM_KEYS } from '#shared/search';
 import type { Catalog } from '../catalog';
 
 const MATCHES = 10;
@@ -63,12 +64,11 @@ export function catalogTools(catalog: Catalog, openForm: (name: string, values: 
 
 /** A model searches in phrases, so a program need not match every word. */
 function rank(programs: ProgramSummary[], query: string): ProgramSummary[] {
-  const words = query.match(/[\p{L}\p{N}]+/gu);
+  const words = foldForSearch(query).match(/[\p{L}\p{N}]+/gu);
   if (!words) return programs.toSorted((a, b) => Number(b.favorite) - Number(a.favorite));
   const scores = new Map<ProgramSummary, number>();
-  const keys = ['name', 'summary', ({ tags }: ProgramSummary) => tags.join(' ')];
   for (const word of words) {
-    for (const { obj, score } of fuzzysort.go(word, programs, { keys, threshold: 0.5, limit: 0 })) {
+    for (const { obj, score } of fuzzysort.go(word, programs, { keys: PROGRAM_KEYS, threshold: 0.5, limit: 0 })) {
       scores.set(obj, (scores.get(obj) ?? 0) + score * word.length);
     }
   }

@@ -1,4 +1,7 @@
 import type { Usage } from '#shared/contract/runs';
+import { formatCost } from '#shared/format-cost';
+
+export { formatCost };
 
 const [SECOND, MINUTE, HOUR, DAY] = [1000, 60_000, 3_600_000, 86_400_000];
 
@@ -26,12 +29,6 @@ export function formatRelative(time: number, now: number): string {
 
 export const formatCount = (count: number, noun: string): string =>
   `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
-
-export function formatCost(usd: number | null): string {
-  if (usd === null) return 'cost unknown';
-  if (usd > 0 && usd < 0.0001) return '<$0.0001';
-  return `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
-}
 
 export const formatUsage = ({ inputTokens, outputTokens, costUsd }: Usage): string =>
   `${formatCount(inputTokens + outputTokens, 'token')} · ${formatCost(costUsd)}`;
