@@ -18,6 +18,7 @@ import { createStorage, type Storage } from './storage';
 import { ensureDataFolder, openDataFolder } from './storage/open';
 import { openDatabase } from './store/database';
 import { createSystem, type System } from './system';
+import { createDrafts, type Drafts } from './system/drafts';
 import { headlessPlatform } from './system/headless-platform';
 import { watchOtherProcesses } from './system/watch';
 import { createTools, type Tools } from './tools';
@@ -36,6 +37,7 @@ export interface Host {
   authoring: Authoring;
   catalog: Catalog;
   chats: Chats;
+  drafts: Drafts;
   models: Models;
   runs: Runs;
   sources: Sources;
@@ -83,6 +85,7 @@ function assemble(foundation: Foundation): Host {
   const triggers = createTriggers({ ...foundation, catalog, runs, tools });
   const engines = createEngines({ ...foundation, formats, tools, programs: createPrograms(formats) });
   const system = createSystem({ ...foundation, ...machine });
+  const drafts = createDrafts({ ...foundation, tools });
   const stopWatching = watchOtherProcesses(db, events);
 
   async function close(): Promise<void> {
@@ -95,6 +98,7 @@ function assemble(foundation: Foundation): Host {
     authoring,
     catalog,
     chats,
+    drafts,
     models,
     runs,
     sources,

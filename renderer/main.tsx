@@ -5,9 +5,13 @@ import { queryClient } from './api/client';
 import { stayLive } from './api/live';
 import { App } from './app/App';
 import { foldRepeatedPresses } from './ui/presses';
+import { followHistory } from './window/history';
+import { followTheme } from './window/theme';
 import './styles.css';
 
 void stayLive();
+followHistory();
+followTheme();
 foldRepeatedPresses();
 
 createRoot(document.getElementById('root') as HTMLElement).render(

@@ -28,7 +28,7 @@ function open(preload: string): BrowserWindow {
     windowStatePersistence: true,
     width: 1280,
     height: 820,
-    minWidth: 900,
+    minWidth: 740,
     minHeight: 560,
     autoHideMenuBar: true,
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#111113' : '#ffffff',
@@ -37,7 +37,7 @@ function open(preload: string): BrowserWindow {
   const page = window.webContents;
   page.setWindowOpenHandler(() => ({ action: 'deny' }));
   page.on('will-navigate', (event) => {
-    if (event.url !== PAGE_URL) event.preventDefault();
+    if (event.url.split('#')[0] !== PAGE_URL) event.preventDefault();
   });
   // Drafts and runs live in the host, so loading the page again brings everything back.
   page.on('render-process-gone', (_event, { reason }) => {

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import type { Service } from '#shared/contract/procedure';
-import type { system } from '#shared/contract/system';
+import type { system, Theme } from '#shared/contract/system';
 import { version } from '../../package.json';
 import type { Foundation } from '../foundation';
 import type { Python } from '../python';
@@ -12,7 +12,7 @@ import { batchEvents } from './watch';
 export type System = Service<typeof system>;
 
 export function createSystem(deps: Foundation & { sandbox: Sandbox; python: Python }): System {
-  const { home, env, platform, events, sandbox, python } = deps;
+  const { db, home, env, platform, events, sandbox, python } = deps;
   return {
     info: async () => ({
       version,
@@ -22,6 +22,11 @@ export function createSystem(deps: Foundation & { sandbox: Sandbox; python: Pyth
       hasFolderDialog: platform.pickFolder !== undefined,
     }),
     doctor: async () => (await Promise.all([python.checks(), sandbox.check(), checkGit(env)])).flat(),
+    theme: async () => db.get<{ theme: Theme | null }>('SELECT theme FROM appearance')?.theme ?? null,
+    async setTheme({ theme }) {
+      db.run('UPDATE appearance SET theme = ?', theme);
+      events.changed('theme');
+    },
     pickFolder: async ({ title }) => (await platform.pickFolder?.(title)) ?? null,
     completeFolder: ({ typed }) => completeFolder(typed),
     openLink: ({ url }) => platform.openLink(url),

@@ -1,7 +1,8 @@
 import { createORPCClient, DynamicLink } from '@orpc/client';
 import { createTanstackQueryUtils } from '@orpc/tanstack-query';
-import { QueryClient } from '@tanstack/react-query';
+import { QueryCache, QueryClient } from '@tanstack/react-query';
 import type { Client } from '#shared/contract/index';
+import { isGone } from './failure';
 import { openLink } from './transport';
 
 declare module '@tanstack/react-query' {
@@ -24,6 +25,8 @@ export const client: Client = createORPCClient(new DynamicLink(() => link));
 export const api = createTanstackQueryUtils(client);
 
 export const queryClient = new QueryClient({
+  // After any other failure, what was last loaded stays on the screen.
+  queryCache: new QueryCache({ onError: (error, query) => isGone(error) && query.setState({ data: undefined }) }),
   // The host is local: it is there when the network is not, and it announces its own changes.
   defaultOptions: {
     queries: { networkMode: 'always', retry: false, refetchOnWindowFocus: false },

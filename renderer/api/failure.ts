@@ -8,3 +8,8 @@ export function failureOf(error: unknown): FailureRecord {
   const isRecord = isJsonObject(record) && typeof record.code === 'string' && typeof record.message === 'string';
   return isRecord ? (record as FailureRecord) : { code: 'unexpected', message: messageOf(error) };
 }
+
+const GONE = ['unknown_chat', 'unknown_run', 'unknown_trigger', 'not_found'];
+
+/** Whether what was asked for does not exist, so that asking again is no use. */
+export const isGone = (error: unknown): boolean => GONE.includes(failureOf(error).code);

@@ -16,6 +16,8 @@ const AFFECTED: Record<Topic, QueryKey[]> = {
   triggers: [api.triggers.key()],
   outcomes: [api.outcomes.key()],
   engines: [api.engines.key()],
+  drafts: [api.drafts.key()],
+  theme: [api.system.theme.key()],
 };
 
 export const useConnection = create<{ lost: boolean }>(() => ({ lost: false }));

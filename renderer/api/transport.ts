@@ -1,7 +1,8 @@
-import type { ClientLink } from '@orpc/client';
+import { type ClientLink, ORPCError } from '@orpc/client';
 import { RPCLink as PortLink } from '@orpc/client/message-port';
 import { RPCLink as SocketLink } from '@orpc/client/websocket';
 import { CONNECT_MESSAGE, type ShellBridge } from '#shared/contract/shell';
+import { currentToken } from './token';
 
 declare global {
   interface Window {
@@ -12,7 +13,8 @@ declare global {
 
 export type Link = ClientLink<Record<never, never>>;
 
-const TOKEN_KEY = 'repertoire.token';
+const NOT_SENT = 'Repertoire is not connected. Try again when it is back.';
+const NOT_ANSWERED = 'The connection to Repertoire was lost before it answered. When it is back, check what happened.';
 
 export function openLink(): Link {
   if (window.repertoire) {
@@ -21,15 +23,38 @@ export function openLink(): Link {
     port1.start();
     return new PortLink({ port: port1 });
   }
-  return new SocketLink({ websocket: new WebSocket(`ws://${location.host}/rpc?token=${takeToken()}`) });
+  return socketLink(new WebSocket(`ws://${location.host}/rpc?token=${currentToken()}`));
 }
 
-/** Moves the token out of the address bar, where it would be bookmarked or shared, and keeps it for reloads. */
-function takeToken(): string {
-  const given = new URLSearchParams(location.hash.slice(1)).get('token');
-  if (given) {
-    sessionStorage.setItem(TOKEN_KEY, given);
-    history.replaceState(null, '', location.pathname);
+/** Whatever breaks because the socket has closed fails as `not_connected`. */
+function socketLink(websocket: WebSocket): Link {
+  const link: Link = new SocketLink({ websocket });
+  let closed = false;
+  let opened = false;
+  websocket.addEventListener('open', () => (opened = true));
+  websocket.addEventListener('close', () => (closed = true));
+
+  function explained(error: unknown, wasSent: boolean): unknown {
+    if (websocket.readyState === WebSocket.OPEN || error instanceof ORPCError) return error;
+    const message = wasSent ? NOT_ANSWERED : NOT_SENT;
+    return new ORPCError('FAILURE', { message, data: { code: 'not_connected', message } });
   }
-  return sessionStorage.getItem(TOKEN_KEY) ?? '';
+
+  async function* explaining(stream: AsyncIterable<unknown>): AsyncGenerator<unknown> {
+    try {
+      yield* stream;
+    } catch (error) {
+      throw explained(error, true);
+    }
+  }
+
+  return {
+    async call(...request) {
+      const wasClosed = closed;
+      const result = await link.call(...request).catch((error: unknown) => {
+        throw explained(error, opened && !wasClosed);
+      });
+      return Symbol.asyncIterator in Object(result) ? explaining(result as AsyncIterable<unknown>) : result;
+    },
+  };
 }

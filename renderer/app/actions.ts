@@ -28,7 +28,7 @@ import { catalog } from '../programs/catalog';
 import { hasModifier, isComposing } from '../ui/keyboard';
 import { toast } from '../ui/toast-store';
 import { type Action, BIND_CHECKOUT, CONNECT_MODEL, SHOW_PROGRAMS } from '../window/actions';
-import { navigate, type Route, retrace } from '../window/navigation';
+import { navigate, type Route, returnTo } from '../window/navigation';
 import { closeOverlay, showOverlay } from '../window/overlay';
 import { setTheme } from '../window/theme';
 
@@ -44,7 +44,7 @@ export const ACTIONS = {
   'new-chat': { label: 'New chat', icon: SquarePen, key: 'n', run: go({ page: 'chat' }) },
   palette: { label: 'Search', icon: Search, key: 'k', run: () => showOverlay('palette') },
   programs: SHOW_PROGRAMS,
-  runs: { label: 'Runs', icon: Activity, key: '2', run: go({ page: 'runs' }) },
+  runs: { label: 'Runs', icon: Activity, key: '2', run: () => returnTo('runs') },
   inbox: { label: 'Needs you', icon: Inbox, key: '3', run: go({ page: 'inbox' }) },
   triggers: { label: 'Triggers', icon: Zap, run: go({ page: 'triggers' }) },
   authoring: { label: 'Author', icon: PencilRuler, run: go({ page: 'authoring' }) },
@@ -61,8 +61,8 @@ export const ACTIONS = {
   engine: { label: 'Choose the engine', icon: Cpu, run: goToSetting('engine') },
   checks: { label: 'Check this computer', icon: Stethoscope, run: goToSetting('checks') },
   backup: { label: 'Back up or restore', icon: Archive, run: goToSetting('general') },
-  back: { label: 'Go back', icon: ArrowLeft, key: '[', run: () => retrace(-1) },
-  forward: { label: 'Go forward', icon: ArrowRight, key: ']', run: () => retrace(1) },
+  back: { label: 'Go back', icon: ArrowLeft, key: '[', run: () => history.back() },
+  forward: { label: 'Go forward', icon: ArrowRight, key: ']', run: () => history.forward() },
   light: { label: 'Use the light theme', icon: Sun, run: () => setTheme('light') },
   dark: { label: 'Use the dark theme', icon: Moon, run: () => setTheme('dark') },
   system: { label: 'Use the system theme', icon: Monitor, run: () => setTheme('system') },

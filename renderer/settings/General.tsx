@@ -1,10 +1,11 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { THEMES, type Theme } from '#shared/contract/system';
 import { api } from '../api/client';
 import { CopyButton } from '../ui/CopyButton';
 import { Select } from '../ui/Input';
 import { Loaded } from '../ui/States';
-import { setTheme, THEMES, type Theme, useTheme } from '../window/theme';
+import { setTheme, useTheme } from '../window/theme';
 import { Row, Rows, SettingsSection } from './Section';
 
 const THEME_LABELS: Record<Theme, string> = { system: 'Same as the system', light: 'Light', dark: 'Dark' };

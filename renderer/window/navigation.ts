@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
-import { shallow } from 'zustand/shallow';
+import { addressOf } from './address';
 
 export type Route =
   /** Without an id, a new chat that is stored once it holds something. */
@@ -16,7 +16,10 @@ export type Route =
   | { page: 'authoring'; path?: string; file?: string }
   | { page: 'settings'; section?: string };
 
-/** `visit` rises each time the user goes somewhere, so that slow work can tell that they have left. */
+/**
+ * `visit` rises each time the user goes somewhere, so that slow work can tell that they have left. The route is stored
+ * for a window that opens with no address.
+ */
 export const useNavigation = create<{ route: Route; visit: number }>()(
   persist(() => ({ route: { page: 'chat' } as Route, visit: 0 }), { name: 'repertoire.navigation' }),
 );
@@ -27,27 +30,18 @@ export const currentRoute = (): Route => useNavigation.getState().route;
 
 export const currentVisit = (): number => useNavigation.getState().visit;
 
-const behind: Route[] = [];
-const ahead: Route[] = [];
-
-const arriveAt = (route: Route): void => void useNavigation.setState({ route, visit: currentVisit() + 1 });
+const lastRoutes = new Map<Route['page'], Route>();
 
 export function navigate(route: Route): void {
   const from = currentRoute();
-  if (shallow(route, from)) return;
-  const isOnlySelecting = route.page === 'programs' && from.page === 'programs';
-  if (!isOnlySelecting) behind.push(from);
-  ahead.length = 0;
-  arriveAt(route);
+  if (addressOf(route) === addressOf(from)) return;
+  lastRoutes.set(from.page, from);
+  useNavigation.setState({ route, visit: currentVisit() + 1 });
 }
 
-/** One place back, or forward again. */
-export function retrace(direction: -1 | 1): void {
-  const [source, trail] = direction < 0 ? [behind, ahead] : [ahead, behind];
-  const route = source.pop();
-  if (!route) return;
-  trail.push(currentRoute());
-  arriveAt(route);
+/** Goes to a list as it was left, with its filters. From the list itself, it clears them. */
+export function returnTo(page: 'runs'): void {
+  navigate((currentRoute().page !== page && lastRoutes.get(page)) || { page });
 }
 
 /** Gives the place where the user already is a new address. */

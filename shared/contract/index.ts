@@ -3,6 +3,7 @@ import { author } from './author';
 import { authoring } from './authoring';
 import { catalog } from './catalog';
 import { chats } from './chats';
+import { drafts } from './drafts';
 import { engines } from './engines';
 import { models } from './models';
 import { outcomes } from './outcomes';
@@ -22,6 +23,7 @@ export const contract = {
   authoring,
   catalog,
   chats,
+  drafts,
   models,
   runs,
   sources,

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { returns, streams } from './procedure';
 
-export type Topic = 'catalog' | 'runs' | 'chats' | 'models' | 'tools' | 'triggers' | 'outcomes' | 'engines';
+export type Topic =
+  'catalog' | 'runs' | 'chats' | 'models' | 'tools' | 'triggers' | 'outcomes' | 'engines' | 'drafts' | 'theme';
 
 export type HostEvent =
   /** Stored state changed: that of the run or chat `id`, or without one, anything under the topic. */
@@ -23,12 +24,18 @@ export type SystemInfo = {
   hasFolderDialog: boolean;
 };
 
+export const THEMES = ['system', 'light', 'dark'] as const;
+export type Theme = (typeof THEMES)[number];
+
 export type Backup = { path: string; bytes: number };
 
 export const system = {
   info: returns<SystemInfo>(),
   /** Python (`python`), pytest (`pytest`), the sandbox (`sandbox`) and Git (`git`). */
   doctor: returns<Check[]>(),
+  /** Null until one is chosen. */
+  theme: returns<Theme | null>(),
+  setTheme: returns<void>().input(z.object({ theme: z.enum(THEMES) })),
   pickFolder: returns<string | null>().input(z.object({ title: z.string() })),
   /** Folders whose path starts with what has been typed. */
   completeFolder: returns<string[]>().input(z.object({ typed: z.string() })),

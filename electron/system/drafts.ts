@@ -1,0 +1,28 @@
+import type { drafts } from '#shared/contract/drafts';
+import type { Service } from '#shared/contract/procedure';
+import { parseJson, stringifyJson } from '#shared/json';
+import type { Foundation } from '../foundation';
+import { findRun } from '../runs/store/runs';
+import type { Tools } from '../tools';
+
+export type Drafts = Service<typeof drafts>;
+
+export function createDrafts({ db, events, tools }: Foundation & { tools: Tools }): Drafts {
+  return {
+    async read({ key }) {
+      const row = db.get<{ value: string }>('SELECT value FROM drafts WHERE key = ?', key);
+      return row ? parseJson(row.value) : null;
+    },
+    async keep({ key, value }) {
+      if (tools.holdsSecret(value)) return false;
+      const runId = /^run:([^:]+):/.exec(key)?.[1] ?? null;
+      db.transaction(() => {
+        // Text typed while the host was away may arrive after its run was deleted.
+        if (value === null || (runId && !findRun(db, runId))) db.run('DELETE FROM drafts WHERE key = ?', key);
+        else db.run('INSERT OR REPLACE INTO drafts VALUES (?, ?, ?)', key, stringifyJson(value), runId);
+      });
+      events.changed('drafts');
+      return true;
+    },
+  };
+}
