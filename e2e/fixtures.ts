@@ -15,6 +15,7 @@ export interface App {
   quit(): Promise<void>;
   kill(): Promise<void>;
   crashWindow: Instance['crashWindow'];
+  loseHost: Instance['loseHost'];
   /** The command line, on the same data folder. */
   cli(args: string[], options?: { cwd?: string; env?: NodeJS.ProcessEnv }): ReturnType<typeof runCli>;
   /** A new folder that is removed when the test ends. */
@@ -49,6 +50,7 @@ export const test = base.extend<{ app: App }>({
       quit: () => stop('quit'),
       kill: () => stop('kill'),
       crashWindow: () => (instance as Instance).crashWindow(),
+      loseHost: () => (instance as Instance).loseHost(),
       cli: (args, options) => runCli(args, { home, ...options }),
       folder(name, files = {}) {
         const folder = join(root, name);
@@ -67,6 +69,9 @@ export const test = base.extend<{ app: App }>({
     expect(pageErrors).toEqual([]);
   },
 });
+
+/** For a journey through what only a browser has: tabs, and a page that outlives its host. */
+export const browserOnly = () => test.skip(process.env.REPERTOIRE_E2E === 'electron', 'It needs a browser');
 
 export async function expectAccessible(page: Page) {
   // Legacy mode stays in the page, where the default opens a second one, which Electron does not allow.

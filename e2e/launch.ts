@@ -8,7 +8,24 @@ export interface Instance {
   page: Page;
   /** Ends the window's process, and gives the window that takes its place. */
   crashWindow(): Promise<Page>;
+  /** Kills the host and leaves its window open. The result starts it again, and opens its new address in a second tab. */
+  loseHost(): Promise<() => Promise<Page>>;
   stop(how: 'quit' | 'kill'): Promise<void>;
+}
+
+async function startServer(options: CliOptions) {
+  const child = spawnCli(['serve', '--json'], options);
+  child.stderr.pipe(process.stderr);
+  const exited = once(child, 'exit');
+  const { value: line } = await createInterface(child.stdout)[Symbol.asyncIterator]().next();
+  if (!line?.includes('"url"')) throw new Error(`The server did not start. ${line ?? ''}`);
+  return {
+    url: JSON.parse(line).url,
+    async stop(how: 'quit' | 'kill') {
+      child.kill(how === 'kill' ? 'SIGKILL' : 'SIGTERM');
+      await exited;
+    },
+  };
 }
 
 /** The built app in Chromium, over the loopback server. */
@@ -17,19 +34,15 @@ export async function launchInBrowser(
   view: BrowserContextOptions,
   options: CliOptions,
 ): Promise<Instance> {
-  const server = spawnCli(['serve', '--json'], options);
-  server.stderr.pipe(process.stderr);
-  const exited = once(server, 'exit');
-  const { value: line } = await createInterface(server.stdout)[Symbol.asyncIterator]().next();
-  if (!line?.includes('"url"')) throw new Error(`The server did not start. ${line ?? ''}`);
+  let server = await startServer(options);
   const context = await browser.newContext({ ...view, permissions: ['clipboard-read', 'clipboard-write'] });
   async function openWindow() {
     const opened = await context.newPage();
-    await opened.goto(JSON.parse(line).url);
+    await opened.goto(server.url);
     return opened;
   }
-  const page = await openWindow().catch((error) => {
-    server.kill('SIGKILL');
+  const page = await openWindow().catch(async (error) => {
+    await server.stop('kill');
     throw error;
   });
   return {
@@ -41,9 +54,15 @@ export async function launchInBrowser(
       await crashed;
       return openWindow();
     },
+    async loseHost() {
+      await server.stop('kill');
+      return async () => {
+        server = await startServer(options);
+        return openWindow();
+      };
+    },
     async stop(how) {
-      server.kill(how === 'kill' ? 'SIGKILL' : 'SIGTERM');
-      await Promise.all([exited, context.close()]);
+      await Promise.all([server.stop(how), context.close()]);
     },
   };
 }
@@ -57,6 +76,7 @@ export async function launchInElectron({ home, env }: CliOptions): Promise<Insta
     page,
     // Playwright gives up a page that has crashed, so here its memory is dropped by a reload.
     crashWindow: () => page.reload().then(() => page),
+    loseHost: () => Promise.reject(new Error("Electron's window ends with its host. Use `browserOnly`.")),
     async stop(how) {
       if (how === 'kill') electron.process().kill('SIGKILL');
       else await electron.close();

@@ -177,6 +177,11 @@ test.describe('a program that writes', () => {
     const editor = page.getByRole('textbox', { name: 'Sandbox profile' });
     const template = await editor.inputValue();
     await editor.fill('sandbox:\n  backend: oci\n');
+    await goTo(page, 'Runs');
+    await page.reload();
+    await page.goBack();
+    await page.getByRole('tab', { name: 'Sandbox' }).click();
+    await expect(editor).toHaveValue('sandbox:\n  backend: oci\n');
     await press(page, 'Save profile');
     await expect(page.getByRole('alert')).toContainText('oci');
     await expectAccessible(page);

@@ -8,6 +8,7 @@ import { WebSocketServer } from 'ws';
 import { Failure, messageOf } from '#shared/failure';
 import { createRouter, HANDLER_OPTIONS } from '../api/router';
 import { CONTENT_SECURITY_POLICY } from '../base/content-policy';
+import { sha256 } from '../base/digest';
 import type { Host } from '../host';
 
 export interface Server {
@@ -17,7 +18,7 @@ export interface Server {
 }
 
 /** The UI and the API on loopback. The page is the same for everyone; the API needs the token. */
-export async function serve(host: Host, { ui, port = 0 }: { ui: string; port?: number }): Promise<Server> {
+export async function serve(host: Host, { ui, port }: { ui: string; port?: number }): Promise<Server> {
   const token = randomBytes(32).toString('base64url');
   const files = sirv(ui, { dev: true });
   const rpc = new RPCHandler(createRouter(host), HANDLER_OPTIONS);
@@ -40,7 +41,9 @@ export async function serve(host: Host, { ui, port = 0 }: { ui: string; port?: n
     });
   });
 
-  await once(server.listen(port, '127.0.0.1'), 'listening').catch((error: unknown) => {
+  const listen = (at: number): Promise<unknown> => once(server.listen(at, '127.0.0.1'), 'listening');
+  await listen(port ?? usualPort((await host.system.info()).dataFolder)).catch((error: unknown) => {
+    if (port === undefined) return listen(0);
     throw new Failure(
       'port_unavailable',
       `Cannot listen on port ${port} (${messageOf(error)}). Pick another with --port.`,
@@ -55,6 +58,12 @@ export async function serve(host: Host, { ui, port = 0 }: { ui: string; port?: n
     },
   };
 }
+
+/**
+ * The same for a data folder every time, so that a page left open finds its server again, and the browser its storage.
+ * It lies below the range from which systems hand out free ports.
+ */
+const usualPort = (home: string): number => 20_000 + (Number.parseInt(sha256(home).slice(0, 8), 16) % 12_000);
 
 /** The Host check stops DNS rebinding, and the Origin check stops other pages in the same browser. */
 function isFromOwnPage({ headers: { host, origin }, socket }: IncomingMessage): boolean {

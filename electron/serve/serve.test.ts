@@ -51,3 +51,18 @@ test('a port in use is named', async () => {
   const { port } = await start();
   await expect(serve(testHost(), { ui: tempFolder(), port: Number(port) })).rejects.toThrow(`port ${port}`);
 });
+
+test('a data folder is served on the same port each time, or on a free one while that is taken', async () => {
+  const host = testHost();
+  const portOf = ({ url }) => new URL(url).port;
+  const ui = tempFolder();
+  const first = await serve(host, { ui });
+  const second = await serve(host, { ui });
+  expect(portOf(second)).not.toBe(portOf(first));
+  await Promise.all([first.close(), second.close()]);
+
+  const again = await serve(host, { ui });
+  onTestFinished(again.close);
+  expect(portOf(again)).toBe(portOf(first));
+  expect(again.url).not.toBe(first.url);
+});

@@ -14,15 +14,17 @@ export function createDrafts({ db, events, tools }: Foundation & { tools: Tools 
       return row ? parseJson(row.value) : null;
     },
     async keep({ key, value }) {
-      if (tools.holdsSecret(value)) return false;
+      // The draft before one with a secret may hold all of it but the last letter.
+      const isSecret = tools.holdsSecret(value);
       const runId = /^run:([^:]+):/.exec(key)?.[1] ?? null;
       db.transaction(() => {
         // Text typed while the host was away may arrive after its run was deleted.
-        if (value === null || (runId && !findRun(db, runId))) db.run('DELETE FROM drafts WHERE key = ?', key);
+        const isOrphan = runId !== null && !findRun(db, runId);
+        if (value === null || isSecret || isOrphan) db.run('DELETE FROM drafts WHERE key = ?', key);
         else db.run('INSERT OR REPLACE INTO drafts VALUES (?, ?, ?)', key, stringifyJson(value), runId);
       });
       events.changed('drafts');
-      return true;
+      return !isSecret;
     },
   };
 }

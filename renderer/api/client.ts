@@ -2,7 +2,7 @@ import { createORPCClient, DynamicLink } from '@orpc/client';
 import { createTanstackQueryUtils } from '@orpc/tanstack-query';
 import { QueryCache, QueryClient } from '@tanstack/react-query';
 import type { Client } from '#shared/contract/index';
-import { isGone } from './failure';
+import { failureOf, isGone } from './failure';
 import { openLink } from './transport';
 
 declare module '@tanstack/react-query' {
@@ -25,8 +25,12 @@ export const client: Client = createORPCClient(new DynamicLink(() => link));
 export const api = createTanstackQueryUtils(client);
 
 export const queryClient = new QueryClient({
-  // After any other failure, what was last loaded stays on the screen.
-  queryCache: new QueryCache({ onError: (error, query) => isGone(error) && query.setState({ data: undefined }) }),
+  queryCache: new QueryCache({
+    onError(error, query) {
+      // After any other failure, what was last loaded stays on the screen.
+      if (isGone(error) || failureOf(error).code === 'not_found') query.setState({ data: undefined });
+    },
+  }),
   // The host is local: it is there when the network is not, and it announces its own changes.
   defaultOptions: {
     queries: { networkMode: 'always', retry: false, refetchOnWindowFocus: false },

@@ -43,20 +43,22 @@ export function App(): ReactNode {
         <ErrorBoundary>
           <Sidebar />
         </ErrorBoundary>
-        <main
-          ref={main}
-          tabIndex={-1}
-          className="relative my-2 mr-2 flex min-w-0 flex-1 flex-col overflow-hidden rounded-lg border bg-surface shadow-card outline-none"
-        >
-          <LostConnection />
-          <ErrorBoundary key={route.page}>
-            <Suspense fallback={<Loading />}>{pageAt(route, visit)}</Suspense>
-          </ErrorBoundary>
-        </main>
+        <div className="my-2 mr-2 flex min-w-0 flex-1 flex-col">
+          <main
+            ref={main}
+            tabIndex={-1}
+            className="relative flex min-h-0 flex-1 flex-col overflow-hidden rounded-lg border bg-surface shadow-card outline-none"
+          >
+            <LostConnection />
+            <ErrorBoundary key={route.page}>
+              <Suspense fallback={<Loading />}>{pageAt(route, visit)}</Suspense>
+            </ErrorBoundary>
+          </main>
+          <Toaster />
+        </div>
       </div>
       {overlay === 'palette' && <Palette />}
       {overlay === 'sources' && <SourcesDialog />}
-      <Toaster />
     </Tooltip.Provider>
   );
 }

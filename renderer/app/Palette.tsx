@@ -6,6 +6,7 @@ import { type LucideIcon, MessageSquare, Search } from 'lucide-react';
 import { Dialog } from 'radix-ui';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import type { ProgramSummary } from '#shared/contract/catalog';
+import { foldForSearch } from '#shared/search';
 import { api } from '../api/client';
 import { opener } from '../chat/chats';
 import { useIsFavorite, usePrograms } from '../programs/catalog';
@@ -48,7 +49,7 @@ function useGroups(query: string): [string, Entry[]][] {
     ['Actions', actions.map((action) => ({ ...action, id: action.label }))],
   ];
   // Typing the start of an action's name means that action, however many programs mention the word.
-  const startsWithQuery = (text = ''): boolean => text.toLowerCase().startsWith(query.toLowerCase());
+  const startsWithQuery = (text = ''): boolean => foldForSearch(text).startsWith(foldForSearch(query));
   if (startsWithQuery(actions[0]?.label) && !startsWithQuery(programs[0]?.name)) groups.reverse();
   const chatEntries = chats
     .slice(0, MOST_CHATS)

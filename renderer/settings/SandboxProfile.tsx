@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { useAction } from '../api/action';
 import { api, client } from '../api/client';
+import { useDraft } from '../api/drafts';
 import { Button } from '../ui/Button';
 import { Code } from '../ui/Code';
 import { ConfirmDialog } from '../ui/Dialog';
@@ -26,13 +27,13 @@ const TEMPLATE = `sandbox:
 /** Shows and edits the sandbox profile of the program with this name. */
 export function SandboxProfile({ program }: { program: string }): ReactNode {
   const query = useQuery(api.tools.profile.queryOptions({ input: { program } }));
-  const [step, setStep] = useState<'edit' | 'remove'>();
-  const finish = (): void => setStep(undefined);
+  const [draft, setDraft, dropDraft] = useDraft<string | null>(`profile:${program}`, null);
+  const [isRemoving, setIsRemoving] = useState(false);
   return (
     <Loaded query={query}>
       {(yaml) =>
-        step === 'edit' ? (
-          <ProfileForm program={program} initial={yaml ?? TEMPLATE} onDone={finish} />
+        draft !== null ? (
+          <ProfileForm program={program} yaml={draft} onChange={setDraft} onDone={dropDraft} />
         ) : (
           <div className="space-y-3">
             <p className="text-muted">
@@ -42,21 +43,24 @@ export function SandboxProfile({ program }: { program: string }): ReactNode {
             </p>
             {yaml !== null && <Code text={yaml} language="yaml" />}
             <div className="flex gap-2">
-              <Button onClick={() => setStep('edit')}>{yaml === null ? 'Add a profile' : 'Edit profile'}</Button>
+              <Button onClick={() => setDraft(yaml ?? TEMPLATE)}>
+                {yaml === null ? 'Add a profile' : 'Edit profile'}
+              </Button>
               {yaml !== null && (
-                <Button variant="ghost" onClick={() => setStep('remove')}>
+                <Button variant="ghost" onClick={() => setIsRemoving(true)}>
                   Remove…
                 </Button>
               )}
             </div>
-            {step === 'remove' && (
+            {isRemoving && (
               <ConfirmDialog
                 title="Remove the sandbox profile?"
                 description={`New runs of ${program} can then ask for anything within its abilities.`}
                 action="Remove"
                 danger
+                grants
                 onConfirm={() => client.tools.setProfile({ program, yaml: null })}
-                onClose={finish}
+                onClose={() => setIsRemoving(false)}
               />
             )}
           </div>
@@ -66,8 +70,9 @@ export function SandboxProfile({ program }: { program: string }): ReactNode {
   );
 }
 
-function ProfileForm({ program, initial, onDone }: { program: string; initial: string; onDone(): void }): ReactNode {
-  const [yaml, setYaml] = useState(initial);
+type ProfileFormProps = { program: string; yaml: string; onChange(yaml: string): void; onDone(): void };
+
+function ProfileForm({ program, yaml, onChange, onDone }: ProfileFormProps): ReactNode {
   const save = useAction(api.tools.setProfile.mutationOptions({ onSuccess: onDone, meta: { inline: true } }));
   return (
     <div className="space-y-3">
@@ -79,7 +84,7 @@ function ProfileForm({ program, initial, onDone }: { program: string; initial: s
             spellCheck={false}
             className="font-mono text-xs leading-5"
             value={yaml}
-            onChange={(event) => setYaml(event.target.value)}
+            onChange={(event) => onChange(event.target.value)}
           />
         )}
       </Field>

@@ -34,6 +34,7 @@ export function TemporalDialog({ choice, onClose }: { choice: EngineChoice; onCl
             {...control}
             required={!optional}
             pattern={optional ? undefined : '.*\\S.*'}
+            title={optional ? undefined : 'It must hold more than spaces.'}
             placeholder={placeholder}
             value={server[name] ?? ''}
             onChange={(event) => setServer({ ...server, [name]: event.target.value })}

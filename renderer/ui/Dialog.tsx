@@ -7,10 +7,14 @@ import { Button } from './Button';
 import { isComposing } from './keyboard';
 import { ErrorNotice } from './Notice';
 
-type ModalProps = ComponentProps<typeof Radix.Content> & { onClose(): void };
+type ModalProps = ComponentProps<typeof Radix.Content> & {
+  /** It stands along the window's left edge. */
+  drawer?: boolean;
+  onClose(): void;
+};
 
 /** A bare modal box, open for as long as it is rendered. The focus then returns to where it was, or else to the page. */
-export function Modal({ onClose, className, ...rest }: ModalProps): ReactNode {
+export function Modal({ drawer, onClose, className, ...rest }: ModalProps): ReactNode {
   const [opener] = useState(document.activeElement);
   return (
     <Radix.Root open onOpenChange={onClose}>
@@ -18,12 +22,16 @@ export function Modal({ onClose, className, ...rest }: ModalProps): ReactNode {
         <Radix.Overlay className="fixed inset-0 z-50 bg-scrim" />
         <Radix.Content
           className={clsx(
-            'overlay fixed inset-x-0 top-[10vh] mx-auto flex max-h-[84vh] max-w-[92vw] flex-col',
+            'overlay fixed flex flex-col',
+            drawer ? 'inset-y-2 left-2' : 'inset-x-0 top-[10vh] mx-auto max-h-[84vh] max-w-[92vw]',
             className,
           )}
           onEscapeKeyDown={(event) => {
             const isForSuggestions = event.target instanceof Element && event.target.matches('[data-suggesting=true]');
             if (isComposing(event) || isForSuggestions) event.preventDefault();
+          }}
+          onInteractOutside={(event) => {
+            if (event.target instanceof Element && event.target.closest('[data-toasts]')) event.preventDefault();
           }}
           onCloseAutoFocus={() => {
             for (const place of [opener, document.querySelector('main')]) {
@@ -72,11 +80,13 @@ export function Dialog({ title, description, onClose, wide, error, footer, child
 type ConfirmProps = Omit<DialogProps, 'error' | 'footer'> & {
   action: string;
   danger?: boolean;
+  /** Confirming gives trust or consent. */
+  grants?: boolean;
   onConfirm(): Promise<unknown>;
 };
 
 /** Closes when `onConfirm` succeeds, and shows its failure otherwise. */
-export function ConfirmDialog({ action, danger, onConfirm, children, ...dialog }: ConfirmProps): ReactNode {
+export function ConfirmDialog({ action, danger, grants, onConfirm, children, ...dialog }: ConfirmProps): ReactNode {
   const confirm = useAction({
     mutationFn: () => onConfirm(),
     onSuccess: () => dialog.onClose(),
@@ -85,7 +95,12 @@ export function ConfirmDialog({ action, danger, onConfirm, children, ...dialog }
   const footer = (
     <>
       <Button onClick={dialog.onClose}>Cancel</Button>
-      <Button variant={danger ? 'danger' : 'primary'} busy={confirm.isPending} onClick={() => confirm.mutate()}>
+      <Button
+        variant={danger ? 'danger' : 'primary'}
+        grants={grants}
+        busy={confirm.isPending}
+        onClick={() => confirm.mutate()}
+      >
         {action}
       </Button>
     </>

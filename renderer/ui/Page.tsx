@@ -14,6 +14,7 @@ type PageHeaderProps = {
 export function PageHeader({ title, parent, detail, children }: PageHeaderProps): ReactNode {
   return (
     <header className="flex h-11 shrink-0 items-center gap-2 border-b pr-2.5 pl-4">
+      {typeof title === 'string' && <title>{`${title} · Repertoire`}</title>}
       {parent && (
         <span className="flex shrink-0 gap-2 text-faint">
           {parent.onClick ? (

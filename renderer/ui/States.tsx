@@ -1,8 +1,8 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import clsx from 'clsx';
-import { CircleAlert, LoaderCircle, type LucideIcon } from 'lucide-react';
+import { CircleAlert, LoaderCircle, type LucideIcon, SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { failureOf } from '../api/failure';
+import { failureOf, isGone } from '../api/failure';
 import { Button } from './Button';
 
 export function Spinner({ className }: { className?: string }): ReactNode {
@@ -36,6 +36,12 @@ export function EmptyState({ icon: Icon, title, action, children }: EmptyStatePr
 type ErrorStateProps = { error: unknown; title?: string; onRetry?(): void };
 
 export function ErrorState({ error, title = 'This could not be loaded', onRetry }: ErrorStateProps): ReactNode {
+  if (isGone(error))
+    return (
+      <EmptyState icon={SearchX} title="This is no longer here">
+        {failureOf(error).message}
+      </EmptyState>
+    );
   return (
     <div role="alert" className="h-full flex-1">
       <EmptyState icon={CircleAlert} title={title} action={onRetry && <Button onClick={onRetry}>Try again</Button>}>

@@ -1,35 +1,42 @@
 import { CircleAlert, CircleCheck, X } from 'lucide-react';
-import { type ReactNode, useEffect } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { IconButton } from './Button';
 import { dismissToast, type Toast, useToasts } from './toast-store';
 
-const SUCCESS_MS = 4000;
+const SHOWN_MS = { success: 4000, danger: 8000 };
+const READING_MS_PER_CHARACTER = 60;
 
+/** Toasts take room of their own below the page, so that they cover nothing. */
 export function Toaster(): ReactNode {
   const toasts = useToasts((state) => state.toasts);
   return (
-    <div
-      aria-live="polite"
-      className="pointer-events-auto fixed inset-x-0 top-2.5 z-60 mx-auto flex w-88 flex-col gap-2"
-    >
+    <div data-toasts aria-live="polite" className="pointer-events-auto z-60 shrink-0">
       {toasts.map((shown) => (
-        <ToastCard key={shown.message} {...shown} />
+        <ToastStrip key={shown.message} toast={shown} />
       ))}
     </div>
   );
 }
 
-/** An error stays until it is dismissed, since it says what to do. */
-function ToastCard({ tone, message }: Toast): ReactNode {
+/** It stays long enough to be read, and for as long as the pointer is on it. */
+function ToastStrip({ toast }: { toast: Toast }): ReactNode {
+  const { tone, message } = toast;
+  const [isHeld, setIsHeld] = useState(false);
   useEffect(() => {
-    if (tone === 'danger') return;
-    const timer = setTimeout(dismissToast, SUCCESS_MS, message);
+    if (isHeld) return;
+    const shownMs = Math.max(SHOWN_MS[toast.tone], toast.message.length * READING_MS_PER_CHARACTER);
+    const timer = setTimeout(dismissToast, shownMs, toast.message);
     return () => clearTimeout(timer);
-  }, [tone, message]);
+  }, [toast, isHeld]);
   return (
-    <div role={tone === 'danger' ? 'alert' : 'status'} className="overlay flex items-start gap-2.5 py-2 pr-2 pl-3">
+    <div
+      role={tone === 'danger' ? 'alert' : 'status'}
+      className="card mt-2 flex animate-enter items-start gap-2.5 py-1.5 pr-2 pl-4"
+      onPointerEnter={() => setIsHeld(true)}
+      onPointerLeave={() => setIsHeld(false)}
+    >
       {tone === 'danger' ? <CircleAlert className="mt-1 text-danger" /> : <CircleCheck className="mt-1 text-success" />}
-      <p className="min-w-0 flex-1 py-0.5 wrap-anywhere">{message}</p>
+      <p className="max-h-21 min-w-0 flex-1 overflow-y-auto py-0.5 wrap-anywhere">{message}</p>
       <IconButton icon={X} label="Dismiss" size="sm" onClick={() => dismissToast(message)} />
     </div>
   );

@@ -3,6 +3,8 @@ import { failureOf } from '../api/failure';
 
 export type Toast = { tone: 'success' | 'danger'; message: string };
 
+const MOST_TOASTS = 3;
+
 export const useToasts = create<{ toasts: Toast[] }>(() => ({ toasts: [] }));
 
 export function dismissToast(message: string): void {
@@ -11,7 +13,7 @@ export function dismissToast(message: string): void {
 
 function show(next: Toast): void {
   dismissToast(next.message);
-  useToasts.setState(({ toasts }) => ({ toasts: [...toasts, next] }));
+  useToasts.setState(({ toasts }) => ({ toasts: [...toasts, next].slice(-MOST_TOASTS) }));
 }
 
 export const toast = {

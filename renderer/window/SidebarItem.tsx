@@ -1,5 +1,10 @@
 import clsx from 'clsx';
+import type { LucideIcon } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
+import { Tooltip } from '../ui/Tooltip';
+
+const tone = (current?: boolean): string =>
+  current ? 'bg-active font-medium text-fg' : 'text-muted hover:bg-hover hover:text-fg';
 
 type SidebarItemProps = ComponentProps<'button'> & { icon?: ReactNode; label: string; current?: boolean };
 
@@ -10,7 +15,7 @@ export function SidebarItem({ icon, label, current, className, children, ...rest
       aria-current={current ? 'page' : undefined}
       className={clsx(
         'group flex h-7 w-full shrink-0 select-none items-center gap-2 rounded-md px-2 text-left',
-        current ? 'bg-active font-medium text-fg' : 'text-muted hover:bg-hover hover:text-fg',
+        tone(current),
         className,
       )}
       {...rest}
@@ -21,6 +26,26 @@ export function SidebarItem({ icon, label, current, className, children, ...rest
       </span>
       {children}
     </button>
+  );
+}
+
+type RailItemProps = ComponentProps<'button'> & { icon: LucideIcon; label: string; current?: boolean };
+
+/** An item of the folded sidebar. Its children are a badge on the icon. */
+export function RailItem({ icon: Icon, label, current, children, ...rest }: RailItemProps): ReactNode {
+  return (
+    <Tooltip content={label} side="right">
+      <button
+        type="button"
+        aria-current={current ? 'page' : undefined}
+        className={clsx('relative grid size-8 shrink-0 place-items-center rounded-md', tone(current))}
+        {...rest}
+      >
+        <Icon />
+        <span className="sr-only">{label}</span>
+        <span className="absolute -top-1 -right-1.5 scale-90">{children}</span>
+      </button>
+    </Tooltip>
   );
 }
 

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 
 /** What can be opened from anywhere, above any page. */
-type Overlay = 'palette' | 'sources';
+type Overlay = 'palette' | 'sidebar' | 'sources';
 
 export const useOverlay = create<{ overlay?: Overlay }>(() => ({}));
 

@@ -22,7 +22,11 @@ export function addAppCommands(program: Command, session: Session): void {
   const serve = program
     .command('serve')
     .description('serve the app to a browser on this machine')
-    .option('--port <number>', 'listen on this port instead of a free one', parsePort)
+    .option(
+      '--port <number>',
+      "listen on this port instead of the data folder's usual one; 0 takes a free one",
+      parsePort,
+    )
     .action(({ port }: { port?: number }) => serveUntil(interrupted(), session, { port }));
   addExamples(serve, 'serve', 'serve --port 4680 --json');
 }
