@@ -1,15 +1,17 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { ModelReply, ModelRequest } from '#shared/agents/request';
+import type { Usage } from '#shared/contract/runs';
 import { Failure, isFailure } from '#shared/failure';
 import type { Exchange, ExchangeOptions, Extra } from './exchange';
 import { explainFault, type Fault, isTransient, toFault } from './faults';
-import { priceUsage } from './pricing';
+import { isCharged, priceUsage } from './pricing';
 import { type Route, routeName } from './routing';
 import type { Spending } from './spending';
 
 const DEFAULT_TIMEOUT_MS = 600_000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const BACKOFF_MS = [500, 2_000];
+const UNTOLD: Usage = { inputTokens: 0, outputTokens: 0, costUsd: null };
 
 /** No provider says which models take what, so a rejection that names one of these is the only way to learn it. */
 const COMPLAINTS: [Extra, RegExp][] = [
@@ -18,7 +20,15 @@ const COMPLAINTS: [Extra, RegExp][] = [
   ['schema', /schema|response_format|output_config|json mode|grammar/i],
 ];
 
-export type CompleteOptions = Pick<ExchangeOptions, 'images' | 'signal' | 'onText'> & { spending: Spending };
+/** How a caller follows a request. `onText` has the text of the attempt that is under way. */
+export interface Progress extends Pick<ExchangeOptions, 'signal' | 'onText'> {
+  /** Another attempt follows, whose text starts from nothing. */
+  onRetry?(): void;
+  /** What one attempt used, whether or not it gave a reply. */
+  onUsage?(usage: Usage): void;
+}
+
+type CompleteOptions = Progress & Pick<ExchangeOptions, 'images'> & { spending: Spending };
 
 /** `without` is what the model refused, and the request then did without. */
 export type Completion = { reply: ModelReply; without: Extra[] };
@@ -59,6 +69,7 @@ async function keepTrying(
     if (extra) without.push(extra);
     else if (Date.now() + wait < deadline) await delay(wait, undefined, { signal: options.signal });
     else throw explainFault(fault, route.connection, route.model);
+    options.onRetry?.();
   }
 }
 
@@ -71,11 +82,15 @@ function refusedExtra({ status, detail }: Fault, request: ModelRequest, without:
 async function attempt(
   route: Route,
   request: ModelRequest,
-  { spending, onText, ...options }: CompleteOptions & Pick<ExchangeOptions, 'without'>,
+  { spending, onText, onUsage, ...options }: CompleteOptions & Pick<ExchangeOptions, 'without'>,
 ): Promise<{ reply: ModelReply } | { fault: Fault }> {
   const { exchange } = await import('./exchange');
+  if (await isCharged(route)) spending.admit();
   options.signal.throwIfAborted();
-  spending.admit();
+  function account(usage: Usage): void {
+    spending.record(usage.costUsd);
+    onUsage?.(usage);
+  }
   let begun = false;
   let answer: Exchange;
   try {
@@ -87,15 +102,15 @@ async function attempt(
       },
     });
   } catch (error) {
-    // A reply that broke off is billed, but its tokens were never told.
-    if (begun) spending.record(null);
+    // A reply that broke off is billed, as is thinking that was stopped, but their tokens were never told.
+    if (begun || options.signal.aborted) account(UNTOLD);
     if (options.signal.aborted || isFailure(error)) throw error;
     return { fault: toFault(error) };
   }
 
   const { finishReason, tokens, ...said } = answer;
   const usage = await priceUsage(route, tokens);
-  spending.record(usage.costUsd);
+  account(usage);
   if (finishReason === 'content-filter') {
     throw new Failure(
       'model_refused',

@@ -4,7 +4,7 @@ import type { Service } from '#shared/contract/procedure';
 import { Failure } from '#shared/failure';
 import type { Foundation } from '../foundation';
 import type { Tool } from '../tools/tool';
-import { type CompleteOptions, complete } from './complete';
+import { complete, type Progress } from './complete';
 import { createConnections } from './connections';
 import { listModels } from './listing';
 import { PROVIDERS, requireProvider } from './providers';
@@ -15,7 +15,7 @@ export interface Models extends Service<typeof models> {
   /** The registry's `model_request`. */
   tool: Tool;
   /** A request outside any run, such as the chat's. It counts against the same spending limit. */
-  complete(request: ModelRequest, options: Pick<CompleteOptions, 'signal' | 'onText'>): Promise<ModelReply>;
+  complete(request: ModelRequest, progress: Progress): Promise<ModelReply>;
   /** The keys in use, by provider, so that they can be kept out of the journal. */
   secretValues(): Record<string, string>;
 }
@@ -37,11 +37,9 @@ export function createModels(deps: Foundation): Models {
       const provider = requireProvider(id);
       const connection = connections.propose(provider, entered);
       const names = await listModels(connection);
-      // Connecting a second provider must not move the default, and the first needs no further step.
-      const first = names.find((name) => name === provider.usualModel) ?? names[0];
-      const model = routing.defaultModel() ?? (first && `${provider.id}/${first}`);
+      const former = routing.defaultModel();
       await connections.save(connection);
-      if (model && !deps.env.REPERTOIRE_MODEL?.trim()) routing.setDefault(model);
+      routing.settleDefault(former, provider, names);
       events.changed('models');
       return names;
     },
@@ -69,9 +67,9 @@ export function createModels(deps: Foundation): Models {
         return createModelTool({ ...deps, routing, spending }).prepare(args, scope);
       },
     },
-    async complete(request, options) {
+    async complete(request, progress) {
       const route = await routing.route({ provider: request.provider, name: request.model }, {});
-      return (await complete(route, request, { ...options, images: new Map(), spending })).reply;
+      return (await complete(route, request, { ...progress, images: new Map(), spending })).reply;
     },
     secretValues: () =>
       Object.fromEntries(connections.all().flatMap(({ provider, key }) => (key ? [[provider.id, key]] : []))),

@@ -149,6 +149,15 @@ describe.each(['openai', 'anthropic', 'google', 'local'] as const)('%s', (provid
   });
 });
 
+test('a retry leaves the text that broke off in view, and makes the cost unknown', async () => {
+  const { host } = await hostWithModel([{ text: 'Half of', cut: 'closed' }, 'The whole'], { provider: 'openai' });
+  const texts: string[] = [];
+  host.events.subscribe((event) => event.kind === 'text' && texts.push(event.text));
+  expect((await ask(host)).usage).toEqual({ inputTokens: 10, outputTokens: 5, costUsd: null });
+  expect(texts.at(-1)).toMatch(/^Half of.*broke off.*The whole$/s);
+  expect(texts.slice(1).every((text) => text.startsWith('Half'))).toBe(true);
+});
+
 test('waits as long as Retry-After says', async () => {
   const times: number[] = [];
   const { host } = await hostWithModel(() =>
@@ -248,6 +257,13 @@ describe('the monthly limit', () => {
     expect(mock.requests).toHaveLength(2);
     await host.models.setLimit({ monthlyLimitUsd: null });
     expect((await ask(other)).value.text).toBe('Hi');
+  });
+
+  test('does not stop a model that never counts toward it', async () => {
+    const { host } = await hostWithModel(() => 'Hi', { env: { OPENAI_API_KEY: MOCK_KEY } });
+    await host.models.setLimit({ monthlyLimitUsd: 0 });
+    await expect(ask(host, { model: 'gpt-4o' })).rejects.toMatchObject(failure('spending_limit'));
+    for (const model of ['local/mock', 'openai/unheard-of']) expect((await ask(host, { model })).value.text).toBe('Hi');
   });
 
   test('an unknown price is unknown, not zero', async () => {

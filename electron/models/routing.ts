@@ -19,6 +19,8 @@ export interface Routing {
   /** `provider/name`, as far as it is known without asking a server. */
   defaultModel(): string | undefined;
   setDefault(model: string): void;
+  /** After `provider` was connected with these models. `former` was the default until then. */
+  settleDefault(former: string | undefined, provider: ProviderSpec, names: string[]): void;
   /** Drops the saved default if it is one of this provider's. */
   dropDefault(provider: ProviderSpec): void;
   route(choice: Partial<ModelChoice>, options: RunOptions): Promise<Route>;
@@ -29,6 +31,12 @@ export const routeName = ({ connection, model }: Route): string => `${connection
 
 const choiceName = ({ provider, name }: Partial<ModelChoice>): string => [provider, name].filter(Boolean).join('/');
 
+const precedence = ({ provider, variable }: Connection): number => (provider.hosted ? 2 : variable ? 0 : 1);
+
+/** The first of the `wanted` that is among `names`, or else the first of those. */
+const pickModel = (names: string[], ...wanted: (string | undefined)[]): string | undefined =>
+  wanted.find((name) => name && names.includes(name)) ?? names[0];
+
 function howToConnect(provider?: ProviderSpec): string {
   const variable = provider?.hosted ? provider.keyVariables?.[0] : provider?.urlVariable;
   return `Connect ${provider?.label ?? 'a provider'} in Settings${variable ? `, or set ${variable}` : ''}`;
@@ -36,23 +44,32 @@ function howToConnect(provider?: ProviderSpec): string {
 
 export function createRouting(deps: Pick<Foundation, 'db' | 'env'> & { connections: Connections }): Routing {
   const { db, env, connections } = deps;
-
-  const savedDefault = (): string | undefined =>
-    db.get<{ default_model: string | null }>('SELECT default_model FROM model_settings')?.default_model ?? undefined;
+  const modelInEnvironment = env.REPERTOIRE_MODEL?.trim();
 
   /** A default that was saved while a key was in the environment lapses while that key is not. */
+  function savedDefault(): (Route & { moved: boolean }) | undefined {
+    const row = db.get<{ model: string | null; address: string | null }>(
+      'SELECT default_model AS model, default_address AS address FROM model_settings',
+    );
+    const saved = splitModel(row?.model ?? '');
+    const connection = saved && connections.find(saved.provider);
+    if (!connection) return undefined;
+    return { connection, model: saved.name, moved: (row?.address ?? connection.baseUrl) !== connection.baseUrl };
+  }
+
+  /** One that was chosen on another server is not taken on trust. */
   function chosenDefault(): string | undefined {
-    const saved = splitModel(savedDefault() ?? '');
-    return env.REPERTOIRE_MODEL?.trim() || (saved && connections.find(saved.provider) ? savedDefault() : undefined);
+    const saved = savedDefault();
+    return modelInEnvironment || (saved && !saved.moved ? routeName(saved) : undefined);
   }
 
   /** A server that someone pointed us at comes before a key that merely lies in the environment. */
   const firstConnection = (): Connection | undefined =>
-    connections.all().sort((a, b) => Number(a.provider.hosted) - Number(b.provider.hosted))[0];
+    savedDefault()?.connection ?? connections.all().sort((a, b) => precedence(a) - precedence(b))[0];
 
   async function usualRoute(connection: Connection): Promise<Route> {
     const { usualModel, label } = connection.provider;
-    const model = usualModel ?? (await listModels(connection))[0];
+    const model = usualModel ?? pickModel(await listModels(connection), savedDefault()?.model);
     if (!model) throw new Failure('no_provider', `${label} has no model loaded. Load one there, then try again.`);
     return { connection, model };
   }
@@ -119,7 +136,7 @@ export function createRouting(deps: Pick<Foundation, 'db' | 'env'> & { connectio
     });
     try {
       const defaultModel = routeName(await defaultRoute());
-      if (missing.length === 0) return { state: 'ready' };
+      if (missing.length === 0) return { state: 'ready', defaultModel };
       return { state: 'offer_default', message: describeMissing(missing), missing, defaultModel };
     } catch (error) {
       if (!isFailure(error)) throw error;
@@ -127,25 +144,41 @@ export function createRouting(deps: Pick<Foundation, 'db' | 'env'> & { connectio
     }
   }
 
+  function setDefault(model: string): void {
+    if (modelInEnvironment) {
+      throw new Failure('set_by_environment', 'REPERTOIRE_MODEL sets the default model. Unset it, then restart.');
+    }
+    const { provider, name } = parseDefault(model, 'The default model');
+    const connection = requireConnection(provider, model);
+    db.run(
+      'UPDATE model_settings SET default_model = ?, default_address = ?',
+      routeName({ connection, model: name }),
+      provider.hosted ? null : connection.baseUrl,
+    );
+  }
+
+  function dropDefault({ id }: ProviderSpec): void {
+    db.run('UPDATE model_settings SET default_model = NULL WHERE default_model GLOB ?', `${id}/*`);
+  }
+
   return {
     route,
     readiness,
+    setDefault,
+    dropDefault,
     defaultModel() {
       const provider = firstConnection()?.provider;
       return chosenDefault() ?? (provider?.usualModel && `${provider.id}/${provider.usualModel}`);
     },
-    setDefault(model) {
-      if (env.REPERTOIRE_MODEL?.trim()) {
-        throw new Failure('set_by_environment', 'REPERTOIRE_MODEL sets the default model. Unset it, then restart.');
-      }
-      const { provider, name } = parseDefault(model, 'The default model');
-      const connection = requireConnection(provider, model);
-      db.run('UPDATE model_settings SET default_model = ?', routeName({ connection, model: name }));
-    },
-    dropDefault(provider) {
-      if (splitModel(savedDefault() ?? '')?.provider === provider) {
-        db.run('UPDATE model_settings SET default_model = NULL');
-      }
+    // A second provider must not move the default, and the first needs no further step.
+    settleDefault(former, provider, names) {
+      if (modelInEnvironment) return;
+      const before = splitModel(former ?? '');
+      if (former && before?.provider !== provider) return setDefault(former);
+      if (!former && firstConnection()?.provider !== provider) return;
+      const name = pickModel(names, before?.name, provider.usualModel);
+      if (name) setDefault(`${provider.id}/${name}`);
+      else dropDefault(provider);
     },
   };
 }

@@ -101,6 +101,49 @@ test('a server needs no key, and a second provider does not move the default', a
   await expect(host.models.setDefault({ model: 'mock' })).rejects.toThrow(/must be provider\/name/);
 });
 
+/** A server that only lists these models. */
+async function serverWith(...names: string[]) {
+  const server = createServer((_request, response) => {
+    response.end(JSON.stringify({ data: names.map((id) => ({ id })) }));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close());
+  return `http://127.0.0.1:${server.address().port}/v1`;
+}
+
+const modelInUse = async (host: Host) => (await host.models.readiness({ named: [] })).defaultModel;
+
+test('a changed server keeps the default only if it has that model', async () => {
+  const host = testHost();
+  const changeTo = async (...names: string[]) => {
+    await host.models.connect({ provider: 'local', baseUrl: await serverWith(...names) });
+    return (await host.models.settings()).defaultModel;
+  };
+  expect(await changeTo('a', 'b')).toBe('local/a');
+  expect(await changeTo('c', 'a')).toBe('local/a');
+  expect(await changeTo('d', 'e')).toBe('local/d');
+  expect(await changeTo()).toBeUndefined();
+});
+
+test('so does one that the environment changes', async () => {
+  const { home } = testHost();
+  const startWith = async (...names: string[]) =>
+    testHost({ home, env: { REPERTOIRE_LOCAL_URL: await serverWith(...names) } });
+  await (await startWith('a', 'b')).models.setDefault({ model: 'local/b' });
+  expect(await modelInUse(await startWith('c', 'b'))).toBe('local/b');
+  const changed = await startWith('d');
+  expect(await modelInUse(changed)).toBe('local/d');
+  expect((await changed.models.settings()).defaultModel).toBeUndefined();
+});
+
+test("a server's address alone gives a default, which a second provider does not move", async () => {
+  const { host, mock } = await hostWithModel([], { env: { REPERTOIRE_MODEL: '' } });
+  expect(await modelInUse(host)).toBe('local/mock');
+  await host.models.connect({ provider: 'openai', key: MOCK_KEY });
+  await host.models.connect({ provider: 'ollama', baseUrl: mock.url() });
+  expect(await modelInUse(host)).toBe('local/mock');
+});
+
 test('a server that is not running is named with its address', async () => {
   const { host, mock } = await unconnected();
   await mock.close();
@@ -127,7 +170,10 @@ test('readiness is known before a run', async () => {
   const named = [{ name: 'claude-haiku-4-5' }, { provider: 'local', name: 'mock' }];
   expect(await testHost().models.readiness({ named: [] })).toMatchObject({ state: 'no_provider' });
   const { host } = await hostWithModel();
-  expect(await host.models.readiness({ named: named.slice(1) })).toEqual({ state: 'ready' });
+  expect(await host.models.readiness({ named: named.slice(1) })).toEqual({
+    state: 'ready',
+    defaultModel: 'local/mock',
+  });
   expect(await host.models.readiness({ named })).toEqual({
     state: 'offer_default',
     message: expect.stringContaining('Connect Anthropic'),

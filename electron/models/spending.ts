@@ -1,5 +1,6 @@
 import type { ModelSettings } from '#shared/contract/models';
 import { Failure } from '#shared/failure';
+import { formatCost, formatTotalCost } from '#shared/format-cost';
 import type { Foundation } from '../foundation';
 
 type Month = Pick<ModelSettings, 'monthlyLimitUsd' | 'spentThisMonthUsd' | 'unpricedRequests'>;
@@ -35,11 +36,12 @@ export function createSpending({ db, events }: Pick<Foundation, 'db' | 'events'>
       events.changed('models');
     },
     admit() {
-      const { monthlyLimitUsd: limit, spentThisMonthUsd: spent } = thisMonth();
+      const { monthlyLimitUsd: limit, spentThisMonthUsd: spent, unpricedRequests } = thisMonth();
       if (limit === null || spent < limit) return;
+      const total = spent > 0 ? `${formatTotalCost(spent, unpricedRequests)} spent` : 'it allows no spending';
       throw new Failure(
         'spending_limit',
-        `The monthly spending limit of $${limit.toFixed(2)} is reached ($${spent.toFixed(2)} spent). Raise it in Settings, or wait for next month.`,
+        `The monthly spending limit of ${formatCost(limit)} is reached (${total}). Raise it in Settings, or wait for next month.`,
       );
     },
     record(costUsd) {

@@ -1,15 +1,18 @@
 import type { ModelRequest } from '#shared/agents/request';
+import { addUsage, NO_USAGE } from '#shared/agents/usage';
 import { canonicalJson, type Json, type JsonObject, stringifyJson } from '#shared/json';
 import { TOOLS } from '#shared/tools/declarations';
 import { sha256 } from '../base/digest';
 import type { Foundation } from '../foundation';
 import type { Tool } from '../tools/tool';
-import { type Completion, complete } from './complete';
+import { type Completion, complete, type Progress } from './complete';
 import { readImages } from './images';
 import type { Images } from './messages';
 import { parseModelRequest } from './request-schema';
 import type { Route, Routing } from './routing';
 import type { Spending } from './spending';
+
+const BROKE_OFF = '\n\n*The reply broke off here, and was asked for again.*\n\n';
 
 export type ModelToolDeps = Pick<Foundation, 'home' | 'events'> & { routing: Routing; spending: Spending };
 
@@ -24,17 +27,39 @@ export function createModelTool({ home, events, routing, spending }: ModelToolDe
         need: { ability },
         repeatable,
         preview: async () => ({ title: 'Ask a model', kind: 'text', text: stringifyJson(request.messages, 2) }),
-        async run({ signal, onBinding }) {
+        async run({ signal, onBinding, onUsage }) {
           const route = await routing.route({ provider: request.provider, name: request.model }, scope);
           onBinding?.(bindingOf(route, request, images, { without: [] }));
-          const onText = (text: string): void => events.emit({ kind: 'text', id: scope.runId, text });
-          // The run's last reply is no longer the one being written.
-          onText('');
-          const completion = await complete(route, request, { images, signal, onText, spending });
-          const { reply } = completion;
-          return { value: reply, usage: reply.usage, binding: bindingOf(route, request, images, completion) };
+          let usage = NO_USAGE;
+          const completion = await complete(route, request, {
+            ...{ images, signal, spending },
+            ...showAttempts((text) => events.emit({ kind: 'text', id: scope.runId, text })),
+            onUsage(more) {
+              usage = addUsage(usage, more);
+              onUsage?.(usage);
+            },
+          });
+          return { value: completion.reply, usage, binding: bindingOf(route, request, images, completion) };
         },
       };
+    },
+  };
+}
+
+/** Shows each attempt below those that broke off, which someone may be reading. */
+function showAttempts(show: (text: string) => void): Pick<Progress, 'onText' | 'onRetry'> {
+  let [earlier, current] = ['', ''];
+  // The run's last reply is no longer the one being written.
+  show('');
+  return {
+    onText(text) {
+      current = text;
+      show(earlier + current);
+    },
+    onRetry() {
+      if (!current) return;
+      [earlier, current] = [earlier + current + BROKE_OFF, ''];
+      show(earlier);
     },
   };
 }

@@ -37,6 +37,8 @@ export interface CallOptions {
   idempotencyKey: string;
   /** Takes the binding as soon as it is known, so that an attempt that fails keeps it too. */
   onBinding?(binding: JsonObject): void;
+  /** Takes all the usage so far, for the same reason. */
+  onUsage?(usage: Usage): void;
 }
 
 /** Gives back what was reserved. A second call does nothing. */

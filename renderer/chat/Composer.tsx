@@ -1,4 +1,3 @@
-import { useQuery } from '@tanstack/react-query';
 import { ArrowUp, Square, Workflow } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
@@ -13,8 +12,8 @@ import { isComposing } from '../ui/keyboard';
 import { ErrorNotice } from '../ui/Notice';
 import { SuggestionList, useSuggestions } from '../ui/Suggestions';
 import { toast } from '../ui/toast-store';
-import { CONNECT_MODEL } from '../window/actions';
 import { opener, saveText, useDrafts } from './chats';
+import { ModelButton } from './ModelButton';
 import { mentionAt } from './mention';
 
 const MOST_SUGGESTIONS = 8;
@@ -162,15 +161,5 @@ export function Composer({ chatId, storedDraft, replying }: ComposerProps): Reac
         </div>
       </div>
     </div>
-  );
-}
-
-function ModelButton(): ReactNode {
-  const { data } = useQuery(api.models.settings.queryOptions());
-  if (!data) return null;
-  return (
-    <Button size="sm" variant="ghost" className="font-normal" onClick={CONNECT_MODEL.run}>
-      <span className="max-w-64 truncate">{data.defaultModel ?? 'No model connected'}</span>
-    </Button>
   );
 }

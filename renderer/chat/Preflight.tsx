@@ -7,6 +7,7 @@ import { Button } from '../ui/Button';
 import { Checkbox } from '../ui/Input';
 import { Notice } from '../ui/Notice';
 import { CONNECT_MODEL } from '../window/actions';
+import { useHasProvider } from './ModelButton';
 
 type Preflight = {
   notices: ReactNode;
@@ -26,6 +27,7 @@ export function usePreflight({ description, abilities }: UsableProgram): Preflig
   const readiness = useQuery(
     api.models.readiness.queryOptions({ input: { named: description.models ?? [] }, enabled: usesModel }),
   );
+  const hasProvider = useHasProvider();
   const checks = useQuery(api.system.doctor.queryOptions({ staleTime: Number.POSITIVE_INFINITY })).data;
   const choice = useQuery(api.engines.choice.queryOptions()).data;
   // Workers have their own models, sandbox and files.
@@ -51,7 +53,7 @@ export function usePreflight({ description, abilities }: UsableProgram): Preflig
             </Button>
           }
         >
-          {model.state === 'no_provider' ? 'None is connected yet.' : model.message}
+          {model.state === 'no_provider' && !hasProvider ? 'None is connected yet.' : model.message}
         </Notice>
       )}
       {noSandbox && (

@@ -17,7 +17,7 @@ export type Provider = {
 
 export type ModelSettings = {
   providers: Provider[];
-  /** `provider/name`. */
+  /** `provider/name`, unless a server has to be asked for it, as `readiness` does. */
   defaultModel?: string;
   /** Where a key entered now would be kept. */
   keyStorage: 'keychain' | 'file';
@@ -29,7 +29,7 @@ export type ModelSettings = {
 
 /** Whether a program's models can be reached, known before it starts. */
 export type ModelReadiness =
-  | { state: 'ready' }
+  | { state: 'ready'; defaultModel: string }
   | { state: 'no_provider'; message: string }
   | { state: 'offer_default'; message: string; missing: ModelChoice[]; defaultModel: string };
 

@@ -1,4 +1,4 @@
-import { useQueries } from '@tanstack/react-query';
+import { useQueries, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { ModelSettings } from '#shared/contract/models';
 import { useAction } from '../../api/action';
@@ -19,7 +19,9 @@ export function DefaultModel({ settings: { providers, defaultModel } }: { settin
       onSuccess: () => queryClient.invalidateQueries({ queryKey: api.models.settings.key() }),
     }),
   );
-  const chosen = choose.isPending ? choose.variables.model : (defaultModel ?? '');
+  const readiness = useQuery(api.models.readiness.queryOptions({ input: { named: [] } })).data;
+  const inUse = defaultModel ?? (readiness?.state === 'ready' ? readiness.defaultModel : '');
+  const chosen = choose.isPending ? choose.variables.model : inUse;
   const isListed = groups.some(({ models }) => models.some(({ value }) => value === chosen));
   return (
     <Row label="Default model" detail="For chat, and for programs that name no model.">

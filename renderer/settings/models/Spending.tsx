@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { ModelSettings } from '#shared/contract/models';
+import { formatTotalCost } from '#shared/format-cost';
 import { client } from '../../api/client';
 import { Badge } from '../../ui/Badge';
 import { Button } from '../../ui/Button';
@@ -18,16 +19,18 @@ export function Spending({ settings }: { settings: ModelSettings }): ReactNode {
         label="Spent this month"
         detail={
           unpricedRequests > 0
-            ? `Leaves out ${formatCount(unpricedRequests, 'request')} whose price is unknown.`
+            ? `The price of ${formatCount(unpricedRequests, 'request')} is unknown.`
             : 'Estimated from published prices.'
         }
       >
-        <span className="font-medium tabular-nums">{formatCost(spent)}</span>
+        <span className="font-medium tabular-nums first-letter:uppercase">
+          {formatTotalCost(spent, unpricedRequests)}
+        </span>
       </Row>
       <Row
         label="Monthly limit"
         badge={limit !== null && spent >= limit && <Badge tone="warning">Reached</Badge>}
-        detail="Requests are refused once it is reached. No program or model can raise it."
+        detail="Once it is reached, models with a known price are refused. No program can raise it."
       >
         <span className="mr-1.5 text-muted tabular-nums">{limit === null ? 'None' : formatCost(limit)}</span>
         <Button size="sm" onClick={() => setEditing(true)}>
