@@ -30,9 +30,6 @@ export function Modal({ drawer, onClose, className, ...rest }: ModalProps): Reac
             const isForSuggestions = event.target instanceof Element && event.target.matches('[data-suggesting=true]');
             if (isComposing(event) || isForSuggestions) event.preventDefault();
           }}
-          onInteractOutside={(event) => {
-            if (event.target instanceof Element && event.target.closest('[data-toasts]')) event.preventDefault();
-          }}
           onCloseAutoFocus={() => {
             for (const place of [opener, document.querySelector('main')]) {
               if (document.activeElement === document.body && place instanceof HTMLElement) place.focus();

@@ -36,12 +36,13 @@ export function EmptyState({ icon: Icon, title, action, children }: EmptyStatePr
 type ErrorStateProps = { error: unknown; title?: string; onRetry?(): void };
 
 export function ErrorState({ error, title = 'This could not be loaded', onRetry }: ErrorStateProps): ReactNode {
-  if (isGone(error))
+  if (isGone(error)) {
     return (
       <EmptyState icon={SearchX} title="This is no longer here">
-        {failureOf(error).message}
+        It was deleted, or its address is wrong.
       </EmptyState>
     );
+  }
   return (
     <div role="alert" className="h-full flex-1">
       <EmptyState icon={CircleAlert} title={title} action={onRetry && <Button onClick={onRetry}>Try again</Button>}>

@@ -10,7 +10,7 @@ const READING_MS_PER_CHARACTER = 60;
 export function Toaster(): ReactNode {
   const toasts = useToasts((state) => state.toasts);
   return (
-    <div data-toasts aria-live="polite" className="pointer-events-auto z-60 shrink-0">
+    <div aria-live="polite" className="shrink-0">
       {toasts.map((shown) => (
         <ToastStrip key={shown.message} toast={shown} />
       ))}
