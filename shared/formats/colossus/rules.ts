@@ -75,7 +75,8 @@ function stepProblems({ step, path }: WrittenStep, workflow: Workflow): Problem[
 
 function toolProblems({ tool, arguments: args }: StepOf<'tool'>, path: Path, capabilities: string[]): Problem[] {
   const problems: Problem[] = [];
-  if (!capabilities.includes(tool) && !(tool === 'echo' && capabilities.includes('provider.echo')))
+  // Echo touches nothing, so no ceiling has to cover it.
+  if (tool !== 'echo' && !capabilities.includes(tool))
     problems.push(error([...path, 'tool'], 'missing-capability', `"${tool}" is not in capabilities. Add it there.`));
   if (!isTool(tool)) problems.push(unknownTool(tool, [...path, 'tool'], 'so this step will fail'));
 

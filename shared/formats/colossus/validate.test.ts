@@ -19,7 +19,7 @@ kind: Workflow
 metadata: {name: a, version: 1.10, description: A}
 inputs: ${inputs}
 outputs: {}
-capabilities: [provider.echo, git.diff]
+capabilities: [workflow.execute, git.diff]
 maxConcurrency: 2
 stepBudget: 9
 steps:
