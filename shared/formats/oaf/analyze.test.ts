@@ -105,6 +105,18 @@ describe('validation', () => {
     expect(errors(sketch({ flow, config: 'max_iterations: 3.0' }))).toEqual([]);
   });
 
+  test('warns of a loop that only a reply can end, until it has max_iterations', () => {
+    const flow = 'start -> P  P -> A  A -> B  B -> A when true  B -> Z  Z -> end';
+    expect(errors(sketch({ flow }))).toEqual([]);
+    expect(found(sketch({ flow }), 'warning')).toContainEqual(
+      expect.objectContaining({
+        code: 'unbounded_loop',
+        message: expect.stringContaining('through A, B has no bound'),
+      }),
+    );
+    expect(warnings(sketch({ flow, config: 'max_iterations: 3' }))).not.toContain('unbounded_loop');
+  });
+
   test('refuses an edge to itself and a second start', () => {
     const flow = 'start -> A  start -> B  A -> A when true  A -> end  B -> end';
     expect(errors(sketch({ flow, config: 'max_iterations: 2' }))).toEqual(['multiple_starts', 'self_edge']);

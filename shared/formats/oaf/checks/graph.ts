@@ -45,18 +45,34 @@ function checkPaths(workflow: Workflow, report: Report): void {
 }
 
 function checkLoops(workflow: Workflow, outgoing: Map<string, Edge[]>, report: Report): void {
+  const flow = workflow.flow ?? workflow;
   const edges = edgesOf(workflow).filter(({ source, target }) => source !== target);
-  let looping = workflow.agents.map(({ name }) => name).filter((name) => !isBranching(outgoing.get(name) ?? []));
+  const agents = workflow.agents.map(({ name }) => name);
+  const looping = inLoops(agents, edges);
+  const unbranching = looping.filter((name) => !isBranching(outgoing.get(name) ?? []));
+  const endless = inLoops(unbranching, edges);
+  if (endless.length > 0) {
+    const remedy = 'Give one of them a "when" edge beside another edge, or set max_iterations.';
+    report.error(flow, 'endless_loop', `The loop through ${listed(endless)} has no exit. ${remedy}`);
+  } else if (looping.length > 0) {
+    const risk = 'has no bound, so it asks a model again for as long as its exit is not taken.';
+    const remedy = 'Add config { max_iterations: 5 }, or as many turns as an agent may need.';
+    report.warning(flow, 'unbounded_loop', `The loop through ${listed(looping)} ${risk} ${remedy}`);
+  }
+}
+
+function inLoops(agents: string[], edges: Edge[]): string[] {
+  let looping = agents;
   // Peeling from both sides leaves out the agents that only lead to a loop, or only follow one.
   for (const side of ['source', 'target'] as const) {
     const peeled = new Set(topologicalOrder(looping, linksOf(edges, side)));
     looping = looping.filter((name) => !peeled.has(name));
   }
-  if (looping.length === 0) return;
-  const names = looping.slice(0, MOST_NAMES_SHOWN).join(', ') + (looping.length > MOST_NAMES_SHOWN ? ', …' : '');
-  const remedy = 'Give one of them a "when" edge beside another edge, or set max_iterations.';
-  report.error(workflow.flow ?? workflow, 'endless_loop', `The loop through ${names} has no exit. ${remedy}`);
+  return looping;
 }
+
+const listed = (names: string[]): string =>
+  names.slice(0, MOST_NAMES_SHOWN).join(', ') + (names.length > MOST_NAMES_SHOWN ? ', …' : '');
 
 function checkBranches(outgoing: Edge[], report: Report): void {
   const { otherwise } = routeOf(outgoing);
