@@ -8,6 +8,7 @@ import ast
 import gc
 import json
 import re
+import symtable
 import sys
 import warnings
 from collections.abc import Iterable
@@ -16,11 +17,14 @@ Fact = dict[str, object]
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 LEAVES = (ast.Name, ast.Constant, ast.alias)
+#: As in openprogram/_supplied.py, which would take longer to import than a package takes to parse.
+SUPPLIED = {"agent", "agent_async", "conditional", "goal", "llm", "route", "validate_and_retry"}
 
 
 class Outliner:
     def __init__(self, path: str, source: str) -> None:
         self.path = path
+        self.source = source
         self.lines = re.split(r"\r\n|\r|\n", source)
 
     def module(self, tree: ast.Module) -> Fact:
@@ -42,7 +46,19 @@ class Outliner:
             "calls": [self.call(call) for call in calls],
             "mentionsImage": any(isinstance(node, ast.Constant) and node.value == "image" for node in nodes),
             "passedNames": sorted({node.id for node in nodes if isinstance(node, ast.Name) and node not in followed}),
+            "suppliedNames": self.supplied_names(nodes),
         }
+
+    def supplied_names(self, nodes: list[ast.AST]) -> list[str]:
+        names = SUPPLIED & {node.id for node in nodes if isinstance(node, ast.Name)}
+        try:
+            scopes = [symtable.symtable(self.source, self.path, "exec")] if names else []
+        except SyntaxError:  # The file will not compile either, which is reported.
+            return []
+        for scope in scopes:
+            scopes += scope.get_children()
+        symbols = [scope.lookup(name) for scope in scopes for name in names.intersection(scope.get_identifiers())]
+        return sorted({symbol.get_name() for symbol in symbols if symbol.is_global() and not symbol.is_local()})
 
     def position(self, node: ast.stmt | ast.expr | ast.alias) -> Fact:
         line = self.lines[node.lineno - 1]

@@ -3,12 +3,13 @@
 import json
 import sys
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
+from ._supplied import SUPPLIED, supplying_finder
 from .programs.workflow.run_program import run_program
 
 
@@ -24,16 +25,14 @@ class Bundle:
         self.folder = self.workflows / self.name
         sys.path += [values["root"], *values["packages"]]
         sys.meta_path.append(self)
+        sys.path_hooks.insert(0, partial(supplying_finder, self.workflows))
 
     def entry(self, name: str) -> Callable[..., object]:
         function: Callable[..., object] = getattr(import_module(f"workflows.{name}"), name)
         return function
 
     def legacy_entry(self) -> Callable[..., object]:
-        library = vars(import_module("openprogram.agentic_programming"))
-        supplied = ["llm", "agent", "route", "conditional", "validate_and_retry"]
-        namespace: dict[str, Any] = {name: library[name] for name in supplied}
-        namespace["goal"] = import_module("openprogram.programs.workflow.goal").goal
+        namespace = dict(SUPPLIED)
         for path in [*sorted(self.folder.glob("steps/**/*.py")), self.folder / "entry.py"]:
             exec(compile(path.read_bytes(), path, "exec"), namespace)
         workflow = namespace["workflow"]

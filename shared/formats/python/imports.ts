@@ -64,8 +64,10 @@ function runProgramCalls(module: Module): Module['calls'] {
   return module.calls.filter(({ callee }) => names.some(({ boundAs }) => boundAs === callee));
 }
 
+/** A name that is supplied counts as imported. */
 export function libraryImports(module: Module): { origin: string; name: string; boundAs: string }[] {
-  return ofKind(module.statements, 'from')
+  const written = ofKind(module.statements, 'from')
     .filter(({ level, module: origin }) => level === 0 && isLibraryModule(origin))
     .flatMap(({ module: origin, names }) => names.map(({ name, boundAs }) => ({ origin, name, boundAs })));
+  return [...written, ...module.suppliedNames.map((name) => ({ origin: CORE, name, boundAs: name }))];
 }

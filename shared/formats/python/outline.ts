@@ -68,6 +68,8 @@ export type Module = {
   calls: Call[];
   /** Names that are used as values, rather than called or followed by a dot. */
   passedNames: string[];
+  /** Of the names that need no import, such as `llm`, those that it may use without one. A local variable is no use. */
+  suppliedNames: string[];
   /** Whether it holds the string "image", as a prompt block that sends a file does. */
   mentionsImage: boolean;
   compileError?: Fault;

@@ -173,6 +173,11 @@ test.each([
   ['from openprogram import Agent\nclass A(Agent):\n def f(self): self.g()', []],
   ['from openprogram import Agent\nclass A(Agent):\n tools = ["grep"]\n def f(self): self("x")', ['read', 'model']],
   ['from openprogram import Agent\ndef f(): Agent(tools=[])("x")', ['model']],
+  ['def f(): return llm("x")', ['model']],
+  ['def f(ask=route): return ask("x", ["a"])', ['model']],
+  ['def f(): return goal("x", tools=[])\ndef g(agent): return agent("x")', ['read', 'model']],
+  ['def f(): return [agent(x, tools=["write"]) for x in "ab"]', ['write', 'model']],
+  ['def f(goal):\n for agent in goal: llm = lambda: agent()', []],
 ])('the abilities of %j are %j', async (source, abilities) => {
   expect((await described({ 'steps/a.py': source })).abilities).toEqual(abilities);
 });
