@@ -12,6 +12,8 @@ from openprogram._errors import CancelledError, HostError
 
 MAX_MESSAGE = 4_000
 MAX_TRACE = 32_000
+#: The host refuses these calls for how they are written, whatever the user gives the program.
+AUTHORS_FAULTS = {"beyond_ceiling", "invalid_rules", "unknown_tool"}
 
 
 def keep_author_frames(report: TracebackException, folder: str) -> None:
@@ -21,19 +23,26 @@ def keep_author_frames(report: TracebackException, folder: str) -> None:
             keep_author_frames(linked, folder)
 
 
-def describe_error(error: BaseException, folder: str) -> dict[str, Any]:
+def traceback_of(error: BaseException, folder: str) -> str:
     report = TracebackException.from_exception(error)
     keep_author_frames(report, folder)
-    trace = "".join(report.format()).replace(folder, "").replace("openprogram._errors.", "")
+    return "".join(report.format()).replace(folder, "").replace("openprogram._errors.", "")
+
+
+def describe_error(error: BaseException, folder: str) -> dict[str, Any]:
+    """A foreseen failure is its sentence. A traceback is for a fault that the author has to find."""
     if isinstance(error, HostError):
-        code, message, trace = error.code, str(error), trace + (error.trace or "")
+        code, message = error.code, str(error)
+        trace = (traceback_of(error, folder) if code in AUTHORS_FAULTS else "") + (error.trace or "")
     elif isinstance(error, CancelledError):
-        code, message = "cancelled", "The run was cancelled."
+        code, message, trace = "cancelled", "The run was cancelled.", ""
     elif isinstance(error, MemoryError):
         code, message = "out_of_memory", "The program needed more memory than the limit of 1 GiB."
+        trace = traceback_of(error, folder)
     else:
         code, message = "python_error", f"{type(error).__name__}: {error}".removesuffix(": ").replace(folder, "")
-    return {"code": code, "message": message[:MAX_MESSAGE], "trace": trace[-MAX_TRACE:]}
+        trace = traceback_of(error, folder)
+    return {"code": code, "message": message[:MAX_MESSAGE], **({"trace": trace[-MAX_TRACE:]} if trace else {})}
 
 
 def main() -> None:

@@ -3,6 +3,7 @@
 from .agentic_programming import (
     Agent,
     Context,
+    ProgramError,
     agent,
     agent_async,
     conditional,
@@ -15,6 +16,7 @@ from .agentic_programming import (
 __all__ = [
     "Agent",
     "Context",
+    "ProgramError",
     "agent",
     "agent_async",
     "conditional",

@@ -19,6 +19,13 @@ class HostError(RuntimeError):
         self.trace = trace
 
 
+class ProgramError(HostError, ValueError):
+    """A mistake that the program expects, such as bad input. The run fails with the message, and no traceback."""
+
+    def __init__(self, message: str, code: str = "python_error") -> None:
+        super().__init__(message, code)
+
+
 class ToolError(HostError):
     """A tool that returns data failed. Tools that return text report a failure as text."""
 

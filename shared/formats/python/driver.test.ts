@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { tempFolder } from '#test/files';
 import { packageFiles, programOf, pythonFormat, snapshotOf } from '#test/python';
-import { Failure } from '../../failure';
+import { Failure, toFailureRecord } from '../../failure';
 import { scriptedContext } from '../scripted/context';
 
 const format = pythonFormat({ env: { OPENAI_API_KEY: 'secret' } });
@@ -66,6 +66,20 @@ def work(task):
     'File "demo/steps/work.py", line 7, in work',
   ]);
   expect(trace).toContain('Printed output:\nbefore');
+});
+
+test.each([
+  ['raise ProgramError("Give a path.")', { code: 'python_error', message: 'Give a path.' }],
+  ['raise ProgramError("Give a path.", "no_path")', { code: 'no_path', message: 'Give a path.' }],
+  ['read_text("gone")', { code: 'not_found', message: 'It is gone.' }],
+  ['read_text("secret")', { code: 'beyond_ceiling', message: 'No.', trace: expect.stringContaining('work.py') }],
+])('%s has a traceback only if the author has something to mend', async (statement, failure) => {
+  const work = `from openprogram import ProgramError
+from openprogram.programs.tools.files.read import read_text
+def work(task):
+    ${statement}`;
+  const effect = () => Promise.reject(new Failure(failure.code, failure.message));
+  expect(await run(work, { ...scriptedContext({}), effect }).catch(toFailureRecord)).toEqual(failure);
 });
 
 test.each([

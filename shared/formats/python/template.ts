@@ -82,13 +82,17 @@ class Program(Agent):
 ${name} = Program().run
 `,
   'steps/__init__.py': '',
-  'steps/checklist.py': `def format_as_checklist(text: str) -> str:
+  'steps/checklist.py': `from openprogram import ProgramError
+
+
+def format_as_checklist(text: str) -> str:
     items = [line.strip() for line in text.splitlines() if line.strip()]
     if not items:
-        raise ValueError("Give at least one item.")
+        raise ProgramError("Give at least one item.")
     return "\\n".join(f"- [ ] {item}" for item in items)
 `,
-  'tests/test_workflow.py': `from openprogram.agentic_programming.testing import raises
+  'tests/test_workflow.py': `from openprogram import ProgramError
+from openprogram.agentic_programming.testing import raises
 from workflows.${name} import ${name} as program
 
 
@@ -97,7 +101,7 @@ def test_each_line_becomes_an_item():
 
 
 def test_a_blank_task_is_refused():
-    with raises(ValueError, match="at least one item"):
+    with raises(ProgramError, match="at least one item"):
         program("  ")
 `,
 });

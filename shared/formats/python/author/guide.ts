@@ -5,7 +5,7 @@ import { template } from '../template';
 
 /** What a package may import, by module. A test imports every name here. */
 export const LIBRARY_GUIDE: Record<string, string[]> = {
-  openprogram: ['Agent'],
+  openprogram: ['Agent', 'ProgramError(message): fails the run with that sentence'],
   [CORE]: [
     'llm(prompt, response_format=None, timeout_s=None): one request; text, or with a JSON Schema the checked value',
     'agent(prompt, tools=["read", "grep"], response_format=None): a tool loop; always list its tools',
@@ -72,7 +72,7 @@ Rules:
 - The top level of a file holds only "from … import …", functions and Agent classes. No constants and no "import x", anywhere.
 - There is no standard library and no pytest, and open() sees none of the user's files. Import only from the modules below, and only what is needed: imports decide what the program is allowed to do.
 - Use plain code wherever no model is needed. Never ask the user for a model, effort, time-out or budget.
-- Raise ValueError for bad input. A tool that returns text reports a failure as text that starts with "Error".
+- Raise ProgramError for bad input, with a sentence that says what to do. A tool that returns text reports a failure as text that starts with "Error".
 - tests/test_workflow.py checks the output and bad input. It runs with no model, tool or network, so replace them: monkeypatch.setattr("workflows.NAME.steps.MODULE.llm", fake).
 - The README has the example's eight sections.
 - Another program is used as "from workflows.NAME import NAME".
