@@ -26,7 +26,7 @@ const formats: Lookup = async ({ catalog }) =>
 /** By the name of the argument, or of the option's value, after the command that takes it. */
 const LOOKUPS: [RegExp, Lookup][] = [
   [/ programs?$|^workflows (show|favorite) name$/, programs],
-  [/ runs?$|^runs (?!grants).* id$/, runs],
+  [/ runs?$|^(runs|workflows) (?!grants)\S+ id$/, runs],
   [/ source$/, sources],
   [/ format$/, formats],
 ];

@@ -56,8 +56,25 @@ export function addRunCommands(program: Command, session: Session): void {
     'runs grants --withdraw ID',
   );
   addReadingCommands(group, session);
+  addSteeringCommands(group, session);
   addMovingCommands(group, session);
   addHousekeepingCommands(group, session);
+  const workflows = program.commands.find((command) => command.name() === 'workflows');
+  if (workflows) addColossusSpellings(workflows, session);
+}
+
+/** Colossus users write `workflow` before the commands that start a run and see it through. */
+function addColossusSpellings(workflows: Command, session: Session): void {
+  addRunCommand(workflows, session);
+  addShowCommand(workflows.command('status <run>'), session);
+  addSteeringCommands(workflows, session);
+  addExamples(
+    workflows,
+    'workflows status ID',
+    'workflows answer ID true',
+    'workflows resume ID',
+    'workflows cancel ID',
+  );
 }
 
 function addReadingCommands(group: Command, session: Session): void {
@@ -93,22 +110,7 @@ function addReadingCommands(group: Command, session: Session): void {
       }
     });
 
-  group
-    .command('show <id>')
-    .alias('status')
-    .description('show a run: its latest steps, and its result or what it waits for')
-    .action(async (id: string) => {
-      const { runs } = await session.host();
-      const run = await runs.show({ id });
-      const reply = runReply(run);
-      const steps = (await runs.steps({ id, limit: 20 })).map(stepLine).join('');
-      const { input, workdir, artifacts, plan } = run;
-      session.reply({
-        json: { ...summaryJson(run), ...reply.json, input, workdir, artifacts, plan },
-        text: [`${revealed(run.program)} in ${workdir}: ${run.status}\n`, steps, reply.text].filter(Boolean).join('\n'),
-        exit: reply.exit,
-      });
-    });
+  addShowCommand(group.command('show <id>').alias('status'), session);
 
   group
     .command('export <id>')
@@ -123,14 +125,38 @@ function addReadingCommands(group: Command, session: Session): void {
     });
 }
 
-function addMovingCommands(group: Command, session: Session): void {
-  async function move(change: (runs: Runs) => Promise<Run>): Promise<Run> {
-    const { runs } = await session.host();
-    // A child's news moves its ancestors too, which would be left interrupted if the command ended with the child.
-    return followRun(session, await rootOf(runs, await change(runs)));
-  }
-  const moveAndReply = async (change: (runs: Runs) => Promise<Run>): Promise<void> =>
-    session.reply(runReply(await move(change)));
+function addShowCommand(command: Command, session: Session): void {
+  command
+    .description('show a run: its latest steps, and its result or what it waits for')
+    .action(async (id: string) => {
+      const { runs } = await session.host();
+      const run = await runs.show({ id });
+      const reply = runReply(run);
+      const steps = (await runs.steps({ id, limit: 20 })).map(stepLine).join('');
+      const { input, workdir, artifacts, plan } = run;
+      session.reply({
+        json: { ...summaryJson(run), ...reply.json, input, workdir, artifacts, plan },
+        text: [`${revealed(run.program)} in ${workdir}: ${run.status}\n`, steps, reply.text].filter(Boolean).join('\n'),
+        exit: reply.exit,
+      });
+    });
+}
+
+type Change = (runs: Runs) => Promise<Run>;
+
+async function move(session: Session, change: Change): Promise<Run> {
+  const { runs } = await session.host();
+  // A child's news moves its ancestors too, which would be left interrupted if the command ended with the child.
+  return followRun(session, await rootOf(runs, await change(runs)));
+}
+
+const replyingTo =
+  (session: Session) =>
+  async (change: Change): Promise<void> =>
+    session.reply(runReply(await move(session, change)));
+
+function addSteeringCommands(group: Command, session: Session): void {
+  const moveAndReply = replyingTo(session);
 
   group
     .command('resume <id>')
@@ -142,7 +168,7 @@ function addMovingCommands(group: Command, session: Session): void {
     .description('cancel a run and its children')
     .option('--key <key>', KEY_HELP)
     .action(async (id: string, { key }: { key?: string }) => {
-      await move((runs) => runs.cancel({ id, idempotencyKey: key }));
+      await move(session, (runs) => runs.cancel({ id, idempotencyKey: key }));
       const run = await (await session.host()).runs.show({ id });
       session.reply({ ...runReply(run), ...(run.status === 'cancelled' && { exit: EXIT.success }) });
     });
@@ -157,6 +183,10 @@ function addMovingCommands(group: Command, session: Session): void {
     .action((id: string, { value }: JsonArgument, { call }: { call?: string }) =>
       moveAndReply((runs) => answer(runs, { id, key: call }, value)),
     );
+}
+
+function addMovingCommands(group: Command, session: Session): void {
+  const moveAndReply = replyingTo(session);
 
   group
     .command('signal')
