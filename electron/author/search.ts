@@ -16,7 +16,7 @@ export async function searchPrograms(catalog: Catalog, task: string): Promise<Pr
   const wanted = termsOf(task);
   const { programs } = (await catalog.settled()).listing;
   const best = programs
-    .filter(({ usable }) => usable)
+    .filter(({ usable, name, reference }) => usable && reference === name)
     .map((program) => {
       const terms = termsOf([program.name, program.summary, ...program.tags].join(' '));
       return { ...program, matched: [...terms].filter((term) => wanted.has(term)).sort() };

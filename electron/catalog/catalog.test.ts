@@ -190,15 +190,6 @@ describe('trust', () => {
     expect((await host.catalog.use({ name: 'parent' })).abilities).toEqual(['write']);
   });
 
-  test('two sources with one name are ambiguous until one is revoked', async () => {
-    const host = catalogHost();
-    await bindCheckout(host, workflows('a'));
-    const other = await bindCheckout(host, { 'a.yaml': workflow('a', { value: 'two' }) }, ['a']);
-    await expect(host.catalog.use({ name: 'a' })).rejects.toMatchObject({ code: 'ambiguous' });
-    await host.sources.revoke({ programIds: [`${other.id}:a.yaml`] });
-    expect((await host.catalog.use({ name: 'a' })).description.summary).toBe('Says one');
-  });
-
   test('a dependency that is absent, unauthorized or circular stands in the way', async () => {
     const host = catalogHost();
     const calling = (name: string, callee: string) => ({

@@ -1,17 +1,19 @@
-import { existsSync } from 'node:fs';
-import type { catalog, Catalog as Listing, ProgramDetail } from '#shared/contract/catalog';
+import type { Clash, catalog, Catalog as Listing, ProgramDetail } from '#shared/contract/catalog';
 import type { Service } from '#shared/contract/procedure';
 import { Failure } from '#shared/failure';
-import { contentDigest } from '../base/digest';
 import type { Formats } from '../formats';
 import type { Foundation } from '../foundation';
+import type { AuthorizationRecord } from './authorizations';
+import { absentRecords } from './entries/absent';
 import type { Entry } from './entries/entries';
 import { resolve, type Target } from './entries/names';
+import { clashOf, type Newcomer } from './entries/namesakes';
 import { createPatcher } from './entries/patches';
 import { createViews, type View } from './entries/view';
+import { workingCopyOf } from './entries/working-copy';
 import { createPinner, notInCatalog, type Pinner } from './pinning/pin';
+import { listUnpublished, unpublish } from './published/unpublish';
 import { fileText } from './reading/file-text';
-import { readProgram } from './reading/read';
 import { changeCatalog, saveFavorite } from './records';
 import { createScopes } from './scanning/scopes';
 
@@ -28,6 +30,10 @@ export interface Catalog extends Service<typeof catalog>, Pick<Pinner, 'locate' 
   /** What an id, `NAME`, `NAME@VERSION` or `NAME@COMMIT` stands for, usable or not. */
   find(reference: string): Promise<Target>;
   detail(target: Target): Promise<ProgramDetail>;
+  /** What is authorized or revoked, and not in the catalog now. */
+  absent(): Promise<AuthorizationRecord[]>;
+  /** What publishing a program would do to the others of its name. */
+  clashOf(newcomer: Newcomer): Promise<Clash | undefined>;
   /** Scans one source again. */
   rescan(sourceId: string): Promise<void>;
   close(): Promise<void>;
@@ -78,13 +84,14 @@ export function createCatalog(deps: Foundation & { formats: Formats }): Catalog 
     const byId = ({ entries }: View): Entry | undefined => entries.find(({ id }) => id === reference);
     const entry = byId(await scannedSoFar()) ?? byId(await settled());
     const target = entry ? { entry, publication: entry.publications[0] } : resolve((await settled()).names, reference);
-    if (!target) throw notInCatalog(reference);
+    if (!target) throw notInCatalog(reference, (await settled()).names);
     return target;
   }
 
   async function detail(target: Target): Promise<ProgramDetail> {
     const { entry, publication } = target;
-    const summary = (await views.current()).summarize(publication ? asOf(entry, publication) : entry);
+    const { names, summarize } = await views.current();
+    const summary = summarize(publication ? asOf(entry, publication) : entry);
     // A program that cannot be read is still shown, with the obstacle that says why.
     const checked = await check(target).catch((error) => (entry.obstacle ? undefined : Promise.reject(error)));
     return {
@@ -93,16 +100,8 @@ export function createCatalog(deps: Foundation & { formats: Formats }): Catalog 
       diagnostics: checked?.report.diagnostics ?? [],
       digest: checked?.digest ?? entry.facts.digest,
       files: [...(checked?.source.files.keys() ?? [])].sort(),
-      workingCopy: await workingCopyOf(target),
+      workingCopy: await workingCopyOf(formats, names, target),
     };
-  }
-
-  async function workingCopyOf({ entry, publication }: Target): Promise<ProgramDetail['workingCopy']> {
-    const path = entry.workingCopy;
-    if (!path || !existsSync(path)) return undefined;
-    if (!publication) return { path, differs: false };
-    const digest = contentDigest((await readProgram(formats, path)).source);
-    return { path, differs: digest !== publication.authoredDigest && digest !== publication.digest };
   }
 
   return {
@@ -113,6 +112,8 @@ export function createCatalog(deps: Foundation & { formats: Formats }): Catalog 
     find,
     detail,
     settled: () => settled(),
+    absent: async () => absentRecords(db, (await settled()).names),
+    clashOf: async (newcomer) => clashOf((await settled()).names, newcomer),
     rescan: scopes.rescan,
     list,
     refresh,
@@ -130,6 +131,12 @@ export function createCatalog(deps: Foundation & { formats: Formats }): Catalog 
       return { description, abilities, digest: snapshot.digest, revision: snapshot.revision };
     },
     favorite: async ({ name, favorite }) => changeCatalog(deps, () => saveFavorite(db, name, favorite)),
+    async unpublish({ name }) {
+      // Finished later, a killed publish would list it again.
+      await finishKilledPublish();
+      return unpublish(deps, name);
+    },
+    unpublished: async () => listUnpublished(deps),
     formats: async () => formats.all.map(({ id, label }) => ({ id, label })),
     async close() {
       unsubscribe();

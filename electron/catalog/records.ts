@@ -1,4 +1,3 @@
-import type { Ability } from '#shared/abilities';
 import type { Foundation } from '../foundation';
 import type { Database } from '../store/database';
 
@@ -9,9 +8,6 @@ export const PUBLISHED = { id: 'published', label: 'Published' } as const;
 export type Place = { scope: string; path: string };
 
 export const idOf = ({ scope, path }: Place): string => `${scope}:${path}`;
-
-/** What a program may ask for, or null once it is revoked. */
-export type Authorization = Ability[] | null;
 
 export type SourceRow = { id: string; label: string; path: string; url: string | null; missing: number };
 
@@ -40,18 +36,6 @@ export function noteInCatalog(deps: Pick<Foundation, 'db' | 'events'>, change?: 
 
 export function boundSources(db: Database): SourceRow[] {
   return db.all('SELECT id, label, path, url, missing FROM sources WHERE bound ORDER BY rowid');
-}
-
-export function saveAuthorizations(db: Database, records: [Place, Authorization][]): void {
-  const rows = records.map(([{ scope, path }, abilities]) => [scope, path, abilities]);
-  const sql = 'INSERT OR REPLACE INTO authorizations SELECT value ->> 0, value ->> 1, value ->> 2 FROM json_each(?)';
-  db.run(sql, JSON.stringify(rows));
-}
-
-/** By program id. */
-export function authorizations(db: Database): Map<string, Authorization> {
-  const rows = db.all<Place & { abilities: string | null }>('SELECT scope, path, abilities FROM authorizations');
-  return new Map(rows.map((row) => [idOf(row), JSON.parse(row.abilities ?? 'null')]));
 }
 
 export function favorites(db: Database): Set<string> {

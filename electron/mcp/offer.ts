@@ -28,8 +28,9 @@ export function createOffer(catalog: Catalog, { favorites = false }: { favorites
     const { entries, summarize } = await catalog.settled();
     const offered: ProgramTool[] = [];
     for (const entry of entries) {
-      const { name, usable, favorite, abilities } = summarize(entry);
-      if (!usable || (favorites && !favorite)) continue;
+      const { name, reference, usable, favorite, abilities } = summarize(entry);
+      // A tool is known by its name, so a starter that has lost its own is left out.
+      if (!usable || reference !== name || (favorites && !favorite)) continue;
       const key = JSON.stringify([name, entry.facts.digest, abilities]);
       const tool = described.get(key) ?? (await describe(name));
       if (!tool) continue;

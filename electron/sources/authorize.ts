@@ -1,55 +1,69 @@
-import { existsSync } from 'node:fs';
 import { type Ability, orderAbilities } from '#shared/abilities';
+import type { AuthorizeRequest, RevokeRequest } from '#shared/contract/sources';
 import { Failure } from '#shared/failure';
 import type { Catalog } from '../catalog';
-import type { Entry } from '../catalog/entries/entries';
-import { type Names, resolve } from '../catalog/entries/names';
+import { type AuthorizationRecord, saveAuthorizations } from '../catalog/authorizations';
+import { type Entry, isStarter, placesOf } from '../catalog/entries/entries';
+import type { Names } from '../catalog/entries/names';
+import { takingStarterName, wouldTakeStarterName } from '../catalog/entries/namesakes';
 import { refusal } from '../catalog/entries/obstacles';
+import { workingCopyOf } from '../catalog/entries/working-copy';
 import { notInCatalog } from '../catalog/pinning/pin';
-import { checkProgram } from '../catalog/reading/check';
-import { readProgram } from '../catalog/reading/read';
-import { authorizations, changeCatalog, type Place, STARTERS, saveAuthorizations } from '../catalog/records';
+import { changeCatalog, idOf } from '../catalog/records';
 import type { Formats } from '../formats';
 import type { Foundation } from '../foundation';
 
 type Deps = Pick<Foundation, 'db' | 'events'> & { catalog: Catalog; formats: Formats };
 
-/** Records the abilities that the catalog shows now; any more will need the user again. All or nothing. */
-export async function authorize(deps: Deps, programIds: string[]): Promise<void> {
+type Shown = { name: string; abilities: Ability[] };
+
+/** Records the name and abilities that the catalog shows now; any others will need the user again. All or nothing. */
+export async function authorize(deps: Deps, { programIds, shown, takeStarterNames }: AuthorizeRequest): Promise<void> {
   const { entries, names } = await deps.catalog.settled();
   const byId = new Map(entries.map((entry) => [entry.id, entry]));
-  const grants: [Place, Ability[]][] = [];
+  const grants: AuthorizationRecord[] = [];
   for (const id of programIds) {
     const entry = byId.get(id);
-    if (!entry) throw notInCatalog(id);
-    const { obstacle, facts, abilities, place, publications } = entry;
+    if (!entry) throw notInCatalog(id, names);
+    const { obstacle, facts, place } = entry;
     if (obstacle?.code === 'invalid' || obstacle?.code === 'missing_source') throw refusal(facts.name, obstacle);
-    const edited = publications.length > 0 ? await workingCopyAbilities(deps, entry, names) : [];
-    if (place.scope !== STARTERS.id) grants.push([place, orderAbilities([...abilities, ...edited])]);
+    if (isStarter(entry)) continue;
+    const abilities = shown?.[id] ? asShown(entry, shown[id]) : await askedFor(deps, names, entry);
+    if (!takeStarterNames && wouldTakeStarterName(names, entry)) {
+      throw new Failure('starter_name', takingStarterName(facts.name));
+    }
+    grants.push({ ...place, name: facts.name, abilities: orderAbilities(abilities) });
   }
   changeCatalog(deps, () => saveAuthorizations(deps.db, grants));
 }
 
-/** A publication and its working copy are one entry, and share one record. */
-async function workingCopyAbilities({ formats }: Deps, { workingCopy }: Entry, names: Names): Promise<Ability[]> {
-  if (!workingCopy || !existsSync(workingCopy)) return [];
-  const { description } = await checkProgram(await readProgram(formats, workingCopy));
-  const inherited = description?.dependencies.flatMap((reference) => resolve(names, reference)?.entry.abilities ?? []);
-  return [...(description?.abilities ?? []), ...(inherited ?? [])];
+function asShown({ facts, abilities, authorization, publications }: Entry, shown: Shown): Ability[] {
+  if (shown.name !== facts.name || abilities.some((ability) => !shown.abilities.includes(ability))) {
+    throw new Failure('changed', `${shown.name} has changed since it was shown. Look it over again.`);
+  }
+  return publications.length > 0 ? [...(authorization ?? []), ...shown.abilities] : abilities;
 }
 
-/** Goes by the record's identity, so it also works on a program whose folder is gone. */
-export async function revoke(deps: Deps, programIds: string[]): Promise<void> {
-  const listed = (await deps.catalog.settled()).entries.map(({ id }) => id);
-  const known = new Set([...listed, ...authorizations(deps.db).keys()]);
-  const places = programIds.map((id) => {
-    if (!known.has(id)) throw notInCatalog(id);
-    const colon = id.indexOf(':');
-    return { scope: id.slice(0, colon), path: id.slice(colon + 1) };
-  });
-  if (places.some(({ scope }) => scope === STARTERS.id)) {
-    throw new Failure('starter', 'A starter is part of the app, and cannot be revoked.');
-  }
-  const revocations = places.map((place): [Place, null] => [place, null]);
+/** A publication and its working copy are one entry, and share one record. */
+async function askedFor({ formats }: Deps, names: Names, entry: Entry): Promise<Ability[]> {
+  const afresh = { entry: { ...entry, authorization: undefined }, publication: entry.publications[0] };
+  return [...entry.abilities, ...((await workingCopyOf(formats, names, afresh))?.gained ?? [])];
+}
+
+/** An id revokes all that was ever authorized at its path, whether or not the files are there. */
+export async function revoke(deps: Deps, { programIds, absentNames = [] }: RevokeRequest): Promise<void> {
+  const { entries, names } = await deps.catalog.settled();
+  const ids = new Set(programIds);
+  const listed = entries.filter(({ id }) => ids.has(id));
+  if (listed.some(isStarter)) throw new Failure('starter', 'A starter is part of the app, and cannot be revoked.');
+  const revoked = [
+    // A publication's copies go with it, or one of them would be usable once it is unpublished.
+    ...listed.flatMap((entry) => placesOf(entry).map((place) => ({ ...place, name: entry.facts.name }))),
+    ...(await deps.catalog.absent()).filter((record) => ids.has(idOf(record)) || absentNames.includes(record.name)),
+  ];
+  const known = new Set(revoked.map(idOf));
+  const unknown = programIds.find((id) => !known.has(id));
+  if (unknown !== undefined) throw notInCatalog(unknown, names);
+  const revocations = revoked.map((record) => ({ ...record, abilities: null }));
   changeCatalog(deps, () => saveAuthorizations(deps.db, revocations));
 }

@@ -6,6 +6,7 @@ import type { Source, sources } from '#shared/contract/sources';
 import { Failure } from '#shared/failure';
 import { sha256 } from '../base/digest';
 import type { Catalog } from '../catalog';
+import { wouldTakeStarterName } from '../catalog/entries/namesakes';
 import { boundSources, type SourceRow } from '../catalog/records';
 import type { Formats } from '../formats';
 import type { Foundation } from '../foundation';
@@ -52,15 +53,14 @@ export function createSources(deps: Foundation & { formats: Formats; catalog: Ca
     for (const path of external) {
       if (isPackage(path) && !formerId(deps, path) && !overlap(deps, path)) wanted.set(saveBinding(deps, path), ['.']);
     }
-    const { entries } = await catalog.settled();
+    const { entries, names } = await catalog.settled();
     const named = [...wanted].flatMap(([scope, paths]) => {
       const held = entries.filter(({ place }) => place.scope === scope);
       return paths.flatMap((path) => entryAt(held, path) ?? []);
     });
-    await authorize(
-      deps,
-      named.filter((entry) => entry.authorization === undefined).map((entry) => entry.id),
-    );
+    // A file cannot answer for the user whether a starter's name is to be taken.
+    const undecided = named.filter((entry) => entry.authorization === undefined && !wouldTakeStarterName(names, entry));
+    await authorize(deps, { programIds: undecided.map(({ id }) => id) });
   }
 
   function remoteOf(id: string, signal?: AbortSignal): Remote {
@@ -93,8 +93,8 @@ export function createSources(deps: Foundation & { formats: Formats; catalog: Ca
       moveBinding(deps, source, bindable(realFolder(path), id));
       return scanned(id);
     },
-    authorize: ({ programIds }) => authorize(deps, programIds),
-    revoke: ({ programIds }) => revoke(deps, programIds),
+    authorize: (request) => authorize(deps, request),
+    revoke: (request) => revoke(deps, request),
 
     async add({ url }, signal) {
       refuseCredentials(url);

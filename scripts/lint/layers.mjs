@@ -41,6 +41,7 @@ export const ORDERS = {
   'electron/catalog': [
     'reference.ts',
     'records.ts',
+    'authorizations.ts',
     'reading',
     'published',
     'scanning',

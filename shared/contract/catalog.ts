@@ -10,10 +10,22 @@ export type Obstacle = {
   remedy: string;
 };
 
+/** An authorized program, or a starter, that has another's name. */
+export type Rival = { id: string; path: string; starter: boolean };
+
+/** What publishing would do to another program of the same name. */
+export type Clash = { kind: 'starter' | 'program'; message: string };
+
 export type ProgramSummary = {
   /** Unique in the catalog, even where names collide. */
   id: string;
   name: string;
+  /** What runs it: its name, or `starters:NAME` for a starter whose name the user's own program has taken. */
+  reference: string;
+  /** Its folder or file. Given only to tell it from a twin: another of the user's programs that has its name. */
+  path?: string;
+  /** The first few, when it has any. */
+  rivals?: Rival[];
   format: string;
   summary: string;
   tags: string[];
@@ -53,13 +65,24 @@ export type ProgramDetail = ProgramSummary & {
   diagnostics: Diagnostic[];
   digest: string;
   files: string[];
-  /** Where an author edits it. `differs` says that it is not what Use runs. */
-  workingCopy?: { path: string; differs: boolean };
+  workingCopy?: WorkingCopy;
 };
+
+/** Where an author edits a program. */
+export type WorkingCopy = {
+  path: string;
+  /** It is not what Use runs. */
+  differs: boolean;
+  /** What it asks for beyond its publication's authorization. */
+  gained?: Ability[];
+};
+
+/** A program that was published and is out of the catalog. `revision` is its last. */
+export type UnpublishedProgram = { name: string; summary: string; revision: string; repository: string };
 
 export type FormatInfo = { id: string; label: string };
 
-/** `name` is `NAME`, `NAME@VERSION` or `NAME@COMMIT`. */
+/** `name` is `NAME`, `NAME@VERSION`, `NAME@COMMIT` or `starters:NAME`. */
 export const programReference = z.object({ name: z.string(), workingCopy: z.boolean().optional() });
 export type ProgramReference = z.infer<typeof programReference>;
 
@@ -74,5 +97,8 @@ export const catalog = {
   /** What a form needs. Rejects with the obstacle when the program is not usable. */
   use: returns<UsableProgram>().input(programReference),
   favorite: returns<void>().input(z.object({ name: z.string(), favorite: z.boolean() })),
+  /** Takes a published program out of the catalog. Its revisions stay, and publishing it again continues them. */
+  unpublish: returns<UnpublishedProgram>().input(z.object({ name: z.string() })),
+  unpublished: returns<UnpublishedProgram[]>(),
   formats: returns<FormatInfo[]>(),
 };

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ABILITIES } from '../abilities';
 import type { FileChange } from './authoring';
 import { returns } from './procedure';
 
@@ -19,14 +20,28 @@ export type SourceUpdate = { current: string; commit: string; changes: FileChang
 
 const programIds = z.object({ programIds: z.array(z.string()) });
 
+const authorizeRequest = programIds.extend({
+  /** By id, what the user was shown. No more is granted, and a program that has changed since is refused. */
+  shown: z.record(z.string(), z.object({ name: z.string(), abilities: z.array(z.enum(ABILITIES)) })).optional(),
+  /** The user has agreed that a program with a starter's name takes it. */
+  takeStarterNames: z.boolean().optional(),
+});
+export type AuthorizeRequest = z.infer<typeof authorizeRequest>;
+
+const revokeRequest = programIds.extend({
+  /** Also revokes the programs of these names whose files are absent. */
+  absentNames: z.array(z.string()).optional(),
+});
+export type RevokeRequest = z.infer<typeof revokeRequest>;
+
 export const sources = {
   list: returns<Source[]>(),
   /** Resolves once its programs are in the catalog. It authorizes only those that a `program-sources.json` names. */
   bindFolder: returns<Source>().input(z.object({ path: z.string() })),
   unbind: returns<void>().input(z.object({ id: z.string() })),
   relocate: returns<Source>().input(z.object({ id: z.string(), path: z.string() })),
-  authorize: returns<void>().input(programIds),
-  revoke: returns<void>().input(programIds),
+  authorize: returns<void>().input(authorizeRequest),
+  revoke: returns<void>().input(revokeRequest),
   /** Clones a Git repository into the data folder and binds it. It authorizes nothing. */
   add: returns<Source>().input(z.object({ url: z.string().trim().min(1) })),
   /** Fetches a source that has a `url`, and changes none of its files. */

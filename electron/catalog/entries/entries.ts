@@ -3,16 +3,18 @@ import { ABILITIES, type Ability } from '#shared/abilities';
 import type { Obstacle } from '#shared/contract/catalog';
 import { type Pace, paced } from '../../base/pace';
 import type { Database } from '../../store/database';
+import { type Authorization, type AuthorizationOf, loadAuthorizations } from '../authorizations';
 import {
   folderName,
   type Publication,
   publishedPlace,
   repositoriesFolder,
   repositoryOf,
+  unpublishedNames,
 } from '../published/publications';
 import type { Facts } from '../reading/facts';
 import { pathIn } from '../reading/scoped-path';
-import { type Authorization, authorizations, idOf, type Place, PUBLISHED, STARTERS, workingCopies } from '../records';
+import { idOf, type Place, PUBLISHED, STARTERS, workingCopies } from '../records';
 import type { Scope } from '../scanning/scopes';
 import { obstacles } from './obstacles';
 
@@ -29,6 +31,8 @@ export interface Entry {
   publications: Publication[];
   /** Where an author edits it. */
   workingCopy?: string;
+  /** The places in checkouts that share this published entry. */
+  copies?: Place[];
   /** Absent when it was never authorized or revoked. */
   authorization?: Authorization;
   /** Its own and its dependencies'. */
@@ -46,6 +50,10 @@ export interface EntryInputs {
   repositories: ReadonlySet<string>;
 }
 
+export const isStarter = ({ place }: Pick<Entry, 'place'>): boolean => place.scope === STARTERS.id;
+
+export const placesOf = ({ place, copies = [] }: Entry): Place[] => [place, ...copies];
+
 export function listRepositories(home: string): Set<string> {
   const folder = repositoriesFolder(home);
   return new Set(existsSync(folder) ? readdirSync(folder) : []);
@@ -53,20 +61,18 @@ export function listRepositories(home: string): Set<string> {
 
 /** One entry for each program. Obstacles that depend on other programs are left to `markObstacles`. */
 export async function gatherEntries(inputs: EntryInputs, pace: Pace): Promise<Entry[]> {
-  const records = authorizations(inputs.db);
+  const authorizationOf = loadAuthorizations(inputs.db);
   const origins = workingCopies(inputs.db);
-  const published = publishedEntries(inputs, records, origins);
+  const published = publishedEntries(inputs, authorizationOf, origins);
   const entries = [...published.values()];
 
   for (const scope of inputs.scopes) {
     await paced(scope.results, pace, ([path, { facts }]) => {
       if (!facts) return;
-      const entry = scannedEntry(scope, path, facts, records);
+      const entry = scannedEntry(scope, path, facts, authorizationOf);
       const publication = published.get(facts.name);
-      if (!publication || !isSameProgram(entry, publication, origins)) entries.push(entry);
-      else if (entry.workingCopy && [entry.path, undefined].includes(existing(publication.workingCopy))) {
-        Object.assign(publication, { workingCopy: entry.workingCopy, source: entry.source });
-      }
+      if (publication && isSameProgram(entry, publication, origins)) addCopy(publication, entry);
+      else entries.push(entry);
     });
   }
   return entries;
@@ -74,25 +80,33 @@ export async function gatherEntries(inputs: EntryInputs, pace: Pace): Promise<En
 
 const existing = (path?: string): string | undefined => (path && existsSync(path) ? path : undefined);
 
-/** A published program shares one entry with its working copies, with exact copies, and with a starter of its name. */
+function addCopy(publication: Entry, { place, path, workingCopy, source }: Entry): void {
+  publication.copies?.push(place);
+  if (workingCopy && [path, undefined].includes(existing(publication.workingCopy))) {
+    Object.assign(publication, { workingCopy, source });
+  }
+}
+
+/** A published program shares one entry with its working copies and with exact copies. A starter keeps its own. */
 function isSameProgram(found: Entry, { facts, publications }: Entry, origins: Map<string, string>): boolean {
+  if (isStarter(found)) return false;
   return (
-    found.place.scope === STARTERS.id ||
     origins.get(found.path) === facts.name ||
     publications.some(({ digest, authoredDigest }) => [digest, authoredDigest].includes(found.facts.digest))
   );
 }
 
 function publishedEntries(
-  { home, publications: byName, repositories }: EntryInputs,
-  records: Map<string, Authorization>,
+  { db, home, publications: byName, repositories }: EntryInputs,
+  authorizationOf: AuthorizationOf,
   origins: Map<string, string>,
 ): Map<string, Entry> {
   const lastOrigins = new Map([...origins].map(([path, name]) => [name, path]));
+  const unpublished = unpublishedNames(db);
   const entries = new Map<string, Entry>();
   for (const [name, publications] of byName) {
     const [latest] = publications;
-    if (!latest) continue;
+    if (!latest || unpublished.has(name)) continue;
     const [place, path] = [publishedPlace(name), repositoryOf(home, name)];
     entries.set(name, {
       id: idOf(place),
@@ -102,7 +116,8 @@ function publishedEntries(
       path,
       publications,
       workingCopy: lastOrigins.get(name),
-      authorization: records.get(idOf(place)),
+      copies: [],
+      authorization: authorizationOf(place, name),
       abilities: latest.abilities,
       obstacle: repositories.has(folderName(name)) ? undefined : obstacles.missingRepository(path),
     });
@@ -110,10 +125,10 @@ function publishedEntries(
   return entries;
 }
 
-function scannedEntry(scope: Scope, path: string, facts: Facts, records: Map<string, Authorization>): Entry {
+function scannedEntry(scope: Scope, path: string, facts: Facts, authorizationOf: AuthorizationOf): Entry {
   const { source, folder, origin } = scope;
   const place = { scope: source.id, path };
-  const [id, absolute, isStarter] = [idOf(place), pathIn(folder, path), source.id === STARTERS.id];
+  const [id, absolute, starter] = [idOf(place), pathIn(folder, path), isStarter({ place })];
   const invalid = facts.error === undefined ? undefined : obstacles.invalid(facts.error);
   return {
     id,
@@ -122,8 +137,8 @@ function scannedEntry(scope: Scope, path: string, facts: Facts, records: Map<str
     facts,
     path: absolute,
     publications: [],
-    workingCopy: isStarter || source.missing ? undefined : absolute,
-    authorization: isStarter ? [...ABILITIES] : records.get(id),
+    workingCopy: starter || source.missing ? undefined : absolute,
+    authorization: starter ? [...ABILITIES] : authorizationOf(place, facts.name),
     abilities: facts.abilities,
     obstacle: source.missing ? obstacles.missingCheckout(source.path) : invalid,
   };

@@ -1,22 +1,28 @@
 import { type Publication, selectRevision } from '../published/publications';
-import { parseReference } from '../reference';
-import type { Entry } from './entries';
+import { parseReference, starterIn, starterReference } from '../reference';
+import { type Entry, isStarter } from './entries';
 
-/** The entries by public name. Where several share one, those that could be used come first. */
+/** The entries by public name. Where several share one, the one that the name means comes first. */
 export type Names = ReadonlyMap<string, Entry[]>;
 
 /** An entry and, when it is published, the revision of it that is meant. */
 export type Target = { entry: Entry; publication?: Publication };
 
-/** What `NAME`, `NAME@VERSION` or `NAME@COMMIT` means, usable or not. */
+/** What `NAME`, `NAME@VERSION`, `NAME@COMMIT` or `starters:NAME` means, usable or not. */
 export function resolve(names: Names, reference: string): Target | undefined {
-  const [exact] = names.get(reference) ?? [];
+  const starter = starterIn(reference);
+  const named = (name: string): Entry[] => (names.get(name) ?? []).filter((entry) => !starter || isStarter(entry));
+  const [exact] = named(starter ?? reference);
   if (exact) return { entry: exact, publication: exact.publications[0] };
-  const { name, selector } = parseReference(reference);
+  const { name, selector } = parseReference(starter ?? reference);
   if (selector === undefined) return undefined;
-  for (const entry of names.get(name) ?? []) {
+  for (const entry of named(name)) {
     const publication = selectRevision(entry.publications, selector);
     if (publication || entry.facts.version === selector) return { entry, publication };
   }
   return undefined;
 }
+
+/** A starter calls starters, whoever has taken their names. */
+export const asCalledBy = (caller: Entry, reference: string): string =>
+  isStarter(caller) ? starterReference(reference) : reference;

@@ -36,9 +36,9 @@ export const obstacles = {
     message: `Its abilities have widened since it was authorized: it now asks for ${added.join(', ')}.`,
     remedy: AUTHORIZE,
   }),
-  ambiguous: (name: string, ids: string[]): Obstacle => ({
+  ambiguous: (name: string, paths: string[]): Obstacle => ({
     code: 'ambiguous',
-    message: `The name ${name} is ambiguous between ${ids.slice(0, 3).join(' and ')}${ids.length > 3 ? ' and more' : ''}.`,
+    message: `The name ${name} is ambiguous between ${paths.slice(0, 3).join(' and ')}${paths.length > 3 ? ' and more' : ''}.`,
     remedy: 'Rename or revoke all but one.',
   }),
   missingDependency: (reference: string, cause?: Obstacle): Obstacle => ({

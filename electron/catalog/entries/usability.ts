@@ -2,7 +2,8 @@ import { orderAbilities } from '#shared/abilities';
 import { LIMITS } from '#shared/limits';
 import { type Pace, paced } from '../../base/pace';
 import type { Entry } from './entries';
-import { type Names, resolve, type Target } from './names';
+import { asCalledBy, type Names, resolve, type Target } from './names';
+import { settleName } from './namesakes';
 import { obstacles, widening } from './obstacles';
 
 /** Decides which entries are usable, and gives each of the others its obstacle. Returns them all by name. */
@@ -14,7 +15,7 @@ export async function markObstacles(entries: Entry[], pace: Pace): Promise<Names
     if (namesakes) namesakes.push(entry);
     else names.set(entry.facts.name, [entry]);
   });
-  for (const [name, namesakes] of names) if (namesakes.length > 1) markAmbiguous(name, namesakes);
+  for (const [name, namesakes] of names) if (namesakes.length > 1) settleName(name, namesakes);
 
   const unchecked = new Set<Entry>();
   await paced(entries, pace, (entry) => {
@@ -39,18 +40,8 @@ export async function markObstacles(entries: Entry[], pace: Pace): Promise<Names
   return names;
 }
 
-/** Only programs with no obstacle so far compete for a name: a broken or revoked one does not block another. */
-function markAmbiguous(name: string, namesakes: Entry[]): void {
-  namesakes.sort((a, b) => Number(Boolean(a.obstacle)) - Number(Boolean(b.obstacle)));
-  const claimants = namesakes.filter(({ obstacle }) => !obstacle);
-  if (claimants.length < 2) return;
-  const ids = claimants.map(({ id }) => id);
-  const obstacle = obstacles.ambiguous(name, ids);
-  for (const entry of claimants) entry.obstacle = obstacle;
-}
-
-function targetsOf({ facts }: Entry, names: Names): [string, Target | undefined][] {
-  return facts.dependencies.map((reference) => [reference, resolve(names, reference)]);
+function targetsOf(entry: Entry, names: Names): [string, Target | undefined][] {
+  return entry.facts.dependencies.map((reference) => [reference, resolve(names, asCalledBy(entry, reference))]);
 }
 
 function checkDependencies(entry: Entry, names: Names): void {

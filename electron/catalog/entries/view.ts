@@ -7,6 +7,7 @@ import { catalogRevision, favorites, noteInCatalog, testedDigests } from '../rec
 import type { Scopes } from '../scanning/scopes';
 import { type Entry, gatherEntries, listRepositories } from './entries';
 import type { Names } from './names';
+import { standingOf } from './namesakes';
 import { markObstacles } from './usability';
 
 /** The catalog at one revision. */
@@ -51,7 +52,7 @@ export function createViews(deps: Foundation, scopes: Scopes): Views {
     const names = await markObstacles(found, pace);
     await pace();
     const entries = byNameThenId(found);
-    const summarize = summarizer(favorites(db), testedDigests(db));
+    const summarize = summarizer(names, favorites(db), testedDigests(db));
     const programs: ProgramSummary[] = [];
     await paced(entries, pace, (entry) => programs.push(summarize(entry)));
     return { listing: { revision, programs, scanning, error }, entries, names, summarize };
@@ -81,19 +82,25 @@ function byNameThenId(entries: Entry[]): Entry[] {
   return entries.toSorted((a, b) => order(a.facts.name, b.facts.name) || order(a.id, b.id));
 }
 
-function summarizer(favorite: Set<string>, tested: Set<string>): View['summarize'] {
-  return ({ id, facts: { name, format, summary, tags, digest }, abilities, source, obstacle, publications }) => ({
-    id,
-    name,
-    format,
-    summary,
-    tags,
-    abilities,
-    source,
-    favorite: favorite.has(name),
-    usable: !obstacle,
-    obstacle,
-    tested: publications[0]?.tested || tested.has(digest),
-    revision: publications[0]?.commit,
-  });
+function summarizer(names: Names, favorite: Set<string>, tested: Set<string>): View['summarize'] {
+  return (entry) => {
+    const { id, facts, abilities, source, obstacle, publications } = entry;
+    const { name, format, summary, tags, digest } = facts;
+    const standing = standingOf(names, entry);
+    return {
+      id,
+      name,
+      ...standing,
+      format,
+      summary,
+      tags,
+      abilities,
+      source,
+      favorite: favorite.has(standing.reference),
+      usable: !obstacle,
+      obstacle,
+      tested: publications[0]?.tested || tested.has(digest),
+      revision: publications[0]?.commit,
+    };
+  };
 }

@@ -4,11 +4,12 @@ import type { Ability } from '#shared/abilities';
 import type { ProgramReference } from '#shared/contract/catalog';
 import { Failure } from '#shared/failure';
 import type { Description } from '#shared/formats/format';
+import { foldForSearch } from '#shared/search';
 import type { Formats } from '../../formats';
 import type { Database } from '../../store/database';
 import { loadSnapshot } from '../../store/snapshots';
 import type { Entry } from '../entries/entries';
-import { type Names, resolve, type Target } from '../entries/names';
+import { asCalledBy, type Names, resolve, type Target } from '../entries/names';
 import { refusal, widening } from '../entries/obstacles';
 import { looksLikeCommit, type Publication } from '../published/publications';
 import { type Checked, checkProgram, requireValid } from '../reading/check';
@@ -37,8 +38,12 @@ export interface PinnerDeps {
   names(fresh: boolean): Promise<Names>;
 }
 
-export function notInCatalog(reference: string): Failure {
-  return new Failure('not_found', `There is no program ${reference} in the catalog.`);
+/** With `names`, it suggests one that differs only as a search would overlook. */
+export function notInCatalog(reference: string, names: Names = new Map()): Failure {
+  const folded = foldForSearch(reference);
+  const alike = [...names.keys()].find((name) => foldForSearch(name) === folded);
+  const hint = alike ? ` Did you mean ${alike}?` : '';
+  return new Failure('not_found', `There is no program ${reference} in the catalog.${hint}`);
 }
 
 /** A scan may be out of date, so a program that is not published is read and checked again here before it can run. */
@@ -52,7 +57,7 @@ export function createPinner({ db, formats, names }: PinnerDeps): Pinner {
 
   async function required(reference: string): Promise<Target> {
     const target = await usable(reference);
-    if (!target) throw notInCatalog(reference);
+    if (!target) throw notInCatalog(reference, await names(false));
     return target;
   }
 
@@ -73,16 +78,17 @@ export function createPinner({ db, formats, names }: PinnerDeps): Pinner {
     checkProgram(await draftOf(target), { historical: target.publication !== undefined });
 
   /** Freshly read files count as the entry only if they keep its name and ask for no more than it is authorized for. */
-  function asEntry({ facts: { name }, authorization }: Entry, checked: Checked): Unfrozen {
+  function asEntry(entry: Entry, checked: Checked): Unfrozen {
+    const { name } = entry.facts;
     const program = requireValid(checked);
     if (program.description.name !== name) {
       throw new Failure('not_found', `${name} is now called ${program.description.name}. Refresh the catalog.`);
     }
     const checkAbilities = (abilities: Ability[]): void => {
-      const obstacle = widening(abilities, authorization ?? []);
+      const obstacle = widening(abilities, entry.authorization ?? []);
       if (obstacle) throw refusal(name, obstacle);
     };
-    return { program, locate, checkAbilities };
+    return { program, locate: (reference) => locate(asCalledBy(entry, reference)), checkAbilities };
   }
 
   function frozenOf({ snapshot, abilities, commit }: Publication): Frozen {
@@ -125,7 +131,7 @@ export function createPinner({ db, formats, names }: PinnerDeps): Pinner {
     const repositories = [entry?.path, entry?.workingCopy].flatMap((path) =>
       path && existsSync(join(path, '.git')) ? path : [],
     );
-    if (!entry || repositories.length === 0) throw notInCatalog(reference);
+    if (!entry || repositories.length === 0) throw notInCatalog(reference, await names(false));
     const { source } = await draftOf({ entry, publication: entry.publications[0] });
     const format = formats.get(entry.facts.format);
     const { readRevision } = await import('../published/repository');

@@ -7,7 +7,8 @@ import { renameDurably } from '../../base/durable';
 import type { Foundation } from '../../foundation';
 import { acquireLock } from '../../store/lock';
 import { keepSnapshot } from '../../store/snapshots';
-import { changeCatalog, saveAuthorizations } from '../records';
+import { loadAuthorizations, saveAuthorizations } from '../authorizations';
+import { changeCatalog } from '../records';
 import { type DurableFiles, durableFiles } from './durable-fs';
 import { type Publication, publishedPlace, repositoryOf } from './publications';
 import { checkOut, headOf, initRepository, moveBranch, writeCommit } from './repository';
@@ -107,10 +108,17 @@ function record(deps: Deps, { publication, workingCopy }: Intent): void {
   });
 }
 
-/** Publishing a program authorizes it, and records `workingCopy` as where it is edited. */
+/**
+ * Publishing a program lists and authorizes it, and records `workingCopy` as where it is edited. Only publishing one's
+ * own files lifts a revocation: a model's revision or a restore does not.
+ */
 export function authorizePublication({ db }: Deps, { facts, abilities }: Publication, workingCopy?: string): void {
-  saveAuthorizations(db, [[publishedPlace(facts.name), abilities]]);
-  if (workingCopy) db.run('INSERT OR REPLACE INTO working_copies VALUES (?, ?)', workingCopy, facts.name);
+  const { name } = facts;
+  const place = publishedPlace(name);
+  db.run('DELETE FROM unpublished WHERE name = ?', name);
+  if (workingCopy || loadAuthorizations(db)(place, name) !== null)
+    saveAuthorizations(db, [{ ...place, name, abilities }]);
+  if (workingCopy) db.run('INSERT OR REPLACE INTO working_copies VALUES (?, ?)', workingCopy, name);
 }
 
 /** The trailers let the repository alone tell what was published, and against which pins. */

@@ -49,6 +49,13 @@ export function publicationsOf(db: Database, name: string): NumberedPublication[
   return select(db, 'name = ? ORDER BY sequence DESC', name);
 }
 
+/** The programs that are out of the catalog, and keep their publications. */
+export function unpublishedNames(db: Database): Set<string> {
+  return new Set(db.all<{ name: string }>('SELECT name FROM unpublished ORDER BY name').map(({ name }) => name));
+}
+
+export const isUnpublished = (db: Database, name: string): boolean => unpublishedNames(db).has(name);
+
 export const looksLikeCommit = (selector: string): boolean => /^[0-9a-f]{7,40}$/.test(selector);
 
 /** The first of `newestFirst` with this version, or else with a commit that starts so. */

@@ -6,7 +6,7 @@ import type { Reply, Session } from '../session';
 type Actions = typeof import('./sources/actions');
 
 const SOURCE = 'its folder, name or id';
-const PROGRAMS = 'their names, or ids where a name is ambiguous';
+const PROGRAMS = 'their names, or their paths where a name is ambiguous';
 const AUTHORIZE = 'also authorize the valid programs that it holds now';
 
 const EXAMPLES = [
@@ -76,11 +76,18 @@ export function addSourceCommands(program: Command, session: Session): void {
     .command('authorize')
     .description('let programs be used, with the abilities that they ask for now')
     .argument('<programs...>', PROGRAMS)
-    .action((names: string[]) => answer(({ decide }, host) => decide(host, 'authorize', names)));
+    .option('--yes', "let a program take a starter's name, without asking")
+    .action(async (names: string[], flags) => {
+      const { authorize } = await import('./sources/trust');
+      session.reply(await authorize(await session.host(), names, flags));
+    });
 
   sources
     .command('revoke')
-    .description('stop programs from being used, even if their folders are made again')
+    .description('stop programs from being used, even if their files are absent now and come back')
     .argument('<programs...>', PROGRAMS)
-    .action((names: string[]) => answer(({ decide }, host) => decide(host, 'revoke', names)));
+    .action(async (names: string[]) => {
+      const { revoke } = await import('./sources/trust');
+      session.reply(await revoke(await session.host(), names));
+    });
 }

@@ -11,7 +11,9 @@ const EXAMPLES = [
   'workflows test ./tidy_note',
   'workflows publish ./tidy_note --replace',
   'workflows register ./release.yaml',
+  'workflows unpublish tidy_note',
   'workflows list',
+  'workflows list csv',
   'workflows show release 1.0.0 --json',
   'workflows favorite release_notes',
 ];
@@ -25,6 +27,7 @@ export function addWorkflowCommands(program: Command, session: Session): void {
     .description('write, test, publish and list programs');
   addExamples(workflows, ...EXAMPLES);
   addAuthoringCommands(workflows, session);
+  addUnpublishingCommands(workflows, session);
   addBrowsingCommands(workflows, session);
 }
 
@@ -73,16 +76,38 @@ function addAuthoringCommands(workflows: Command, session: Session): void {
   }
 }
 
+function addUnpublishingCommands(workflows: Command, session: Session): void {
+  workflows
+    .command('unpublish')
+    .description('take a published program out of the catalog, and keep its history')
+    .argument('<program>', 'its name')
+    .action(async (name: string) => {
+      const { unpublish } = await import('./workflows/unpublish');
+      session.reply(await unpublish(await session.host(), name));
+    });
+
+  workflows
+    .command('unpublished')
+    .description('list the programs that were unpublished, and where their histories are')
+    .action(async () => {
+      const { listUnpublished } = await import('./workflows/unpublish');
+      session.reply(await listUnpublished(await session.host()));
+    });
+}
+
 function addBrowsingCommands(workflows: Command, session: Session): void {
   workflows
     .command('list')
     .description('list the catalog, and why any program cannot be used')
-    .action(async () => session.reply(await (await import('./workflows/browse')).list(session)));
+    .argument('[words...]', 'only the programs with all of these in their name, summary or tags')
+    .action(async (words: string[]) =>
+      session.reply(await (await import('./workflows/browse')).list(session, words.join(' '))),
+    );
 
   workflows
     .command('show')
     .description("show a program's abilities, digest, provenance and pins")
-    .argument('<name>', 'its name or id')
+    .argument('<name>', 'its name, or its path where the name is ambiguous')
     .argument('[version]', 'a published version or commit; the latest by default')
     .action(async (name: string, version?: string) => {
       const { show } = await import('./workflows/browse');

@@ -7,6 +7,7 @@ import type { Host } from '../../../host';
 import type { Reply } from '../../session';
 import { table } from '../../table';
 import { oneLine, programTable } from '../workflows/browse';
+import { authorizeAllOf } from './trust';
 
 function sourceJson({ programCount, ...source }: Source): object {
   return { ...source, program_count: programCount };
@@ -23,18 +24,6 @@ async function findSource({ sources }: Host, typed: string): Promise<Source> {
   return source;
 }
 
-/** A name has to mean one program, and an id always does. */
-async function findProgramId({ catalog }: Host, typed: string): Promise<string> {
-  const { names } = await catalog.settled();
-  const namesakes = names.get(typed) ?? [];
-  const present = namesakes.filter(
-    ({ obstacle }) => obstacle?.code !== 'invalid' && obstacle?.code !== 'missing_source',
-  );
-  const ids = (present.length > 0 ? present : namesakes).map(({ id }) => id);
-  if (ids.length > 1) throw new Failure('ambiguous', `The name ${typed} is ambiguous. Give one of: ${ids.join(', ')}`);
-  return ids[0] ?? typed;
-}
-
 export async function list({ sources }: Host): Promise<Reply> {
   const all = await sources.list();
   const rows = all.map(({ id, label, path, url, missing, programCount }) =>
@@ -49,9 +38,7 @@ export async function list({ sources }: Host): Promise<Reply> {
 
 /** Shows a source's programs, having first authorized the valid ones that nobody has revoked, when asked to. */
 export async function present(host: Host, source: Source, { authorize }: { authorize?: boolean } = {}): Promise<Reply> {
-  const entries = (await host.catalog.settled()).entries.filter((entry) => entry.source.id === source.id);
-  const offered = entries.filter(({ facts, authorization }) => facts.error === undefined && authorization !== null);
-  if (authorize) await host.sources.authorize({ programIds: offered.map(({ id }) => id) });
+  if (authorize) await authorizeAllOf(host, source);
   const { programs: all, error } = await host.catalog.list();
   const programs = all.filter((program) => program.source.id === source.id);
   const lines = [
@@ -76,13 +63,6 @@ export async function unbind(host: Host, typed: string): Promise<Reply> {
 export async function relocate(host: Host, typed: string, path: string): Promise<Reply> {
   const { id } = await findSource(host, typed);
   return present(host, await host.sources.relocate({ id, path }));
-}
-
-export async function decide(host: Host, verb: 'authorize' | 'revoke', typed: string[]): Promise<Reply> {
-  const programIds = await Promise.all(typed.map((name) => findProgramId(host, name)));
-  await host.sources[verb]({ programIds });
-  const programs = (await host.catalog.list()).programs.filter(({ id }) => programIds.includes(id));
-  return { json: { ok: true, [`${verb}d`]: programIds }, text: programs.length > 0 ? programTable(programs) : 'Done.' };
 }
 
 export async function update(host: Host, typed: string, { apply }: { apply?: string }): Promise<Reply> {

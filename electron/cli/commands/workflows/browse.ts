@@ -1,4 +1,9 @@
+import { existsSync, realpathSync } from 'node:fs';
 import type { ProgramSummary } from '#shared/contract/catalog';
+import { PROGRAM_KEYS, searchWords } from '#shared/search';
+import { typedPath } from '../../../base/paths';
+import type { Entry } from '../../../catalog/entries/entries';
+import type { View } from '../../../catalog/entries/view';
 import { diagnosticLine } from '../../../catalog/reading/check';
 import type { Host } from '../../../host';
 import type { Reply, Session } from '../../session';
@@ -9,7 +14,13 @@ const SUMMARY_WIDTH = 72;
 /** One line that cannot steer the terminal, whatever a program's author wrote. */
 export const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
 
-function programJson({ obstacle, ...program }: ProgramSummary): object {
+/** The program whose folder or file this is, which is how twins are told apart. */
+export function entryAtPath({ entries }: View, typed: string): Entry | undefined {
+  const path = existsSync(typedPath(typed)) ? realpathSync(typedPath(typed)) : typedPath(typed);
+  return entries.find((entry) => entry.path === path || entry.workingCopy === path);
+}
+
+function programJson({ obstacle, rivals: _rivals, ...program }: ProgramSummary): object {
   return {
     ...program,
     ...(obstacle && { reason: obstacle.message, reason_code: obstacle.code, remedy: obstacle.remedy }),
@@ -21,16 +32,16 @@ const stateOf = ({ obstacle, revision, tested }: ProgramSummary): string =>
 
 export function programTable(programs: ProgramSummary[]): string {
   const rows = programs.map((program) => {
-    const { name, favorite, format, source, obstacle, summary } = program;
+    const { reference, path, favorite, format, source, obstacle, summary } = program;
     const note = oneLine(obstacle?.code === 'invalid' ? obstacle.message : summary);
     const shortened = note.length > SUMMARY_WIDTH ? `${note.slice(0, SUMMARY_WIDTH - 1)}…` : note;
     return [
-      `${name}${favorite ? ' ★' : ''}`,
+      `${reference}${favorite ? ' ★' : ''}`,
       format,
       source.label,
       stateOf(program),
       program.abilities.join(','),
-      shortened,
+      (obstacle?.code !== 'invalid' && path) || shortened,
     ].map(oneLine);
   });
   const waits = programs.some(({ obstacle }) => obstacle?.code === 'unauthorized' || obstacle?.code === 'widened');
@@ -38,14 +49,21 @@ export function programTable(programs: ProgramSummary[]): string {
   return table([['NAME', 'FORMAT', 'SOURCE', 'STATE', 'ABILITIES', 'SUMMARY'], ...rows]) + hint;
 }
 
-export async function list(session: Session): Promise<Reply> {
-  const { revision, programs, error } = await (await session.host()).catalog.list();
+export async function list(session: Session, query: string): Promise<Reply> {
+  const { revision, programs: all, error } = await (await session.host()).catalog.list();
   if (error) session.progress(`${error}\nIts programs are listed as they were last seen.\n`);
-  return { json: { revision, programs: programs.map(programJson), error }, text: programTable(programs) };
+  const words = searchWords(query);
+  const programs = all.filter((program) =>
+    words.every((word) => PROGRAM_KEYS.some((key) => key(program).includes(word))),
+  );
+  const text = programs.length === 0 && words.length > 0 ? `No program matches ${query}.` : programTable(programs);
+  return { json: { revision, programs: programs.map(programJson), error }, text };
 }
 
 export async function show({ catalog }: Host, reference: string): Promise<Reply> {
-  const target = await catalog.find(reference);
+  const view = await catalog.settled();
+  const atPath = view.names.has(reference) ? undefined : entryAtPath(view, reference);
+  const target = await catalog.find(atPath?.id ?? reference);
   const { description, diagnostics, digest, files, workingCopy, ...program } = await catalog.detail(target);
   const { publication } = target;
   const pins = Object.entries(publication?.pins ?? {}).map(([name, pin]) => `${name} at ${pin.slice(0, 12)}`);
@@ -71,7 +89,7 @@ export async function show({ catalog }: Host, reference: string): Promise<Reply>
     diagnostics,
   };
   const facts = Object.entries({
-    Id: program.id,
+    'Run as': program.reference === program.name ? undefined : program.reference,
     Format: program.format,
     Version: json.version,
     State: program.obstacle ? `${program.obstacle.message} ${program.obstacle.remedy}` : stateOf(program),
@@ -90,7 +108,9 @@ export async function show({ catalog }: Host, reference: string): Promise<Reply>
 
 export async function favorite({ catalog }: Host, reference: string, isFavorite: boolean): Promise<Reply> {
   // A program that is gone can still be taken off the favorites.
-  const name = isFavorite ? (await catalog.find(reference)).entry.facts.name : reference;
+  const name = isFavorite
+    ? (await catalog.settled()).summarize((await catalog.find(reference)).entry).reference
+    : reference;
   await catalog.favorite({ name, favorite: isFavorite });
   return {
     json: { ok: true, name, favorite: isFavorite },

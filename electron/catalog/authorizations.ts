@@ -1,0 +1,33 @@
+import type { Ability } from '#shared/abilities';
+import type { Database } from '../store/database';
+import { idOf, type Place } from './records';
+
+/** What a program may ask for, or null once it is revoked. */
+export type Authorization = Ability[] | null;
+
+/** It binds a place and a public name, whether or not the files are there. */
+export type AuthorizationRecord = Place & { name: string; abilities: Authorization };
+
+/** Gives undefined for a program that was never authorized or revoked. */
+export type AuthorizationOf = (place: Place, name: string) => Authorization | undefined;
+
+/** The name in a migrated record that holds for whatever stands at its place. */
+const ANY_NAME = '';
+
+export function authorizationRecords(db: Database): AuthorizationRecord[] {
+  return db
+    .all<Place & { name: string; abilities: string | null }>('SELECT scope, path, name, abilities FROM authorizations')
+    .map((row) => ({ ...row, abilities: JSON.parse(row.abilities ?? 'null') }));
+}
+
+export function loadAuthorizations(db: Database): AuthorizationOf {
+  const keyOf = (place: Place, name: string): string => `${idOf(place)}\0${name}`;
+  const byKey = new Map(authorizationRecords(db).map((record) => [keyOf(record, record.name), record]));
+  return (place, name) => (byKey.get(keyOf(place, name)) ?? byKey.get(keyOf(place, ANY_NAME)))?.abilities;
+}
+
+export function saveAuthorizations(db: Database, records: AuthorizationRecord[]): void {
+  const rows = records.map(({ scope, path, name, abilities }) => [scope, path, name, abilities]);
+  const columns = 'value ->> 0, value ->> 1, value ->> 2, value ->> 3';
+  db.run(`INSERT OR REPLACE INTO authorizations SELECT ${columns} FROM json_each(?)`, JSON.stringify(rows));
+}

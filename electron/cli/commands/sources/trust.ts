@@ -1,0 +1,85 @@
+import type { Source } from '#shared/contract/sources';
+import { Failure } from '#shared/failure';
+import { type Entry, isStarter } from '../../../catalog/entries/entries';
+import { isWhole, takingStarterName, wouldTakeStarterName } from '../../../catalog/entries/namesakes';
+import type { View } from '../../../catalog/entries/view';
+import { idOf } from '../../../catalog/records';
+import type { Host } from '../../../host';
+import { confirm } from '../../confirm';
+import type { Reply } from '../../session';
+import { entryAtPath, oneLine, programTable } from '../workflows/browse';
+
+/** Narrows to those that pass, unless none does. */
+function preferring(entries: Entry[], passes: (entry: Entry) => unknown): Entry[] {
+  const passing = entries.filter(passes);
+  return passing.length > 0 ? passing : entries;
+}
+
+/** The programs that a name, a path or an id can mean. A starter is meant only when nothing else is. */
+function candidates(view: View, typed: string): Entry[] {
+  const named = view.names.get(typed);
+  if (named) return preferring(named, (entry) => !isStarter(entry));
+  const exact = view.entries.find(({ id }) => id === typed) ?? entryAtPath(view, typed);
+  return exact ? [exact] : [];
+}
+
+function only(typed: string, entries: Entry[]): Entry | undefined {
+  if (entries.length < 2) return entries[0];
+  const paths = entries.map(({ path }) => `\n  ${oneLine(path)}`).join('');
+  throw new Failure('ambiguous', `The name ${typed} is ambiguous. Give the path of the one that you mean:${paths}`);
+}
+
+async function tableOf({ catalog }: Host, ids: string[]): Promise<string[]> {
+  const programs = (await catalog.list()).programs.filter(({ id }) => ids.includes(id));
+  return programs.length > 0 ? [programTable(programs)] : [];
+}
+
+export async function authorize(host: Host, typed: string[], { yes }: { yes?: boolean }): Promise<Reply> {
+  const view = await host.catalog.settled();
+  const meant = typed.map((one) => only(one, preferring(candidates(view, one), isWhole)));
+  const entries = meant.filter((entry) => entry !== undefined);
+  for (const entry of yes ? [] : entries.filter((one) => isWhole(one) && wouldTakeStarterName(view.names, one))) {
+    const warning = takingStarterName(entry.facts.name);
+    if (await confirm(`${warning}\nTake the name?`)) continue;
+    throw new Failure('starter_name', `Nothing was authorized. ${warning} To agree, add --yes.`);
+  }
+  const gains = await Promise.all(entries.map((entry) => gainOf(host, entry)));
+  const programIds = typed.map((one, index) => meant[index]?.id ?? one);
+  await host.sources.authorize({ programIds, takeStarterNames: true });
+  const lines = [...(await tableOf(host, programIds)), ...gains.flat()];
+  return { json: { ok: true, authorized: programIds }, text: lines.join('\n') };
+}
+
+/** The table shows a publication's abilities, and its working copy is granted more. */
+async function gainOf({ catalog }: Host, entry: Entry): Promise<string[]> {
+  const [publication] = entry.publications;
+  const gained = publication && (await catalog.detail({ entry, publication })).workingCopy?.gained;
+  return gained ? [`The working copy of ${entry.facts.name} may now also use: ${gained.join(', ')}`] : [];
+}
+
+/** Leaves out what is invalid or revoked, and what would take a starter's name. */
+export async function authorizeAllOf({ catalog, sources }: Host, source: Source): Promise<void> {
+  const { entries, names } = await catalog.settled();
+  const offered = entries
+    .filter((entry) => entry.source.id === source.id && entry.facts.error === undefined && entry.authorization !== null)
+    .filter((entry) => !wouldTakeStarterName(names, entry));
+  await sources.authorize({ programIds: offered.map(({ id }) => id) });
+}
+
+/** A name also means the programs that were authorized under it and whose files are absent. */
+export async function revoke(host: Host, typed: string[]): Promise<Reply> {
+  const view = await host.catalog.settled();
+  const absent = (await host.catalog.absent()).filter(({ name }) => typed.includes(name));
+  const programIds = typed.flatMap((one) => {
+    const listed = candidates(view, one);
+    const authorized = listed.filter((entry) => entry.authorization && !isStarter(entry));
+    if (authorized.length > 0) return only(one, preferring(authorized, isWhole))?.id ?? [];
+    if (absent.some(({ name }) => name === one) && (listed.length !== 1 || listed.some(isStarter))) return [];
+    return only(one, preferring(listed, isWhole))?.id ?? one;
+  });
+  const absentNames = [...new Set(absent.map(({ name }) => name))];
+  await host.sources.revoke({ programIds, absentNames });
+  const notes = absent.map(({ name, path }) => oneLine(`${name} is revoked at ${path}, where its files are absent.`));
+  const revoked = [...new Set([...programIds, ...absent.map(idOf)])];
+  return { json: { ok: true, revoked }, text: [...(await tableOf(host, programIds)), ...notes].join('\n') };
+}
