@@ -1,10 +1,11 @@
 import * as fs from 'node:fs';
 import { rm, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import git, { type TreeEntry, type WalkerEntry } from 'isomorphic-git';
+import git, { type PromiseFsClient, type TreeEntry, type WalkerEntry } from 'isomorphic-git';
 import type { Layout, ProgramSource } from '#shared/formats/format';
 import { belongsTo } from '../reading/list-files';
 import type { DurableFiles } from './durable-fs';
+import { readerFor, requireReadableIndex } from './git-index';
 
 type Files = ProgramSource['files'];
 
@@ -14,6 +15,11 @@ const AUTHOR = { name: 'Repertoire', email: 'repertoire@localhost' };
 const unlessAbsent = (error: unknown): undefined => {
   if (!(error instanceof git.Errors.NotFoundError)) throw error;
 };
+
+/** For the calls that read the index. */
+const withIndex = ({ promises }: PromiseFsClient, dir: string): PromiseFsClient => ({
+  promises: { ...promises, readFile: readerFor(dir) },
+});
 
 /** The commit of `main`, when the folder is a repository that has one. */
 export const headOf = (dir: string): Promise<string | undefined> =>
@@ -64,14 +70,14 @@ export async function checkOut(dir: string, disk: DurableFiles, commit: string, 
   for (const [path, bytes] of before) {
     if (after.has(path)) continue;
     if (holds(path, bytes)) await removeFile(dir, path);
-    await git.remove({ fs: disk.client, dir, filepath: path });
+    await git.remove({ fs: withIndex(disk.client, dir), dir, filepath: path });
   }
   for (const [path, bytes] of after) {
     const isUntouched = holds(path, before.get(path)) || !fs.existsSync(join(dir, path));
     if (isUntouched && !holds(path, bytes)) await disk.write(join(dir, path), bytes);
   }
   const filepath = [...after].filter(([path, bytes]) => holds(path, bytes)).map(([path]) => path);
-  await git.add({ fs: disk.client, dir, filepath, force: true, parallel: false });
+  await git.add({ fs: withIndex(disk.client, dir), dir, filepath, force: true, parallel: false });
 }
 
 const isFile = (path: string): boolean => fs.existsSync(path) && fs.lstatSync(path).isFile();
@@ -115,11 +121,12 @@ export async function readRevision(
 /** What replacing would lose. Contents are compared, since Git's timestamps miss an edit within the same second. */
 export async function uncommittedChanges(dir: string, layout: Layout): Promise<string[]> {
   if ((await git.currentBranch({ fs, dir, fullname: true })) !== BRANCH) return ['HEAD (it is not on main)'];
+  await requireReadableIndex(dir);
   const changed: string[] = [];
   const blobId = async (entry?: WalkerEntry | null): Promise<string | undefined> =>
     entry && (await entry.type()) === 'blob' ? entry.oid() : undefined;
   await git.walk({
-    fs,
+    fs: withIndex(fs, dir),
     dir,
     trees: [git.TREE({ ref: BRANCH }), git.STAGE(), git.WORKDIR()],
     async map(path, [committed, staged, working]) {
