@@ -8,7 +8,7 @@ import { pdf } from './files/pdf';
 import { list, read, readWhole, sendFile } from './files/read';
 import { glob, grep } from './files/search';
 import { applyPatch, edit, move, write } from './files/write';
-import { gitDiff, gitLog, gitShow, gitStatus } from './git/tools';
+import { gitDiff, gitLog, gitScope, gitShow, gitStatus } from './git/tools';
 import { describeMcpTool, describeMcpTools, mcpCall } from './mcp/tools';
 import { webFetch } from './web/fetch';
 import { canSearch } from './web/providers';
@@ -51,6 +51,7 @@ const BUILTINS: Record<Exclude<ToolName, 'model_request'>, Builtin> = {
   git_log: gitLog,
   git_diff: gitDiff,
   git_show: gitShow,
+  git_scope: gitScope,
   write,
   edit,
   apply_patch: applyPatch,

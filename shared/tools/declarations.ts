@@ -27,6 +27,7 @@ export const TOOLS = {
   git_log: reads,
   git_diff: reads,
   git_show: reads,
+  git_scope: reads,
   write: writes,
   edit: writes,
   apply_patch: writes,

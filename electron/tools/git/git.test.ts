@@ -81,8 +81,25 @@ test('written files cannot pose as a repository', async () => {
 });
 
 test('bad references and folders are explained', async () => {
-  const { failure } = toolBench({}, { workdir: repository().workdir });
+  const { workdir, git } = repository();
+  const { failure } = toolBench({}, { workdir });
   expect((await failure('git_log', { range: '--output=x' })).code).toBe('invalid_arguments');
-  expect((await failure('git_log', { from_ref: 'v9' })).message).toContain('v9');
-  expect((await toolBench().failure('git_status')).message).toContain('not a git repository');
+  const unknown = { code: 'git_failed', message: `There is no tag, branch or commit "v9" in ${workdir}.` };
+  expect(await failure('git_log', { range: 'v1..v9' })).toMatchObject(unknown);
+  expect(await failure('git_diff', { base: 'v9...HEAD' })).toMatchObject(unknown);
+  expect(await failure('git_show', { rev: 'v9' })).toMatchObject(unknown);
+  git('checkout', '-q', '--orphan', 'fresh');
+  expect((await failure('git_log')).message).toContain('has no commits yet');
+  git('commit', '-q', '-m', 'Unrelated');
+  expect((await failure('git_diff', { base: 'main...HEAD' })).message).toContain('share no commit');
+  expect((await toolBench().failure('git_status')).message).toMatch(/not a git repository\. Choose a folder/);
+});
+
+test('a shallow clone and a subfolder are told from the whole', async () => {
+  const { workdir, git } = repository();
+  expect(await toolBench({}, { workdir }).call('git_scope')).toEqual({ subfolder: '', shallow: false });
+  git('clone', '-q', '--depth=1', `file://${workdir}`, 'clone');
+  const { call, failure } = toolBench({}, { workdir: join(workdir, 'clone/app') });
+  expect(await call('git_scope')).toEqual({ subfolder: 'app', shallow: true });
+  expect((await failure('git_log', { from_ref: 'v1' })).message).toContain('It is a shallow clone');
 });

@@ -1,18 +1,23 @@
 import { execFile } from 'node:child_process';
 import { devNull } from 'node:os';
-import { Failure } from '#shared/failure';
+import { Failure, isFailure } from '#shared/failure';
 import { isWithin } from '../../base/paths';
 import type { ToolContext } from '../builtin';
 import { findProgram } from '../commands/executables';
 import { tooLarge } from '../size';
+import { gitFailure, unknownRevision } from './refusals';
 
 export interface Repository {
   git(...args: string[]): Promise<string>;
   /** Ends a command line so that it covers these paths, or else the working folder, and never the data folder. */
   within(paths?: string[]): string[];
-  /** False when the working folder is only a part of the repository. */
-  isWhole: boolean;
+  /** Where the working folder lies in the repository, or nothing when it is the whole. */
+  subfolder: string;
+  /** Whether it was cloned without its older commits. */
+  isShallow: boolean;
 }
+
+const NO_SUCH_REVISION = /bad (revision|object)|unknown revision|Invalid (revision range|symmetric difference)/;
 
 type Setting = [key: string, value: string];
 
@@ -58,7 +63,12 @@ function environment(env: NodeJS.ProcessEnv, settings: Setting[]): NodeJS.Proces
   };
 }
 
-export async function openRepository(context: ToolContext, signal: AbortSignal): Promise<Repository> {
+/** `revisions` are the commits and ranges that the call was given. If Git fails, an unknown one is named as the cause. */
+export async function openRepository(
+  context: ToolContext,
+  signal: AbortSignal,
+  revisions: string[] = [],
+): Promise<Repository> {
   const { workspace, home, maxBytes } = context;
   const cwd = workspace.locate('.', 'read');
   const program = findProgram('git', context);
@@ -70,15 +80,16 @@ export async function openRepository(context: ToolContext, signal: AbortSignal):
         if (!error) resolve(stdout);
         else if (error.code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER')
           reject(tooLarge("Git's output", options.maxBuffer));
-        else reject(new Failure('git_failed', `Git failed in ${cwd}: ${stderr.trim() || error.message}`));
+        else reject(gitFailure(cwd, stderr.trim() || error.message));
       });
     });
 
   const [place, keys] = await Promise.all([
-    run(['rev-parse', '--is-inside-work-tree', '--show-prefix'], INERT),
+    run(['rev-parse', '--is-inside-work-tree', '--is-shallow-repository', '--show-prefix'], INERT),
     run(['config', '--list', '--name-only', '-z'], INERT),
   ]);
-  const [inWorkTree, prefix] = place.split('\n');
+  const [inWorkTree, shallow, prefix = ''] = place.split('\n');
+  const isShallow = shallow === 'true';
   if (inWorkTree !== 'true') {
     throw new Failure('outside_workdir', `${cwd} is not in its repository's work tree.`);
   }
@@ -88,11 +99,22 @@ export async function openRepository(context: ToolContext, signal: AbortSignal):
     throw new Failure('git_failed', `The repository in ${cwd} has a filter whose name is not UTF-8.`);
   }
 
+  async function blameRevision(error: unknown): Promise<never> {
+    if (!isFailure(error, 'git_failed') || !NO_SUCH_REVISION.test(error.message)) throw error;
+    for (const name of revisions.flatMap((range) => range.split(/\.{2,3}/)).map((end) => end || 'HEAD')) {
+      await run(['rev-parse', '--verify', '--quiet', '--end-of-options', `${name}^{commit}`], INERT).catch(() => {
+        throw unknownRevision(cwd, name, isShallow);
+      });
+    }
+    throw error;
+  }
+
   const hidden = isWithin(cwd, home) ? [`:(exclude,literal)${workspace.show(home)}`] : [];
   const pathspec = (path: string): string => `:(literal)${workspace.show(workspace.locateEntry(path, 'read'))}`;
   return {
-    git: (...args) => run(args, [...INERT, ...filters], maxBytes),
+    git: (...args) => run(args, [...INERT, ...filters], maxBytes).catch(blameRevision),
     within: (paths = []) => ['--', ...(paths.length > 0 ? paths.map(pathspec) : ['.']), ...hidden],
-    isWhole: prefix === '',
+    subfolder: prefix.replace(/\/$/, ''),
+    isShallow,
   };
 }

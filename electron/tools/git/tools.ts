@@ -20,6 +20,17 @@ export const gitStatus = defineTool('Show the Git branch and the changed files, 
   },
 }));
 
+export const gitScope = defineTool(
+  'Tell how much of the repository the Git tools see, as {subfolder, shallow}. A shallow clone lacks older commits.',
+  {},
+  (_, context) => ({
+    async run(signal) {
+      const { subfolder, isShallow } = await openRepository(context, signal);
+      return { value: { subfolder, shallow: isShallow } };
+    },
+  }),
+);
+
 export const gitDiff = defineTool(
   'Show a Git diff. By default it has every uncommitted change to tracked files.',
   {
@@ -29,8 +40,9 @@ export const gitDiff = defineTool(
   },
   ({ base, head, paths }, context) => ({
     async run(signal) {
-      const { git, within } = await openRepository(context, signal);
-      return { value: await git('diff', ...PLAIN_DIFF, base, ...(head ? [head] : []), ...within(paths)) };
+      const revisions = head ? [base, head] : [base];
+      const { git, within } = await openRepository(context, signal, revisions);
+      return { value: await git('diff', ...PLAIN_DIFF, ...revisions, ...within(paths)) };
     },
   }),
 );
@@ -40,7 +52,7 @@ export const gitShow = defineTool(
   { rev: revision.default('HEAD'), path: pathArgument.optional().describe('Show only the changes to this path.') },
   ({ rev, path }, context) => ({
     async run(signal) {
-      const { git, within } = await openRepository(context, signal);
+      const { git, within } = await openRepository(context, signal, [rev]);
       const commit = `${rev}^{commit}`;
       const header = await git('show', '--no-patch', '--format=medium', ...PLAIN_DIFF, commit, '--');
       const diff = await git('show', '--format=', ...PLAIN_DIFF, commit, ...within(path ? [path] : []));
@@ -76,10 +88,10 @@ export const gitLog = defineTool(
     const commits = range ?? (from_ref ? `${from_ref}..${to_ref ?? 'HEAD'}` : (to_ref ?? 'HEAD'));
     return {
       async run(signal) {
-        const { git, within, isWhole } = await openRepository(context, signal);
+        const { git, within, subfolder } = await openRepository(context, signal, [commits]);
         const options = ['-z', `--format=${LOG_FIELDS.join('%x00')}`, ...(limit ? [`--max-count=${limit}`] : [])];
         // Naming a path would drop merges and empty commits.
-        return { value: parseLog(await git('log', ...options, commits, ...(isWhole ? ['--'] : within()))) };
+        return { value: parseLog(await git('log', ...options, commits, ...(subfolder ? within() : ['--']))) };
       },
     };
   },

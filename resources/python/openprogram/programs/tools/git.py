@@ -15,6 +15,19 @@ class Commit(TypedDict):
     parents: list[str]
 
 
+class Scope(TypedDict):
+    #: Where the working folder lies in the repository, or "" when it is the whole.
+    subfolder: str
+    #: Whether the clone lacks its older commits. Its oldest ones then have no parents.
+    shallow: bool
+
+
+def git_scope() -> Scope:
+    """Tells how much of the repository the other functions see. Raises ToolError."""
+    scope: Scope = data_tool("git_scope")
+    return scope
+
+
 def git_log(
     range: str | None = None, from_ref: str | None = None, to_ref: str | None = None, limit: int | None = None
 ) -> list[Commit]:
