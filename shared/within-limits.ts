@@ -17,7 +17,8 @@ export function withinLimits(value: Json | undefined, what: string): Json {
     throw new Failure('invalid_number', `${what} has ${found}${place}, which cannot be kept. Pass it as text.`);
   }
   const text = stringifyJson(value);
-  if (encodeText(text).length > LIMITS.valueBytes) {
+  // Escapes would count each line break and quote twice, and refuse a file that is within the limit.
+  if (encodeText(typeof value === 'string' ? value : text).length > LIMITS.valueBytes) {
     throw new Failure('too_large', `${what} is larger than the limit of ${inMiB(LIMITS.valueBytes)}.`);
   }
   return parseJson(text);

@@ -5,7 +5,7 @@ import { call, colossus, python } from '#test/programs';
 import { failsWith, requestFor, runOf } from '#test/runs';
 import { step } from '#test/workflows';
 
-const TOO_MUCH = 'x'.repeat(16 * 2 ** 20);
+const TOO_MUCH = 'x'.repeat(16 * 2 ** 20 + 1);
 const nested = (depth) => JSON.parse('['.repeat(depth) + ']'.repeat(depth));
 
 const chain = (depth) =>
@@ -35,11 +35,10 @@ test('an input, an answer or a payload past a limit is refused', async () => {
 
 test("a call's result or a run's output past 16 MiB fails, and names the limit", async () => {
   const host = testHost();
-  // Within the limit as a file, but twice as long as JSON.
-  const workdir = tempFolder({ 'big.txt': '"'.repeat(9 * 2 ** 20) });
+  const workdir = tempFolder({ 'big.txt': TOO_MUCH });
   const runs = [
     await runOf(host, colossus('reader', [step.tool('read', 'read_text', { file_path: 'big.txt' })]), { workdir }),
-    await runOf(host, python('talker', 'return "x" * 16 * 2 ** 20')),
+    await runOf(host, python('talker', 'return "x" * (16 * 2 ** 20 + 1)')),
   ];
   for (const { error } of runs)
     expect(error).toMatchObject({ code: 'too_large', message: expect.stringContaining('16 MiB') });
