@@ -7,7 +7,7 @@ import { MARK } from '../secrets/placeholder';
 import { refusePlaceholders } from '../secrets/refuse';
 import { restoreMarkedLines, restoreSecrets } from '../secrets/restore';
 import type { ToolOutcome } from '../tool';
-import { readText } from './contents';
+import { readText, statFile } from './contents';
 import { appendDurably, type Change, commitChanges, exists, moveDurably, requireAbsent } from './durable';
 import { type FilePatch, parseFilePatches } from './patch';
 import { currentText, previewChanges } from './preview';
@@ -66,9 +66,11 @@ export const write = defineTool(
     file_path: pathArgument,
     content: z.string(),
     mode: z.enum(['overwrite', 'create', 'append']).default('overwrite').describe('create fails if the file exists.'),
+    separator: z.string().default('').describe('With append: goes before the content, unless the file is empty.'),
   },
-  async ({ file_path, content, mode }, context) => {
+  async ({ file_path, content, mode, separator }, context) => {
     refusePlaceholders(file_path, 'A path');
+    refusePlaceholders(separator, 'A separator');
     const locate = (): string => context.workspace.locate(file_path, 'write');
     const name = context.workspace.show(locate());
     const title = `${mode === 'append' ? 'Append to' : 'Write'} ${name}`;
@@ -86,14 +88,15 @@ export const write = defineTool(
       if (mode === 'create') requireAbsent(path);
       const change = await restored(path);
       const start = mode === 'append' && exists(path) ? await currentText(path) : '';
-      return [{ ...change, path, content: start + change.content }];
+      return [{ ...change, path, content: start + (start && separator) + change.content }];
     });
     if (mode !== 'append') return plan;
     return {
       preview: plan.preview,
       run: inTurn(context, async () => {
         const path = locate();
-        await appendDurably(path, (await restored(path)).content);
+        const isEmpty = !exists(path) || (await statFile(path)).size === 0;
+        await appendDurably(path, (isEmpty ? '' : separator) + (await restored(path)).content);
         return { value: `Appended to ${name}.`, artifacts: [{ path }] };
       }),
     };
