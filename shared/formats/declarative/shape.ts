@@ -55,6 +55,8 @@ function requirement(issue: z.core.$ZodRawIssue): string {
       const quotable = issue.expected === 'string' && ['number', 'bigint', 'boolean'].includes(typeof issue.input);
       return `must be ${TYPE_NAMES[issue.expected] ?? issue.expected}${quotable ? '. Put it in quotes' : ''}`;
     }
+    case 'invalid_key':
+      return issue.issues[0]?.message ?? 'is not valid';
     case 'invalid_value':
       return `must be ${oneOf(issue.values)}`;
     case 'invalid_union':
