@@ -1,6 +1,6 @@
 import type { Json, JsonObject, JsonSchema } from './json';
 
-export type Topic = 'plan' | 'goal';
+export type Topic = 'plan' | 'goal' | 'report';
 
 /** Where in a program a call is made. */
 export interface Place {

@@ -3,9 +3,9 @@ import type { Run } from '#shared/contract/runs';
 import { ErrorNotice, Notice } from '../ui/Notice';
 import { Section } from '../ui/Page';
 import { Artifacts } from './Artifacts';
+import { Result } from './Result';
 import { InterruptedNotice } from './RunControls';
 import { Streaming } from './Streaming';
-import { Value, ValueActions } from './Value';
 import { WaitCard, waitKey } from './waits/WaitCard';
 
 /** Where a run stands: what it waits for, or how it ended. Each part is a block for its parent to space. */
@@ -28,11 +28,7 @@ export function RunState({ run }: { run: Run }): ReactNode {
           {open.length > 0 && <p>Still open: {open.join('; ')}</p>}
         </Notice>
       ))}
-      {run.output !== undefined && (
-        <Section title="Result" action={<ValueActions value={run.output} name={run.program} />}>
-          <Value value={run.output} />
-        </Section>
-      )}
+      <Result run={run} />
       {run.artifacts.length > 0 && (
         <Section title="Files">
           <Artifacts runId={run.id} artifacts={run.artifacts} />

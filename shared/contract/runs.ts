@@ -97,6 +97,8 @@ export type Run = RunSummary & {
   artifacts: Artifact[];
   /** The execution parameters that the program planned for itself. */
   plan?: Json;
+  /** The parts of `output` that the program means a person to read, as Markdown. */
+  report?: string;
   /** The goals that it or its descendants did not meet. */
   unmetGoals?: { reason: string; open: string[] }[];
   /** Present when it lives on Temporal. `notice` says why it is not moving, or why what is shown may be behind. */

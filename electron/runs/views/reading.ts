@@ -7,7 +7,7 @@ import { endingsAfter, latestRootRun, PAGE, pageOfRuns, type RunFilter } from '.
 import { artifactsOf, readRun, readValues, type StoredRun } from '../store/runs';
 import { pageOfSteps, readStep, type StepFilter, stepCount, stepsAtNodes } from '../store/steps';
 import { allWaits, waitsUnder } from '../store/waits';
-import { planOf, unmetGoalsOf } from './notes';
+import { planOf, reportOf, unmetGoalsOf } from './notes';
 
 const NEEDS_A_PERSON: readonly Wait['kind'][] = ['question', 'consent', 'uncertain'];
 
@@ -39,6 +39,7 @@ export function showRun(db: Database, id: string): Run {
     hasGraph: graph !== undefined,
     artifacts: artifactsOf(db, id),
     plan: planOf(db, run),
+    report: reportOf(db, run),
     ...(unmetGoals.length > 0 && { unmetGoals }),
   };
 }

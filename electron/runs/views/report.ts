@@ -19,7 +19,7 @@ export function reportRun(run: Run): { json: object; text: string } {
     notice: run.remote?.notice,
     waits: waits.length > 0 ? waits.map(waitJson) : undefined,
   };
-  if (status === 'completed') return { json, text: output === null || output === undefined ? '' : pretty(output) };
+  if (status === 'completed') return { json, text: pretty(run.report ?? output ?? '') };
   const paragraphs = [
     `Run ${id} ${status === 'failed' ? 'failed' : `is ${status}`}.`,
     cause && revealed(cause),

@@ -2,6 +2,7 @@ import { Failure, isFailure, toFailureRecord } from '../../failure';
 import type { Json, JsonObject } from '../../json';
 import type { Place, RunContext } from '../../run-context';
 import { describeIssues, schemaIssues } from '../../schema';
+import { noteReport, reportedParts } from '../declarative/report';
 import { sizeOf } from '../declarative/size';
 import type { Program } from '../format';
 import { type Attempt, ask, dataFor, runAgent, runApproval, runChild, runTool } from './actions';
@@ -37,8 +38,10 @@ export async function drive(context: RunContext, program: Program<ColossusProgra
     for (const step of workflow.steps) await runStep(run, step, scope);
     const output = await outputOf(context, scope);
     const issues = schemaIssues(workflow.outputs, output);
-    if (issues.length === 0) return output;
-    throw new Failure('invalid_output', `The results do not match outputs. ${describeIssues(issues)}`);
+    if (issues.length > 0)
+      throw new Failure('invalid_output', `The results do not match outputs. ${describeIssues(issues)}`);
+    await noteReport(context, reportedParts(output, workflow.outputs));
+    return output;
   } catch (error) {
     if (isKnownFailure(error)) await compensate(run, { ...scope, compensating: true }, error);
     throw error;

@@ -3,6 +3,7 @@ import { didYouMean } from '../../suggest';
 import { schemaProblems } from '../declarative/json-schema';
 import { error, type Path, type Problem, problemsFrom, repeats, warning } from '../declarative/problems';
 import { referenceProblems, references } from '../declarative/references';
+import { reportProblems } from '../declarative/report';
 import { BUILT_INS } from './built-ins';
 import { parseCondition } from './condition';
 import type { StepOf, Workflow } from './definition';
@@ -19,6 +20,7 @@ export function ruleProblems(workflow: Workflow): Problem[] {
   return [
     ...schemaProblems(workflow.inputs, ['inputs']),
     ...schemaProblems(workflow.outputs, ['outputs']),
+    ...reportProblems(workflow.outputs, ['outputs']),
     ...capabilityProblems(workflow.capabilities),
     ...budgetProblems(workflow.stepBudget, written.length),
     ...repeats(written, ({ step }) => step.id).map(([, { step, path }]) =>

@@ -1,11 +1,12 @@
 import { Failure, isFailure } from '../../failure';
 import type { Json } from '../../json';
 import type { Place, RunContext } from '../../run-context';
+import { noteReport, reportedParts } from '../declarative/report';
 import { addSize, withinLimits } from '../declarative/size';
 import type { Program } from '../format';
 import type { Outcome, Stage } from './definition';
 import { durationText, type ProcessProgram } from './describe';
-import { compensations, readiness, resultsFor, resultsOf, unhandled } from './endings';
+import { compensations, readiness, resultsFor, resultsOf, shownAtGate, unhandled } from './endings';
 import { type Ending, perform } from './perform';
 import { dependenciesFirst, isOrdinary } from './stages';
 
@@ -88,7 +89,8 @@ async function runStages(run: Run): Promise<void> {
 async function runStage(run: Run, stage: Stage, how: Pick<Place, 'withdraw' | 'compensating'>): Promise<Ending> {
   const { context, handlers, input, endings } = run;
   const place = { key: `stage/${encodeURIComponent(stage.stageId)}`, node: stage.stageId, label: stage.name, ...how };
-  const ending = await perform(stage, { context, handlers, place, input, results: resultsFor(stage, endings) });
+  const results = stage.kind === 'gate' ? shownAtGate(stage, run.process.stages, endings) : resultsFor(stage, endings);
+  const ending = await perform(stage, { context, handlers, place, input, results });
   endings.set(stage.stageId, ending);
   // Once the output cannot be kept, no further stage should have its effect.
   if (!how.compensating && ending.result !== undefined)
@@ -110,16 +112,20 @@ function outcomesOf({ process, endings }: Run, unfinished: Outcome): Json {
   return Object.fromEntries(reached.map(({ stageId }) => [stageId, endings.get(stageId)?.outcome ?? unfinished]));
 }
 
-function conclude(run: Run): Json {
+async function conclude(run: Run): Promise<Json> {
   const { stages } = run.process;
   // A stage is unfinished here only if it depends on a compensation, which never ran.
   const outcomes = outcomesOf(run, 'skipped');
   if (run.endings.size === 0) throw new Failure('stage_failed', 'No stage could start.');
   const reasons = unhandled(stages, run.endings).map(({ stageId, name }) => {
     const { outcome, error } = run.endings.get(stageId) ?? {};
-    return `The stage "${name}" ended as ${outcome}. ${error?.message ?? ''}`.trim();
+    const ending = outcome === 'failed' ? 'failed' : `ended as ${outcome}`;
+    return `The stage "${name}" ${ending}. ${error?.message ?? ''}`.trim();
   });
   if (reasons.length > 0) throw new Failure('stage_failed', reasons.join(' '), { data: { outcomes } });
   const ids = stages.map(({ stageId }) => stageId);
-  return withinLimits({ results: resultsOf(ids, run.endings), outcomes }, 'The output');
+  const output = withinLimits({ results: resultsOf(ids, run.endings), outcomes }, 'The output');
+  const parts = stages.flatMap(({ stageId, metadata }) => reportedParts(run.endings.get(stageId)?.result, metadata));
+  await noteReport(run.context, parts);
+  return output;
 }

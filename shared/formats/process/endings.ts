@@ -1,7 +1,8 @@
-import type { JsonObject } from '../../json';
+import { isJsonObject, type JsonObject, pointerKeys } from '../../json';
+import { reportPointers } from '../declarative/report';
 import type { Outcome, Stage } from './definition';
 import type { Ending } from './perform';
-import { dependenciesFirst, isOrdinary, sourcesOf, undoes } from './stages';
+import { byId, dependenciesFirst, isOrdinary, sourcesOf, undoes } from './stages';
 
 /** The stages that have ended, by id. */
 export type Endings = ReadonlyMap<string, Ending>;
@@ -30,6 +31,17 @@ export function resultsOf(ids: string[], endings: Endings): JsonObject {
 }
 
 export const resultsFor = (stage: Stage, endings: Endings): JsonObject => resultsOf(sourcesOf(stage), endings);
+
+/** Of a result that has a report, a person decides on the members that hold it. */
+export function shownAtGate(gate: Stage, stages: Stage[], endings: Endings): JsonObject {
+  const known = byId(stages);
+  const shown = Object.entries(resultsFor(gate, endings)).map(([id, result]) => {
+    const names = reportPointers(known.get(id)?.metadata).map((pointer) => pointerKeys(pointer)[0]);
+    const members = isJsonObject(result) ? Object.entries(result).filter(([name]) => names.includes(name)) : [];
+    return [id, members.length > 0 ? Object.fromEntries(members) : result];
+  });
+  return Object.fromEntries(shown);
+}
 
 const GOOD: (Outcome | undefined)[] = ['succeeded', 'signal_received', 'approved'];
 

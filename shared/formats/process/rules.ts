@@ -1,5 +1,6 @@
 import { didYouMean } from '../../suggest';
 import { error, type Path, type Problem, repeats, warning } from '../declarative/problems';
+import { reportProblems } from '../declarative/report';
 import { type Limits, OUTCOMES, type ProcessDefinitionInputV1, type Stage } from './definition';
 import { byId, dependenciesFirst, isOrdinary, undoes } from './stages';
 
@@ -22,6 +23,7 @@ export function ruleProblems({ stages, limits, cancellationTriggers = [] }: Proc
       ...dependencyProblems(stage, ['stages', index], known),
       ...compensationProblems(stage, ['stages', index], known),
       ...limitProblems(stage, ['stages', index], stages, limits),
+      ...reportProblems(stage.metadata, ['stages', index, 'metadata']),
     ]),
     ...cycleProblems(stages),
     ...repeats(triggerKeys, String).map(([index]) =>
