@@ -67,3 +67,31 @@ test('csv_check and tidy_folder work on real files with no model', async () => {
   expect(await host.runs.settled(id)).toMatchObject({ status: 'completed' });
   expect(readdirSync(workdir, { recursive: true })).toContainEqual(expect.stringMatching(/.\/photo\.png$/));
 });
+
+test.each([
+  ['csv_check', 'gone.csv', 'not_found', /gone\.csv does not exist/],
+  ['csv_check', 'empty.csv', 'python_error', /^empty\.csv is empty/],
+  ['release_notes', 'v9', 'git_failed', /^There is no tag, branch or commit "v9" .* Give a range/],
+  ['review_branch', 'trunk', 'python_error', /^There is no tag, branch or commit "trunk"/],
+  ['tidy_folder', 'gone', 'not_found', /gone does not exist/],
+])('%s answers the mistake %j with a sentence', async (name, task, code, message) => {
+  const { host } = await hostWithModel([]);
+  const workdir = repository();
+  writeFiles(workdir, { 'empty.csv': '' });
+  expect((await use(host, name, task, workdir)).error).toEqual({ code, message: expect.stringMatching(message) });
+});
+
+test('csv_check reads a file of 16 MiB, although its JSON text is longer', async () => {
+  const row = `"${'a""'.repeat(340)}",\n`;
+  const workdir = tempFolder({
+    'big.csv': `${'a,'.padEnd(row.length - 1, 'b')}\n${row.repeat(2 ** 24 / row.length - 1)}`,
+  });
+  expect((await use(testHost(), 'csv_check', 'big.csv', workdir)).output).toContain('16383 rows, 2 columns');
+});
+
+test('release_notes takes "last week" as a period, and says that a clone is shallow', async () => {
+  const workdir = tempFolder();
+  git(workdir, 'clone', '--quiet', '--depth=1', `file://${repository()}`, '.');
+  const { output } = await use(testHost(), 'release_notes', 'last week', workdir);
+  expect(output).toMatch(/1 commit in the last 7 days.*This is a shallow clone.*subtract the discount/s);
+});

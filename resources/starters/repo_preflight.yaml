@@ -26,6 +26,7 @@ inputs:
 outputs:
   type: object
   required: [findings]
+  x-report: [/blocked, /ready, /findings]
 capabilities: [git.status, filesystem.search, repo.file_summary]
 maxConcurrency: 4
 stepBudget: 40

@@ -7,6 +7,7 @@ import { tempFolder, writeFiles } from '#test/files';
 import { testHost } from '#test/host';
 import { hostWithModel } from '#test/mock-provider-fixture';
 import { runOf, settle } from '#test/runs';
+import { reportRun } from '../views/report';
 
 const start = (host, file, workdir, input) =>
   runOf(host, {}, { program: { path: join(ROOT, 'resources/starters', file) }, workdir, input });
@@ -40,6 +41,22 @@ test('tidy_folder moves nothing until approved, overwrites nothing, and can be u
   expect(readFileSync(join(workdir, 'a 茶.pdf'), 'utf8')).toBe('new');
 });
 
+test('tidy_folder takes one Deny for an answer', async () => {
+  const host = testHost();
+  const workdir = tempFolder({ 'a.png': '', 'b.png': '' });
+  async function decide(...decisions) {
+    const { id } = await start(host, 'tidy_folder', workdir, {});
+    let run = await settle(host, host.runs.answer({ id, answer: true }));
+    for (const decision of decisions) run = await settle(host, host.runs.consent({ id, decision }));
+    return run;
+  }
+  expect((await decide('deny')).error).toEqual({
+    code: 'python_error',
+    message: expect.stringMatching(/^Nothing was moved, .* written\. Consent was refused/),
+  });
+  expect((await decide('once', 'deny')).output).toContain('Moved 0 of 2 files.');
+});
+
 test('repo-preflight signs off a clean repository, and blocks one with a conflict', async () => {
   const host = testHost();
   const workdir = tempFolder({ 'README.md': '# TODO: more\n' });
@@ -51,7 +68,9 @@ test('repo-preflight signs off a clean repository, and blocks one with a conflic
   });
 
   writeFiles(workdir, { 'a.txt': `${'<'.repeat(7)} HEAD\n` });
-  expect((await start(host, 'repo_preflight.yaml', workdir, {})).output).toMatchObject({
+  const { output, report } = await start(host, 'repo_preflight.yaml', workdir, {});
+  expect(report).toMatch(/^Not ready.*### conflicts\n\n```\na\.txt:1/s);
+  expect(output).toMatchObject({
     findings: { status: expect.stringContaining('a.txt') },
     blocked: expect.stringContaining('Not ready'),
   });
@@ -62,9 +81,18 @@ test('document_review saves the review once it is approved, and nothing once the
   const workdir = tempFolder({ 'plan.md': 'Sales will triple.' });
   const review = (notes) =>
     start(host, 'document_review/document_review.process.json', workdir, { document: 'plan.md', notes });
-  const run = await approveAndAllow(host, await review('notes.md'));
+  const asking = await review('notes.md');
+  expect(asking.waits[0].question.details.review).toEqual({ text: '# Review' });
+  const run = await approveAndAllow(host, asking);
   expect([run.status, readFileSync(run.artifacts[0].path, 'utf8')]).toEqual(['completed', '# Review']);
   expect(mock.requests.map(({ raw }) => raw.includes('Sales will triple.'))).toEqual([true, true, false]);
+  expect(reportRun(run)).toMatchObject({
+    text: '# Review\n\nAppended to notes.md.',
+    json: { output: { results: { read: 'Sales will triple.', review: { text: '# Review', usage: {} } } } },
+  });
+
+  await approveAndAllow(host, await review('notes.md'));
+  expect(readFileSync(join(workdir, 'notes.md'), 'utf8')).toBe('# Review\n\n---\n\n# Review');
 
   const { id } = await review('other.md');
   expect((await settle(host, host.runs.signal({ id, type: 'document.withdrawn' }))).status).toBe('cancelled');

@@ -1,4 +1,4 @@
-from openprogram import Agent
+from openprogram import Agent, ProgramError
 from openprogram.programs.tools.files.read import read_text
 
 from .steps.report import write_report
@@ -16,7 +16,7 @@ class CsvCheck(Agent):
         """The path of a file in the working folder. It needs a header row."""
         path = task.strip()
         if not path:
-            raise ValueError("Give the path of a CSV file.")
+            raise ProgramError("Give the path of a CSV file.")
         return write_report(path, read_text(path))
 
 

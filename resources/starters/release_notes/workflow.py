@@ -14,8 +14,7 @@ class ReleaseNotes(Agent):
 
     def run(self, task: str = "") -> str:
         """A range such as v1.0..v1.1, a ref to start after, or "last 7 days". Leave it empty for the whole history."""
-        scope, commits = select_commits(task)
-        return write_notes(scope, commits)
+        return write_notes(*select_commits(task))
 
 
 release_notes = ReleaseNotes().run

@@ -1,5 +1,5 @@
-from openprogram import Agent
-from openprogram.programs.tools.git import git_diff
+from openprogram import Agent, ProgramError
+from openprogram.programs.tools.git import git_diff, git_scope
 
 from .steps.diff import parse_diff
 from .steps.review import review
@@ -22,8 +22,8 @@ class Reviewer(Agent):
         span = base if ".." in base else f"{base}...HEAD"
         diff = git_diff(span)
         if diff.startswith("Error"):
-            raise ValueError(diff.removeprefix("Error: "))
-        return review(span, parse_diff(diff))
+            raise ProgramError(diff.removeprefix("Error: "))
+        return review(span, git_scope()["subfolder"], parse_diff(diff))
 
 
 review_branch = Reviewer().run

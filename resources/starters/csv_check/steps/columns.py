@@ -1,39 +1,58 @@
-from openprogram.programs.tools.data.dates import parse_datetime
-from openprogram.programs.tools.data.regex import fullmatch
+from openprogram.programs.tools.data.regex import fullmatch, search
+
+from .dates import date_spellings
+from .numbers import number_spellings
 
 
-def type_of(value: str) -> str:
+def read_value(value: str) -> tuple[str, tuple[str, ...]]:
+    """A value's type, and the ways of writing that type which fit it."""
     if fullmatch(r"[+-]?[0-9]+", value):
-        return "integer"
-    if value.isascii() and fullmatch(r"[+-]?(\d+([.,]\d*)?|\.\d+)([eE][+-]?\d+)?", value):
-        return "number"
-    # Thousands are set apart by commas, points, apostrophes or spaces, as the country has it.
-    if fullmatch(r"[+-]?[0-9]{1,3}([,.'\s])[0-9]{3}(\1[0-9]{3})*((?!\1)[.,][0-9]+)?", value):
-        return "number"
-    if value.lower() in ("true", "false", "yes", "no"):
-        return "boolean"
-    return "date" if is_date(value) else "text"
+        return "integer", ("1.5", "1,5")
+    if not search(r"[0-9]", value):
+        return "boolean" if value.lower() in ("true", "false", "yes", "no") else "text", ("",)
+    if spellings := date_spellings(value):
+        return "date", spellings
+    numeric = number_spellings(value)
+    return ("text", ("",)) if numeric is None else ("number", numeric)
 
 
-def is_date(value: str) -> bool:
-    if not fullmatch(r"\d{4}-\d\d-\d\d.*", value):
-        return False
-    try:
-        parse_datetime(value)
-    except ValueError:
-        return False
-    return True
+def read_column(counts: dict[str, int]) -> tuple[str, list[str], set[str], set[str]]:
+    """Given how often each value occurs: the type that most have, the spellings that fit the most of those,
+    the values of another type, and those that are spelled otherwise."""
+    groups: dict[tuple[str, tuple[str, ...]], list[str]] = {}
+    for value in counts:
+        groups.setdefault(read_value(value), []).append(value)
+    sizes = {reading: sum(counts[value] for value in values) for reading, values in groups.items()}
+    kind, accepted = usual_type(sizes)
+    if not accepted:
+        return kind, [], set(), set()
+    usual = usual_spellings({reading: size for reading, size in sizes.items() if reading[0] in accepted})
+    misfits: set[str] = set()
+    odd: set[str] = set()
+    for (found, spellings), values in groups.items():
+        if found not in accepted:
+            misfits.update(values)
+        elif not usual or usual[0] not in spellings:
+            odd.update(values)
+    return kind, usual, misfits, odd
 
 
-def column_type(values: dict[int, str]) -> tuple[str, dict[int, str]]:
-    """Given a column's values by line, the type that most of them have, and the values that lack it."""
-    types = {line: type_of(value) for line, value in values.items()}
+def usual_type(sizes: dict[tuple[str, tuple[str, ...]], int]) -> tuple[str, set[str]]:
+    """With the types of value that belong in such a column. Text takes any, so it has none."""
+    has_fractions = any(found == "number" for found, _ in sizes)
     for name, accepted in [
-        ("number" if "number" in types.values() else "integer", {"integer", "number"}),
+        ("number" if has_fractions else "integer", {"integer", "number"}),
         ("date", {"date"}),
         ("boolean", {"boolean"}),
     ]:
-        misfits = {line: values[line] for line, found in types.items() if found not in accepted}
-        if len(misfits) * 2 < len(values):
-            return name, misfits
-    return "text" if values else "empty", {}
+        if 2 * sum(size for (found, _), size in sizes.items() if found in accepted) > sum(sizes.values()):
+            return name, accepted
+    return "text" if sizes else "empty", set()
+
+
+def usual_spellings(sizes: dict[tuple[str, tuple[str, ...]], int]) -> list[str]:
+    fits: dict[str, int] = {}
+    for (_, spellings), size in sizes.items():
+        for spelling in spellings:
+            fits[spelling] = fits.get(spelling, 0) + size
+    return [spelling for spelling, size in fits.items() if size == max(fits.values())]

@@ -1,71 +1,82 @@
+from openprogram import ProgramError
 from openprogram.programs.tools.data.csv import Row, scan_rows
 from openprogram.programs.tools.data.markdown import code, table
 
-from .columns import column_type
-from .header import find_header, is_empty
+from .columns import read_column, read_value
+from .findings import add, count, no_findings, sections
+from .header import delimiters, find_header, is_empty
+from .rows import check_names, check_rows
 
 
 def write_report(path: str, text: str) -> str:
-    start, delimiter = find_header(text)
-    scanned = list(scan_rows(text, delimiter))
-    rows = [row for row in scanned if row.line >= start and not is_empty(row)]
-    left_out = [row for row in scanned if row.line < start or is_empty(row)]
-    if not rows or rows[0].problem:
-        raise ValueError(f"{path} has no header row that can be read.")
-    header, *rows = rows
+    start, (delimiter, *rivals) = find_header(text)
+    header = next((row for row in scan_rows(text, delimiter) if row.line >= start and not is_empty(row)), None)
+    if not header:
+        raise ProgramError(f"{path} is empty: it has no header row.")
+    if header.problem:
+        raise ProgramError(f"{path} has no header row that can be read: line {header.line} has broken quoting.")
     names = [name.strip() for name in header.cells]
-    whole = [row for row in rows if len(row.cells) == len(names)]
-    columns, misfits = describe_columns(names, whole)
-    findings = {
-        "Header": header_problems(names),
-        "Not part of the table": [
-            f"Line {row.line} {'has no values' if is_empty(row) else 'stands above the header'}" for row in left_out
-        ],
-        "Malformed rows": [malformation(row, len(names)) for row in rows if len(row.cells) != len(names)],
-        "Duplicate rows": duplicates(whole),
-        "Values of another type": misfits,
-    }
-    problems = count(sum(map(len, findings.values())), "problem")
-    summary = f"{count(len(rows), 'row')}, {count(len(names), 'column')}, {problems}."
-    sections = [f"## {title}\n\n{bullets(lines)}" for title, lines in findings.items() if lines]
-    return "\n\n".join([f"# Check of {code(path)}", summary, columns, *sections])
+    findings = no_findings()
+    check_names(names, findings)
+    total, columns = check_rows(text, delimiter, header, findings)
+    blanks = [counts.pop("", 0) for counts in columns]
+    readings = [read_column(counts) for counts in columns]
+    check_values(text, delimiter, header, readings, findings)
 
-
-def describe_columns(names: list[str], rows: list[Row]) -> tuple[str, list[str]]:
-    summaries = []
-    misfits = []
-    for index, name in enumerate(names):
-        values = {row.line: value for row in rows if (value := row.cells[index].strip())}
-        kind, odd = column_type(values)
-        summaries.append([code(name), kind, len(rows) - len(values), len(set(values.values()))])
-        misfits += [f"Line {line}: {code(value[:80])} in the {kind} column {code(name)}" for line, value in odd.items()]
-    return table(["Column", "Type", "Blanks", "Distinct values"], summaries), misfits
-
-
-def header_problems(names: list[str]) -> list[str]:
-    first: dict[str, int] = {}
-    return [
-        f"Column {number} repeats the name {code(name)}" if name else f"Column {number} has no name"
-        for number, name in enumerate(names, 1)
-        if not name or first.setdefault(name, number) != number
+    problems = sum(number for number, _ in findings.values())
+    summary = f"{count(total, 'row')}, {count(len(names), 'column')}, {count(problems, 'problem')}."
+    overview = [
+        [code(name), kind, blank, len(counts)]
+        for name, (kind, *_), blank, counts in zip(names, readings, blanks, columns, strict=True)
     ]
+    return "\n\n".join(
+        [
+            f"# Check of {code(path)}",
+            summary,
+            *layout_doubts(header, delimiter, rivals, [kind for kind, *_ in readings]),
+            *date_doubts(names, readings),
+            table(["Column", "Type", "Blanks", "Distinct values"], overview),
+            *sections(findings),
+        ]
+    )
 
 
-def malformation(row: Row, width: int) -> str:
-    fault = f"broken quoting ({row.problem})" if row.problem else f"{count(len(row.cells), 'cell')} instead of {width}"
-    return f"Line {row.line}: {fault}"
+def check_values(
+    text: str,
+    delimiter: str,
+    header: Row,
+    readings: list[tuple[str, list[str], set[str], set[str]]],
+    findings: dict[str, tuple[int, list[str]]],
+) -> None:
+    """Reads the file again for the lines of the values that stand out, which takes less memory than keeping all."""
+    if not any(misfits or odd for _, _, misfits, odd in readings):
+        return
+    for row in scan_rows(text, delimiter):
+        if row.line <= header.line or len(row.cells) != len(readings):
+            continue
+        for name, cell, (kind, usual, misfits, odd) in zip(header.cells, row.cells, readings, strict=True):
+            if (value := cell.strip()) not in misfits and value not in odd:
+                continue
+            place = f"Line {row.line}: {code(value[:80])} in the {kind} column {code(name.strip())}"
+            if value in misfits:
+                add(findings, "Values of another type", place)
+            else:
+                add(findings, "Values written another way", f"{place}, which goes by {code([*usual, '-1.5'][0])}")
 
 
-def duplicates(rows: list[Row]) -> list[str]:
-    first: dict[tuple[str, ...], int] = {}
-    originals = {row.line: first.setdefault(tuple(row.cells), row.line) for row in rows}
-    return [f"Line {line} repeats line {original}" for line, original in originals.items() if line != original]
+def layout_doubts(header: Row, delimiter: str, rivals: list[str], kinds: list[str]) -> list[str]:
+    doubts = []
+    if rivals:
+        chosen, other = delimiters()[delimiter], delimiters()[rivals[0]]
+        doubts.append(f"The cells were split at {chosen}. The {other} would make a table too, so tell your import.")
+    if "text" not in [read_value(name.strip())[0] for name in header.cells] and set(kinds) - {"text", "empty"}:
+        doubts.append(f"Line {header.line} was taken as the header, though it looks like data.")
+    return doubts
 
 
-def bullets(lines: list[str], shown: int = 25) -> str:
-    rest = [f"and {len(lines) - shown} more"] if len(lines) > shown else []
-    return "\n".join(f"- {line}" for line in [*lines[:shown], *rest])
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
+def date_doubts(names: list[str], readings: list[tuple[str, list[str], set[str], set[str]]]) -> list[str]:
+    return [
+        f"The dates in {code(name)} could be {code(usual[0])} or {code(usual[1])}, so tell your import."
+        for name, (kind, usual, _, odd) in zip(names, readings, strict=True)
+        if kind == "date" and len(usual) > 1 and not odd
+    ]

@@ -1,3 +1,4 @@
+from openprogram import ProgramError
 from openprogram.agentic_programming.testing import raises
 from workflows.csv_check import csv_check
 
@@ -5,6 +6,16 @@ from workflows.csv_check import csv_check
 def check(monkeypatch, text):
     monkeypatch.setattr("workflows.csv_check.workflow.read_text", lambda path: text)
     return csv_check("orders.csv")
+
+
+def problems(report):
+    return [line[2:] for line in report.splitlines() if line.startswith("- ")]
+
+
+def column(monkeypatch, *values):
+    """The type of a column of these values, and its problems."""
+    report = check(monkeypatch, "id\tx\n" + "".join(f"{id}\t{value}\n" for id, value in enumerate(values)))
+    return report.partition("| `x` | ")[2].split()[0], problems(report)
 
 
 def test_a_clean_file_gets_its_types_and_blanks(monkeypatch):
@@ -50,12 +61,63 @@ def test_a_stray_comma_in_a_single_column_is_no_header(monkeypatch):
     assert check(monkeypatch, "name\nBo\nLee, Ann\nCy\n").endswith("- Line 3: 2 cells instead of 1")
 
 
+def test_a_mark_inside_the_cells_is_not_the_delimiter(monkeypatch):
+    for text, last_column in {
+        "Artikel;Preis, netto\nApfel;1,50\n": "`Preis, netto` | number",
+        "Artikel;Preis,netto\nApfel;1,50\n": "`Preis,netto` | number",
+        "Name, Vorname, Titel;Alter\nLee, Ann, Dr.;36\n": "`Alter` | integer",
+        "Name, first\tCity, state\nLee, Ann\tErie, PA\n": "`City, state` | text",
+        "name,tags\nBo,a;b;c\nCy,d;e;f\nDi,g;h;i\n": "`tags` | text",
+        "id,a|b|c\n1,2\n3,4\n": "`a\\|b\\|c` | integer",
+    }.items():
+        report = check(monkeypatch, text)
+        assert "2 columns, 0 problems." in report
+        assert report.splitlines()[-1].startswith(f"| {last_column} |")
+
+
+def test_what_the_file_leaves_open_is_said(monkeypatch):
+    assert "split at commas. The semicolons would make a table too" in check(monkeypatch, "a,b;c\nd,e;f\n")
+    assert "| `a,b` |" in check(monkeypatch, "sep=;\na,b;c\nd,e;f\n")
+    assert "could be `DD/MM/YYYY` or `MM/DD/YYYY`" in check(monkeypatch, "day\n01/02/2026\n03/04/2026\n")
+    assert "could be" not in check(monkeypatch, "day\n01/02/2026\n13/04/2026\n")
+    assert "Line 1 was taken as the header, though it looks like data" in check(monkeypatch, "1,2\n3,4\n")
+
+
+def test_titles_of_several_cells_and_totals_are_no_rows_of_data(monkeypatch):
+    for title, mark in [("Sales, first quarter", ";"), ("Sales, first quarter", ","), ("Who,,What,", ",")]:
+        rows = "name,city,price,paid\nBo,Oslo,1,yes\nCy,Rome,2,no\nTotal,,3,\n".replace(",", mark)
+        found = problems(check(monkeypatch, f"{title}\n{rows}"))
+        assert found == ["Line 1 stands above the header", "Line 5 looks like a row of totals"]
+
+
+def test_dates_and_numbers_as_people_write_them(monkeypatch):
+    for kind, values in {
+        "date": "17/02/2026|2/17/26 9:05 PM|17.02.2026|17 Feb 2026|17-Feb-26|Feb 17, 2026|3. März 2026|2026/02/17",
+        "number": "1,234.50|1.234,50|1'234.5|1,23,456|.5|1.2E+03|$-19.99|1,50 €|12%",
+        "text": "31/02/2026|1.2.26|17 Foo 2026|1,2,3|10.0.0.1|555-1234|(12|1e",
+    }.items():
+        for value in values.split("|"):
+            assert (value, *column(monkeypatch, value)) == (value, kind, [])
+
+
+def test_a_value_that_is_written_unlike_its_column_is_a_problem(monkeypatch):
+    for kind, usual, odd, spelling in [
+        ("date", "2026-02-17", "17/02/2026", "YYYY-MM-DD"),
+        ("date", "17/02/2026", "02/17/2026", "DD/MM/YYYY"),
+        ("number", "1,50", "2.50", "1,5"),
+        ("number", "1.50", "$2.50", "1.5"),
+        ("number", "1.50", "(2.50)", "1.5"),
+    ]:
+        problem = f"Line 4: `{odd}` in the {kind} column `x`, which goes by `{spelling}`"
+        assert column(monkeypatch, usual, usual, odd) == (kind, [problem])
+
+
 def test_a_long_list_is_cut_and_counted(monkeypatch):
     assert check(monkeypatch, "a\n" + "1\n" * 31).endswith("- and 5 more")
 
 
 def test_no_path_and_no_header_are_refused(monkeypatch):
-    with raises(ValueError, match="Give the path"):
+    with raises(ProgramError, match="Give the path"):
         csv_check(" ")
-    with raises(ValueError, match="no header"):
+    with raises(ProgramError, match="no header"):
         check(monkeypatch, "\n")

@@ -16,10 +16,12 @@ def headings() -> dict[str, str]:
     }
 
 
-def write_notes(scope: str, commits: list[Commit]) -> str:
+def write_notes(scope: str, commits: list[Commit], gaps: list[str]) -> str:
+    caveats = [f"> {gap}" for gap in gaps]
     changes = [commit for commit in commits if len(commit["parents"]) < 2]
     if not changes:
-        return f"# Release notes\n\nThere are no commits in {escape(scope)}."
+        merges = ", apart from merges" if commits else ""
+        return "\n\n".join(["# Release notes", f"There are no commits in {escape(scope)}{merges}.", *caveats])
     groups: dict[str, list[str]] = {heading: [] for heading in headings()}
     for commit in changes:
         heading, text = classify(commit)
@@ -27,7 +29,7 @@ def write_notes(scope: str, commits: list[Commit]) -> str:
     authors = escape(", ".join(sorted({commit["author"] for commit in changes})))
     summary = f"{len(changes)} {'commit' if len(changes) == 1 else 'commits'} in {escape(scope)}, by {authors}."
     sections = [f"## {heading}\n\n" + "\n".join(lines) for heading, lines in groups.items() if lines]
-    return "\n\n".join(["# Release notes", summary, *sections])
+    return "\n\n".join(["# Release notes", summary, *caveats, *sections])
 
 
 def classify(commit: Commit) -> tuple[str, str]:

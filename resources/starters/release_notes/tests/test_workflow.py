@@ -1,3 +1,4 @@
+from openprogram import ProgramError
 from openprogram.agentic_programming.testing import raises
 from openprogram.programs.tools.data.dates import parse_datetime
 from workflows.release_notes import release_notes
@@ -8,7 +9,7 @@ def commit(subject, **fields):
     return {**defaults, "subject": subject, **fields}
 
 
-def with_history(monkeypatch, *commits):
+def with_history(monkeypatch, *commits, subfolder="", shallow=False):
     ranges = []
 
     def git_log(range=None, limit=None):
@@ -16,6 +17,8 @@ def with_history(monkeypatch, *commits):
         return list(commits[:limit])
 
     monkeypatch.setattr("workflows.release_notes.steps.history.git_log", git_log)
+    scope = {"subfolder": subfolder, "shallow": shallow}
+    monkeypatch.setattr("workflows.release_notes.steps.history.git_scope", lambda: scope)
     monkeypatch.setattr("workflows.release_notes.steps.history.now", lambda: parse_datetime("2026-03-12"))
     return ranges
 
@@ -48,9 +51,19 @@ def test_ways_to_name_a_range(monkeypatch):
 
 def test_a_period_keeps_only_recent_commits(monkeypatch):
     with_history(monkeypatch, commit("Recent"), commit("Ancient", date="2026-03-01T00:00:00+09:00"))
-    notes = release_notes("last 7 days")
-    assert "Recent" in notes
-    assert "Ancient" not in notes
+    for task in ["last 7 days", "last week", "The past  week"]:
+        assert "1 commit in the last 7 days" in release_notes(task)
+    assert "2 commits in the last 14 days" in release_notes("last 2 weeks")
+
+
+def test_a_part_of_the_history_is_not_called_the_whole(monkeypatch):
+    with_history(monkeypatch, commit("New"), commit("Cut", parents=[], date="2026-01-01"), shallow=True)
+    assert "whole" not in release_notes()
+    assert "> This is a shallow clone" in release_notes()
+    assert "shallow" not in release_notes("last week")
+    with_history(monkeypatch, commit("New"), subfolder="app")
+    assert "whole" not in release_notes()
+    assert "> Only commits that touch `app`" in release_notes("v1")
 
 
 def test_a_long_history_says_that_it_was_cut(monkeypatch):
@@ -60,6 +73,6 @@ def test_a_long_history_says_that_it_was_cut(monkeypatch):
 
 def test_prose_is_refused_before_git_is_asked(monkeypatch):
     ranges = with_history(monkeypatch)
-    with raises(ValueError, match="names no commits"):
+    with raises(ProgramError, match="names no commits"):
         release_notes("write me some notes please")
     assert ranges == []

@@ -1,4 +1,4 @@
-from openprogram.agentic_programming import llm
+from openprogram import ProgramError, llm
 from openprogram.programs.tools.data.markdown import code, escape
 
 from .diff import batches, locate
@@ -20,13 +20,15 @@ def findings_schema() -> dict[str, object]:
     return {"type": "object", "properties": {"findings": {"type": "array", "items": finding}}, "required": ["findings"]}
 
 
-def review(span: str, files: dict[str, list[tuple[int, str]]], max_requests: int = 20) -> str:
+def review(span: str, subfolder: str, files: dict[str, list[tuple[int, str]]], max_requests: int = 20) -> str:
     title = f"# Review of {code(span)}"
+    if subfolder:
+        title += f"\n\n> Only changes in {code(subfolder)}, the working folder, are covered."
     if not files:
         return f"{title}\n\nNo text has changed."
     parts = batches(files)
     if len(parts) > max_requests:
-        raise ValueError(
+        raise ProgramError(
             f"The diff needs {len(parts)} requests, over the limit of {max_requests}. Review a shorter range."
         )
     kept = set()

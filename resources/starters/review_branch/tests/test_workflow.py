@@ -1,3 +1,4 @@
+from openprogram import ProgramError
 from openprogram.agentic_programming.testing import raises
 from workflows.review_branch import review_branch
 
@@ -9,7 +10,7 @@ def sample_diff():
     )
 
 
-def with_review(monkeypatch, diff, *findings):
+def with_review(monkeypatch, diff, *findings, subfolder=""):
     prompts = []
 
     def llm(prompt, **options):
@@ -18,6 +19,7 @@ def with_review(monkeypatch, diff, *findings):
         return {"findings": [{**usual, **finding} for finding in findings]}
 
     monkeypatch.setattr("workflows.review_branch.workflow.git_diff", lambda span: diff)
+    monkeypatch.setattr("workflows.review_branch.workflow.git_scope", lambda: {"subfolder": subfolder})
     monkeypatch.setattr("workflows.review_branch.steps.review.llm", llm)
     return prompts
 
@@ -41,7 +43,7 @@ def test_a_long_diff_is_sent_whole_in_parts_up_to_a_limit(monkeypatch):
     assert all("File: my app.py" in prompt for prompt in prompts)
     assert "".join(prompts).count("+more") == 5_000
     with_review(monkeypatch, sample_diff() + "+more\n" * 60_000)
-    with raises(ValueError, match="shorter range"):
+    with raises(ProgramError, match="shorter range"):
         review_branch()
 
 
@@ -50,5 +52,10 @@ def test_no_model_is_asked_without_a_diff(monkeypatch):
     assert review_branch("a..b").endswith("No text has changed.")
     assert prompts == []
     with_review(monkeypatch, "Error: There is no such ref.")
-    with raises(ValueError, match="no such ref"):
+    with raises(ProgramError, match="no such ref"):
         review_branch("nowhere")
+
+
+def test_a_subfolder_is_not_passed_off_as_the_branch(monkeypatch):
+    with_review(monkeypatch, "", subfolder="app")
+    assert "> Only changes in `app`" in review_branch()

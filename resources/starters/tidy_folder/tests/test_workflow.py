@@ -1,3 +1,4 @@
+from openprogram import ProgramError
 from openprogram.agentic_programming.testing import raises
 from workflows.tidy_folder import tidy_folder
 
@@ -55,7 +56,7 @@ def test_a_refusal_changes_nothing(monkeypatch):
 def test_nothing_moves_without_an_undo_list(monkeypatch):
     disk = with_disk(monkeypatch, "a.png")
     monkeypatch.setattr("workflows.tidy_folder.steps.moving.write", lambda *_, mode: "Error: the disk is full.")
-    with raises(RuntimeError, match="disk is full"):
+    with raises(ProgramError, match="disk is full"):
         tidy_folder("in")
     assert list(disk) == ["in/a.png"]
 
@@ -67,3 +68,15 @@ def test_a_move_that_fails_is_reported_and_stops_no_other(monkeypatch):
     report = tidy_folder(undo_list(disk))
     assert "Moved 1 of 2 files." in report
     assert "| `Images/a.png` | Not moved." in report
+
+
+def test_a_damaged_undo_list_is_refused(monkeypatch):
+    with_disk(monkeypatch, "tidy-undo-1.json")
+    with raises(ProgramError, match="line 1 is not JSON"):
+        tidy_folder("in/tidy-undo-1.json")
+
+
+def test_the_hint_gives_a_command_that_a_shell_takes(monkeypatch):
+    disk = with_disk(monkeypatch, "Bo's files/a.png")
+    assert r"--task 'in/Bo'\''s files/tidy-undo-" in tidy_folder("in/Bo's files")
+    assert "in/Bo's files/Images/a.png" in disk

@@ -5,9 +5,15 @@ from workflows.release_notes import release_notes
 
 
 def draft_report(request: str) -> str:
-    stated = search(r"\blast \d{1,4} days?\b", request, IGNORECASE)
+    stated = search(r"\b(last|past) (\d{1,4} )?(day|week|month|year)s?\b(?!['’])", request, IGNORECASE)
     period = stated[0].lower() if stated else "last 7 days"
     notes = release_notes(period)
+    # What the notes leave out, the report does too, whether or not the model says so.
+    caveats = [line for line in notes.splitlines() if line.startswith("> ")]
+    return "\n\n".join([write_report(request, period, notes), *caveats])
+
+
+def write_report(request: str, period: str, notes: str) -> str:
     commit_count = notes.count("\n- ")
     if commit_count == 0:
         return f"There were no commits in the {period}, so there is nothing to report."

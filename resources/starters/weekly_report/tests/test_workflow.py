@@ -36,6 +36,12 @@ def test_a_quiet_week_asks_no_model(monkeypatch):
     assert calls == [("release_notes", "last 7 days", {})]
 
 
+def test_the_period_and_what_the_notes_leave_out_reach_the_report(monkeypatch):
+    calls = with_steps(monkeypatch, notes="> It is shallow.\n\n- Fix the crash")
+    assert weekly_report("What we did in the last 2 weeks") == "The report.\n\n> It is shallow."
+    assert calls[0][1] == "last 2 weeks"
+
+
 def test_a_cancel_while_planning_starts_no_work(monkeypatch):
     def cancel():
         raise CancelledError
