@@ -1,7 +1,7 @@
 import type { Page } from '@playwright/test';
 import { FOREVER, type MockProvider, startMockProvider } from '#test/mock-provider';
-import { expect, expectAccessible, test } from './fixtures';
-import { bindCheckout, echoWorkflow, goTo, openForm, runCard, sidebar } from './screens';
+import { browserOnly, expect, expectAccessible, test } from './fixtures';
+import { bindCheckout, echoWorkflow, goTo, openForm, programRow, runCard, sidebar } from './screens';
 
 const box = (page: Page) => page.getByRole('textbox', { name: 'Message' });
 const chats = (page: Page) => sidebar(page).getByRole('region', { name: 'Chats' });
@@ -32,15 +32,17 @@ test.afterEach(() => model.close());
 
 test('a reply streams, can be stopped, and shows markup as text', async ({ app }) => {
   model.reply({ text: '**Half** a reply <img src=x>', hold: FOREVER }, 'A whole one.');
-  const page = await app.open(model.env());
+  const page = await app.open({ REPERTOIRE_LOCAL_URL: model.url() });
+  await expect(page.getByRole('button', { name: 'local/mock' })).toBeVisible();
   await send(page, 'Hello');
   const log = page.getByRole('log');
   await expect(log).toContainText('Half a reply <img src=x>');
+  await expect(log.getByRole('status')).toContainText(/Writing · [\d.]+ s/);
   await page.getByRole('button', { name: 'Stop' }).click();
   await model.requests[0].closed;
   await expect(page.getByRole('button', { name: 'Send' })).toBeVisible();
   await send(page, 'Again');
-  await expect(log).toContainText(/Hello.*Half a reply.*Again.*A whole one/);
+  await expect(log).toContainText(/Hello.*Half a reply.*Stopped.*Again.*A whole one/);
   await expect(box(page)).toBeEmpty();
   await expectAccessible(page);
 });
@@ -52,7 +54,9 @@ test('a program that the assistant proposes is a prefilled form that only the us
     'Here it is.',
   );
   const page = await app.open(model.env());
-  await box(page).pressSequentially('Please try @gree');
+  await box(page).pressSequentially('Please try @csv-check');
+  await expect(programRow(page, 'csv_check')).toBeVisible();
+  await box(page).fill('Please try @gree');
   await box(page).press('Tab');
   await expect(box(page)).toHaveValue('Please try @greet ');
   await box(page).press('Enter');
@@ -114,6 +118,15 @@ test('chats keep their own drafts, and are searched and deleted', async ({ app }
   await page.getByRole('dialog').getByRole('button', { name: 'Delete' }).click();
   await expect(chats(page)).toContainText('No chat matches.');
   await expect(page.getByRole('heading', { name: 'New chat' })).toBeVisible();
+
+  await page.keyboard.press('ControlOrMeta+[');
+  await expect(page.getByText('This chat was deleted')).toBeVisible();
+  await expect(box(page)).toBeHidden();
+  await page.keyboard.press('ControlOrMeta+k');
+  await page.keyboard.type('csv_check');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('form', { name: 'Run csv_check' })).toBeVisible();
+  await expect(page.getByRole('log')).not.toContainText('Tomatoes');
 });
 
 test('a reply that fails says why, and is sent again with one button', async ({ app }) => {
@@ -121,9 +134,9 @@ test('a reply that fails says why, and is sent again with one button', async ({ 
   const page = await app.open(model.env());
   await send(page, 'Hello');
   await expect(page.getByRole('alert')).toContainText('did not accept the API key');
-  await page.getByRole('button', { name: 'Send again' }).click();
+  await page.getByRole('button', { name: 'Try again' }).click();
   await expect(page.getByRole('log')).toContainText('Back again.');
-  await expect(page.getByRole('button', { name: 'Send again' })).toBeHidden();
+  await expect(page.getByRole('button', { name: 'Try again' })).toBeHidden();
 });
 
 test('a result is context for the next question, and its input can be used again', async ({ app }) => {
@@ -181,4 +194,74 @@ test('a crash of the window loses neither a draft nor a half-filled form', async
   const page = await app.crashWindow();
   await expect(page.getByLabel('Who')).toHaveValue('Ada');
   await expect(box(page)).toHaveValue('A thought');
+});
+
+test('a proposed form leaves the keyboard alone, and shows all that the assistant filled in', async ({ app }) => {
+  await bindCheckout(app, greet);
+  const values = { who: 'Ada\nGrace', mood: 'warm', spare: 1 };
+  const propose = (args: object) => ({ name: 'propose_program', arguments: args });
+  let release = () => {};
+  const hold = new Promise<void>((resolve) => (release = resolve));
+  const toolCalls = [
+    propose({ name: 'greet', values_json: JSON.stringify(values) }),
+    propose({ name: 'release_notes', values_json: '{}', working_folder: '/path/B' }),
+  ];
+  model.reply({ text: 'Half of', cut: 'closed' }, () => hold.then(() => ({ toolCalls })), 'Here they are.');
+  const page = await app.open(model.env());
+  const own = (await openForm(page, 'greet')).first();
+  await send(page, 'Greet them, and write notes for /path/B');
+  await expect(page.getByRole('log')).toContainText(/Half of.*Broke off.*Waiting for the model/s);
+  await own.getByLabel('Who').pressSequentially('Lin');
+  release();
+  const folder = page.getByLabel('Working folder');
+  await expect(folder).toHaveValue('/path/B');
+  await expect(folder).toHaveAccessibleDescription(/Proposed by the assistant/);
+  await page.keyboard.type('us');
+  await expect(own.getByLabel('Who')).toHaveValue('Linus');
+
+  const proposed = page.getByRole('form', { name: 'Run greet' }).last();
+  await expect(proposed.getByLabel('Who')).toHaveValue(values.who);
+  await proposed.getByRole('button', { name: 'Remove spare' }).click();
+  await proposed.getByRole('button', { name: 'Run', exact: true }).click();
+  await expect(runCard(page, 'greet')).toContainText('Completed');
+  const [{ run_id }] = (await app.cli(['runs', 'list', '--json'])).json.runs;
+  const { output } = (await app.cli(['runs', 'show', run_id, '--json'])).json;
+  expect(output.received).toEqual({ who: values.who, mood: 'warm' });
+
+  await page.evaluate(() => navigator.clipboard.writeText('\nKen'));
+  await own.getByLabel('Who').press('End');
+  await page.keyboard.press('ControlOrMeta+v');
+  await page.keyboard.type('!');
+  await expect(own.getByLabel('Who')).toHaveValue('Linus\nKen!');
+});
+
+test('nothing typed is lost to a second tab, or while the host is down', async ({ app }) => {
+  browserOnly();
+  await bindCheckout(app, greet);
+  const first = await app.open();
+  await (await openForm(first, 'greet')).getByLabel('Who').fill('Ada');
+  const [second, blank] = [await first.context().newPage(), await first.context().newPage()];
+  for (const tab of [second, blank]) await tab.goto(first.url());
+  await expect(second.getByLabel('Who')).toHaveValue('Ada');
+  await second.getByLabel('Times').pressSequentially('12');
+  await expect(first.getByLabel('Times')).toHaveValue('12');
+  await goTo(blank, 'New chat');
+
+  const restart = await app.loseHost();
+  await first.getByLabel('Who').fill('Grace');
+  await second.getByLabel('Times').fill('3');
+  await box(first).fill('Typed in the dark');
+  await box(blank).pressSequentially('A first thought');
+  await first.close();
+  const third = await restart();
+  await goTo(third, 'greet');
+  for (const tab of [second, third]) {
+    await expect(tab.getByLabel('Who')).toHaveValue('Grace');
+    await expect(tab.getByLabel('Times')).toHaveValue('3');
+    await expect(box(tab)).toHaveValue('Typed in the dark');
+  }
+  await expect(blank).toHaveURL(/chat\/./);
+  await blank.reload();
+  await expect(box(blank)).toHaveValue('A first thought');
+  await expect(chats(blank).getByRole('button', { name: 'New chat', exact: true })).toHaveCount(1);
 });

@@ -7,3 +7,7 @@ export function orderAbilities(abilities: Iterable<Ability | null | undefined>):
   const present = new Set(abilities);
   return ABILITIES.filter((ability) => present.has(ability));
 }
+
+/** Whether a program with these abilities has any use for a working folder. */
+export const touchesFiles = (abilities: readonly Ability[]): boolean =>
+  abilities.some((ability) => ability !== 'model' && ability !== 'network');

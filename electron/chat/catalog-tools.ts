@@ -1,7 +1,10 @@
+import { isAbsolute } from 'node:path';
 import fuzzysort from 'fuzzysort';
+import { touchesFiles } from '#shared/abilities';
 import type { AgentTool } from '#shared/agents/agent';
 import { clip } from '#shared/agents/clip';
 import type { ProgramSummary } from '#shared/contract/catalog';
+import type { FormDraft } from '#shared/contract/chats';
 import { Failure, isFailure } from '#shared/failure';
 import { type Json, type JsonObject, type JsonSchema, parseJson, stringifyJson, valueAt } from '#shared/json';
 import { describeIssues, schemaIssues } from '#shared/schema';
@@ -13,14 +16,19 @@ const README_CHARACTERS = 4_000;
 
 const NAME = { type: 'string', description: "The program's exact name." };
 
-const takes = (properties: JsonObject): JsonSchema => ({
+const WORKING_FOLDER = {
+  type: 'string',
+  description: 'The folder that the program works in, as an absolute path or one from ~. Only if the user named one.',
+};
+
+const takes = (properties: JsonObject, optional: JsonObject = {}): JsonSchema => ({
   type: 'object',
-  properties,
+  properties: { ...properties, ...optional },
   required: Object.keys(properties),
 });
 
 /** All that the assistant can do. None of it starts a run or reads the user's files. */
-export function catalogTools(catalog: Catalog, openForm: (name: string, values: Json) => Promise<void>): AgentTool[] {
+export function catalogTools(catalog: Catalog, openForm: (name: string, draft: FormDraft) => void): AgentTool[] {
   return [
     {
       name: 'search_programs',
@@ -39,23 +47,32 @@ export function catalogTools(catalog: Catalog, openForm: (name: string, values: 
       async call(_place, { name }) {
         const { description, abilities } = await catalog.use({ name: String(name) });
         const { summary, readme = '', formSchema, inputSchema } = description;
-        return { summary, abilities, form_schema: formSchema ?? inputSchema, readme: clip(readme, README_CHARACTERS) };
+        return {
+          summary,
+          abilities,
+          takes_working_folder: touchesFiles(abilities),
+          form_schema: formSchema ?? inputSchema,
+          readme: clip(readme, README_CHARACTERS),
+        };
       },
     },
     {
       name: 'propose_program',
       description: "Put a program's form in the chat, filled in as far as you know. Only the user can submit it.",
-      parameters: takes({
-        name: NAME,
-        // As text, because some providers refuse a parameter that is an object with no listed properties.
-        values_json: { type: 'string', description: 'The values as JSON, following the form schema. {} for none.' },
-      }),
-      async call(_place, { name, values_json }) {
-        const { description } = await catalog.use({ name: String(name) });
-        await openForm(
-          String(name),
-          readValues(String(values_json), description.formSchema ?? description.inputSchema),
-        );
+      parameters: takes(
+        {
+          name: NAME,
+          // As text, because some providers refuse a parameter that is an object with no listed properties.
+          values_json: { type: 'string', description: 'The values as JSON, following the form schema. {} for none.' },
+        },
+        { working_folder: WORKING_FOLDER },
+      ),
+      async call(_place, { name, values_json, working_folder }) {
+        const { description, abilities } = await catalog.use({ name: String(name) });
+        openForm(String(name), {
+          values: readValues(String(values_json), description.formSchema ?? description.inputSchema),
+          workdir: touchesFiles(abilities) ? readFolder(working_folder) : undefined,
+        });
         return 'The form is in the chat. Nothing has run: the user will review it and may submit it.';
       },
     },
@@ -77,6 +94,13 @@ function rank(programs: ProgramSummary[], query: string): ProgramSummary[] {
 
 function toMatch({ name, summary, tags, obstacle }: ProgramSummary): JsonObject {
   return { name, summary, tags, ...(obstacle && { unusable: `${obstacle.message} ${obstacle.remedy}` }) };
+}
+
+/** Whether it exists is left to the submit, since the assistant may learn nothing about the user's files. */
+function readFolder(given: Json | undefined): string | undefined {
+  if (!given) return undefined;
+  if (typeof given === 'string' && (isAbsolute(given) || /^~($|[\\/])/.test(given))) return given;
+  throw new Failure('invalid_input', 'working_folder must be an absolute path, or begin with ~. Else leave it out.');
 }
 
 /** A proposal may leave fields for the user to fill in, but what it does fill in must be right. */

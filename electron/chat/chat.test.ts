@@ -1,3 +1,5 @@
+import { join } from 'node:path';
+import { DatabaseSync } from '@photostructure/sqlite';
 import { describe, expect, test, vi } from 'vitest';
 import { template } from '#shared/formats/oaf/template';
 import { tempFolder } from '#test/files';
@@ -5,6 +7,7 @@ import { testHost } from '#test/host';
 import { FOREVER, type MockReply } from '#test/mock-provider';
 import { hostWithModel } from '#test/mock-provider-fixture';
 import type { Host } from '../host';
+import { MIGRATIONS } from '../store/migrations';
 
 const PROGRAM = { name: 'shorten' };
 const PATIENCE = { timeout: 20_000, interval: 10 };
@@ -78,6 +81,31 @@ describe('storage', () => {
     expect(await found(' ')).toHaveLength(2);
   });
 
+  test('search finds what a run produced, until the run is deleted', async () => {
+    const { host, id } = await chatWithProgram(['Moved to "Friday"\nby csv_check.']);
+    const form = await host.chats.openForm({ id, program: PROGRAM });
+    const submission = { id, messageId: form.id, input: { text: 'Long' }, workdir: tempFolder() };
+    const { runId } = await host.chats.submitForm(submission);
+    await host.chats.list({ search: 'early' });
+    await host.runs.settled(runId);
+    for (const search of ['long "friday"', 'csv-check'])
+      expect(await host.chats.list({ search })).toMatchObject([{ id }]);
+    await host.runs.remove({ ids: [runId] });
+    expect(await host.chats.list({ search: 'friday' })).toEqual([]);
+  });
+
+  test('a chat from before dashes were folded is found with either', async () => {
+    const home = tempFolder();
+    const old = new DatabaseSync(join(home, 'repertoire.db'));
+    old.exec(`${MIGRATIONS.slice(0, 8).join('')} PRAGMA user_version = 8`);
+    old.exec(`INSERT INTO chats VALUES ('old', '"to-do"', 'to-do', '""', 0)`);
+    const message = JSON.stringify({ id: 'm', kind: 'user', text: 'csv-check' });
+    old.prepare("INSERT INTO chat_messages VALUES (1, 'm', 'old', ?, 'csv-check', NULL)").run(message);
+    old.close();
+    const { chats } = testHost({ home });
+    for (const search of ['to-do csv-check', 'to_do csv_check']) expect(await chats.list({ search })).toHaveLength(1);
+  });
+
   test('a chat is listed only while it holds something', async () => {
     const { chats } = testHost();
     const { id } = await chats.create();
@@ -128,6 +156,17 @@ describe('forms', () => {
     await expect(submit({})).rejects.toMatchObject({ code: 'invalid_input' });
     expect(await host.runs.list({})).toEqual([]);
     expect(await host.runs.settled((await submit({ text: 'Long' })).runId)).toMatchObject({ status: 'completed' });
+  });
+
+  test('an edit changes its own field and no other', async () => {
+    const host = testHost();
+    const { id } = await host.chats.create();
+    const messageId = (await host.chats.openForm({ id, program: PROGRAM, values: { a: 1, b: 2 } })).id;
+    for (const edit of [{ field: 'c', value: 3 }, { workdir: '/a' }, { field: 'a' }]) {
+      await host.chats.editForm({ id, messageId, edit });
+    }
+    const [{ values, workdir }] = await messagesOf(host, id);
+    expect({ values, workdir }).toEqual({ values: { b: 2, c: 3 }, workdir: '/a' });
   });
 
   test('a dismissed form cannot be submitted', async () => {
@@ -183,6 +222,52 @@ describe('the assistant', () => {
       expect.stringMatching(/^Error: text: /),
     ]);
     expect(await host.runs.list({})).toEqual([]);
+  });
+
+  test('sets the working folder that the user named, and the form says so until it is changed', async () => {
+    const propose = (working_folder: string) => ({
+      toolCalls: [{ name: 'propose_program', arguments: { name: 'release_notes', values_json: '{}', working_folder } }],
+    });
+    const { host, mock } = await hostWithModel([propose('B'), propose('/path/B'), 'Here.']);
+    const { id } = await host.chats.create();
+    const [, , form, ...others] = await say(host, id, 'Notes for /path/B');
+    expect(mock.requests[1]?.body.messages.at(-1).content).toMatch(/^Error: working_folder must be an absolute/);
+    expect([form, ...others]).toMatchObject([{ workdir: '/path/B', workdirProposed: true }]);
+    await host.chats.editForm({ id, messageId: form.id, edit: { workdir: '/path/C' } });
+    expect((await messagesOf(host, id))[2]).not.toHaveProperty('workdirProposed');
+  });
+
+  test('a reply that broke off stays above its retry, and the model reads only the whole one', async () => {
+    const { host, mock } = await hostWithModel([{ text: 'Half of', cut: 'closed' }, 'The whole.', 'Fine.']);
+    const { id } = await host.chats.create();
+    expect((await say(host, id, 'Hi')).slice(1)).toMatchObject([
+      { text: 'Half of', retried: true },
+      { text: 'The whole.' },
+    ]);
+    await say(host, id, 'Thanks');
+    expect(mock.requests[2]?.raw).not.toContain('Half of');
+  });
+
+  test('trying again keeps the earlier reply and the draft, and does not repeat the question', async () => {
+    const { host, mock, id } = await midReply();
+    await host.chats.stop({ id });
+    await host.chats.saveDraft({ id, draft: 'Next' });
+    await host.chats.retry({ id });
+    await expect(host.chats.retry({ id })).rejects.toMatchObject({ code: 'reply_in_progress' });
+    const messages = [{ kind: 'user' }, { text: 'Once upon', stopped: true }, { text: 'The end.', streaming: false }];
+    await vi.waitFor(
+      async () => expect(await host.chats.show({ id })).toMatchObject({ draft: 'Next', messages }),
+      PATIENCE,
+    );
+    expect(mock.requests[1]?.body.messages.slice(1)).toEqual([{ role: 'user', content: 'Tell a story' }]);
+  });
+
+  test('a reply that is stopped before its first word is marked too', async () => {
+    const { host } = await hostWithModel([{ hold: FOREVER }]);
+    const { id } = await host.chats.create();
+    await host.chats.send({ id, text: 'Hi' });
+    await host.chats.stop({ id });
+    expect((await messagesOf(host, id))[1]).toMatchObject({ text: '', stopped: true, streaming: false });
   });
 
   test("reads a run's result for a follow-up question", async () => {

@@ -1,16 +1,22 @@
-import type { chats } from '#shared/contract/chats';
+import type { ProgramReference } from '#shared/contract/catalog';
+import type { chats, FormDraft, FormEdit, Message } from '#shared/contract/chats';
 import type { Service } from '#shared/contract/procedure';
 import { Failure } from '#shared/failure';
-import type { Events } from '../foundation/events';
+import { applyEdit } from '#shared/form-edits';
+import type { Foundation } from '../foundation';
 import type { Runs } from '../runs';
 import type { Tools } from '../tools';
 import { type ChatStore, type MessageOf, newMessage } from './store';
 
-export type Forms = Pick<Service<typeof chats>, 'openForm' | 'saveForm' | 'dismissForm' | 'submitForm'>;
+export interface Forms
+  extends Pick<Service<typeof chats>, 'openForm' | 'saveForm' | 'editForm' | 'dismissForm' | 'submitForm'> {
+  /** Opens a form for the assistant. */
+  proposeForm(chatId: string, name: string, draft: FormDraft): void;
+}
 
-type Deps = { store: ChatStore; runs: Runs; tools: Tools; events: Events };
+type Deps = Pick<Foundation, 'db' | 'events'> & { store: ChatStore; runs: Runs; tools: Tools };
 
-export function createForms({ store, runs, tools, events }: Deps): Forms {
+export function createForms({ db, store, runs, tools, events }: Deps): Forms {
   const submitting = new Map<string, Promise<{ runId: string }>>();
 
   function findForm(chatId: string, messageId: string): MessageOf<'form'> | undefined {
@@ -31,20 +37,32 @@ export function createForms({ store, runs, tools, events }: Deps): Forms {
     return { runId: run.id };
   };
 
+  function open(chatId: string, program: ProgramReference, draft: FormDraft): Message {
+    tools.refuseSecrets(draft.values ?? null);
+    const form: MessageOf<'form'> = { ...newMessage(), kind: 'form', program, ...draft };
+    store.append(chatId, form);
+    return form;
+  }
+
+  /** A draft with a key in it stays in the window. A save can arrive after the submit or the dismissal. */
+  function save(chatId: string, messageId: string, edits: FormEdit[]): boolean {
+    if (edits.some((edit) => tools.holdsSecret(Object.values(edit).map((part) => part ?? null)))) return false;
+    db.transaction(() => {
+      const form = findForm(chatId, messageId);
+      if (form && !form.runId) store.saveForm(chatId, edits.reduce(applyEdit, form));
+    });
+    return true;
+  }
+
   return {
-    async openForm({ id, program, values, workdir }) {
-      tools.refuseSecrets(values ?? null);
-      const form: MessageOf<'form'> = { ...newMessage(), kind: 'form', program, values, workdir };
-      store.append(id, form);
-      return form;
+    openForm: async ({ id, program, values, workdir }) => open(id, program, { values, workdir }),
+    proposeForm(chatId, name, draft) {
+      open(chatId, { name }, { ...draft, workdirProposed: draft.workdir !== undefined });
     },
-    // Typing is saved with a delay, so a save can arrive after the submit or the dismissal.
     async saveForm({ id, messageId, values, workdir }) {
-      // A draft with a key in it stays in the window.
-      if (tools.holdsSecret(values ?? null)) return;
-      const form = findForm(id, messageId);
-      if (form && !form.runId) store.update({ ...form, values, workdir: workdir ?? form.workdir });
+      save(id, messageId, workdir === undefined ? [{ values }] : [{ values }, { workdir }]);
     },
+    editForm: async ({ id, messageId, edit }) => save(id, messageId, [edit]),
     async dismissForm({ id, messageId }) {
       const form = findForm(id, messageId);
       if (form?.runId || submitting.has(messageId)) {

@@ -19,8 +19,8 @@ export interface Chats extends Service<typeof chats> {
 
 export function createChats(deps: Foundation & { catalog: Catalog; runs: Runs; models: Models; tools: Tools }): Chats {
   const store = createChatStore(deps);
-  const forms = createForms({ ...deps, store });
-  const replies = createReplies({ ...deps, store, assistant: createAssistant({ ...deps, forms }) });
+  const { proposeForm, ...forms } = createForms({ ...deps, store });
+  const replies = createReplies({ ...deps, store, assistant: createAssistant({ ...deps, proposeForm }) });
 
   function show(id: string): Chat {
     const chat = store.show(id);
@@ -30,7 +30,7 @@ export function createChats(deps: Foundation & { catalog: Catalog; runs: Runs; m
   return {
     ...forms,
     list: async ({ search }) => store.list(search),
-    create: async () => show(store.create()),
+    create: async (given) => show(store.create(given?.id)),
     show: async ({ id }) => show(id),
     async rename({ id, title }) {
       deps.tools.refuseSecrets(title);
@@ -40,7 +40,9 @@ export function createChats(deps: Foundation & { catalog: Catalog; runs: Runs; m
     remove: async ({ id }) => store.remove(id),
     // A draft with a key in it stays in the window.
     async saveDraft({ id, draft }) {
-      if (!deps.tools.holdsSecret(draft)) store.saveDraft(id, draft);
+      if (deps.tools.holdsSecret(draft)) return false;
+      store.saveDraft(id, draft);
+      return true;
     },
     async send({ id, text }) {
       if (!text.trim()) throw new Failure('empty_message', 'Type a message first.');
@@ -49,9 +51,21 @@ export function createChats(deps: Foundation & { catalog: Catalog; runs: Runs; m
       }
       deps.tools.refuseSecrets(text);
       deps.db.transaction(() => {
-        refuseWhileReplying(show(id));
+        const chat = show(id);
+        refuseWhileReplying(chat);
         store.append(id, { ...newMessage(), kind: 'user', text });
-        store.saveDraft(id, '');
+        // Any other draft is the start of the next message.
+        if (chat.draft.trim() === text.trim()) store.saveDraft(id, '');
+        replies.begin(show(id));
+      });
+    },
+    async retry({ id }) {
+      deps.db.transaction(() => {
+        const chat = show(id);
+        refuseWhileReplying(chat);
+        const last = chat.messages.at(-1);
+        if (last?.kind !== 'assistant') throw new Failure('no_reply', 'The chat has moved on. Send a message instead.');
+        store.update({ ...last, retried: true });
         replies.begin(show(id));
       });
     },

@@ -1,3 +1,4 @@
+import { addUsage, NO_USAGE } from '#shared/agents/usage';
 import type { Chat, Message } from '#shared/contract/chats';
 import type { Usage } from '#shared/contract/runs';
 import { Failure, type FailureRecord, toFailureRecord } from '#shared/failure';
@@ -19,7 +20,9 @@ export interface ReplyProgress {
   signal: AbortSignal;
   /** All the text so far. */
   onText(text: string): void;
-  /** All the usage so far. */
+  /** The text so far broke off, and starts again from nothing. */
+  onRetry(): void;
+  /** What one request used. */
   onUsage(usage: Usage): void;
 }
 
@@ -30,43 +33,60 @@ export interface Replies {
   begin(chat: Chat): void;
   /** A stored message as it stands now: with its latest text, or marked as interrupted if its writer is gone. */
   current(message: Message): Message;
-  /** Keeps the text so far. */
+  /** Keeps the text so far, marked as stopped. */
   stop(chat: Chat): Promise<void>;
   close(): Promise<void>;
 }
 
-type Live = { message: MessageOf<'assistant'>; controller: AbortController };
+type Reply = MessageOf<'assistant'>;
+
+/** `message` is that of the latest attempt. */
+type Live = { message: Reply; controller: AbortController };
 
 export function createReplies(deps: { store: ChatStore; events: Events; assistant: Assistant }): Replies {
   const { store, events, assistant } = deps;
-  const live = new Map<string, Live & { ended: Promise<void> }>();
+  /** Each with the promise of its end. */
+  const live = new Map<Live, Promise<void>>();
+  const liveOf = ({ id }: Message): Live | undefined => [...live.keys()].find(({ message }) => message.id === id);
 
-  async function stream(chat: Chat, { message, controller }: Live): Promise<void> {
-    const { signal } = controller;
-    const checkpoints = setInterval(checkpointer({ message, controller }), CHECKPOINT_MS);
+  function addReply(chatId: string): Reply {
+    const message: Reply = { ...newMessage(), kind: 'assistant', text: '', streaming: true };
+    store.append(chatId, message);
+    return message;
+  }
+
+  async function stream(chat: Chat, reply: Live): Promise<void> {
+    const { signal } = reply.controller;
+    const checkpoints = setInterval(checkpointer(reply), CHECKPOINT_MS);
     try {
       await assistant(chat, {
         signal,
         onText(text) {
-          message.text = text;
-          events.emit({ kind: 'text', id: message.id, text });
+          reply.message.text = text;
+          events.emit({ kind: 'text', id: reply.message.id, text });
+        },
+        onRetry() {
+          if (!reply.message.text) return;
+          finish(chat.id, { ...reply.message, retried: true });
+          reply.message = addReply(chat.id);
         },
         onUsage(usage) {
-          message.usage = usage;
+          reply.message.usage = addUsage(reply.message.usage ?? NO_USAGE, usage);
         },
       });
     } catch (error) {
-      if (!signal.aborted) message.error = toFailureRecord(error);
-      else if (signal.reason !== STOPPED) message.error = signal.reason;
+      if (signal.reason === STOPPED) reply.message.stopped = true;
+      else reply.message.error = signal.aborted ? signal.reason : toFailureRecord(error);
     }
     clearInterval(checkpoints);
-    live.delete(message.id);
-    finish(chat.id, message);
+    live.delete(reply);
+    finish(chat.id, reply.message);
   }
 
-  function checkpointer({ message, controller }: Live): () => void {
-    let saved = message.text;
+  function checkpointer(reply: Live): () => void {
+    let saved = '';
     return () => {
+      const { message, controller } = reply;
       try {
         const stoppedElsewhere = store.writerOf(message.id) === undefined;
         if (stoppedElsewhere) controller.abort(STOPPED);
@@ -78,24 +98,22 @@ export function createReplies(deps: { store: ChatStore; events: Events; assistan
     };
   }
 
-  function finish(chatId: string, message: MessageOf<'assistant'>): void {
-    if (message.text || message.error) store.update({ ...message, streaming: false });
+  function finish(chatId: string, message: Reply): void {
+    if (message.text || message.error || message.stopped) store.update({ ...message, streaming: false });
     else store.removeMessage(chatId, message.id);
     events.changed('chats', chatId);
   }
 
   return {
     begin(chat) {
-      const message: MessageOf<'assistant'> = { ...newMessage(), kind: 'assistant', text: '', streaming: true };
-      const reply = { message, controller: new AbortController() };
-      store.append(chat.id, message);
+      const reply = { message: addReply(chat.id), controller: new AbortController() };
       // If even the ending cannot be stored, the reply is left without a writer, and so shows as interrupted.
       const ended = stream(chat, reply).catch(() => events.changed('chats', chat.id));
-      live.set(message.id, { ...reply, ended });
+      live.set(reply, ended);
     },
     current(message) {
       if (!isStreaming(message)) return message;
-      const reply = live.get(message.id);
+      const reply = liveOf(message);
       if (reply) return { ...reply.message };
       return isAnotherLiveProcess(store.writerOf(message.id))
         ? message
@@ -103,16 +121,15 @@ export function createReplies(deps: { store: ChatStore; events: Events; assistan
     },
     async stop(chat) {
       for (const message of chat.messages.filter(isStreaming)) {
-        const reply = live.get(message.id);
+        const reply = liveOf(message);
         reply?.controller.abort(STOPPED);
-        if (reply) await reply.ended;
-        else finish(chat.id, message);
+        if (reply) await live.get(reply);
+        else finish(chat.id, { ...message, stopped: true });
       }
     },
     async close() {
-      const replies = [...live.values()];
-      for (const { controller } of replies) controller.abort(INTERRUPTED);
-      await Promise.all(replies.map(({ ended }) => ended));
+      for (const { controller } of live.keys()) controller.abort(INTERRUPTED);
+      await Promise.all(live.values());
     },
   };
 }

@@ -1,11 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import type { Chat, ChatSummary, Message } from '#shared/contract/chats';
 import { Failure } from '#shared/failure';
-import { asText, parseJson, stringifyJson } from '#shared/json';
+import { parseJson, stringifyJson } from '#shared/json';
+import { foldForSearch, searchWords } from '#shared/search';
 import type { Foundation } from '../foundation';
+import { HAS_EVERY_WORD, indexResults, searchableText } from './search';
 
 const UNTITLED = 'New chat';
 const TITLE_LENGTH = 60;
+const TYPING_NEWS_MS = 250;
 
 export type MessageOf<Kind extends Message['kind']> = Extract<Message, { kind: Kind }>;
 
@@ -13,12 +16,13 @@ type ChatRow = { id: string; title: string | null; updated_at: number };
 
 export interface ChatStore {
   list(search?: string): ChatSummary[];
-  create(): string;
+  create(id?: string): string;
   /** Throws `unknown_chat`. */
   show(id: string): Chat;
   rename(id: string, title: string): void;
   remove(id: string): void;
   saveDraft(id: string, draft: string): void;
+  saveForm(chatId: string, form: MessageOf<'form'>): void;
   append(chatId: string, message: Message): void;
   find(chatId: string, messageId: string): Message | undefined;
   /** Does nothing when the message is gone. */
@@ -38,7 +42,23 @@ export function createChatStore({ db, events }: Pick<Foundation, 'db' | 'events'
   }
 
   function setTitle(id: string, title: string): void {
-    db.run('UPDATE chats SET title = ?, searchable = ? WHERE id = ?', JSON.stringify(title), fold(title), id);
+    db.run('UPDATE chats SET title = ?, searchable = ? WHERE id = ?', JSON.stringify(title), foldForSearch(title), id);
+  }
+
+  function update(message: Message): void {
+    db.run('UPDATE chat_messages SET message = ?, searchable = ?, writer = ? WHERE id = ?', ...columns(message));
+  }
+
+  const typedIn = new Set<string>();
+
+  /** Not at every keystroke, since each window reads the chat and the list again. */
+  function announceTyping(id: string): void {
+    if (typedIn.has(id)) return;
+    typedIn.add(id);
+    setTimeout(() => {
+      typedIn.delete(id);
+      events.changed('chats', id);
+    }, TYPING_NEWS_MS).unref();
   }
 
   /** Later than every other chat's, so that the order holds within one millisecond too. */
@@ -46,22 +66,19 @@ export function createChatStore({ db, events }: Pick<Foundation, 'db' | 'events'
     Math.max(Date.now(), (db.get<{ latest: number }>('SELECT max(updated_at) AS latest FROM chats')?.latest ?? 0) + 1);
 
   return {
-    list: (search = '') =>
-      db
-        .all<ChatRow>(
-          `SELECT id, title, updated_at FROM chats
-           WHERE (draft <> '""' OR EXISTS (SELECT 1 FROM chat_messages WHERE chat_id = chats.id)) AND NOT EXISTS (
-             SELECT 1 FROM json_each(?) AS word
-             WHERE instr(chats.searchable, word.value) = 0 AND NOT EXISTS (
-               SELECT 1 FROM chat_messages WHERE chat_id = chats.id AND instr(chat_messages.searchable, word.value) > 0
-             )
-           ) ORDER BY updated_at DESC`,
-          JSON.stringify(fold(search).match(/\S+/g) ?? []),
-        )
-        .map(toSummary),
-    create() {
-      const id = randomUUID();
-      db.run('INSERT INTO chats (id, updated_at) VALUES (?, ?)', id, nextTime());
+    list(search = '') {
+      const words = searchWords(search);
+      if (words.length > 0) indexResults(db);
+      const rows = db.all<ChatRow>(
+        `SELECT id, title, updated_at FROM chats
+         WHERE (draft <> '""' OR EXISTS (SELECT 1 FROM chat_messages WHERE chat_id = chats.id)) AND ${HAS_EVERY_WORD}
+         ORDER BY updated_at DESC`,
+        JSON.stringify(words),
+      );
+      return rows.map(toSummary);
+    },
+    create(id = randomUUID()) {
+      db.run('INSERT OR IGNORE INTO chats (id, updated_at) VALUES (?, ?)', id, nextTime());
       events.changed('chats', id);
       return id;
     },
@@ -86,10 +103,12 @@ export function createChatStore({ db, events }: Pick<Foundation, 'db' | 'events'
       events.changed('chats', id);
     },
     saveDraft(id, draft) {
-      const wasEmpty = db.get(`SELECT 1 FROM chats WHERE id = ? AND draft = '""'`, id) !== undefined;
       db.run('UPDATE chats SET draft = ? WHERE id = ?', JSON.stringify(draft), id);
-      // Only this can change the list, and announcing every keystroke would have the window read it each time.
-      if (wasEmpty !== (draft === '')) events.changed('chats', id);
+      announceTyping(id);
+    },
+    saveForm(chatId, form) {
+      update(form);
+      announceTyping(chatId);
     },
     append(chatId, message) {
       db.transaction(() => {
@@ -108,8 +127,7 @@ export function createChatStore({ db, events }: Pick<Foundation, 'db' | 'events'
       const row = db.get<{ message: string }>(sql, chatId, messageId);
       return row && parseJson<Message>(row.message);
     },
-    update: (message) =>
-      void db.run('UPDATE chat_messages SET message = ?, searchable = ?, writer = ? WHERE id = ?', ...columns(message)),
+    update,
     removeMessage(chatId, messageId) {
       db.run('DELETE FROM chat_messages WHERE chat_id = ? AND id = ?', chatId, messageId);
       events.changed('chats', chatId);
@@ -125,14 +143,8 @@ function toSummary({ id, title, updated_at }: ChatRow): ChatSummary {
 }
 
 function columns(message: Message): [json: string, searchable: string, writer: number | null, id: string] {
-  const words = message.kind === 'form' ? `${message.program.name} ${asText(message.values ?? '')}` : message.text;
   const writer = message.kind === 'assistant' && message.streaming ? process.pid : null;
-  return [stringifyJson(message), fold(words), writer, message.id];
-}
-
-/** SQLite folds the case of ASCII only, so text is folded before it is stored or looked for. */
-function fold(text: string): string {
-  return text.normalize('NFKC').toLowerCase().replaceAll('\0', ' ');
+  return [stringifyJson(message), searchableText(message), writer, message.id];
 }
 
 function titleFrom(message: Message): string {

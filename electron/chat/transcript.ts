@@ -17,7 +17,7 @@ export async function transcript(messages: Message[], runs: Runs): Promise<Model
     const text = message.kind === 'form' ? await describeForm(message, runs) : message.text;
     const role = message.kind === 'assistant' ? 'assistant' : 'user';
     const [next] = turns;
-    if (!text) continue;
+    if (!text || (message.kind === 'assistant' && message.retried)) continue;
     room -= text.length;
     if (room < 0 && next) break;
     // Some providers and chat templates insist that roles alternate, beginning with the user.
@@ -28,9 +28,15 @@ export async function transcript(messages: Message[], runs: Runs): Promise<Model
   return turns.map(({ role, text }) => (role === 'user' ? { role, content: text } : { role, text }));
 }
 
-async function describeForm({ program, values = {}, runId }: MessageOf<'form'>, runs: Runs): Promise<string> {
+async function describeForm(form: MessageOf<'form'>, runs: Runs): Promise<string> {
+  const { program, values = {}, workdir, runId } = form;
   const state = runId ? await describeRun(runId, runs) : { status: 'a form that the user has not submitted' };
-  const record = { program: program.name, input: clip(asText(values), VALUE_CHARACTERS), ...state };
+  const record = {
+    program: program.name,
+    working_folder: workdir,
+    input: clip(asText(values), VALUE_CHARACTERS),
+    ...state,
+  };
   return `[App record] ${JSON.stringify(record)}`;
 }
 

@@ -1,7 +1,7 @@
 import { Ellipsis, Pencil, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ChatSummary } from '#shared/contract/chats';
-import { client } from '../api/client';
+import { api, client, queryClient } from '../api/client';
 import { Button } from '../ui/Button';
 import { ConfirmDialog } from '../ui/Dialog';
 import { FormDialog } from '../ui/FormDialog';
@@ -24,6 +24,8 @@ export function ChatMenu({
     await client.chats.remove({ id: chat.id });
     const route = currentRoute();
     if (route.page === 'chat' && route.id === chat.id) navigate({ page: 'chat' });
+    // Back would show the window's copy until the host had answered.
+    await queryClient.resetQueries({ queryKey: api.chats.show.queryKey({ input: { id: chat.id } }) });
   }
   return (
     <>
@@ -62,6 +64,7 @@ function RenameDialog({ chat, onClose }: { chat: ChatSummary; onClose(): void })
       <Input
         required
         pattern=".*\S.*"
+        title="A title needs more than spaces."
         aria-label="Title"
         value={title}
         onChange={(event) => setTitle(event.target.value)}

@@ -1,15 +1,16 @@
 import { skipToken, useQuery } from '@tanstack/react-query';
-import { X } from 'lucide-react';
-import { type ReactNode, useRef } from 'react';
+import { MessageSquareOff, X } from 'lucide-react';
+import { type ReactNode, useRef, useState } from 'react';
 import { useStore } from 'zustand';
 import { api } from '../api/client';
+import { isGone } from '../api/failure';
 import { ShowProgramButton } from '../programs/ShowProgramButton';
 import { Button, IconButton } from '../ui/Button';
 import { ErrorBoundary } from '../ui/ErrorBoundary';
 import { ErrorNotice } from '../ui/Notice';
 import { PageHeader } from '../ui/Page';
-import { ErrorState, Spinner } from '../ui/States';
-import { useNavigation } from '../window/navigation';
+import { EmptyState, ErrorState, Spinner } from '../ui/States';
+import { navigate, useNavigation } from '../window/navigation';
 import { ChatMenu } from './ChatMenu';
 import { Composer } from './Composer';
 import { opener } from './chats';
@@ -25,7 +26,12 @@ export function ChatPage({ id }: { id?: string }): ReactNode {
   const startedNew = useRef(id === undefined).current;
   const chat = query.data;
   const messages = chat?.messages ?? [];
-  const question = messages.findLast((message) => message.kind === 'user')?.text;
+  const opened = useStore(opener.pending, (state) => state.opened);
+  const asked = messages.findLast((message) => message.kind === 'user' || message.id === opened);
+  // The error is cleared whenever the chat is asked for again.
+  const [gone, setGone] = useState(false);
+  if (!gone && isGone(query.error)) setGone(true);
+  if (gone) return <DeletedChat />;
   if (query.isError && !chat)
     return <ErrorState title="This chat could not be opened" error={query.error} onRetry={() => query.refetch()} />;
   return (
@@ -36,26 +42,30 @@ export function ChatPage({ id }: { id?: string }): ReactNode {
       {messages.length === 0 && !opening && (chat || startedNew) ? (
         <Welcome />
       ) : (
-        <Transcript length={messages.length + (opening ? 1 : 0)}>
+        <Transcript turn={opening ? 'opening' : asked?.id}>
           {chat?.messages.map((message) => (
             <ErrorBoundary key={message.id}>
-              <MessageView
-                chatId={chat.id}
-                message={message}
-                latest={message === messages.at(-1)}
-                question={question}
-              />
+              <MessageView chatId={chat.id} message={message} latest={message === messages.at(-1)} />
             </ErrorBoundary>
           ))}
           {opening && <PendingForm opening={opening} />}
         </Transcript>
       )}
-      <Composer
-        chatId={id}
-        storedDraft={chat?.draft}
-        replying={messages.some((message) => message.kind === 'assistant' && message.streaming)}
-      />
+      <Composer chatId={id} replying={messages.some((message) => message.kind === 'assistant' && message.streaming)} />
     </>
+  );
+}
+
+function DeletedChat(): ReactNode {
+  const startAnew = (
+    <Button variant="primary" onClick={() => navigate({ page: 'chat' })}>
+      Start a new chat
+    </Button>
+  );
+  return (
+    <EmptyState icon={MessageSquareOff} title="This chat was deleted" action={startAnew}>
+      Any runs that it started are still in Runs.
+    </EmptyState>
   );
 }
 

@@ -11,8 +11,8 @@ import { Button, IconButton } from '../ui/Button';
 import { isComposing } from '../ui/keyboard';
 import { ErrorNotice } from '../ui/Notice';
 import { SuggestionList, useSuggestions } from '../ui/Suggestions';
-import { toast } from '../ui/toast-store';
-import { opener, saveText, useDrafts } from './chats';
+import { opener } from './chats';
+import { useComposerText } from './composer-text';
 import { ModelButton } from './ModelButton';
 import { mentionAt } from './mention';
 
@@ -25,23 +25,20 @@ export function focusComposer(): void {
   document.getElementById(BOX_ID)?.focus();
 }
 
-type ComposerProps = { chatId?: string; storedDraft?: string; replying: boolean };
+export function isWritingMessage(): boolean {
+  const focused = document.activeElement;
+  return focused instanceof HTMLTextAreaElement && focused.id === BOX_ID && focused.value !== '';
+}
 
-export function Composer({ chatId, storedDraft, replying }: ComposerProps): ReactNode {
+type ComposerProps = { chatId?: string; replying: boolean };
+
+export function Composer({ chatId, replying }: ComposerProps): ReactNode {
   const box = useRef<HTMLTextAreaElement>(null);
-  const [typed, setTyped] = useState(() => chatId && useDrafts.getState().texts[chatId]);
+  const [text, edit] = useComposerText(chatId);
   /** Where the last edit was made; undefined puts the suggestions away. */
   const [caret, setCaret] = useState<number>();
-  const text = typed ?? storedDraft ?? '';
   const programs = usePrograms();
   const mention = caret === undefined ? undefined : mentionAt(text, caret);
-
-  function edit(next: string): void {
-    setTyped(next);
-    // Looking for a program is not worth a stored chat.
-    const isLookup = next === '' || mentionAt(next, next.length)?.start === 0;
-    if (chatId || !isLookup) opener.ensureChat().then((id) => saveText(id, next), toast.error);
-  }
 
   /** Leaves the caret between the two parts. */
   function editAround(before: string, after: string): void {

@@ -1,8 +1,11 @@
 import { useQuery } from '@tanstack/react-query';
 import { History, Play, X } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { useStore } from 'zustand';
+import { touchesFiles } from '#shared/abilities';
 import type { UsableProgram } from '#shared/contract/catalog';
-import type { Message } from '#shared/contract/chats';
+import type { FormEdit, Message } from '#shared/contract/chats';
+import { editsBetween } from '#shared/form-edits';
 import type { Json } from '#shared/json';
 import { useAction } from '../api/action';
 import { api } from '../api/client';
@@ -19,12 +22,12 @@ import { shortHash } from '../ui/format';
 import { Kbd } from '../ui/Kbd';
 import { ErrorNotice } from '../ui/Notice';
 import { Loading } from '../ui/States';
-import { focusComposer } from './Composer';
-import { saveForm, useDrafts } from './chats';
-import type { FormDraft } from './opener';
+import { focusComposer, isWritingMessage } from './Composer';
+import { opener } from './chats';
+import { useFormDraft } from './form-draft';
 import { usePreflight } from './Preflight';
 
-type FormProps = { chatId: string; form: Message & { kind: 'form' }; latest: boolean };
+type FormProps = { chatId: string; form: Message & { kind: 'form' } };
 
 /** A program's form in a chat. Nothing runs before it is submitted. */
 export function FormCard(props: FormProps): ReactNode {
@@ -71,7 +74,7 @@ export function FormCard(props: FormProps): ReactNode {
 /** `home` is the working folder of a program that touches no files. */
 type ProgramFormProps = FormProps & { program: UsableProgram; home: string };
 
-function ProgramForm({ chatId, form, latest, program, home }: ProgramFormProps): ReactNode {
+function ProgramForm({ chatId, form, program, home }: ProgramFormProps): ReactNode {
   const { description, abilities } = program;
   const last = useQuery(api.runs.lastInput.queryOptions({ input: { program: description.name } })).data;
   const submit = useAction(api.chats.submitForm.mutationOptions({ onSuccess: focusComposer, meta: { inline: true } }));
@@ -79,20 +82,23 @@ function ProgramForm({ chatId, form, latest, program, home }: ProgramFormProps):
   const [attempted, setAttempted] = useState(false);
   const box = useRef<HTMLDivElement>(null);
 
-  const { values, workdir: chosenFolder } = useDrafts((state) => state.forms[form.id]) ?? form;
-  function change(edit: FormDraft): void {
+  const [{ values, workdir: chosenFolder, workdirProposed }, edit] = useFormDraft(chatId, form.id);
+  function change(edits: FormEdit[]): void {
     if (submit.isError) submit.reset();
-    saveForm(chatId, form.id, { values, workdir: chosenFolder, ...edit });
+    edit(edits);
   }
-  const touchesFiles = abilities.some((ability) => ability !== 'model' && ability !== 'network');
-  const workdir = (touchesFiles ? (chosenFolder ?? last?.workdir) : home) ?? '';
+  const needsFolder = touchesFiles(abilities);
+  const workdir = (needsFolder ? (chosenFolder ?? last?.workdir) : home) ?? '';
   const lacksFolder = workdir.trim() === '';
+  const folderOrigin = workdirProposed
+    ? 'Proposed by the assistant.'
+    : chosenFolder === undefined && last && 'The same as in its last run.';
 
+  const wasAskedFor = useStore(opener.pending, ({ opened }) => opened === form.id);
   useEffect(() => {
-    const typing = document.activeElement instanceof HTMLTextAreaElement && document.activeElement.value !== '';
-    if (latest && !typing)
+    if (wasAskedFor && !isWritingMessage())
       box.current?.querySelector<HTMLElement>('input, textarea, select, [role=switch], [type=submit]')?.focus();
-  }, [latest]);
+  }, [wasAskedFor]);
 
   function run(input: Json): void {
     if (lacksFolder) box.current?.querySelector<HTMLElement>('[name=workdir]')?.focus();
@@ -105,18 +111,28 @@ function ProgramForm({ chatId, form, latest, program, home }: ProgramFormProps):
         label={`Run ${description.name}`}
         schema={description.formSchema ?? description.inputSchema}
         draft={values ?? undefined}
-        onChange={(edited) => change({ values: edited })}
+        onChange={(edited) => change(editsBetween(values, edited))}
         refused={issuesOf(submit.error)}
         onSubmit={run}
       >
-        {touchesFiles && (
+        {needsFolder && (
           <Field
             label="Working folder"
-            hint={preflight.folderHint}
+            hint={
+              <>
+                {folderOrigin && <span className="font-medium text-muted">{folderOrigin} </span>}
+                {preflight.folderHint}
+              </>
+            }
             error={attempted && lacksFolder ? 'Choose a folder.' : undefined}
           >
             {(control) => (
-              <FolderField {...control} name="workdir" value={workdir} onChange={(path) => change({ workdir: path })} />
+              <FolderField
+                {...control}
+                name="workdir"
+                value={workdir}
+                onChange={(path) => change([{ workdir: path }])}
+              />
             )}
           </Field>
         )}
@@ -129,7 +145,7 @@ function ProgramForm({ chatId, form, latest, program, home }: ProgramFormProps):
             <Button
               variant="ghost"
               icon={History}
-              onClick={() => change({ values: last.input, workdir: last.workdir })}
+              onClick={() => change([...editsBetween(values, last.input), { workdir: last.workdir }])}
             >
               Reuse last input
             </Button>

@@ -4,25 +4,19 @@ import { FormCard } from './FormCard';
 import { Reply } from './Reply';
 import { Submission } from './Submission';
 
-type MessageViewProps = {
-  chatId: string;
-  message: Message;
-  latest: boolean;
-  /** The last thing that the user wrote in this chat. */
-  question?: string;
-};
+type MessageViewProps = { chatId: string; message: Message; latest: boolean };
 
-export function MessageView({ chatId, message, latest, question }: MessageViewProps): ReactNode {
+export function MessageView({ chatId, message, latest }: MessageViewProps): ReactNode {
   switch (message.kind) {
     case 'user':
       return <p className="bubble any-script whitespace-pre-wrap text-base">{message.text}</p>;
     case 'assistant':
-      return <Reply chatId={chatId} message={message} question={latest ? question : undefined} />;
+      return <Reply chatId={chatId} message={message} latest={latest} />;
     case 'form':
       return message.runId ? (
         <Submission form={message} runId={message.runId} />
       ) : (
-        <FormCard chatId={chatId} form={message} latest={latest} />
+        <FormCard chatId={chatId} form={message} />
       );
   }
 }

@@ -4,13 +4,21 @@ import { api } from '../api/client';
 import { Button } from '../ui/Button';
 import { CONNECT_MODEL } from '../window/actions';
 
+const RECHECK_MS = 5_000;
+
 export const useHasProvider = (): boolean | undefined =>
   useQuery(api.models.settings.queryOptions()).data?.providers.some(({ connected }) => connected);
 
 /** Names the model that would answer, and leads to its settings. */
 export function ModelButton(): ReactNode {
-  const readiness = useQuery(api.models.readiness.queryOptions({ input: { named: [] } })).data;
   const hasProvider = useHasProvider();
+  const { data: readiness } = useQuery(
+    api.models.readiness.queryOptions({
+      input: { named: [] },
+      // Nothing announces that a server has been started.
+      refetchInterval: ({ state }) => hasProvider && state.data?.state === 'no_provider' && RECHECK_MS,
+    }),
+  );
   if (!readiness || hasProvider === undefined) return null;
   const lack = hasProvider ? 'Model unavailable' : 'No model connected';
   const [label, title] = readiness.state === 'no_provider' ? [lack, readiness.message] : [readiness.defaultModel];

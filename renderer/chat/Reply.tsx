@@ -1,3 +1,4 @@
+import { CircleStop, RotateCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Message } from '#shared/contract/chats';
 import type { FailureRecord } from '#shared/failure';
@@ -9,43 +10,73 @@ import { CopyButton } from '../ui/CopyButton';
 import { formatUsage } from '../ui/format';
 import { Markdown } from '../ui/Markdown';
 import { ErrorNotice, Notice } from '../ui/Notice';
+import { Duration } from '../ui/Time';
 import { CONNECT_MODEL } from '../window/actions';
+import { focusComposer } from './Composer';
 
-/** With `question`, a reply that failed offers to send it again. */
-type Asked = { chatId: string; question?: string };
+type ReplyProps = { chatId: string; message: Message & { kind: 'assistant' }; latest: boolean };
 
-export function Reply({ message, ...asked }: Asked & { message: Message & { kind: 'assistant' } }): ReactNode {
-  const { id, streaming, usage, error } = message;
+export function Reply({ chatId, message, latest }: ReplyProps): ReactNode {
+  const { id, createdAt, streaming, usage, error, stopped, retried } = message;
   const streamed = useStreamingText(id);
   const text = (streaming && streamed) || message.text;
+  const ending = stopped ? 'Stopped' : retried && !error && 'Broke off, and was asked for again';
+  const EndingIcon = stopped ? CircleStop : RotateCw;
   return (
     <div aria-busy={streaming} className="space-y-2 empty:hidden">
       {text && <Markdown text={text} className="text-base" />}
-      {streaming && (
-        <div role="status" aria-label="Replying" className="my-2 size-2 animate-pulse rounded-full bg-accent" />
-      )}
-      {error && <FailedReply error={error} {...asked} />}
-      {!streaming && text && (
-        <div className="-ml-1.5 flex items-center gap-1.5 text-faint text-xs">
-          <CopyButton text={text} label="Copy reply" />
-          {usage && formatUsage(usage)}
+      {streaming && <Replying since={createdAt} begun={text !== ''} />}
+      {error && <FailedReply error={error} retry={latest && <RetryButton chatId={chatId} />} />}
+      {!streaming && (text || ending) && (
+        <div className="flex min-h-6 items-center gap-3 text-faint text-xs">
+          {ending && (
+            <span className="flex items-center gap-1.5 font-medium text-muted">
+              <EndingIcon className="size-3.5" />
+              {ending}
+            </span>
+          )}
+          {text && (
+            <span className="-ml-1.5 flex items-center gap-1.5">
+              <CopyButton text={text} label="Copy reply" />
+              {usage && formatUsage(usage)}
+            </span>
+          )}
+          {stopped && latest && <RetryButton chatId={chatId} />}
         </div>
       )}
     </div>
   );
 }
 
-function FailedReply({ error, chatId, question }: Asked & { error: FailureRecord }): ReactNode {
-  const send = useAction(api.chats.send.mutationOptions());
+/** The time shows only once the reply is slow, and is not read aloud at every tick. */
+function Replying({ since, begun }: { since: number; begun: boolean }): ReactNode {
+  return (
+    <div role="status" aria-label="Replying" className="flex h-6 items-center gap-2 text-faint text-xs">
+      <span className="size-2 animate-pulse rounded-full bg-accent" />
+      <span aria-live="off" className="animate-late [animation-duration:2s]">
+        {begun ? 'Writing' : 'Waiting for the model'} · <Duration from={since} />
+      </span>
+    </div>
+  );
+}
+
+function RetryButton({ chatId }: { chatId: string }): ReactNode {
+  const retry = useAction(api.chats.retry.mutationOptions({ onSuccess: focusComposer }));
+  return (
+    <Button size="sm" busy={retry.isPending} onClick={() => retry.mutate({ id: chatId })}>
+      Try again
+    </Button>
+  );
+}
+
+function FailedReply({ error, retry }: { error: FailureRecord; retry: ReactNode }): ReactNode {
   const unconnected = error.code === 'no_provider';
-  const actions = question && (
+  const actions = retry && (
     <>
       <Button size="sm" onClick={CONNECT_MODEL.run}>
         {unconnected ? 'Connect a model' : 'Model settings'}
       </Button>
-      <Button size="sm" busy={send.isPending} onClick={() => send.mutate({ id: chatId, text: question })}>
-        Send again
-      </Button>
+      {retry}
     </>
   );
   if (!unconnected) return <ErrorNotice error={error} action={actions} />;

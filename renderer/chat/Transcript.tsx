@@ -3,13 +3,13 @@ import { type ReactNode, useEffect, useRef } from 'react';
 /** How near the end, in pixels, still counts as reading the latest message. */
 const NEAR_END = 48;
 
-/** Goes to each new message, and follows one that grows unless the reader has scrolled up. */
-export function Transcript({ length, children }: { length: number; children: ReactNode }): ReactNode {
+/** Goes to the end at each `turn` of the user's, and follows what then arrives unless the reader has scrolled up. */
+export function Transcript({ turn, children }: { turn?: string; children: ReactNode }): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   useEffect(() => {
     const box = scroller.current;
     const messages = box?.firstElementChild;
-    if (!box || !messages || length === 0) return;
+    if (!box || !messages) return;
     let height = 0;
     const observer = new ResizeObserver(() => {
       const wasAtEnd = height - box.scrollTop - box.clientHeight < NEAR_END;
@@ -24,7 +24,7 @@ export function Transcript({ length, children }: { length: number; children: Rea
     });
     observer.observe(messages);
     return () => observer.disconnect();
-  }, [length]);
+  }, [turn]);
   return (
     <div
       ref={scroller}

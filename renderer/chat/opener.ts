@@ -1,20 +1,24 @@
 import { createStore, type StoreApi } from 'zustand';
 import type { ProgramReference } from '#shared/contract/catalog';
+import type { FormDraft } from '#shared/contract/chats';
 import type { Client } from '#shared/contract/index';
-import type { Json } from '#shared/json';
+import { failureOf } from '../api/failure';
 import { currentRoute, currentVisit, navigate, replaceRoute } from '../window/navigation';
 
-export type FormDraft = { values?: Json; workdir?: string };
+type Prefill = Pick<FormDraft, 'values' | 'workdir'>;
 
 /** A Use that has not become a form. It concerns only the visit in which it was asked for. */
-export type Opening = { program: ProgramReference; prefill?: FormDraft; visit: number; error?: unknown };
+export type Opening = { program: ProgramReference; prefill?: Prefill; visit: number; error?: unknown };
 
 export interface Opener {
-  pending: StoreApi<{ opening?: Opening }>;
+  /** `opened` is the form that the last Use in this window became. No other form may take the keyboard. */
+  pending: StoreApi<{ opening?: Opening; opened?: string }>;
+  /** The id that the new chat on screen has once it is stored. */
+  newChatId(): string;
   /** The id of the chat on screen; a new chat is stored first. */
   ensureChat(): Promise<string>;
   /** Use: puts a program's form in the chat on screen, or in a new one. A failure goes to `pending`. */
-  openForm(program: ProgramReference, prefill?: FormDraft): Promise<void>;
+  openForm(program: ProgramReference, prefill?: Prefill): Promise<void>;
   cancel(): void;
 }
 
@@ -24,9 +28,16 @@ type Dependencies = {
 };
 
 export function createOpener({ chats, requireUsable }: Dependencies): Opener {
-  const pending = createStore<{ opening?: Opening }>(() => ({}));
+  const pending = createStore<{ opening?: Opening; opened?: string }>(() => ({}));
   const cancel = (): void => pending.setState({ opening: undefined });
   const creations = new Map<number, Promise<string>>();
+  const newChatIds = new Map<number, string>();
+
+  function newChatId(): string {
+    const id = newChatIds.get(currentVisit()) ?? crypto.randomUUID();
+    newChatIds.set(currentVisit(), id);
+    return id;
+  }
 
   function ensureChat(): Promise<string> {
     const [route, visit] = [currentRoute(), currentVisit()];
@@ -37,12 +48,12 @@ export function createOpener({ chats, requireUsable }: Dependencies): Opener {
   }
 
   async function createChat(visit: number): Promise<string> {
-    const { id } = await chats.create();
+    const { id } = await chats.create({ id: newChatId() });
     if (currentVisit() === visit) replaceRoute({ page: 'chat', id });
     return id;
   }
 
-  async function openForm(program: ProgramReference, prefill?: FormDraft): Promise<void> {
+  async function openForm(program: ProgramReference, prefill?: Prefill): Promise<void> {
     if (currentRoute().page !== 'chat') navigate({ page: 'chat' });
     const opening: Opening = { program, prefill, visit: currentVisit() };
     const isWanted = (): boolean => pending.getState().opening === opening && currentVisit() === opening.visit;
@@ -53,12 +64,15 @@ export function createOpener({ chats, requireUsable }: Dependencies): Opener {
       const id = await ensureChat();
       if (!isWanted()) return;
       const form = await chats.openForm({ id, program, ...prefill });
-      if (isWanted()) cancel();
+      if (isWanted()) pending.setState({ opening: undefined, opened: form.id });
       else await chats.dismissForm({ id, messageId: form.id });
     } catch (error) {
-      if (isWanted()) pending.setState({ opening: { ...opening, error } });
+      if (!isWanted()) return;
+      if (failureOf(error).code !== 'unknown_chat') return pending.setState({ opening: { ...opening, error } });
+      navigate({ page: 'chat' });
+      await openForm(program, prefill);
     }
   }
 
-  return { pending, ensureChat, openForm, cancel };
+  return { pending, newChatId, ensureChat, openForm, cancel };
 }

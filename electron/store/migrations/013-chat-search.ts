@@ -14,6 +14,9 @@ END;
 
 -- What the runs of chats produced, folded for searching.
 CREATE TABLE chat_results (run_id TEXT PRIMARY KEY REFERENCES runs (id) ON DELETE CASCADE, searchable TEXT NOT NULL) STRICT;
+CREATE TRIGGER forget_result AFTER UPDATE OF finished_at ON runs WHEN old.finished_at IS NOT NULL BEGIN
+  DELETE FROM chat_results WHERE run_id = old.id;
+END;
 `;
 
 const DEFAULT_MODEL = `

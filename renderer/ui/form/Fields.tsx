@@ -17,6 +17,7 @@ import {
   typedText,
 } from './draft';
 import { humanize, memberOf, type Shape } from './shape';
+import { TextControl } from './TextControl';
 
 type Props<Kind = Shape['kind']> = {
   shape: Shape & { kind: Kind };
@@ -90,7 +91,7 @@ function Control({ shape, draft, onChange, control }: Props & { control: Control
   if (shape.kind !== 'text') return <Input {...typed} inputMode="decimal" className="max-w-52 tabular-nums" />;
   return (
     <>
-      {shape.multiline ? <Textarea {...typed} /> : <Input {...typed} />}
+      <TextControl {...typed} multiline={shape.multiline} onChange={onChange} />
       {shape.suggestions.length > 1 && (
         <div className="mt-1.5 flex flex-wrap gap-1">
           {shape.suggestions.map((suggestion) => (
@@ -114,9 +115,8 @@ function ObjectFields(props: Props<'object'>): ReactNode {
       </Group>
     );
   }
-  const fields = shape
-    .members()
-    .map(({ name, shape: member }) => (
+  const fields = shape.members(draft).map(({ name, shape: member, additional }) => {
+    const field = (
       <SchemaField
         key={name}
         shape={member}
@@ -126,7 +126,16 @@ function ObjectFields(props: Props<'object'>): ReactNode {
         errors={errors}
         onChange={(next) => onChange({ ...entered, [name]: next })}
       />
-    ));
+    );
+    if (!additional) return field;
+    const { [name]: _removed, ...others } = entered ?? {};
+    return (
+      <div key={name} className="flex items-start gap-1.5 *:first:flex-1">
+        {field}
+        <IconButton icon={X} label={`Remove ${name}`} className="mt-7" onClick={() => onChange(others)} />
+      </div>
+    );
+  });
   if (path.length === 0) {
     return (
       <>

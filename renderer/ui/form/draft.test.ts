@@ -77,6 +77,20 @@ it('reads what has no control as JSON, and names the place of an error inside it
   expect(read(schema, { labels: { $json: '{' } }).errors.labels).toMatch(/not valid JSON/);
 });
 
+it('keeps the additional properties that the schema allows, even empty ones', () => {
+  const named = { a: { type: 'string' } };
+  const value = { a: 'x', text: '', none: null, list: [], deep: { n: 0 } };
+  expect(read(object(named), value)).toStrictEqual(value);
+  expect(read(object({ inner: object(named) }), { inner: value })).toStrictEqual({ inner: value });
+  expect(read(object(named, [], { additionalProperties: false }), value)).toStrictEqual({ a: 'x' });
+  const counts = object(named, [], { additionalProperties: { type: 'integer' } });
+  expect(read(counts, { b: '2' })).toStrictEqual({ b: 2 });
+  expect(read(counts, { b: 'two' })).toEqual({ errors: { b: 'Enter a number.' } });
+  const patterned = object(named, [], { patternProperties: { '^x-': true }, additionalProperties: false });
+  expect(read(patterned, { 'x-id': 1 })).toStrictEqual({ 'x-id': 1 });
+  expect(read(patterned, { id: 1 })).toHaveProperty('errors');
+});
+
 it('reads schemas that are not objects', () => {
   expect(read({ type: 'string' }, 'hi')).toBe('hi');
   expect(read({ type: 'string' }, undefined)).toEqual({ errors: { '': 'This is required.' } });

@@ -110,7 +110,7 @@ function readControl(shape: Shape, draft: Draft, path: Path, reading: Reading): 
     case 'object': {
       if (!isJsonObject(draft) && !shape.required) return {};
       const entries = shape
-        .members()
+        .members(draft)
         .map(({ name, shape: member }) => [name, read(member, memberOf(draft, name), [...path, name], reading)]);
       return { value: Object.fromEntries(entries.filter(([, value]) => value !== undefined)) };
     }

@@ -3,7 +3,8 @@ import { asText, isJsonObject, type Json, type JsonObject, type JsonSchema, valu
 /** Past this depth a field is edited as JSON, which also ends a schema that refers to itself. */
 const MOST_DEPTH = 8;
 
-export type Member = { name: string; shape: Shape };
+/** An `additional` one is not named by the schema, and is there because the draft holds it. */
+export type Member = { name: string; shape: Shape; additional?: boolean };
 
 type Control =
   | { kind: 'text'; multiline: boolean; trim: boolean; suggestions: string[] }
@@ -12,7 +13,7 @@ type Control =
   | { kind: 'choice'; options: { label: string; value: Json }[] }
   /** Their parts are made on demand, since a schema may refer to itself. */
   | { kind: 'list'; item(): Shape }
-  | { kind: 'object'; members(): Member[] }
+  | { kind: 'object'; members(draft?: Json): Member[] }
   | { kind: 'json' };
 
 /** What a form needs to know about one schema. */
@@ -53,16 +54,34 @@ function controlFor(root: JsonSchema, schema: JsonObject, depth: number): Contro
     return { kind: 'list', item: () => shapeOf(root, schema.items ?? true, true, depth + 1) };
   }
   if (type === 'object' && (schema.properties || schema.additionalProperties === false)) {
-    const members = (): Member[] =>
-      Object.entries(objectOf(schema.properties))
-        .filter(([, member]) => member !== false)
-        .map(([name, member]) => ({
-          name,
-          shape: shapeOf(root, member, listOf(schema.required).includes(name), depth + 1),
-        }));
+    const members = (draft?: Json): Member[] => [
+      ...namedMembers(root, schema, depth + 1),
+      ...additionalMembers(root, schema, objectOf(draft), depth + 1),
+    ];
     return { kind: 'object', members };
   }
   return { kind: 'json' };
+}
+
+function namedMembers(root: JsonSchema, schema: JsonObject, depth: number): Member[] {
+  return Object.entries(objectOf(schema.properties))
+    .filter(([, member]) => member !== false)
+    .map(([name, member]) => ({ name, shape: shapeOf(root, member, listOf(schema.required).includes(name), depth) }));
+}
+
+/** Each counts as required, so that even an empty one is kept until it is removed. */
+function additionalMembers(root: JsonSchema, schema: JsonObject, draft: JsonObject, depth: number): Member[] {
+  // Whether a name fits a pattern is left to the check of the whole value.
+  const allowed = schema.patternProperties
+    ? true
+    : (schema.additionalProperties ?? schema.unevaluatedProperties ?? true);
+  return Object.entries(draft).flatMap(([name, value]) => {
+    if (allowed === false || memberOf(schema.properties, name) !== undefined) return [];
+    const declared = shapeOf(root, allowed, true, depth);
+    const shape = declared.kind === 'json' && typeof value === 'string' ? shapeOf({ type: 'string' }) : declared;
+    const blank = shape.kind === 'text' ? { default: '' } : { nullable: shape.nullable || shape.kind === 'json' };
+    return [{ name, shape: { ...shape, ...blank, title: name }, additional: true }];
+  });
 }
 
 function optionsOf(schema: JsonObject): { label: string; value: Json }[] | undefined {
