@@ -2,8 +2,6 @@ import { FolderSearch } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ProgramSummary } from '#shared/contract/catalog';
 import type { Source } from '#shared/contract/sources';
-import { useAction } from '../api/action';
-import { api } from '../api/client';
 import { AbilityBadges } from '../ui/Abilities';
 import { Badge } from '../ui/Badge';
 import { Button } from '../ui/Button';
@@ -12,28 +10,43 @@ import { formatCount } from '../ui/format';
 import { Checkbox } from '../ui/Input';
 import { EmptyState } from '../ui/States';
 import { VirtualList } from '../ui/VirtualList';
-import { catalog, needsAuthorizing, usePrograms } from './catalog';
+import { useAuthorizing } from './authorize';
+import { needsAuthorizing, usePrograms } from './catalog';
 import { showProgram } from './Filters';
+import { wouldTakeStarterName } from './names';
 import { ObstacleBadge } from './ObstacleBadge';
+import { TwinPath } from './TwinPath';
 
-export function AuthorizeDialog({ source, onClose }: { source: Source; onClose(): void }): ReactNode {
+/** A tick is for a program as it was shown, and is gone when its name or abilities change. */
+const tickOf = ({ id, name, abilities }: ProgramSummary): string => JSON.stringify([id, name, abilities]);
+
+const isUncontested = ({ obstacle, path, rivals }: ProgramSummary): boolean =>
+  obstacle?.code === 'unauthorized' && !path && !rivals;
+
+type Props = {
+  source: Source;
+  /** It has just been added. Later, whatever waits was passed over or has changed, and only the user ticks it. */
+  isNew?: boolean;
+  onClose(): void;
+};
+
+export function AuthorizeDialog({ source, isNew, onClose }: Props): ReactNode {
   const programs = usePrograms().filter((program) => program.source.id === source.id);
-  const offered = programs.filter(needsAuthorizing).map(({ id }) => id);
-  // A program that was revoked, asks for more, or appears while this is open is only ever ticked by the user.
-  const [ticked, setTicked] = useState(
-    () => new Set(programs.filter(({ obstacle }) => obstacle?.code === 'unauthorized').map(({ id }) => id)),
-  );
-  const programIds = offered.filter((id) => ticked.has(id));
-  const authorize = useAction(
-    api.sources.authorize.mutationOptions({ onSuccess: showAuthorized, meta: { inline: true } }),
-  );
-  async function showAuthorized(): Promise<void> {
-    await catalog.reload();
-    onClose();
-    showProgram(programIds[0]);
-  }
-  const toggle = (id: string): void =>
-    setTicked(new Set(ticked.has(id) ? programIds.filter((other) => other !== id) : [...programIds, id]));
+  const offered = programs.filter(needsAuthorizing);
+  const [ticks, setTicks] = useState(() => new Set(isNew ? offered.filter(isUncontested).map(tickOf) : []));
+  const isTicked = (program: ProgramSummary): boolean => ticks.has(tickOf(program));
+  const chosen = offered.filter(isTicked);
+  const choose = (some: ProgramSummary[]): void => setTicks(new Set(some.map(tickOf)));
+  const toggle = (program: ProgramSummary): void =>
+    choose(isTicked(program) ? chosen.filter(({ id }) => id !== program.id) : [...chosen, program]);
+  const [first] = chosen;
+  const authorizing = useAuthorizing({
+    inline: true,
+    onDone() {
+      onClose();
+      showProgram(first?.id);
+    },
+  });
 
   const footer =
     offered.length === 0 ? (
@@ -42,19 +55,20 @@ export function AuthorizeDialog({ source, onClose }: { source: Source; onClose()
       <>
         <Checkbox
           className="mr-auto text-muted"
-          checked={programIds.length === offered.length}
-          onChange={(event) => setTicked(new Set(event.target.checked ? offered : []))}
+          checked={chosen.length === offered.length}
+          onChange={(event) => choose(event.target.checked ? offered : [])}
         >
           Select all
         </Checkbox>
         <Button onClick={onClose}>Not now</Button>
         <Button
+          grants
           variant="primary"
-          disabled={programIds.length === 0}
-          busy={authorize.isPending}
-          onClick={() => authorize.mutate({ programIds })}
+          disabled={chosen.length === 0}
+          busy={authorizing.isPending}
+          onClick={() => authorizing.start(chosen)}
         >
-          Authorize {formatCount(programIds.length, 'program')}
+          Authorize {chosen.length > 0 && formatCount(chosen.length, 'program')}
         </Button>
       </>
     );
@@ -63,7 +77,7 @@ export function AuthorizeDialog({ source, onClose }: { source: Source; onClose()
       wide
       title={`Programs in ${source.label}`}
       description="Authorize the ones that you trust. Each can do only what is listed beside it."
-      error={authorize.error}
+      error={authorizing.error}
       footer={footer}
       onClose={onClose}
     >
@@ -72,12 +86,12 @@ export function AuthorizeDialog({ source, onClose }: { source: Source; onClose()
           The folder is bound and watched, so a program that you add will appear.
         </EmptyState>
       ) : (
-        <VirtualList className="max-h-96 rounded-lg border" items={programs} rowHeight={48}>
-          {(program) => (
-            <Choice program={program} ticked={ticked.has(program.id)} onToggle={() => toggle(program.id)} />
-          )}
+        // Its least height keeps Authorize below Bind and Clone, which open this.
+        <VirtualList className="max-h-96 min-h-40 rounded-lg border" items={programs} rowHeight={48}>
+          {(program) => <Choice program={program} ticked={isTicked(program)} onToggle={() => toggle(program)} />}
         </VirtualList>
       )}
+      {authorizing.prompt}
     </Dialog>
   );
 }
@@ -104,10 +118,17 @@ function Choice({
           <span className="flex-1 truncate font-medium">{program.name}</span>
           {program.usable && <Badge tone="success">Authorized</Badge>}
           {program.obstacle?.code !== 'unauthorized' && <ObstacleBadge program={program} />}
+          {offered && program.rivals && program.obstacle?.code !== 'widened' && (
+            <Badge tone="warning">{wouldTakeStarterName(program) ? 'A starter’s name' : 'Name in use'}</Badge>
+          )}
           <AbilityBadges abilities={program.abilities} />
           {offered && program.abilities.length === 0 && <span className="text-faint text-xs">Needs no access</span>}
         </span>
-        <span className="block truncate text-faint text-xs">{program.summary || program.obstacle?.message}</span>
+        {program.path ? (
+          <TwinPath path={program.path} />
+        ) : (
+          <span className="block truncate text-faint text-xs">{program.summary || program.obstacle?.message}</span>
+        )}
       </span>
     </Checkbox>
   );

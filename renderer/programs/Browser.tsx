@@ -2,6 +2,7 @@ import { SearchX, Star } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useDeferredValue, useMemo } from 'react';
 import type { ProgramSummary } from '#shared/contract/catalog';
 import { opener } from '../chat/chats';
+import { Badge } from '../ui/Badge';
 import { Button } from '../ui/Button';
 import { SearchInput } from '../ui/Input';
 import { isComposing, positionAfter } from '../ui/keyboard';
@@ -14,15 +15,16 @@ import { ObstacleBadge } from './ObstacleBadge';
 import { ProgramIcon } from './ProgramIcon';
 import { ProgramPane } from './ProgramPane';
 import { searchPrograms } from './search';
+import { TwinPath } from './TwinPath';
 
 const LIST_ID = 'program-list';
 
 function useMatching(programs: ProgramSummary[]): ProgramSummary[] {
-  const { query, favorites, tag, format, source } = useFilters();
+  const { query, favorites, unstarred, tag, format, source } = useFilters();
   const isFavorite = useIsFavorite();
   return useMemo(() => searchPrograms(programs, query), [programs, query]).filter(
     (program) =>
-      (!favorites || isFavorite(program)) &&
+      (!favorites || isFavorite(program) || unstarred?.includes(program.reference)) &&
       (!tag || program.tags.includes(tag)) &&
       (!format || program.format === format) &&
       (!source || program.source.id === source),
@@ -46,7 +48,7 @@ export function Browser({ programs, selectedId }: { programs: ProgramSummary[]; 
     if (isComposing(event)) return;
     const moved = positionAfter(event.key, position, matching.length);
     if (moved !== undefined) navigate({ page: 'programs', id: matching[moved]?.id });
-    else if (event.key === 'Enter' && selected?.usable) void opener.openForm({ name: selected.name });
+    else if (event.key === 'Enter' && selected?.usable) void opener.openForm({ name: selected.reference });
     else if (event.key === 'Escape') clearFilters();
     else return;
     event.preventDefault();
@@ -116,7 +118,7 @@ function Row({ program, position, count, selected }: RowProps): ReactNode {
       aria-setsize={count}
       className="flex h-12.75 select-none items-center gap-2.5 rounded-md px-2 hover:bg-hover aria-selected:bg-active"
       onClick={() => navigate({ page: 'programs', id: program.id })}
-      onDoubleClick={() => program.usable && opener.openForm({ name: program.name })}
+      onDoubleClick={() => program.usable && opener.openForm({ name: program.reference })}
     >
       <ProgramIcon name={program.name} usable={program.usable} />
       <div className="min-w-0 flex-1">
@@ -124,11 +126,16 @@ function Row({ program, position, count, selected }: RowProps): ReactNode {
           <span className="truncate font-medium">{program.name}</span>
           {isFavorite(program) && <Star role="img" aria-label="Favorite" className="size-3 fill-current text-faint" />}
           <span className="flex-1" />
+          {program.reference !== program.name && <Badge>Starter</Badge>}
           <ObstacleBadge program={program} />
         </div>
-        <p dir="auto" className="truncate text-left text-faint text-xs">
-          {program.summary || program.obstacle?.message}
-        </p>
+        {program.path ? (
+          <TwinPath path={program.path} />
+        ) : (
+          <p dir="auto" className="truncate text-left text-faint text-xs">
+            {program.summary || program.obstacle?.message}
+          </p>
+        )}
       </div>
     </div>
   );

@@ -13,12 +13,24 @@ const MOST_CHOICES = 40;
 
 const ACTIVE = 'bg-accent/12 text-accent-fg!';
 
-type Filters = { query: string; favorites?: boolean; tag?: string; format?: string; source?: string };
+type Filters = {
+  query: string;
+  favorites?: boolean;
+  /** These stay among the favorites until the filter is set anew, so that no other star moves under the pointer. */
+  unstarred?: string[];
+  tag?: string;
+  format?: string;
+  source?: string;
+};
 
 export const useFilters = create<Filters>(() => ({ query: '' }));
 
 export function clearFilters(): void {
   useFilters.setState({ query: '' }, true);
+}
+
+export function keepListed(reference: string): void {
+  useFilters.setState(({ unstarred = [] }) => ({ unstarred: [...unstarred, reference] }));
 }
 
 /** Goes to a program, which a filter left from before must not hide. */
@@ -46,7 +58,7 @@ export function FilterBar({ programs }: { programs: ProgramSummary[] }): ReactNo
         label="Only favorites"
         aria-pressed={!!favorites}
         className={clsx(favorites && [ACTIVE, '*:fill-current'])}
-        onClick={() => useFilters.setState({ favorites: !favorites })}
+        onClick={() => useFilters.setState({ favorites: !favorites, unstarred: [] })}
       />
       <FilterMenu name="tag" label="Tag" values={values.tags} labelOf={(tag) => tag} />
       <FilterMenu name="format" label="Format" values={values.formats} labelOf={formatLabel} />

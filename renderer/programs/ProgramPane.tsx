@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import clsx from 'clsx';
-import { BadgeCheck, Ellipsis, GitCommitHorizontal, Pencil, Play, ShieldOff, Star, Zap } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { Archive, BadgeCheck, Ellipsis, GitCommitHorizontal, Pencil, Play, ShieldOff, Star, Zap } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
 import type { ProgramSummary } from '#shared/contract/catalog';
 import { useAction } from '../api/action';
 import { api, client } from '../api/client';
@@ -14,15 +14,21 @@ import { Notice } from '../ui/Notice';
 import { Loaded } from '../ui/States';
 import { toast } from '../ui/toast-store';
 import { navigate } from '../window/navigation';
-import { showOverlay } from '../window/overlay';
-import { catalog, isRevocable, needsAuthorizing, useFormatLabel, useIsFavorite } from './catalog';
+import { catalog, isRevocable, useFormatLabel, useIsFavorite } from './catalog';
 import { DetailTabs } from './DetailTabs';
+import { keepListed } from './Filters';
+import { ObstacleNotice } from './ObstacleNotice';
 import { ProgramIcon } from './ProgramIcon';
+import { StarterNameNotice } from './StarterNameNotice';
+import { TwinPath } from './TwinPath';
+import { UnpublishDialog } from './UnpublishDialog';
+import { WorkingCopyNotice } from './WorkingCopyNotice';
 
 export function ProgramPane({ program }: { program: ProgramSummary }): ReactNode {
-  const { id, name, summary, usable } = program;
+  const { id, name, reference, summary, usable } = program;
   const detail = useQuery(api.catalog.show.queryOptions({ input: { id } }));
-  const favorite = useIsFavorite()(program);
+  const workingCopy = detail.data?.workingCopy;
+  const [unpublishing, setUnpublishing] = useState(false);
   const revoke = useAction(api.sources.revoke.mutationOptions({ onSuccess: catalog.reload }));
   const edit = useAction({
     mutationFn: async () => (await client.catalog.show({ id })).workingCopy ?? client.authoring.copy({ programId: id }),
@@ -41,18 +47,12 @@ export function ProgramPane({ program }: { program: ProgramSummary }): ReactNode
             </h2>
             <Origin program={program} version={detail.data?.description?.version} />
           </div>
-          <IconButton
-            icon={Star}
-            label="Favorite"
-            aria-pressed={favorite}
-            className={clsx(favorite && 'text-accent-fg! *:fill-current')}
-            onClick={() => catalog.setFavorite(name, !favorite).catch(toast.error)}
-          />
+          <FavoriteButton program={program} />
           <Menu trigger={<Button variant="ghost" icon={Ellipsis} aria-label="More actions" />}>
             <MenuItem icon={Pencil} onSelect={() => edit.mutate()}>
-              {detail.data?.workingCopy ? 'Edit' : 'Edit a copy'}
+              {workingCopy ? 'Edit' : 'Edit a copy'}
             </MenuItem>
-            <MenuItem icon={Zap} disabled={!usable} onSelect={() => navigate({ page: 'triggers', program: name })}>
+            <MenuItem icon={Zap} disabled={!usable} onSelect={() => navigate({ page: 'triggers', program: reference })}>
               Add a trigger
             </MenuItem>
             {isRevocable(program) && (
@@ -60,11 +60,17 @@ export function ProgramPane({ program }: { program: ProgramSummary }): ReactNode
                 Revoke authorization
               </MenuItem>
             )}
+            {program.revision && (
+              <MenuItem icon={Archive} danger onSelect={() => setUnpublishing(true)}>
+                Unpublish…
+              </MenuItem>
+            )}
           </Menu>
-          <Button variant="primary" icon={Play} disabled={!usable} onClick={() => opener.openForm({ name })}>
+          <Button variant="primary" icon={Play} disabled={!usable} onClick={() => opener.openForm({ name: reference })}>
             Use
           </Button>
         </div>
+        {program.path && <TwinPath path={program.path} />}
         {summary && (
           <p dir="auto" className="line-clamp-3 text-left text-muted wrap-anywhere">
             {summary}
@@ -76,7 +82,9 @@ export function ProgramPane({ program }: { program: ProgramSummary }): ReactNode
           onEdit={() => edit.mutate()}
           onRevoke={() => revoke.mutate({ programIds: [id] })}
         />
-        {program.revision && detail.data?.workingCopy?.differs && (
+        <StarterNameNotice program={program} />
+        {usable && workingCopy?.gained && <WorkingCopyNotice name={name} />}
+        {usable && workingCopy?.differs && !workingCopy.gained && (
           <Notice
             title="The working copy differs"
             action={
@@ -90,7 +98,25 @@ export function ProgramPane({ program }: { program: ProgramSummary }): ReactNode
         )}
       </div>
       <Loaded query={detail}>{(loaded) => <DetailTabs program={loaded} />}</Loaded>
+      {unpublishing && <UnpublishDialog name={name} onClose={() => setUnpublishing(false)} />}
     </section>
+  );
+}
+
+function FavoriteButton({ program }: { program: ProgramSummary }): ReactNode {
+  const favorite = useIsFavorite()(program);
+  function toggle(): void {
+    keepListed(program.reference);
+    catalog.setFavorite(program.reference, !favorite).catch(toast.error);
+  }
+  return (
+    <IconButton
+      icon={Star}
+      label="Favorite"
+      aria-pressed={favorite}
+      className={clsx(favorite && 'text-accent-fg! *:fill-current')}
+      onClick={toggle}
+    />
   );
 }
 
@@ -114,35 +140,5 @@ function Labels({ program: { tested, revision, tags } }: { program: ProgramSumma
         <Badge key={tag}>{tag}</Badge>
       ))}
     </div>
-  );
-}
-
-type ObstacleNoticeProps = { program: ProgramSummary; onEdit(): void; onRevoke(): void };
-
-function ObstacleNotice({ program, onEdit, onRevoke }: ObstacleNoticeProps): ReactNode {
-  const authorize = useAction(api.sources.authorize.mutationOptions({ onSuccess: catalog.reload }));
-  const { obstacle } = program;
-  if (!obstacle) return null;
-  const trust = {
-    children: 'Authorize',
-    busy: authorize.isPending,
-    onClick: () => authorize.mutate({ programIds: [program.id] }),
-  };
-  const sources = { children: 'Sources', onClick: () => showOverlay('sources') };
-  const remedies = {
-    unauthorized: trust,
-    revoked: trust,
-    widened: trust,
-    invalid: { children: 'Edit', onClick: onEdit },
-    ambiguous: isRevocable(program) ? { children: 'Revoke this one', onClick: onRevoke } : sources,
-    missing_source: { ...sources, children: 'Locate…' },
-    missing_dependency: sources,
-  };
-  // The host's words for these suit the command line; here the problems and abilities are listed just below.
-  const title = obstacle.code === 'invalid' ? 'It has errors.' : obstacle.message;
-  return (
-    <Notice tone="warning" title={title} action={<Button size="sm" {...remedies[obstacle.code]} />}>
-      {needsAuthorizing(program) ? 'Look over what it can do, then authorize it if you trust it.' : obstacle.remedy}
-    </Notice>
   );
 }

@@ -10,6 +10,7 @@ import { EmptyState, Loaded, Loading } from '../ui/States';
 import { showOverlay } from '../window/overlay';
 import { Browser } from './Browser';
 import { catalog } from './catalog';
+import { Unpublished } from './Unpublished';
 
 export function ProgramsPage({ selectedId }: { selectedId?: string }): ReactNode {
   const query = useQuery(catalog.query);
@@ -23,6 +24,7 @@ export function ProgramsPage({ selectedId }: { selectedId?: string }): ReactNode
         title="Programs"
         detail={<span className="text-faint tabular-nums">{count}</span>}
       >
+        <Unpublished />
         <IconButton
           icon={RefreshCw}
           label="Refresh"

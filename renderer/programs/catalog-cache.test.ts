@@ -7,7 +7,14 @@ const catalogOf = (revision, ...programs) => ({
   revision,
   edition: `of ${revision}`,
   scanning: false,
-  programs: programs.map((program) => ({ name: 'notes', usable: true, favorite: false, ...program })),
+  programs: programs.map((program) => ({
+    name: 'notes',
+    reference: program.name ?? 'notes',
+    source: { id: 'flows' },
+    usable: true,
+    favorite: false,
+    ...program,
+  })),
 });
 
 function setUp(initial?) {

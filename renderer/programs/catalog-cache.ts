@@ -6,6 +6,7 @@ import type { Catalog, Edition, ProgramSummary } from '#shared/contract/catalog'
 import type { Client } from '#shared/contract/index';
 import { Failure } from '#shared/failure';
 import { latestWriter } from '../api/latest-writer';
+import { programMeant } from './names';
 
 type Pending = {
   refreshing: boolean;
@@ -68,12 +69,10 @@ export function createCatalogCache(client: Pick<Client, 'catalog'>, queries: Que
   }
 
   async function requireUsable(name: string): Promise<void> {
-    const named = (catalog?: Catalog): ProgramSummary[] =>
-      catalog?.programs.filter((program) => program.name === name) ?? [];
-    if (named(queries.getQueryData(key)).some((program) => program.usable)) return;
-    const current = named(await refresh());
-    if (current.some((program) => program.usable)) return;
-    const obstacle = current[0]?.obstacle;
+    const meantIn = (catalog?: Catalog): ProgramSummary | undefined => programMeant(catalog?.programs ?? [], name);
+    if (meantIn(queries.getQueryData(key))?.usable) return;
+    const { usable, obstacle } = meantIn(await refresh()) ?? {};
+    if (usable) return;
     if (obstacle) throw new Failure(obstacle.code, `${obstacle.message} ${obstacle.remedy}`);
     throw new Failure('not_found', `${name} is not in the catalog. Check that its folder is still there and bound.`);
   }

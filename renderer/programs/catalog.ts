@@ -3,6 +3,7 @@ import { useStore } from 'zustand';
 import type { ProgramSummary } from '#shared/contract/catalog';
 import { api, client, queryClient } from '../api/client';
 import { createCatalogCache } from './catalog-cache';
+import { isStarter } from './names';
 
 export const catalog = createCatalogCache(client, queryClient);
 
@@ -13,7 +14,7 @@ export const usePrograms = (): ProgramSummary[] => useQuery(catalog.query).data?
 /** Follows the user's latest choice at once, before the host has confirmed it. */
 export function useIsFavorite(): (program: ProgramSummary) => boolean {
   const chosen = useStore(catalog.pending, (state) => state.favorites);
-  return (program) => chosen.get(program.name) ?? program.favorite;
+  return (program) => chosen.get(program.reference) ?? program.favorite;
 }
 
 export function useFormatLabel(): (format: string) => string {
@@ -22,8 +23,7 @@ export function useFormatLabel(): (format: string) => string {
 }
 
 /** Starters come with the app, and have no authorization to take back. */
-export const isRevocable = (program: ProgramSummary): boolean =>
-  program.source.id !== 'starters' && !needsAuthorizing(program);
+export const isRevocable = (program: ProgramSummary): boolean => !isStarter(program) && !needsAuthorizing(program);
 
 export const needsAuthorizing = ({ obstacle }: ProgramSummary): boolean =>
   obstacle?.code === 'unauthorized' || obstacle?.code === 'revoked' || obstacle?.code === 'widened';
