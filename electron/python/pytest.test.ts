@@ -26,7 +26,7 @@ test('the template passes, with output streamed and calls recorded', async () =>
   let streamed = '';
   const program = await programOf(shared, snapshotOf('fresh', Object.fromEntries(shared.template('fresh').files)));
   const report = await shared.test(program, { onOutput: (text) => (streamed += text) });
-  expect(report).toEqual({ passed: true, sandboxed: true, output: streamed });
+  expect(report).toEqual({ passed: true, ranProgram: true, sandboxed: true, output: streamed });
   expect(streamed).toMatch(/Agent calls recorded: 2\n.*2 passed/);
 });
 
@@ -36,6 +36,14 @@ test('a failure shows where, and having no tests is a failure whatever the setti
   expect(failed.output).toMatch(/^(demo\/)?tests\/test_workflow.py:3: in test_it\n.*\nE +assert 1 == 2/m);
   const none = await runTests('def check(): pass', { files: { 'pytest.ini': '[pytest]\npython_functions = check' } });
   expect(none).toMatchObject({ passed: false, output: expect.stringContaining('no tests ran') });
+});
+
+test.each([
+  ['only imports it', 'from workflows.demo import demo\ndef test_it():\n    assert callable(demo)', false],
+  ['calls a helper', 'from ..steps.work import work\ndef test_it():\n    assert work(1) == 1', true],
+])('a test that %s is told apart', async (_, tests, ranProgram) => {
+  const files = { 'steps/work.py': 'def work(task):\n    return task\nAT_IMPORT = work(0)\n' };
+  expect(await runTests(tests, { files })).toMatchObject({ passed: true, ranProgram });
 });
 
 test('the library behaves as documented', async () => {

@@ -4,6 +4,8 @@ import { appendOutput, type Launch } from './launch';
 
 export const TEST_DEADLINE_MS = 60_000;
 const STREAMED_OUTPUT = 256 * 1024;
+/** How resources/python/run_tests.py exits when the tests pass without running the program. */
+const PASSED_IDLY = 10;
 
 export interface PytestRun extends TestOptions {
   packages: string[];
@@ -33,5 +35,6 @@ export async function runPytest(launch: Launch, bundle: Bundle, run: PytestRun):
   run.signal?.throwIfAborted();
   if (deadline.signal.aborted) collect(`\nThe tests were stopped at their deadline of ${deadlineMs / 1000} seconds.\n`);
   if (streamed > STREAMED_OUTPUT) onOutput(output);
-  return { passed: status === 0 && !deadline.signal.aborted, output, sandboxed: true };
+  const passed = (status === 0 || status === PASSED_IDLY) && !deadline.signal.aborted;
+  return { passed, ranProgram: status !== PASSED_IDLY, output, sandboxed: true };
 }

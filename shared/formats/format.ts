@@ -125,7 +125,13 @@ export interface CodePort<Definition = unknown> {
   start(program: Program<Definition>, input: Json, signal: AbortSignal): Promise<CodeProcess>;
 }
 
-export type TestReport = { passed: boolean; output: string; sandboxed: boolean };
+export type TestReport = {
+  passed: boolean;
+  /** False when the tests passed without running any of the program, and so say nothing about it. */
+  ranProgram: boolean;
+  output: string;
+  sandboxed: boolean;
+};
 
 export interface TestOptions {
   onOutput(text: string): void;

@@ -28,14 +28,20 @@ export async function runTests<Definition>(
   for (const { line, column, message } of diagnostics) print(`${file}:${line}:${column}: ${message}`);
 
   let failed = 0;
+  // A test of input that is refused never reaches the driver.
+  let ranProgram = false;
+  const drive: typeof driver.drive = (...args) => {
+    ranProgram = true;
+    return driver.drive(...args);
+  };
   for (const test of tests) {
     signal?.throwIfAborted();
-    const problem = await findProblem(driver, program, test);
+    const problem = await findProblem({ ...driver, drive }, program, test);
     print(problem ? `✗ ${test.name}\n    ${problem}` : `✓ ${test.name}`);
     if (problem) failed++;
   }
   if (tests.length > 0) print(`${tests.length - failed} passed, ${failed} failed`);
-  return { passed: tests.length > 0 && failed === 0, output, sandboxed: true };
+  return { passed: tests.length > 0 && failed === 0, ranProgram, output, sandboxed: true };
 }
 
 async function findProblem<Definition>(
