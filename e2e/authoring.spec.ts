@@ -1,13 +1,8 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { append, code, confirm, fileRow, newProgram, openProgram, output, press } from './editor';
+import { append, code, confirm, fileRow, newProgram, openProgram, output, press, template } from './editor';
 import { type App, expect, expectAccessible, test } from './fixtures';
 import { goTo, programRow, runCard } from './screens';
-
-async function template(app: App, name: string, format: string): Promise<string> {
-  const args = ['workflows', 'new', name, '--format', format, '--dir', app.folder('my 仕事'), '--json'];
-  return (await app.cli(args)).json.path;
-}
 
 async function publish(app: App, path: string, ...flags: string[]): Promise<string> {
   const { json } = await app.cli(['workflows', 'publish', path, '--json', ...flags]);
@@ -164,9 +159,9 @@ test('a revision published meanwhile is shown before it is replaced, and can be 
   await confirm(page, 'Replace');
   await expect(output(page)).toContainText('Another revision was published first');
   await press(page, 'Review…');
-  await expect(page.getByRole('dialog')).toContainText('+// Summarize a text in one haiku.');
+  await expect(page.getByRole('dialog')).toContainText('-// Summarize a text in one haiku.');
   await expectAccessible(page);
-  await confirm(page, 'Replace anyway');
+  await confirm(page, 'Replace');
   await expect(output(page)).toContainText('Published digest at');
 
   await goTo(page, 'Programs');

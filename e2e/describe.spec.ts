@@ -1,6 +1,7 @@
 import type { Page } from '@playwright/test';
 import { packageReply } from '#test/author';
 import { FOREVER, type MockProvider, startMockProvider } from '#test/mock-provider';
+import { append, code, confirm, fileRow, press } from './editor';
 import { expect, expectAccessible, test } from './fixtures';
 import { goTo, runCard } from './screens';
 
@@ -18,7 +19,7 @@ test.beforeEach(async () => {
 });
 test.afterEach(() => model.close());
 
-test('a described program is repaired, published and used', async ({ app }) => {
+test('a described program is repaired, reviewed, published and used', async ({ app }) => {
   let finish = () => {};
   model.reply(FAILING, { text: packageReply('shout'), hold: new Promise<void>((resolve) => (finish = resolve)) });
   const page = await app.open(model.env());
@@ -33,7 +34,13 @@ test('a described program is repaired, published and used', async ({ app }) => {
   await page.reload();
   await openDialog(page);
   finish();
-  await expect(dialog).toContainText('shout passed its tests and is published');
+  await expect(dialog.getByRole('region', { name: 'Files' })).toContainText('+    return task.upper()');
+  await dialog.getByText('They passed in the sandbox').click();
+  await expect(dialog.getByRole('region', { name: 'Tests' })).toContainText('1 passed');
+  await expectAccessible(page);
+  expect(await app.cli(['workflows', 'show', 'shout'])).toMatchObject({ exit: 1 });
+  await confirm(page, 'Publish');
+  await expect(dialog).toContainText('Published shout at');
 
   await dialog.getByRole('button', { name: 'Use' }).click();
   const form = page.getByRole('form', { name: 'Run shout' });
@@ -47,35 +54,50 @@ test('after a cancel or a failure the request is kept and nothing is published',
   const page = await app.open(model.env());
   const dialog = await openDialog(page);
   await dialog.getByLabel('What should it do?').fill('Shout');
-  await dialog.getByRole('button', { name: 'Write and publish' }).click();
+  await dialog.getByRole('button', { name: 'Write' }).click();
   await expect(dialog).toContainText('1 character');
   await dialog.getByRole('button', { name: 'Cancel' }).click();
   await model.requests[0].closed;
   await dialog.getByRole('button', { name: 'Back to the request' }).click();
   await expect(dialog.getByLabel('What should it do?')).toHaveValue('Shout');
 
-  await dialog.getByRole('button', { name: 'Write and publish' }).click();
+  await dialog.getByRole('button', { name: 'Write' }).click();
   await expect(dialog.getByRole('alert')).toContainText('nothing was published');
   await expect(dialog.getByRole('button', { name: /Unusable reply.*not JSON/ })).toHaveCount(3);
   expect(await app.cli(['workflows', 'show', 'shout'])).toMatchObject({ exit: 1 });
 });
 
-test('a described program opens in the editor, and can be revised from there', async ({ app }) => {
+test('a revision is reviewed with its new ability, and an edited copy does not undo it', async ({ app }) => {
   model.reply(packageReply('shout'));
   const page = await app.open(model.env());
   const dialog = await openDialog(page);
   await dialog.getByLabel('What should it do?').fill('Shout');
-  await dialog.getByRole('button', { name: 'Write and publish' }).click();
-  await dialog.getByRole('button', { name: 'Edit' }).click();
-  await page.getByText('work.py', { exact: true }).click();
-  await expect(page.getByRole('main')).toContainText('task.upper()');
+  await dialog.getByRole('button', { name: 'Write' }).dblclick();
+  await confirm(page, 'Publish');
+  await confirm(page, 'Edit');
+  expect((await app.cli(['runs', 'list', '--json'])).json.runs).toHaveLength(1);
+  await append(page, 'README.md', 'My own line.\n');
 
-  model.reply(packageReply('shout', { work: 'return task.lower()', expected: 'hi' }));
-  await page.getByRole('button', { name: /^More/ }).click();
+  const files = { 'steps/more.py': 'from openprogram.programs.tools.files.bash import bash\n' };
+  model.reply(packageReply('shout', { work: 'return task.lower()', expected: 'hi', files }));
+  await press(page, 'More actions');
   await page.getByRole('menuitem', { name: 'Revise with a model' }).click();
   const revising = page.getByRole('dialog', { name: 'Revise shout' });
   await revising.getByLabel('What should change?').fill('Whisper');
-  await revising.getByRole('button', { name: 'Revise and publish' }).click();
-  await revising.getByRole('button', { name: 'Edit' }).click();
-  await expect(page.getByRole('main')).toContainText('task.lower()');
+  await confirm(page, 'Revise');
+  await expect(revising.getByRole('region', { name: 'Abilities' })).toContainText('CommandNew');
+  await expect(revising).toContainText('-    return task.upper()');
+  await confirm(page, 'Publish');
+  await confirm(page, 'Edit');
+
+  await expect(page.getByRole('main')).toContainText('These files are 1 revision behind');
+  await press(page, 'Publish');
+  await expect(page.getByRole('dialog')).toContainText(/undoes \w+ \(“Revise shout: Whisper”\).*- +return task.lower/s);
+  await expectAccessible(page);
+  await confirm(page, 'Update first');
+  await expect(fileRow(page, 'steps/more.py')).toBeVisible();
+  await fileRow(page, 'README.md').click();
+  await expect(code(page, 'README.md')).toContainText('My own line.');
+  await fileRow(page, 'steps/work.py').click();
+  await expect(code(page, 'steps/work.py')).toContainText('task.lower()');
 });

@@ -1,5 +1,5 @@
 import type { Page } from '@playwright/test';
-import { expect } from './fixtures';
+import { type App, expect } from './fixtures';
 import { goTo } from './screens';
 
 export const press = (page: Page, name: string) => page.getByRole('button', { name, exact: true }).click();
@@ -13,6 +13,11 @@ export const output = (page: Page) => page.getByRole('tabpanel', { name: 'Output
 
 export async function confirm(page: Page, action: string) {
   await page.getByRole('dialog').getByRole('button', { name: action, exact: true }).click();
+}
+
+export async function template(app: App, name: string, format: string): Promise<string> {
+  const args = ['workflows', 'new', name, '--format', format, '--dir', app.folder('my 仕事'), '--json'];
+  return (await app.cli(args)).json.path;
 }
 
 export async function newProgram(page: Page, name: string, format: string) {

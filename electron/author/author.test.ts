@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { exampleReply, LIBRARY_GUIDE } from '#shared/formats/python/author/guide';
 import { packageReply } from '#test/author';
-import { bindCheckout, catalogHost, finish, git, testedWorkflow, within } from '#test/catalog';
+import { bindCheckout, catalogHost, finish, git, idsOf, states, testedWorkflow, within } from '#test/catalog';
 import { runCli } from '#test/cli';
 import { ROOT } from '#test/environment';
 import { tempFolder } from '#test/files';
@@ -168,6 +168,41 @@ def work(task):
     await publish(host, join(tempFolder(testedWorkflow('shout')), 'shout.yaml'));
     expect((await author(host, REVISE)).error).toMatchObject({ code: 'not_revisable' });
     expect(mock.requests).toEqual([]);
+  });
+});
+
+describe('review', () => {
+  const BASH = { 'steps/more.py': 'from openprogram.programs.tools.files.bash import bash\n' };
+
+  test('shows the changes, the tests and new abilities, and no earlier consent stands in for it', async () => {
+    const idle = { 'tests/test_workflow.py': 'def test_it(): assert 1 == 1' };
+    const { host } = await hostWithModel([SHOUT, packageReply('shout', { files: { ...BASH, ...idle } })]);
+    const created = await author(host, { ...CREATE, review: true });
+    expect(await history(host)).toEqual([]);
+    await host.runs.consent({ id: created.id, decision: 'always' });
+    await host.runs.settled(created.id);
+
+    const { id, waits } = await author(host, { ...REVISE, review: true });
+    expect(waits).toMatchObject([{ preview: { title: 'Publish shout, adding these abilities: command' } }]);
+    expect(await host.author.review({ id })).toMatchObject({
+      ...{ key: waits[0].key, gained: ['command'], isOvertaken: false, warnings: [{ code: 'idle_tests' }] },
+      changes: [{ path: 'steps/more.py' }, { path: 'tests/test_workflow.py' }],
+      testOutput: expect.stringContaining('1 passed'),
+    });
+    await host.runs.cancel({ id });
+    await host.runs.settled(id);
+    expect(await history(host)).toHaveLength(1);
+  });
+
+  test('a revision leaves a revoked program revoked', async () => {
+    const { host } = await hostWithModel([WHISPER]);
+    await publish(host, packageFolder('shout'));
+    await host.sources.revoke(await idsOf(host, 'shout'));
+    const { id } = await author(host, { ...REVISE, review: true });
+    expect((await host.author.review({ id })).warnings).toMatchObject([{ code: 'revoked' }]);
+    await host.runs.consent({ id, decision: 'once' });
+    expect((await host.runs.settled(id)).status).toBe('completed');
+    expect(await states(host)).toContain('shout revoked');
   });
 });
 

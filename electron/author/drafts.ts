@@ -1,26 +1,24 @@
-import type { GateEvent } from '#shared/contract/authoring';
+import type { GateEvent, GateResult, Proposal } from '#shared/contract/authoring';
 import { Failure } from '#shared/failure';
 import { encodeText } from '#shared/text';
 import type { ProgramDraft, PublishedSource } from '#shared/tools/catalog-calls';
 import { contentDigest } from '../base/digest';
 import type { Catalog } from '../catalog';
-import { type Publication, publicationsOf } from '../catalog/published/publications';
+import { isUnpublished, type Publication, publicationsOf } from '../catalog/published/publications';
 import { checkProgram, diagnosticLine, requireValid } from '../catalog/reading/check';
 import { fileText } from '../catalog/reading/file-text';
 import type { Draft } from '../catalog/reading/read';
 import type { Formats } from '../formats';
 import type { Foundation } from '../foundation';
 import type { Authoring } from '../publish';
-import { changesBetween } from '../publish/changes';
+import { listedRevisions } from '../publish/history';
 import { loadSnapshot } from '../store/snapshots';
 
 export type DraftDeps = Pick<Foundation, 'db'> & { formats: Formats; catalog: Catalog; authoring: Authoring };
 
-type Done = Extract<GateEvent, { kind: 'done' }>;
-
 /** The latest revision, unless a commit is given. */
 function requirePublished({ db }: DraftDeps, name: string, commit?: string): Publication {
-  const publication = publicationsOf(db, name).find((each) => commit === undefined || each.commit === commit);
+  const publication = listedRevisions(db, name).find((each) => commit === undefined || each.commit === commit);
   if (publication) return publication;
   throw new Failure('not_published', `${name} is not published, so it has no revision to change. Publish it first.`);
 }
@@ -46,8 +44,9 @@ function assemble(deps: DraftDeps, draft: ProgramDraft): Draft {
 }
 
 /** The gate knows only what is published, and a new program must not hide a starter or a checkout's either. */
-async function refuseTakenName({ catalog }: DraftDeps, { name, base }: ProgramDraft): Promise<void> {
-  if (base || !(await catalog.settled()).entries.some(({ facts }) => facts.name === name)) return;
+async function refuseTakenName({ db, catalog }: DraftDeps, { name, base }: ProgramDraft): Promise<void> {
+  if (base) return;
+  if (!isUnpublished(db, name) && !(await catalog.settled()).entries.some(({ facts }) => facts.name === name)) return;
   throw new Failure('name_taken', `There is already a program named ${name}. Choose another name.`);
 }
 
@@ -87,12 +86,10 @@ export async function publishDraft(
   return (await outcomeOf(deps.authoring.gate.publish(assembled, terms, signal))).revision;
 }
 
-export async function draftDiff(deps: DraftDeps, draft: ProgramDraft): Promise<string> {
-  const changes = await changesBetween(baseFiles(deps, draft), assemble(deps, draft).source.files);
-  return changes.map(({ patch }) => patch).join('');
-}
+export const proposeDraft = (deps: DraftDeps, draft: ProgramDraft): Promise<Proposal> =>
+  deps.authoring.gate.propose(assemble(deps, draft));
 
-async function outcomeOf(events: AsyncGenerator<GateEvent, void>): Promise<Done> {
+async function outcomeOf(events: AsyncGenerator<GateEvent, void>): Promise<GateResult> {
   for await (const event of events) if (event.kind === 'done') return event;
   throw new Error('The gate ended without a result.');
 }

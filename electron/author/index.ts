@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { author } from '#shared/contract/author';
 import type { Service } from '#shared/contract/procedure';
 import { Failure } from '#shared/failure';
+import { asText, parseJson, valueAt } from '#shared/json';
 import { CATALOG_TOOLS } from '#shared/tools/catalog-calls';
 import type { Catalog } from '../catalog';
 import type { Formats } from '../formats';
@@ -13,6 +14,7 @@ import type { Runs } from '../runs';
 import type { Tools } from '../tools';
 import type { Tool } from '../tools/tool';
 import { searchPrograms } from './search';
+import type { Publisher } from './tools';
 
 export type Author = Service<typeof author>;
 
@@ -30,15 +32,17 @@ export function createAuthor(deps: Deps): Author {
   const { home, resources, catalog, runs, models, tools } = deps;
   const program = { path: join(resources, 'author_agent') };
 
-  async function askedForByUser(id: string): Promise<boolean> {
+  async function publisherOf(id: string): Promise<Publisher> {
     const [run, { snapshot }] = await Promise.all([runs.show({ id }), catalog.pin(program)]);
-    return run.parentId === undefined && run.digest === snapshot.digest;
+    if (run.parentId !== undefined || run.digest !== snapshot.digest) return 'program';
+    const request = parseJson(asText(valueAt(run.input, '/task') ?? '{}'));
+    return valueAt(request, '/review') ? 'reviewer' : 'person';
   }
 
   const lazily = (name: (typeof CATALOG_TOOLS)[number]): Tool => ({
     async prepare(args, scope) {
       const { createCatalogTools } = await import('./tools');
-      return createCatalogTools({ ...deps, askedForByUser })[name].prepare(args, scope);
+      return createCatalogTools({ ...deps, publisherOf })[name].prepare(args, scope);
     },
   });
   tools.provide(Object.fromEntries(CATALOG_TOOLS.map((name) => [name, lazily(name)])));
@@ -53,6 +57,7 @@ export function createAuthor(deps: Deps): Author {
   return {
     search: async ({ task }) => ({ workflows: await searchPrograms(catalog, task) }),
     format: async () => (await catalog.pin(program)).snapshot.format,
+    review: async ({ id }) => (await import('./review')).reviewOf(deps, id),
     async start({ task, workdir, allow, ...action }) {
       if (!task.trim()) throw new Failure('invalid_input', 'Say what the program should do.');
       const readiness = await models.readiness({ named: [] });

@@ -1,10 +1,13 @@
 import { z } from 'zod';
+import type { Proposal } from '#shared/contract/authoring';
+import type { Preview } from '#shared/contract/runs';
 import { Failure } from '#shared/failure';
-import type { Json } from '#shared/json';
-import type { CatalogTool } from '#shared/tools/catalog-calls';
+import { canonicalJson, type Json } from '#shared/json';
+import type { CatalogTool, ProgramDraft } from '#shared/tools/catalog-calls';
+import { sha256 } from '../base/digest';
 import type { Runs } from '../runs';
-import type { PreparedCall, Tool, ToolScope } from '../tools/tool';
-import { type DraftDeps, draftDiff, publishDraft, sourceOf, testDraft, validateDraft } from './drafts';
+import type { Need, PreparedCall, Tool, ToolScope } from '../tools/tool';
+import { type DraftDeps, proposeDraft, publishDraft, sourceOf, testDraft, validateDraft } from './drafts';
 import { resumeRun } from './resume';
 import { searchPrograms } from './search';
 
@@ -33,9 +36,23 @@ function tool<Args>(schema: z.ZodType<Args>, plan: (args: Args, scope: ToolScope
   };
 }
 
-/** `askedForByUser` tells the run that a person started in order to publish, which need not ask them again. */
+/** Whom a run publishes for: a program, or a person who asked the agent, and may or may not want to see it first. */
+export type Publisher = 'program' | 'person' | 'reviewer';
+
+/** A reviewer agrees to the very files that they saw, so no wider consent can cover the next draft. */
+function needToPublish(publisher: Publisher, draft: ProgramDraft): Need | undefined {
+  if (publisher === 'person') return undefined;
+  const seen = publisher === 'reviewer' ? `@${sha256(canonicalJson(draft.files)).slice(0, 16)}` : '';
+  return { ability: 'write', resource: `program:${draft.name}${seen}`, exact: true };
+}
+
+function previewOf({ name, replaces, gained, changes }: Proposal): Preview {
+  const asking = gained.length > 0 ? `, ${replaces ? 'adding' : 'with'} these abilities: ${gained.join(', ')}` : '';
+  return { title: `Publish ${name}${asking}`, kind: 'diff', text: changes.map(({ patch }) => patch).join('') };
+}
+
 export function createCatalogTools(
-  deps: DraftDeps & { runs: Runs; askedForByUser(runId: string): Promise<boolean> },
+  deps: DraftDeps & { runs: Runs; publisherOf(runId: string): Promise<Publisher> },
 ): Record<CatalogTool, Tool> {
   return {
     program_search: tool(z.object({ task: z.string() }), ({ task }) => ({
@@ -47,10 +64,8 @@ export function createCatalogTools(
 
     // Consent to write in the working folder must not stretch to the catalog, so these two needs are exact.
     program_publish: tool(DRAFT.extend({ message: z.string().optional() }), async (draft, { runId }) => ({
-      need: (await deps.askedForByUser(runId))
-        ? undefined
-        : { ability: 'write', resource: `program:${draft.name}`, exact: true },
-      preview: async () => ({ title: `Publish ${draft.name}`, kind: 'diff', text: await draftDiff(deps, draft) }),
+      need: needToPublish(await deps.publisherOf(runId), draft),
+      preview: async () => previewOf(await proposeDraft(deps, draft)),
       run: async (signal) => ({
         workflow_id: draft.name,
         revision: (await publishDraft(deps, draft, { runId, signal })) ?? null,

@@ -3,10 +3,11 @@ import type { FailureRecord } from '#shared/failure';
 import { unfinishedRuns } from '../runs/store/queue';
 import { interrupt } from '../runs/store/transitions';
 import type { Database } from '../store/database';
+import { TABLES_BY_PATH } from '../store/program-paths';
 import { holdTriggers } from '../triggers/manage';
 import { FOLDERS } from './archive';
 
-const TABLES_OF_PATHS = ['sources', 'working_copies', 'workspaces', 'unsaved_edits'];
+const TABLES_OF_PATHS = ['sources', ...TABLES_BY_PATH];
 
 const RESTORED: FailureRecord = {
   code: 'restored',

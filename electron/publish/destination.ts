@@ -3,7 +3,13 @@ import { Failure } from '#shared/failure';
 import type { ProgramSource } from '#shared/formats/format';
 import { sha256 } from '../base/digest';
 import { listRepositories } from '../catalog/entries/entries';
-import { folderName, type Publication, publicationsOf, repositoryOf } from '../catalog/published/publications';
+import {
+  folderName,
+  isUnpublished,
+  type Publication,
+  publicationsOf,
+  repositoryOf,
+} from '../catalog/published/publications';
 import { headOf, uncommittedChanges } from '../catalog/published/repository';
 import type { ValidProgram } from '../catalog/reading/check';
 import type { Foundation } from '../foundation';
@@ -60,7 +66,7 @@ export async function inspectDestination(
   const isVersioned =
     format.layout.kind === 'file' && version !== undefined && publications[0]?.facts.format === format.id;
   const current = isVersioned ? publications.find((earlier) => earlier.version === version) : publications[0];
-  if (!replace && (current || !isVersioned)) {
+  if (!replace && !isUnpublished(deps.db, name) && (current || !isVersioned)) {
     const isSame = current && hasSameBytes(loadSnapshot(deps.db, current.snapshot).source, source);
     if (register && isSame) return { head, registered: current };
     const subject = isVersioned ? `${name} ${version}` : name;

@@ -1,4 +1,4 @@
-import { chmodSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -69,4 +69,29 @@ test('an unsaved edit reaches the next host, and leaves the file alone', async (
   expect(readFileSync(onDisk, 'utf8')).toBe('one\n');
   await authoring.keepEdit({ ...notes, edit: null });
   expect(await authoring.unsavedEdits({ path })).toEqual([]);
+});
+
+test('saving drops only the text that was saved, and not what another window typed since', async () => {
+  const { authoring, path, notes } = editor();
+  const basedOn = (await authoring.readFile(notes)).version;
+  await authoring.keepEdit({ ...notes, edit: { text: 'newer', basedOn } });
+  const { version } = await authoring.writeFile({ ...notes, text: 'older', basedOn });
+  expect(await authoring.unsavedEdits({ path })).toEqual([['notes.txt', { text: 'newer', basedOn: version }]]);
+  await authoring.writeFile({ ...notes, text: 'newer', basedOn: version });
+  expect(await authoring.unsavedEdits({ path })).toEqual([]);
+});
+
+test('unsaved text follows a moved folder, and takes the place of no other', async () => {
+  const { authoring, path, notes } = editor();
+  const edit = { text: 'mine', basedOn: 'v' };
+  await authoring.keepEdit({ ...notes, edit });
+  const to = join(tempFolder(), 'moved');
+  renameSync(path, to);
+  expect(await authoring.stranded()).toEqual([{ path, files: ['notes.txt'] }]);
+  await expect(authoring.relocate({ path, to: tempFolder() })).rejects.toMatchObject({ code: 'not_found' });
+  await authoring.keepEdit({ ...notes, path: to, edit: { ...edit, text: 'other' } });
+  await expect(authoring.relocate({ path, to })).rejects.toMatchObject({ code: 'exists' });
+  await authoring.keepEdit({ ...notes, path: to, edit: null });
+  await authoring.relocate({ path, to });
+  expect([await authoring.unsavedEdits({ path: to }), await authoring.stranded()]).toEqual([[['notes.txt', edit]], []]);
 });

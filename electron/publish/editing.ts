@@ -1,74 +1,67 @@
-import { lstatSync, readFileSync, realpathSync } from 'node:fs';
+import { lstatSync, readFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
-import type { authoring, FileContents } from '#shared/contract/authoring';
+import type { authoring, Edit, FileContents } from '#shared/contract/authoring';
 import type { Service } from '#shared/contract/procedure';
 import { Failure } from '#shared/failure';
 import { inMiB, LIMITS } from '#shared/limits';
 import { sha256 } from '../base/digest';
-import { makeFolderDurably, renameDurably, writeDurably } from '../base/durable';
-import { isWithin } from '../base/paths';
-import { repositoriesFolder } from '../catalog/published/publications';
+import { renameDurably } from '../base/durable';
 import { fileText } from '../catalog/reading/file-text';
 import type { Formats } from '../formats';
 import type { Foundation } from '../foundation';
 import { inStyleOf, withPlainEndings } from './line-endings';
-import { fileOf, type Location, locationOf } from './location';
+import { editableLocation, fileOf, type Location, locationOf, saveFile } from './location';
+import { editsOf, keepEdit, settleEdit } from './unsaved';
 
-export type Editing = Pick<
-  Service<typeof authoring>,
-  'readFile' | 'writeFile' | 'renameFile' | 'removeFile' | 'unsavedEdits' | 'keepEdit'
->;
+export type Editing = Pick<Service<typeof authoring>, 'readFile' | 'writeFile' | 'renameFile' | 'removeFile'>;
 
 /** The files of a program that is open in the editor. */
-export function createEditing({ db, home, resources, formats }: Foundation & { formats: Formats }): Editing {
-  function editableLocation(path: string): Location {
-    const location = locationOf(formats, path);
-    const kept = [repositoriesFolder(home), join(realpathSync(resources), 'starters')];
-    if (!kept.some((folder) => isWithin(folder, location.path))) return location;
-    throw new Failure('read_only', 'Starters and published revisions are not edited in place. Make a copy to edit.');
-  }
-
+export function createEditing(deps: Foundation & { formats: Formats }): Editing {
+  const { db, events, formats } = deps;
   return {
     readFile: async ({ path, file }) => contentsOf(bytesAt(fileOf(locationOf(formats, path), file), file)),
-    async writeFile({ path, file, text, basedOn }) {
-      const location = editableLocation(path);
-      const target = fileOf(location, file);
-      const before = bytesAt(target, file);
-      if (before && basedOn === null) throw nameTaken(file);
-      const current = contentsOf(before);
-      if (before && current.text === text) return current;
-      if (current.version !== basedOn) {
-        throw new Failure(
-          'changed_on_disk',
-          `${file} has changed on disk since you began to edit it, so it was not saved.`,
-        );
-      }
-      const after = Buffer.from(inStyleOf(before?.toString() ?? '', text));
-      refuseLarge(file, after.length);
-      await makeFolderDurably(dirname(target));
-      await writeDurably(target, after, { mode: before && lstatSync(target).mode & 0o7777 });
-      return contentsOf(after);
+    async writeFile({ path, file, ...edit }) {
+      const saved = await save(editableLocation(deps, path), file, edit);
+      events.changed('workspaces');
+      settleEdit(deps, { path, file }, edit, saved.version);
+      return saved;
     },
     async renameFile({ path, file, to }) {
-      const location = editableLocation(path);
+      const location = editableLocation(deps, path);
       const [source, target] = [movableFileOf(location, file), fileOf(location, to)];
       const [moved, taken] = [source, target].map((name) => lstatSync(name, { throwIfNoEntry: false }));
       if (!moved) throw new Failure('not_found', `The program has no file ${file}.`);
       // On a disk that ignores case, a file's new spelling already names it.
-      if (taken && taken.ino !== moved.ino) throw nameTaken(to);
+      if ((taken && taken.ino !== moved.ino) || (to !== file && editsOf(db, path).has(to))) throw nameTaken(to);
       await renameDurably(source, target);
+      db.run('UPDATE unsaved_edits SET file = ? WHERE path = ? AND file = ?', to, path, file);
+      events.changed('workspaces');
+      events.changed('drafts');
     },
-    removeFile: async ({ path, file }) => rm(movableFileOf(editableLocation(path), file), { force: true }),
-    unsavedEdits: async ({ path }) =>
-      db
-        .all<{ file: string; edit: string }>('SELECT file, edit FROM unsaved_edits WHERE path = ?', path)
-        .map(({ file, edit }) => [file, JSON.parse(edit)]),
-    async keepEdit({ path, file, edit }) {
-      if (edit) db.run('INSERT OR REPLACE INTO unsaved_edits VALUES (?, ?, ?)', path, file, JSON.stringify(edit));
-      else db.run('DELETE FROM unsaved_edits WHERE path = ? AND file = ?', path, file);
+    async removeFile({ path, file }) {
+      await rm(movableFileOf(editableLocation(deps, path), file), { force: true });
+      events.changed('workspaces');
+      keepEdit(deps, { path, file }, null);
     },
   };
+}
+
+async function save(location: Location, file: string, { text, basedOn }: Edit): Promise<FileContents> {
+  const target = fileOf(location, file);
+  const before = bytesAt(target, file);
+  if (before && basedOn === null) throw nameTaken(file);
+  const current = contentsOf(before);
+  if (before && current.text === text) return current;
+  if (current.version !== basedOn) {
+    throw new Failure(
+      'changed_on_disk',
+      `${file} has changed on disk since you began to edit it, so it was not saved.`,
+    );
+  }
+  const after = Buffer.from(inStyleOf(before?.toString() ?? '', text));
+  refuseLarge(file, after.length);
+  await saveFile(target, after);
+  return contentsOf(after);
 }
 
 function movableFileOf(location: Location, file: string): string {

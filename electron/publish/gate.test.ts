@@ -49,7 +49,7 @@ describe('publishing', () => {
       'commit',
     ]);
     expect(events.some(({ kind }) => kind === 'output')).toBe(true);
-    expect(test).toEqual({ sandboxed: true, output: expect.stringContaining('1 passed') });
+    expect(test).toEqual({ ranProgram: true, sandboxed: true, output: expect.stringContaining('1 passed') });
 
     const repository = at.repository('demo');
     expect(git(repository, 'fsck', '--strict', '--full') + git(repository, 'status', '--porcelain')).toBe('');
@@ -69,6 +69,16 @@ describe('publishing', () => {
     });
     await expect(at.publish('b.yaml')).rejects.toMatchObject({ code: 'no_tests' });
     expect([await states(at), existsSync(at.repository('a'))]).toEqual([[], false]);
+  });
+
+  test.each([
+    ['demo', within('demo', { ...packageFiles('demo'), 'tests/test_workflow.py': 'def test_it(): assert 1 == 1' })],
+    ['a.yaml', { 'a.yaml': workflow('a'), 'a.test.yaml': 'tests: [{name: a, input: 1, expect: {failure: refused}}]' }],
+  ])('%s, whose tests never run it, is published but not as tested', async (entry, files) => {
+    const at = desk(files);
+    const { json } = await runCli(['workflows', 'publish', join(at.folder, entry), '--json'], { home: at.home });
+    expect(json).toMatchObject({ ok: true, tested: false, warnings: [{ code: 'idle_tests' }] });
+    expect(await at.catalog.show({ id: json.workflow_id })).toMatchObject({ usable: true, tested: false });
   });
 
   test('it tests afresh what has passed before, and publishes nothing once cancelled', async () => {
@@ -204,11 +214,11 @@ describe('a checkout and its publication', () => {
     await expect(at.summaryOf('a', true)).rejects.toMatchObject({ code: 'widened' });
   });
 
-  test('an unrelated program of the same name makes both ambiguous', async () => {
+  test('an unrelated program of the same name is another entry, and does not get in its way', async () => {
     const at = desk(testedWorkflow('a'));
     await at.publish('a.yaml');
     await bindCheckout(at, testedWorkflow('a', 'other'));
-    expect(await states(at)).toEqual(['a ambiguous', 'a ambiguous']);
+    expect(await states(at)).toEqual(['a unauthorized', 'a usable']);
   });
 
   test('the tested badge belongs to the bytes', async () => {

@@ -1,6 +1,6 @@
 import { PassThrough } from 'node:stream';
 import { isDeepStrictEqual } from 'node:util';
-import type { GateEvent } from '#shared/contract/authoring';
+import type { GateEvent, GateResult, Proposal, PublishWarning } from '#shared/contract/authoring';
 import { Failure } from '#shared/failure';
 import type { TestReport } from '#shared/formats/format';
 import type { Catalog } from '../catalog';
@@ -13,7 +13,12 @@ import { belongsTo } from '../catalog/reading/list-files';
 import type { Draft } from '../catalog/reading/read';
 import { changeCatalog, saveTested } from '../catalog/records';
 import type { Foundation } from '../foundation';
+import { loadSnapshot } from '../store/snapshots';
+import { changesBetween } from './changes';
 import type { Terms } from './destination';
+import { listedRevisions, publishedHead } from './history';
+import { saveOrigin } from './origin';
+import { idleTestsWarning, publishWarnings } from './warnings';
 
 export interface PublishOptions extends Terms {
   /** The real path that the draft was read from. */
@@ -22,11 +27,17 @@ export interface PublishOptions extends Terms {
   provenance?: string;
   /** The commit's subject. */
   message?: string;
+  /** Refuse unless the draft has this content digest. */
+  expectedDigest?: string;
+  /** Hears the warnings before the tests begin, and may throw to stop there. */
+  onWarnings?(warnings: PublishWarning[]): Promise<void>;
 }
 
 /** The one way into the catalog, for files on disk and for sources in memory alike. */
 export interface Gate {
   test(draft: Draft, signal?: AbortSignal): AsyncGenerator<GateEvent, void>;
+  /** Changes nothing, and runs no tests. */
+  propose(draft: Draft, workingCopy?: string): Promise<Proposal>;
   publish(draft: Draft, options: PublishOptions, signal?: AbortSignal): AsyncGenerator<GateEvent, void>;
 }
 
@@ -44,7 +55,24 @@ export function createGate(deps: Deps): Gate {
       yield { kind: 'stage', stage: 'validate' };
       const prepared = await prepare(deps, await validateDraft(draft));
       const test = yield* runTests(deps, prepared, signal);
-      yield { kind: 'done', validation: prepared.authored.report, test };
+      yield resultOf(prepared.authored, test);
+    },
+
+    async propose(draft, workingCopy) {
+      const { authored, pinned, abilities } = await prepare(deps, await validateDraft(draft));
+      const { name } = authored.description;
+      const [replaced] = listedRevisions(deps.db, name);
+      const before = replaced ? loadSnapshot(deps.db, replaced.snapshot).source.files : new Map();
+      return {
+        name,
+        digest: authored.digest,
+        replaces: replaced?.commit,
+        head: await publishedHead(deps.home, name),
+        changes: await changesBetween(before, pinned.source.files),
+        abilities,
+        gained: abilities.filter((ability) => !replaced?.abilities.includes(ability)),
+        warnings: await publishWarnings(deps, authored, { workingCopy, replaced }),
+      };
     },
 
     async *publish(draft, options, signal) {
@@ -52,8 +80,13 @@ export function createGate(deps: Deps): Gate {
       const authored = await validateDraft(draft);
       const { withPublishLock } = await import('../catalog/published/commit');
       const { inspectDestination } = await import('./destination');
-      const { head } = await withPublishLock(deps, () => inspectDestination(deps, authored, options), signal);
+      const { workingCopy, onWarnings, expectedDigest = authored.digest } = options;
+      const { head, current } = await withPublishLock(deps, () => inspectDestination(deps, authored, options), signal);
+      if (expectedDigest !== authored.digest) {
+        throw new Failure('changed_on_disk', 'The files have changed since you looked at them. Nothing was published.');
+      }
       const prepared = await prepare(deps, authored);
+      await onWarnings?.(await publishWarnings(deps, authored, { workingCopy, replaced: current }));
       const isUntested = options.register && !authored.description.hasTests;
       const test = isUntested ? undefined : yield* runTests(deps, prepared, signal);
 
@@ -61,10 +94,16 @@ export function createGate(deps: Deps): Gate {
       signal?.throwIfAborted();
       // A replacement replaces what was there when it began, and never a rival that finished first.
       const terms = { ...options, expectedRevision: options.replace ? head : options.expectedRevision };
-      const { commit } = await withPublishLock(deps, () => commitPrepared(deps, prepared, terms, !isUntested), signal);
-      yield { kind: 'done', validation: authored.report, test, revision: commit };
+      const { commit } = await withPublishLock(deps, () => commitPrepared(deps, prepared, terms, test), signal);
+      if (workingCopy) saveOrigin(deps.db, workingCopy, commit);
+      yield { ...resultOf(authored, test), revision: commit };
     },
   };
+}
+
+function resultOf({ report, digest, description }: ValidProgram, test: GateResult['test']): GateResult {
+  const warnings = test && !test.ranProgram ? [idleTestsWarning(description.name)] : [];
+  return { kind: 'done', validation: report, digest, test, warnings };
 }
 
 /** A source in memory may hold files that reading from disk would have left out. */
@@ -116,7 +155,7 @@ async function* runTests(
   const { passed, ...report } = await running;
   signal?.throwIfAborted();
   changeCatalog(deps, () => {
-    for (const { digest } of [authored, pinned]) saveTested(deps.db, digest, passed);
+    for (const { digest } of [authored, pinned]) saveTested(deps.db, digest, passed && report.ranProgram);
   });
   if (!passed) throw new Failure('tests_failed', `The tests of ${description.name} failed.`, { trace: report.output });
   return report;
@@ -126,16 +165,17 @@ async function commitPrepared(
   deps: Deps,
   prepared: Prepared,
   options: PublishOptions,
-  tested: boolean,
+  test: GateResult['test'],
 ): Promise<Publication> {
   const { authorizePublication, commitRelease } = await import('../catalog/published/commit');
   const { inspectDestination } = await import('./destination');
   const { head, current, registered } = await inspectDestination(deps, prepared.authored, options);
-  const release = releaseOf(prepared, options, tested);
+  const release = releaseOf(prepared, options, test);
   const isUnchanged =
     current !== undefined &&
     current.commit === head &&
     current.digest === release.digest &&
+    current.tested === release.tested &&
     isDeepStrictEqual(current.pins, release.pins);
   const existing = registered ?? (isUnchanged ? current : undefined);
   if (!existing) return commitRelease(deps, release, prepared.snapshot, options.workingCopy);
@@ -147,7 +187,7 @@ async function commitPrepared(
 function releaseOf(
   { authored, pinned, snapshot, abilities }: Prepared,
   options: PublishOptions,
-  tested: boolean,
+  test: GateResult['test'],
 ): Release {
   const { name, version } = pinned.description;
   return {
@@ -157,9 +197,9 @@ function releaseOf(
     contentHash: authored.report.digest,
     facts: factsOf(pinned),
     abilities,
-    tested,
+    tested: test?.ranProgram ?? false,
     pins: Object.fromEntries([...snapshot.dependencies].map(([reference, pin]) => [reference, pinOf(pin)])),
-    message: options.message ?? [tested ? 'Publish' : 'Register', name, version ?? []].flat().join(' '),
+    message: options.message ?? [test ? 'Publish' : 'Register', name, version ?? []].flat().join(' '),
     provenance: options.provenance ?? options.workingCopy ?? 'generated',
   };
 }

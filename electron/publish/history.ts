@@ -2,7 +2,13 @@ import type { FileChange, History } from '#shared/contract/authoring';
 import { Failure } from '#shared/failure';
 import type { ProgramSource } from '#shared/formats/format';
 import type { Entry } from '../catalog/entries/entries';
-import { type Publication, publicationsOf, repositoryOf, selectRevision } from '../catalog/published/publications';
+import {
+  isUnpublished,
+  type Publication,
+  publicationsOf,
+  repositoryOf,
+  selectRevision,
+} from '../catalog/published/publications';
 import { parseReference } from '../catalog/reference';
 import type { Database } from '../store/database';
 import { loadSnapshot } from '../store/snapshots';
@@ -11,16 +17,23 @@ import { changesBetween } from './changes';
 export const publishedHead = async (home: string, name: string): Promise<string | undefined> =>
   (await import('../catalog/published/repository')).headOf(repositoryOf(home, name));
 
+/** The first is the one that Use runs. A program that was unpublished has none, though it keeps its history. */
+export const listedRevisions = (db: Database, name: string): Publication[] =>
+  isUnpublished(db, name) ? [] : publicationsOf(db, name);
+
 export function historyOf(db: Database, name: string, entries: Entry[]): History {
-  const revisions = publicationsOf(db, name).map(({ commit, version, digest, message, publishedAt, tested, pins }) => ({
-    commit,
-    version,
-    digest,
-    message,
-    publishedAt,
-    tested,
-    pins,
-  }));
+  const revisions = publicationsOf(db, name).map(
+    ({ commit, version, digest, message, publishedAt, tested, abilities, pins }) => ({
+      commit,
+      version,
+      digest,
+      message,
+      publishedAt,
+      tested,
+      abilities,
+      pins,
+    }),
+  );
   const dependents = entries.flatMap(({ facts, publications: [latest] }) =>
     Object.entries(latest?.pins ?? {})
       .filter(([reference]) => reference === name || parseReference(reference).name === name)

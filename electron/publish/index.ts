@@ -8,26 +8,36 @@ import { loadSnapshot } from '../store/snapshots';
 import { createEditing } from './editing';
 import { createGate, type Gate } from './gate';
 import { changesOf, findRevision, historyOf, publishedHead } from './history';
+import { createJobs } from './jobs';
+import { createUnsaved } from './unsaved';
 import { createWorkspaces } from './workspaces';
 
 export interface Authoring extends Service<typeof authoring> {
   /** Takes `{ format, source }`, so it also serves programs that exist only in memory. */
   gate: Gate;
+  close(): Promise<void>;
 }
 
 export function createAuthoring(deps: Foundation & { formats: Formats; catalog: Catalog }): Authoring {
   const { db, home, formats, catalog } = deps;
   const gate = createGate(deps);
-  return {
+  const jobs = createJobs(deps);
+  const service: Authoring = {
     ...createWorkspaces(deps),
     ...createEditing(deps),
+    ...createUnsaved(deps),
     gate,
+    update: async ({ path }) => (await import('./update')).updateWorkingCopy(deps, path),
     async *test({ path }, signal) {
       yield* gate.test(await readProgram(formats, path), signal);
     },
-    async *publish({ path, replace, expectedRevision }, signal) {
+    async propose({ path }) {
       const draft = await readProgram(formats, path);
-      yield* gate.publish(draft, { replace, expectedRevision, workingCopy: draft.path }, signal);
+      return gate.propose(draft, draft.path);
+    },
+    async *publish({ path, replace, expectedRevision, expectedDigest }, signal) {
+      const draft = await readProgram(formats, path);
+      yield* gate.publish(draft, { replace, expectedRevision, expectedDigest, workingCopy: draft.path }, signal);
     },
     history: async ({ name }) => ({
       ...historyOf(db, name, (await catalog.settled()).entries),
@@ -46,5 +56,15 @@ export function createAuthoring(deps: Foundation & { formats: Formats; catalog: 
       };
       yield* gate.publish({ format: formats.get(format), source }, options, signal);
     },
+    async startJob(request) {
+      if (request.action === 'test') jobs.start(request.path, 'test', (signal) => service.test(request, signal));
+      else if (request.action === 'publish')
+        jobs.start(request.path, 'publish', (signal) => service.publish(request, signal));
+      else jobs.start(request.name, 'publish', (signal) => service.restore(request, signal));
+    },
+    job: async ({ subject }) => jobs.find(subject),
+    cancelJob: async ({ subject }) => jobs.cancel(subject),
+    close: jobs.close,
   };
+  return service;
 }

@@ -2,10 +2,14 @@ import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { Failure } from '#shared/failure';
 import type { Layout } from '#shared/formats/format';
+import { makeFolderDurably, writeDurably } from '../base/durable';
+import { isWithin } from '../base/paths';
+import { repositoriesFolder } from '../catalog/published/publications';
 import { belongsTo, mainFile } from '../catalog/reading/list-files';
 import { locateProgram } from '../catalog/reading/read';
 import { isScopedPath } from '../catalog/reading/scoped-path';
 import type { Formats } from '../formats';
+import type { Foundation } from '../foundation';
 
 /** Where a program lies on disk. */
 export interface Location {
@@ -24,6 +28,31 @@ export function locationOf(formats: Formats, typed: string): Location {
   const main = mainFile(layout, basename(path));
   if (!existsSync(join(base, main))) throw new Failure('not_found', `${path} is not a program: it has no ${main}.`);
   return { layout, path, base, main };
+}
+
+export function isProgram(formats: Formats, path: string): boolean {
+  try {
+    return Boolean(locationOf(formats, path));
+  } catch {
+    return false;
+  }
+}
+
+export function editableLocation(
+  { home, resources, formats }: Foundation & { formats: Formats },
+  typed: string,
+): Location {
+  const location = locationOf(formats, typed);
+  const kept = [repositoriesFolder(home), join(realpathSync(resources), 'starters')];
+  if (!kept.some((folder) => isWithin(folder, location.path))) return location;
+  throw new Failure('read_only', 'Starters and published revisions are not edited in place. Make a copy to edit.');
+}
+
+/** A file that is there keeps its mode. */
+export async function saveFile(target: string, bytes: Uint8Array): Promise<void> {
+  const before = lstatSync(target, { throwIfNoEntry: false });
+  await makeFolderDurably(dirname(target));
+  await writeDurably(target, bytes, { mode: before && before.mode & 0o7777 });
 }
 
 /** The real path of one of the program's files, which need not exist yet. */

@@ -77,7 +77,7 @@ test('a copied starter keeps its edits, and once published takes the place of th
   expect(readFileSync(path, 'utf8')).toContain('mine');
 
   await finish(host.authoring.publish({ path }));
-  expect((await host.catalog.list()).programs).toMatchObject([{ summary: 'Says mine', usable: true }]);
+  expect(await host.catalog.show({ id: 'a' })).toMatchObject({ summary: 'Says mine', usable: true });
   const inRepository = { path: join(host.home, 'programs/workflow/a/a.yaml'), file: 'a.yaml', text: '', basedOn: null };
   await expect(host.authoring.writeFile(inRepository)).rejects.toMatchObject({ code: 'read_only' });
 });

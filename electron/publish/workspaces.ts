@@ -16,16 +16,21 @@ import { readProgram } from '../catalog/reading/read';
 import { isScopedPath } from '../catalog/reading/scoped-path';
 import type { Formats } from '../formats';
 import type { Foundation } from '../foundation';
-import { publishedHead } from './history';
+import { listedRevisions } from './history';
 import { fileOf, locationOf } from './location';
+import { hasContent, originOf, revisionsSince, saveOrigin, type WorkingCopy } from './origin';
+import { editsOf } from './unsaved';
 
-export type Workspaces = Pick<Service<typeof authoring>, 'open' | 'create' | 'recent' | 'copy' | 'validate'>;
+export type Workspaces = Pick<
+  Service<typeof authoring>,
+  'open' | 'workspace' | 'create' | 'recent' | 'copy' | 'validate'
+>;
 
 const MOST_RECENT = 30;
 
 /** Programs on disk, opened for editing. */
 export function createWorkspaces(deps: Foundation & { formats: Formats; catalog: Catalog }): Workspaces {
-  const { db, home, formats, catalog } = deps;
+  const { db, events, home, formats, catalog } = deps;
 
   /** Each single file gets a folder of its own, because companions may be shared by all programs in one. */
   function draftsFolder({ id, layout }: Format, name: string): string {
@@ -35,9 +40,20 @@ export function createWorkspaces(deps: Foundation & { formats: Formats; catalog:
   async function describe(typed: string): Promise<Workspace> {
     const { path, main } = locationOf(formats, typed);
     const draft = await readProgram(formats, path);
-    const { name } = factsOf(await checkProgram(draft));
-    const published = await publishedHead(home, name);
-    return { path, format: draft.format.id, name, files: [...draft.source.files.keys()], mainFile: main, published };
+    const { name, digest } = factsOf(await checkProgram(draft));
+    const files = [...draft.source.files.keys()];
+    return { path, format: draft.format.id, name, files, mainFile: main, digest, ...standing(name, { path, digest }) };
+  }
+
+  function standing(name: string, copy: WorkingCopy): Pick<Workspace, 'published' | 'behind'> {
+    const publications = listedRevisions(db, name);
+    const published = publications[0]?.commit;
+    const origin = originOf(db, copy, publications);
+    if (!origin) return { published };
+    // An origin that is told by the files' content could not be told after the next edit.
+    saveOrigin(db, copy.path, origin.commit);
+    const missed = revisionsSince(origin, publications).map(({ commit, message }) => ({ commit, message }));
+    return { published, behind: missed.length > 0 ? { origin: origin.commit, missed } : undefined };
   }
 
   async function open(path: string): Promise<Workspace> {
@@ -48,6 +64,7 @@ export function createWorkspaces(deps: Foundation & { formats: Formats; catalog:
 
   return {
     open: ({ path }) => open(path),
+    workspace: ({ path }) => describe(path),
     async create({ name, format: id, folder }) {
       const format = formats.get(id);
       const source = format.template(name);
@@ -65,13 +82,14 @@ export function createWorkspaces(deps: Foundation & { formats: Formats; catalog:
       const path = join(folder, source.entry);
       if (existsSync(path)) {
         const digest = contentDigest((await readProgram(formats, path)).source);
-        const isPublished = target.entry.publications.some((old) => [old.digest, old.authoredDigest].includes(digest));
+        const isPublished = target.entry.publications.some((old) => hasContent(old, digest));
         // A draft that holds unpublished work is opened as it is.
-        if (!isPublished) return open(path);
+        if (!isPublished || editsOf(db, path).size > 0) return open(path);
         for (const file of (await describe(path)).files.map((name) => fileOf(locationOf(formats, path), name)))
           await rm(file);
       }
       await writeFiles(format.layout.kind === 'folder' ? path : folder, source, 'w');
+      events.changed('workspaces');
       return open(path);
     },
     async validate({ path, unsaved = {} }) {

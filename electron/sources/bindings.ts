@@ -4,11 +4,9 @@ import { Failure } from '#shared/failure';
 import { existingFolder, isWithin, typedPath } from '../base/paths';
 import { boundSources, changeCatalog, type SourceRow } from '../catalog/records';
 import type { Foundation } from '../foundation';
+import { TABLES_BY_PATH } from '../store/program-paths';
 
 type Deps = Pick<Foundation, 'db' | 'events' | 'home'>;
-
-/** Tables whose rows hold a program's real path, which changes when its checkout moves. */
-const TABLES_BY_PATH = ['working_copies', 'workspaces', 'unsaved_edits'];
 
 export function sourceById({ db }: Deps, id: string): SourceRow {
   const source = boundSources(db).find((row) => row.id === id);

@@ -8,7 +8,14 @@ const RECONNECT_MS = 1500;
 
 /** The queries that a change under each topic makes stale. */
 const AFFECTED: Record<Topic, QueryKey[]> = {
-  catalog: [api.catalog.key(), api.sources.key(), api.authoring.history.key(), api.authoring.recent.key()],
+  catalog: [
+    api.catalog.key(),
+    api.sources.key(),
+    api.authoring.history.key(),
+    api.authoring.recent.key(),
+    api.authoring.workspace.key(),
+    api.author.review.key(),
+  ],
   runs: [api.runs.key(), api.outcomes.compare.key(), api.models.settings.key()],
   chats: [api.chats.key()],
   models: [api.models.settings.key(), api.models.readiness.key()],
@@ -16,7 +23,9 @@ const AFFECTED: Record<Topic, QueryKey[]> = {
   triggers: [api.triggers.key()],
   outcomes: [api.outcomes.key()],
   engines: [api.engines.key()],
-  drafts: [api.drafts.key()],
+  drafts: [api.drafts.key(), api.authoring.unsavedEdits.key(), api.authoring.stranded.key()],
+  workspaces: [api.authoring.workspace.key(), api.authoring.readFile.key(), api.authoring.validate.key()],
+  gate: [api.authoring.job.key()],
   theme: [api.system.theme.key()],
 };
 

@@ -3,7 +3,7 @@ import clsx from 'clsx';
 import { ChevronRight, Undo2, WandSparkles } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { History, Revision } from '#shared/contract/authoring';
-import { api, client } from '../api/client';
+import { api } from '../api/client';
 import { usePrograms } from '../programs/catalog';
 import { Badge } from '../ui/Badge';
 import { Button } from '../ui/Button';
@@ -15,27 +15,26 @@ import { RelativeTime } from '../ui/Time';
 import { useCanRevise } from './describe/can-revise';
 import { DescribeDialog } from './describe/DescribeDialog';
 import { GateJobView } from './gate/GateJobView';
-import { isUnderWay, runGateJob, useGateJob } from './gate/jobs';
+import { isUnderWay, startGateJob, useGateJob } from './gate/jobs';
+import { AbilityList } from './gate/ProposalView';
 import { RevisionChanges } from './RevisionChanges';
 
-type Restoring = { commit: string; expectedRevision?: string };
+type Restoring = { revision: Revision; expectedRevision?: string };
 
 export function RevisionHistory({ name }: { name: string }): ReactNode {
   const query = useQuery(api.authoring.history.queryOptions({ input: { name } }));
-  const key = `restore ${name}`;
-  const job = useGateJob(key);
+  const job = useGateJob(name);
   const [restoring, setRestoring] = useState<Restoring>();
 
-  async function restore(request: Restoring): Promise<void> {
-    void runGateJob(key, 'publish', (signal) => client.authoring.restore({ name, ...request }, { signal }));
-  }
+  const restore = ({ revision: { commit }, expectedRevision }: Restoring): Promise<void> =>
+    startGateJob({ action: 'restore', name, commit, expectedRevision });
 
   return (
     <Loaded query={query}>
       {({ revisions, dependents, head }) => (
         <div className="space-y-5">
           <ReviseButton name={name} />
-          {job && <GateJobView job={job} className="max-h-64" />}
+          {job && <GateJobView subject={name} job={job} className="max-h-64" />}
           <ol aria-label="Revisions" className="card divide-y">
             {revisions.map((revision, index) => (
               <RevisionRow key={revision.commit} name={name} revision={revision} isLatest={index === 0}>
@@ -44,7 +43,7 @@ export function RevisionHistory({ name }: { name: string }): ReactNode {
                     size="sm"
                     icon={Undo2}
                     disabled={isUnderWay(job)}
-                    onClick={() => setRestoring({ commit: revision.commit, expectedRevision: head })}
+                    onClick={() => setRestoring({ revision, expectedRevision: head })}
                   >
                     Restore
                   </Button>
@@ -55,12 +54,20 @@ export function RevisionHistory({ name }: { name: string }): ReactNode {
           <Dependents dependents={dependents} latest={revisions[0]?.commit} />
           {restoring && (
             <ConfirmDialog
-              title={`Restore ${shortHash(restoring.commit)}?`}
+              title={`Restore ${shortHash(restoring.revision.commit)}?`}
               description="Its files are tested again with today's dependencies, and published as a new revision. The history and your working copy stay as they are."
               action="Restore"
+              grants
               onConfirm={() => restore(restoring)}
               onClose={() => setRestoring(undefined)}
-            />
+            >
+              <Section title="Abilities">
+                <AbilityList
+                  abilities={restoring.revision.abilities}
+                  gained={restoring.revision.abilities.filter((ability) => !revisions[0]?.abilities.includes(ability))}
+                />
+              </Section>
+            </ConfirmDialog>
           )}
         </div>
       )}

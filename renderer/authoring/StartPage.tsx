@@ -5,9 +5,11 @@ import type { Workspace } from '#shared/contract/authoring';
 import { api, client } from '../api/client';
 import { useFormatLabel } from '../programs/catalog';
 import { ProgramIcon } from '../programs/ProgramIcon';
+import { Button } from '../ui/Button';
 import { Field } from '../ui/Field';
 import { FolderField } from '../ui/FolderField';
 import { FormDialog } from '../ui/FormDialog';
+import { Notice } from '../ui/Notice';
 import { PageHeader, Section } from '../ui/Page';
 import { Loaded } from '../ui/States';
 import { navigate } from '../window/navigation';
@@ -44,6 +46,7 @@ export function StartPage(): ReactNode {
               </button>
             ))}
           </div>
+          <StrandedList />
           <Section title="Recent">
             <Loaded query={recent}>{(workspaces) => <RecentList workspaces={workspaces} />}</Loaded>
           </Section>
@@ -56,12 +59,30 @@ export function StartPage(): ReactNode {
   );
 }
 
+function StrandedList(): ReactNode {
+  const { data = [] } = useQuery(api.authoring.stranded.queryOptions());
+  return data.map(({ path, files }) => (
+    <Notice
+      key={path}
+      tone="warning"
+      title="Unsaved text was left behind"
+      action={
+        <Button size="sm" onClick={() => navigate({ page: 'authoring', path })}>
+          Show
+        </Button>
+      }
+    >
+      You were editing {files.join(', ')} in {path}, which is no longer there.
+    </Notice>
+  ));
+}
+
 function RecentList({ workspaces }: { workspaces: Workspace[] }): ReactNode {
   const formatLabel = useFormatLabel();
   if (workspaces.length === 0) return <p className="text-muted">Programs that you make or open will be listed here.</p>;
   return (
     <ul className="card divide-y overflow-hidden">
-      {workspaces.map(({ path, name, format, published }) => (
+      {workspaces.map(({ path, name, format, published, behind }) => (
         <li key={path}>
           <button
             type="button"
@@ -75,7 +96,7 @@ function RecentList({ workspaces }: { workspaces: Workspace[] }): ReactNode {
                 {formatLabel(format)} · {path}
               </span>
             </span>
-            <PublishedBadge revision={published} />
+            <PublishedBadge {...{ published, behind }} />
           </button>
         </li>
       ))}

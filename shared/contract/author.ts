@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Ability } from '../abilities';
 import type { JsonSchema } from '../json';
+import type { Proposal } from './authoring';
 import { returns } from './procedure';
 import { type Run, startRequest } from './runs';
 
@@ -24,10 +25,20 @@ export type ProgramMatch = {
 /** The output of a run that created or revised a program. */
 export type Authored = { workflow_id: string; revision: string };
 
+/** A draft that has passed its tests. `key` is that of the consent that publishes it. */
+export type Review = Proposal & {
+  key: string;
+  testOutput: string;
+  /** Another revision was published after the agent began, so this one would be refused. */
+  isOvertaken: boolean;
+};
+
 const terms = startRequest.pick({ allow: true }).extend({
   task: z.string(),
   /** The folder that the agent may read. Without one it reads nothing. */
   workdir: z.string().optional(),
+  /** Wait for a person's consent before publishing. */
+  review: z.boolean().optional(),
 });
 
 export const authorRequest = z.discriminatedUnion('action', [
@@ -43,4 +54,5 @@ export const author = {
   format: returns<string>(),
   /** The agent's work is an ordinary run, to be followed, cancelled and resumed as any other. */
   start: returns<Run>().input(authorRequest),
+  review: returns<Review>().input(z.object({ id: z.string() })),
 };

@@ -1,5 +1,7 @@
 import { z } from 'zod';
-import type { Diagnostic } from '../formats/format';
+import type { Ability } from '../abilities';
+import type { FailureRecord } from '../failure';
+import type { Diagnostic, TestReport } from '../formats/format';
 import type { JsonObject } from '../json';
 import { returns, streams } from './procedure';
 
@@ -21,15 +23,62 @@ export type Workspace = {
   files: string[];
   /** The one of them that makes it a program. */
   mainFile: string;
-  /** The revision that publishing would replace. */
+  /** The content digest of its saved files. */
+  digest: string;
+  /** The revision that Use runs. */
   published?: string;
+  /** The revision that its files came from, and those published since, the latest first. */
+  behind?: { origin: string; missed: Pick<Revision, 'commit' | 'message'>[] };
 };
 
+/** How a working copy was brought up to `revision`. Both sides had changed the same part of each of `conflicts`. */
+export type Update = { name: string; revision: string; changed: string[]; conflicts: string[] };
+
+export type PublishWarning = {
+  code: 'name_clash' | 'behind' | 'unknown_origin' | 'revoked' | 'idle_tests';
+  message: string;
+};
+
+/** What publishing would do, for a person to see first. */
+export type Proposal = {
+  name: string;
+  /** The content digest of the files that it is about. */
+  digest: string;
+  /** The revision that Use runs now. */
+  replaces?: string;
+  /** The commit that the destination is at. */
+  head?: string;
+  changes: FileChange[];
+  /** Its own and its dependencies'. */
+  abilities: Ability[];
+  /** Those of them that `replaces` lacks. */
+  gained: Ability[];
+  warnings: PublishWarning[];
+};
+
+export type GateResult = {
+  kind: 'done';
+  validation: ValidationReport;
+  /** The content digest of the files that passed. */
+  digest: string;
+  test?: Omit<TestReport, 'passed'>;
+  revision?: string;
+  /** About the tests. */
+  warnings: PublishWarning[];
+};
+
+export type GateStage = 'validate' | 'test' | 'commit';
+
 /** Progress of a test or publication. A failure rejects the stream, with any test output as its trace. */
-export type GateEvent =
-  | { kind: 'stage'; stage: 'validate' | 'test' | 'commit' }
-  | { kind: 'output'; text: string }
-  | { kind: 'done'; validation: ValidationReport; test?: { output: string; sandboxed: boolean }; revision?: string };
+export type GateEvent = { kind: 'stage'; stage: GateStage } | { kind: 'output'; text: string } | GateResult;
+
+/** A test or publication that the host carries out by itself. It is under way until it has an `ending`. */
+export type GateJob = {
+  goal: 'test' | 'publish';
+  stage: GateStage;
+  output: string;
+  ending?: GateResult | { kind: 'failed'; error: FailureRecord } | { kind: 'cancelled' } | { kind: 'interrupted' };
+};
 
 export type Revision = {
   commit: string;
@@ -38,6 +87,8 @@ export type Revision = {
   message: string;
   publishedAt: number;
   tested: boolean;
+  /** Its own and its dependencies'. */
+  abilities: Ability[];
   /** Dependency name to its commit, or its digest when it is not published. */
   pins: Record<string, string>;
 };
@@ -62,6 +113,24 @@ export type Edit = z.infer<typeof edit>;
 const program = z.object({ path: z.string() });
 const file = program.extend({ file: z.string() });
 const revision = z.object({ name: z.string(), commit: z.string() });
+const publication = program.extend({
+  replace: z.boolean().optional(),
+  /** Refuse unless the destination is still at this commit. */
+  expectedRevision: z.string().optional(),
+  /** Refuse unless the files still have this content digest. */
+  expectedDigest: z.string().optional(),
+});
+const restoration = revision.extend({ expectedRevision: z.string().optional() });
+
+const jobRequest = z.discriminatedUnion('action', [
+  program.extend({ action: z.literal('test') }),
+  publication.extend({ action: z.literal('publish') }),
+  restoration.extend({ action: z.literal('restore') }),
+]);
+export type JobRequest = z.infer<typeof jobRequest>;
+
+/** The path that is tested or published, or the name that is restored. */
+const job = z.object({ subject: z.string() });
 
 export const authoring = {
   /** Without `folder`, the program is made among the drafts in the data folder. */
@@ -69,6 +138,10 @@ export const authoring = {
   /** Drafts and programs that were opened before, the latest first. */
   recent: returns<Workspace[]>(),
   open: returns<Workspace>().input(program),
+  /** As `open`, but leaves the recent programs as they are. */
+  workspace: returns<Workspace>().input(program),
+  /** Merges the revisions that a working copy is behind into its files. */
+  update: returns<Update>().input(program),
   /** Copies a starter or published program to the drafts, to be edited there. */
   copy: returns<Workspace>().input(z.object({ programId: z.string() })),
   readFile: returns<FileContents>().input(file),
@@ -79,19 +152,23 @@ export const authoring = {
   /** Edits that are not saved yet, as pairs of file and edit. The host keeps them, so that they outlive the window. */
   unsavedEdits: returns<[string, Edit][]>().input(program),
   keepEdit: returns<void>().input(file.extend({ edit: edit.nullable() })),
+  /** Programs that have unsaved edits, and are no longer where they were. */
+  stranded: returns<{ path: string; files: string[] }[]>(),
+  /** Gives the program at `to` the unsaved edits and the origin of the one that was at `path`. */
+  relocate: returns<{ path: string }>().input(program.extend({ to: z.string() })),
   /** `unsaved` stands in for the files of the same paths. */
   validate: returns<ValidationReport>().input(program.extend({ unsaved: z.record(z.string(), z.string()).optional() })),
   test: streams<GateEvent>().input(program),
-  publish: streams<GateEvent>().input(
-    program.extend({
-      replace: z.boolean().optional(),
-      /** Refuse unless the destination is still at this commit. */
-      expectedRevision: z.string().optional(),
-    }),
-  ),
+  propose: returns<Proposal>().input(program),
+  publish: streams<GateEvent>().input(publication),
   history: returns<History>().input(z.object({ name: z.string() })),
   /** What a revision changed from the one before it. */
   changes: returns<FileChange[]>().input(revision),
   /** Publishes an old revision anew. */
-  restore: streams<GateEvent>().input(revision.extend({ expectedRevision: z.string().optional() })),
+  restore: streams<GateEvent>().input(restoration),
+  /** As `test`, `publish` and `restore`, but it goes on when the caller has gone. */
+  startJob: returns<void>().input(jobRequest),
+  /** The subject's latest. */
+  job: returns<GateJob | null>().input(job),
+  cancelJob: returns<void>().input(job),
 };

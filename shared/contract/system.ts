@@ -2,7 +2,18 @@ import { z } from 'zod';
 import { returns, streams } from './procedure';
 
 export type Topic =
-  'catalog' | 'runs' | 'chats' | 'models' | 'tools' | 'triggers' | 'outcomes' | 'engines' | 'drafts' | 'theme';
+  | 'catalog'
+  | 'runs'
+  | 'chats'
+  | 'models'
+  | 'tools'
+  | 'triggers'
+  | 'outcomes'
+  | 'engines'
+  | 'drafts'
+  | 'theme'
+  | 'workspaces'
+  | 'gate';
 
 export type HostEvent =
   /** Stored state changed: that of the run or chat `id`, or without one, anything under the topic. */

@@ -12,7 +12,9 @@ import { parseAbilities } from './run-arguments';
 
 const READING = ['--workdir <dir>', 'a folder whose files the model may read, such as samples of the input'] as const;
 
-type Flags = { workdir?: string; allow?: Ability[] };
+const REVIEW = ['--review', 'show the code and ask before it is published'] as const;
+
+type Flags = { workdir?: string; review?: boolean; allow?: Ability[] };
 
 export function addAuthorCommands(program: Command, session: Session): void {
   const author = program.command('author').description('have a model find, write or revise a program');
@@ -46,6 +48,7 @@ export function addAuthorCommands(program: Command, session: Session): void {
     .description('write, test and publish a program for a task, without running the task')
     .argument('<task>', 'what the program should do')
     .option(...READING)
+    .option(...REVIEW)
     .action((task: string, flags: Flags) => perform({ action: 'create', task, ...flags }));
 
   author
@@ -54,6 +57,7 @@ export function addAuthorCommands(program: Command, session: Session): void {
     .argument('<program>', 'its name')
     .argument('<request>', 'what should change')
     .option(...READING)
+    .option(...REVIEW)
     .action((name: string, task: string, flags: Flags) => perform({ action: 'revise', program: name, task, ...flags }));
 
   author

@@ -18,7 +18,7 @@ const EXAMPLES = [
   'workflows favorite release_notes',
 ];
 
-type PublishFlags = { replace?: boolean; expectedRevision?: string };
+type PublishFlags = { replace?: boolean; expectedRevision?: string; yes?: boolean };
 
 export function addWorkflowCommands(program: Command, session: Session): void {
   const workflows = program
@@ -69,11 +69,18 @@ function addAuthoringCommands(workflows: Command, session: Session): void {
       .argument('<path>', PATH)
       .option('--replace', 'publish over the program, or the version, that is there')
       .option('--expected-revision <commit>', 'refuse unless the published program is still at this commit')
+      .option('--yes', 'do not ask before taking a name that is in use, or undoing a revision')
       .action(async (path: string, flags: PublishFlags) => {
         const { publish } = await import('./workflows/publish');
         session.reply(await publish(session, path, { ...flags, register: name === 'register' }));
       });
   }
+
+  workflows
+    .command('update')
+    .description('merge the revisions that were published since into a working copy')
+    .argument('<path>', PATH)
+    .action(async (path: string) => session.reply(await (await import('./workflows/update')).update(session, path)));
 }
 
 function addUnpublishingCommands(workflows: Command, session: Session): void {

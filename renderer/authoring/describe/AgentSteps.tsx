@@ -7,23 +7,23 @@ import { asText } from '#shared/json';
 import { api } from '../../api/client';
 import { useStreamingText } from '../../api/live';
 import { InterruptedNotice } from '../../runs/RunControls';
-import { AbilityBadges } from '../../ui/Abilities';
 import { Code } from '../../ui/Code';
-import { formatCount, shortHash } from '../../ui/format';
+import { formatCount } from '../../ui/format';
 import { ErrorNotice, Notice } from '../../ui/Notice';
 import { StatusIcon } from '../../ui/Status';
 import { Duration } from '../../ui/Time';
+import { PublishedNotice } from '../PublishedNotice';
 
 const ROW = 'flex h-8 w-full items-center gap-2.5 px-3 text-left';
 
 /** The agent's steps as they happen, then how it ended. */
-export function AgentSteps({ run, task }: { run: Run; task: string }): ReactNode {
+export function AgentSteps({ run, task, onLeave }: { run: Run; task: string; onLeave(): void }): ReactNode {
   const { data = [] } = useQuery(api.runs.steps.queryOptions({ input: { id: run.id } }));
   const steps = data.filter(({ tool }) => tool !== 'describe_tools');
   return (
     <div className="space-y-3">
       <p className="line-clamp-3 whitespace-pre-wrap text-muted wrap-anywhere">{task}</p>
-      <Outcome run={run} />
+      <Outcome run={run} onLeave={onLeave} />
       <ol aria-label="Progress" aria-live="polite" className="divide-y overflow-hidden rounded-lg border empty:hidden">
         {steps.map((step) => (
           <li key={step.number}>
@@ -70,24 +70,13 @@ function AgentStepRow({ runId, step }: { runId: string; step: Step }): ReactNode
   );
 }
 
-function Outcome({ run }: { run: Run }): ReactNode {
-  if (run.status === 'completed') return <Published {...(run.output as Authored)} />;
+function Outcome({ run, onLeave }: { run: Run; onLeave(): void }): ReactNode {
+  if (run.status === 'completed') {
+    const { workflow_id, revision } = run.output as Authored;
+    return <PublishedNotice name={workflow_id} revision={revision} onUse={onLeave} />;
+  }
   // The trace is left to the step that failed, and to the run's own page.
   if (run.status === 'failed') return <ErrorNotice error={{ ...run.error, trace: undefined }} />;
   if (run.status === 'cancelled') return <Notice>The work was cancelled.</Notice>;
   return <InterruptedNotice run={run} />;
-}
-
-function Published({ workflow_id: name, revision }: Authored): ReactNode {
-  const program = useQuery(api.catalog.use.queryOptions({ input: { name: `${name}@${revision}` } })).data;
-  return (
-    <Notice tone="success" title={`${name} passed its tests and is published at ${shortHash(revision)}`}>
-      {program && (
-        <div className="space-y-2">
-          <p>{program.description.summary}</p>
-          {program.abilities.length > 0 && <AbilityBadges abilities={program.abilities} />}
-        </div>
-      )}
-    </Notice>
-  );
 }

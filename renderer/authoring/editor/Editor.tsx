@@ -1,46 +1,54 @@
 import type { EditorState } from '@codemirror/state';
 import { FlaskConical, ListChecks, Upload } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
-import type { Workspace } from '#shared/contract/authoring';
+import type { GateJob, Workspace } from '#shared/contract/authoring';
 import type { Diagnostic } from '#shared/formats/format';
 import { useAction } from '../../api/action';
-import { likelyMainFile } from '../../programs/SourceFiles';
+import { client } from '../../api/client';
 import { Button } from '../../ui/Button';
 import { hasModifier } from '../../ui/keyboard';
 import { PageHeader } from '../../ui/Page';
 import { Tooltip } from '../../ui/Tooltip';
 import { navigate } from '../../window/navigation';
-import { ReplaceDialog } from '../gate/ReplaceDialog';
+import { PublishDialog } from '../gate/PublishDialog';
 import { useGate } from '../gate/use-gate';
 import { PublishedBadge } from '../PublishedBadge';
-import type { Position } from './CodeEditor';
-import { saveEdits, useEdits } from './edits';
+import { BehindNotice } from './Behind';
+import { type Edits, saveEdits } from './edits';
 import { FileActions, NewFileButton } from './FileActions';
 import { FilePane } from './FilePane';
 import { FileTree } from './FileTree';
+import { useOpenFile } from './open-file';
 import { Panel } from './Panel';
 import { ProgramMenu } from './ProgramMenu';
+import { StrandedNotice } from './Stranded';
 import { useValidation } from './validation';
 
 const NO_DIAGNOSTICS: Diagnostic[] = [];
 
-export function Editor({ workspace, reload }: { workspace: Workspace; reload(): Promise<unknown> }): ReactNode {
-  const { path, name, published } = workspace;
-  const edits = useEdits(path);
+type EditorProps = { workspace: Workspace; edits: Edits; reload(): Promise<unknown> };
+
+export function Editor({ workspace, edits, reload }: EditorProps): ReactNode {
+  const { path, name } = workspace;
   const validation = useValidation(path, edits);
   const diagnostics = validation.data?.diagnostics ?? NO_DIAGNOSTICS;
-  const gate = useGate(workspace, { start: () => setTab('output'), published: reload });
-  const [tab, setTab] = useState(gate.job ? 'output' : 'problems');
+  const gate = useGate(path, () => saveEdits(path).then(reload));
+  const [chosenTab, setTab] = useState<string>();
+  const tab = chosenTab ?? (gate.job ? 'output' : 'problems');
   const [states] = useState(() => new Map<string, EditorState>());
-  const [chosen, choose] = useState<{ file?: string; at?: Position }>({ file: [...edits.keys()][0] });
 
   // A file that is gone from the disk stays for as long as it has unsaved text.
   const files = [...new Set([...workspace.files, ...edits.keys()])].sort((a, b) => a.localeCompare(b));
-  const file = files.find((candidate) => candidate === chosen.file) ?? likelyMainFile(files) ?? '';
+  const { file, at, choose } = useOpenFile(files, [...edits.keys()][0]);
 
   const refresh = (): Promise<unknown> => Promise.all([reload(), validation.refetch()]);
   const save = useAction({ mutationFn: () => saveEdits(path) });
   const validate = useAction({ mutationFn: refresh, onMutate: () => setTab('problems') });
+  const update = useAction({
+    mutationFn: () => saveEdits(path).then(() => client.authoring.update({ path })),
+    onMutate: gate.dismiss,
+    onSuccess: ({ conflicts }) => showAfterChange(conflicts[0] ?? file),
+  });
   useWindowEvent('focus', refresh);
   useWindowEvent('keydown', (event) => {
     if (!hasModifier(event) || event.key.toLowerCase() !== 's') return;
@@ -50,7 +58,12 @@ export function Editor({ workspace, reload }: { workspace: Workspace; reload(): 
 
   async function showAfterChange(next?: string): Promise<void> {
     await refresh();
-    choose({ file: next });
+    choose(next);
+  }
+
+  function start(goal: GateJob['goal']): void {
+    setTab('output');
+    gate.start(goal);
   }
 
   return (
@@ -58,7 +71,7 @@ export function Editor({ workspace, reload }: { workspace: Workspace; reload(): 
       <PageHeader
         title={name}
         parent={{ label: 'Author', onClick: () => navigate({ page: 'authoring' }) }}
-        detail={<PublishedBadge revision={published} />}
+        detail={<PublishedBadge {...workspace} />}
       >
         <Button icon={ListChecks} busy={validate.isPending} onClick={() => validate.mutate()}>
           Validate
@@ -67,28 +80,33 @@ export function Editor({ workspace, reload }: { workspace: Workspace; reload(): 
           icon={FlaskConical}
           busy={gate.busyWith === 'test'}
           disabled={gate.busyWith === 'publish'}
-          onClick={() => gate.start('test')}
+          onClick={() => start('test')}
         >
           Test
         </Button>
         <Button
+          grants
           variant="primary"
           icon={Upload}
           busy={gate.busyWith === 'publish'}
           disabled={gate.busyWith === 'test'}
-          onClick={() => gate.start('publish')}
+          onClick={() => start('publish')}
         >
           Publish
         </Button>
         <ProgramMenu workspace={workspace} />
       </PageHeader>
+      <div className="shrink-0 space-y-2 border-b p-2 empty:hidden">
+        <StrandedNotice path={path} />
+        <BehindNotice workspace={workspace} update={update} />
+      </div>
       <div className="flex min-h-0 flex-1">
         <div className="flex w-46 shrink-0 flex-col border-r xl:w-56">
           <div className="flex h-9 shrink-0 items-center justify-between pr-1.5 pl-3">
             <h2 className="font-medium text-faint text-xs">Files</h2>
             <NewFileButton path={path} onChanged={showAfterChange} />
           </div>
-          <FileTree {...{ files, edits, diagnostics }} current={file} onOpen={(next) => choose({ file: next })} />
+          <FileTree {...{ files, edits, diagnostics }} current={file} onOpen={(next) => choose(next)} />
         </div>
         <div className="flex min-w-0 flex-1 flex-col">
           <div className="flex h-9 shrink-0 items-center gap-0.5 border-b pr-2.5 pl-3">
@@ -115,21 +133,25 @@ export function Editor({ workspace, reload }: { workspace: Workspace; reload(): 
               key={file}
               {...{ path, file, diagnostics, states }}
               edit={edits.get(file)}
-              reveal={chosen.file === file ? chosen.at : undefined}
+              reveal={at}
               onDiskChange={refresh}
             />
           </div>
           <Panel
-            {...{ tab, validation }}
-            job={gate.job}
+            {...{ tab, validation, workspace, gate }}
+            isEdited={edits.size > 0}
             onTab={setTab}
-            onOpen={(problem) => files.includes(problem.file) && choose({ file: problem.file, at: { ...problem } })}
-            onReview={() => gate.start('publish')}
+            onOpen={(problem) => files.includes(problem.file) && choose(problem.file, { ...problem })}
           />
         </div>
       </div>
-      {gate.replacement && (
-        <ReplaceDialog {...gate.replacement} onConfirm={() => gate.answer(true)} onClose={() => gate.answer(false)} />
+      {gate.proposal && (
+        <PublishDialog
+          proposal={gate.proposal}
+          onPublish={gate.publish}
+          onUpdate={workspace.behind && (() => update.mutate())}
+          onClose={gate.dismiss}
+        />
       )}
     </>
   );

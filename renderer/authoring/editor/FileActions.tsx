@@ -6,7 +6,7 @@ import { ConfirmDialog } from '../../ui/Dialog';
 import { Field } from '../../ui/Field';
 import { FormDialog } from '../../ui/FormDialog';
 import { Input } from '../../ui/Input';
-import { type FileAddress, removeFile, renameFile, setEdit } from './edits';
+import { type FileAddress, setEdit } from './edits';
 
 /** Called after a file is added, renamed or removed, with the one to show next. */
 type OnChanged = (file?: string) => Promise<void>;
@@ -51,7 +51,7 @@ export function FileActions({ isEdited, isMain, onChanged, ...address }: FileAct
           title="Rename file"
           action="Rename"
           initial={file}
-          onSubmit={(to) => renameFile(address, to).then(() => onChanged(to))}
+          onSubmit={(to) => client.authoring.renameFile({ ...address, to }).then(() => onChanged(to))}
           onClose={close}
         />
       )}
@@ -61,7 +61,7 @@ export function FileActions({ isEdited, isMain, onChanged, ...address }: FileAct
           description="It is removed from the disk. Published revisions keep their copy."
           action="Delete"
           danger
-          onConfirm={() => removeFile(address).then(() => onChanged())}
+          onConfirm={() => client.authoring.removeFile(address).then(() => onChanged())}
           onClose={close}
         />
       )}

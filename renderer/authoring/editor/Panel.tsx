@@ -2,26 +2,28 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import clsx from 'clsx';
 import { CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ValidationReport } from '#shared/contract/authoring';
+import type { ValidationReport, Workspace } from '#shared/contract/authoring';
 import type { Diagnostic } from '#shared/formats/format';
 import { Badge } from '../../ui/Badge';
 import { Diagnostics } from '../../ui/Diagnostics';
+import { ErrorNotice, Notice } from '../../ui/Notice';
 import { Loaded } from '../../ui/States';
 import { Tabs } from '../../ui/Tabs';
 import { GateJobView } from '../gate/GateJobView';
-import type { GateJob } from '../gate/jobs';
+import type { Gate } from '../gate/use-gate';
 
 type PanelProps = {
   tab: string;
   onTab(tab: string): void;
   validation: UseQueryResult<ValidationReport>;
-  job?: GateJob;
+  workspace: Workspace;
+  isEdited: boolean;
+  gate: Gate;
   onOpen(diagnostic: Diagnostic): void;
-  onReview(): void;
 };
 
 /** Under the code: what is wrong with it, and what the last test or publication said. */
-export function Panel({ tab, onTab, validation, job, onOpen, onReview }: PanelProps): ReactNode {
+export function Panel({ tab, onTab, validation, onOpen, ...output }: PanelProps): ReactNode {
   const count = validation.data?.diagnostics.length ?? 0;
   const problems = (
     <Loaded query={validation}>
@@ -37,14 +39,9 @@ export function Panel({ tab, onTab, validation, job, onOpen, onReview }: PanelPr
       }
     </Loaded>
   );
-  const output = job ? (
-    <GateJobView job={job} onReview={onReview} className="h-full p-3 pt-2" />
-  ) : (
-    <p className="px-3 py-2.5 text-muted">Test or publish the program to see its tests run here.</p>
-  );
   const label = <>Problems {count > 0 && <Badge tone={validation.data?.ok ? 'warning' : 'danger'}>{count}</Badge>}</>;
   return (
-    <div className={clsx('flex shrink-0 flex-col border-t', tab === 'output' && job ? 'h-[42%]' : 'h-44')}>
+    <div className={clsx('flex shrink-0 flex-col border-t', tab === 'output' && output.gate.job ? 'h-[42%]' : 'h-44')}>
       <Tabs
         label="Results"
         listClassName="px-3"
@@ -52,9 +49,27 @@ export function Panel({ tab, onTab, validation, job, onOpen, onReview }: PanelPr
         onChange={onTab}
         tabs={[
           { id: 'problems', label, content: problems },
-          { id: 'output', label: 'Output', content: output },
+          { id: 'output', label: 'Output', content: <Output {...output} /> },
         ]}
       />
     </div>
+  );
+}
+
+function Output({ workspace, isEdited, gate }: Pick<PanelProps, 'workspace' | 'isEdited' | 'gate'>): ReactNode {
+  const { job, refusal } = gate;
+  if (refusal) return <ErrorNotice error={refusal} className="m-3" />;
+  if (!job) return <p className="px-3 py-2.5 text-muted">Test or publish the program to see its tests run here.</p>;
+  const { goal, ending } = job;
+  if (goal === 'test' && ending?.kind === 'done' && (isEdited || ending.digest !== workspace.digest)) {
+    return <Notice title="The files have changed since they were tested." className="m-3" />;
+  }
+  return (
+    <GateJobView
+      subject={workspace.path}
+      job={job}
+      onReview={() => gate.start('publish')}
+      className="h-full p-3 pt-2"
+    />
   );
 }

@@ -1,36 +1,55 @@
+import { useQuery } from '@tanstack/react-query';
+import { useMemo } from 'react';
 import { create } from 'zustand';
 import type { Edit } from '#shared/contract/authoring';
 import { api, client, queryClient } from '../../api/client';
+import { keptWriter } from '../../api/kept-writer';
 import { latestWriter } from '../../api/latest-writer';
-import { toast } from '../../ui/toast-store';
 
 export type FileAddress = { path: string; file: string };
 
 /** A program's unsaved edits, by file. */
 export type Edits = ReadonlyMap<string, Edit>;
 
-const NONE: Edits = new Map();
+/** By file. Null takes an edit back. */
+type Changes = ReadonlyMap<string, Edit | null>;
 
-const useAllEdits = create<Record<string, Edits>>(() => ({}));
+/** By program, what was typed here and the host does not have yet. Once it has, every window shows the host's copy. */
+const useTyped = create<Record<string, Changes | undefined>>(() => ({}));
 
-export const useEdits = (path: string): Edits => useAllEdits((all) => all[path] ?? NONE);
+const typedIn = (path: string): Changes | undefined => useTyped.getState()[path];
 
-const editsOf = (path: string): Edits => useAllEdits.getState()[path] ?? NONE;
+const keptEdits = (path: string) => api.authoring.unsavedEdits.queryOptions({ input: { path }, gcTime: 0 });
 
-/** Loads the edits that an earlier window left unsaved. After that, edits only go from this window to the host. */
-export async function recoverEdits(path: string): Promise<void> {
-  const kept = await client.authoring.unsavedEdits({ path });
-  useAllEdits.setState((all) => ({ [path]: all[path] ?? new Map(kept) }));
+function withChanges(kept: [string, Edit][], changes: Changes = new Map()): Edits {
+  return new Map([...new Map([...kept, ...changes])].filter((pair): pair is [string, Edit] => pair[1] !== null));
 }
 
-const keep = latestWriter((_, input: FileAddress & { edit: Edit | null }) => client.authoring.keepEdit(input));
+/** Nothing until the host has said what it keeps, since typing before then would write over that. */
+export function useEdits(path: string): Edits | undefined {
+  const kept = useQuery(keptEdits(path)).data;
+  const typed = useTyped((all) => all[path]);
+  return useMemo(() => kept && withChanges(kept, typed), [kept, typed]);
+}
+
+/** Notes what the host now keeps, without waiting to hear it again. */
+async function noteKept({ path, file }: FileAddress, edit: Edit | null): Promise<void> {
+  const { queryKey } = keptEdits(path);
+  if (!queryClient.getQueryData(queryKey)) return;
+  await queryClient.cancelQueries({ queryKey });
+  queryClient.setQueryData(queryKey, (kept = []) => [...withChanges(kept, new Map([[file, edit]]))]);
+}
+
+const keep = keptWriter<FileAddress & { edit: Edit | null }>('edits', async (_, { edit, ...address }) => {
+  await client.authoring.keepEdit({ ...address, edit });
+  await noteKept(address, edit);
+  const typed = new Map(typedIn(address.path));
+  if (typed.get(address.file) === edit && typed.delete(address.file)) useTyped.setState({ [address.path]: typed });
+});
 
 export function setEdit({ path, file }: FileAddress, edit: Edit | null): void {
-  const edits = new Map(editsOf(path));
-  if (edit) edits.set(file, edit);
-  else edits.delete(file);
-  useAllEdits.setState({ [path]: edits });
-  keep(JSON.stringify([path, file]), { path, file, edit }).catch(toast.error);
+  useTyped.setState({ [path]: new Map(typedIn(path)).set(file, edit) });
+  keep(JSON.stringify([path, file]), { path, file, edit });
 }
 
 async function saveFile({ path, file }: FileAddress, edit: Edit): Promise<void> {
@@ -38,28 +57,19 @@ async function saveFile({ path, file }: FileAddress, edit: Edit): Promise<void> 
   const { queryKey } = api.authoring.readFile.queryOptions({ input: { path, file } });
   await queryClient.cancelQueries({ queryKey });
   queryClient.setQueryData(queryKey, saved);
-  // Typing may have gone on meanwhile.
-  const text = editsOf(path).get(file)?.text ?? edit.text;
-  setEdit({ path, file }, text === edit.text ? null : { text, basedOn: saved.version });
+  // Typing may have gone on meanwhile. The host has settled its own copy, but not what is still on its way there.
+  const now = withChanges(queryClient.getQueryData(keptEdits(path).queryKey) ?? [], typedIn(path)).get(file);
+  const left = now && now.text !== edit.text ? { text: now.text, basedOn: saved.version } : null;
+  if (typedIn(path)?.has(file)) setEdit({ path, file }, left);
+  else await noteKept({ path, file }, left);
 }
 
 const saveInTurn = latestWriter<void>(async (path) => {
-  const results = await Promise.allSettled([...editsOf(path)].map(([file, edit]) => saveFile({ path, file }, edit)));
+  const edits = withChanges(await client.authoring.unsavedEdits({ path }), typedIn(path));
+  const results = await Promise.allSettled([...edits].map(([file, edit]) => saveFile({ path, file }, edit)));
   const refused = results.find((result) => result.status === 'rejected');
   if (refused) throw refused.reason;
 });
 
 /** Saves every edit that can be saved, and rejects if one cannot. */
 export const saveEdits = (path: string): Promise<void> => saveInTurn(path);
-
-export async function renameFile(from: FileAddress, to: string): Promise<void> {
-  await client.authoring.renameFile({ ...from, to });
-  const edit = editsOf(from.path).get(from.file) ?? null;
-  setEdit(from, null);
-  setEdit({ ...from, file: to }, edit);
-}
-
-export async function removeFile(address: FileAddress): Promise<void> {
-  await client.authoring.removeFile(address);
-  setEdit(address, null);
-}

@@ -1,36 +1,39 @@
 import clsx from 'clsx';
-import { Circle, CircleCheck, CircleX, Play } from 'lucide-react';
+import { Circle, CircleCheck, CircleX } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { failureOf } from '../../api/failure';
-import { opener } from '../../chat/chats';
+import type { GateJob, GateStage } from '#shared/contract/authoring';
+import { useAction } from '../../api/action';
+import { api } from '../../api/client';
 import { Button } from '../../ui/Button';
 import { CodeFrame } from '../../ui/Code';
-import { shortHash } from '../../ui/format';
 import { ErrorNotice, Notice } from '../../ui/Notice';
 import { Spinner } from '../../ui/States';
-import type { GateJob, Stage } from './jobs';
+import { PublishedNotice } from '../PublishedNotice';
+import { Warnings } from './ProposalView';
 
-const STAGES: Record<GateJob['goal'], Stage[]> = {
+const STAGES: Record<GateJob['goal'], GateStage[]> = {
   test: ['validate', 'test'],
   publish: ['validate', 'test', 'commit'],
 };
-const STAGE_LABELS: Record<Stage, string> = { validate: 'Validate', test: 'Test', commit: 'Commit' };
+const STAGE_LABELS: Record<GateStage, string> = { validate: 'Validate', test: 'Test', commit: 'Commit' };
 
 type GateJobViewProps = {
+  subject: string;
   job: GateJob;
-  /** Shows what another publisher put there first. */
+  /** Shows afresh what publishing would do. */
   onReview?(): void;
   className?: string;
 };
 
-export function GateJobView({ job, onReview, className }: GateJobViewProps): ReactNode {
+export function GateJobView({ subject, job, onReview, className }: GateJobViewProps): ReactNode {
   const { stage, output, ending } = job;
+  const cancel = useAction(api.authoring.cancelJob.mutationOptions());
   return (
     <div className={clsx('flex flex-col gap-2', className)}>
       <div className="flex h-6 shrink-0 items-center justify-between">
         <Stages job={job} />
         {!ending && stage !== 'commit' && (
-          <Button size="sm" onClick={job.cancel}>
+          <Button size="sm" onClick={() => cancel.mutate({ subject })}>
             Cancel
           </Button>
         )}
@@ -48,11 +51,11 @@ export function GateJobView({ job, onReview, className }: GateJobViewProps): Rea
 
 function Stages({ job: { goal, stage: current, ending } }: { job: GateJob }): ReactNode {
   const stages = STAGES[goal];
-  function iconOf(stage: Stage): ReactNode {
+  function iconOf(stage: GateStage): ReactNode {
     if (ending?.kind === 'done' || stages.indexOf(stage) < stages.indexOf(current)) {
       return <CircleCheck role="img" aria-label="Done" className="size-3.5 text-success" />;
     }
-    if (stage !== current || ending?.kind === 'cancelled') return <Circle className="size-3.5 text-faint" />;
+    if (stage !== current || (ending && ending.kind !== 'failed')) return <Circle className="size-3.5 text-faint" />;
     if (!ending) return <Spinner className="size-3.5" />;
     return <CircleX role="img" aria-label="Failed" className="size-3.5 text-danger" />;
   }
@@ -68,28 +71,42 @@ function Stages({ job: { goal, stage: current, ending } }: { job: GateJob }): Re
   );
 }
 
-function Verdict({ job: { ending, output }, onReview }: GateJobViewProps): ReactNode {
+/** The refusals that another look at what would be published can answer. */
+const OVERTAKEN: Record<string, string> = {
+  revision_moved: 'Another revision was published first, so this one was not.',
+  changed_on_disk: 'The files changed after you looked at them, so nothing was published.',
+};
+
+function Verdict({ job: { ending, output }, onReview }: Pick<GateJobViewProps, 'job' | 'onReview'>): ReactNode {
   if (!ending) return null;
   if (ending.kind === 'cancelled') return <Notice title="Cancelled." />;
-  if (ending.kind === 'done') {
-    const { name = '' } = ending.validation;
-    if (!ending.revision) return <Notice tone="success" title="The tests passed." />;
-    const use = (
-      <Button size="sm" variant="primary" icon={Play} onClick={() => opener.openForm({ name })}>
-        Use
-      </Button>
+  if (ending.kind === 'interrupted') {
+    return (
+      <Notice
+        tone="warning"
+        title="Repertoire stopped before this was done. See which revision is published, and try again."
+      />
     );
-    return <Notice tone="success" title={`Published ${name} at ${shortHash(ending.revision)}.`} action={use} />;
   }
-  const failure = failureOf(ending.error);
-  if (failure.code === 'revision_moved' && onReview) {
+  if (ending.kind === 'done') {
+    const { validation, revision, warnings } = ending;
+    return (
+      <>
+        {revision && <PublishedNotice name={validation.name ?? ''} revision={revision} />}
+        {!revision && warnings.length === 0 && <Notice tone="success" title="The tests passed." />}
+        <Warnings warnings={warnings} />
+      </>
+    );
+  }
+  const { error } = ending;
+  if (onReview && OVERTAKEN[error.code]) {
     const review = (
       <Button size="sm" onClick={onReview}>
         Review…
       </Button>
     );
-    return <Notice tone="warning" title="Another revision was published first, so this one was not." action={review} />;
+    return <Notice tone="warning" title={OVERTAKEN[error.code]} action={review} />;
   }
   // The trace of failed tests is the output that is already shown.
-  return <ErrorNotice error={output ? { ...failure, trace: undefined } : failure} />;
+  return <ErrorNotice error={output ? { ...error, trace: undefined } : error} />;
 }

@@ -1,58 +1,53 @@
 import { useState } from 'react';
-import type { Workspace } from '#shared/contract/authoring';
+import type { GateJob, Proposal } from '#shared/contract/authoring';
 import { useAction } from '../../api/action';
 import { client } from '../../api/client';
-import { saveEdits } from '../editor/edits';
-import { type GateJob, isUnderWay, runGateJob, useGateJob } from './jobs';
-import type { Replacement } from './ReplaceDialog';
+import { isUnderWay, startGateJob, useGateJob } from './jobs';
 
 export interface Gate {
   job?: GateJob;
   /** What is being prepared or is under way. */
   busyWith?: GateJob['goal'];
-  /** A publication that waits for the author to agree to replace this. */
-  replacement?: Replacement;
+  /** Why the last one could not begin. */
+  refusal: unknown;
+  /** A publication that waits for the author to agree to it. */
+  proposal?: Proposal;
   start(goal: GateJob['goal']): void;
-  answer(replace: boolean): void;
+  publish(proposal: Proposal): Promise<void>;
+  dismiss(): void;
 }
 
-/** Tests and publishes what is in the editor, saving it first. */
-export function useGate({ path, published }: Workspace, on: { start(): void; published(): void }): Gate {
+/** Tests and publishes what is in the editor, once `save` has put it on disk. */
+export function useGate(path: string, save: () => Promise<unknown>): Gate {
   const job = useGateJob(path);
-  const [knownRevision, setKnownRevision] = useState(published);
-  const [replacement, setReplacement] = useState<Replacement>();
+  const [proposal, setProposal] = useState<Proposal>();
 
-  async function publish(expectedRevision?: string): Promise<void> {
-    on.start();
-    const input = { path, replace: expectedRevision !== undefined, expectedRevision };
-    const ending = await runGateJob(path, 'publish', (signal) => client.authoring.publish(input, { signal }));
-    if (ending?.kind !== 'done') return;
-    setKnownRevision(ending.revision);
-    on.published();
-  }
+  const publish = ({ head, digest }: Proposal): Promise<void> =>
+    startGateJob({
+      action: 'publish',
+      path,
+      replace: head !== undefined,
+      expectedRevision: head,
+      expectedDigest: digest,
+    });
 
   const prepare = useAction({
     async mutationFn(goal: GateJob['goal']) {
-      await saveEdits(path);
-      if (goal === 'test') {
-        on.start();
-        return void runGateJob(path, goal, (signal) => client.authoring.test({ path }, { signal }));
-      }
-      // The edits may have renamed the program, and someone else may have published it.
-      const { name, published: revision } = await client.authoring.open({ path });
-      if (revision) setReplacement({ name, revision, isUnseen: revision !== knownRevision });
-      else void publish();
+      await save();
+      if (goal === 'test') return startGateJob({ action: 'test', path });
+      const proposed = await client.authoring.propose({ path });
+      return proposed.replaces || proposed.warnings.length > 0 ? setProposal(proposed) : publish(proposed);
     },
+    meta: { inline: true },
   });
 
   return {
     job,
     busyWith: isUnderWay(job) ? job?.goal : prepare.isPending ? prepare.variables : undefined,
-    replacement,
+    refusal: prepare.error,
+    proposal,
     start: prepare.mutate,
-    answer(replace) {
-      setReplacement(undefined);
-      if (replace) void publish(replacement?.revision);
-    },
+    publish,
+    dismiss: () => setProposal(undefined),
   };
 }

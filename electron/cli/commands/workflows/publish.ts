@@ -1,41 +1,56 @@
-import type { GateEvent } from '#shared/contract/authoring';
-import { isFailure, toFailureRecord } from '#shared/failure';
+import type { GateEvent, GateResult, PublishWarning } from '#shared/contract/authoring';
+import { Failure, isFailure, toFailureRecord } from '#shared/failure';
+import { revealed } from '#shared/text';
 import { checkProgram } from '../../../catalog/reading/check';
 import { type Draft, readProgram } from '../../../catalog/reading/read';
 import type { Host } from '../../../host';
 import type { Terms } from '../../../publish/destination';
+import { confirm } from '../../confirm';
 import type { Reply, Session } from '../../session';
 import { failureReply, showDiagnostics, successReply, validationFields } from './report';
 import { validationReply } from './validate';
 
 type Located = Draft & { path: string };
-type Done = Extract<GateEvent, { kind: 'done' }>;
+/** Prints warnings, and gives all that there have been. */
+type Warn = (warnings: PublishWarning[]) => PublishWarning[];
 
+const WORTH_ASKING: PublishWarning['code'][] = ['name_clash', 'behind'];
 const TEST_OUTPUT_BYTES = 16 * 1024;
 
 export function test(session: Session, path: string): Promise<Reply> {
   return pass(session, path, ({ authoring }, draft) => authoring.gate.test(draft));
 }
 
-export function publish(session: Session, path: string, terms: Terms): Promise<Reply> {
-  return pass(session, path, ({ authoring }, draft) =>
-    authoring.gate.publish(draft, { ...terms, workingCopy: draft.path }),
+export function publish(session: Session, path: string, { yes, ...terms }: Terms & { yes?: boolean }): Promise<Reply> {
+  async function ask(warnings: PublishWarning[]): Promise<void> {
+    const isAsked = !yes && !session.json && process.stdin.isTTY && process.stderr.isTTY;
+    if (!isAsked || !warnings.some(({ code }) => WORTH_ASKING.includes(code))) return;
+    if (!(await confirm('Publish anyway?'))) throw new Failure('declined', 'Nothing was published.');
+  }
+  return pass(session, path, ({ authoring }, draft, warn) =>
+    authoring.gate.publish(draft, { ...terms, workingCopy: draft.path, onWarnings: (warnings) => ask(warn(warnings)) }),
   );
 }
 
-/** Takes the program at `path` through the gate, showing the tests' output as it comes. */
+/** Takes the program at `path` through the gate, showing warnings and the tests' output as they come. */
 async function pass(
   session: Session,
   path: string,
-  enter: (host: Host, draft: Located) => AsyncGenerator<GateEvent, void>,
+  enter: (host: Host, draft: Located, warn: Warn) => AsyncGenerator<GateEvent, void>,
 ): Promise<Reply> {
   let draft: Located | undefined;
   let hasPrinted = false;
+  const warnings: PublishWarning[] = [];
+  const warn: Warn = (more) => {
+    for (const { message } of more) session.progress(`Warning: ${revealed(message)}\n`);
+    warnings.push(...more);
+    return warnings;
+  };
   try {
     const host = await session.host();
     draft = await readProgram(host.formats, path);
-    for await (const event of enter(host, draft)) {
-      if (event.kind === 'done') return passedReply(draft, event);
+    for await (const event of enter(host, draft, warn)) {
+      if (event.kind === 'done') return passedReply(draft, { ...event, warnings: warn(event.warnings) });
       if (event.kind !== 'output') continue;
       session.progress(event.text);
       hasPrinted = true;
@@ -49,7 +64,7 @@ async function pass(
   }
 }
 
-function passedReply(draft: Located, { validation, test, revision }: Done): Reply {
+function passedReply(draft: Located, { validation, test, revision, warnings }: GateResult): Reply {
   const fields = {
     ...validationFields(validation),
     ...(test && {
@@ -57,9 +72,10 @@ function passedReply(draft: Located, { validation, test, revision }: Done): Repl
       sandboxed: test.sandboxed,
       test_output: Buffer.from(test.output).subarray(-TEST_OUTPUT_BYTES).toString(),
     }),
-    ...(revision && { revision, tested: test !== undefined }),
+    ...(revision && { revision, tested: test?.ranProgram ?? false }),
+    ...(warnings.length > 0 && { warnings }),
   };
-  const published = `is ${test ? 'published' : 'registered, untested,'} at ${revision}`;
+  const published = `is ${test ? 'published' : 'registered'}${test?.ranProgram ? '' : ', untested,'} at ${revision}`;
   const verdict = `✓ ${validation.name} ${revision ? published : 'passed its tests'}`;
   return successReply(fields, [...showDiagnostics(validation.diagnostics, draft), verdict].join('\n'));
 }

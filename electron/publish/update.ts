@@ -1,0 +1,60 @@
+import { rm } from 'node:fs/promises';
+import type { Update } from '#shared/contract/authoring';
+import { Failure } from '#shared/failure';
+import type { ProgramSource } from '#shared/formats/format';
+import type { Publication } from '../catalog/published/publications';
+import { checkProgram } from '../catalog/reading/check';
+import { factsOf } from '../catalog/reading/facts';
+import { type Draft, readProgram } from '../catalog/reading/read';
+import type { Formats } from '../formats';
+import type { Foundation } from '../foundation';
+import type { Database } from '../store/database';
+import { loadSnapshot } from '../store/snapshots';
+import { listedRevisions } from './history';
+import { editableLocation, fileOf, saveFile } from './location';
+import { mergeFiles } from './merge';
+import { originOf, saveOrigin } from './origin';
+
+/** Brings what was published since a working copy's origin into it, and keeps its own changes. */
+export async function updateWorkingCopy(deps: Foundation & { formats: Formats }, typed: string): Promise<Update> {
+  const { db, events, formats } = deps;
+  const location = editableLocation(deps, typed);
+  const { path } = location;
+  const draft = await readProgram(formats, path);
+  const checked = await checkProgram(draft);
+  const { name } = factsOf(checked);
+  const publications = listedRevisions(db, name);
+  const [latest] = publications;
+  if (!latest) throw new Failure('not_published', `${name} is not published, so there is nothing to update to.`);
+  const origin = originOf(db, { path, digest: checked.digest }, publications);
+  if (!origin) {
+    throw new Failure(
+      'unknown_origin',
+      `${path} is not known to come from a revision of ${name}, so its own changes cannot be told apart. Compare the two by hand.`,
+    );
+  }
+
+  const { changed, conflicts } = mergeFiles({
+    base: filesFor(db, draft, origin),
+    mine: draft.source.files,
+    theirs: filesFor(db, draft, latest),
+  });
+  const targets = [...changed].map(([file, bytes]) => ({ target: fileOf(location, file), bytes }));
+  for (const { target, bytes } of targets) await (bytes ? saveFile(target, bytes) : rm(target));
+  saveOrigin(db, path, latest.commit);
+  events.changed('workspaces');
+  return { name, revision: latest.commit, changed: [...changed.keys()], conflicts };
+}
+
+/** A revision's files as they would stand in this working copy: under its file names, and without the gate's pins. */
+function filesFor(db: Database, { format, source: mine }: Draft, revision: Publication): ProgramSource['files'] {
+  const { name, source, format: id } = loadSnapshot(db, revision.snapshot);
+  if (id !== format.id) {
+    throw new Failure('other_format', `${name} is now published in another format. Edit a copy of it instead.`);
+  }
+  const { layout } = format;
+  const { files } = format.pin?.(source, new Map()) ?? source;
+  if (layout.kind === 'folder') return files;
+  const [theirs = [], own = []] = [source, mine].map(({ entry }) => [entry, ...layout.companionsOf(entry)]);
+  return new Map([...files].map(([file, bytes]) => [own[theirs.indexOf(file)] ?? file, bytes]));
+}
