@@ -5,22 +5,26 @@ import type { Workspace } from '#shared/contract/authoring';
 import { api, client } from '../api/client';
 import { useFormatLabel } from '../programs/catalog';
 import { ProgramIcon } from '../programs/ProgramIcon';
-import { Button } from '../ui/Button';
 import { Field } from '../ui/Field';
 import { FolderField } from '../ui/FolderField';
 import { FormDialog } from '../ui/FormDialog';
-import { Notice } from '../ui/Notice';
 import { PageHeader, Section } from '../ui/Page';
 import { Loaded } from '../ui/States';
 import { navigate } from '../window/navigation';
 import { DescribeDialog } from './describe/DescribeDialog';
+import { LeftBehindNotice } from './LeftBehindNotice';
 import { NewProgramDialog } from './NewProgramDialog';
 import { PublishedBadge } from './PublishedBadge';
 import { closeStartDialog, startProgram, useStartDialog } from './start';
 
 const WAYS_TO_START = [
   { dialog: 'new', icon: FilePlus2, label: 'New program', detail: 'From a template that passes its own tests.' },
-  { dialog: 'describe', icon: WandSparkles, label: 'Describe a program', detail: 'A model writes it and tests it.' },
+  {
+    dialog: 'describe',
+    icon: WandSparkles,
+    label: 'Describe a program',
+    detail: 'A model writes it, and you review it.',
+  },
   { dialog: 'open', icon: FolderOpen, label: 'Open a program', detail: 'A folder or file on this computer.' },
 ] as const;
 
@@ -61,20 +65,7 @@ export function StartPage(): ReactNode {
 
 function StrandedList(): ReactNode {
   const { data = [] } = useQuery(api.authoring.stranded.queryOptions());
-  return data.map(({ path, files }) => (
-    <Notice
-      key={path}
-      tone="warning"
-      title="Unsaved text was left behind"
-      action={
-        <Button size="sm" onClick={() => navigate({ page: 'authoring', path })}>
-          Show
-        </Button>
-      }
-    >
-      You were editing {files.join(', ')} in {path}, which is no longer there.
-    </Notice>
-  ));
+  return data.map((left) => <LeftBehindNotice key={left.path} {...left} />);
 }
 
 function RecentList({ workspaces }: { workspaces: Workspace[] }): ReactNode {

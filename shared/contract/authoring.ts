@@ -110,6 +110,9 @@ export type FileContents = { text: string | null; version: string | null };
 const edit = z.object({ text: z.string(), basedOn: z.string().nullable() });
 export type Edit = z.infer<typeof edit>;
 
+/** A program that is no longer at `path`, and its files that have unsaved edits. */
+export type Stranded = { path: string; files: string[] };
+
 const program = z.object({ path: z.string() });
 const file = program.extend({ file: z.string() });
 const revision = z.object({ name: z.string(), commit: z.string() });
@@ -152,8 +155,7 @@ export const authoring = {
   /** Edits that are not saved yet, as pairs of file and edit. The host keeps them, so that they outlive the window. */
   unsavedEdits: returns<[string, Edit][]>().input(program),
   keepEdit: returns<void>().input(file.extend({ edit: edit.nullable() })),
-  /** Programs that have unsaved edits, and are no longer where they were. */
-  stranded: returns<{ path: string; files: string[] }[]>(),
+  stranded: returns<Stranded[]>(),
   /** Gives the program at `to` the unsaved edits and the origin of the one that was at `path`. */
   relocate: returns<{ path: string }>().input(program.extend({ to: z.string() })),
   /** `unsaved` stands in for the files of the same paths. */

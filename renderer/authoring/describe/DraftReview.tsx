@@ -21,7 +21,7 @@ export function DraftReview({ review }: { review: Review }): ReactNode {
   if (isOvertaken) {
     return (
       <Notice tone="warning" title={`${name} has changed since the model began`}>
-        Publishing this draft would undo that. Discard it and ask again; your request is kept.
+        Publishing this draft would undo that. Discard it, and ask again.
       </Notice>
     );
   }

@@ -1,4 +1,4 @@
-import { PenLine, Upload } from 'lucide-react';
+import { PenLine } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Authored, Review } from '#shared/contract/author';
 import type { Run } from '#shared/contract/runs';
@@ -8,6 +8,7 @@ import { CancelButton } from '../../runs/RunControls';
 import { Button } from '../../ui/Button';
 import { formatUsage } from '../../ui/format';
 import { navigate, type Route } from '../../window/navigation';
+import { ReviewChoices } from './ReviewChoices';
 
 type RunFooterProps = { run: Run; review?: Review; onBack(): void; onClose(): void };
 
@@ -22,34 +23,14 @@ export function RunFooter({ run, review, onBack, onClose }: RunFooterProps): Rea
       (await client.catalog.show({ id: name })).workingCopy ?? client.authoring.copy({ programId: name }),
     onSuccess: ({ path }) => leaveFor({ page: 'authoring', path }),
   });
-  const discard = useAction(api.runs.cancel.mutationOptions({ onSuccess: onBack }));
-  const publish = useAction(api.runs.consent.mutationOptions());
   const name = run.status === 'completed' ? (run.output as Authored).workflow_id : undefined;
   return (
     <>
       <Button variant="ghost" className="-ml-2.5" onClick={() => leaveFor({ page: 'run', id })}>
         Open the run
       </Button>
-      {/* It stands apart, so that Publish never appears under a press that was aimed at it. */}
-      {!review && <CancelButton run={run} />}
       <span className="mr-auto text-faint text-xs">{run.usage && formatUsage(run.usage)}</span>
-      {review && (
-        <>
-          <Button busy={discard.isPending} onClick={() => discard.mutate({ id })}>
-            Discard
-          </Button>
-          <Button
-            grants
-            variant="primary"
-            icon={Upload}
-            disabled={review.isOvertaken}
-            busy={publish.isPending}
-            onClick={() => publish.mutate({ id, key: review.key, decision: 'once' })}
-          >
-            Publish
-          </Button>
-        </>
-      )}
+      {review ? <ReviewChoices runId={id} review={review} onDiscarded={onBack} /> : <CancelButton run={run} />}
       {run.finishedAt && !name && (
         <Button autoFocus variant="primary" onClick={onBack}>
           Back to the request

@@ -63,8 +63,8 @@ function Conflicts({ revision, conflicts, onDismiss }: Update & { onDismiss(): v
       title={`You and ${shortHash(revision)} both changed ${conflicts.join(', ')}`}
       action={dismiss}
     >
-      Choose what stays. Lines that differ stand between {'<<<<<<<'} and {'>>>>>>>'}; a file with no such lines is
-      yours, or was brought back.
+      Both versions stand between {'<<<<<<<'} and {'>>>>>>>'}. Keep what you want, and remove the markers. A file that
+      one side removed, or that is not text, was kept whole.
     </Notice>
   );
 }

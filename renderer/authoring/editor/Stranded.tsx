@@ -11,6 +11,7 @@ import { FolderField } from '../../ui/FolderField';
 import { FormDialog } from '../../ui/FormDialog';
 import { Notice } from '../../ui/Notice';
 import { navigate, replaceRoute } from '../../window/navigation';
+import { LeftBehindNotice } from '../LeftBehindNotice';
 import { type Edits, setEdit } from './edits';
 
 type StrandedTextProps = { path: string; edits: Edits; error: unknown; onRetry(): void };
@@ -43,7 +44,7 @@ export function StrandedText({ path, edits, error, onRetry }: StrandedTextProps)
         {[...edits].map(([file, { text }]) => (
           <section key={file} aria-label={file}>
             <h2 className="mb-1.5 font-mono text-muted text-xs">{file}</h2>
-            <Code text={text} language={file} lineNumbers className="max-h-96" />
+            <Code text={text} language={file} lineNumbers />
           </section>
         ))}
       </div>
@@ -83,19 +84,11 @@ export function StrandedNotice({ path }: { path: string }): ReactNode {
   const relocate = useAction(api.authoring.relocate.mutationOptions());
   const left = data?.find((other) => other.path !== path && lastPart(other.path) === lastPart(path));
   if (!left) return null;
-  const choices = (
-    <>
-      <Button size="sm" variant="ghost" onClick={() => navigate({ page: 'authoring', path: left.path })}>
-        Show
-      </Button>
+  return (
+    <LeftBehindNotice {...left}>
       <Button size="sm" busy={relocate.isPending} onClick={() => relocate.mutate({ path: left.path, to: path })}>
         Bring it here
       </Button>
-    </>
-  );
-  return (
-    <Notice tone="warning" title="Unsaved text was left behind" action={choices}>
-      You were editing {left.files.join(', ')} in {left.path}, which is no longer there.
-    </Notice>
+    </LeftBehindNotice>
   );
 }
