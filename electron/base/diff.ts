@@ -1,4 +1,19 @@
+import type { FileChange } from '#shared/contract/authoring';
+import { formatBytes } from '#shared/format-bytes';
+
 const SEARCH_MS = 2_000;
+
+const OMISSIONS = { binary: 'is not text', large: 'changes too much to show' };
+
+/** A sentence in place of a diff. `sizes` are those before and after, where the file is there. */
+export function withoutDiff(
+  path: string,
+  omitted: keyof typeof OMISSIONS,
+  sizes: (number | undefined)[],
+): Pick<FileChange, 'patch' | 'omitted'> {
+  const known = sizes.filter((size) => size !== undefined).map(formatBytes);
+  return { omitted, patch: `${path} ${OMISSIONS[omitted]} (${known.join(', now ')}).\n` };
+}
 
 /** A unified diff of one file. Null stands for a file that is not there. */
 export async function diffOf(name: string, before: string | null, after: string | null): Promise<string> {

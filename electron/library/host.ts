@@ -14,7 +14,7 @@ export function openHost(resources: string, { env = process.env, inMemory, dataF
   let closing: Promise<void> | undefined;
   return {
     catalog,
-    sources,
+    sources: { ...sources, unbind: async (request) => void (await sources.unbind(request)) },
     authoring,
     runs,
     run: async (request) => runs.settled((await runs.start(request)).id),

@@ -1,6 +1,6 @@
 import type { FileChange } from '#shared/contract/authoring';
 import type { ProgramSource } from '#shared/formats/format';
-import { diffOf } from '../base/diff';
+import { diffOf, withoutDiff } from '../base/diff';
 import { fileText } from '../catalog/reading/file-text';
 
 type Files = ProgramSource['files'];
@@ -10,13 +10,17 @@ export async function changesBetween(before: Files, after: Files): Promise<FileC
   for (const path of [...new Set([...before.keys(), ...after.keys()])].sort()) {
     const [old, now] = [before.get(path), after.get(path)];
     if (old && now && Buffer.compare(old, now) === 0) continue;
-    changes.push({ path, change: old ? (now ? 'changed' : 'removed') : 'added', patch: await patchOf(path, old, now) });
+    changes.push({ path, change: old ? (now ? 'changed' : 'removed') : 'added', ...(await patchOf(path, old, now)) });
   }
   return changes;
 }
 
-async function patchOf(path: string, old?: Uint8Array, now?: Uint8Array): Promise<string> {
+async function patchOf(
+  path: string,
+  old?: Uint8Array,
+  now?: Uint8Array,
+): Promise<Pick<FileChange, 'patch' | 'omitted'>> {
   const [before, after] = [old && fileText(old), now && fileText(now)];
-  if (before === null || after === null) return `${path} is not text.\n`;
-  return diffOf(path, before ?? null, after ?? null);
+  if (before === null || after === null) return withoutDiff(path, 'binary', [old?.length, now?.length]);
+  return { patch: await diffOf(path, before ?? null, after ?? null) };
 }

@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import type { Check } from '#shared/contract/system';
 import { Failure, messageOf } from '#shared/failure';
+import { endTree } from '../base/end-tree';
 import { ownTurn } from '../base/event-loop';
 import type { Foundation } from '../foundation';
 import { bubblewrap } from './bubblewrap';
@@ -117,14 +118,4 @@ async function start(
     signal?.removeEventListener('abort', end);
     if (process.platform !== 'win32') end();
   });
-}
-
-function endTree({ pid }: ChildProcess): void {
-  if (pid === undefined) return;
-  try {
-    if (process.platform === 'win32') spawn('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
-    else process.kill(-pid, 'SIGKILL');
-  } catch {
-    // The group is already empty.
-  }
 }

@@ -36,6 +36,11 @@ export function formerId({ db }: Deps, path: string): string | undefined {
   return db.get<{ id: string }>('SELECT id FROM sources WHERE path = ?', path)?.id;
 }
 
+/** The source that was added by this URL, bound or not. */
+export function formerClone({ db }: Deps, url: string): SourceRow | undefined {
+  return db.get('SELECT id, label, path, url, missing FROM sources WHERE url = ?', url);
+}
+
 /** Returns the source's id. */
 export function saveBinding(deps: Deps, path: string, label = basename(path), url: string | null = null): string {
   changeCatalog(deps, () => {
@@ -55,11 +60,18 @@ export function removeBinding(deps: Deps, id: string): void {
 }
 
 /** Authorizations are relative to the source, so they move with it. */
-export function moveBinding(deps: Deps, { id, path: from }: SourceRow, path: string): void {
+export function moveBinding(deps: Deps, { id, path: from }: SourceRow, path: string, label = basename(path)): void {
   const { db } = deps;
   changeCatalog(deps, () => {
-    db.run('DELETE FROM sources WHERE path = ? AND NOT bound', path);
-    db.run('UPDATE sources SET path = ?, label = ? WHERE id = ?', path, basename(path), id);
+    const former = formerId(deps, path);
+    if (former && former !== id) {
+      // What was revoked while this folder was a source of its own stays revoked.
+      db.run('UPDATE OR IGNORE authorizations SET scope = ? WHERE scope = ?', id, former);
+      db.run('DELETE FROM sources WHERE id = ?', former);
+    }
+    db.run('UPDATE sources SET path = ?, label = ? WHERE id = ?', path, label, id);
+    // Files keep their stamps when they move, yet a package is judged by its folder's name too.
+    db.run("DELETE FROM sightings WHERE scope = ? AND path = '.'", id);
     for (const table of TABLES_BY_PATH) {
       for (const { path: old } of db.all<{ path: string }>(`SELECT DISTINCT path FROM ${table}`)) {
         if (!isWithin(from, old)) continue;

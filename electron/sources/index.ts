@@ -1,10 +1,8 @@
 import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Service } from '#shared/contract/procedure';
 import type { Source, sources } from '#shared/contract/sources';
 import { Failure } from '#shared/failure';
-import { sha256 } from '../base/digest';
 import type { Catalog } from '../catalog';
 import { wouldTakeStarterName } from '../catalog/entries/namesakes';
 import { boundSources, type SourceRow } from '../catalog/records';
@@ -12,13 +10,17 @@ import type { Formats } from '../formats';
 import type { Foundation } from '../foundation';
 import { authorize, revoke } from './authorize';
 import { formerId, moveBinding, overlap, realFolder, removeBinding, saveBinding, sourceById } from './bindings';
+import { createClones } from './clones';
 import { entryAt, type LegacyRecords, readLegacyRecords } from './legacy-records';
-import { createRemote, labelOf, type Remote, refuseCredentials } from './remote';
+import { checkLocation } from './locate';
 
-export type Sources = Service<typeof sources>;
+export type Sources = Service<typeof sources> & { close(): Promise<void> };
 
 export function createSources(deps: Foundation & { formats: Formats; catalog: Catalog }): Sources {
-  const { db, home, env, formats, catalog } = deps;
+  const { db, formats, catalog } = deps;
+  const clones = createClones(deps);
+  const closing = new AbortController();
+  const underWay = new Set<Promise<unknown>>();
 
   async function describer(): Promise<(source: SourceRow) => Source> {
     const counts = new Map<string, number>();
@@ -63,11 +65,11 @@ export function createSources(deps: Foundation & { formats: Formats; catalog: Ca
     await authorize(deps, { programIds: undecided.map(({ id }) => id) });
   }
 
-  function remoteOf(id: string, signal?: AbortSignal): Remote {
-    const { url, path, label } = sourceById(deps, id);
-    if (!url) throw new Failure('not_remote', `${label} is your own checkout: update it with Git, then refresh.`);
-    if (!existsSync(path)) throw new Failure('missing_source', `The clone of ${label} is gone. Add ${url} again.`);
-    return createRemote(path, env, signal);
+  /** Stops when its caller does, or when the host closes. */
+  function cancellable<Result>(work: (signal: AbortSignal) => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+    const result = work(signal ? AbortSignal.any([signal, closing.signal]) : closing.signal);
+    underWay.add(result);
+    return result.finally(() => underWay.delete(result));
   }
 
   return {
@@ -82,45 +84,32 @@ export function createSources(deps: Foundation & { formats: Formats; catalog: Ca
       return scanned(id);
     },
     async unbind({ id }) {
-      const { url, path } = sourceById(deps, id);
+      const { url, ...source } = sourceById(deps, id);
       removeBinding(deps, id);
-      if (url) await rm(path, { recursive: true, force: true });
+      return url ? clones.discard({ ...source, url }) : {};
     },
-    async relocate({ id, path }) {
+    async relocate({ id, path: typed }) {
       const source = sourceById(deps, id);
       if (source.url)
         throw new Failure('not_local', `${source.label} is kept in the data folder. Add ${source.url} again.`);
-      moveBinding(deps, source, bindable(realFolder(path), id));
+      const path = bindable(realFolder(typed), id);
+      if (path !== source.path) await checkLocation(deps, source, path);
+      moveBinding(deps, source, path);
       return scanned(id);
     },
     authorize: (request) => authorize(deps, request),
     revoke: (request) => revoke(deps, request),
 
-    async add({ url }, signal) {
-      refuseCredentials(url);
-      const clones = join(home, 'sources');
-      const path = join(clones, sha256(url).slice(0, 16));
-      if (!existsSync(path)) {
-        await mkdir(clones, { recursive: true });
-        const partial = await mkdtemp(join(clones, '.partial-'));
-        try {
-          await createRemote(partial, env, signal).clone(url);
-          await rename(partial, path);
-        } finally {
-          await rm(partial, { recursive: true, force: true });
-        }
-        // A fresh clone may hold other code than was authorized in one that has vanished.
-        const former = formerId(deps, path);
-        if (former) removeBinding(deps, former);
-      }
-      return scanned(saveBinding(deps, path, labelOf(url), url));
-    },
-    checkUpdate: async ({ id }, signal) => remoteOf(id, signal).check(),
+    add: ({ url }, signal) => cancellable(async (stop) => scanned(await clones.add(url, stop)), signal),
+    checkUpdate: ({ id }, signal) => cancellable((stop) => clones.check(id, stop), signal),
     async applyUpdate({ id, commit }) {
-      const { withPublishLock } = await import('../catalog/published/commit');
-      // A backup holds this lock too, and so never copies a clone that is half updated.
-      await withPublishLock(deps, () => remoteOf(id).apply(commit));
-      return scanned(id);
+      const kept = await clones.apply(id, commit);
+      return { source: await scanned(id), kept };
+    },
+    unlock: ({ id }) => clones.unlock(id),
+    async close() {
+      closing.abort();
+      await Promise.allSettled(underWay);
     },
   };
 }

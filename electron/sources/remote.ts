@@ -1,86 +1,105 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
-import type { FileChange } from '#shared/contract/authoring';
-import type { SourceUpdate } from '#shared/contract/sources';
-import { Failure, messageOf } from '#shared/failure';
-import { LIMITS } from '#shared/limits';
+import { readdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { KeptWork, SourceUpdate } from '#shared/contract/sources';
+import { Failure, toFailureRecord } from '#shared/failure';
+import { changesBetween } from './changes';
+import { editsInTheWay, FETCHED } from './edits';
+import type { Git } from './git';
 
-export interface Remote {
-  clone(url: string): Promise<void>;
-  /** Fetches, and changes no file. */
-  check(): Promise<SourceUpdate>;
-  apply(commit: string): Promise<void>;
-}
-
-const TIMEOUT_MS = 5 * 60_000;
+/** The commit that was last shown. */
 const OFFERED = 'refs/repertoire/offered';
-const CHANGES: Record<string, FileChange['change']> = { A: 'added', D: 'removed' };
+/** The commit that was last taken, by which the repository's commits are told from those made here. */
+const TAKEN = 'refs/repertoire/taken';
 
-/** The repository's name, as `git clone` would choose it. */
-export const labelOf = (url: string): string => url.replace(/(\.git)?\/*$/, '').replace(/^.*[/:\\]/, '') || url;
-
-/** The URL is shown, stored and backed up, so it may hold no secret. A token can pass for a user name. */
-export function refuseCredentials(url: string): void {
-  if (!/^\s*(https?:\/\/[^/]*|[\w+]+:\/\/[^/]*:[^/]*)@/i.test(url)) return;
-  throw new Failure(
-    'url_has_credentials',
-    "The URL holds a user name or password. Leave that out, and keep it in Git's credential helper.",
-  );
+export async function cloneInto(git: Git, url: string): Promise<void> {
+  await git.line('clone', '--quiet', '--origin', 'origin', '--config', 'core.autocrlf=false', '--', url, '.');
+  // Git checks out nothing when the default branch was never pushed.
+  if ((await commitOf(git, 'HEAD')) || !(await fetchLatest(git))) return;
+  await git.line('reset', '--quiet', '--hard', OFFERED);
 }
 
-/** A clone in `folder`. It uses the user's own Git, for the sake of their keys and credential helpers. */
-export function createRemote(folder: string, env: NodeJS.ProcessEnv, signal?: AbortSignal): Remote {
-  // Inherited from a hook, these would point Git at another repository.
-  const { GIT_DIR: _dir, GIT_WORK_TREE: _tree, GIT_INDEX_FILE: _index, ...inherited } = env;
-
-  async function git(...args: string[]): Promise<string> {
-    const options = {
-      cwd: folder,
-      env: { ...inherited, GIT_TERMINAL_PROMPT: '0', GIT_ALLOW_PROTOCOL: 'https:ssh:file' },
-      timeout: TIMEOUT_MS,
-      maxBuffer: LIMITS.valueBytes,
-      signal,
-    };
-    try {
-      return (await promisify(execFile)('git', args, options)).stdout;
-    } catch (error) {
-      const cause = (error as { stderr?: string }).stderr?.trim() || messageOf(error);
-      throw new Failure('git_failed', `git ${args[0]} failed: ${cause}`);
-    }
-  }
-
-  const commitOf = async (ref: string): Promise<string> => (await git('rev-parse', '--verify', ref)).trim();
-
-  async function changes(): Promise<FileChange[]> {
-    // `--text` keeps the repository's own attributes from hiding a change as "binary".
-    const diff = ['diff', '--no-renames', '--no-ext-diff', '--no-textconv', '--no-color', '--text', 'HEAD', OFFERED];
-    const patches = (await git(...diff)).split(/^(?=diff --git )/m);
-    const statuses = [...(await git(...diff, '--name-status', '-z')).matchAll(/(\w)\0([^\0]+)\0/g)];
-    return statuses.map(([, status = '', path = '']) => {
-      // A file that became a link, or the reverse, is printed as a removal and an addition.
-      const patch = patches.splice(0, status === 'T' ? 2 : 1).join('');
-      return { path, change: CHANGES[status] ?? 'changed', patch };
-    });
-  }
-
+/** Fetches, and changes no file. */
+export async function checkUpdate(git: Git): Promise<SourceUpdate> {
+  const current = await commitOf(git, 'HEAD');
+  const commit = (await fetchLatest(git)) ?? current;
+  if (commit === current) return { current, commit, changes: [], edits: [] };
+  const from = await treeOf(git, current);
   return {
-    async clone(url) {
-      await git('clone', '--quiet', '--origin', 'origin', '--config', 'core.autocrlf=false', '--', url, '.');
-    },
-    async check() {
-      await git('fetch', '--quiet', 'origin', `+HEAD:${OFFERED}`);
-      return { current: await commitOf('HEAD'), commit: await commitOf(OFFERED), changes: await changes() };
-    },
-    async apply(commit) {
-      const offered = await commitOf(OFFERED).catch(() => undefined);
-      if (commit.length < 7 || !offered?.startsWith(commit)) {
-        throw new Failure(
-          'revision_moved',
-          `${commit} is not the update that was last shown. Check for changes again.`,
-        );
-      }
-      // Unlike `--hard`, this stops at an edit that it would lose.
-      await git('reset', '--quiet', '--keep', offered);
-    },
+    current,
+    commit,
+    changes: await changesBetween(git, from, commit),
+    edits: await editsInTheWay(git, from, commit),
+    branch: await branchToKeep(git, current),
   };
+}
+
+/** Edits to files that the update does not touch stay where they are. */
+export async function applyUpdate(
+  git: Git,
+  shown: string,
+  setAside: (paths: string[]) => Promise<string>,
+): Promise<KeptWork> {
+  const commit = await commitOf(git, OFFERED);
+  if (shown.length < 7 || !commit.startsWith(shown)) {
+    throw new Failure('revision_moved', `${shown} is not the update that was last shown. Check for changes again.`);
+  }
+  const current = await commitOf(git, 'HEAD');
+  const from = await treeOf(git, current);
+  // This unstages, and meets a lock before any file has been moved.
+  await git.line('reset', '--quiet');
+  await git.line('update-index', '-q', '--refresh');
+  const branch = await branchToKeep(git, current);
+  if (branch) await git.line('update-ref', `refs/heads/${branch}`, current);
+  await git.line('update-ref', TAKEN, commit);
+  const edits = await editsInTheWay(git, from, commit);
+  const folder = edits.length > 0 ? await setAside(edits) : undefined;
+  try {
+    // Unlike a hard reset, this stops at an edit that it would lose.
+    await git.line('read-tree', '-m', '-u', from, commit);
+    await git.line('update-ref', 'HEAD', commit);
+  } catch (error) {
+    const failure = toFailureRecord(error);
+    throw folder ? Failure.from({ ...failure, message: `${failure.message} Your edits are in ${folder}.` }) : error;
+  }
+  return { folder, branch };
+}
+
+/** Removes the locks that a Git which was killed leaves behind. */
+export async function unlock(clone: string): Promise<void> {
+  await removeWithin(join(clone, '.git'), /\.lock$/);
+}
+
+/** Empty where there is none, as in the clone of an empty repository. */
+const commitOf = (git: Git, ref: string): Promise<string> => git.line('rev-list', '-1', '--ignore-missing', ref, '--');
+
+const treeOf = async (git: Git, commit: string): Promise<string> => commit || git.line('mktree');
+
+/** Gives nothing while the repository is empty. */
+async function fetchLatest(git: Git): Promise<string | undefined> {
+  const refs = (await git.line('ls-remote', 'origin', 'HEAD', 'refs/heads/*')).match(
+    /(?<=\t)(HEAD$|refs\/heads\/.+)/gm,
+  );
+  if (!refs) return undefined;
+  // A repository that was made empty may name as its default a branch that was never pushed.
+  const ref = refs.length === 1 ? refs[0] : ['HEAD', 'refs/heads/main'].find((usual) => refs.includes(usual));
+  if (!ref) throw new Failure('git_failed', 'The repository has several branches and no default one. Give it one.');
+  try {
+    await git.line('fetch', '--quiet', 'origin', `+${ref}:${OFFERED}`);
+  } catch (error) {
+    await removeWithin(join(git.folder, '.git', 'objects'), /(^|[\\/])tmp_[^\\/]+$/);
+    throw error;
+  }
+  return commitOf(git, OFFERED);
+}
+
+/** A name for the commits that were made here, if there are any. */
+async function branchToKeep(git: Git, current: string): Promise<string | undefined> {
+  const own = current && (await git.line('rev-list', '-1', current, '--not', ...FETCHED));
+  return own ? `kept-${current.slice(0, 7)}` : undefined;
+}
+
+async function removeWithin(folder: string, names: RegExp): Promise<void> {
+  for (const path of await readdir(folder, { recursive: true })) {
+    if (names.test(path)) await rm(join(folder, path), { force: true });
+  }
 }

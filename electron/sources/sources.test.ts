@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { catalogHost, commitAll, idsOf, states, within, workflow } from '#test/catalog';
 import { tempFolder, writeFiles } from '#test/files';
 import { packageFiles } from '#test/python';
-import { refuseCredentials } from './remote';
+import { refuseCredentials } from './url';
 
 const scoped = (path: string) => ({ scope: 'programs', path, kind: 'workflow-publish' });
 const records = (programs: object[], rest = {}) => ({
@@ -113,7 +113,7 @@ describe('a Git URL', () => {
     const { id, path } = await host.sources.add({ url: pathToFileURL(origin).href });
     expect(await states(host)).toEqual(['a unauthorized', 'b unauthorized']);
     await host.sources.authorize(await idsOf(host, 'a', 'b'));
-    expect(await host.sources.checkUpdate({ id })).toEqual({ current, commit: current, changes: [] });
+    expect(await host.sources.checkUpdate({ id })).toEqual({ current, commit: current, changes: [], edits: [] });
 
     rmSync(join(origin, 'program-sources.json'));
     writeFiles(origin, {
@@ -140,7 +140,10 @@ describe('a Git URL', () => {
   test('one that cannot be cloned leaves nothing behind', async () => {
     const { sources, home } = catalogHost();
     for (const url of [pathToFileURL(tempFolder()).href, '--version']) {
-      await expect(sources.add({ url })).rejects.toMatchObject({ code: 'git_failed' });
+      await expect(sources.add({ url })).rejects.toMatchObject({
+        code: 'git_failed',
+        message: `There is no Git repository at ${url}. Check the URL.`,
+      });
     }
     expect([await sources.list(), readdirSync(join(home, 'sources'))]).toEqual([[], []]);
   });

@@ -1,32 +1,59 @@
 import { useQuery } from '@tanstack/react-query';
-import { CircleCheck } from 'lucide-react';
+import { CircleCheck, CircleDashed } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Source } from '#shared/contract/sources';
+import type { KeptWork, Source, SourceUpdate } from '#shared/contract/sources';
 import { useAction } from '../api/action';
 import { api, client } from '../api/client';
+import { failureOf } from '../api/failure';
 import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 import { FileChanges } from '../ui/Diff';
 import { formatCount, shortHash } from '../ui/format';
-import { EmptyState, Loaded } from '../ui/States';
+import { Notice } from '../ui/Notice';
+import { EmptyState, Loading } from '../ui/States';
 
-export function UpdateDialog({ source: { id, label }, onClose }: { source: Source; onClose(): void }): ReactNode {
-  // Under a key of its own, so that no live update swaps the commit while it is being read.
+type UpdateDialogProps = { source: Source; onKept(kept: KeptWork): void; onClose(): void };
+
+export function UpdateDialog({ source: { id, label }, onKept, onClose }: UpdateDialogProps): ReactNode {
+  // Under a key of its own, so that no live update swaps the commit while it is being read. Closing cancels it.
   const check = useQuery({
     queryKey: ['source update', id],
     queryFn: ({ signal }) => client.sources.checkUpdate({ id }, { signal }),
     gcTime: 0,
   });
-  const apply = useAction(api.sources.applyUpdate.mutationOptions({ onSuccess: onClose, meta: { inline: true } }));
-  const commit = check.data?.commit === check.data?.current ? undefined : check.data?.commit;
+  const apply = useAction(
+    api.sources.applyUpdate.mutationOptions({
+      onSuccess({ kept }) {
+        onKept(kept);
+        onClose();
+      },
+      meta: { inline: true },
+    }),
+  );
+  function checkAgain(): void {
+    apply.reset();
+    void check.refetch();
+  }
+  const unlock = useAction(api.sources.unlock.mutationOptions({ onSuccess: checkAgain }));
+
+  const error = check.isFetching ? null : (check.error ?? apply.error);
+  const update = check.isFetching || check.error ? undefined : check.data;
+  const commit = update?.commit === update?.current ? undefined : update?.commit;
+  const remedy =
+    error && failureOf(error).code === 'clone_locked' ? (
+      <Button busy={unlock.isPending} onClick={() => unlock.mutate({ id })}>
+        Remove the lock
+      </Button>
+    ) : (
+      <Button onClick={checkAgain}>Check again</Button>
+    );
   const footer = (
     <>
+      {commit && <span className="mr-auto text-muted">{formatCount(update?.changes.length ?? 0, 'file')} changed</span>}
+      {error && remedy}
+      <Button onClick={onClose}>{check.isFetching ? 'Cancel' : 'Back'}</Button>
       {commit && (
-        <span className="mr-auto text-muted">{formatCount(check.data?.changes.length ?? 0, 'file')} changed</span>
-      )}
-      <Button onClick={onClose}>Back</Button>
-      {commit && (
-        <Button variant="primary" busy={apply.isPending} onClick={() => apply.mutate({ id, commit })}>
+        <Button grants variant="primary" busy={apply.isPending} onClick={() => apply.mutate({ id, commit })}>
           Update to {shortHash(commit)}
         </Button>
       )}
@@ -37,15 +64,32 @@ export function UpdateDialog({ source: { id, label }, onClose }: { source: Sourc
       wide
       title={`Update ${label}`}
       description="Nothing changes until you accept. New programs and wider abilities still need authorizing."
-      error={apply.error}
+      error={error}
       footer={footer}
       onClose={onClose}
     >
-      <Loaded query={check}>
-        {({ changes }) =>
-          commit ? <FileChanges changes={changes} /> : <EmptyState icon={CircleCheck} title="It is up to date" />
-        }
-      </Loaded>
+      {check.isFetching ? <Loading label="Fetching…" /> : update && <Offer {...update} />}
     </Dialog>
+  );
+}
+
+function Offer({ current, commit, changes, edits, branch }: SourceUpdate): ReactNode {
+  if (!commit) return <EmptyState icon={CircleDashed} title="The repository is still empty" />;
+  if (commit === current) return <EmptyState icon={CircleCheck} title="It is up to date" />;
+  return (
+    <div className="space-y-3">
+      {edits.length > 0 && (
+        <Notice tone="warning" title={`It replaces ${formatCount(edits.length, 'file')} that you edited`}>
+          <p>Your version is first set aside, in a folder of its own.</p>
+          <p className="mt-1 max-h-24 overflow-y-auto whitespace-pre-line font-mono text-xs">{edits.join('\n')}</p>
+        </Notice>
+      )}
+      {branch && (
+        <Notice tone="warning" title="It leaves out commits that were made in the clone">
+          They are kept on its branch {branch}.
+        </Notice>
+      )}
+      <FileChanges changes={changes} />
+    </div>
   );
 }

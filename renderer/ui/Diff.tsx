@@ -1,4 +1,5 @@
 import clsx from 'clsx';
+import { FileDigit, FileText } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { FileChange } from '#shared/contract/authoring';
 import { revealed } from '#shared/text';
@@ -30,27 +31,40 @@ export function Diff({ patch, className }: { patch: string; className?: string }
 /** What comes before the first hunk, which the summary already says. */
 const FILE_NAMES = /^(?:(?!@@).*\n)+(?=@@)/;
 
-/** Only this many files start unfolded, which keeps a large change quick to open. */
-const MOST_UNFOLDED = 10;
+/** Only the first files start unfolded, and no long diff, which keeps a large change quick to open. */
+const UNFOLDED = { files: 10, characters: 100_000 };
 
 export function FileChanges({ changes }: { changes: FileChange[] }): ReactNode {
   return (
     <div className="space-y-2">
       {changes.map((change, index) => (
-        <FoldedChange key={change.path} {...change} startsOpen={index < MOST_UNFOLDED} />
+        <FoldedChange
+          key={change.path}
+          {...change}
+          startsOpen={index < UNFOLDED.files && change.patch.length < UNFOLDED.characters}
+        />
       ))}
     </div>
   );
 }
 
-function FoldedChange({ path, change, patch, startsOpen }: FileChange & { startsOpen: boolean }): ReactNode {
+function FoldedChange(props: FileChange & { startsOpen: boolean }): ReactNode {
+  const { path, change, patch, omitted, startsOpen } = props;
+  const Icon = omitted === 'binary' ? FileDigit : FileText;
   const [open, setOpen] = useState(startsOpen);
   return (
     <details open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary className="disclosure py-1 font-mono text-xs wrap-anywhere">
-        {path} <span className="shrink-0 font-sans text-faint">{change}</span>
+        {revealed(path)} <span className="shrink-0 font-sans text-faint">{change}</span>
       </summary>
-      {open && <Diff patch={patch.replace(FILE_NAMES, '')} />}
+      {omitted ? (
+        <p className="flex items-center gap-2 rounded-lg border bg-sunken px-3 py-2 text-muted text-xs wrap-anywhere">
+          <Icon className="size-3.5 text-faint" />
+          {revealed(patch)}
+        </p>
+      ) : (
+        open && <Diff patch={patch.replace(FILE_NAMES, '')} />
+      )}
     </details>
   );
 }

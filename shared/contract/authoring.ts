@@ -101,7 +101,13 @@ export type History = {
   head?: string;
 };
 
-export type FileChange = { path: string; change: 'added' | 'removed' | 'changed'; patch: string };
+export type FileChange = {
+  path: string;
+  change: 'added' | 'removed' | 'changed';
+  patch: string;
+  /** Why there is no diff. `patch` is then a sentence that says so. */
+  omitted?: 'binary' | 'large';
+};
 
 /** `text` has `\n` line endings, and is null when the file is not UTF-8. `version` is null when there is no file. */
 export type FileContents = { text: string | null; version: string | null };

@@ -15,8 +15,19 @@ export type Source = {
   programCount: number;
 };
 
-/** What a source would become. It is up to date when `commit` is `current`. */
-export type SourceUpdate = { current: string; commit: string; changes: FileChange[] };
+/** What a source would become. It is up to date when `commit` is `current`; both are empty while the repository is. */
+export type SourceUpdate = {
+  current: string;
+  commit: string;
+  changes: FileChange[];
+  /** The files that were edited in the clone and that the update replaces. Applying it sets them aside. */
+  edits: string[];
+  /** Where the commits that were made in the clone will be kept. */
+  branch?: string;
+};
+
+/** Where a person's work in a clone is now: edited files in a folder, and commits on a branch of the clone. */
+export type KeptWork = { folder?: string; branch?: string };
 
 const programIds = z.object({ programIds: z.array(z.string()) });
 
@@ -38,7 +49,8 @@ export const sources = {
   list: returns<Source[]>(),
   /** Resolves once its programs are in the catalog. It authorizes only those that a `program-sources.json` names. */
   bindFolder: returns<Source>().input(z.object({ path: z.string() })),
-  unbind: returns<void>().input(z.object({ id: z.string() })),
+  unbind: returns<KeptWork>().input(z.object({ id: z.string() })),
+  /** Refuses a folder that has none of the source's programs. The source need not be missing. */
   relocate: returns<Source>().input(z.object({ id: z.string(), path: z.string() })),
   authorize: returns<void>().input(authorizeRequest),
   revoke: returns<void>().input(revokeRequest),
@@ -47,5 +59,7 @@ export const sources = {
   /** Fetches a source that has a `url`, and changes none of its files. */
   checkUpdate: returns<SourceUpdate>().input(z.object({ id: z.string() })),
   /** Takes the commit that `checkUpdate` showed. New programs, and wider abilities, still need authorizing. */
-  applyUpdate: returns<Source>().input(z.object({ id: z.string(), commit: z.string() })),
+  applyUpdate: returns<{ source: Source; kept: KeptWork }>().input(z.object({ id: z.string(), commit: z.string() })),
+  /** The remedy for `clone_locked`. */
+  unlock: returns<void>().input(z.object({ id: z.string() })),
 };

@@ -4,6 +4,7 @@ import { addExamples } from '../help';
 import type { Reply, Session } from '../session';
 
 type Actions = typeof import('./sources/actions');
+type Clones = typeof import('./sources/clones');
 
 const SOURCE = 'its folder, name or id';
 const PROGRAMS = 'their names, or their paths where a name is ambiguous';
@@ -28,6 +29,8 @@ export function addSourceCommands(program: Command, session: Session): void {
   addExamples(sources, ...EXAMPLES);
   const answer = async (act: (actions: Actions, host: Host) => Promise<Reply>): Promise<void> =>
     session.reply(await act(await import('./sources/actions'), await session.host()));
+  const answerOfClone = async (act: (clones: Clones, host: Host) => Promise<Reply>): Promise<void> =>
+    session.reply(await act(await import('./sources/clones'), await session.host()));
 
   sources
     .command('list')
@@ -48,16 +51,15 @@ export function addSourceCommands(program: Command, session: Session): void {
     .description('clone a Git repository into the data folder, and bind it')
     .argument('<url>', 'an https, ssh or file URL')
     .option('--authorize', AUTHORIZE)
-    .action((url: string, flags) =>
-      answer(async ({ present }, host) => present(host, await host.sources.add({ url }), flags)),
-    );
+    .action((url: string, flags) => answerOfClone(({ add }, host) => add(host, url, flags)));
 
   sources
     .command('update')
     .description('show what has changed in a source that was added by URL')
     .argument('<source>', 'its name, URL or id')
     .option('--apply <commit>', 'take the commit whose changes you have read')
-    .action((source: string, flags) => answer(({ update }, host) => update(host, source, flags)));
+    .option('--unlock', 'first remove the locks that a stopped Git left in the clone')
+    .action((source: string, flags) => answerOfClone(({ update }, host) => update(host, source, flags)));
 
   sources
     .command('relocate')
@@ -70,7 +72,7 @@ export function addSourceCommands(program: Command, session: Session): void {
     .command('unbind')
     .description("take a checkout's programs out of the catalog; your folder is left alone")
     .argument('<source>', SOURCE)
-    .action((source: string) => answer(({ unbind }, host) => unbind(host, source)));
+    .action((source: string) => answerOfClone(({ unbind }, host) => unbind(host, source)));
 
   sources
     .command('authorize')

@@ -1,7 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import type { Source } from '#shared/contract/sources';
 import { Failure } from '#shared/failure';
-import { revealed } from '#shared/text';
 import { typedPath } from '../../../base/paths';
 import type { Host } from '../../../host';
 import type { Reply } from '../../session';
@@ -9,12 +8,12 @@ import { table } from '../../table';
 import { oneLine, programTable } from '../workflows/browse';
 import { authorizeAllOf } from './trust';
 
-function sourceJson({ programCount, ...source }: Source): object {
+export function sourceJson({ programCount, ...source }: Source): object {
   return { ...source, program_count: programCount };
 }
 
 /** By folder, id, URL or label. The folder may be gone. */
-async function findSource({ sources }: Host, typed: string): Promise<Source> {
+export async function findSource({ sources }: Host, typed: string): Promise<Source> {
   const folder = existsSync(typedPath(typed)) ? realpathSync(typedPath(typed)) : typedPath(typed);
   const all = await sources.list();
   const exact = all.filter(({ id, path, url }) => path === folder || id === typed || url === typed);
@@ -54,23 +53,7 @@ export async function present(host: Host, source: Source, { authorize }: { autho
   return { json, text: lines.filter(Boolean).join('\n') };
 }
 
-export async function unbind(host: Host, typed: string): Promise<Reply> {
-  const source = await findSource(host, typed);
-  await host.sources.unbind(source);
-  return { json: { ok: true, source: sourceJson(source) }, text: `Unbound ${source.url ?? source.path}` };
-}
-
 export async function relocate(host: Host, typed: string, path: string): Promise<Reply> {
   const { id } = await findSource(host, typed);
   return present(host, await host.sources.relocate({ id, path }));
-}
-
-export async function update(host: Host, typed: string, { apply }: { apply?: string }): Promise<Reply> {
-  const { id, label } = await findSource(host, typed);
-  if (apply) return present(host, await host.sources.applyUpdate({ id, commit: apply }));
-  const offer = await host.sources.checkUpdate({ id });
-  if (offer.commit === offer.current) return { json: { ok: true, ...offer }, text: `${label} is up to date.` };
-  const patches = offer.changes.map(({ patch }) => revealed(patch)).join('');
-  const next = `Nothing has changed here yet. To take this: repertoire sources update ${id} --apply ${offer.commit}`;
-  return { json: { ok: true, ...offer }, text: `${patches}\n${next}` };
 }
