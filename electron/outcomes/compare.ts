@@ -4,6 +4,7 @@ import {
   type Coverage,
   type comparisonRequest,
   DEFAULT_OUTCOME_TYPE,
+  foldType,
   type Outcome,
   type OutcomeGroup,
   type Spread,
@@ -21,9 +22,12 @@ type Judged = Subject & { outcomes: Outcome[] };
 export function compare(db: Database, request: z.output<typeof comparisonRequest>, now: number): Comparison {
   const { program, by, policy } = request;
   const { recorded, error } = readOutcomes(db, program);
-  const types = [...new Set(recorded.map(({ type }) => type))].sort();
-  const type = request.type ?? types.find((each) => each === DEFAULT_OUTCOME_TYPE) ?? types[0] ?? DEFAULT_OUTCOME_TYPE;
-  const outcomes = recorded.filter((outcome) => outcome.type === type);
+  // The oldest comes last, so its spelling stays.
+  const spellings = new Map(recorded.map(({ type }) => [foldType(type), type]));
+  const types = [...spellings.values()].sort();
+  const asked = request.type ?? spellings.get(DEFAULT_OUTCOME_TYPE) ?? types[0] ?? DEFAULT_OUTCOME_TYPE;
+  const type = spellings.get(foldType(asked)) ?? asked;
+  const outcomes = recorded.filter((outcome) => foldType(outcome.type) === foldType(type));
   const byAddress = groupBy(outcomes, addressOf);
   const subjects = subjectsOf(db, program, by, outcomes).map((subject) => ({
     ...subject,
@@ -52,6 +56,7 @@ function summarize(members: Judged[]): Omit<OutcomeGroup, 'key' | 'coverage'> {
   const outcomes = members.flatMap((member) => member.outcomes);
   const scores = outcomes.flatMap(({ scoreBasisPoints }) => scoreBasisPoints ?? []);
   const costs = members.flatMap(({ costUsd }) => costUsd ?? []);
+  const unknownCosts = members.length - costs.length;
   const completed = members.filter(({ status }) => status === 'completed');
   return {
     ended: tally(['completed', 'failed', 'cancelled'], members, ({ status }) => status),
@@ -61,8 +66,9 @@ function summarize(members: Judged[]): Omit<OutcomeGroup, 'key' | 'coverage'> {
     scored: scores.length,
     scoreBasisPointsSum: scores.reduce((sum, score) => sum + score, 0),
     durationMs: spreadOf(completed.map(({ startedAt, finishedAt }) => finishedAt - startedAt)),
-    costUsd: spreadOf(costs),
-    unknownCosts: members.length - costs.length,
+    // A run that failed before it asked a model must not make an unpriced model look free.
+    costUsd: spreadOf(unknownCosts > 0 ? costs.filter((cost) => cost > 0) : costs),
+    unknownCosts,
   };
 }
 

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, onTestFinished, test } from 'vitest';
 import type { Json } from '#shared/json';
 import { runCli } from '#test/cli';
@@ -7,6 +8,7 @@ import { testHost } from '#test/host';
 import { startMockProvider } from '#test/mock-provider';
 import { colossusFile, register, step } from '#test/workflows';
 import { openDatabase } from '../store/database';
+import { outcomeTypes } from '../store/migrations/016-outcome-types';
 
 function setUp(env = {}) {
   const host = testHost({ env });
@@ -81,6 +83,20 @@ test("models are compared through a run's children, and an unknown price is not 
   ]);
 });
 
+test('a run that spent nothing does not make an unpriced model look free', async () => {
+  const model = await startMockProvider(() => 'Hi');
+  onTestFinished(model.close);
+  const { outcomes, runs, publish, run } = setUp(model.env('openai'));
+  await publish('1', [step.approval('first'), ask('openai/unpriced')]);
+  const [asked, cancelled] = [await run(), await run()];
+  await runs.answer({ id: asked.id, answer: { approved: true } });
+  await runs.cancel({ id: cancelled.id });
+  for (const { id } of [asked, cancelled]) await runs.settled(id);
+  expect((await outcomes.compare({ program: 'sample' })).groups).toMatchObject([
+    { ended: { completed: 1, cancelled: 1 }, costUsd: undefined, unknownCosts: 1 },
+  ]);
+});
+
 test('the same request under an id is recorded once, and another is refused', async () => {
   const { outcomes, publish, run } = setUp();
   await publish('1', [step.tool('a')]);
@@ -91,6 +107,29 @@ test('the same request under an id is recorded once, and another is refused', as
   await expect(outcomes.record({ ...request, verdict: 'negative' })).rejects.toThrow(/never change/);
   expect(await outcomes.list({ since: first.recordedAt, until: first.recordedAt })).toEqual([first]);
   expect(await outcomes.list({ since: first.recordedAt + 1 })).toEqual([]);
+});
+
+test('types that differ in case are one, also where they were stored apart', async () => {
+  const { outcomes, home, publish, run, close } = setUp();
+  await publish('1', [step.tool('a')]);
+  const { id } = await run();
+  for (const type of ['Quality', 'quality', 'Équité', 'équité '])
+    await outcomes.record(verdict(id, { id: type, type }));
+  await close();
+  const connection = new DatabaseSync(join(home, 'repertoire.db'));
+  connection.exec("UPDATE outcomes SET type = request ->> 'type'");
+  outcomeTypes(connection);
+  connection.close();
+
+  const later = testHost({ home }).outcomes;
+  expect(await later.record(verdict(id, { id: 'Quality', type: 'QUALITY' }))).toMatchObject({ type: 'Quality' });
+  expect(await later.compare({ program: 'sample' })).toMatchObject({
+    type: 'Quality',
+    types: ['Quality', 'Équité'],
+    groups: [{ verdicts: { positive: 2 } }],
+  });
+  expect(await later.compare({ program: 'sample', type: 'ÉQUITÉ' })).toMatchObject({ type: 'Équité' });
+  expect(await later.list({ type: 'ÉQUITÉ' })).toMatchObject([{ type: 'équité ' }, { type: 'Équité' }]);
 });
 
 test('only what has ended can be judged, and only at a time since it began', async () => {

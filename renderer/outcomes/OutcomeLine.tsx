@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { DEFAULT_OUTCOME_TYPE, type Outcome } from '#shared/contract/outcomes';
+import { DEFAULT_OUTCOME_TYPE, foldType, type Outcome } from '#shared/contract/outcomes';
 import { Badge } from '../ui/Badge';
 import { RelativeTime } from '../ui/Time';
 import { VERDICT_INFO } from './verdicts';
@@ -9,7 +9,7 @@ export function OutcomeLine({ outcome, children }: { outcome: Outcome; children?
   const { verdict, critical, type, reason, scoreBasisPoints, source, note, evidence, recordedAt } = outcome;
   const { label, icon, tone } = VERDICT_INFO[verdict];
   const particulars = [
-    type !== DEFAULT_OUTCOME_TYPE && type,
+    foldType(type) !== DEFAULT_OUTCOME_TYPE && type,
     reason,
     scoreBasisPoints !== undefined && `scored ${scoreBasisPoints / 100}%`,
     source !== 'app' && `from ${source}`,

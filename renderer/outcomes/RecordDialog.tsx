@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useId, useState } from 'react';
-import { DEFAULT_OUTCOME_TYPE, VERDICTS, type Verdict } from '#shared/contract/outcomes';
+import { DEFAULT_OUTCOME_TYPE, foldType, VERDICTS, type Verdict } from '#shared/contract/outcomes';
 import { api, client } from '../api/client';
 import { ConfirmDialog } from '../ui/Dialog';
 import { Field } from '../ui/Field';
@@ -54,7 +54,7 @@ export function RecordDialog({ program, runId, step, onClose }: RecordDialogProp
         )}
       </Field>
       <datalist id={typeList}>
-        {[...new Set(recent.map((outcome) => outcome.type))].map((used) => (
+        {[...new Map(recent.map((outcome) => [foldType(outcome.type), outcome.type])).values()].map((used) => (
           <option key={used} value={used} />
         ))}
       </datalist>

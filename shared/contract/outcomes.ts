@@ -9,6 +9,9 @@ export const WHOLE_IN_BASIS_POINTS = 10_000;
 
 const DAY_MS = 86_400_000;
 
+/** Types that differ only in case, or in the spaces around them, are one. An outcome keeps its own spelling. */
+export const foldType = (type: string): string => type.trim().toLowerCase().normalize();
+
 const token = (what: string): z.ZodString =>
   z.string().regex(/^\P{Cc}{1,256}$/u, `${what} must be one line of 1 to 256 characters.`);
 const basisPoints = (what: string): z.ZodNumber => {
@@ -95,7 +98,7 @@ export type OutcomeGroup = Binding & {
   scoreBasisPointsSum: number;
   /** Of those that completed. */
   durationMs?: Spread;
-  /** Of those whose cost is known. */
+  /** Of those whose cost is known. Beside unknown costs, those that spent nothing are left out too. */
   costUsd?: Spread;
   unknownCosts: number;
   coverage: Coverage;
@@ -115,7 +118,7 @@ export const comparisonRequest = z.object({
 
 export type Comparison = {
   type: string;
-  /** Every type that this program's outcomes have. */
+  /** Every type that this program's outcomes have. Like `type`, each is spelled as it first was. */
   types: string[];
   policy: CoveragePolicy;
   coverage: Coverage;

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { z } from 'zod';
-import type { Outcome, outcomeFilter, outcomeRequest } from '#shared/contract/outcomes';
+import { foldType, type Outcome, type outcomeFilter, type outcomeRequest } from '#shared/contract/outcomes';
 import { Failure } from '#shared/failure';
 import { canonicalJson } from '#shared/json';
 import type { Database } from '../../store/database';
@@ -21,16 +21,21 @@ const toOutcome = ({ request, observed_at, recorded_at, revision, ...rest }: Row
   recordedAt: recorded_at,
 });
 
+function meaningOf(request: string): string {
+  const content = JSON.parse(request);
+  return canonicalJson({ ...content, type: foldType(content.type) });
+}
+
 export function appendOutcome(db: Database, { id = randomUUID(), ...content }: OutcomeRequest): Outcome {
   const request = canonicalJson({ ...content, evidence: [...new Set(content.evidence)] });
   const now = Date.now();
   db.run(
     `INSERT INTO outcomes (id, run_id, type, observed_at, recorded_at, request) VALUES (?, ?, ?, ?, ?, ?)
      ON CONFLICT (id) DO NOTHING`,
-    ...[id, content.runId, content.type, content.observedAt ?? now, now, request],
+    ...[id, content.runId, foldType(content.type), content.observedAt ?? now, now, request],
   );
   const row = db.get<Row>(`${SELECT} WHERE outcomes.id = ?`, id);
-  if (row?.request === request) return toOutcome(row);
+  if (row && meaningOf(row.request) === meaningOf(request)) return toOutcome(row);
   const message = `Another outcome was recorded under "${id}". Outcomes never change: record this one under a new key.`;
   throw new Failure('idempotency_conflict', message);
 }
@@ -39,7 +44,7 @@ export function listOutcomes(db: Database, filter: z.output<typeof outcomeFilter
   const conditions = [
     ['program = ?', filter.program],
     ['run_id = ?', filter.runId],
-    ['type = ?', filter.type],
+    ['type = ?', filter.type && foldType(filter.type)],
     ['recorded_at >= ?', filter.since ?? 0],
     ['recorded_at <= ?', filter.until],
   ].filter((condition): condition is [string, string | number] => condition[1] !== undefined);

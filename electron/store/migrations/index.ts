@@ -14,6 +14,7 @@ import { authoring } from './012-authoring';
 import { chatSearch } from './013-chat-search';
 import { inbox } from './014-inbox';
 import { windowState } from './015-window';
+import { outcomeTypes } from './016-outcome-types';
 
 /** SQL, or a function for what SQL cannot do. */
 export type Migration = string | ((connection: DatabaseSyncInstance) => void);
@@ -35,4 +36,5 @@ export const MIGRATIONS: readonly Migration[] = [
   chatSearch,
   inbox,
   windowState,
+  outcomeTypes,
 ];

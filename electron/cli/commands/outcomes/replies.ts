@@ -1,4 +1,5 @@
 import type { Binding, Comparison, Coverage, Grouping, Outcome, OutcomeGroup } from '#shared/contract/outcomes';
+import { formatCost } from '#shared/format-cost';
 import { revealed } from '#shared/text';
 import { outcomeJson } from '../../../runs/views/outcome-json';
 import type { Reply } from '../../session';
@@ -58,7 +59,7 @@ const groupJson = (group: OutcomeGroup): object => ({
 
 function groupRow(group: OutcomeGroup): string[] {
   const { handler, digest, models, ended, verdicts, unjudged, durationMs, costUsd, unknownCosts } = group;
-  const cost = [costUsd && `$${costUsd.median.toFixed(4)}`, unknownCosts > 0 && `${unknownCosts} unknown`];
+  const cost = [costUsd && formatCost(costUsd.median), unknownCosts > 0 && `${unknownCosts} unknown`];
   return [
     [handler, digest && codeText(group), models && (models.join(' + ') || 'no model')].filter(Boolean).join(' '),
     `${ended.completed}/${ended.completed + ended.failed + ended.cancelled}`,
