@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import type { Json, JsonSchema } from './json';
 import { fromBigInt } from './numbers';
 import { describeIssues, schemaIssues } from './schema';
 
@@ -24,6 +25,29 @@ test.each([
   [{ maxLength: ID }, 'short', ''],
 ])('large integers are checked exactly (%#)', (schema, value, message) => {
   expect(describeIssues(schemaIssues(schema, value))).toBe(message);
+});
+
+const CODE = { type: 'string', pattern: '^[A-Z]{2}$' };
+const EXPECTED = 'This must match the pattern "^[A-Z]{2}$"';
+
+test.each<[JsonSchema, Json]>([
+  [CODE, 'x'],
+  [{ properties: { 'a/b 新%': { items: CODE } } }, { 'a/b 新%': ['AB', 'x'] }],
+  [{ properties: { $ref: CODE } }, { $ref: 'x' }],
+  [{ $defs: { code: CODE, alias: { $ref: '#/$defs/code' } }, items: { $ref: '#/$defs/alias' } }, ['x']],
+  [{ properties: { code: CODE, next: { $ref: '#' } } }, { next: { next: { code: 'x' } } }],
+  [{ anyOf: [{ type: 'null' }, CODE] }, 'x'],
+  [{ propertyNames: CODE }, { x: 1 }],
+  [{ patternProperties: { '^a/': CODE } }, { 'a/b': 'x' }],
+  [{ if: { type: 'number' }, else: CODE }, 'x'],
+])('a pattern that is not matched is named (%#)', (schema, value) => {
+  expect(describeIssues(schemaIssues(schema, value))).toContain(`${EXPECTED}.`);
+});
+
+test("a pattern comes with its schema's example", () => {
+  expect(schemaIssues({ ...CODE, examples: ['DE'] }, 'x')).toEqual([
+    { path: [], message: `${EXPECTED}, as "DE" does.` },
+  ]);
 });
 
 test('bounds and divisors agree with arithmetic', () => {

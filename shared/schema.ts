@@ -1,8 +1,10 @@
-import { type OutputUnit, type Schema, Validator } from '@cfworker/json-schema';
+import { dereference, type OutputUnit, type Schema, validate } from '@cfworker/json-schema';
 import { type Json, type JsonSchema, pointerKeys } from './json';
 import { withoutBigInts } from './schema-stand-ins';
 
 export type SchemaIssue = { path: string[]; message: string };
+
+type Lookup = ReturnType<typeof dereference>;
 
 /** These only announce that something beneath them failed, which has an issue of its own. */
 const SUMMARY_KEYWORDS = new Set(['properties', 'items', 'prefixItems', '$ref', 'allOf', 'if', 'additionalProperties']);
@@ -10,12 +12,28 @@ const SUMMARY_KEYWORDS = new Set(['properties', 'items', 'prefixItems', '$ref', 
 /** What is wrong with a value under a JSON Schema (draft 2020-12). Nothing is coerced and no default is filled in. */
 export function schemaIssues(schema: JsonSchema, value: Json): SchemaIssue[] {
   const plain = withoutBigInts(schema, value);
-  const { errors } = new Validator(plain.schema as Schema, '2020-12', false).validate(plain.value);
+  const root = plain.schema as Schema;
+  const lookup = dereference(root);
+  const { errors } = validate(plain.value, root, '2020-12', lookup, false);
   const explained = new Set(errors.filter(isSpecific).map((unit) => unit.instanceLocation));
   const isNoise = (unit: OutputUnit): boolean =>
     SUMMARY_KEYWORDS.has(unit.keyword) || (unit.keyword === 'false' && explained.has(unit.instanceLocation));
   const telling = errors.filter((unit) => !isNoise(unit));
-  return (telling.length > 0 ? telling : errors).map((unit) => toIssue({ ...unit, error: plain.restore(unit.error) }));
+  const wordsFor = (unit: OutputUnit): string =>
+    (unit.keyword === 'pattern' && expectedPattern(root, lookup, unit)) || plain.restore(unit.error);
+  return (telling.length > 0 ? telling : errors).map((unit) => toIssue({ ...unit, error: wordsFor(unit) }));
+}
+
+/** The validator names only the place of a pattern, as a route that goes through every reference. */
+function expectedPattern(root: Schema, lookup: Lookup, { keywordLocation }: OutputUnit): string | undefined {
+  const step = (part: Schema | undefined, key: string): Schema | undefined =>
+    key === '$ref' && typeof part?.$ref === 'string'
+      ? (lookup[part.__absolute_ref__ ?? part.$ref] as Schema)
+      : part?.[key];
+  const { pattern, examples } = pointerKeys(decodeURI(keywordLocation)).slice(0, -1).reduce(step, root) ?? {};
+  if (pattern === undefined) return undefined;
+  const example = typeof examples?.[0] === 'string' ? `, as "${examples[0]}" does` : '';
+  return `This must match the pattern "${pattern}"${example}.`;
 }
 
 function isSpecific({ keyword }: OutputUnit): boolean {

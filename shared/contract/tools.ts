@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { returns } from './procedure';
 
-const name = z.string().regex(/^[a-z][a-z0-9-]*$/, 'Use lowercase letters, digits and hyphens.');
+const name = z
+  .string()
+  .regex(/^[a-z][a-z0-9-]*$/, 'A name has lowercase letters, digits and hyphens, and starts with a letter.');
 
 /** Plain environment variables for a command, or headers for a URL. They are shown, and never masked. */
 const variables = z.record(z.string(), z.string()).optional();

@@ -23,6 +23,11 @@ import { findProgram } from './executables';
 import { capture } from './output';
 import { explainOverrun } from './overrun';
 
+const variables = z.record(z.string().regex(/^[A-Za-z_]\w*$/), systemText, {
+  error: ({ code }) =>
+    code === 'invalid_key' ? "A variable's name has letters, digits and _, and starts with no digit" : undefined,
+});
+
 const DEFAULT_OUTPUT_BYTES = 2 ** 20;
 const NOT_FOUND = 127;
 
@@ -110,7 +115,7 @@ export const exec = defineTool(
   {
     argv: z.array(systemText).min(1),
     cwd: pathArgument.default('.'),
-    env: z.record(z.string().regex(/^[A-Za-z_]\w*$/), systemText).default({}),
+    env: variables.default({}),
     timeout: milliseconds.default(30_000),
     max_output_bytes: positive.min(4).optional(),
   },
