@@ -1,4 +1,5 @@
 import type { Json } from './json';
+import { describeSystemError, isFileError, isSystemError } from './system-error';
 
 /** A failure as it is stored in the journal and sent to the window. */
 export type FailureRecord = {
@@ -36,11 +37,20 @@ export function isFailure(error: unknown, code?: string): error is Failure {
   return error instanceof Failure && (code === undefined || error.code === code);
 }
 
+/** Every error is put into words here, so that no code of the operating system reaches a person. */
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  if (isSystemError(error)) return describeSystemError(error);
+  if (!(error instanceof Error)) return String(error);
+  // A host with several addresses fails once for each.
+  if (error instanceof AggregateError && !error.message) return messageOf(error.errors[0]);
+  const { message, cause } = error;
+  return isSystemError(cause) ? message.replace(cause.message, () => messageOf(cause)) : message;
 }
 
 export function toFailureRecord(error: unknown): FailureRecord {
+  if (isFileError(error)) {
+    return { code: error.code === 'ENOENT' ? 'not_found' : 'file_error', message: `${messageOf(error)}.` };
+  }
   if (!isFailure(error)) return { code: 'unexpected', message: messageOf(error) };
   const { code, message, trace, data } = error;
   return { code, message, ...(trace !== undefined && { trace }), ...(data !== undefined && { data }) };

@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { closeSync, fsyncSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { mkdir, open, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
+import { isFileError } from '#shared/system-error';
 
 /** A readable stream is an `AsyncIterable`. */
 type Content = string | Uint8Array | AsyncIterable<string | Uint8Array>;
@@ -27,7 +28,8 @@ export async function writeDurably(path: string, content: Content, options: Writ
     await rename(aside, path);
   } catch (error) {
     await Promise.allSettled([rm(aside)]);
-    throw error;
+    // Nobody knows the file by its temporary name.
+    throw isFileError(error) ? Object.assign(error, { path }) : error;
   }
   await syncParents([path]);
 }

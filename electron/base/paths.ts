@@ -2,7 +2,9 @@ import { realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import envPaths from 'env-paths';
-import { Failure } from '#shared/failure';
+import { Failure, messageOf } from '#shared/failure';
+import { isSystemError } from '#shared/system-error';
+import { revealed } from '#shared/text';
 
 export function dataFolder(env: NodeJS.ProcessEnv): string {
   return resolve(env.REPERTOIRE_HOME || envPaths('repertoire', { suffix: '' }).data);
@@ -10,13 +12,31 @@ export function dataFolder(env: NodeJS.ProcessEnv): string {
 
 /** A path as a person types it, where `~` is the home folder. */
 export function typedPath(typed: string): string {
+  if (typed.includes('\0')) throw new Failure('file_error', `${revealed(typed)} is no path: it holds a NUL character.`);
   return resolve(/^~($|[\\/])/.test(typed) ? join(homedir(), typed.slice(1)) : typed);
 }
 
 /** The real path of the folder that a person typed, if there is one. A blank names none. */
 export function existingFolder(typed: string): string | undefined {
+  return findFolder(typed).path;
+}
+
+/** The same, but where there is none, throws what `refuse` makes of the cause, which starts with the path. */
+export function requireFolder(typed: string, refuse: (cause: string) => Failure): string {
+  const { path, cause } = findFolder(typed);
+  if (path === undefined) throw refuse(cause);
+  return path;
+}
+
+function findFolder(typed: string): { path: string; cause?: never } | { path?: never; cause: string } {
+  if (typed === '') return { cause: '"" does not exist' };
   const path = typedPath(typed);
-  return typed !== '' && statSync(path, { throwIfNoEntry: false })?.isDirectory() ? realpathSync(path) : undefined;
+  try {
+    return statSync(path).isDirectory() ? { path: realpathSync(path) } : { cause: `${path} is a file, not a folder` };
+  } catch (error) {
+    if (isSystemError(error)) return { cause: messageOf(error) };
+    throw error;
+  }
 }
 
 /** Whether `path` is `folder` or lies beneath it. Both must already be real paths. */
@@ -27,7 +47,5 @@ export function isWithin(folder: string, path: string): boolean {
 
 /** The real path of a working folder. */
 export function realFolder(typed: string): string {
-  const path = existingFolder(typed);
-  if (path) return path;
-  throw new Failure('bad_workdir', `The working folder "${typed}" does not exist. Choose a folder that does.`);
+  return requireFolder(typed, (cause) => new Failure('bad_workdir', `The working folder ${cause}. Choose another.`));
 }

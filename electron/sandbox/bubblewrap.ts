@@ -57,7 +57,7 @@ export const bubblewrap: Confinement = {
   },
   remedy(complaint) {
     if (/uid map|RTM_NEWADDR/.test(complaint)) return APPARMOR_REMEDY;
-    if (/ENOENT|Unknown option/.test(complaint))
+    if (/does not exist|Unknown option/.test(complaint))
       return 'Install bubblewrap 0.8 or later: sudo apt-get install bubblewrap';
     return 'Allow unprivileged user namespaces on this system, or in the container that Repertoire runs in.';
   },

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { basename, join, relative } from 'node:path';
 import { Failure } from '#shared/failure';
-import { existingFolder, isWithin, typedPath } from '../base/paths';
+import { isWithin, requireFolder } from '../base/paths';
 import { boundSources, changeCatalog, type SourceRow } from '../catalog/records';
 import type { Foundation } from '../foundation';
 import { TABLES_BY_PATH } from '../store/program-paths';
@@ -15,9 +15,7 @@ export function sourceById({ db }: Deps, id: string): SourceRow {
 }
 
 export function realFolder(typed: string): string {
-  const path = existingFolder(typed);
-  if (!path) throw new Failure('not_found', typed ? `There is no folder at ${typedPath(typed)}.` : 'Name a folder.');
-  return path;
+  return requireFolder(typed, (cause) => new Failure('not_found', typed ? `${cause}.` : 'Name a folder.'));
 }
 
 /** Why a folder cannot be bound beside the others: a program in two sources would be ambiguous with itself. */

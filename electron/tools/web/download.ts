@@ -105,6 +105,5 @@ export async function download(
 
 export function unreachable({ origin }: URL, error: unknown): Failure {
   const { cause = error } = error as Error;
-  const reason = messageOf(cause) || (cause as NodeJS.ErrnoException).code;
-  return new Failure('unreachable', `Could not reach ${origin}: ${reason}.`);
+  return new Failure('unreachable', `Could not reach ${origin}: ${messageOf(cause)}.`);
 }

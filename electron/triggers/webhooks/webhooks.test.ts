@@ -132,7 +132,9 @@ test('a port that is taken is reported, and taken over once it is free', async (
   const host = await triggerHost({ resident: true, env });
   await host.add({ kind: 'webhook' });
   const endpoint = async () => (await host.triggers.show(A)).endpoint;
-  await expect.poll(endpoint).toMatchObject({ listening: false, problem: expect.stringContaining('EADDRINUSE') });
+  await expect
+    .poll(endpoint)
+    .toMatchObject({ listening: false, problem: expect.stringContaining('is in use by another program') });
   holder.close();
   await expect.poll(endpoint).toMatchObject({ listening: true });
 });
