@@ -47,6 +47,11 @@ export function messageOf(error: unknown): string {
   return isSystemError(cause) ? message.replace(cause.message, () => messageOf(cause)) : message;
 }
 
+/** The cause alone, to follow words that have named the file: `it` stands for its path. */
+export function causeOf(error: unknown): string {
+  return isFileError(error) ? describeSystemError(error, 'it') : messageOf(error);
+}
+
 export function toFailureRecord(error: unknown): FailureRecord {
   if (isFileError(error)) {
     return { code: error.code === 'ENOENT' ? 'not_found' : 'file_error', message: `${messageOf(error)}.` };

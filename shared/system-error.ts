@@ -59,15 +59,19 @@ export const isFileError = (error: unknown): error is SystemError =>
   isSystemError(error) && !(error.code in OF_ADDRESSES) && error.address === undefined;
 
 /** The system's refusal in plain words that name the path or address. Like Node's own, they end with no full stop. */
-export function describeSystemError(error: SystemError): string {
-  const { code, path, dest, address, port, hostname, message } = error;
-  // Of a move, only the absence is about where it starts.
-  const file = code === 'ENOENT' ? path : (dest ?? path);
-  const place = hostname ?? (address && port ? `${address}:${port}` : address);
-  const subject = file === undefined ? (place ?? (code in OF_ADDRESSES ? 'The server' : 'The path')) : shortened(file);
+export function describeSystemError(error: SystemError, subject = subjectOf(error)): string {
+  const { code, message } = error;
   const explain = OF_FILES[code] ?? OF_ADDRESSES[code];
   if (explain) return explain(subject);
   return `${subject} cannot be used: ${/\bE\w+: ([^,]+)/.exec(message)?.[1] ?? `the system reports ${code}`}`;
+}
+
+function subjectOf({ code, path, dest, address, port, hostname }: SystemError): string {
+  // Of a move, only the absence is about where it starts.
+  const file = code === 'ENOENT' ? path : (dest ?? path);
+  if (file !== undefined) return shortened(file);
+  const place = hostname ?? (address && port ? `${address}:${port}` : address);
+  return place ?? (code in OF_ADDRESSES ? 'The server' : 'The file');
 }
 
 function shortened(path: string): string {

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
-import { Failure, isFailure, messageOf } from '#shared/failure';
+import { causeOf, Failure, isFailure, messageOf } from '#shared/failure';
 import { type Json, parseJson } from '#shared/json';
 import { offsetPastNesting } from '#shared/json-text';
 import { inMiB, LIMITS } from '#shared/limits';
@@ -19,7 +19,7 @@ export async function readUpTo(file: string, limit: number): Promise<Buffer> {
       if (length > limit) break;
     }
   } catch (error) {
-    throw refusal(file, messageOf(error));
+    throw new Failure('invalid_input', `Cannot read ${file}: ${causeOf(error)}.`);
   }
   return Buffer.concat(chunks);
 }

@@ -86,4 +86,4 @@ const tooSlow = (url: string): Failure =>
   new Failure('git_failed', `${url} did not answer in full within ${TIMEOUT_MINUTES} minutes. Check your connection.`);
 
 const notStarted = (error: unknown): Failure =>
-  new Failure('git_failed', `${messageOf(error)} A source by URL needs Git: install it, then try again.`);
+  new Failure('git_failed', `Git could not be started (${messageOf(error)}). Install it, then try again.`);

@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
-import { Failure, messageOf } from '#shared/failure';
+import { causeOf, Failure } from '#shared/failure';
 import { type Analysis, validateWorkflow } from '#shared/formats/oaf/analyze';
 import { toDot } from '#shared/formats/oaf/export/dot';
 import { printIr, toIr } from '#shared/formats/oaf/export/ir';
@@ -65,7 +65,7 @@ async function emit(session: Session, file: string, { output }: OafOptions, text
   if (output === undefined) return session.reply({ json: { ok: true, text }, text });
   if (resolve(output) === resolve(file)) throw new Failure('usage', `--output would overwrite ${file}. Name another.`);
   await writeFile(output, `${text}\n`).catch((error) => {
-    throw new Failure('file', `Cannot write ${output}. ${messageOf(error)}`);
+    throw new Failure('file', `Cannot write ${output}: ${causeOf(error)}.`);
   });
   session.reply({ json: { ok: true, path: resolve(output) }, text: `✓ Wrote ${output}` });
 }

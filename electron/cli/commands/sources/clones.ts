@@ -2,18 +2,19 @@ import type { KeptWork, SourceUpdate } from '#shared/contract/sources';
 import { Failure, isFailure } from '#shared/failure';
 import { revealed } from '#shared/text';
 import type { Host } from '../../../host';
-import { interrupted, type Reply } from '../../session';
+import type { Reply } from '../../session';
 import { findSource, present, sourceJson } from './actions';
 
-/** So that Ctrl+C leaves time to clear away what was half fetched. */
-function interruption(): AbortSignal {
+/** Ctrl+C cancels the work, which then has time to clear away what was half fetched. */
+function interruptible<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
   const controller = new AbortController();
-  void interrupted().then(() => controller.abort());
-  return controller.signal;
+  const cancel = (): void => controller.abort();
+  process.once('SIGINT', cancel).once('SIGTERM', cancel);
+  return work(controller.signal).finally(() => process.off('SIGINT', cancel).off('SIGTERM', cancel));
 }
 
 export async function add(host: Host, url: string, flags: { authorize?: boolean }): Promise<Reply> {
-  return present(host, await host.sources.add({ url }, interruption()), flags);
+  return present(host, await interruptible((signal) => host.sources.add({ url }, signal)), flags);
 }
 
 export async function unbind(host: Host, typed: string): Promise<Reply> {
@@ -26,7 +27,8 @@ export async function update(host: Host, typed: string, flags: { apply?: string;
   const { id, label } = await findSource(host, typed);
   if (flags.unlock) await host.sources.unlock({ id });
   try {
-    if (!flags.apply) return offerReply(id, label, await host.sources.checkUpdate({ id }, interruption()));
+    if (!flags.apply)
+      return offerReply(id, label, await interruptible((signal) => host.sources.checkUpdate({ id }, signal)));
     const { source, kept } = await host.sources.applyUpdate({ id, commit: flags.apply });
     return withKept(await present(host, source), kept);
   } catch (error) {
