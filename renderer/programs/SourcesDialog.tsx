@@ -13,20 +13,23 @@ import { LocationForm } from './LocationForm';
 import { SourceRow, type SourceStep } from './SourceRow';
 import { UpdateDialog } from './UpdateDialog';
 
-type Step = { kind: SourceStep; source: Source };
+type Step = { kind: SourceStep; source: Source; isNew?: boolean };
 
 export function SourcesDialog(): ReactNode {
   const { data: sources = [], error } = useQuery(api.sources.list.queryOptions());
   const [step, setStep] = useState<Step>();
   const [kept, setKept] = useState<KeptWork>({});
   const back = (): void => setStep(undefined);
-  if (step?.kind === 'authorize') return <AuthorizeDialog source={step.source} onClose={closeOverlay} />;
+  if (step?.kind === 'authorize')
+    return <AuthorizeDialog source={step.source} isNew={step.isNew} onClose={closeOverlay} />;
   if (step?.kind === 'update') return <UpdateDialog source={step.source} onKept={setKept} onClose={back} />;
   if (step?.kind === 'unbind') return <UnbindDialog source={step.source} onKept={setKept} onClose={back} />;
 
-  async function offer(source: Source): Promise<void> {
+  async function addAndOffer(add: () => Promise<Source>): Promise<void> {
+    const before = await client.sources.list();
+    const source = await add();
     await catalog.reload();
-    setStep({ kind: 'authorize', source });
+    setStep({ kind: 'authorize', source, isNew: before.every(({ id }) => id !== source.id) });
   }
   return (
     <Dialog
@@ -39,13 +42,13 @@ export function SourcesDialog(): ReactNode {
         <LocationForm
           label="Checkout folder"
           action="Bind"
-          onSubmit={(path) => client.sources.bindFolder({ path }).then(offer)}
+          onSubmit={(path) => addAndOffer(() => client.sources.bindFolder({ path }))}
         />
         <LocationForm
           remote
           label="Or a Git URL"
           action="Clone"
-          onSubmit={(url, signal) => client.sources.add({ url }, { signal }).then(offer)}
+          onSubmit={(url, signal) => addAndOffer(() => client.sources.add({ url }, { signal }))}
         />
         <ErrorNotice error={error} />
         <KeptNotice {...kept} />
