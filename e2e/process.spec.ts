@@ -84,7 +84,7 @@ test('a process over three formats is killed as it waits, takes its signal, and 
   await test.step('it takes its signal after the restart, and repeats nothing', async () => {
     await button(page.getByRole('region', { name: 'Chats' }), 'handover').click();
     await button(runCard(page, 'handover'), 'Send the signal…').click();
-    await expect(page.getByLabel('Correlation key')).toHaveValue('order-17');
+    await expect(page.getByRole('combobox', { name: 'Signal' })).toHaveValue('paid (order-17)');
     await page.getByLabel('Payload').fill('{"amount": 12');
     await button(page, 'Send').last().click();
     await expect(page.getByRole('dialog').getByRole('alert')).toContainText('JSON');
@@ -156,7 +156,7 @@ test('the stage graph follows a gate, an early signal and every attempt of a tas
 
   await button(page, 'More actions').click();
   await page.getByRole('menuitem', { name: 'Send a signal…' }).click();
-  await page.getByLabel('Type').fill('reworked');
+  await page.getByRole('combobox', { name: 'Signal' }).selectOption('reworked');
   await button(page.getByRole('dialog'), 'Send').click();
   await page.getByRole('tab', { name: 'Graph' }).click();
   await graphNode(page, 'Go on by hand').click();

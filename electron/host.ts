@@ -23,6 +23,7 @@ import { headlessPlatform } from './system/headless-platform';
 import { watchOtherProcesses } from './system/watch';
 import { createTools, type Tools } from './tools';
 import { createTriggers, type Triggers } from './triggers';
+import { createTriggerGrants } from './triggers/grants';
 
 export interface HostOptions extends Pick<Foundation, 'home' | 'resources'> {
   platform?: Platform;
@@ -78,7 +79,14 @@ function assemble(foundation: Foundation): Host {
   const catalog = createCatalog({ ...foundation, formats });
   const sources = createSources({ ...foundation, formats, catalog });
   const authoring = createAuthoring({ ...foundation, formats, catalog });
-  const runs = createRuns({ ...foundation, formats, catalog, tools, models });
+  const runs = createRuns({
+    ...foundation,
+    formats,
+    catalog,
+    tools,
+    models,
+    triggerGrants: createTriggerGrants(foundation),
+  });
   const chats = createChats({ ...foundation, catalog, runs, models, tools });
   const author = createAuthor({ ...foundation, formats, catalog, authoring, runs, models, tools });
   const outcomes = createOutcomes({ ...foundation, runs, tools });

@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline/promises';
-import type { Run, Wait } from '#shared/contract/runs';
+import { triggerName } from '#shared/consent-words';
+import type { ConsentDecision, Run, Wait } from '#shared/contract/runs';
 import { isFailure } from '#shared/failure';
 import { isJsonObject, type Json, parseJson } from '#shared/json';
 import type { Question } from '#shared/run-context';
@@ -35,8 +36,11 @@ async function decide(runs: Runs, wait: Wait, prompt: Prompt): Promise<unknown> 
   const call = { id: wait.runId, key: wait.key };
   if (wait.kind === 'question') return runs.answer({ ...call, answer: await answerTo(wait.question, prompt) });
   if (wait.kind === 'consent') {
-    const text = 'Allow? [o]nce, for this [r]un, [a]lways for this program, or [d]eny: ';
-    return runs.consent({ ...call, decision: await choose(prompt, text, ['once', 'run', 'always', 'deny']) });
+    const { keeper, trigger } = wait;
+    const always = keeper ? `[a]lways for ${trigger ? triggerName(trigger) : 'this program'}, ` : '';
+    const choices: ConsentDecision[] = keeper ? ['once', 'run', 'always', 'deny'] : ['once', 'run', 'deny'];
+    const decision = await choose(prompt, `Allow? [o]nce, for this [r]un, ${always}or [d]eny: `, choices);
+    return runs.consent({ ...call, decision });
   }
   const as = await choose(prompt, 'Mark it [d]one, [r]etry it, or [f]ail it: ', ['done', 'retry', 'fail']);
   const result = as === 'done' ? jsonOrText(await prompt('Its result, if the program needs one: ')) : undefined;

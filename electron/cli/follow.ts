@@ -73,8 +73,8 @@ function watchSteps(
   return { update, stop: () => clearInterval(timer) };
 }
 
-export function stepLine({ number, label, status, startedAt, finishedAt }: Step): string {
+export function stepLine({ number, label, subject, status, startedAt, finishedAt }: Step): string {
   const mark = status === 'running' || status === 'waiting' ? '…' : MARKS[status];
   const took = finishedAt === undefined ? status : `${finishedAt - startedAt} ms`;
-  return `${mark} ${number}. ${revealed(label)} (${took})\n`;
+  return `${mark} ${number}. ${revealed(subject ? `${label}: ${subject}` : label)} (${took})\n`;
 }

@@ -1,5 +1,5 @@
 import type { Service } from '#shared/contract/procedure';
-import type { Run, RunSummary, runs, StartRequest } from '#shared/contract/runs';
+import type { Run, runs, StartRequest } from '#shared/contract/runs';
 import { Failure, isFailure } from '#shared/failure';
 import type { JsonObject } from '#shared/json';
 import type { Catalog } from '../catalog';
@@ -8,21 +8,36 @@ import type { Foundation } from '../foundation';
 import type { Models } from '../models';
 import { loadSnapshot } from '../store/snapshots';
 import type { Tools } from '../tools';
+import { createKeepers, type TriggerGrants } from './keepers';
 import { createScheduler, type Scheduler } from './local/scheduler';
 import { settled } from './local/settled';
 import { pinProfiles } from './profiles';
 import { createPrograms } from './programs';
 import { createReplies } from './replies';
 import { insertRerun, repeatedEffects } from './rerun';
+import { expectedSignals } from './signals';
 import { createStarter, type Starter, type StartOptions } from './start';
 import { removeRuns } from './store/deleting';
 import { deleteGrant, standingGrants } from './store/grants';
-import { readRun } from './store/runs';
+import { reopen, stoppedAtLimit } from './store/reopening';
+import { readRun, type StoredRun } from './store/runs';
 import { createRemote } from './temporal/remote';
 import { artifactPath, isDocument } from './views/artifacts';
 import { exportRun, exportText } from './views/export';
-import { finishedAfter, inbox, lastInput, listRuns, listSteps, showGraph, showRun, showStep } from './views/reading';
+import {
+  finishedAfter,
+  inbox,
+  interruptions,
+  lastInput,
+  listRuns,
+  listSteps,
+  type RunEnding,
+  showGraph,
+  showRun,
+  showStep,
+} from './views/reading';
 
+export type { TriggerGrants } from './keepers';
 export type { KeptProgram, Launcher, StartOptions } from './start';
 
 export interface Runs extends Service<typeof runs>, Pick<Starter, 'keep' | 'launcher'>, Pick<Scheduler, 'lendRoom'> {
@@ -30,13 +45,13 @@ export interface Runs extends Service<typeof runs>, Pick<Starter, 'keep' | 'laun
   /** Resolves when the run has ended or cannot go on by itself. It waits out timers. */
   settled(id: string): Promise<Run>;
   /** The runs that ended after `cursor`, in the order in which they did. The first cursor is 0. */
-  finishedAfter(cursor: number, limit?: number): { cursor: number; run: RunSummary }[];
+  finishedAfter(cursor: number, limit?: number): RunEnding[];
   /** Leaves the local runs that are under way interrupted. */
   close(): Promise<void>;
 }
 
 export function createRuns(
-  deps: Foundation & { formats: Formats; catalog: Catalog; tools: Tools; models: Models },
+  deps: Foundation & { formats: Formats; catalog: Catalog; tools: Tools; models: Models; triggerGrants: TriggerGrants },
 ): Runs {
   const { db, events, platform } = deps;
   const programs = createPrograms(deps.formats);
@@ -50,8 +65,13 @@ export function createRuns(
   });
   const remote = createRemote(deps);
   const { start, keep, launcher } = createStarter({ ...deps, programs, scheduler, remote });
-  const replies = createReplies(deps, scheduler);
-  const show = (id: string): Run => ({ ...showRun(db, id), remote: remote.describe(id) });
+  const keepers = createKeepers(db, deps.triggerGrants);
+  const replies = createReplies({ ...deps, keepers }, scheduler);
+
+  function show(id: string): Run {
+    const run = showRun(db, id);
+    return { ...run, waits: run.waits.map(keepers.explain), remote: remote.describe(id) };
+  }
 
   /** No reader is ever told that a run is running when its owner has died, unless the database is locked. */
   async function current<Result>(read: () => Result | Promise<Result>): Promise<Result> {
@@ -75,6 +95,16 @@ export function createRuns(
       return show(input.id);
     };
 
+  async function goOnFromLimit({ id, remote: queue }: StoredRun): Promise<Run> {
+    if (queue) await remote.reach(queue);
+    scheduler.advance(() => {
+      const reopened = reopen(db, id);
+      if (reopened.length > 0) remote.startOver(id);
+      return reopened;
+    });
+    return begun(id);
+  }
+
   const startWith: Runs['startWith'] = async (request, options) => begun(await start(request, options));
 
   return {
@@ -83,7 +113,10 @@ export function createRuns(
     keep,
     launcher,
     lendRoom: scheduler.lendRoom,
-    resume: forwarded(replies.resume),
+    async resume({ id }) {
+      const run = readRun(db, id);
+      return stoppedAtLimit(db, run)?.resumable ? goOnFromLimit(run) : forwarded(replies.resume)({ id });
+    },
     cancel: forwarded(replies.cancel),
     answer: forwarded(replies.answer),
     consent: forwarded(replies.consent),
@@ -94,7 +127,9 @@ export function createRuns(
     graph: ({ id }) => latest(id, () => showGraph(db, id)),
     steps: ({ id, ...filter }) => current(() => listSteps(db, id, filter)),
     step: ({ id, number }) => current(() => showStep(db, id, number)),
-    inbox: () => latest(undefined, () => inbox(db)),
+    inbox: () => latest(undefined, () => inbox(db).map(keepers.explain)),
+    interrupted: () => latest(undefined, () => interruptions(db)),
+    signals: ({ id }) => latest(id, () => expectedSignals({ ...deps, programs }, id)),
     lastInput: async ({ program }) => lastInput(db, program),
     repeats: ({ id, number }) => latest(id, () => repeatedEffects(db, id, number)),
     async rerun({ id, fromStep, allow }) {

@@ -10,11 +10,11 @@ import type { Database } from '../store/database';
 import type { Tools } from '../tools';
 import { signalAddress } from './core/calls/waits';
 import { rootIdOf } from './core/records';
+import type { Keepers } from './keepers';
 import type { Scheduler } from './local/scheduler';
-import { storeGrant } from './store/grants';
 import { newId } from './store/ids';
 import { keyedRequest } from './store/requests';
-import { readRun, readValues, requestCancel, type StoredRun } from './store/runs';
+import { readRun, requestCancel, type StoredRun } from './store/runs';
 import { storeSignal } from './store/signals';
 import { storeReply } from './store/steps';
 import { type OpenWait, waitsUnder } from './store/waits';
@@ -34,7 +34,10 @@ const APPROVAL: JsonSchema = {
 };
 
 /** Everything that reaches a run from outside. Each is one transaction, in any process, whoever owns the run. */
-export function createReplies({ db, tools }: { db: Database; tools: Tools }, scheduler: Scheduler): Replies {
+export function createReplies(
+  { db, tools, keepers }: { db: Database; tools: Tools; keepers: Keepers },
+  scheduler: Scheduler,
+): Replies {
   function admit(value: Json | undefined, what: string): Json {
     const given = withinLimits(value, what);
     tools.refuseSecrets(given);
@@ -92,12 +95,9 @@ export function createReplies({ db, tools }: { db: Database; tools: Tools }, sch
     consent: async ({ decision, ...call }) =>
       reply('consent', call, decision, ({ wait, need = { ability: wait.ability } }, run) => {
         if (decision === 'once' || decision === 'deny') return { value: decision };
-        const root = readRun(db, rootIdOf(run));
-        // The asker's, since a child that was picked from the catalog is no part of its root's code.
-        const digest = decision === 'always' ? readValues(db, wait.runId).terms.standing : undefined;
-        storeGrant(db, { program: root.program, ...(digest ? { digest } : { runId: root.id }) }, need);
+        keepers.grant(wait.runId, need, decision);
         // The grant may cover what other calls of the same run are asking for.
-        const others = waitsUnder(db, root).filter((other) => other.wait.kind === 'consent');
+        const others = waitsUnder(db, readRun(db, rootIdOf(run))).filter((other) => other.wait.kind === 'consent');
         return { value: decision, alsoWake: others.map((other) => other.wait.runId) };
       }),
 

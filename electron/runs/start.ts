@@ -1,6 +1,7 @@
 import type { Ability } from '#shared/abilities';
 import type { TemporalServer } from '#shared/contract/engines';
 import type { StartRequest } from '#shared/contract/runs';
+import type { TriggerAddress } from '#shared/contract/triggers';
 import { Failure } from '#shared/failure';
 import type { ModelChoice } from '#shared/formats/format';
 import { codeDigest } from '#shared/formats/snapshot';
@@ -14,9 +15,11 @@ import type { Foundation } from '../foundation';
 import type { Models } from '../models';
 import { loadSnapshot, reserveSnapshot } from '../store/snapshots';
 import type { Tools } from '../tools';
+import type { Grant } from './core/consent';
 import { abilitiesOf, admitInput, loadClosure, type Programs } from './core/programs';
 import type { Scheduler } from './local/scheduler';
 import { pinProfiles } from './profiles';
+import { storeGrant } from './store/grants';
 import { keyedRequest } from './store/requests';
 import { insertRun, type RunToStore } from './store/runs';
 import type { Remote } from './temporal/remote';
@@ -38,10 +41,10 @@ export interface Launcher {
   /** Throws when the program refuses the input. Returns it as the program will get it. */
   admit(input: Json): Json;
   /** Synchronous, so that it can join the caller's transaction. A resident host picks the run up. Returns its id. */
-  enqueue(input: Json, id?: string): string;
+  enqueue(input: Json, firing?: { id: string; trigger: TriggerAddress }): string;
 }
 
-export type LaunchTerms = RunOptions & { workdir: string; allow: Ability[] };
+export type LaunchTerms = RunOptions & { workdir: string; allow: Ability[]; grants?: Grant[] };
 
 export interface Starter {
   /** Returns the run's id. */
@@ -128,7 +131,7 @@ export function createStarter({ db, events, catalog, tools, models, programs, sc
       return { snapshotId: reserveSnapshot(db, snapshot), name, digest, revision, abilities };
     },
 
-    async launcher(snapshotId, { workdir, allow, ...options }) {
+    async launcher(snapshotId, { workdir, allow, grants = [], ...options }) {
       const snapshot = loadSnapshot(db, snapshotId);
       const program = await programs.load(snapshot);
       const ceiling = await abilitiesOf(programs, snapshot);
@@ -136,12 +139,16 @@ export function createStarter({ db, events, catalog, tools, models, programs, sc
       const admit = (input: Json): Json => tools.redact(admitInput(program, input));
       return {
         admit,
-        enqueue(given, wantedId) {
+        enqueue(given, firing) {
           const server = remote.serverFor(undefined);
           const folder = (server ? workersFolder : realFolder)(workdir);
           const terms = { workdir: folder, ceiling, allow, ...profiles, ...runOptionsOf(options) };
-          const run = { id: wantedId, snapshot, graph: program.description.graph, input: admit(given), terms };
-          const id = db.transaction(() => insertRun(db, remote.address(run, server)));
+          const run = { ...firing, snapshot, graph: program.description.graph, input: admit(given), terms };
+          const id = db.transaction(() => {
+            const runId = insertRun(db, remote.address(run, server));
+            for (const grant of grants) storeGrant(db, { program: snapshot.name, runId }, grant);
+            return runId;
+          });
           (server ? remote : scheduler).lookSoon();
           events.changed('runs', id);
           return id;

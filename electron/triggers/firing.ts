@@ -47,7 +47,7 @@ export async function openLauncher({ catalog, runs }: Deps, definition: Definiti
 }
 
 /** The entry that was pinned, or what it has become by being published or moved. A namesake elsewhere is neither. */
-async function originOf(catalog: Catalog, { program: { name }, origin }: Definition): Promise<Entry> {
+export async function originOf(catalog: Catalog, { program: { name }, origin }: Definition): Promise<Entry> {
   const namesakes = (await catalog.settled()).names.get(name) ?? [];
   const entry =
     namesakes.find(({ place }) => idOf(place) === idOf(origin)) ??
@@ -86,7 +86,7 @@ export function queueRun(
   const runId = `${trigger.kind}-${createHash('sha256').update(`${trigger.id}\0${moment.key}`).digest('hex').slice(0, 32)}`;
   // Only a trigger that was made again, or wound back, can meet an occurrence twice.
   const exists = Boolean(findRun(db, runId) ?? db.get('SELECT 1 FROM deleted_firings WHERE run_id = ?', runId));
-  if (!exists) launcher.enqueue(input, runId);
+  if (!exists) launcher.enqueue(input, { id: runId, trigger: { kind: trigger.kind, id: trigger.id } });
   return { ...record(db, trigger, { ...moment, outcome: exists ? 'duplicate' : 'queued', runId }), runId };
 }
 

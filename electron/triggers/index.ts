@@ -9,7 +9,7 @@ import {
 import { Failure } from '#shared/failure';
 import { attempt, type Deps, type Report } from './firing';
 import { disable, enable, remove, rotateSecret, save } from './manage';
-import { listTriggers, showTrigger } from './reading';
+import { blockedTriggers, listTriggers, showTrigger } from './reading';
 import { describeTiming, firstSlot, slotsFrom } from './schedules/slots';
 import { earliestSlot, runNow, tickSchedules } from './schedules/tick';
 import { readTrigger } from './store';
@@ -42,7 +42,8 @@ export function createTriggers(deps: Deps): Triggers {
   const closing = new AbortController();
   let alwaysListens = false;
 
-  const show = ({ kind, id }: TriggerAddress): TriggerDetail => showTrigger(db, listener, readTrigger(db, kind, id));
+  const show = async ({ kind, id }: TriggerAddress): Promise<TriggerDetail> =>
+    showTrigger(deps, listener, readTrigger(db, kind, id));
 
   async function changing<Result>(change: () => Result | Promise<Result>): Promise<Result> {
     const result = await change();
@@ -66,15 +67,17 @@ export function createTriggers(deps: Deps): Triggers {
   }
 
   const stopWatching = resident ? keepWatch(events, serve) : undefined;
-  // A trigger's history shows the status of its runs.
+  // A trigger shows the status of its runs, and whether its program has moved on.
   const unsubscribe = events.subscribe((event) => {
-    const runId = event.kind === 'changed' && event.topic === 'runs' ? event.id : undefined;
-    if (TRIGGER_KINDS.some((kind) => runId?.startsWith(`${kind}-`))) events.changed('triggers');
+    if (event.kind !== 'changed') return;
+    const isOwnRun = event.topic === 'runs' && TRIGGER_KINDS.some((kind) => event.id?.startsWith(`${kind}-`));
+    if (isOwnRun || event.topic === 'catalog') events.changed('triggers');
   });
 
   return {
-    list: async ({ kind }) => listTriggers(db, kind),
-    show: async (address) => show(address),
+    list: async ({ kind }) => listTriggers(deps, kind),
+    blocked: async () => blockedTriggers(db),
+    show,
     async preview(request) {
       const { count, ...rule } = checked(previewRequest, request);
       const times = slotsFrom(rule.timing, firstSlot(rule, Date.now()), count);
@@ -82,13 +85,16 @@ export function createTriggers(deps: Deps): Triggers {
     },
     async save(request) {
       const saved = await changing(() => save(deps, request));
-      return { ...saved, trigger: show({ kind: request.rule.kind, id: request.id }) };
+      return { ...saved, trigger: await show({ kind: request.rule.kind, id: request.id }) };
     },
     enable: (address) => changing(() => enable(deps, address)).then(() => show(address)),
     disable: (address) => changing(() => disable(deps, address)).then(() => show(address)),
     remove: (address) => changing(() => remove(deps, address)),
     runNow: ({ id }) => runNow(deps, id),
-    rotateSecret: async ({ id }) => ({ secret: await rotateSecret(deps, id), trigger: show({ kind: 'webhook', id }) }),
+    rotateSecret: async ({ id }) => ({
+      secret: await rotateSecret(deps, id),
+      trigger: await show({ kind: 'webhook', id }),
+    }),
 
     tickSchedules: (now = Date.now()) => tickSchedules(deps, now, closing.signal),
     tickSubscriptions: () => tickSubscriptions(deps, closing.signal),

@@ -7,6 +7,7 @@ import { runOptionsOf } from '#shared/run-options';
 import type { SchemaIssue } from '#shared/schema';
 import { withinLimits } from '#shared/within-limits';
 import { realFolder } from '../base/paths';
+import { starterIn } from '../catalog/reference';
 import type { Launcher } from '../runs';
 import type { Database } from '../store/database';
 import { type Deps, openLauncher } from './firing';
@@ -35,15 +36,24 @@ const BLANK_ENVELOPES: Record<'webhook' | 'subscription', JsonObject> = {
 
 export async function save(deps: Deps, request: TriggerRequest): Promise<{ secret?: string; warning?: string }> {
   const { db, catalog, runs } = deps;
-  const { id, rule, enabled, replace, allow, ...given } = checked(triggerRequest, request);
+  const { id, rule, enabled, replace, allow, grants, ...given } = checked(triggerRequest, request);
   deps.tools.refuseSecrets(given.input ?? null);
   // Also finds fault with a time zone or an expression.
   const start = startOf(db, rule);
   const workdir = realFolder(given.workdir);
   const program = await runs.keep({ name: given.program });
-  const { place: origin } = (await catalog.find(program.name)).entry;
+  const { place: origin } = (await catalog.find(starterIn(given.program) ? given.program : program.name)).entry;
   const granted = program.abilities.filter((ability) => allow.includes(ability));
-  const definition: Definition = { rule, program, origin, workdir, allow: granted, ...runOptionsOf(given) };
+  const narrow = grants.filter(({ ability }) => program.abilities.includes(ability));
+  const definition: Definition = {
+    rule,
+    program,
+    origin,
+    workdir,
+    allow: granted,
+    grants: narrow,
+    ...runOptionsOf(given),
+  };
   const { input, warning } = checkInput(await openLauncher(deps, definition), definition, given.input);
 
   db.transaction(() => {
@@ -138,7 +148,7 @@ export async function enable(deps: Deps, { kind, id }: TriggerAddress): Promise<
 }
 
 export function disable({ db }: Deps, { kind, id }: TriggerAddress): void {
-  db.transaction(() => moveTrigger(db, readTrigger(db, kind, id), { enabled: false }));
+  db.transaction(() => moveTrigger(db, readTrigger(db, kind, id), { enabled: false, blockedReason: undefined }));
 }
 
 /** Stops every trigger that is on, and has it forget the slots and events that were due. Returns how many. */

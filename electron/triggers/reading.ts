@@ -1,6 +1,11 @@
 import type { Rule, Trigger, TriggerDetail, TriggerKind } from '#shared/contract/triggers';
 import type { EventType } from '#shared/event-types';
+import { Failure } from '#shared/failure';
+import type { Catalog } from '../catalog';
+import { idOf, STARTERS } from '../catalog/records';
+import { starterReference } from '../catalog/reference';
 import type { Database } from '../store/database';
+import { attempt, type Deps, originOf } from './firing';
 import { describeTiming, NEVER, slotsFrom } from './schedules/slots';
 import { historyOf, readInput, type Stored, selectTriggers } from './store';
 import type { Listener } from './webhooks/listener';
@@ -23,21 +28,40 @@ function describeRule(rule: Rule): string {
 }
 
 function summarize(db: Database, stored: Stored): Trigger {
-  const { kind, id, rule, workdir, allow, enabled, blockedReason, createdAt, position } = stored;
-  const { snapshotId: _, ...program } = stored.program;
+  const { kind, id, rule, origin, workdir, allow, grants = [], enabled, blockedReason, createdAt, position } = stored;
+  const { snapshotId: _, ...kept } = stored.program;
+  const reference = origin.scope === STARTERS.id ? starterReference(kept.name) : kept.name;
+  const program = { ...kept, id: idOf(origin), reference };
   const nextAt = kind === 'schedule' && enabled && position !== NEVER ? position : undefined;
   const [last] = historyOf(db, stored, 1);
   const summary = describeRule(rule);
-  return { kind, id, rule, summary, program, workdir, allow, enabled, blockedReason, createdAt, nextAt, last };
+  return { kind, id, rule, summary, program, workdir, allow, grants, enabled, blockedReason, createdAt, nextAt, last };
 }
 
-export function listTriggers(db: Database, kind?: TriggerKind): Trigger[] {
-  const stored = selectTriggers(db, 'kind = coalesce(?, kind) ORDER BY id, kind', kind ?? null);
-  return stored.map((each) => summarize(db, each));
+/** Nothing while the pin is current, or while there is no valid program to move it to. */
+async function latestOf(catalog: Catalog, stored: Stored): Promise<Trigger['latest']> {
+  const entry = await attempt(() => originOf(catalog, stored));
+  if (entry instanceof Failure || entry.facts.error) return undefined;
+  const latest = { digest: entry.facts.digest, revision: entry.publications[0]?.commit };
+  const { digest, revision = latest.revision } = stored.program;
+  return digest === latest.digest && revision === latest.revision ? undefined : latest;
 }
 
-export function showTrigger(db: Database, listener: Listener, stored: Stored): TriggerDetail {
-  const trigger = summarize(db, stored);
+async function withLatest({ db, catalog }: Deps, stored: Stored): Promise<Trigger> {
+  return { ...summarize(db, stored), latest: await latestOf(catalog, stored) };
+}
+
+export function listTriggers(deps: Deps, kind?: TriggerKind): Promise<Trigger[]> {
+  const stored = selectTriggers(deps.db, 'kind = coalesce(?, kind) ORDER BY id, kind', kind ?? null);
+  return Promise.all(stored.map((each) => withLatest(deps, each)));
+}
+
+export const blockedTriggers = (db: Database): Trigger[] =>
+  selectTriggers(db, 'blocked_reason IS NOT NULL ORDER BY id, kind').map((each) => summarize(db, each));
+
+export async function showTrigger(deps: Deps, listener: Listener, stored: Stored): Promise<TriggerDetail> {
+  const { db } = deps;
+  const trigger = await withLatest(deps, stored);
   const { rule, nextAt } = trigger;
   return {
     ...trigger,

@@ -1,5 +1,5 @@
 import type { Ability } from '#shared/abilities';
-import type { Occurrence, Rule, TriggerAddress, TriggerKind } from '#shared/contract/triggers';
+import type { NarrowGrant, Occurrence, Rule, TriggerAddress, TriggerKind } from '#shared/contract/triggers';
 import { Failure } from '#shared/failure';
 import type { Json } from '#shared/json';
 import type { RunOptions } from '#shared/run-options';
@@ -22,6 +22,7 @@ export interface Definition<R extends Rule = Rule> extends RunOptions {
   origin: Place;
   workdir: string;
   allow: Ability[];
+  grants?: NarrowGrant[];
 }
 
 export interface State {
@@ -96,6 +97,14 @@ export function writeTrigger(
   db.run('DELETE FROM trigger_inputs WHERE trigger = ?', serial);
   if (input !== undefined) db.run('INSERT INTO trigger_inputs VALUES (?, ?)', serial, toColumn(input));
   releaseSnapshots(db);
+}
+
+export function writeGrants(db: Database, { serial }: Stored, granted: Pick<Definition, 'allow' | 'grants'>): void {
+  db.run(
+    'UPDATE triggers SET definition = json_patch(definition, ?) WHERE serial = ?',
+    JSON.stringify(granted),
+    serial,
+  );
 }
 
 export function deleteTrigger(db: Database, { serial }: Stored): void {

@@ -30,9 +30,9 @@ export function RerunDialog({ runId, fromStep, onClose }: RerunDialogProps): Rea
           ) : (
             <Notice tone="warning" title={`${formatCount(steps.length, 'effect')} will happen a second time`}>
               <ul className="mt-1">
-                {steps.slice(0, MOST_LISTED).map(({ number, label }) => (
-                  <li key={number} className="truncate">
-                    {label}
+                {steps.slice(0, MOST_LISTED).map(({ label, subject }, position) => (
+                  <li key={position} className="truncate">
+                    {subject ? `${label} · ${subject}` : label}
                   </li>
                 ))}
                 {steps.length > MOST_LISTED && <li>and {steps.length - MOST_LISTED} more</li>}

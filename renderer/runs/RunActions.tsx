@@ -1,12 +1,13 @@
+import { useQuery } from '@tanstack/react-query';
 import { Download, Ellipsis, Radio, RotateCcw, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Run } from '#shared/contract/runs';
 import { useAction } from '../api/action';
-import { client } from '../api/client';
+import { api, client } from '../api/client';
 import { Button } from '../ui/Button';
 import { saveAsFile } from '../ui/CopyButton';
 import { Menu, MenuItem } from '../ui/Menu';
-import { navigate } from '../window/navigation';
+import { returnTo } from '../window/navigation';
 import { DeleteRunsDialog } from './DeleteRunsDialog';
 import { RerunDialog } from './RerunDialog';
 import { CancelButton } from './RunControls';
@@ -23,6 +24,8 @@ export function RunActions({ run }: { run: Run }): ReactNode {
   const [dialog, setDialog] = useState<'rerun' | 'signal' | 'delete'>();
   const close = (): void => setDialog(undefined);
   const exportRun = useAction({ mutationFn: saveExport });
+  const signals = useQuery(api.runs.signals.queryOptions({ input: { id: run.id }, enabled: !run.finishedAt })).data;
+  const takesSignals = !signals || signals.others || signals.expected.length > 0;
   return (
     <>
       <CancelButton run={run} />
@@ -40,16 +43,14 @@ export function RunActions({ run }: { run: Run }): ReactNode {
             Delete…
           </MenuItem>
         ) : (
-          <MenuItem icon={Radio} onSelect={() => setDialog('signal')}>
+          <MenuItem icon={Radio} disabled={!takesSignals} onSelect={() => setDialog('signal')}>
             Send a signal…
           </MenuItem>
         )}
       </Menu>
       {dialog === 'rerun' && <RerunDialog runId={run.id} onClose={close} />}
-      {dialog === 'signal' && <SignalDialog runId={run.id} onClose={close} />}
-      {dialog === 'delete' && (
-        <DeleteRunsDialog ids={[run.id]} onDeleted={() => navigate({ page: 'runs' })} onClose={close} />
-      )}
+      {dialog === 'signal' && <SignalDialog runId={run.id} draftKey={`run:${run.id}:signal`} onClose={close} />}
+      {dialog === 'delete' && <DeleteRunsDialog ids={[run.id]} onDeleted={() => returnTo('runs')} onClose={close} />}
     </>
   );
 }

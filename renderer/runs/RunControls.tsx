@@ -1,6 +1,7 @@
 import { CircleStop, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Run } from '#shared/contract/runs';
+import type { FailureRecord } from '#shared/failure';
 import { useAction } from '../api/action';
 import { api } from '../api/client';
 import { Button } from '../ui/Button';
@@ -25,11 +26,10 @@ export function CancelButton({ run, size }: { run: Run; size?: 'sm' }): ReactNod
 export function InterruptedNotice({ run }: { run: Run }): ReactNode {
   const resume = useAction(api.runs.resume.mutationOptions());
   if (run.status !== 'interrupted') return null;
-  const { code, message = 'It goes on from where it stopped, and repeats no finished step.', trace } = run.error ?? {};
   const action = (
     <Button
       size="sm"
-      variant={code === 'diverged' ? undefined : 'primary'}
+      variant={run.error?.code === 'diverged' ? undefined : 'primary'}
       icon={Play}
       busy={resume.isPending}
       onClick={() => resume.mutate({ id: run.id })}
@@ -39,8 +39,17 @@ export function InterruptedNotice({ run }: { run: Run }): ReactNode {
   );
   return (
     <Notice tone="warning" title="This run was interrupted" action={action}>
+      <InterruptionCause error={run.error} />
+    </Notice>
+  );
+}
+
+export function InterruptionCause({ error }: { error?: FailureRecord }): ReactNode {
+  const { message = 'It goes on from where it stopped, and repeats no finished step.', trace } = error ?? {};
+  return (
+    <>
       <p className="whitespace-pre-wrap">{message}</p>
       {trace && <Code text={trace} className="mt-2 max-h-72" />}
-    </Notice>
+    </>
   );
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Run } from '#shared/contract/runs';
 import { RunOutcomes } from '../outcomes/RunOutcomes';
+import { TriggerLink } from '../triggers/TriggerLink';
 import { formatDateTime, shortHash } from '../ui/format';
 import { Section } from '../ui/Page';
 import { Duration } from '../ui/Time';
@@ -11,6 +12,7 @@ import { Value, ValueActions } from './Value';
 export function RunOverview({ run }: { run: Run }): ReactNode {
   const facts = {
     Started: formatDateTime(run.createdAt),
+    'Started by': run.trigger && <TriggerLink trigger={run.trigger} />,
     Duration: run.status !== 'queued' && <Duration from={run.createdAt} to={run.finishedAt} />,
     ...usageFacts(run.usage),
     'Working folder': <Mono>{run.workdir}</Mono>,

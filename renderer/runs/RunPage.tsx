@@ -5,13 +5,13 @@ import { api } from '../api/client';
 import { PageHeader } from '../ui/Page';
 import { Loaded } from '../ui/States';
 import { Tabs } from '../ui/Tabs';
-import { navigate } from '../window/navigation';
+import { returnTo } from '../window/navigation';
 import { RunActions } from './RunActions';
 import { RunGraph } from './RunGraph';
 import { RunOverview } from './RunOverview';
 import { RunStatus } from './RunStatus';
 import { StepPanel } from './StepPanel';
-import { openStep, openTab, useSelection } from './selection';
+import { openStep, openTab, returnToRun, useSelection } from './selection';
 import { Timeline } from './Timeline';
 
 export function RunPage({ id }: { id: string }): ReactNode {
@@ -19,8 +19,8 @@ export function RunPage({ id }: { id: string }): ReactNode {
   const run = query.data;
   const parentId = run?.parentId;
   const parent = parentId
-    ? { label: 'Parent run', onClick: () => navigate({ page: 'run', id: parentId }) }
-    : { label: 'Runs', onClick: () => navigate({ page: 'runs' }) };
+    ? { label: 'Parent run', onClick: () => returnToRun(parentId) }
+    : { label: 'Runs', onClick: () => returnTo('runs') };
   return (
     <>
       <PageHeader title={run?.program ?? 'Run'} parent={parent} detail={run && <RunStatus run={run} />}>
@@ -32,7 +32,7 @@ export function RunPage({ id }: { id: string }): ReactNode {
 }
 
 function RunBody({ run }: { run: Run }): ReactNode {
-  const { tab, step } = useSelection(run.id);
+  const { tab, step } = useSelection(run.stepCount);
   const tabs = [
     { id: 'overview', label: 'Overview', content: <RunOverview run={run} /> },
     run.hasGraph && { id: 'graph', label: 'Graph', content: <RunGraph id={run.id} /> },
@@ -45,7 +45,7 @@ function RunBody({ run }: { run: Run }): ReactNode {
   return (
     <div className="flex min-h-0 flex-1">
       <div className="flex min-w-0 flex-1 flex-col">
-        <Tabs label="Run" tabs={tabs} value={tab} onChange={(id) => openTab(run.id, id)} listClassName="px-5" />
+        <Tabs label="Run" tabs={tabs} value={tab} onChange={(id) => openTab(run.id, id, step)} listClassName="px-5" />
       </div>
       <section aria-label="Steps" className="flex w-[34%] max-w-96 flex-col border-l">
         <h2 className="mb-1.5 flex h-9 shrink-0 items-center gap-2 border-b px-3.5 font-medium text-muted">

@@ -11,6 +11,7 @@ export function RunRow({ run }: { run: RunSummary }): ReactNode {
   const origin = [
     run.subject || run.id,
     run.revision && `revision ${shortHash(run.revision)}`,
+    run.trigger && `${run.trigger.kind} ${run.trigger.id}`,
     run.parentId && 'child run',
   ];
   return (

@@ -3,9 +3,12 @@ import type { Run } from '#shared/contract/runs';
 import { ErrorNotice, Notice } from '../ui/Notice';
 import { Section } from '../ui/Page';
 import { Artifacts } from './Artifacts';
+import { LimitNotice } from './LimitNotice';
 import { Result } from './Result';
 import { InterruptedNotice } from './RunControls';
 import { Streaming } from './Streaming';
+import { CardStack } from './waits/Choices';
+import { UntakenSignals } from './waits/SignalDialog';
 import { WaitCard, waitKey } from './waits/WaitCard';
 
 /** Where a run stands: what it waits for, or how it ended. Each part is a block for its parent to space. */
@@ -17,11 +20,15 @@ export function RunState({ run }: { run: Run }): ReactNode {
         <Notice>This run is in the queue. It starts as soon as other runs leave room.</Notice>
       )}
       {run.remote?.notice && <Notice tone="warning">{run.remote.notice}</Notice>}
-      {run.waits.map((wait) => (
-        <WaitCard key={waitKey(wait)} wait={wait} from={wait.runId === run.id ? undefined : wait.program} />
-      ))}
+      <CardStack
+        cards={run.waits.map((wait) => (
+          <WaitCard key={waitKey(wait)} wait={wait} from={wait.runId === run.id ? undefined : wait.program} />
+        ))}
+      />
+      {run.untakenSignals && <UntakenSignals signals={run.untakenSignals} hasEnded={run.finishedAt !== undefined} />}
       {run.status === 'running' && <Streaming runId={run.id} />}
       {!['cancelled', 'interrupted', 'queued'].includes(run.status) && <ErrorNotice error={run.error} />}
+      {run.stoppedAtLimit && <LimitNotice run={run} stop={run.stoppedAtLimit} />}
       {run.unmetGoals?.map(({ reason, open }, index) => (
         <Notice key={index} tone="warning" title="Goal not met">
           {reason}

@@ -1,37 +1,29 @@
 import { keepPreviousData, useInfiniteQuery } from '@tanstack/react-query';
 import { History, Trash2 } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
-import type { RunStatus, RunSummary } from '#shared/contract/runs';
+import { type ReactNode, type UIEvent, useState } from 'react';
+import type { RunSummary } from '#shared/contract/runs';
 import { api } from '../api/client';
 import { Button } from '../ui/Button';
-import { Checkbox, SearchInput, Select } from '../ui/Input';
+import { Checkbox } from '../ui/Input';
 import { PageHeader } from '../ui/Page';
 import { EmptyState, Loaded } from '../ui/States';
+import { addressOf } from '../window/address';
 import { navigate } from '../window/navigation';
+import { useScrollMemory } from '../window/scroll';
 import { DeleteRunsDialog } from './DeleteRunsDialog';
+import { isFiltered, RunFilters, requestFor, useFilters } from './RunFilters';
 import { RunRow } from './RunRow';
 
 const PAGE_SIZE = 100;
 
-const FILTERS: Record<string, RunStatus[] | undefined> = {
-  'Any status': undefined,
-  'In progress': ['queued', 'running'],
-  Waiting: ['waiting'],
-  Uncertain: ['uncertain'],
-  Interrupted: ['interrupted'],
-  Completed: ['completed'],
-  Failed: ['failed'],
-  Cancelled: ['cancelled'],
-};
-
 export function RunsPage(): ReactNode {
-  const [search, setSearch] = useState('');
-  const [statuses, setStatuses] = useState<RunStatus[]>();
+  const filters = useFilters();
+  const scroller = useScrollMemory(addressOf(filters));
   const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set());
   const [deleting, setDeleting] = useState(false);
   const query = useInfiniteQuery(
     api.runs.list.infiniteOptions({
-      input: (before: string | undefined) => ({ search, statuses, before, limit: PAGE_SIZE }),
+      input: (before: string | undefined) => ({ ...requestFor(filters), before, limit: PAGE_SIZE }),
       initialPageParam: undefined,
       getNextPageParam: (page) => page[PAGE_SIZE - 1]?.id,
       placeholderData: keepPreviousData,
@@ -43,6 +35,12 @@ export function RunsPage(): ReactNode {
   const toggle = (id: string): void =>
     setTicked(new Set(ticked.has(id) ? chosen.filter((other) => other !== id) : [...chosen, id]));
 
+  /** This also brings back the pages above a remembered place. */
+  function loadNearTheEnd({ currentTarget: { scrollTop, scrollHeight, clientHeight } }: UIEvent): void {
+    const isNear = scrollHeight - scrollTop < 2 * clientHeight;
+    if (isNear && query.hasNextPage) void query.fetchNextPage({ cancelRefetch: false });
+  }
+
   return (
     <>
       <PageHeader title="Runs">
@@ -52,7 +50,7 @@ export function RunsPage(): ReactNode {
           </Button>
         )}
       </PageHeader>
-      <div className="flex shrink-0 items-center gap-2 border-b py-2 pr-2.5 pl-4">
+      <div className="flex shrink-0 flex-wrap items-center gap-2 border-b py-2 pr-2.5 pl-4">
         <Checkbox
           aria-label="Select all finished runs"
           className="mr-1 mb-0.75"
@@ -60,24 +58,14 @@ export function RunsPage(): ReactNode {
           checked={chosen.length > 0 && chosen.length === deletable.length}
           onChange={(event) => setTicked(new Set(event.target.checked ? deletable : []))}
         />
-        <SearchInput
-          label="Filter by program"
-          className="w-64"
-          value={search}
-          onChange={(event) => setSearch(event.target.value)}
-        />
-        <Select aria-label="Status" className="w-36" onChange={(event) => setStatuses(FILTERS[event.target.value])}>
-          {Object.keys(FILTERS).map((label) => (
-            <option key={label}>{label}</option>
-          ))}
-        </Select>
+        <RunFilters filters={filters} />
       </div>
       <Loaded query={query}>
         {() =>
           runs.length === 0 ? (
-            <NoRuns filtered={search !== '' || statuses !== undefined} />
+            <NoRuns filtered={isFiltered(filters)} />
           ) : (
-            <div className="min-h-0 flex-1 overflow-y-auto">
+            <div ref={scroller} className="min-h-0 flex-1 overflow-y-auto" onScroll={loadNearTheEnd}>
               <ul aria-label="Runs">
                 {runs.map((run) => (
                   <li key={run.id} className="flex items-center gap-1.5 border-b pl-4 hover:bg-hover">

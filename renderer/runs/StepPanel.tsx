@@ -84,7 +84,7 @@ function StepFacts({ step }: { step: StepDetail }): ReactNode {
   ]);
   const facts = {
     Started: formatDateTime(step.startedAt),
-    Duration: step.finishedAt && <Duration from={step.startedAt} to={step.finishedAt} />,
+    Duration: (step.finishedAt || step.status === 'running') && <Duration from={step.startedAt} to={step.finishedAt} />,
     ...usageFacts(step.usage),
     ...Object.fromEntries(binding),
     'Input digest': <Mono>{step.inputDigest}</Mono>,

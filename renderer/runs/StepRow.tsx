@@ -9,13 +9,14 @@ const INSTANT: Step['kind'][] = ['note', 'now'];
 
 /** The contents of a row; its parent is a flex box. Tokens and cost show as far as the container has room. */
 export function StepRow({ step }: { step: Step }): ReactNode {
-  const { kind, status, label, attempt, usage, startedAt, finishedAt } = step;
+  const { kind, status, label, subject, attempt, usage, startedAt, finishedAt } = step;
   const isTimed = !INSTANT.includes(kind) && (finishedAt !== undefined || status === 'running');
   return (
     <>
       <StatusIcon status={status} />
-      <span className="min-w-0 flex-1 truncate" title={label}>
+      <span className="min-w-0 flex-1 truncate" title={subject ? `${label}: ${subject}` : label}>
         {label}
+        {subject && <span className="text-faint"> · {subject}</span>}
       </span>
       {attempt > 1 && <Badge>Attempt {attempt}</Badge>}
       <span className="shrink-0 text-faint text-xs tabular-nums">

@@ -1,5 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Ability } from '#shared/abilities';
+import type { NarrowGrant } from '#shared/contract/triggers';
+import { ABILITY_INFO } from '../ui/Abilities';
 import { Checkbox } from '../ui/Input';
 
 const GRANTS: Partial<Record<Ability, string>> = {
@@ -11,9 +13,20 @@ const GRANTS: Partial<Record<Ability, string>> = {
 /** Those of a program's abilities that need consent. */
 export const grantable = (abilities: Ability[]): Ability[] => abilities.filter((ability) => ability in GRANTS);
 
-type Props = { abilities: Ability[]; allow: Ability[]; onChange(allow: Ability[]): void };
+export const grantLabel = ({ ability, resource }: NarrowGrant): string =>
+  `${ABILITY_INFO[ability].label} for ${resource}`;
 
-export function Grants({ abilities, allow, onChange }: Props): ReactNode {
+export type Granted = { allow: Ability[]; grants: NarrowGrant[] };
+
+type Props = {
+  abilities: Ability[];
+  /** Those that the trigger has, which can be kept or withdrawn here. */
+  narrow: NarrowGrant[];
+  granted: Granted;
+  onChange(granted: Granted): void;
+};
+
+export function Grants({ abilities, narrow, granted: { allow, grants }, onChange }: Props): ReactNode {
   const offered = grantable(abilities);
   if (offered.length === 0) return null;
   return (
@@ -24,12 +37,25 @@ export function Grants({ abilities, allow, onChange }: Props): ReactNode {
           key={ability}
           checked={allow.includes(ability)}
           onChange={({ target }) =>
-            onChange(target.checked ? [...allow, ability] : allow.filter((each) => each !== ability))
+            onChange({ allow: target.checked ? [...allow, ability] : allow.filter((each) => each !== ability), grants })
           }
         >
           {GRANTS[ability]}
         </Checkbox>
       ))}
+      {narrow.map((grant) => {
+        const others = grants.filter((each) => grantLabel(each) !== grantLabel(grant));
+        return (
+          <Checkbox
+            key={grantLabel(grant)}
+            className="wrap-anywhere"
+            checked={others.length < grants.length}
+            onChange={({ target }) => onChange({ allow, grants: target.checked ? [...others, grant] : others })}
+          >
+            {grantLabel(grant)}
+          </Checkbox>
+        );
+      })}
       <p className="text-faint text-xs">For this trigger alone. A run that needs more waits under Needs you.</p>
     </fieldset>
   );

@@ -11,6 +11,7 @@ import { Field } from '../ui/Field';
 import { shortHash } from '../ui/format';
 import { Checkbox, Select } from '../ui/Input';
 import { ErrorNotice, Notice } from '../ui/Notice';
+import { pinOf } from './kinds';
 import { KindPicker, SubscriptionFields } from './RuleFields';
 import { draftOf, type RuleDraft, ruleOf } from './rule-draft';
 import { ScheduleFields } from './ScheduleFields';
@@ -20,17 +21,19 @@ type Props = {
   /** The program to start with. */
   program?: string;
   editing?: TriggerDetail;
+  /** Opens with the move to the latest revision chosen. */
+  moving?: boolean;
   onSaved(saved: SavedTrigger): void;
   onClose(): void;
 };
 
-export function TriggerDialog({ program: first = '', editing, onSaved, onClose }: Props): ReactNode {
-  const [name, setName] = useState(editing?.program.name ?? first);
+export function TriggerDialog({ program: first = '', editing, moving = false, onSaved, onClose }: Props): ReactNode {
+  const [name, setName] = useState(editing?.program.reference ?? first);
   const [draft, setDraft] = useState(() => draftOf(editing?.rule));
-  const [moves, setMoves] = useState(false);
-  const programs = usePrograms().filter((each) => each.usable || each.name === name);
+  const [moves, setMoves] = useState(moving);
+  const programs = usePrograms().filter((each) => each.usable || each.reference === name);
   const pinned = editing?.program.revision;
-  const latest = programs.find((each) => each.name === name)?.revision;
+  const latest = programs.find((each) => each.reference === name)?.revision;
   const reference = pinned && !moves ? `${name}@${pinned}` : name;
   const { data: program, error } = useQuery(
     api.catalog.use.queryOptions({ input: { name: reference }, enabled: name !== '' }),
@@ -43,7 +46,7 @@ export function TriggerDialog({ program: first = '', editing, onSaved, onClose }
   const footer = (
     <>
       <p className="mr-auto truncate text-faint text-xs">
-        {program && `Pins ${name} at ${shortHash(program.revision ?? program.digest)}`}
+        {program && `Pins ${program.description.name} at ${pinOf(program)}`}
       </p>
       <Button onClick={onClose}>Cancel</Button>
       <Button type="submit" form={FORM_ID} variant="primary" disabled={!program} busy={save.isPending}>
@@ -70,8 +73,8 @@ export function TriggerDialog({ program: first = '', editing, onSaved, onClose }
                     Choose a program
                   </option>
                   {programs.map((each) => (
-                    <option key={each.id} value={each.name}>
-                      {each.name}
+                    <option key={each.id} value={each.reference}>
+                      {each.reference}
                     </option>
                   ))}
                 </Select>
@@ -86,7 +89,9 @@ export function TriggerDialog({ program: first = '', editing, onSaved, onClose }
           </Checkbox>
         )}
         {editing && !pinned && program && program.digest !== editing.program.digest && (
-          <Notice tone="warning">{name} has changed. Saving pins it as it is now, with the grants below.</Notice>
+          <Notice tone="warning">
+            {editing.program.name} has changed. Saving pins it as it is now, with the grants below.
+          </Notice>
         )}
         {rule.kind === 'schedule' && <ScheduleFields draft={draft} onChange={change} rule={rule} />}
         {rule.kind === 'subscription' && <SubscriptionFields draft={draft} onChange={change} />}
@@ -97,7 +102,7 @@ export function TriggerDialog({ program: first = '', editing, onSaved, onClose }
             {...{ program, reference, rule, editing }}
             refused={issuesOf(save.error)}
             onEdit={() => save.isError && save.reset()}
-            onSubmit={(request) => save.isPending || save.mutate(request)}
+            onSubmit={(request) => save.mutate(request)}
           />
         )}
       </div>

@@ -10,7 +10,7 @@ import { Field } from '../ui/Field';
 import { FolderField } from '../ui/FolderField';
 import { Form } from '../ui/form/SchemaForm';
 import { Input } from '../ui/Input';
-import { Grants } from './Grants';
+import { type Granted, Grants } from './Grants';
 import { InputFields, inputDraftOf, readInput } from './InputFields';
 
 export const FORM_ID = 'trigger-form';
@@ -35,7 +35,7 @@ export function TriggerForm({ program, reference, rule, editing, refused, onEdit
   const preflight = usePreflight(program);
   const [typedId, setTypedId] = useState(editing?.id);
   const [folder, setFolder] = useState(editing?.workdir);
-  const [allow, setAllow] = useState(editing?.allow ?? []);
+  const [granted, setGranted] = useState<Granted>({ allow: editing?.allow ?? [], grants: editing?.grants ?? [] });
   const [input, setInput] = useState(() => inputDraftOf(editing));
   const [attempted, setAttempted] = useState(false);
 
@@ -52,7 +52,7 @@ export function TriggerForm({ program, reference, rule, editing, refused, onEdit
     if (errors.size > 0 || idError || folderError) form.querySelector<HTMLElement>('[aria-invalid=true]')?.focus();
     else {
       const enabled = !editing || editing.enabled || editing.blockedReason !== undefined;
-      const request = { id, program: reference, rule, input: value, workdir, allow, ...preflight.choices };
+      const request = { id, program: reference, rule, input: value, workdir, ...granted, ...preflight.choices };
       onSubmit({ ...request, enabled, replace: editing !== undefined });
     }
   }
@@ -87,7 +87,7 @@ export function TriggerForm({ program, reference, rule, editing, refused, onEdit
           </Field>
         )}
       </div>
-      <Grants abilities={abilities} allow={allow} onChange={setAllow} />
+      <Grants abilities={abilities} narrow={editing?.grants ?? []} granted={granted} onChange={setGranted} />
       {preflight.notices}
       {preflight.choices.useDefaultModel && <p className="text-muted">Its runs will use the default model.</p>}
     </Form>

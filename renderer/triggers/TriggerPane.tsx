@@ -13,26 +13,25 @@ import { ABILITY_INFO } from '../ui/Abilities';
 import { Badge } from '../ui/Badge';
 import { Button } from '../ui/Button';
 import { ConfirmDialog } from '../ui/Dialog';
-import { shortHash } from '../ui/format';
 import { Switch } from '../ui/Input';
 import { Menu, MenuItem } from '../ui/Menu';
 import { Notice } from '../ui/Notice';
 import { Section } from '../ui/Page';
 import { Loaded } from '../ui/States';
 import { RelativeTime } from '../ui/Time';
-import { grantable } from './Grants';
+import { grantable, grantLabel } from './Grants';
 import { History } from './History';
-import { formatSlot, zoneOf } from './kinds';
+import { formatSlot, pinOf, zoneOf } from './kinds';
 import { TriggerDialog } from './TriggerDialog';
 import { WebhookSections } from './Webhook';
 
 const MISFIRE_LABELS = { 'fire-once': 'Catch up once', skip: 'Skip them' };
 
-type Props = { trigger: Trigger; onSaved(saved: SavedTrigger): void };
+type Props = { trigger: Trigger; onSaved(saved: SavedTrigger): void; onRemoved(): void };
 
-export function TriggerPane({ trigger, onSaved }: Props): ReactNode {
-  const { kind, id, rule, enabled, blockedReason } = trigger;
-  const [dialog, setDialog] = useState<'edit' | 'rotate' | 'remove'>();
+export function TriggerPane({ trigger, onSaved, onRemoved }: Props): ReactNode {
+  const { kind, id, rule, program, latest, enabled, blockedReason } = trigger;
+  const [dialog, setDialog] = useState<'edit' | 'move' | 'rotate' | 'remove'>();
   const detail = useQuery(api.triggers.show.queryOptions({ input: { kind, id } }));
   const toggle = useAction({ mutationFn: (on: boolean) => client.triggers[on ? 'enable' : 'disable']({ kind, id }) });
   const runNow = useAction(api.triggers.runNow.mutationOptions());
@@ -72,10 +71,25 @@ export function TriggerPane({ trigger, onSaved }: Props): ReactNode {
           {blockedReason}
         </Notice>
       )}
+      {latest && (
+        <Notice
+          tone="warning"
+          title="It runs an older revision"
+          className="mx-5 mb-4"
+          action={
+            <Button size="sm" onClick={() => setDialog('move')}>
+              Move to the latest…
+            </Button>
+          }
+        >
+          It is pinned at {pinOf(program)}, and {program.name} is now at {pinOf(latest)}.
+        </Notice>
+      )}
       <Loaded query={detail}>{(loaded) => <Details trigger={loaded} />}</Loaded>
-      {dialog === 'edit' && detail.data && (
+      {(dialog === 'edit' || dialog === 'move') && detail.data && (
         <TriggerDialog
           editing={detail.data}
+          moving={dialog === 'move'}
           onClose={close}
           onSaved={(saved) => {
             close();
@@ -98,7 +112,7 @@ export function TriggerPane({ trigger, onSaved }: Props): ReactNode {
           title={`Delete ${id}?`}
           description="Its history goes with it. The runs that it started stay under Runs."
           action="Delete"
-          onConfirm={() => client.triggers.remove({ kind, id })}
+          onConfirm={() => client.triggers.remove({ kind, id }).then(onRemoved)}
           onClose={close}
         />
       )}
@@ -107,9 +121,10 @@ export function TriggerPane({ trigger, onSaved }: Props): ReactNode {
 }
 
 function Details({ trigger }: { trigger: TriggerDetail }): ReactNode {
-  const { rule, program, allow, input, upcoming, endpoint } = trigger;
-  const listed = usePrograms().find(({ name }) => name === program.name);
-  const latest = listed?.revision;
+  const { rule, program, allow, grants, input, upcoming, endpoint } = trigger;
+  const programs = usePrograms();
+  // One that has been published since has another id.
+  const listed = programs.find(({ id }) => id === program.id) ?? programs.find(({ name }) => name === program.name);
   const asked = grantable(program.abilities).filter((ability) => !allow.includes(ability));
   const labels = (abilities: Ability[]): string => abilities.map((each) => ABILITY_INFO[each].label).join(', ');
   const facts = {
@@ -123,12 +138,12 @@ function Details({ trigger }: { trigger: TriggerDetail }): ReactNode {
         >
           {program.name}
         </button>
-        <Badge>Pinned at {shortHash(program.revision ?? program.digest)}</Badge>
-        {latest && latest !== program.revision && <Badge tone="warning">A newer revision exists</Badge>}
+        <Badge>Pinned at {pinOf(program)}</Badge>
       </span>
     ),
     'Working folder': <Mono>{trigger.workdir}</Mono>,
     Allowed: labels(program.abilities.filter((ability) => !asked.includes(ability))),
+    'Also allowed': grants.length > 0 && grants.map(grantLabel).join(', '),
     'Asks you first': labels(asked),
     'Missed slots': rule.kind === 'schedule' && MISFIRE_LABELS[rule.misfire],
     Input: input === undefined ? `The whole ${endpoint ? 'request' : 'event'}` : <RawValue value={input} />,

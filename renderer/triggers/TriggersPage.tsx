@@ -1,8 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import clsx from 'clsx';
-import { Plus, Zap } from 'lucide-react';
+import { Plus, SearchX, Zap } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useMemo, useState } from 'react';
-import { create } from 'zustand';
 import type { SavedTrigger, Trigger } from '#shared/contract/triggers';
 import { api } from '../api/client';
 import { Badge } from '../ui/Badge';
@@ -12,26 +11,29 @@ import { PageHeader } from '../ui/Page';
 import { EmptyState, Loaded } from '../ui/States';
 import { toast } from '../ui/toast-store';
 import { VirtualList } from '../ui/VirtualList';
-import { replaceRoute } from '../window/navigation';
+import { replaceRoute, useRoute } from '../window/navigation';
 import { OutcomeIcon } from './History';
 import { KIND_INFO, keyOf } from './kinds';
 import { TriggerDialog } from './TriggerDialog';
 import { TriggerPane } from './TriggerPane';
 import { SecretDialog } from './Webhook';
 
-/** Outlives the page, so that coming back from a run finds the same trigger. */
-const useSelection = create<{ key?: string }>(() => ({}));
+const select = (trigger?: Trigger): void => replaceRoute({ page: 'triggers', id: trigger && keyOf(trigger) });
 
-const select = (trigger?: Trigger): void => useSelection.setState({ key: trigger && keyOf(trigger) });
+function useSelectedKey(): string | undefined {
+  const route = useRoute();
+  return route.page === 'triggers' ? route.id : undefined;
+}
 
 export function TriggersPage({ program }: { program?: string }): ReactNode {
   const query = useQuery(api.triggers.list.queryOptions({ input: {} }));
+  const selectedKey = useSelectedKey();
   const [adding, setAdding] = useState(false);
   const [withSecret, setWithSecret] = useState<SavedTrigger>();
 
   function stopAdding(): void {
     setAdding(false);
-    replaceRoute({ page: 'triggers' });
+    replaceRoute({ page: 'triggers', id: selectedKey });
   }
 
   function handleSaved(saved: SavedTrigger): void {
@@ -76,12 +78,9 @@ export function TriggersPage({ program }: { program?: string }): ReactNode {
 }
 
 function Browser({ triggers, onSaved }: { triggers: Trigger[]; onSaved(saved: SavedTrigger): void }): ReactNode {
-  const key = useSelection((selection) => selection.key);
+  const key = useSelectedKey();
   const rows = useMemo(() => triggers.map((trigger) => ({ id: keyOf(trigger), trigger })), [triggers]);
-  const position = Math.max(
-    0,
-    rows.findIndex(({ id }) => id === key),
-  );
+  const position = key === undefined ? 0 : rows.findIndex(({ id }) => id === key);
   const selected = rows[position];
 
   function handleKey(event: KeyboardEvent): void {
@@ -96,23 +95,29 @@ function Browser({ triggers, onSaved }: { triggers: Trigger[]; onSaved(saved: Sa
       <VirtualList
         role="listbox"
         aria-label="Triggers"
-        aria-activedescendant={`trigger-${position}`}
+        aria-activedescendant={selected && `trigger-${position}`}
         tabIndex={0}
         className="w-[34%] min-w-60 max-w-96 shrink-0 border-r -outline-offset-2"
         items={rows}
         rowHeight={52}
-        reveal={position}
+        reveal={selected && position}
         onKeyDown={handleKey}
       >
         {({ trigger }, index) => <Row trigger={trigger} position={index} selected={index === position} />}
       </VirtualList>
-      {selected && <TriggerPane key={selected.id} trigger={selected.trigger} onSaved={onSaved} />}
+      {selected ? (
+        <TriggerPane key={selected.id} trigger={selected.trigger} onSaved={onSaved} onRemoved={() => select()} />
+      ) : (
+        <EmptyState icon={SearchX} title="This trigger is no longer here">
+          It was deleted, or its address is wrong.
+        </EmptyState>
+      )}
     </div>
   );
 }
 
 function Row({ trigger, position, selected }: { trigger: Trigger; position: number; selected: boolean }): ReactNode {
-  const { id, kind, summary, enabled, blockedReason, last } = trigger;
+  const { id, kind, summary, enabled, blockedReason, last, latest } = trigger;
   const { icon: Icon, label } = KIND_INFO[kind];
   const ink = enabled ? 'bg-accent/10 text-accent-fg' : 'bg-active text-faint';
   return (
@@ -133,7 +138,10 @@ function Row({ trigger, position, selected }: { trigger: Trigger; position: numb
           {!enabled && <Badge tone={blockedReason ? 'danger' : 'neutral'}>{blockedReason ? 'Blocked' : 'Off'}</Badge>}
           {enabled && last && <OutcomeIcon occurrence={last} />}
         </div>
-        <p className="truncate text-faint text-xs">{summary}</p>
+        <p className="truncate text-faint text-xs">
+          {latest && <span className="text-warning">Older revision · </span>}
+          {summary}
+        </p>
       </div>
     </div>
   );

@@ -1,5 +1,6 @@
 import { CalendarClock, type LucideIcon, Radio, Webhook } from 'lucide-react';
 import type { Rule, TriggerAddress, TriggerKind } from '#shared/contract/triggers';
+import { shortHash } from '../ui/format';
 
 export const KIND_INFO: Record<TriggerKind, { icon: LucideIcon; label: string; detail: string }> = {
   schedule: { icon: CalendarClock, label: 'Schedule', detail: 'At set times' },
@@ -8,6 +9,9 @@ export const KIND_INFO: Record<TriggerKind, { icon: LucideIcon; label: string; d
 };
 
 export const keyOf = ({ kind, id }: TriggerAddress): string => `${kind}:${id}`;
+
+export const pinOf = ({ revision, digest }: { revision?: string; digest: string }): string =>
+  shortHash(revision ?? digest);
 
 export const zoneOf = (rule: Rule): string | undefined =>
   rule.kind === 'schedule' && rule.timing.kind !== 'interval' ? rule.timing.timezone : undefined;

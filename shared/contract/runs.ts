@@ -7,6 +7,7 @@ import type { Question } from '../run-context';
 import { runOptions } from '../run-options';
 import { programReference } from './catalog';
 import { json, returns, streams } from './procedure';
+import type { TriggerAddress } from './triggers';
 
 export const runStatus = z.enum([
   'queued',
@@ -38,6 +39,8 @@ export type RunSummary = {
   /** It was cancelled, and is still stopping or compensating. */
   cancelling?: boolean;
   parentId?: string;
+  /** The trigger that started it, which may have been removed since. */
+  trigger?: TriggerAddress;
   createdAt: number;
   finishedAt?: number;
   stepCount: number;
@@ -54,6 +57,8 @@ export type Step = {
   attempt: number;
   kind: 'effect' | 'ask' | 'signal' | 'sleep' | 'child' | 'now' | 'note';
   label: string;
+  /** The command, path or address of an effect whose label is the program's own name for it. */
+  subject?: string;
   tool?: string;
   node?: string;
   status: StepStatus;
@@ -77,14 +82,25 @@ export type StepDetail = Step & {
 /** Exactly what an effect will do, or was about to. */
 export type Preview = { title: string; kind: 'diff' | 'command' | 'url' | 'text'; text: string };
 
-/** Something that a run waits for. */
-export type Wait = { runId: string; program: string; key: string; since: number; until?: number } & (
-  | { kind: 'question'; question: Question }
-  | { kind: 'consent'; ability: Ability; preview: Preview }
-  | { kind: 'uncertain'; preview: Preview; reason: string }
-  | { kind: 'signal'; type: string; correlationKey?: string }
-  | { kind: 'timer' }
-);
+/** Which run something is about. `trigger` is the one that started the run or its root. */
+export type RunPlace = { runId: string; program: string; workdir: string; trigger?: TriggerAddress };
+
+/** What keeps a grant for later runs: the program's code, or the trigger that started this one. */
+export type GrantKeeper = 'program' | 'trigger';
+
+/** Something that a run waits for. A request for consent has no `keeper` when "always" could not outlast the run. */
+export type Wait = RunPlace & { key: string; since: number; until?: number } & (
+    | { kind: 'question'; question: Question }
+    | { kind: 'consent'; ability: Ability; preview: Preview; keeper?: GrantKeeper }
+    | { kind: 'uncertain'; preview: Preview; reason: string }
+    | { kind: 'signal'; type: string; correlationKey?: string }
+    | { kind: 'timer' }
+  );
+
+/** A run that goes on only when a person resumes it. */
+export type Interruption = RunPlace & { createdAt: number; error?: FailureRecord };
+
+export type SignalAddress = { type: string; correlationKey?: string };
 
 export type Run = RunSummary & {
   input: Json;
@@ -101,6 +117,10 @@ export type Run = RunSummary & {
   report?: string;
   /** The goals that it or its descendants did not meet. */
   unmetGoals?: { reason: string; open: string[] }[];
+  /** Signals that were sent to it or its descendants, and that no call has taken. */
+  untakenSignals?: SignalAddress[];
+  /** Present when it failed after the spending limit had refused a request, first at this step. */
+  stoppedAtLimit?: { step: number; resumable: boolean };
   /** Present when it lives on Temporal. `notice` says why it is not moving, or why what is shown may be behind. */
   remote?: { address: string; taskQueue: string; notice?: string };
 };
@@ -148,9 +168,12 @@ export const runs = {
   list: returns<RunSummary[]>().input(
     z.object({
       program: z.string().optional(),
-      /** Part of a program's name, in any case. */
+      /** Words that are each part of its program's name, its input or its id. */
       search: z.string().optional(),
       statuses: z.array(runStatus).optional(),
+      /** Only those started at or after `since`, and before `until`. */
+      since: z.number().optional(),
+      until: z.number().optional(),
       before: z.string().optional(),
       limit: pageSize,
     }),
@@ -172,7 +195,12 @@ export const runs = {
   step: returns<StepDetail>().input(step),
   /** Questions, consents and uncertain effects of all runs, oldest first. */
   inbox: returns<Wait[]>(),
+  /** Oldest first, and without children, which go on with their parents. */
+  interrupted: returns<Interruption[]>(),
+  /** The signals that it waits for, then those that its programs declare. Code may also ask for `others`. */
+  signals: returns<{ expected: SignalAddress[]; others: boolean }>().input(run),
   lastInput: returns<{ input: Json; workdir: string } | null>().input(z.object({ program: z.string() })),
+  /** Also takes up a run that failed at the spending limit, from the request that was refused. */
   resume: returns<Run>().input(run),
   cancel: returns<Run>().input(run.extend({ idempotencyKey: z.string().optional() })),
   answer: returns<Run>().input(call.extend({ answer: json })),

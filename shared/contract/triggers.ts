@@ -73,6 +73,10 @@ export type SubscriptionRule = z.output<typeof subscriptionRule>;
 
 export type Rule = ScheduleRule | WebhookRule | SubscriptionRule;
 
+/** An ability for one site, MCP tool or other thing alone. "Always allow" on a trigger's run makes these. */
+const narrowGrant = z.object({ ability: z.enum(ABILITIES), resource: z.string() });
+export type NarrowGrant = z.infer<typeof narrowGrant>;
+
 export const triggerRequest = z.object({
   id: triggerId,
   /** `NAME`, `NAME@VERSION` or `NAME@COMMIT`. What it means now is pinned. */
@@ -83,6 +87,7 @@ export const triggerRequest = z.object({
   workdir: z.string(),
   /** Its runs have these grants and no standing ones. */
   allow: z.array(z.enum(ABILITIES)).default([]),
+  grants: z.array(narrowGrant).default([]),
   ...runOptions.shape,
   enabled: z.boolean().default(true),
   /** Changes the trigger of this id, which keeps its history and its secret. */
@@ -109,9 +114,13 @@ export type Trigger = {
   rule: Rule;
   /** The rule in words. */
   summary: string;
-  program: { name: string; digest: string; revision?: string; abilities: Ability[] };
+  /** `reference` names it for saving the trigger again, and `id` in the catalog. */
+  program: { id: string; name: string; reference: string; digest: string; revision?: string; abilities: Ability[] };
+  /** What the program is now, where that is not what is pinned. */
+  latest?: { digest: string; revision?: string };
   workdir: string;
   allow: Ability[];
+  grants: NarrowGrant[];
   enabled: boolean;
   /** Why it disabled itself. */
   blockedReason?: string;
@@ -145,11 +154,14 @@ export const previewRequest = z.object({
 
 export const triggers = {
   list: returns<Trigger[]>().input(address.pick({ kind: true }).partial()),
+  /** Those that have switched themselves off. */
+  blocked: returns<Trigger[]>(),
   show: returns<TriggerDetail>().input(address),
   preview: returns<{ summary: string; times: number[] }>().input(previewRequest),
   save: returns<SavedTrigger>().input(triggerRequest),
   /** Checks the pin again. Slots that passed, and events that came, during a pause are not made up for. */
   enable: returns<TriggerDetail>().input(address),
+  /** One that had switched itself off then counts as paused. */
   disable: returns<TriggerDetail>().input(address),
   remove: returns<void>().input(address),
   /** Queues a run of a schedule apart from its slots. */

@@ -78,6 +78,8 @@ export type Description = {
   dependencies: string[];
   /** Models that the program asks for by name. */
   models?: ModelChoice[];
+  /** The signals that it is known to ask for. */
+  signals?: { type: string; correlationKey?: string }[];
   graph?: Graph;
   hasTests: boolean;
 };

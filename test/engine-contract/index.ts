@@ -6,6 +6,7 @@ import { consent } from './consent';
 import type { Open, OpenHost } from './engine';
 import { reopening } from './reopening';
 import { replaying } from './replaying';
+import { spending } from './spending';
 import { starting } from './starting';
 import { uncertainty } from './uncertainty';
 import { values } from './values';
@@ -13,7 +14,21 @@ import { waiting } from './waiting';
 
 /** What every engine must do. The tests talk only to `host.runs`, and count effects in the working folder. */
 export function engineContract(openHost: OpenHost) {
-  const open: Open = async ({ home = tempFolder(), env } = {}) => ({ ...(await openHost({ home, env })), home });
-  const parts = { starting, consent, waiting, children, cancelling, uncertainty, reopening, replaying, values };
+  const open: Open = async ({ home = tempFolder(), ...more } = {}) => ({
+    ...(await openHost({ home, ...more })),
+    home,
+  });
+  const parts = {
+    starting,
+    consent,
+    waiting,
+    children,
+    cancelling,
+    uncertainty,
+    reopening,
+    replaying,
+    spending,
+    values,
+  };
   for (const [name, part] of Object.entries(parts)) describe(name, () => part(open));
 }

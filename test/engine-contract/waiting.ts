@@ -73,8 +73,17 @@ export function waiting(open: Open) {
     await host.runs.signal({ id, type: 'paid', correlationKey: 'order-8' });
     const unmoved = await settle(host, host.runs.signal({ id, type: 'sent', correlationKey: 'order-7' }));
     expect(unmoved.status).toBe('waiting');
+    expect(await host.runs.signals({ id })).toEqual({
+      expected: [{ type: 'paid', correlationKey: 'order-7' }],
+      others: false,
+    });
     const run = await settle(host, host.runs.signal({ id, type: 'paid', correlationKey: 'order-7', payload: 'yes' }));
     expect(run.output).toMatchObject({ results: { paid: 'yes' } });
+    expect(run.untakenSignals).toEqual([
+      { type: 'paid' },
+      { type: 'paid', correlationKey: 'order-8' },
+      { type: 'sent', correlationKey: 'order-7' },
+    ]);
   });
 
   test('a signal sent twice under one key counts once, and the key takes no other', async () => {

@@ -7,13 +7,13 @@ const queues = new Map<string, TemporalServer>();
 const workers = new Map<string, Promise<unknown>>();
 
 // Each working folder gets a worker when its first run starts. Only the workers have the environment with the keys.
-engineContract(async ({ home, env }) => {
+engineContract(async ({ home, env, workerHome }) => {
   const server = queues.get(home) ?? newQueue();
   queues.set(home, server);
   const host = await clientOf(server, { home });
   async function start(request: StartRequest) {
     const { workdir } = request;
-    if (!workers.has(workdir)) workers.set(workdir, startWorker(server, { workdirs: [workdir], env }));
+    if (!workers.has(workdir)) workers.set(workdir, startWorker(server, { workdirs: [workdir], env, home: workerHome }));
     await workers.get(workdir);
     return host.runs.start(request);
   }

@@ -24,12 +24,12 @@ export const newQueue = (more: Partial<TemporalServer> = {}): TemporalServer => 
 
 export const flagsFor = ({ address, taskQueue }: TemporalServer) => ['--temporal', address, '--task-queue', taskQueue];
 
-/** A worker in this process, on an empty data folder. It stops when the test ends. */
+/** A worker in this process, on an empty data folder unless `home` names one. It stops when the test ends. */
 export async function startWorker(
   server: TemporalServer,
-  { env, ...settings }: Partial<WorkerSettings> & { env?: NodeJS.ProcessEnv } = {},
+  { env, home, ...settings }: Partial<WorkerSettings> & { env?: NodeJS.ProcessEnv; home?: string } = {},
 ) {
-  const worker = await testHost({ env }).engines.startWorker({
+  const worker = await testHost({ env, home }).engines.startWorker({
     ...{ server, workdirs: [], ceiling: [...ABILITIES], unconfined: false, trustProfiles: false },
     workflowsPath: join(ROOT, 'out/workflow.js'),
     ...settings,

@@ -1,46 +1,41 @@
 import { pipeline } from 'node:stream/promises';
-import { Argument, type Command, Option } from 'commander';
+import { Argument, type Command } from 'commander';
 import type { Ability } from '#shared/abilities';
-import type { ConsentDecision, Run, RunStatus, RunSummary } from '#shared/contract/runs';
+import { afterAlways, triggerName } from '#shared/consent-words';
+import type { ConsentDecision, Run, SignalAddress } from '#shared/contract/runs';
 import { Failure, isFailure } from '#shared/failure';
+import { formatCost } from '#shared/format-cost';
 import { isJsonObject, type Json } from '#shared/json';
 import { revealed } from '#shared/text';
 import type { Runs } from '../../runs';
+import { signalAddress } from '../../runs/core/calls/waits';
+import { describeSignal } from '../../runs/views/report';
 import { summaryJson } from '../../runs/views/run-json';
 import { followRun, stepLine } from '../follow';
 import { addExamples } from '../help';
 import { runReply } from '../run-reply';
 import { EXIT, type Session } from '../session';
 import { table } from '../table';
+import { addInboxCommand } from './inbox';
 import { allowLeadingConfig } from './leading-config';
 import { addRunCommand } from './run';
 import { type JsonArgument, parseAbilities, parseCount, parseJson } from './run-arguments';
+import { addListCommand } from './runs/list';
 import { countOf, NOT_ERASED } from './storage';
 
-const STATUSES: RunStatus[] = [
-  'queued',
-  'running',
-  'waiting',
-  'uncertain',
-  'interrupted',
-  'completed',
-  'failed',
-  'cancelled',
-];
 const DECISIONS: ConsentDecision[] = ['once', 'run', 'always', 'deny'];
-const PAGE = 50;
 const KEY_HELP = 'an idempotency key: the same request under it is applied once';
 const CALL_HELP = 'the key of the call, when several are waiting';
 
-type ListOptions = { program?: string; status?: RunStatus[]; limit?: number; before?: string; all?: boolean };
-
 export function addRunCommands(program: Command, session: Session): void {
   addRunCommand(program, session);
+  addInboxCommand(program, session);
   allowLeadingConfig(program);
   const group = program.command('runs').description('look at runs, answer them and move them on');
   addExamples(
     group,
     'runs list --status waiting uncertain',
+    'runs list --search invoice --from 2027-01-01 --to 2027-01-31',
     'runs list --before ID',
     'runs show ID',
     'runs export ID > run.json',
@@ -78,38 +73,7 @@ function addColossusSpellings(workflows: Command, session: Session): void {
 }
 
 function addReadingCommands(group: Command, session: Session): void {
-  group
-    .command('list')
-    .description('list runs, newest first')
-    .option('--program <name>', 'only those of this program')
-    .addOption(new Option('--status <status...>', 'only those with this status').choices(STATUSES))
-    .option('--limit <count>', `only the latest (default: ${PAGE}, and all with --json)`, parseCount)
-    .option('--before <id>', 'only those older than this run')
-    .addOption(new Option('--all', 'all of them, and not one page').conflicts('limit'))
-    .action(async ({ program, status, limit, before, all }: ListOptions) => {
-      const { runs } = await session.host();
-      const most = limit ?? (all || session.json ? Infinity : PAGE);
-      // One more than is shown tells whether there is another page.
-      const listed = await runs.list({
-        program,
-        statuses: status,
-        before,
-        limit: Math.min(most + 1, Number.MAX_SAFE_INTEGER),
-      });
-      const found = listed.slice(0, most);
-      const row = (run: RunSummary): string[] => [
-        run.id,
-        revealed(run.program),
-        run.status,
-        new Date(run.createdAt).toLocaleString(),
-      ];
-      const text = found.length > 0 ? table([['ID', 'PROGRAM', 'STATUS', 'STARTED'], ...found.map(row)]) : 'No runs.';
-      session.reply({ json: { runs: found.map(summaryJson) }, text });
-      if (listed.length > most && !session.json) {
-        session.progress(`There are older runs. For the next page, use --before ${found.at(-1)?.id}\n`);
-      }
-    });
-
+  addListCommand(group, session);
   addShowCommand(group.command('show <id>').alias('status'), session);
 
   group
@@ -133,10 +97,13 @@ function addShowCommand(command: Command, session: Session): void {
       const run = await runs.show({ id });
       const reply = runReply(run);
       const steps = (await runs.steps({ id, limit: 20 })).map(stepLine).join('');
-      const { input, workdir, artifacts, plan } = run;
+      const { input, workdir, artifacts, plan, trigger, usage } = run;
+      const facts = [run.status, trigger && `started by ${triggerName(trigger)}`, usage && formatCost(usage.costUsd)];
       session.reply({
         json: { ...summaryJson(run), ...reply.json, input, workdir, artifacts, plan },
-        text: [`${revealed(run.program)} in ${workdir}: ${run.status}\n`, steps, reply.text].filter(Boolean).join('\n'),
+        text: [`${revealed(run.program)} in ${workdir}: ${facts.filter(Boolean).join(', ')}\n`, steps, reply.text]
+          .filter(Boolean)
+          .join('\n'),
         exit: reply.exit,
       });
     });
@@ -160,7 +127,7 @@ function addSteeringCommands(group: Command, session: Session): void {
 
   group
     .command('resume <id>')
-    .description('go on with a run on its pinned snapshot, repeating nothing')
+    .description('go on with a run that was interrupted or failed at the spending limit, repeating nothing')
     .action((id: string) => moveAndReply((runs) => runs.resume({ id })));
 
   group
@@ -181,7 +148,7 @@ function addSteeringCommands(group: Command, session: Session): void {
     .argument('<json>', `the answer; for consent, one of ${DECISIONS.join(', ')}`, parseAnswer)
     .option('--call <key>', CALL_HELP)
     .action((id: string, { value }: JsonArgument, { call }: { call?: string }) =>
-      moveAndReply((runs) => answer(runs, { id, key: call }, value)),
+      moveAndReply((runs) => answer(session, runs, { id, key: call }, value)),
     );
 }
 
@@ -210,7 +177,10 @@ function addMovingCommands(group: Command, session: Session): void {
           correlationKey: options.correlation,
           idempotencyKey: options.key,
         };
-        return moveAndReply((runs) => runs.signal(signal));
+        return moveAndReply(async (runs) => {
+          await warnIfUnexpected(session, runs, signal);
+          return runs.signal(signal);
+        });
       },
     );
 
@@ -240,6 +210,14 @@ function addMovingCommands(group: Command, session: Session): void {
     );
 }
 
+/** It is sent all the same, since scripts may tell every run of an event and leave it to each to care. */
+async function warnIfUnexpected(session: Session, runs: Runs, signal: SignalAddress & { id: string }): Promise<void> {
+  const { expected, others } = await runs.signals(signal);
+  if (others || expected.some((each) => signalAddress(each) === signalAddress(signal))) return;
+  const taken = expected.length > 0 ? `only ${expected.map(describeSignal).join(', ')}` : 'no signals';
+  session.progress(revealed(`Warning: this run never asks for ${describeSignal(signal)}. It takes ${taken}.\n`));
+}
+
 const rootOf = async (runs: Runs, { id, parentId }: Run): Promise<string> =>
   parentId === undefined ? id : rootOf(runs, await runs.show({ id: parentId }));
 
@@ -253,13 +231,19 @@ function decisionIn(value: Json): ConsentDecision | undefined {
   return DECISIONS.find((word) => word === value);
 }
 
-async function answer(runs: Runs, call: { id: string; key?: string }, value: Json): Promise<Run> {
+async function answer(session: Session, runs: Runs, call: { id: string; key?: string }, value: Json): Promise<Run> {
   const waits = (await runs.show(call)).waits.filter(({ key }) => (call.key ?? key) === key);
   const asks = (wanted: string): boolean => waits.some(({ kind }) => kind === wanted);
   const decision = decisionIn(value);
   if (asks('consent') && (!asks('question') || decision === value)) {
-    if (decision) return runs.consent({ ...call, decision });
-    throw new Failure('invalid_answer', `The run asks for consent. Answer with one of ${DECISIONS.join(', ')}.`);
+    if (!decision) {
+      throw new Failure('invalid_answer', `The run asks for consent. Answer with one of ${DECISIONS.join(', ')}.`);
+    }
+    const run = await runs.consent({ ...call, decision });
+    const asked = waits.find((wait) => wait.kind === 'consent');
+    const note = decision === 'always' && asked && afterAlways(asked);
+    if (note) session.progress(`${note}\n`);
+    return run;
   }
   return runs.answer({ ...call, answer: value }).catch(async (error) => {
     // The run has moved on without the answer, and should not be left halfway.

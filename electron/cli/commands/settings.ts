@@ -1,5 +1,6 @@
 import { Argument, type Command } from 'commander';
 import { Failure } from '#shared/failure';
+import { formatCost } from '#shared/format-cost';
 import type { Json } from '#shared/json';
 import type { Host } from '../../host';
 import { addExamples } from '../help';
@@ -31,6 +32,20 @@ const SETTINGS = {
       const count = await storage.countExpired({ olderThanDays: keepRunsDays });
       const when = 'The app or a worker deletes older runs every hour, and "repertoire runs prune" does it at once.';
       return `${when} As of now that is ${countOf(count, 'run')}.`;
+    },
+  },
+  monthly_limit_usd: {
+    description: `US dollars that models may cost in a month, or ${OFF} for no limit`,
+    get: async ({ models }) => (await models.settings()).monthlyLimitUsd,
+    async set({ models }, typed) {
+      if (typed !== OFF && !/^\d{1,9}(\.\d+)?$/.test(typed)) {
+        throw new Failure(
+          'bad_request',
+          `monthly_limit_usd is an amount such as 12.50, or ${OFF}. "${typed}" is neither.`,
+        );
+      }
+      await models.setLimit({ monthlyLimitUsd: typed === OFF ? null : Number(typed) });
+      return `This month has counted ${formatCost((await models.settings()).spentThisMonthUsd)} toward it so far.`;
     },
   },
 } satisfies Record<string, Setting>;

@@ -1,6 +1,6 @@
 import type { Step } from '#shared/contract/runs';
 import type { Json } from '#shared/json';
-import type { EffectRequest, Place, RunContext } from '#shared/run-context';
+import type { Place, RunContext } from '#shared/run-context';
 import type { ActiveRun, OpenCall } from './calls/call';
 import { callChild } from './calls/child';
 import { performEffect } from './calls/effect';
@@ -35,14 +35,7 @@ export function createContext(
     effect(place, request) {
       const { tool, args, idempotencyKey } = request;
       const perform = (call: OpenCall): Promise<Outcome> => performEffect(run, call, request);
-      return make(place, {
-        kind: 'effect',
-        label: effectLabel(run, request),
-        tool,
-        input: args,
-        idempotencyKey,
-        perform,
-      });
+      return make(place, { kind: 'effect', label: tool, tool, input: args, idempotencyKey, perform });
     },
     ask(place, question) {
       const { timeoutMs: _, ...input } = question;
@@ -64,14 +57,4 @@ export function createContext(
     now: (place) => make(place, { kind: 'now', label: 'Time', input: null, perform: instant(Date.now) }),
     note: (place, value) => make(place, { kind: 'note', label: 'Note', input: null, perform: instant(() => value) }),
   };
-}
-
-const SUBJECTS = ['file_path', 'source', 'command', 'url', 'query', 'pattern', 'path'];
-const SUBJECT_CHARS = 80;
-
-/** The tool and what it works on, as in "write notes.txt". Clipping comes after redaction, which needs a secret whole. */
-function effectLabel({ redact }: ActiveRun, { tool, args }: EffectRequest): string {
-  const subject = SUBJECTS.map((name) => args[name]).find((value) => typeof value === 'string') ?? '';
-  const [line = ''] = redact(subject).trim().split('\n', 1);
-  return `${tool} ${line.length > SUBJECT_CHARS ? `${line.slice(0, SUBJECT_CHARS).toWellFormed()}…` : line}`.trim();
 }

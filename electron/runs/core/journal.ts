@@ -11,6 +11,7 @@ export type CallIdentity = Pick<
   | 'key'
   | 'kind'
   | 'label'
+  | 'subject'
   | 'tool'
   | 'node'
   | 'topic'

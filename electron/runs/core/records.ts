@@ -1,6 +1,6 @@
 // What is kept of a run, in the same shape on either engine.
 import type { Ability } from '#shared/abilities';
-import type { Artifact, Preview, RunStatus, Step, Usage, Wait } from '#shared/contract/runs';
+import type { Artifact, Preview, RunPlace, RunStatus, Step, Usage, Wait } from '#shared/contract/runs';
 import type { FailureRecord } from '#shared/failure';
 import type { Graph, Snapshot } from '#shared/formats/format';
 import type { Json, JsonObject } from '#shared/json';
@@ -62,7 +62,7 @@ export interface RunValues {
 
 export type Ending = { status: 'completed' | 'failed' | 'cancelled'; output?: Json; error?: FailureRecord };
 
-type WithoutAddress<Each> = Each extends Wait ? Omit<Each, 'runId' | 'program' | 'key'> : never;
+type WithoutAddress<Each> = Each extends Wait ? Omit<Each, keyof RunPlace | 'key' | 'keeper'> : never;
 
 /** What a step waits for. Anyone may store a reply beside it, once; the run's driver acts on the reply. */
 export type StepWait = WithoutAddress<Wait> & { need?: Need };

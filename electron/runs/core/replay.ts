@@ -10,6 +10,7 @@ import { type CallRequest, createContext } from './context';
 import { diverged, firstDifference } from './divergence';
 import type { CallIdentity } from './journal';
 import { type Call, inputDigestOf, isSameCall, mayBeAdded, mayBeLeftOut } from './matching';
+import { nameCall } from './naming';
 import type { StopCause } from './ports';
 import type { Outcome, RecordedCall } from './records';
 import { createTurns } from './turns';
@@ -115,7 +116,7 @@ export function createReplay(run: ActiveRun, events: ReplayEvents): Replay {
     return new Failure('too_many_calls', `The run reached the limit of ${limit} calls.`);
   }
 
-  const labelOf = (place: Place, request: CallRequest): string => redact(place.label ?? request.label);
+  const labelOf = (place: Place, request: CallRequest): string => nameCall(place, request, redact).label;
 
   const nameOf = ({ number }: RecordedCall): string =>
     `${number > 0 ? `step ${number}` : 'a background step'} (${run.steps.step(number).label})`;
@@ -189,7 +190,7 @@ export function createReplay(run: ActiveRun, events: ReplayEvents): Replay {
     const { kind, tool, originDigest, place, request } = call;
     const { key, node, topic, compensating = false, background = false } = place;
     return {
-      ...{ key, kind, tool, node, topic, compensating, background, label: labelOf(place, request) },
+      ...{ key, kind, tool, node, topic, compensating, background, ...nameCall(place, request, redact) },
       ...{ input: redact(call.input), inputDigest: inputDigestOf(call), originDigest },
       idempotencyKey: request.idempotencyKey ?? `${record.id}:${key}`,
     };

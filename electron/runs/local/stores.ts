@@ -1,12 +1,10 @@
 // The core's storage ports, on SQLite.
-import { addUsage } from '#shared/agents/usage';
-import type { Usage } from '#shared/contract/runs';
 import { pieceReader, pieceSaver } from '../../store/content';
 import type { Database } from '../../store/database';
 import type { JournalStore, RunStore } from '../core/ports';
-import { lineageOf, type RunRecord, rootIdOf } from '../core/records';
+import { type RunRecord, rootIdOf } from '../core/records';
 import { grantsOf } from '../store/grants';
-import { addArtifacts, changeRun, insertRun, readRun, readValues, requestCancel } from '../store/runs';
+import { addArtifacts, changeRun, charge, insertRun, readRun, readValues, requestCancel } from '../store/runs';
 import { findSignal } from '../store/signals';
 import { findStep, insertStep, readStep, recordedCalls, STEP_ROWS, storeReply, updateStep } from '../store/steps';
 import type { Writer } from './writer';
@@ -28,13 +26,6 @@ export function runStore(db: Database): RunStore {
 export function journalStore(db: Database, writer: Writer, run: RunRecord): JournalStore {
   const savePiece = pieceSaver(db, rootIdOf(run));
 
-  function charge(usage: Usage): void {
-    for (const id of lineageOf(run)) {
-      const soFar = readRun(db, id).usage;
-      changeRun(db, id, { usage: soFar ? addUsage(soFar, usage) : usage });
-    }
-  }
-
   return {
     recorded: () => recordedCalls(db, run.id),
     step: (number) => readStep(db, run.id, number),
@@ -50,7 +41,7 @@ export function journalStore(db: Database, writer: Writer, run: RunRecord): Jour
       writer.defer(() => updateStep(db, run.id, number, row));
     },
     account({ usage, artifacts }) {
-      if (usage) writer.defer(() => charge(usage));
+      if (usage) writer.defer(() => charge(db, run, usage));
       if (artifacts) writer.defer(() => addArtifacts(db, run, artifacts));
     },
     recordCancel: (cancelTurn) => writer.defer(() => changeRun(db, run.id, { cancelTurn })),

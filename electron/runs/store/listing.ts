@@ -1,38 +1,46 @@
 import type { RunStatus } from '#shared/contract/runs';
+import { searchWords } from '#shared/search';
 import type { Database } from '../../store/database';
 import type { Row } from './rows';
 import { RUN_ROWS, readRun, type StoredRun, selectRuns } from './runs';
 
 export interface RunFilter {
   program?: string;
-  /** Part of the program's name, in any case. */
   search?: string;
   statuses?: RunStatus[];
+  since?: number;
+  until?: number;
   before?: string;
   limit?: number;
 }
 
 export const PAGE = 200;
 
-/** Matched here, since SQLite knows the case of ASCII letters only. */
-function programsLike(db: Database, search: string): string[] {
-  return db
-    .all<{ program: string }>('SELECT DISTINCT program FROM runs')
-    .map(({ program }) => program)
-    .filter((name) => name.toLowerCase().includes(search.toLowerCase()));
-}
+/** A shorter word would be found in ids by chance. */
+const SHORTEST_PART_OF_ID = 4;
+
+const HAS_EVERY_WORD = `NOT EXISTS (
+  SELECT 1 FROM json_each(?) AS word
+  WHERE NOT (length(word.value) >= ${SHORTEST_PART_OF_ID} AND instr(replace(runs.id, '-', '_'), word.value))
+    AND NOT EXISTS (SELECT 1 FROM run_search WHERE run_id = runs.id AND instr(searchable, word.value)))`;
 
 /** Newest first. */
-export function pageOfRuns(db: Database, { program, search, statuses, before, limit = PAGE }: RunFilter): StoredRun[] {
+export function pageOfRuns(db: Database, filter: RunFilter): StoredRun[] {
+  const { program, search, statuses, since, until, before, limit = PAGE } = filter;
   const conditions = [
     ['program = ?', program],
-    ['program IN (SELECT value FROM json_each(?))', search ? JSON.stringify(programsLike(db, search)) : undefined],
+    ['created_at >= ?', since],
+    ['created_at < ?', until],
+    [HAS_EVERY_WORD, search ? JSON.stringify(searchWords(search)) : undefined],
     ['status IN (SELECT value FROM json_each(?))', statuses?.length ? JSON.stringify(statuses) : undefined],
     ['position < ?', before === undefined ? Number.MAX_SAFE_INTEGER : readRun(db, before).position],
   ].filter((condition): condition is [string, string | number] => condition[1] !== undefined);
   const clauses = `${conditions.map(([test]) => test).join(' AND ')} ORDER BY position DESC LIMIT ?`;
   return selectRuns(db, clauses, ...conditions.map(([, value]) => value), limit);
 }
+
+export const interruptedRoots = (db: Database): StoredRun[] =>
+  selectRuns(db, "status = 'interrupted' AND parent_id IS NULL ORDER BY position");
 
 export const latestRootRun = (db: Database, program: string): StoredRun | undefined =>
   selectRuns(db, 'program = ? AND parent_id IS NULL ORDER BY position DESC LIMIT 1', program)[0];

@@ -1,12 +1,23 @@
+import { addUsage } from '#shared/agents/usage';
 import type { TemporalServer } from '#shared/contract/engines';
-import type { Artifact } from '#shared/contract/runs';
+import type { Artifact, Usage } from '#shared/contract/runs';
+import type { TriggerAddress } from '#shared/contract/triggers';
 import { Failure, type FailureRecord } from '#shared/failure';
 import { parseJson } from '#shared/json';
+import { searchableRun } from '#shared/run-search';
 import { fromColumn, toColumn } from '../../store/columns';
 import { holdJson, readJson } from '../../store/content';
 import type { Database, SqlValue } from '../../store/database';
 import { saveSnapshot } from '../../store/snapshots';
-import { lineageOf, type NewRun, parentIdOf, type RunRecord, type RunValues, rootIdOf } from '../core/records';
+import {
+  lineageOf,
+  type NewRun,
+  parentIdOf,
+  type RunRecord,
+  type RunValues,
+  rootIdOf,
+  type Terms,
+} from '../core/records';
 import { newId } from './ids';
 import { assignments, insertion, type Row, rowCodec } from './rows';
 import { subjectOf } from './subject';
@@ -27,12 +38,16 @@ export interface StoredRun extends RunRecord {
   ownerPid?: number;
   leaseUntil?: number;
   remote?: RemoteQueue;
+  trigger?: TriggerAddress;
+  /** How often it has gone on after failing. */
+  reopenings: number;
 }
 
 export interface RunToStore extends NewRun {
   /** For a caller that derives it; otherwise it is random. */
   id?: string;
   remote?: RemoteQueue;
+  trigger?: TriggerAddress;
 }
 
 export const RUN_ROWS = rowCodec<StoredRun>({
@@ -59,17 +74,29 @@ export const RUN_ROWS = rowCodec<StoredRun>({
   leaseUntil: 'plain',
   usage: 'json',
   remote: 'json',
+  trigger: 'json',
+  reopenings: 'plain',
 });
 
 /** Call within a transaction. */
 export function insertRun(db: Database, run: RunToStore): string {
-  const { id = newId(), snapshot, graph, input, terms, ancestors = [], remote } = run;
+  const { id = newId(), snapshot, graph, input, terms, ancestors = [], remote, trigger } = run;
   const { name: program, format, digest, revision } = snapshot;
   const rootId = rootIdOf({ id, ancestors });
   const row: Row = {
     root_id: rootId,
     parent_id: parentIdOf({ id, ancestors }) ?? null,
-    ...RUN_ROWS.encode({ id, ancestors, program, format, digest, revision, remote, subject: subjectOf(input) }),
+    ...RUN_ROWS.encode({
+      id,
+      ancestors,
+      program,
+      format,
+      digest,
+      revision,
+      remote,
+      trigger,
+      subject: subjectOf(input),
+    }),
     ...RUN_ROWS.encode({ snapshotId: saveSnapshot(db, snapshot), status: 'queued', createdAt: Date.now() }),
   };
   db.run(`INSERT INTO runs ${insertion(row)}`, ...Object.values(row));
@@ -77,6 +104,7 @@ export function insertRun(db: Database, run: RunToStore): string {
     'INSERT INTO run_values (run_id, terms, graph, input) VALUES (?, ?, ?, ?)',
     ...[id, toColumn(terms), toColumn(graph), holdJson(db, rootId, input)],
   );
+  db.run('INSERT INTO run_search VALUES (?, ?)', id, searchableRun(program, input));
   return id;
 }
 
@@ -121,6 +149,12 @@ export function readValues(db: Database, id: string): RunValues {
   };
 }
 
+export function readTerms(db: Database, id: string): Terms {
+  const row = db.get<{ terms: string }>('SELECT terms FROM run_values WHERE run_id = ?', id);
+  if (!row) throw unknownRun(id);
+  return parseJson<Terms>(row.terms);
+}
+
 export const childrenOf = (db: Database, run: RunRecord): StoredRun[] =>
   selectRuns(db, 'root_id = ? AND parent_id = ? ORDER BY position', rootIdOf(run), run.id);
 
@@ -129,6 +163,11 @@ export function unfinishedUnder(db: Database, run: RunRecord): StoredRun[] {
   return selectRuns(db, 'root_id = ? AND finished_at IS NULL ORDER BY position', rootIdOf(run)).filter((other) =>
     lineageOf(other).includes(run.id),
   );
+}
+
+/** A run's usage counts as its ancestors' too. */
+export function charge(db: Database, run: RunRecord, usage: Usage): void {
+  for (const id of lineageOf(run)) changeRun(db, id, { usage: addUsage(usage, readRun(db, id).usage) });
 }
 
 /** A run's files count as its ancestors' too. */

@@ -15,6 +15,7 @@ export const STEP_ROWS = rowCodec<StepRecord>({
   attempt: 'plain',
   kind: 'plain',
   label: 'json',
+  subject: 'json',
   tool: 'json',
   node: 'json',
   topic: 'plain',
@@ -42,8 +43,10 @@ export const STEP_ROWS = rowCodec<StepRecord>({
 /** A step without the values that may be large. */
 export type StepSummary = Step & Pick<StepRecord, 'turn' | 'unsafe' | 'compensating'>;
 
-const SUMMARY = `number, key, attempt, kind, label, tool, node, status, started_at, finished_at, child_run_id, usage,
-  turn, unsafe, compensating`;
+export type Attempt = StepSummary & Pick<StepRecord, 'error'>;
+
+const SUMMARY = `number, key, attempt, kind, label, subject, tool, node, status, started_at, finished_at, child_run_id,
+  usage, turn, unsafe, compensating`;
 
 const select = (db: Database, sql: string, ...values: SqlValue[]): StepRecord[] =>
   db.all<Row>(sql, ...values).map(STEP_ROWS.decode);
@@ -83,6 +86,18 @@ export const openSteps = (db: Database, runId: string): StepRecord[] =>
 
 export const stepSummaries = (db: Database, runId: string): StepSummary[] =>
   select(db, `SELECT ${SUMMARY} FROM steps WHERE run_id = ? ORDER BY number`, runId);
+
+/** Each call's latest attempt, in the order of the timeline. */
+export function latestAttempts(db: Database, runId: string): Attempt[] {
+  const attempts = select(db, `SELECT ${SUMMARY}, error FROM steps WHERE run_id = ? ORDER BY attempt`, runId);
+  return [...new Map(attempts.map((step) => [step.key, step])).values()].sort((a, b) => a.number - b.number);
+}
+
+export function hasStepFailedWith(db: Database, rootId: string, code: string): boolean {
+  const sql = `SELECT 1 FROM runs CROSS JOIN steps ON run_id = id
+    WHERE root_id = ? AND steps.status = 'failed' AND error ->> 'code' = ?`;
+  return db.get(sql, rootId, code) !== undefined;
+}
 
 export function recordedCalls(db: Database, runId: string): RecordedCall[] {
   const columns = 'key, number, attempt, kind, tool, input_digest, origin_digest, turn';

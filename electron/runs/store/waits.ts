@@ -1,5 +1,7 @@
 import type { Wait } from '#shared/contract/runs';
+import type { TriggerAddress } from '#shared/contract/triggers';
 import { parseJson } from '#shared/json';
+import { fromColumn } from '../../store/columns';
 import type { Database } from '../../store/database';
 import type { Need } from '../../tools/tool';
 import { lineageOf, type RunRecord, rootIdOf, type StepWait } from '../core/records';
@@ -10,17 +12,23 @@ export interface OpenWait {
   need?: Need;
 }
 
-type Row = Record<'id' | 'ancestors' | 'program' | 'key' | 'wait', string> & { number: number };
+type Row = Record<'id' | 'ancestors' | 'program' | 'workdir' | 'key' | 'wait', string> & {
+  number: number;
+  trigger: string | null;
+};
 
 /** A cancel closes every wait but those of compensation, at once, even before a driver has heard of it. */
 const OPEN_WAITS = `
-  SELECT id, ancestors, program, number, key, wait
+  SELECT id, ancestors, program, number, key, wait,
+    (SELECT terms ->> 'workdir' FROM run_values WHERE run_id = runs.id) AS workdir,
+    (SELECT trigger FROM runs AS root WHERE root.id = runs.root_id) AS trigger
   FROM runs CROSS JOIN steps INDEXED BY open_steps ON run_id = id AND steps.finished_at IS NULL
   WHERE runs.finished_at IS NULL AND wait IS NOT NULL AND reply IS NULL AND (compensating OR NOT cancelling)`;
 
-function toOpenWait({ id, program, number, key, wait }: Row): OpenWait {
+function toOpenWait({ id, program, workdir, trigger, number, key, wait }: Row): OpenWait {
   const { need, ...particulars } = parseJson<StepWait>(wait);
-  return { number, need, wait: { runId: id, program, key: JSON.parse(key), ...particulars } };
+  const place = { runId: id, program, workdir, trigger: fromColumn<TriggerAddress>(trigger) };
+  return { number, need, wait: { ...place, key: JSON.parse(key), ...particulars } };
 }
 
 const oldestFirst = (a: OpenWait, b: OpenWait): number => a.wait.since - b.wait.since;

@@ -1,10 +1,21 @@
-import type { Run, RunGraph, RunSummary, Step, StepDetail, StepStatus, Wait } from '#shared/contract/runs';
+import type {
+  Interruption,
+  Run,
+  RunGraph,
+  RunSummary,
+  Step,
+  StepDetail,
+  StepStatus,
+  Wait,
+} from '#shared/contract/runs';
 import type { Json } from '#shared/json';
 import { readJson } from '../../store/content';
 import type { Database } from '../../store/database';
 import { parentIdOf } from '../core/records';
-import { endingsAfter, latestRootRun, PAGE, pageOfRuns, type RunFilter } from '../store/listing';
+import { endingsAfter, interruptedRoots, latestRootRun, PAGE, pageOfRuns, type RunFilter } from '../store/listing';
+import { stoppedAtLimit } from '../store/reopening';
 import { artifactsOf, readRun, readValues, type StoredRun } from '../store/runs';
+import { untakenSignals } from '../store/signals';
 import { pageOfSteps, readStep, type StepFilter, stepCount, stepsAtNodes } from '../store/steps';
 import { allWaits, waitsUnder } from '../store/waits';
 import { planOf, reportOf, unmetGoalsOf } from './notes';
@@ -12,9 +23,9 @@ import { planOf, reportOf, unmetGoalsOf } from './notes';
 const NEEDS_A_PERSON: readonly Wait['kind'][] = ['question', 'consent', 'uncertain'];
 
 function toSummary(db: Database, run: StoredRun): RunSummary {
-  const { id, program, format, digest, revision, subject, status, createdAt, finishedAt, usage } = run;
+  const { id, program, format, digest, revision, subject, status, createdAt, finishedAt, usage, trigger } = run;
   return {
-    ...{ id, program, format, digest, revision, subject, status },
+    ...{ id, program, format, digest, revision, subject, status, trigger },
     cancelling: run.cancelling && finishedAt === undefined ? true : undefined,
     ...{ parentId: parentIdOf(run), createdAt, finishedAt, stepCount: stepCount(db, id), usage },
   };
@@ -23,14 +34,22 @@ function toSummary(db: Database, run: StoredRun): RunSummary {
 export const listRuns = (db: Database, filter: RunFilter): RunSummary[] =>
   pageOfRuns(db, filter).map((run) => toSummary(db, run));
 
-export const finishedAfter = (db: Database, after: number, limit?: number): { cursor: number; run: RunSummary }[] =>
-  endingsAfter(db, after, limit).map(({ cursor, run }) => ({ cursor, run: toSummary(db, run) }));
+/** `reopenings` tells one ending of a run from its others. */
+export type RunEnding = { cursor: number; run: RunSummary; reopenings: number };
+
+export const finishedAfter = (db: Database, after: number, limit?: number): RunEnding[] =>
+  endingsAfter(db, after, limit).map(({ cursor, run }) => ({
+    cursor,
+    run: toSummary(db, run),
+    reopenings: run.reopenings,
+  }));
 
 export function showRun(db: Database, id: string): Run {
   const run = readRun(db, id);
   const { terms, graph, ...values } = readValues(db, id);
   const waits = waitsUnder(db, run).filter(({ number }) => number > 0);
   const unmetGoals = unmetGoalsOf(db, run);
+  const signals = untakenSignals(db, run);
   return {
     ...toSummary(db, run),
     ...values,
@@ -41,6 +60,8 @@ export function showRun(db: Database, id: string): Run {
     plan: planOf(db, run),
     report: reportOf(db, run),
     ...(unmetGoals.length > 0 && { unmetGoals }),
+    ...(signals.length > 0 && { untakenSignals: signals }),
+    stoppedAtLimit: stoppedAtLimit(db, run),
   };
 }
 
@@ -62,9 +83,9 @@ export function showGraph(db: Database, id: string): RunGraph {
 }
 
 export function toStep(db: Database, step: Step): Step {
-  const { number, key, attempt, kind, label, tool, node, startedAt, finishedAt, childRunId, usage } = step;
+  const { number, key, attempt, kind, label, subject, tool, node, startedAt, finishedAt, childRunId, usage } = step;
   const status = shownStatus(db, step);
-  return { number, key, attempt, kind, label, tool, node, status, startedAt, finishedAt, childRunId, usage };
+  return { number, key, attempt, kind, label, subject, tool, node, status, startedAt, finishedAt, childRunId, usage };
 }
 
 export function listSteps(db: Database, id: string, { limit = PAGE, ...filter }: Partial<StepFilter>): Step[] {
@@ -90,6 +111,13 @@ export function inbox(db: Database): Wait[] {
   return allWaits(db)
     .map(({ wait }) => wait)
     .filter(({ kind }) => NEEDS_A_PERSON.includes(kind));
+}
+
+export function interruptions(db: Database): Interruption[] {
+  return interruptedRoots(db).map(({ id, program, trigger, createdAt }) => {
+    const { terms, error } = readValues(db, id);
+    return { runId: id, program, workdir: terms.workdir, trigger, createdAt, error };
+  });
 }
 
 export function lastInput(db: Database, program: string): { input: Json; workdir: string } | null {

@@ -1,4 +1,4 @@
-import type { Run, Wait } from '#shared/contract/runs';
+import type { Run, SignalAddress, Wait } from '#shared/contract/runs';
 import { type Json, stringifyJson } from '#shared/json';
 import { shellWord } from '#shared/shell-word';
 import { revealed } from '#shared/text';
@@ -18,12 +18,16 @@ export function reportRun(run: Run): { json: object; text: string } {
     code: error?.code,
     notice: run.remote?.notice,
     waits: waits.length > 0 ? waits.map(waitJson) : undefined,
+    untaken_signals: run.untakenSignals?.map(({ type, correlationKey }) => ({ type, correlation_key: correlationKey })),
+    resumable: run.stoppedAtLimit?.resumable,
   };
   if (status === 'completed') return { json, text: pretty(run.report ?? output ?? '') };
   const paragraphs = [
     `Run ${id} ${status === 'failed' ? 'failed' : `is ${status}`}.`,
     cause && revealed(cause),
+    afterTheLimit(run),
     run.remote?.notice,
+    ...(run.untakenSignals ?? []).map((signal) => revealed(`No step has taken ${describeSignal(signal)}.`)),
     ...waits.map((wait) => `${describeWait(wait)}${remedyFor(wait, waits.length > 1)}`),
     status === 'interrupted' &&
       (error?.code === 'diverged' ? `→ repertoire runs cancel ${id}` : `Go on with: repertoire runs resume ${id}`),
@@ -33,6 +37,17 @@ export function reportRun(run: Run): { json: object; text: string } {
   ];
   return { json, text: paragraphs.filter(Boolean).join('\n\n') };
 }
+
+function afterTheLimit({ id, stoppedAtLimit }: Run): string | undefined {
+  if (!stoppedAtLimit) return undefined;
+  const { step, resumable } = stoppedAtLimit;
+  return resumable
+    ? `Once the limit allows it, go on from step ${step}, repeating nothing:\n→ repertoire runs resume ${id}`
+    : `It cannot be resumed, since it undid or changed things after step ${step} was refused. Once the limit allows it, start again:\n→ repertoire runs rerun ${id}`;
+}
+
+export const describeSignal = ({ type, correlationKey }: SignalAddress): string =>
+  `the signal "${type}"${correlationKey ? ` with the correlation key "${correlationKey}"` : ''}`;
 
 export function describeWait(wait: Wait): string {
   return revealed(linesFor(wait).filter(Boolean).join('\n'));
@@ -54,9 +69,7 @@ function linesFor(wait: Wait): (string | undefined)[] {
     case 'uncertain':
       return [`The outcome is unknown: ${wait.preview.title}`, wait.preview.text, wait.reason];
     case 'signal':
-      return [
-        `${wait.program} waits for the signal "${wait.type}"${wait.correlationKey ? ` with the correlation key "${wait.correlationKey}"` : ''}.`,
-      ];
+      return [`${wait.program} waits for ${describeSignal(wait)}.`];
     case 'timer':
       return [`${wait.program} sleeps until ${new Date(wait.until ?? wait.since).toLocaleString()}.`];
   }
@@ -64,14 +77,14 @@ function linesFor(wait: Wait): (string | undefined)[] {
 
 const quoted = (word: string): string => revealed(shellWord(word));
 
-function remedyFor(wait: Wait, nameTheCall: boolean): string {
+export function remedyFor(wait: Wait, nameTheCall: boolean): string {
   const command = (verb: string, rest: string): string => `\n→ repertoire runs ${verb} ${wait.runId} ${rest}`;
   const call = nameTheCall ? ` --call ${quoted(wait.key)}` : '';
   switch (wait.kind) {
     case 'question':
       return command('answer', `${wait.question.kind === 'approval' ? 'true|false' : 'JSON'}${call}`);
     case 'consent':
-      return command('answer', `once|run|always|deny${call}`);
+      return command('answer', `once|run|${wait.keeper ? 'always|' : ''}deny${call}`);
     case 'uncertain':
       return command('resolve', `done|retry|fail${call}`);
     case 'signal':

@@ -1,4 +1,4 @@
-import type { RunSummary, StepDetail, Wait } from '#shared/contract/runs';
+import type { Interruption, RunSummary, StepDetail, Wait } from '#shared/contract/runs';
 
 // Runs as scripts get them, from the command line and in an export: snake_case fields, and times in ISO 8601.
 
@@ -19,7 +19,7 @@ const snakeCased = (fields: object): Fields =>
 export function summaryJson(run: RunSummary): Fields {
   const { id, status, program, format, digest, revision, usage } = run;
   return {
-    ...{ run_id: id, status, program, format, digest, revision, parent_id: run.parentId },
+    ...{ run_id: id, status, program, format, digest, revision, parent_id: run.parentId, trigger: run.trigger },
     ...{ created_at: time(run.createdAt), finished_at: time(run.finishedAt), step_count: run.stepCount },
     usage: usage && snakeCased(usage),
   };
@@ -28,6 +28,10 @@ export function summaryJson(run: RunSummary): Fields {
 export function waitJson(wait: Wait): Fields {
   const question = wait.kind === 'question' ? snakeCased(wait.question) : undefined;
   return snakeCased({ ...wait, since: time(wait.since), until: time(wait.until), question });
+}
+
+export function interruptionJson({ error, createdAt, ...place }: Interruption): Fields {
+  return snakeCased({ ...place, createdAt: time(createdAt), error: error?.message, code: error?.code });
 }
 
 export function stepJson(step: StepDetail): Fields {

@@ -30,8 +30,8 @@ const endings: Feed = {
   clock: 'runs',
   head: lastEnding,
   after: ({ runs }, sequence, limit) =>
-    runs.finishedAfter(sequence, limit).map(({ cursor, run }) => ({
-      id: `run:${run.id}`,
+    runs.finishedAfter(sequence, limit).map(({ cursor, run, reopenings }) => ({
+      id: reopenings === 0 ? `run:${run.id}` : `run:${run.id}:${reopenings + 1}`,
       sequence: cursor,
       // A child is a step of its parent, whose ending speaks for both.
       types: run.parentId ? [] : ['run.finished.v1', `run.${run.status}.v1`],

@@ -1,8 +1,7 @@
 import type { LucideIcon } from 'lucide-react';
-import type { ComponentProps, ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { Preview, Wait } from '#shared/contract/runs';
 import { revealed } from '#shared/text';
-import { Button } from '../../ui/Button';
 import { Code } from '../../ui/Code';
 import { Diff } from '../../ui/Diff';
 import { RelativeTime } from '../../ui/Time';
@@ -33,17 +32,6 @@ export function Frame({ icon: Icon, title, from, until, children }: FrameProps):
       {children}
     </section>
   );
-}
-
-export function Choices({ children }: { children: ReactNode }): ReactNode {
-  return <div className="flex flex-wrap items-center gap-2">{children}</div>;
-}
-
-type ChoiceProps = Omit<ComponentProps<typeof Button>, 'onClick'> & { onChoose(): void };
-
-/** Ignores the second half of a double click, which could land on the next decision that takes this one's place. */
-export function Choice({ onChoose, ...rest }: ChoiceProps): ReactNode {
-  return <Button {...rest} onClick={(event) => event.detail < 2 && onChoose()} />;
 }
 
 export function PreviewBlock({ preview: { kind, text } }: { preview: Preview }): ReactNode {

@@ -1,8 +1,9 @@
 import { MessageCircleQuestion, Stamp } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { Json } from '#shared/json';
 import { useAction } from '../../api/action';
 import { api } from '../../api/client';
+import { useDraft } from '../../api/drafts';
 import { issuesOf } from '../../api/issues';
 import { Button } from '../../ui/Button';
 import { FieldError } from '../../ui/Field';
@@ -12,15 +13,18 @@ import { Input } from '../../ui/Input';
 import { Markdown } from '../../ui/Markdown';
 import { toast } from '../../ui/toast-store';
 import { Value } from '../Value';
-import { Choice, Choices, Frame, type WaitProps } from './Frame';
+import { Choice, Choices } from './Choices';
+import { draftKey } from './draft-key';
+import { Frame, type WaitProps } from './Frame';
 
-type AnswerProps = { pending: boolean; onAnswer(answer: Json): void };
+type VerdictProps = { note: string; pending: boolean; onNote(note: string): void; onAnswer(answer: Json): void };
 
 export function QuestionCard({ wait, from }: WaitProps<'question'>): ReactNode {
   const { kind, prompt, details, schema = true } = wait.question;
-  const [draft, setDraft] = useState<Draft>();
+  const [draft, setDraft, dropDraft] = useDraft<Draft>(draftKey(wait), undefined);
   const { mutate, isPending, error, reset } = useAction(
     api.runs.answer.mutationOptions({
+      onSuccess: dropDraft,
       // Any other failure, such as an expiry, may take the card away with it.
       onError(failure) {
         if (issuesOf(failure).length === 0) toast.error(failure);
@@ -42,7 +46,7 @@ export function QuestionCard({ wait, from }: WaitProps<'question'>): ReactNode {
       <Markdown text={prompt} />
       {details !== undefined && details !== null && <Value value={details} literal={typeof details === 'string'} />}
       {kind === 'approval' ? (
-        <Verdict pending={isPending} onAnswer={answer} />
+        <Verdict note={typeof draft === 'string' ? draft : ''} onNote={edit} pending={isPending} onAnswer={answer} />
       ) : (
         <SchemaForm
           label="Answer"
@@ -63,15 +67,14 @@ export function QuestionCard({ wait, from }: WaitProps<'question'>): ReactNode {
   );
 }
 
-function Verdict({ pending, onAnswer }: AnswerProps): ReactNode {
-  const [note, setNote] = useState('');
+function Verdict({ note, pending, onNote, onAnswer }: VerdictProps): ReactNode {
   const decide = (approved: boolean): void => onAnswer({ approved, ...(note.trim() && { note: note.trim() }) });
   return (
     <Choices>
-      <Choice variant="primary" disabled={pending} onChoose={() => decide(true)}>
+      <Choice variant="primary" disabled={pending} onClick={() => decide(true)}>
         Approve
       </Choice>
-      <Choice disabled={pending} onChoose={() => decide(false)}>
+      <Choice disabled={pending} onClick={() => decide(false)}>
         Reject
       </Choice>
       <div className="min-w-32 flex-1">
@@ -80,7 +83,7 @@ function Verdict({ pending, onAnswer }: AnswerProps): ReactNode {
           placeholder="Add a note (optional)"
           className="h-7!"
           value={note}
-          onChange={(event) => setNote(event.target.value)}
+          onChange={(event) => onNote(event.target.value)}
         />
       </div>
     </Choices>

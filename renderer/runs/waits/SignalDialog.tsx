@@ -1,24 +1,54 @@
+import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { client } from '../../api/client';
+import type { SignalAddress } from '#shared/contract/runs';
+import { api, client } from '../../api/client';
+import { useDraft } from '../../api/drafts';
 import { ConfirmDialog } from '../../ui/Dialog';
 import { Field } from '../../ui/Field';
-import { Input } from '../../ui/Input';
+import { Input, Select } from '../../ui/Input';
+import { Notice } from '../../ui/Notice';
+import { Loaded } from '../../ui/States';
+import { toast } from '../../ui/toast-store';
 import { typedValue, ValueField } from './ValueField';
 
-type SignalDialogProps = { runId: string; expected?: { type: string; correlationKey?: string }; onClose(): void };
+/** `choice` is the name of one that is offered, or `ANOTHER` for the type and key that are typed. */
+type SignalDraft = { choice?: string; type: string; correlationKey: string; payload: string };
 
-export function SignalDialog({ runId, expected, onClose }: SignalDialogProps): ReactNode {
+const BLANK: SignalDraft = { type: '', correlationKey: '', payload: '' };
+const ANOTHER = '';
+
+export const signalName = ({ type, correlationKey }: SignalAddress): string =>
+  correlationKey === undefined ? type : `${type} (${correlationKey})`;
+
+type SignalDialogProps = { runId: string; draftKey: string; only?: SignalAddress; onClose(): void };
+
+/** A type can be typed only for code, which may ask for any. */
+export function SignalDialog({ runId, draftKey, only, onClose }: SignalDialogProps): ReactNode {
   const [idempotencyKey] = useState(() => crypto.randomUUID());
-  const [type, setType] = useState(expected?.type ?? '');
-  const [correlationKey, setCorrelationKey] = useState(expected?.correlationKey ?? '');
-  const [payload, setPayload] = useState('');
+  const [draft, setDraft, dropDraft] = useDraft(draftKey, BLANK);
+  const query = useQuery(api.runs.signals.queryOptions({ input: { id: runId } }));
+  const offered = only ? [only] : (query.data?.expected ?? []);
+  const others = !only && query.data?.others === true;
+  const chosen =
+    draft.choice === ANOTHER ? undefined : (offered.find((each) => signalName(each) === draft.choice) ?? offered[0]);
+  const edit = (change: Partial<SignalDraft>): void => setDraft({ ...draft, ...change });
 
-  async function send(): Promise<unknown> {
+  async function send(): Promise<void> {
+    const typed = { type: draft.type.trim(), correlationKey: draft.correlationKey.trim() || undefined };
+    const { type, correlationKey } = chosen ?? typed;
     if (type === '') throw new Error('Give the signal a type.');
-    const signal = { type, correlationKey: correlationKey || undefined, payload: typedValue(payload) };
-    return client.runs.signal({ id: runId, idempotencyKey, ...signal });
+    await client.runs.signal({ id: runId, idempotencyKey, type, correlationKey, payload: typedValue(draft.payload) });
+    dropDraft();
+    toast.success(`Sent the signal ${signalName({ type, correlationKey })}.`);
   }
 
+  const textField = (label: string, name: 'type' | 'correlationKey'): ReactNode => (
+    <Field label={label} optional={name !== 'type'}>
+      {(control) => (
+        <Input {...control} value={draft[name]} onChange={({ target }) => edit({ [name]: target.value })} />
+      )}
+    </Field>
+  );
   return (
     <ConfirmDialog
       title="Send a signal"
@@ -27,15 +57,44 @@ export function SignalDialog({ runId, expected, onClose }: SignalDialogProps): R
       onConfirm={send}
       onClose={onClose}
     >
-      <Field label="Type">
-        {(control) => <Input {...control} value={type} onChange={(event) => setType(event.target.value)} />}
-      </Field>
-      <Field label="Correlation key" optional>
-        {(control) => (
-          <Input {...control} value={correlationKey} onChange={(event) => setCorrelationKey(event.target.value)} />
+      <Loaded query={query}>
+        {() => (
+          <>
+            {offered.length > 0 && (
+              <Field label="Signal">
+                {(control) => (
+                  <Select
+                    {...control}
+                    value={chosen ? signalName(chosen) : ANOTHER}
+                    onChange={({ target }) => edit({ choice: target.value })}
+                  >
+                    {offered.map(signalName).map((name) => (
+                      <option key={name} value={name}>
+                        {name}
+                      </option>
+                    ))}
+                    {others && <option value={ANOTHER}>Another…</option>}
+                  </Select>
+                )}
+              </Field>
+            )}
+            {!chosen && textField('Type', 'type')}
+            {!chosen && textField('Correlation key', 'correlationKey')}
+            <ValueField label="Payload" text={draft.payload} onChange={(payload) => edit({ payload })} />
+          </>
         )}
-      </Field>
-      <ValueField label="Payload" text={payload} onChange={setPayload} />
+      </Loaded>
     </ConfirmDialog>
+  );
+}
+
+export function UntakenSignals({ signals, hasEnded }: { signals: SignalAddress[]; hasEnded: boolean }): ReactNode {
+  const counted = [...Map.groupBy(signals, signalName)].map(([name, { length }]) =>
+    length > 1 ? `${name} × ${length}` : name,
+  );
+  return (
+    <Notice title={hasEnded ? 'Signals that no step took' : 'Signals that no step has taken yet'}>
+      {counted.join(', ')}
+    </Notice>
   );
 }

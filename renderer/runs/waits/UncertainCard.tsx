@@ -2,13 +2,16 @@ import { CircleHelp } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useAction } from '../../api/action';
 import { api, client } from '../../api/client';
+import { useDraft } from '../../api/drafts';
 import { ConfirmDialog } from '../../ui/Dialog';
-import { Choice, Choices, Frame, PreviewBlock, type WaitProps } from './Frame';
+import { Choice, Choices } from './Choices';
+import { draftKey } from './draft-key';
+import { Frame, PreviewBlock, type WaitProps } from './Frame';
 import { typedValue, ValueField } from './ValueField';
 
 export function UncertainCard({ wait, from }: WaitProps<'uncertain'>): ReactNode {
   const [confirming, setConfirming] = useState(false);
-  const [result, setResult] = useState('');
+  const [result, setResult, dropResult] = useDraft(draftKey(wait), '');
   const resolve = useAction(api.runs.resolve.mutationOptions());
   const call = { id: wait.runId, key: wait.key };
   return (
@@ -17,13 +20,13 @@ export function UncertainCard({ wait, from }: WaitProps<'uncertain'>): ReactNode
       <p className="font-medium wrap-anywhere">{wait.preview.title}</p>
       <PreviewBlock preview={wait.preview} />
       <Choices>
-        <Choice disabled={resolve.isPending} onChoose={() => setConfirming(true)}>
+        <Choice disabled={resolve.isPending} onClick={() => setConfirming(true)}>
           Mark as done…
         </Choice>
-        <Choice disabled={resolve.isPending} onChoose={() => resolve.mutate({ ...call, as: 'retry' })}>
+        <Choice disabled={resolve.isPending} onClick={() => resolve.mutate({ ...call, as: 'retry' })}>
           Retry it
         </Choice>
-        <Choice disabled={resolve.isPending} onChoose={() => resolve.mutate({ ...call, as: 'fail' })}>
+        <Choice disabled={resolve.isPending} onClick={() => resolve.mutate({ ...call, as: 'fail' })}>
           Mark as failed
         </Choice>
       </Choices>
@@ -32,7 +35,9 @@ export function UncertainCard({ wait, from }: WaitProps<'uncertain'>): ReactNode
           title="Mark as done"
           description="The run goes on as if the step had given this result."
           action="Mark as done"
-          onConfirm={async () => client.runs.resolve({ ...call, as: 'done', result: typedValue(result) })}
+          onConfirm={async () =>
+            client.runs.resolve({ ...call, as: 'done', result: typedValue(result) }).then(dropResult)
+          }
           onClose={() => setConfirming(false)}
         >
           <ValueField label="Result" text={result} onChange={setResult} />

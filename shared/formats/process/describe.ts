@@ -23,6 +23,11 @@ export function describe({ process, handlers, hasTests }: ProcessProgram): Descr
   const inputSchema = schemas.find((schema) => schema !== undefined);
   const named = (kind: Handler['kind']): string[] =>
     handlers.filter((handler) => handler.kind === kind).map((handler) => handler.name);
+  const listeners = [
+    ...stages.filter((stage) => stage.kind === 'await_signal'),
+    ...(process.cancellationTriggers ?? []),
+  ];
+  const signals = listeners.map(({ signalType, correlationKey }) => ({ type: signalType, correlationKey }));
   return {
     name: publicName(processId),
     version,
@@ -31,6 +36,7 @@ export function describe({ process, handlers, hasTests }: ProcessProgram): Descr
     ...(inputSchema === undefined ? { inputSchema: true, formSchema: TASK_FORM } : { inputSchema }),
     abilities: orderAbilities(named('tool').map((tool) => toolDeclaration(tool)?.ability)),
     dependencies: [...new Set(named('program'))],
+    ...(signals.length > 0 && { signals }),
     graph: {
       nodes: stages.map((stage) => ({
         id: stage.stageId,

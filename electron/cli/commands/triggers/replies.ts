@@ -43,12 +43,20 @@ function occurrenceJson({ key, at, outcome, detail, missed, runId, runStatus }: 
   return { key, at: instant(at), outcome, detail, ...span, run_id: runId, run_status: runStatus };
 }
 
-function triggerJson(trigger: Trigger): object {
-  const { id, kind, summary, program, workdir, allow, enabled, blockedReason, last } = trigger;
+export function triggerJson(trigger: Trigger): object {
+  const { id, kind, summary, program, latest = null, workdir, allow, grants, enabled, blockedReason, last } = trigger;
   return {
     ...{ id, kind, summary, program: program.name, digest: program.digest, revision: program.revision ?? null },
     ...ruleJson(trigger.rule),
-    ...{ workdir, allow, enabled, blocked_reason: blockedReason ?? null, created_at: instant(trigger.createdAt) },
+    ...{
+      latest,
+      workdir,
+      allow,
+      grants,
+      enabled,
+      blocked_reason: blockedReason ?? null,
+      created_at: instant(trigger.createdAt),
+    },
     ...(kind === 'schedule' && { next_fire_at: instant(trigger.nextAt) }),
     last: last ? occurrenceJson(last) : null,
   };
@@ -61,7 +69,12 @@ function outcomeText({ outcome, missed, runStatus }: Occurrence): string {
 
 export function listReply(kind: TriggerKind, triggers: Trigger[]): Reply {
   const rows = triggers.map((trigger) => [
-    ...[trigger.id, trigger.program.name, trigger.summary, stateOf(trigger)],
+    ...[
+      trigger.id,
+      `${trigger.program.name}${trigger.latest ? ' (older revision)' : ''}`,
+      trigger.summary,
+      stateOf(trigger),
+    ],
     trigger.last ? outcomeText(trigger.last) : '',
     trigger.nextAt === undefined ? '' : localTime(trigger.nextAt, zoneOf(trigger.rule)),
   ]);
@@ -91,17 +104,21 @@ export function detailReply({ trigger, secret, warning }: SavedTrigger): Reply {
   return { json, text: revealed(paragraphs.filter(Boolean).join('\n\n')) };
 }
 
+const shortPin = ({ revision, digest }: NonNullable<Trigger['latest']>): string =>
+  (revision ?? digest.replace(/^\w+:/, '')).slice(0, 7);
+
 function factsOf(trigger: TriggerDetail): string[][] {
-  const { program, endpoint, blockedReason } = trigger;
-  const pin = (program.revision ?? program.digest.replace(/^\w+:/, '')).slice(0, 7);
+  const { program, latest, endpoint, blockedReason } = trigger;
+  const allowed = [...trigger.allow, ...trigger.grants.map(({ ability, resource }) => `${ability} for ${resource}`)];
   const unserved = endpoint?.listening ? '' : ' (served once the app or "repertoire worker" runs)';
   return [
     [trigger.kind, trigger.id],
     ['state', blockedReason ? `blocked: ${blockedReason}` : stateOf(trigger)],
     ['when', trigger.summary],
-    ['program', `${program.name}, pinned at ${pin}`],
+    ['program', `${program.name}, pinned at ${shortPin(program)}`],
+    ...(latest ? [['', `The latest is ${shortPin(latest)}. "create --replace" moves the ${trigger.kind} to it.`]] : []),
     ['folder', trigger.workdir],
-    ['allows', trigger.allow.join(', ') || 'nothing that needs consent'],
+    ['allows', allowed.join(', ') || 'nothing that needs consent'],
     ...(endpoint ? [['url', `${endpoint.url}${unserved}`]] : []),
     ...trigger.upcoming.map((time, index) => [index === 0 ? 'next' : '', localTime(time, zoneOf(trigger.rule))]),
   ];

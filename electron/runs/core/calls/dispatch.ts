@@ -27,7 +27,8 @@ export async function dispatch(
     timers.push(setTimeout(action, Math.min(ms, LONGEST_TIMER_MS)));
   let abortedBy: StopCause | 'timeout' | undefined;
   let giveUp = (): void => {};
-  let binding: Outcome['binding'];
+  /** What an attempt keeps even if it fails. */
+  const soFar: Pick<Outcome, 'binding' | 'usage'> = {};
 
   function abort(cause: StopCause | 'timeout'): void {
     abortedBy ??= cause;
@@ -46,17 +47,22 @@ export async function dispatch(
       giveUp = reject;
       const { idempotencyKey } = call;
       prepared
-        .run({ signal: controller.signal, idempotencyKey, onBinding: (known) => (binding = known) })
+        .run({
+          signal: controller.signal,
+          idempotencyKey,
+          onBinding: (binding) => (soFar.binding = binding),
+          onUsage: (usage) => (soFar.usage = usage),
+        })
         .then(resolve, reject);
     });
   } catch (error) {
     if (abortedBy === 'dropped') throw stopFailure(abortedBy);
     const late = timeoutFailure('It did not finish', request.timeoutMs);
     if (abortedBy === 'timeout')
-      return repeatable ? { error: toFailureRecord(late), binding } : { unknown: late.message };
-    if (abortedBy) return { error: stoppedMidway(abortedBy, repeatable), binding };
+      return repeatable ? { error: toFailureRecord(late), ...soFar } : { unknown: late.message };
+    if (abortedBy) return { error: stoppedMidway(abortedBy, repeatable), ...soFar };
     const known = repeatable || (isFailure(error) && !LEAVES_IN_DOUBT.has(error.code));
-    return known ? { error: toFailureRecord(error), binding } : { unknown: messageOf(error) };
+    return known ? { error: toFailureRecord(error), ...soFar } : { unknown: messageOf(error) };
   } finally {
     call.onStop = undefined;
     for (const timer of timers) clearTimeout(timer);

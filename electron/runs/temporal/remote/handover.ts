@@ -7,14 +7,13 @@ import { valueAt } from '#shared/json';
 import type { Database } from '../../../store/database';
 import type { StepRecord } from '../../core/records';
 import { readRun, requestCancel } from '../../store/runs';
-import { storeSignal } from '../../store/signals';
+import { forgetDeliveredSignals, storeSignal } from '../../store/signals';
 import { allSteps } from '../../store/steps';
 import type { Link } from '../connection';
-import { sizeOf } from '../packing';
-import { INLINE, type Mail, OTHER_PROTOCOL, PROTOCOL, type WorkflowInput } from '../protocol';
+import { type Mail, OTHER_PROTOCOL, PROTOCOL, type WorkflowInput } from '../protocol';
 import { workerFault } from './failures';
 import type { Mirror } from './mirror';
-import { inputFor, treeOf } from './outbox';
+import { fitsInOneStart, treeOf } from './outbox';
 
 const REASON = 'Repertoire hands this run over to a new workflow, since its workers can no longer replay this one.';
 const NONDETERMINISM = 'TMPRL1100';
@@ -69,16 +68,10 @@ export function createHandover(db: Database, mirror: Mirror, link: Link, id: str
     return true;
   }
 
-  function fitsInOneStart(): boolean {
-    const root = readRun(db, id);
-    const [input, bytes] = inputFor(db, root, 0);
-    return root.remote?.server.blobs !== undefined || sizeOf(input) + bytes.length <= INLINE.startBytes;
-  }
-
   const inputOf = (history: History): Promise<WorkflowInput | undefined> =>
     decoded(history[0]?.workflowExecutionStartedEventAttributes?.input?.payloads);
 
-  /** The mirror lets go of a signal once it is sent, so those that no call has taken are only in the history. */
+  /** From the history, since a data folder of an earlier version let go of each signal once it was sent. */
   async function untakenSignals(history: History): Promise<WorkflowInput['signals']> {
     const input = await inputOf(history);
     const sent = await Promise.all(
@@ -100,7 +93,7 @@ export function createHandover(db: Database, mirror: Mirror, link: Link, id: str
       if (cause === OTHER_PROTOCOL && ((await inputOf(history))?.protocol ?? 0) >= PROTOCOL) return false;
       if (!(await knowsEveryEffect(executionId, history)))
         throw needsEarlierWorker('has moved since it was last seen here');
-      if (!fitsInOneStart())
+      if (!fitsInOneStart(db, readRun(db, id)))
         throw needsEarlierWorker('its journal is too large to be handed over without a blob folder');
       // Read once beforehand, so that a payload that cannot be read does not cost the workflow.
       await untakenSignals(history);
@@ -117,14 +110,10 @@ export function createHandover(db: Database, mirror: Mirror, link: Link, id: str
       db.transaction(() => {
         if (mirror.syncState(id).handovers !== handovers) return;
         if (history.some((event) => event.workflowExecutionCancelRequestedEventAttributes)) requestCancel(db, id);
+        forgetDeliveredSignals(db, id);
         for (const { runId, signal } of signals) storeSignal(db, runId, signal);
-        mirror.note(id, {
-          revision: 0,
-          handovers: handovers + 1,
-          sentArrivals: undefined,
-          history: undefined,
-          notice: undefined,
-        });
+        mirror.note(id, { notice: undefined });
+        mirror.startOver(id);
       });
       return true;
     },

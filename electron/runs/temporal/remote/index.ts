@@ -8,6 +8,7 @@ import type { Foundation } from '../../../foundation';
 import { lineageOf, rootIdOf } from '../../core/records';
 import { unfinishedRemoteIds } from '../../store/mirrors';
 import { changeRun, countArrival, findRun, type RemoteQueue, type RunToStore, readRun } from '../../store/runs';
+import { deliverSignalsAgain } from '../../store/signals';
 import { showRun } from '../../views/reading';
 import { openChoice } from '../choice';
 import type { Link } from '../connection';
@@ -18,6 +19,7 @@ import type { Exchange } from './exchange';
 import { noWorker } from './failures';
 import { createFollower, type Follower } from './follower';
 import { openMirror } from './mirror';
+import { fitsInOneStart } from './outbox';
 
 /** How long a reader waits for the server before it makes do with the mirror. */
 const PATIENCE_MS = 3_000;
@@ -34,6 +36,8 @@ export interface Remote {
   reach(queue: RemoteQueue, onWarning?: (message: string) => void): Promise<void>;
   /** Hands a new run to its server. */
   submit(id: string): Promise<void>;
+  /** Has a root run that was reopened start a new workflow. Call in that transaction, and then `submit`. */
+  startOver(id: string): void;
   /** Lets `store` check and store a reply, and sends that on. Nothing is stored unless the server answers. */
   reply(id: string, content: Json, store: () => Promise<unknown>): Promise<void>;
   /** Before reading: updates this run's mirror, or all, as far as that is quick. */
@@ -120,6 +124,17 @@ export function createRemote(deps: Foundation): Remote {
     lookSoon,
     describe: (id) => mirror.describe(readRun(db, id)),
     submit: (id) => send(followerOf(id), `Run ${id}`),
+
+    startOver(id) {
+      const root = readRun(db, id);
+      if (!root.remote) return;
+      if (!fitsInOneStart(db, root)) {
+        const cause = `Its journal is larger than the ${INLINE.startBytes / 1024} KiB that can travel through Temporal.`;
+        throw new Failure('needs_blobs', `Run ${id} cannot go on. ${cause} Run it again, with a shared blob folder.`);
+      }
+      deliverSignalsAgain(db, id);
+      mirror.startOver(id);
+    },
 
     address(run, server) {
       if (!server) return run;

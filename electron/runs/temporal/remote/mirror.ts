@@ -1,6 +1,7 @@
 import type { Run, RunStatus } from '#shared/contract/runs';
 import type { Snapshot } from '#shared/formats/format';
 import { stringifyJson } from '#shared/json';
+import type { ReceivedSignal } from '#shared/run-context';
 import type { Foundation } from '../../../foundation';
 import { pieceSaver } from '../../../store/content';
 import { loadSnapshot } from '../../../store/snapshots';
@@ -15,6 +16,7 @@ import {
   setError,
   unfinishedUnder,
 } from '../../store/runs';
+import { forgetSignal } from '../../store/signals';
 import { findStep } from '../../store/steps';
 import { finish } from '../../store/transitions';
 import { createAnnouncer } from '../../views/announce';
@@ -30,6 +32,8 @@ const UNSENT: SyncState = { revision: 0, handovers: 0 };
 export interface Mirror {
   syncState(id: string): SyncState;
   note(id: string, change: Partial<SyncState>): void;
+  /** Has the run start a new workflow, from what is here. Call within a transaction. */
+  startOver(id: string): void;
   /** Entries that are already here are passed over, so two processes may follow one run. */
   apply(id: string, entries: Entry[], live: Page['live']): void;
   /** For a run whose workflow ended without saying so. */
@@ -73,6 +77,8 @@ export function openMirror({ db, events, platform }: Pick<Foundation, 'db' | 'ev
     // A reply that was given here may still be on its way, and must not be cleared.
     const reply = step.reply ?? (sameWait ? earlier.reply : undefined);
     replaceStep(db, { ...step, reply }, formerNumber);
+    const taken = step.kind === 'signal' && !earlier?.reply && reply && 'value' in reply ? reply.value : undefined;
+    if (taken) forgetSignal(db, readRun(db, step.runId), taken as ReceivedSignal);
     if (step.artifacts) addArtifacts(db, readRun(db, step.runId), step.artifacts);
     return sameWait || reply || step.finishedAt !== undefined ? undefined : step.wait;
   }
@@ -99,6 +105,7 @@ export function openMirror({ db, events, platform }: Pick<Foundation, 'db' | 'ev
   return {
     syncState,
     note,
+    startOver: (id) => saveSyncState(db, id, { ...UNSENT, handovers: syncState(id).handovers + 1 }),
     apply(id, entries, live) {
       const waits: [runId: string, wait: StepWait][] = [];
       const touched = db.transaction(() => {

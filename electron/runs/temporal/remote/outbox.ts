@@ -4,10 +4,10 @@ import { loadSnapshot } from '../../../store/snapshots';
 import type { RunRecord } from '../../core/records';
 import { grantsOf } from '../../store/grants';
 import { childrenOf, readValues, type StoredRun, unfinishedUnder } from '../../store/runs';
-import { signalsUnder } from '../../store/signals';
+import { undeliveredSignals } from '../../store/signals';
 import { allSteps, openSteps, piecesOfSteps } from '../../store/steps';
-import { packSnapshot } from '../packing';
-import { type Entry, type Mail, PROTOCOL, type WorkflowInput } from '../protocol';
+import { packSnapshot, sizeOf } from '../packing';
+import { type Entry, INLINE, type Mail, PROTOCOL, type WorkflowInput } from '../protocol';
 
 /** Without what concerns this data folder alone, such as where it keeps its certificates. */
 function recordOf(run: StoredRun): RunRecord {
@@ -52,13 +52,18 @@ export function inputFor(db: Database, root: StoredRun, heard: number): [Workflo
   return [{ protocol: PROTOCOL, rootId: root.id, snapshot, entries, grants, ...empty }, bytes];
 }
 
+export function fitsInOneStart(db: Database, root: StoredRun): boolean {
+  const [input, bytes] = inputFor(db, root, 0);
+  return root.remote?.server.blobs !== undefined || sizeOf(input) + bytes.length <= INLINE.startBytes;
+}
+
 /**
  * Replies to a remote run are checked and stored just as those to a local one. This is what lies stored and has yet
  * to take effect. Call `sent` once the server has it all.
  */
 export function mailFor(db: Database, root: StoredRun): { mail: Mail[]; sent(): void } {
   const runs = unfinishedUnder(db, root);
-  const signals = signalsUnder(db, root.id);
+  const signals = undeliveredSignals(db, root.id);
   const mail: Mail[] = [
     ...runs
       .flatMap(({ id }) => openSteps(db, id))
@@ -76,7 +81,7 @@ export function mailFor(db: Database, root: StoredRun): { mail: Mail[]; sent(): 
   return {
     mail,
     sent() {
-      for (const signal of signals) signal.consume();
+      for (const signal of signals) signal.markDelivered();
     },
   };
 }

@@ -2,7 +2,7 @@ import { Context } from '@temporalio/activity';
 import type { Ability } from '#shared/abilities';
 import type { Preview } from '#shared/contract/runs';
 import { digestOf } from '#shared/digest';
-import { Failure, toFailureRecord } from '#shared/failure';
+import { Failure, type FailureRecord, toFailureRecord } from '#shared/failure';
 import type { EffectRequest } from '#shared/run-context';
 import { toolDeclaration } from '#shared/tools/declarations';
 import type { Profile } from '../../../tools/profile/profile';
@@ -16,6 +16,13 @@ import { answer, oversize, type WorkerContext } from './context';
 
 /** A cancel reaches an activity only in the reply to a heartbeat. */
 export const HEARTBEAT_MS = 500;
+
+/** The limit that counts is in the worker's data folder, so the Settings of whoever reads this would not help. */
+function asWorkers(error: FailureRecord): FailureRecord {
+  if (error.code !== 'spending_limit') return error;
+  const remedy = `Raise it in the worker's data folder with "repertoire settings set monthly_limit_usd", or wait for next month.`;
+  return { ...error, message: `The monthly spending limit of the worker is reached. ${remedy}` };
+}
 
 export function effects(worker: WorkerContext): Activities & Pick<LocalActivities, 'prepare' | 'preview'> {
   const { tools } = worker;
@@ -66,7 +73,7 @@ export function effects(worker: WorkerContext): Activities & Pick<LocalActivitie
     if ('unknown' in result) return tools.redact(result);
     const what = `The result of "${tool}"`;
     const { value, error } = result;
-    const outcome = { ...result, value: tools.redact(value ?? null), error: error && tools.redact(error) };
+    const outcome = { ...result, value: tools.redact(value ?? null), error: error && tools.redact(asWorkers(error)) };
     const failure = oversize(worker, what, outcome);
     if (!failure) return outcome;
     // Called a failure, an effect that has happened might be tried again.

@@ -1,0 +1,99 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { tempFolder } from '../files';
+import { testHost } from '../host';
+import { startMockProvider } from '../mock-provider';
+import { append, appendTask, call, colossus, processOf, python, task } from '../programs';
+import { logOf, runOf, settle } from '../runs';
+import { stage, step } from '../workflows';
+import type { Open } from './engine';
+
+const ASKING = { messages: [{ role: 'user', content: 'Hello?' }] };
+const ask = (id: string) => ({ id, type: 'agent', prompt: `${id}?` });
+
+/** Each request costs $0.25, and the limit lets `requests` of them through. */
+async function limitedTo(open: Open, requests: number) {
+  const mock = await startMockProvider(() => ({ text: 'Hi', usage: { input: 100_000, output: 0 } }));
+  onTestFinished(mock.close);
+  const home = tempFolder();
+  const { models } = testHost({ home });
+  await models.setLimit({ monthlyLimitUsd: requests * 0.25 });
+  const host = await open({ home, workerHome: home, env: mock.env('openai') });
+  return { host, mock, lift: () => models.setLimit({ monthlyLimitUsd: null }) };
+}
+
+export function spending(open: Open) {
+  test('a run that failed at the limit goes on from there once it is raised, and repeats nothing', async () => {
+    const { host, mock, lift } = await limitedTo(open, 1);
+    const program = python(
+      'writer',
+      'write("log.txt", llm("One?") + "\\n", "append")',
+      'try:',
+      '    second = llm("Two?")',
+      'except Exception:',
+      '    second = str(now()) + llm("Two, once more?")',
+      'write("log.txt", second + " again\\n", "append")',
+    );
+    const { id } = await runOf(host, program);
+    const failed = await settle(host, host.runs.consent({ id, decision: 'run' }));
+    const stopped = { status: 'failed', error: { code: 'spending_limit' } };
+    expect(failed).toMatchObject({ ...stopped, stoppedAtLimit: { step: 3, resumable: true } });
+    expect(failed.error?.message).toContain(failed.remote ? "the worker's data folder" : 'Settings');
+    expect(await settle(host, host.runs.resume({ id }))).toMatchObject(stopped);
+
+    await lift();
+    await Promise.all([host.runs.resume({ id }), host.runs.resume({ id })]);
+    const run = await host.runs.settled(id);
+    expect(run).toMatchObject({ status: 'completed', error: undefined, usage: { costUsd: 0.5 } });
+    expect([logOf(run), mock.requests.length]).toEqual([['Hi', 'Hi again'], 2]);
+  });
+
+  test('it goes on inside its children, and in the branches that were withdrawn', async () => {
+    const { host, mock, lift } = await limitedTo(open, 0);
+    const branches = [[step.approval('go'), call('asks', 'asker')], [call('waits', 'waiter')]];
+    const files = {
+      ...colossus('parent', [step.parallel('both', 2, ...branches), append('last')]),
+      ...colossus('asker', [append('before'), ask('model'), append('after')]),
+      ...colossus('waiter', [append('early'), step.approval('late')]),
+    };
+    const { id, waits } = await runOf(host, files, { allow: ['write'] });
+    const key = waits.find(({ runId }) => runId === id)?.key;
+    const failed = await settle(host, host.runs.answer({ id, key, answer: true }));
+    expect(failed).toMatchObject({ status: 'failed', stoppedAtLimit: { resumable: true } });
+
+    await lift();
+    expect((await settle(host, host.runs.resume({ id }))).waits).toMatchObject([{ program: 'waiter' }]);
+    const run = await settle(host, host.runs.answer({ id, answer: true }));
+    expect([run.status, mock.requests.length]).toEqual(['completed', 1]);
+    expect(logOf(run)).toEqual(['early', 'before', 'after', 'last']);
+  });
+
+  test('what other stages did after the refusal stands, and so does a signal that came early', async () => {
+    const { host, lift } = await limitedTo(open, 0);
+    const stages = [
+      task('model', 'tool:model_request', ASKING),
+      stage.gate('gate'),
+      appendTask('aside', { after: { gate: 'approved' } }),
+      stage.signal('paid', { after: { model: 'succeeded' } }),
+    ];
+    const { id } = await runOf(host, processOf('order', stages), { allow: ['write'] });
+    await host.runs.signal({ id, type: 'paid', payload: 12 });
+    expect((await settle(host, host.runs.answer({ id, answer: true }))).status).toBe('failed');
+
+    await lift();
+    const run = await settle(host, host.runs.resume({ id }));
+    expect([run.output, logOf(run)]).toMatchObject([{ results: { paid: 12 } }, ['aside']]);
+  });
+
+  test('a run that has compensated for the refusal stays failed', async () => {
+    const { host, mock, lift } = await limitedTo(open, 0);
+    const program = colossus('careful', [append('done'), ask('model')], {
+      compensation: [append('undone', { idempotency: 'undo' })],
+    });
+    const { id, stoppedAtLimit } = await runOf(host, program, { allow: ['write'] });
+    expect(stoppedAtLimit).toMatchObject({ resumable: false });
+
+    await lift();
+    const run = await settle(host, host.runs.resume({ id }));
+    expect([run.status, logOf(run), mock.requests]).toEqual(['failed', ['done', 'undone'], []]);
+  });
+}
