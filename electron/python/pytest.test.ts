@@ -42,8 +42,7 @@ test.each([
   ['only imports it', 'from workflows.demo import demo\ndef test_it():\n    assert callable(demo)', false],
   ['calls a helper', 'from ..steps.work import work\ndef test_it():\n    assert work(1) == 1', true],
 ])('a test that %s is told apart', async (_, tests, ranProgram) => {
-  const files = { 'steps/work.py': 'def work(task):\n    return task\nAT_IMPORT = work(0)\n' };
-  expect(await runTests(tests, { files })).toMatchObject({ passed: true, ranProgram });
+  expect(await runTests(tests)).toMatchObject({ passed: true, ranProgram });
 });
 
 test('the library behaves as documented', async () => {

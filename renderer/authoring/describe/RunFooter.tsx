@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { Authored, Review } from '#shared/contract/author';
 import type { Run } from '#shared/contract/runs';
 import { useAction } from '../../api/action';
-import { api, client } from '../../api/client';
+import { client } from '../../api/client';
 import { CancelButton } from '../../runs/RunControls';
 import { Button } from '../../ui/Button';
 import { formatUsage } from '../../ui/format';
