@@ -37,6 +37,9 @@ describe('a name', () => {
     ]);
     expect([await says(host, 'greet'), await says(host, 'notes')]).toEqual(['Says one', 'Says one']);
     expect([await calleeOf(host, 'caller'), await calleeOf(host, 'report')]).toEqual(['Says one', 'Says one']);
+    expect(
+      (await host.catalog.pin({ path: join(path, 'caller.yaml') })).snapshot.dependencies.get('greet@1'),
+    ).toMatchObject({ source: { entry: 'greet.yaml' } });
     expect(programs.flatMap((program) => program.path ?? [])).toEqual([
       join(path, 'a-backup.yaml'),
       join(path, 'greet.yaml'),
@@ -159,6 +162,18 @@ describe('unpublishing', () => {
     expect(await host.catalog.unpublished()).toMatchObject([{ name: 'notes', revision }]);
     expect(git(repository, 'rev-parse', 'HEAD')).toBe(revision);
     await expect(host.catalog.unpublish({ name: 'report' })).rejects.toMatchObject({ code: 'not_published' });
+  });
+
+  test('is undone by publishing again, which continues the history', async () => {
+    const host = catalogHost();
+    const folder = tempFolder();
+    const first = await publish(host, 'a', 'one', folder);
+    const { repository } = await host.catalog.unpublish({ name: 'a' });
+    expect(await states(host)).toEqual([]);
+    const { revision } = await publish(host, 'a', 'two', folder);
+    expect(git(repository, 'rev-list', 'HEAD').split('\n')).toEqual([revision, first.revision]);
+    expect([await says(host, 'a'), await says(host, `a@${first.revision}`)]).toEqual(['Says two', 'Says one']);
+    expect(await host.catalog.unpublished()).toEqual([]);
   });
 
   test('does not bring back the checkout of a program that was revoked', async () => {

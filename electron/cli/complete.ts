@@ -12,7 +12,7 @@ type Lookup = (host: Host) => Promise<Candidate[]>;
 const RECENT_RUNS = 50;
 
 const programs: Lookup = async ({ catalog }) =>
-  (await catalog.list()).programs.map(({ name, summary }) => ({ value: name, description: summary }));
+  (await catalog.list()).programs.map(({ reference, summary }) => ({ value: reference, description: summary }));
 const runs: Lookup = async (host) =>
   (await host.runs.list({ limit: RECENT_RUNS })).map(({ id, program, status }) => ({
     value: id,

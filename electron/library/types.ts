@@ -45,7 +45,7 @@ export interface ProgramFiles {
 export interface Program
   extends Pick<
     catalog.ProgramSummary,
-    'id' | 'name' | 'format' | 'summary' | 'tags' | 'abilities' | 'usable' | 'tested' | 'revision'
+    'id' | 'name' | 'reference' | 'format' | 'summary' | 'tags' | 'abilities' | 'usable' | 'tested' | 'revision'
   > {
   /** Why it is not usable. */
   obstacle?: { code: string } & Pick<catalog.Obstacle, 'message' | 'remedy'>;
@@ -105,7 +105,8 @@ export interface Host {
     list: () => Promise<Source[]>;
     bindFolder: (request: { path: string }) => Promise<Source>;
     unbind: (request: { id: string }) => Promise<void>;
-    authorize: (request: { programIds: string[] }) => Promise<void>;
+    /** A program with a starter's name is refused without `takeStarterNames`. */
+    authorize: (request: { programIds: string[]; takeStarterNames?: boolean }) => Promise<void>;
     revoke: (request: { programIds: string[] }) => Promise<void>;
   };
   authoring: {

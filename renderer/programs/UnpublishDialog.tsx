@@ -8,7 +8,7 @@ export function UnpublishDialog({ name, onClose }: { name: string; onClose(): vo
     <ConfirmDialog
       danger
       title={`Unpublish ${name}?`}
-      description="It leaves the catalog, and its triggers stop. Published programs that call it keep the revision that they pinned. Its revisions and runs are kept, and publishing it again continues its history."
+      description="It leaves the catalog, and triggers that pin it stop. Published programs that call it keep their pinned revision, and a working copy in a bound checkout stays listed. Its revisions and runs are kept, and publishing it again continues its history."
       action="Unpublish"
       onConfirm={() => client.catalog.unpublish({ name }).then(catalog.reload)}
       onClose={onClose}

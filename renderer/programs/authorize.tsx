@@ -51,8 +51,10 @@ function TakeNamesDialog({ names, ...handlers }: TakeNamesProps): ReactNode {
   const isOne = names.length === 1;
   const list = new Intl.ListFormat('en').format(names);
   return (
+    // Wide, so that its button stands clear of the Authorize that opened it.
     <ConfirmDialog
       grants
+      wide
       title={isOne ? 'Take a starter’s name?' : 'Take starters’ names?'}
       description={
         isOne

@@ -17,6 +17,10 @@ export function locateBeside(formats: Formats, folder: string, elsewhere: Locato
     const fitting = named.filter(({ description }) => !selector || !description || description.version === selector);
     const valid = fitting.filter(({ report }) => report.ok);
     if (valid.length > 1) {
+      // A backup copy does not compete with the program that is authorized.
+      const chosen = await elsewhere(reference).catch(() => undefined);
+      const digest = chosen && ('snapshot' in chosen ? chosen.snapshot : chosen.program).digest;
+      if (chosen && valid.some((sibling) => sibling.digest === digest)) return chosen;
       const entries = valid.map(({ source }) => source.entry).join(' and ');
       throw new Failure('ambiguous', `${entries} in ${folder} have the same name. Rename one.`);
     }

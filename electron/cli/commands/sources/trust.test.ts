@@ -52,3 +52,12 @@ test("a starter's name is taken after a yes, and the starter stays reachable", a
   ]);
   expect((await run('run csv-check')).stderr).toContain('Did you mean csv_check?');
 });
+
+test('unpublishing names the callers that it stops, and where the history is', async () => {
+  const { run, options } = await bound({ 'caller.yaml': workflow('caller', { calls: ['greet@1'] }) });
+  writeFiles(options.cwd, { 'greet.yaml': workflow('greet') });
+  const { revision } = (await run('workflows register greet.yaml --json')).json;
+  const { json } = await run('workflows unpublish greet --json');
+  expect(json).toMatchObject({ ok: true, revision, broken: ['caller'] });
+  expect((await run('workflows unpublished')).stdout).toContain(json.repository);
+});
