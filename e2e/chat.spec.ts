@@ -249,6 +249,8 @@ test('nothing typed is lost to a second tab, or while the host is down', async (
 
   const restart = await app.loseHost();
   await first.getByLabel('Who').fill('Grace');
+  await goTo(second, 'New chat');
+  await goTo(second, 'greet');
   await second.getByLabel('Times').fill('3');
   await box(first).fill('Typed in the dark');
   await box(blank).pressSequentially('A first thought');

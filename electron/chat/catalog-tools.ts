@@ -92,7 +92,7 @@ function rank(programs: ProgramSummary[], query: string): ProgramSummary[] {
   return [...scores].sort(([, a], [, b]) => b - a).map(([program]) => program);
 }
 
-function toMatch({ name, summary, tags, obstacle }: ProgramSummary): JsonObject {
+function toMatch({ reference: name, summary, tags, obstacle }: ProgramSummary): JsonObject {
   return { name, summary, tags, ...(obstacle && { unusable: `${obstacle.message} ${obstacle.remedy}` }) };
 }
 

@@ -12,8 +12,8 @@ type HttpError = { statusCode?: number; responseBody?: string; responseHeaders?:
 /** Reads the SDK's errors, a failed `fetch`, and the plain objects that providers send in the middle of a stream. */
 export function toFault(error: unknown): Fault {
   const { statusCode = 0, responseBody, responseHeaders = {} } = Object(error) as HttpError;
-  const message = isJsonObject(error) && typeof error.message === 'string' ? error.message : messageOf(error);
-  const cause = error instanceof Error && error.cause instanceof Error ? error.cause.message : '';
+  const message = messageOf(error instanceof Error || !isJsonObject(error) ? error : (error.message ?? error));
+  const cause = error instanceof Error && error.cause instanceof Error ? messageOf(error.cause) : '';
   return {
     status: statusCode >= 300 ? statusCode : undefined,
     detail: message.includes(cause) ? message : `${message}: ${cause}`,

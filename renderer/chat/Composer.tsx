@@ -46,7 +46,7 @@ export function Composer({ chatId, replying }: ComposerProps): ReactNode {
     box.current?.setSelectionRange(before.length, before.length);
   }
 
-  function pick({ name }: ProgramSummary): void {
+  function pick({ reference: name }: ProgramSummary): void {
     if (!mention) return;
     const isUse = text[mention.start] === '/';
     const before = text.slice(0, mention.start) + (isUse ? '' : `@${name} `);
@@ -100,10 +100,10 @@ export function Composer({ chatId, replying }: ComposerProps): ReactNode {
         {suggestions.items.length > 0 && (
           <div className="overlay absolute inset-x-0 bottom-full mb-2">
             <SuggestionList label="Programs" of={suggestions}>
-              {({ name, summary }) => (
+              {({ name, reference, summary }) => (
                 <>
                   <ProgramIcon size="sm" name={name} />
-                  <span className="min-w-32 truncate font-medium">{name}</span>
+                  <span className="min-w-32 truncate font-medium">{reference}</span>
                   <span className="flex-1 truncate text-faint">{summary}</span>
                 </>
               )}

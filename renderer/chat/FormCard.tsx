@@ -9,6 +9,7 @@ import { editsBetween } from '#shared/form-edits';
 import type { Json } from '#shared/json';
 import { useAction } from '../api/action';
 import { api } from '../api/client';
+import { failureOf } from '../api/failure';
 import { issuesOf, unlessBesideFields } from '../api/issues';
 import { ProgramIcon } from '../programs/ProgramIcon';
 import { ShowProgramButton } from '../programs/ShowProgramButton';
@@ -32,7 +33,9 @@ type FormProps = { chatId: string; form: Message & { kind: 'form' } };
 /** A program's form in a chat. Nothing runs before it is submitted. */
 export function FormCard(props: FormProps): ReactNode {
   const { chatId, form } = props;
-  const { data: program, error } = useQuery(api.catalog.use.queryOptions({ input: form.program }));
+  const { data: program, error: failure } = useQuery(api.catalog.use.queryOptions({ input: form.program }));
+  // It can be filled in while the host is away.
+  const error = program && failureOf(failure).code === 'not_connected' ? null : failure;
   const home = useQuery(api.system.info.queryOptions()).data?.homeFolder;
   const dismiss = useAction(api.chats.dismissForm.mutationOptions({ onSuccess: focusComposer }));
   return (

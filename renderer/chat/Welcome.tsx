@@ -33,12 +33,12 @@ export function Welcome(): ReactNode {
             : 'Pick a program and fill in its form. These need no model or key.'}
         </p>
         <ul aria-label="Suggested programs" className="mt-6 grid grid-cols-2 gap-2.5 empty:hidden">
-          {suggested.map(({ id, name, summary }) => (
+          {suggested.map(({ id, name, reference, summary }) => (
             <li key={id}>
               <button
                 type="button"
                 className="card flex size-full gap-3 p-3.5 text-left hover:border-line-strong hover:bg-sunken"
-                onClick={() => opener.openForm({ name })}
+                onClick={() => opener.openForm({ name: reference })}
               >
                 <ProgramIcon name={name} />
                 <span className="min-w-0 flex-1">
