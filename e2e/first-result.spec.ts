@@ -80,9 +80,8 @@ test('the first screen leads to a result with no key, by way of a mistake', asyn
   await page.keyboard.type(folder.slice(0, -3));
   await page.getByRole('option', { name: folder }).click();
   await page.keyboard.press('Enter');
-  await expect(runCard(page, 'csv_check')).toContainText(
-    /peple.csv does not exist.*File "csv_check.workflow.py", line/s,
-  );
+  await expect(runCard(page, 'csv_check')).toContainText('peple.csv does not exist.');
+  await expect(runCard(page, 'csv_check')).not.toContainText('workflow.py');
 
   await page.getByRole('button', { name: 'Use again' }).click();
   await expect(form.getByLabel('Working folder')).toHaveValue(folder);
