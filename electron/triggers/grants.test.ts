@@ -55,7 +55,10 @@ test('a trigger says when it is behind, and once it has moved, its old run grant
   const host = await scheduled(append('old'));
   const { id } = await host.fire();
   expect((await host.triggers.show(A)).latest).toBeUndefined();
-  await register(host, colossus('job', [append('new')], { metadata: { name: 'job', version: '2', description: 'Job' } })['job.yaml']);
+  await register(
+    host,
+    colossus('job', [append('new')], { metadata: { name: 'job', version: '2', description: 'Job' } })['job.yaml'],
+  );
   const { revision } = await host.catalog.use({ name: 'job' });
   expect(await host.triggers.list({})).toMatchObject([{ latest: { revision } }, { latest: { revision } }]);
   expect((await runCli(['schedule', 'list'], host)).stdout).toContain('job (older revision)');

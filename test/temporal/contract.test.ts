@@ -13,7 +13,8 @@ engineContract(async ({ home, env, workerHome }) => {
   const host = await clientOf(server, { home });
   async function start(request: StartRequest) {
     const { workdir } = request;
-    if (!workers.has(workdir)) workers.set(workdir, startWorker(server, { workdirs: [workdir], env, home: workerHome }));
+    if (!workers.has(workdir))
+      workers.set(workdir, startWorker(server, { workdirs: [workdir], env, home: workerHome }));
     await workers.get(workdir);
     return host.runs.start(request);
   }

@@ -128,7 +128,10 @@ test('rerun warns of what will repeat, and runs can be listed, exported and dele
   const run = await runOf(host, colossus('pair', [append('a'), append('b')]), { allow: ['write'] });
   const waiting = await settle(host, host.runs.rerun(run));
   const again = await json('runs', 'rerun', run.id, '--from', '2', '--allow', 'write');
-  expect(again).toMatchObject({ exit: 0, stderr: expect.stringMatching(/happen again:\n✓ 2\. b: log\.txt \(\d+ ms\)\n$/) });
+  expect(again).toMatchObject({
+    exit: 0,
+    stderr: expect.stringMatching(/happen again:\n✓ 2\. b: log\.txt \(\d+ ms\)\n$/),
+  });
   expect(logOf(run)).toEqual(['a', 'b', 'b']);
 
   const rows = (await text('runs', 'list', '--status', 'completed')).stdout.trim().split('\n');

@@ -4,7 +4,7 @@ import { testHost } from '#test/host';
 import { FOREVER } from '#test/mock-provider';
 import { hostWithModel } from '#test/mock-provider-fixture';
 import { colossus, processOf, python } from '#test/programs';
-import { runOf, requestFor, settle } from '#test/runs';
+import { requestFor, runOf, settle } from '#test/runs';
 import { stage, step } from '#test/workflows';
 
 test('runs are found by program, input, id and day', async () => {
@@ -28,7 +28,7 @@ test('runs are found by program, input, id and day', async () => {
   expect(await list('--from', '2027-02-30')).toMatchObject({ exit: 2 });
 });
 
-test("a step shows its command or path, whether an agent made the call or the program named it", async () => {
+test('a step shows its command or path, whether an agent made the call or the program named it', async () => {
   const toolCalls = [
     { name: 'bash', arguments: { command: 'echo one\necho two' } },
     { name: 'write', arguments: { file_path: 'a b.txt', content: 'a' } },
@@ -56,7 +56,9 @@ test('a mistyped signal is warned of, and stays in sight', async () => {
   const cancellationTriggers = [{ kind: 'signal', signalType: 'withdrawn', reasonCode: 'withdrawn' }];
   const { id } = await runOf(host, processOf('order', [stage.signal('paid')], { cancellationTriggers }));
   const sent = await runCli(['runs', 'signal', id, 'payed', '--json'], host);
-  expect(sent.stderr).toContain('never asks for the signal "payed". It takes only the signal "paid", the signal "withdrawn"');
+  expect(sent.stderr).toContain(
+    'never asks for the signal "payed". It takes only the signal "paid", the signal "withdrawn"',
+  );
   expect(sent.json).toMatchObject({ status: 'waiting', untaken_signals: [{ type: 'payed' }] });
 });
 

@@ -6,7 +6,8 @@ import { inbox } from './014-inbox';
 
 test('earlier runs get their trigger, can be searched, and lose a cost that was never known', () => {
   const db = new DatabaseSync(':memory:', { enableForeignKeyConstraints: false });
-  for (const each of MIGRATIONS.slice(0, MIGRATIONS.indexOf(inbox))) typeof each === 'string' ? db.exec(each) : each(db);
+  for (const each of MIGRATIONS.slice(0, MIGRATIONS.indexOf(inbox)))
+    typeof each === 'string' ? db.exec(each) : each(db);
   const input = packJson({ task: `Größe ${'x'.repeat(1_500)}` }, (digest, text) => {
     const { lastInsertRowid } = db.prepare('INSERT INTO content (digest) VALUES (?)').run(digest);
     db.prepare('INSERT INTO content_parts VALUES (?, 0, ?)').run(lastInsertRowid, Buffer.from(text));
@@ -27,7 +28,8 @@ test('earlier runs get their trigger, can be searched, and lose a cost that was 
 
   inbox(db);
   const unknown = '{"inputTokens":0,"outputTokens":0,"costUsd":null}';
-  const sql = 'SELECT trigger, usage, substr(searchable, 1, 12) AS found FROM runs JOIN run_search ON run_id = id ORDER BY position';
+  const sql =
+    'SELECT trigger, usage, substr(searchable, 1, 12) AS found FROM runs JOIN run_search ON run_id = id ORDER BY position';
   expect(db.prepare(sql).all()).toEqual([
     { trigger: '{"kind":"schedule","id":"a"}', usage: unknown, found: 'my_job\ngröße' },
     { trigger: null, usage: unknown, found: 'my_job\n7' },
