@@ -105,6 +105,7 @@ test('every command answers in the shape that docs/cli.md gives', async () => {
   await check(`runs delete ${id}`);
   writeFiles(folder, { 'slow.yaml': readPage('docs/reliability.md').blocks.find(({ file }) => file).text });
   const { run_id: slow } = await check('run', join(folder, 'slow.yaml'), '--workdir', folder);
+  await check('inbox');
   await check(`runs answer ${slow} always`);
   await check(`runs resolve ${slow} fail`);
   await check('runs grants');
