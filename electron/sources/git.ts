@@ -58,8 +58,10 @@ export function openGit(
     signal?.addEventListener('abort', cancel);
     try {
       const output = Promise.all([buffer(child.stdout), text(child.stderr)]);
-      const [status] = await once(child, 'exit').catch((error) => Promise.reject(notStarted(error)));
+      const [status, endedBy] = await once(child, 'exit').catch((error) => Promise.reject(notStarted(error)));
       if (stopped) throw stopped;
+      // On a terminal, Ctrl+C may reach Git before it reaches us.
+      if (endedBy === 'SIGINT') throw cancelled();
       const [stdout, stderr] = await output;
       if (status !== 0) throw gitFailure(stderr, url);
       return stdout;
