@@ -72,6 +72,15 @@ describe('an edited clone', () => {
   });
 });
 
+test('a clone that a crash left under another name keeps its edits, when added again or unbound', async () => {
+  const { sources, id, url, path } = await cloned();
+  writeFiles(path, { 'a.txt': 'mine' });
+  renameSync(path, `${path}-renamed`);
+  expect(await sources.add({ url })).toMatchObject({ id, path: `${path}-renamed` });
+  renameSync(`${path}-renamed`, path);
+  expect(read((await sources.unbind({ id })).folder ?? '', 'a.txt')).toBe('mine');
+});
+
 test('an update names a binary or huge file, and shows the rest', async () => {
   const { path, push, apply } = await cloned({ '.gitattributes': '* -diff', 'logo.png': PNG });
   const update = await push({

@@ -117,8 +117,9 @@ export function createClones(deps: Foundation & { formats: Formats }): Clones {
       });
     },
     unlock: async (id) => unlock(cloneById(id).path),
-    async discard(source) {
-      const { path } = source;
+    async discard(recorded) {
+      const path = existsSync(recorded.path) ? recorded.path : (strayClone(recorded.url) ?? recorded.path);
+      const source = { ...recorded, path };
       const isWorkedIn = existsSync(path) && (await holdsOwnWork(openGit(deps, source)));
       const folder = isWorkedIn ? await setAside(home, source, readdirSync(path)) : undefined;
       await rm(path, { recursive: true, force: true });
