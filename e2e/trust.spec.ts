@@ -107,7 +107,9 @@ test("a starter's name is taken after a prompt, and given back by unpublishing",
   await button(page, 'Unpublished').click();
   await expect(page.getByRole('dialog')).toContainText('It would take the name of a starter.');
   await button(page, 'Publish again').click();
-  await expect(pane).toContainText('It has taken a starter’s name');
+  await expect(page.getByRole('dialog').getByText('Published', { exact: true })).toBeVisible();
+  await button(page, 'Close').click();
+  await expect(programRow(page, 'support_triage')).toHaveCount(2);
 });
 
 test('a working copy that has gained an ability is authorized with one button', async ({ app }) => {

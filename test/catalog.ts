@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { symlinkSync } from 'node:fs';
+import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Host, HostOptions } from '#host/host';
 import type { GateEvent } from '#shared/contract/authoring';
@@ -51,6 +51,7 @@ export const within = (folder: string, files: Files): Files =>
 /** A host whose only starters are the given files. */
 export function catalogHost({ starters = {}, ...options }: Partial<HostOptions> & { starters?: Files } = {}) {
   const resources = tempFolder(within('starters', starters));
+  mkdirSync(join(resources, 'starters'), { recursive: true });
   symlinkSync(join(ROOT, 'resources/python'), join(resources, 'python'));
   return testHost({ resources, ...options });
 }

@@ -10,12 +10,12 @@ import { Badge } from '../ui/Badge';
 import { Button, IconButton } from '../ui/Button';
 import { shortHash } from '../ui/format';
 import { Menu, MenuItem } from '../ui/Menu';
-import { Notice } from '../ui/Notice';
 import { Loaded } from '../ui/States';
 import { toast } from '../ui/toast-store';
 import { navigate } from '../window/navigation';
 import { catalog, isRevocable, useFormatLabel, useIsFavorite } from './catalog';
 import { DetailTabs } from './DetailTabs';
+import { DriftNotice } from './DriftNotice';
 import { keepListed } from './Filters';
 import { ObstacleNotice } from './ObstacleNotice';
 import { ProgramIcon } from './ProgramIcon';
@@ -84,18 +84,7 @@ export function ProgramPane({ program }: { program: ProgramSummary }): ReactNode
         />
         <StarterNameNotice program={program} />
         {usable && workingCopy?.gained && <WorkingCopyNotice name={name} />}
-        {usable && workingCopy?.differs && !workingCopy.gained && (
-          <Notice
-            title="The working copy differs"
-            action={
-              <Button size="sm" onClick={() => opener.openForm({ name, workingCopy: true })}>
-                Use working copy
-              </Button>
-            }
-          >
-            Use runs the published revision, without these changes.
-          </Notice>
-        )}
+        {usable && workingCopy?.differs && !workingCopy.gained && <DriftNotice name={name} path={workingCopy.path} />}
       </div>
       <Loaded query={detail}>{(loaded) => <DetailTabs program={loaded} />}</Loaded>
       {unpublishing && <UnpublishDialog name={name} onClose={() => setUnpublishing(false)} />}

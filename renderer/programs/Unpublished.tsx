@@ -3,20 +3,20 @@ import { Archive } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { UnpublishedProgram } from '#shared/contract/catalog';
 import { useAction } from '../api/action';
-import { api, client } from '../api/client';
+import { api } from '../api/client';
+import { GateJobView } from '../authoring/gate/GateJobView';
+import { isUnderWay, startGateJob, useGateJob } from '../authoring/gate/jobs';
+import { Badge } from '../ui/Badge';
 import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 import { shortHash } from '../ui/format';
-import { ErrorNotice } from '../ui/Notice';
-import { catalog, usePrograms } from './catalog';
-import { showProgram } from './Filters';
+import { usePrograms } from './catalog';
 import { isStarter, programMeant } from './names';
 
 /** The way back for programs that were unpublished. While there are none, it renders nothing. */
 export function Unpublished(): ReactNode {
   const { data: programs = [] } = useQuery(api.catalog.unpublished.queryOptions());
   const [open, setOpen] = useState(false);
-  const close = (): void => setOpen(false);
   return (
     <>
       {programs.length > 0 && (
@@ -24,39 +24,40 @@ export function Unpublished(): ReactNode {
           Unpublished
         </Button>
       )}
-      {open && (
-        <Dialog
-          wide
-          title="Unpublished programs"
-          description="Publishing one again tests its last revision, and continues its history."
-          onClose={close}
-        >
-          <ul className="divide-y rounded-lg border empty:hidden">
-            {programs.map((program) => (
-              <Row key={program.name} program={program} onPublished={close} />
-            ))}
-          </ul>
-        </Dialog>
-      )}
+      {open && <UnpublishedDialog programs={programs} onClose={() => setOpen(false)} />}
     </>
   );
 }
 
-function Row({ program, onPublished }: { program: UnpublishedProgram; onPublished(): void }): ReactNode {
-  const { name, summary, revision } = program;
+function UnpublishedDialog({ programs, onClose }: { programs: UnpublishedProgram[]; onClose(): void }): ReactNode {
+  // A row stays once it is published, so that the next one's button does not move under the pointer.
+  const [rows] = useState(programs);
+  return (
+    <Dialog
+      wide
+      title="Unpublished programs"
+      description="Publishing one again tests its last revision, and continues its history."
+      onClose={onClose}
+    >
+      <ul className="divide-y rounded-lg border">
+        {rows.map((row) => (
+          <Row key={row.name} program={row} isBack={!programs.some(({ name }) => name === row.name)} />
+        ))}
+      </ul>
+    </Dialog>
+  );
+}
+
+function Row({
+  program: { name, summary, revision },
+  isBack,
+}: {
+  program: UnpublishedProgram;
+  isBack: boolean;
+}): ReactNode {
   const holder = programMeant(usePrograms(), name);
-  const publish = useAction({
-    async mutationFn() {
-      for await (const { kind } of await client.authoring.restore({ name, commit: revision }))
-        if (kind === 'done') break;
-      return catalog.reload();
-    },
-    onSuccess({ programs }) {
-      onPublished();
-      showProgram(programs.find((each) => each.name === name && each.revision)?.id);
-    },
-    meta: { inline: true },
-  });
+  const job = useGateJob(name);
+  const publish = useAction({ mutationFn: () => startGateJob({ action: 'restore', name, commit: revision }) });
   return (
     <li className="space-y-2 px-3 py-2.5">
       <div className="flex items-center gap-3">
@@ -66,7 +67,7 @@ function Row({ program, onPublished }: { program: UnpublishedProgram; onPublishe
             <span className="font-mono text-faint text-xs">{shortHash(revision)}</span>
           </p>
           <p className="truncate text-faint text-xs">{summary}</p>
-          {holder?.usable && (
+          {!isBack && holder?.usable && (
             <p className="text-warning text-xs">
               {isStarter(holder)
                 ? 'It would take the name of a starter.'
@@ -74,11 +75,15 @@ function Row({ program, onPublished }: { program: UnpublishedProgram; onPublishe
             </p>
           )}
         </div>
-        <Button grants size="sm" busy={publish.isPending} onClick={() => publish.mutate()}>
-          Publish again
-        </Button>
+        {isBack ? (
+          <Badge tone="success">Published</Badge>
+        ) : (
+          <Button grants size="sm" busy={publish.isPending || isUnderWay(job)} onClick={() => publish.mutate()}>
+            Publish again
+          </Button>
+        )}
       </div>
-      <ErrorNotice error={publish.error} />
+      {job && job.ending?.kind !== 'done' && <GateJobView subject={name} job={job} className="max-h-56" />}
     </li>
   );
 }

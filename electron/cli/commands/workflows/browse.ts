@@ -60,7 +60,7 @@ export async function list(session: Session, query: string): Promise<Reply> {
   return { json: { revision, programs: programs.map(programJson), error }, text };
 }
 
-export async function show({ catalog }: Host, reference: string): Promise<Reply> {
+export async function show({ catalog, authoring }: Host, reference: string): Promise<Reply> {
   const view = await catalog.settled();
   const atPath = view.names.has(reference) ? undefined : entryAtPath(view, reference);
   const target = await catalog.find(atPath?.id ?? reference);
@@ -88,6 +88,9 @@ export async function show({ catalog }: Host, reference: string): Promise<Reply>
     files,
     diagnostics,
   };
+  // A working copy that is no longer a program has no origin to be behind.
+  const isBehind = workingCopy?.differs && (await authoring.workspace(workingCopy).catch(() => undefined))?.behind;
+  const drift = isBehind ? ' (behind; see: repertoire workflows update)' : ' (changed since)';
   const facts = Object.entries({
     'Run as': program.reference === program.name ? undefined : program.reference,
     Format: program.format,
@@ -100,7 +103,7 @@ export async function show({ catalog }: Host, reference: string): Promise<Reply>
     Published: json.published_at,
     Digest: json.digest,
     From: json.provenance,
-    'Working copy': publication && workingCopy && `${workingCopy.path}${workingCopy.differs ? ' (changed since)' : ''}`,
+    'Working copy': publication && workingCopy && `${workingCopy.path}${workingCopy.differs ? drift : ''}`,
   }).flatMap(([label, value]) => (value ? [[label, oneLine(value)]] : []));
   const heading = [program.name, program.summary].filter(Boolean).map(oneLine).join(': ');
   return { json, text: [heading, '', table(facts), ...diagnostics.map(diagnosticLine).map(oneLine)].join('\n') };

@@ -10,6 +10,7 @@ import { EXIT, type Reply } from '../../session';
 const ERROR_TYPES = new Map([
   ['not_found', 'FileNotFoundError'],
   ['no_destination', 'FileNotFoundError'],
+  ['file_error', 'RuntimeError'],
   ['unexpected', 'RuntimeError'],
 ]);
 
