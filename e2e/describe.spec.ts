@@ -87,8 +87,13 @@ test('a revision is reviewed with its new ability, and an edited copy does not u
   await confirm(page, 'Revise');
   await expect(revising.getByRole('region', { name: 'Abilities' })).toContainText('CommandNew');
   await expect(revising).toContainText('-    return task.upper()');
-  await confirm(page, 'Publish');
-  await confirm(page, 'Edit');
+  await confirm(page, 'Close');
+  await press(page, 'Needs you 1');
+  const card = page.getByRole('region', { name: 'Publish shout, as a model wrote it?' });
+  await expect(card).toContainText('CommandNew');
+  await expectAccessible(page);
+  await card.getByRole('button', { name: 'Publish' }).click();
+  await page.goBack();
 
   await expect(page.getByRole('main')).toContainText('These files are 1 revision behind');
   await press(page, 'Publish');

@@ -296,6 +296,11 @@ test('the commands create, revise and search', async () => {
   });
   const { output } = (await cli('revise', 'shout', 'Whisper', '--json')).json;
   expect((await cli('search', 'capitals', '--json')).json.workflows[0]).toMatchObject(output);
+  mock.reply(SHOUT);
+  expect(await cli('revise', 'shout', 'Shout again', '--review', '--json')).toMatchObject({
+    exit: 3,
+    json: { waits: [{ kind: 'consent' }] },
+  });
   expect(await cli('revise', 'absent', 'Anything', '--json')).toMatchObject({
     exit: 1,
     json: { code: 'not_published' },

@@ -32,7 +32,7 @@ async function homeWith(value?: string) {
 /** What the next process finds, having checked that the catalog and the repository agree. */
 async function published(home: string) {
   const host = catalogHost({ home });
-  const [program] = (await host.catalog.list()).programs;
+  const [program] = (await host.catalog.settled()).listing.programs;
   const repository = join(home, 'programs/workflow/a');
   expect(existsSync(repository)).toBe(program !== undefined);
   if (program) {

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { Review } from '#shared/contract/author';
 import { useAction } from '../../api/action';
 import { api } from '../../api/client';
-import { Button } from '../../ui/Button';
+import { Choice } from '../../runs/waits/Choices';
 
 type ReviewChoicesProps = { runId: string; review: Review; onDiscarded?(): void };
 
@@ -12,11 +12,10 @@ export function ReviewChoices({ runId: id, review, onDiscarded }: ReviewChoicesP
   const publish = useAction(api.runs.consent.mutationOptions());
   return (
     <>
-      <Button busy={discard.isPending} onClick={() => discard.mutate({ id })}>
+      <Choice busy={discard.isPending} onClick={() => discard.mutate({ id })}>
         Discard
-      </Button>
-      <Button
-        grants
+      </Choice>
+      <Choice
         variant="primary"
         icon={Upload}
         disabled={review.isOvertaken}
@@ -24,7 +23,7 @@ export function ReviewChoices({ runId: id, review, onDiscarded }: ReviewChoicesP
         onClick={() => publish.mutate({ id, key: review.key, decision: 'once' })}
       >
         Publish
-      </Button>
+      </Choice>
     </>
   );
 }
