@@ -98,7 +98,7 @@ function assemble(foundation: Foundation): Host {
 
   async function close(): Promise<void> {
     stopWatching();
-    for (const service of [triggers, chats, runs, authoring, catalog, tools, storage]) await service.close();
+    for (const service of [triggers, chats, runs, authoring, sources, catalog, tools, storage]) await service.close();
     db.close();
   }
 

@@ -161,7 +161,7 @@ describe('a connection that hangs', () => {
     return result;
   }
 
-  test('is ended by a cancel, in a clone and in a fetch', async () => {
+  test('is ended by a cancel, in a clone and in a fetch, and by closing the host', async () => {
     const at = setUp();
     const { sources, url } = at;
     const stop = new AbortController();
@@ -173,6 +173,7 @@ describe('a connection that hangs', () => {
     const later = new AbortController();
     const check = () => sources.checkUpdate({ id }, later.signal);
     expect(await cancelling(at, check, () => later.abort())).toMatchObject({ code: 'cancelled' });
+    expect(await cancelling(at, () => sources.checkUpdate({ id }), at.close)).toMatchObject({ code: 'cancelled' });
   });
 
   test('is ended by Ctrl+C', async () => {
