@@ -30,8 +30,9 @@ const OFFERED = Object.values<Action>(ACTIONS).filter((action) => action !== ACT
 type Entry = Omit<Action, 'icon'> & { id: string; icon?: LucideIcon; program?: ProgramSummary };
 
 function programEntry(program: ProgramSummary): Entry {
-  const run = (): void => (program.usable ? void opener.openForm({ name: program.name }) : showProgram(program.id));
-  return { id: `program ${program.id}`, label: program.name, program, run };
+  const run = (): void =>
+    program.usable ? void opener.openForm({ name: program.reference }) : showProgram(program.id);
+  return { id: `program ${program.id}`, label: program.reference, program, run };
 }
 
 function useGroups(query: string): [string, Entry[]][] {
@@ -134,7 +135,7 @@ function Item({ entry }: { entry: Entry }): ReactNode {
       {Icon && <Icon className="mx-px text-muted" />}
       {program && <ProgramIcon size="sm" name={program.name} usable={program.usable} />}
       <span className={clsx('truncate', program && 'min-w-32')}>{label}</span>
-      <span className="flex-1 truncate text-faint">{program?.summary}</span>
+      <span className="flex-1 truncate text-faint">{program?.path ?? program?.summary}</span>
       {program && <ObstacleBadge program={program} />}
       {/* A browser keeps some of these keys for itself. */}
       {key && window.repertoire && <Kbd keys={`mod+${key}`} />}

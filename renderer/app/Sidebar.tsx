@@ -1,13 +1,12 @@
-import { useQuery } from '@tanstack/react-query';
 import { PanelLeft } from 'lucide-react';
 import { Dialog } from 'radix-ui';
 import { type ReactNode, useEffect, useSyncExternalStore } from 'react';
 import logo from '../../resources/icons/icon.svg';
-import { api } from '../api/client';
 import { ChatList } from '../chat/ChatList';
 import { opener } from '../chat/chats';
 import { useIsFavorite, usePrograms } from '../programs/catalog';
 import { ProgramIcon } from '../programs/ProgramIcon';
+import { useNeedsYouCount } from '../runs/needs-you';
 import { Modal } from '../ui/Dialog';
 import { Kbd } from '../ui/Kbd';
 import { useNavigation, useRoute } from '../window/navigation';
@@ -46,7 +45,7 @@ function useCurrentPlace(): string {
 }
 
 function WaitingCount(): ReactNode {
-  const waiting = useQuery(api.runs.inbox.queryOptions()).data?.length ?? 0;
+  const waiting = useNeedsYouCount();
   if (waiting === 0) return null;
   return (
     <span className="block min-w-4.5 rounded-full bg-accent px-1.25 py-px text-center font-medium text-2xs text-on-accent tabular-nums">
@@ -124,7 +123,7 @@ function Drawer(): ReactNode {
 }
 
 function Favorites(): ReactNode {
-  const byName = Map.groupBy(usePrograms().filter(useIsFavorite()), ({ name }) => name);
+  const byName = Map.groupBy(usePrograms().filter(useIsFavorite()), ({ reference }) => reference);
   if (byName.size === 0) return null;
   return (
     <SidebarGroup title="Favorites">

@@ -31,7 +31,9 @@ export const formatCount = (count: number, noun: string): string =>
   `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
 export const formatUsage = ({ inputTokens, outputTokens, costUsd }: Usage): string =>
-  `${formatCount(inputTokens + outputTokens, 'token')} · ${formatCost(costUsd)}`;
+  inputTokens + outputTokens === 0
+    ? formatCost(costUsd)
+    : `${formatCount(inputTokens + outputTokens, 'token')} · ${formatCost(costUsd)}`;
 
 /** A commit or digest, at the length that people compare. */
 export const shortHash = (hash: string): string => hash.replace(/^\w+:/, '').slice(0, 7);
