@@ -2,9 +2,10 @@ from openprogram import ProgramError
 from openprogram.programs.tools.data.csv import Row, scan_rows
 from openprogram.programs.tools.data.markdown import code, table
 
-from .columns import read_column, read_value
+from .columns import read_column
+from .doubts import date_doubts, layout_doubts
 from .findings import add, count, no_findings, sections
-from .header import delimiters, find_header, is_empty
+from .header import find_header, is_empty
 from .rows import check_names, check_rows
 
 
@@ -34,7 +35,7 @@ def write_report(path: str, text: str) -> str:
             f"# Check of {code(path)}",
             summary,
             *layout_doubts(header, delimiter, rivals, [kind for kind, *_ in readings]),
-            *date_doubts(names, readings),
+            *date_doubts(names, columns, readings),
             table(["Column", "Type", "Blanks", "Distinct values"], overview),
             *sections(findings),
         ]
@@ -61,22 +62,8 @@ def check_values(
             if value in misfits:
                 add(findings, "Values of another type", place)
             else:
-                add(findings, "Values written another way", f"{place}, which goes by {code([*usual, '-1.5'][0])}")
-
-
-def layout_doubts(header: Row, delimiter: str, rivals: list[str], kinds: list[str]) -> list[str]:
-    doubts = []
-    if rivals:
-        chosen, other = delimiters()[delimiter], delimiters()[rivals[0]]
-        doubts.append(f"The cells were split at {chosen}. The {other} would make a table too, so tell your import.")
-    if "text" not in [read_value(name.strip())[0] for name in header.cells] and set(kinds) - {"text", "empty"}:
-        doubts.append(f"Line {header.line} was taken as the header, though it looks like data.")
-    return doubts
-
-
-def date_doubts(names: list[str], readings: list[tuple[str, list[str], set[str], set[str]]]) -> list[str]:
-    return [
-        f"The dates in {code(name)} could be {code(usual[0])} or {code(usual[1])}, so tell your import."
-        for name, (kind, usual, _, odd) in zip(names, readings, strict=True)
-        if kind == "date" and len(usual) > 1 and not odd
-    ]
+                add(
+                    findings,
+                    "Values written another way",
+                    f"{place}, where values look like {code([*usual, '-1.5'][0])}",
+                )

@@ -80,6 +80,7 @@ def test_what_the_file_leaves_open_is_said(monkeypatch):
     assert "| `a,b` |" in check(monkeypatch, "sep=;\na,b;c\nd,e;f\n")
     assert "could be `DD/MM/YYYY` or `MM/DD/YYYY`" in check(monkeypatch, "day\n01/02/2026\n03/04/2026\n")
     assert "could be" not in check(monkeypatch, "day\n01/02/2026\n13/04/2026\n")
+    assert "could be dates that a spreadsheet saved" in check(monkeypatch, "day\n46070\n46082\n")
     assert "Line 1 was taken as the header, though it looks like data" in check(monkeypatch, "1,2\n3,4\n")
 
 
@@ -108,7 +109,7 @@ def test_a_value_that_is_written_unlike_its_column_is_a_problem(monkeypatch):
         ("number", "1.50", "$2.50", "1.5"),
         ("number", "1.50", "(2.50)", "1.5"),
     ]:
-        problem = f"Line 4: `{odd}` in the {kind} column `x`, which goes by `{spelling}`"
+        problem = f"Line 4: `{odd}` in the {kind} column `x`, where values look like `{spelling}`"
         assert column(monkeypatch, usual, usual, odd) == (kind, [problem])
 
 

@@ -31,7 +31,7 @@ def how_to_undo(undo_list: str) -> str:
     word = undo_list if fullmatch(r"[\w./-]+", undo_list) else "'" + undo_list.replace("'", r"'\''") + "'"
     return (
         f"To put the files back, use tidy_folder in the same working folder with {code(undo_list)} as its **Folder**. "
-        f"In a terminal there: {code(f'repertoire run tidy_folder --task {word}')}"
+        f"Or, in a terminal there:\n\n{code(f'repertoire run tidy_folder --task {word}')}"
     )
 
 
