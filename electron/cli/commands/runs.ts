@@ -63,13 +63,8 @@ function addColossusSpellings(workflows: Command, session: Session): void {
   addRunCommand(workflows, session);
   addShowCommand(workflows.command('status <run>'), session);
   addSteeringCommands(workflows, session);
-  addExamples(
-    workflows,
-    'workflows status ID',
-    'workflows answer ID true',
-    'workflows resume ID',
-    'workflows cancel ID',
-  );
+  const examples = ['status ID', 'answer ID true', 'resume ID', 'cancel ID'].map((words) => `workflows ${words}`);
+  for (const command of workflows.commands) addExamples(command, ...examples);
 }
 
 function addReadingCommands(group: Command, session: Session): void {

@@ -122,3 +122,17 @@ def test_no_path_and_no_header_are_refused(monkeypatch):
         csv_check(" ")
     with raises(ProgramError, match="no header"):
         check(monkeypatch, "\n")
+
+
+def test_any_text_gets_a_report_or_a_sentence(monkeypatch):
+    pieces = [*',;\t|"\r\n\n\n .-/(%a1٣²', "17", "02", "2026", "Feb", "9:05", "sep=", "\ufeff", "Total"]
+    seed = 7
+    for length in range(600):
+        text = ""
+        for _ in range(length % 40):
+            seed = seed * 48271 % 2147483647
+            text += pieces[seed % len(pieces)]
+        try:
+            assert check(monkeypatch, text).startswith("# Check of")
+        except ProgramError as error:
+            assert "no header row" in str(error)
