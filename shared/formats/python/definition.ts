@@ -14,6 +14,7 @@ export type SourceFacts = {
   task: TaskField;
   abilities: Ability[];
   dependencies: string[];
+  signals?: Description['signals'];
 };
 
 export type PythonPackage = CodeDefinition & Pick<SourceFacts, 'legacy'>;

@@ -17,7 +17,7 @@ export function* checkImports(module: Module, packageName: string): Diagnostics 
     }
     yield* checkOrigin(statement, packageName);
   }
-  for (const { at, subject } of runProgramCalls(module)) {
+  for (const { at, subject } of callsOf(module, 'run_program')) {
     if (subject !== null) continue;
     const message = 'A program is pinned before the run starts. Give run_program its name as a string literal.';
     yield error(at, 'dynamic_dependency', message);
@@ -56,11 +56,15 @@ export function dependenciesOf(module: Module): string[] {
       origin === `workflows.${name}` || (origin === `${WORKFLOW_PACKAGE}.${name}` && !BUILT_IN_WORKFLOWS.has(name));
     return level === 0 && isProgram ? [name] : [];
   });
-  return [...imported, ...runProgramCalls(module).flatMap(({ subject }) => subject ?? [])];
+  return [...imported, ...callsOf(module, 'run_program').flatMap(({ subject }) => subject ?? [])];
 }
 
-function runProgramCalls(module: Module): Module['calls'] {
-  const names = libraryImports(module).filter(({ name }) => name === 'run_program');
+/** The types of signal that a module waits for, as far as they are literals. */
+export const signalTypesOf = (module: Module): string[] =>
+  callsOf(module, 'wait_for_signal').flatMap(({ subject }) => subject ?? []);
+
+function callsOf(module: Module, libraryFunction: string): Module['calls'] {
+  const names = libraryImports(module).filter(({ name }) => name === libraryFunction);
   return module.calls.filter(({ callee }) => names.some(({ boundAs }) => boundAs === callee));
 }
 

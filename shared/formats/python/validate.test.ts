@@ -194,6 +194,14 @@ def f(): run_program("three-flow@1.0.0", {})`,
   expect(dependencies).toEqual(['one', 'three-flow@1.0.0', 'two']);
 });
 
+test('signals are the literal types that it waits for', async () => {
+  const { signals } = await described({
+    'steps/a.py': `from openprogram.programs.workflow.waiting import wait_for_signal as wait
+def f(kind): return wait("paid"), wait("paid"), wait(kind)`,
+  });
+  expect(signals).toEqual([{ type: 'paid' }]);
+});
+
 test('the entry.py form is valid only as an old revision', async () => {
   const source = programSource('old', {
     'entry.py': 'def workflow(): return f()',

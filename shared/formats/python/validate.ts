@@ -6,7 +6,7 @@ import { adviseOn, checkReadme } from './advice';
 import { definitionOf, type PythonPackage, type SourceFacts, taskField } from './definition';
 import { error, inReadingOrder, startOf } from './diagnostics';
 import { checkReexport, readEntryPoint } from './entry-point';
-import { checkImports, dependenciesOf } from './imports';
+import { checkImports, dependenciesOf, signalTypesOf } from './imports';
 import {
   checkLayout,
   INIT,
@@ -79,7 +79,9 @@ function judge(manifest: Manifest, modules: Module[], paths: string[], readme: s
   const shipped = modules.filter(({ path }) => !isTest(path));
   const task = taskField(exported.entry.definition, exported.entry.options);
   const dependencies = [...new Set(shipped.flatMap(dependenciesOf))].sort();
-  return { diagnostics, code: { legacy: false, task, abilities: abilitiesOf(shipped), dependencies } };
+  const signals = [...new Set(shipped.flatMap(signalTypesOf))].map((type) => ({ type }));
+  const needs = { abilities: abilitiesOf(shipped), dependencies, ...(signals.length > 0 && { signals }) };
+  return { diagnostics, code: { legacy: false, task, ...needs } };
 }
 
 function judgeLegacy(manifest: Manifest, modules: Module[], historical: boolean): Judgement {
