@@ -19,8 +19,13 @@ export const PROGRAM = newProgram();
 
 export const nameOf = (command: Command) => pathOf(command).join(' ');
 
-/** Each command that does something, once: the trigger groups answer under `workflows` as well. */
-export const COMMANDS = tree(PROGRAM).filter((command) => below(command).length === 0 && pathOf(command).length < 3);
+/** What answers under `workflows` as well, for Colossus users. */
+const RESPELLED = /^workflows (run|status|answer|resume|cancel|schedule|webhook|subscription)\b/;
+
+/** Each command that does something, once. */
+export const COMMANDS = tree(PROGRAM).filter(
+  (command) => below(command).length === 0 && !RESPELLED.test(nameOf(command)),
+);
 
 export const flagsOf = (command: Command) => [
   '--help',
