@@ -30,7 +30,7 @@ export function Spending({ settings }: { settings: ModelSettings }): ReactNode {
       <Row
         label="Monthly limit"
         badge={limit !== null && spent >= limit && <Badge tone="warning">Reached</Badge>}
-        detail="Once it is reached, models with a known price are refused. No program can raise it."
+        detail="It stops models with a known price. No program can raise it."
       >
         <span className="mr-1.5 text-muted tabular-nums">{limit === null ? 'None' : formatCost(limit)}</span>
         <Button size="sm" onClick={() => setEditing(true)}>
