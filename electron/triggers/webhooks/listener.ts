@@ -35,7 +35,7 @@ export function createListener(deps: Deps): Listener {
     });
     await once(server.listen(port, host.replace(/[[\]]/g, '')), 'listening').catch((error) => {
       const remedy = 'Free it, or set REPERTOIRE_WEBHOOK_BIND to another.';
-      throw new Failure('port_taken', `Repertoire cannot listen on ${bind} (${error.code}). ${remedy}`);
+      throw new Failure('port_taken', `Repertoire cannot listen on ${bind} (${messageOf(error)}). ${remedy}`);
     });
     const origin = `http://${host}:${(server.address() as AddressInfo).port}`;
     try {
