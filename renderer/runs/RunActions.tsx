@@ -24,8 +24,6 @@ export function RunActions({ run }: { run: Run }): ReactNode {
   const [dialog, setDialog] = useState<'rerun' | 'signal' | 'delete'>();
   const close = (): void => setDialog(undefined);
   const exportRun = useAction({ mutationFn: saveExport });
-  const signals = useQuery(api.runs.signals.queryOptions({ input: { id: run.id }, enabled: !run.finishedAt })).data;
-  const takesSignals = !signals || signals.others || signals.expected.length > 0;
   return (
     <>
       <CancelButton run={run} />
@@ -43,14 +41,22 @@ export function RunActions({ run }: { run: Run }): ReactNode {
             Delete…
           </MenuItem>
         ) : (
-          <MenuItem icon={Radio} disabled={!takesSignals} onSelect={() => setDialog('signal')}>
-            Send a signal…
-          </MenuItem>
+          <SignalItem id={run.id} onSelect={() => setDialog('signal')} />
         )}
       </Menu>
       {dialog === 'rerun' && <RerunDialog runId={run.id} onClose={close} />}
       {dialog === 'signal' && <SignalDialog runId={run.id} draftKey={`run:${run.id}:signal`} onClose={close} />}
       {dialog === 'delete' && <DeleteRunsDialog ids={[run.id]} onDeleted={() => returnTo('runs')} onClose={close} />}
     </>
+  );
+}
+
+/** Apart, so that the program is asked for its signals only while the menu is open. */
+function SignalItem({ id, onSelect }: { id: string; onSelect(): void }): ReactNode {
+  const signals = useQuery(api.runs.signals.queryOptions({ input: { id } })).data;
+  return (
+    <MenuItem icon={Radio} disabled={signals?.others === false && signals.expected.length === 0} onSelect={onSelect}>
+      Send a signal…
+    </MenuItem>
   );
 }

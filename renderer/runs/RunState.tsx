@@ -8,7 +8,7 @@ import { Result } from './Result';
 import { InterruptedNotice } from './RunControls';
 import { Streaming } from './Streaming';
 import { CardStack } from './waits/Choices';
-import { UntakenSignals } from './waits/SignalDialog';
+import { UntakenSignals } from './waits/UntakenSignals';
 import { WaitCard, waitKey } from './waits/WaitCard';
 
 /** Where a run stands: what it waits for, or how it ended. Each part is a block for its parent to space. */

@@ -6,9 +6,9 @@ import { useDraft } from '../../api/drafts';
 import { ConfirmDialog } from '../../ui/Dialog';
 import { Field } from '../../ui/Field';
 import { Input, Select } from '../../ui/Input';
-import { Notice } from '../../ui/Notice';
 import { Loaded } from '../../ui/States';
 import { toast } from '../../ui/toast-store';
+import { signalName } from './signal-name';
 import { typedValue, ValueField } from './ValueField';
 
 /** `choice` is the name of one that is offered, or `ANOTHER` for the type and key that are typed. */
@@ -16,9 +16,6 @@ type SignalDraft = { choice?: string; type: string; correlationKey: string; payl
 
 const BLANK: SignalDraft = { type: '', correlationKey: '', payload: '' };
 const ANOTHER = '';
-
-export const signalName = ({ type, correlationKey }: SignalAddress): string =>
-  correlationKey === undefined ? type : `${type} (${correlationKey})`;
 
 type SignalDialogProps = { runId: string; draftKey: string; only?: SignalAddress; onClose(): void };
 
@@ -31,7 +28,9 @@ export function SignalDialog({ runId, draftKey, only, onClose }: SignalDialogPro
   const others = !only && query.data?.others === true;
   const chosen =
     draft.choice === ANOTHER ? undefined : (offered.find((each) => signalName(each) === draft.choice) ?? offered[0]);
-  const edit = (change: Partial<SignalDraft>): void => setDraft({ ...draft, ...change });
+  // The first that is offered changes as the run moves, and a payload must stay with the signal that it was typed for.
+  const choice = chosen ? signalName(chosen) : ANOTHER;
+  const edit = (change: Partial<SignalDraft>): void => setDraft({ ...draft, choice, ...change });
 
   async function send(): Promise<void> {
     const typed = { type: draft.type.trim(), correlationKey: draft.correlationKey.trim() || undefined };
@@ -63,11 +62,7 @@ export function SignalDialog({ runId, draftKey, only, onClose }: SignalDialogPro
             {offered.length > 0 && (
               <Field label="Signal">
                 {(control) => (
-                  <Select
-                    {...control}
-                    value={chosen ? signalName(chosen) : ANOTHER}
-                    onChange={({ target }) => edit({ choice: target.value })}
-                  >
+                  <Select {...control} value={choice} onChange={({ target }) => edit({ choice: target.value })}>
                     {offered.map(signalName).map((name) => (
                       <option key={name} value={name}>
                         {name}
@@ -85,16 +80,5 @@ export function SignalDialog({ runId, draftKey, only, onClose }: SignalDialogPro
         )}
       </Loaded>
     </ConfirmDialog>
-  );
-}
-
-export function UntakenSignals({ signals, hasEnded }: { signals: SignalAddress[]; hasEnded: boolean }): ReactNode {
-  const counted = [...Map.groupBy(signals, signalName)].map(([name, { length }]) =>
-    length > 1 ? `${name} × ${length}` : name,
-  );
-  return (
-    <Notice title={hasEnded ? 'Signals that no step took' : 'Signals that no step has taken yet'}>
-      {counted.join(', ')}
-    </Notice>
   );
 }
