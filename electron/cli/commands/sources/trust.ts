@@ -3,7 +3,7 @@ import { Failure } from '#shared/failure';
 import { type Entry, isStarter } from '../../../catalog/entries/entries';
 import { isWhole, takingStarterName, wouldTakeStarterName } from '../../../catalog/entries/namesakes';
 import type { View } from '../../../catalog/entries/view';
-import { idOf } from '../../../catalog/records';
+import { idOf, PUBLISHED } from '../../../catalog/records';
 import type { Host } from '../../../host';
 import { confirm } from '../../confirm';
 import type { Reply } from '../../session';
@@ -79,7 +79,11 @@ export async function revoke(host: Host, typed: string[]): Promise<Reply> {
   });
   const absentNames = [...new Set(absent.map(({ name }) => name))];
   await host.sources.revoke({ programIds, absentNames });
-  const notes = absent.map(({ name, path }) => oneLine(`${name} is revoked at ${path}, where its files are absent.`));
+  const notes = absent.map(({ scope, name, path }) =>
+    oneLine(
+      `${name} is revoked ${scope === PUBLISHED.id ? 'while it is unpublished' : `at ${path}, where its files are absent`}.`,
+    ),
+  );
   const revoked = [...new Set([...programIds, ...absent.map(idOf)])];
   return { json: { ok: true, revoked }, text: [...(await tableOf(host, programIds)), ...notes].join('\n') };
 }
