@@ -127,6 +127,8 @@ test('every command answers in the shape that docs/cli.md gives', async () => {
     for (const line of ['list', 'show a', 'disable a', 'enable a', 'remove a']) await check(`${kind} ${line}`);
   }
 
+  await check('workflows unpublish digest');
+  await check('workflows unpublished');
   await check('backup restore', (await check('backup create', tempFolder())).path);
   expect([...untried].sort()).toEqual(SERVERS.toSorted());
 });
