@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { tempFolder } from '../files';
 import { testHost } from '../host';
-import { startMockProvider } from '../mock-provider';
+import { FOREVER, startMockProvider } from '../mock-provider';
 import { append, appendTask, call, colossus, processOf, python, task } from '../programs';
-import { logOf, runOf, settle } from '../runs';
+import { logOf, requestFor, runOf, settle } from '../runs';
 import { stage, step } from '../workflows';
 import type { Open } from './engine';
 
@@ -22,6 +22,17 @@ async function limitedTo(open: Open, requests: number) {
 }
 
 export function spending(open: Open) {
+  test('a model request that was cancelled midway leaves the cost unknown', async () => {
+    const { host, mock } = await limitedTo(open, 1);
+    mock.reply({ text: 'Once', hold: FOREVER });
+    const { id } = await host.runs.start(requestFor(colossus('asker', [ask('model')])));
+    await expect.poll(() => mock.requests).toHaveLength(1);
+    expect(await settle(host, host.runs.cancel({ id }))).toMatchObject({
+      status: 'cancelled',
+      usage: { costUsd: null },
+    });
+  });
+
   test('a run that failed at the limit goes on from there once it is raised, and repeats nothing', async () => {
     const { host, mock, lift } = await limitedTo(open, 1);
     const program = python(

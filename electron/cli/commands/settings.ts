@@ -1,6 +1,6 @@
 import { Argument, type Command } from 'commander';
 import { Failure } from '#shared/failure';
-import { formatCost } from '#shared/format-cost';
+import { formatTotalCost } from '#shared/format-cost';
 import type { Json } from '#shared/json';
 import type { Host } from '../../host';
 import { addExamples } from '../help';
@@ -45,7 +45,8 @@ const SETTINGS = {
         );
       }
       await models.setLimit({ monthlyLimitUsd: typed === OFF ? null : Number(typed) });
-      return `This month has counted ${formatCost((await models.settings()).spentThisMonthUsd)} toward it so far.`;
+      const { spentThisMonthUsd, unpricedRequests } = await models.settings();
+      return `This month so far: ${formatTotalCost(spentThisMonthUsd, unpricedRequests)}.`;
     },
   },
 } satisfies Record<string, Setting>;

@@ -1,4 +1,4 @@
-import type { Preview, StepStatus } from '#shared/contract/runs';
+import type { Preview, StepStatus, Usage } from '#shared/contract/runs';
 import type { FailureRecord } from '#shared/failure';
 import { type Json, type JsonObject, stringifyJson } from '#shared/json';
 import { packJson, unpackJson } from '#shared/packed-json';
@@ -108,6 +108,10 @@ function statusOf({ error }: Outcome): StepStatus {
 }
 
 export const INTERRUPTED: FailureRecord = { code: 'interrupted', message: 'The run stopped during this attempt.' };
+
+/** A model request that was cut off may be billed, and nobody learns for how much. Other tools cost nothing. */
+export const untoldUsage = (tool?: string): Usage | undefined =>
+  tool === 'model_request' ? { inputTokens: 0, outputTokens: 0, costUsd: null } : undefined;
 
 /** Ends an attempt that gives the driver no result. The call's next attempt, if any, is a step of its own. */
 export function abandonment({ code, message }: FailureRecord): Partial<StepRecord> {

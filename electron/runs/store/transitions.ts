@@ -1,18 +1,14 @@
 // How a run stops being driven. Call each within a transaction.
-import type { Usage } from '#shared/contract/runs';
 import type { FailureRecord } from '#shared/failure';
 import { holdJson, readJson } from '../../store/content';
 import type { Database } from '../../store/database';
-import { abandonment, INTERRUPTED, uncertainty } from '../core/journal';
+import { abandonment, INTERRUPTED, uncertainty, untoldUsage } from '../core/journal';
 import { type Ending, rootIdOf, type StepRecord } from '../core/records';
 import { changeRun, charge, readRun, requestCancel, type StoredRun, setError } from './runs';
 import { openSteps, STEP_ROWS, updateStep } from './steps';
 import { waitsUnder } from './waits';
 
 const IN_DOUBT = 'Repertoire stopped while this was under way, so it may or may not have happened.';
-
-/** A model request that was cut off may be billed, and nobody learns for how much. */
-const UNTOLD: Usage = { inputTokens: 0, outputTokens: 0, costUsd: null };
 
 const isUncertain = (db: Database, run: StoredRun): boolean =>
   waitsUnder(db, run).some(({ wait }) => wait.kind === 'uncertain');
@@ -40,9 +36,10 @@ export function interrupt(db: Database, runId: string, error?: FailureRecord): b
   for (const step of inFlight) {
     const wait = step.unsafe && uncertainty({ ...step, input: readJson(db, step.input) }, IN_DOUBT);
     changeStep(db, step, wait ? { status: 'uncertain', wait } : abandonment(INTERRUPTED));
-    if (step.tool !== 'model_request') continue;
-    changeStep(db, step, { usage: UNTOLD });
-    charge(db, run, UNTOLD);
+    const usage = untoldUsage(step.tool);
+    if (!usage) continue;
+    changeStep(db, step, { usage });
+    charge(db, run, usage);
   }
   // A cancel needs nobody's word to go on, so the next host to look finishes it.
   const idle = run.cancelling && !error ? 'queued' : 'interrupted';

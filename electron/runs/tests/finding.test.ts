@@ -4,7 +4,7 @@ import { testHost } from '#test/host';
 import { FOREVER } from '#test/mock-provider';
 import { hostWithModel } from '#test/mock-provider-fixture';
 import { colossus, processOf, python } from '#test/programs';
-import { requestFor, runOf, settle } from '#test/runs';
+import { requestFor, runOf } from '#test/runs';
 import { stage, step } from '#test/workflows';
 
 test('runs are found by program, input, id and day', async () => {
@@ -65,9 +65,8 @@ test('a mistyped signal is warned of, and stays in sight', async () => {
 test('a model request that was cut off leaves the cost unknown, and an interrupted run needs a person', async () => {
   const { host, mock } = await hostWithModel(() => ({ text: 'Once', hold: FOREVER }), { provider: 'openai' });
   const request = requestFor(colossus('asker', [{ id: 'ask', type: 'agent', prompt: 'Well?' }]));
-  const [cancelled, left] = [await host.runs.start(request), await host.runs.start(request)];
-  await expect.poll(() => mock.requests).toHaveLength(2);
-  expect((await settle(host, host.runs.cancel(cancelled))).usage?.costUsd).toBeNull();
+  const left = await host.runs.start(request);
+  await expect.poll(() => mock.requests).toHaveLength(1);
   await host.close();
 
   expect((await runCli(['runs', 'show', left.id], host)).stderr).toContain('interrupted, cost unknown');

@@ -38,12 +38,13 @@ export function reportRun(run: Run): { json: object; text: string } {
   return { json, text: paragraphs.filter(Boolean).join('\n\n') };
 }
 
-function afterTheLimit({ id, stoppedAtLimit }: Run): string | undefined {
+function afterTheLimit({ id, remote, stoppedAtLimit }: Run): string | undefined {
   if (!stoppedAtLimit) return undefined;
   const { step, resumable } = stoppedAtLimit;
+  const raise = remote ? '' : '\n→ repertoire settings set monthly_limit_usd AMOUNT';
   return resumable
-    ? `Once the limit allows it, go on from step ${step}, repeating nothing:\n→ repertoire runs resume ${id}`
-    : `It cannot be resumed, since it undid or changed things after step ${step} was refused. Once the limit allows it, start again:\n→ repertoire runs rerun ${id}`;
+    ? `Once the limit allows it, go on from step ${step}, repeating nothing:${raise}\n→ repertoire runs resume ${id}`
+    : `It cannot be resumed, since it undid or changed things after step ${step} was refused. Once the limit allows it, start again:${raise}\n→ repertoire runs rerun ${id}`;
 }
 
 export const describeSignal = ({ type, correlationKey }: SignalAddress): string =>

@@ -1,6 +1,7 @@
 import { mkdirSync, rmdirSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { workflow } from '#test/catalog';
+import { startMockProvider } from '#test/mock-provider';
 import { echoFile, triggerHost } from '#test/triggers';
 import { from, register, step } from '#test/workflows';
 
@@ -40,6 +41,22 @@ test('a resident host answers each later run of the chosen program once, with th
       payload: { run_id: id, status: 'completed', output: { out: 'one' } },
     },
   });
+});
+
+test('a run that goes on from the spending limit ends twice, and each ending is an event', async () => {
+  const mock = await startMockProvider(['Fine.']);
+  onTestFinished(mock.close);
+  const host = await triggerHost({ env: mock.env('openai') });
+  await register(host, echoFile('asker', {}, [{ id: 'ask', type: 'agent', prompt: 'Well?' }]));
+  await host.add({ ...FINISHED, of: 'asker' });
+  await host.models.setLimit({ monthlyLimitUsd: 0 });
+  const { id } = await run(host, 'asker');
+  await drain(host);
+  await host.models.setLimit({ monthlyLimitUsd: null });
+  await host.runs.settled((await host.runs.resume({ id })).id);
+
+  const heard = await Promise.all((await drain(host)).slice(0, -1).map(host.runs.show));
+  expect(heard.map(({ input }) => input.event.payload.status)).toEqual(['completed', 'failed']);
 });
 
 test('a failure, a publication and a stream prefix each match only their own events', async () => {

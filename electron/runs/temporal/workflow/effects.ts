@@ -4,6 +4,7 @@ import { Failure } from '#shared/failure';
 import type { EffectRequest } from '#shared/run-context';
 import { stopFailure } from '../../core/calls/call';
 import { stoppedMidway, stopsAtOnce } from '../../core/calls/dispatch';
+import { untoldUsage } from '../../core/journal';
 import type { EffectHandle, ReadyEffect, Unknown } from '../../core/ports';
 import type { Outcome } from '../../core/records';
 import type { Activities, Admission, Authority } from '../activities';
@@ -45,6 +46,9 @@ export async function prepareEffect(
       const { idempotencyKey } = call;
       return await scope.run(() => perform(request, authority(), { idempotencyKey, approved }));
     } catch (error) {
+      const usage = untoldUsage(request.tool);
+      if (usage && call.stopped && call.stopped !== 'dropped')
+        return { error: stoppedMidway(call.stopped, true), usage };
       if (call.stopped && isCancellation(error)) throw stopFailure(call.stopped);
       if (call.stopped === 'cancelled') return { error: stoppedMidway(call.stopped, repeatable) };
       if (!repeatable)
