@@ -74,6 +74,7 @@ test('every command answers in the shape that docs/cli.md gives', async () => {
   await check('workflows validate', python);
   await check('workflows test', oaf);
   await check('workflows publish', oaf);
+  await check('workflows update', oaf);
   await check('workflows register', (await check('workflows new errand --format process --dir', folder)).path);
   await check('workflows favorite digest');
   await check('workflows show digest');
