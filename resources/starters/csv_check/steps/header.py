@@ -9,15 +9,17 @@ def delimiters() -> dict[str, str]:
 
 
 def find_header(text: str) -> tuple[int, list[str]]:
-    """The header's line, and the delimiters that make a table from there on, the likeliest first."""
+    """The header's line, and the likeliest delimiter, followed by any that split the header as cleanly."""
     stated = match(r'\ufeff?"?sep=([,;\t|])', text)
     samples = {delimiter: sample_of(text, delimiter) for delimiter in ([stated[1]] if stated else delimiters())}
     tables = {delimiter: table for delimiter, sample in samples.items() if (table := table_in(sample))}
     if not tables:
         return (2, [stated[1]]) if stated else (1, [","])
-    best, *others = sorted(tables, key=lambda delimiter: doubts(tables[delimiter], delimiter))
+    against = {delimiter: objections(table, delimiter) for delimiter, table in tables.items()}
+    best, *others = sorted(tables, key=lambda delimiter: against[delimiter])
     line = tables[best][0].line
-    return line, [best, *(other for other in others if tables[other][0].line == line and is_even(tables[other]))]
+    rivals = [other for other in others if against[other][:2] == against[best][:2] and tables[other][0].line == line]
+    return line, [best, *rivals]
 
 
 def sample_of(text: str, delimiter: str) -> list[Row]:
@@ -46,7 +48,7 @@ def is_header_under_titles(sample: list[Row], index: int) -> bool:
     )
 
 
-def doubts(table: list[Row], delimiter: str) -> tuple[bool, int, int, int, int]:
+def objections(table: list[Row], delimiter: str) -> tuple[bool, int, int, int, int]:
     """What speaks against a delimiter, the weightiest first."""
     strays = [sum(count_strays(cell, delimiter) for cell in row.cells) for row in table]
     return not is_even(table), strays[0], -count_fitting(table), sum(strays), table[0].line

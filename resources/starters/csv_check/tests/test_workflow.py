@@ -77,6 +77,7 @@ def test_a_mark_inside_the_cells_is_not_the_delimiter(monkeypatch):
 
 def test_what_the_file_leaves_open_is_said(monkeypatch):
     assert "split at commas. The semicolons would make a table too" in check(monkeypatch, "a,b;c\nd,e;f\n")
+    assert "split at" not in check(monkeypatch, "Artikel;Preis, netto\nApfel;1,50\n")
     assert "| `a,b` |" in check(monkeypatch, "sep=;\na,b;c\nd,e;f\n")
     assert "could be `DD/MM/YYYY` or `MM/DD/YYYY`" in check(monkeypatch, "day\n01/02/2026\n03/04/2026\n")
     assert "could be" not in check(monkeypatch, "day\n01/02/2026\n13/04/2026\n")
