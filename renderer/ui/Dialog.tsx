@@ -6,6 +6,7 @@ import { useAction } from '../api/action';
 import { Button } from './Button';
 import { isComposing } from './keyboard';
 import { ErrorNotice } from './Notice';
+import { useSettled } from './presses';
 
 type ModalProps = ComponentProps<typeof Radix.Content> & {
   /** It stands along the window's left edge. */
@@ -16,6 +17,7 @@ type ModalProps = ComponentProps<typeof Radix.Content> & {
 /** A bare modal box, open for as long as it is rendered. The focus then returns to where it was, or else to the page. */
 export function Modal({ drawer, onClose, className, ...rest }: ModalProps): ReactNode {
   const [opener] = useState(document.activeElement);
+  const isSettled = useSettled(true);
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
@@ -30,6 +32,8 @@ export function Modal({ drawer, onClose, className, ...rest }: ModalProps): Reac
             const isForSuggestions = event.target instanceof Element && event.target.matches('[data-suggesting=true]');
             if (isComposing(event) || isForSuggestions) event.preventDefault();
           }}
+          // The second half of the double click that opened it lands outside.
+          onPointerDownOutside={(event) => isSettled || event.preventDefault()}
           onCloseAutoFocus={() => {
             for (const place of [opener, document.querySelector('main')]) {
               if (document.activeElement === document.body && place instanceof HTMLElement) place.focus();
