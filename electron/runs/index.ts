@@ -98,9 +98,9 @@ export function createRuns(
   async function goOnFromLimit({ id, remote: queue }: StoredRun): Promise<Run> {
     if (queue) await remote.reach(queue);
     scheduler.advance(() => {
-      const reopened = reopen(db, id);
-      if (reopened.length > 0) remote.startOver(id);
-      return reopened;
+      if (!reopen(db, id)) return [];
+      remote.startOver(id);
+      return [id];
     });
     return begun(id);
   }

@@ -95,6 +95,80 @@ export function spending(open: Open) {
     expect([run.output, logOf(run)]).toMatchObject([{ results: { paid: 12 } }, ['aside']]);
   });
 
+  test('of a child that was tried twice, only the last try goes on', async () => {
+    const { host, mock, lift } = await limitedTo(open, 0);
+    const twice = { retryPolicy: { maximumAttempts: 2 } };
+    const files = {
+      ...processOf('order', [task('job', 'program:asker', {}, twice)]),
+      ...colossus('asker', [ask('model'), append('after')]),
+    };
+    const { id } = await runOf(host, files, { allow: ['write'] });
+
+    await lift();
+    const run = await settle(host, host.runs.resume({ id }));
+    expect([run.status, logOf(run), mock.requests.length]).toEqual(['completed', ['after'], 1]);
+  });
+
+  test('a refusal that a later stage has acted on stands, and the others are tried again', async () => {
+    const { host, mock, lift } = await limitedTo(open, 0);
+    const stages = [
+      task('first', 'tool:model_request', ASKING),
+      appendTask('instead', { after: { first: 'failed' } }),
+      appendTask('usual', { after: { first: 'succeeded' } }),
+      task('second', 'tool:model_request', ASKING, { after: { instead: 'succeeded' } }),
+    ];
+    const { id } = await runOf(host, processOf('order', stages), { allow: ['write'] });
+
+    await lift();
+    const run = await settle(host, host.runs.resume({ id }));
+    expect([run.status, logOf(run), mock.requests.length]).toEqual(['completed', ['instead'], 1]);
+  });
+
+  test('a withdrawn child forgets the calls with which it met the cancel', async () => {
+    const { host, lift } = await limitedTo(open, 0);
+    const branches = [[step.approval('go'), ask('model')], [call('waits', 'middle')]];
+    const files = {
+      ...colossus('parent', [step.parallel('both', 2, ...branches)]),
+      ...processOf('middle', [task('job', 'program:waiter', { task: '' })]),
+      ...python(
+        'waiter',
+        'try:',
+        '    approve("Go?")',
+        'except CancelledError:',
+        '    write("log.txt", "gave up\\n", "append")',
+        'write("log.txt", "went on\\n", "append")',
+      ),
+    };
+    const { id, waits } = await runOf(host, files, { allow: ['write'] });
+    const key = waits.find(({ runId }) => runId === id)?.key;
+    await settle(host, host.runs.answer({ id, key, answer: true }));
+
+    await lift();
+    await settle(host, host.runs.resume({ id }));
+    const run = await settle(host, host.runs.answer({ id, answer: true }));
+    expect([run.status, logOf(run)]).toEqual(['completed', ['went on']]);
+  });
+
+  test('a run that took over a refused child from another leaves that child alone', async () => {
+    const { host, lift } = await limitedTo(open, 0);
+    const stages = [task('job', 'program:asker', {}), stage.wait('pause', 1, { after: { job: 'failed' } })];
+    const files = {
+      ...processOf('order', [
+        ...stages,
+        task('model', 'tool:model_request', ASKING, { after: { pause: 'succeeded' } }),
+      ]),
+      ...colossus('asker', [ask('model'), append('after')]),
+    };
+    const first = await runOf(host, files, { allow: ['write'] });
+    const fromStep = (await host.runs.steps({ id: first.id })).at(-1)?.number;
+    const { id } = await settle(host, host.runs.rerun({ id: first.id, fromStep, allow: ['write'] }));
+    await host.runs.remove({ ids: [first.id] });
+
+    await lift();
+    const run = await settle(host, host.runs.resume({ id }));
+    expect([run.status, logOf(run)]).toEqual(['completed', []]);
+  });
+
   test('a run that has compensated for the refusal stays failed', async () => {
     const { host, mock, lift } = await limitedTo(open, 0);
     const program = colossus('careful', [append('done'), ask('model')], {

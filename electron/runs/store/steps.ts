@@ -87,11 +87,9 @@ export const openSteps = (db: Database, runId: string): StepRecord[] =>
 export const stepSummaries = (db: Database, runId: string): StepSummary[] =>
   select(db, `SELECT ${SUMMARY} FROM steps WHERE run_id = ? ORDER BY number`, runId);
 
-/** Each call's latest attempt, in the order of the timeline. */
-export function latestAttempts(db: Database, runId: string): Attempt[] {
-  const attempts = select(db, `SELECT ${SUMMARY}, error FROM steps WHERE run_id = ? ORDER BY attempt`, runId);
-  return [...new Map(attempts.map((step) => [step.key, step])).values()].sort((a, b) => a.number - b.number);
-}
+/** A call's earlier attempts come before its later ones. */
+export const allAttempts = (db: Database, runId: string): Attempt[] =>
+  select(db, `SELECT ${SUMMARY}, error FROM steps WHERE run_id = ? ORDER BY attempt`, runId);
 
 export function hasStepFailedWith(db: Database, rootId: string, code: string): boolean {
   const sql = `SELECT 1 FROM runs CROSS JOIN steps ON run_id = id

@@ -1,4 +1,5 @@
-import { edgesBy, linksOf, reachableFrom, routeOf, topologicalOrder } from '../flow';
+import { reachableFrom, topologicalOrder } from '../../../graph-walks';
+import { edgesBy, linksOf, routeOf } from '../flow';
 import { type Edge, edgesOf, settingOf, type Workflow } from '../syntax/tree';
 import { type Report, repeats } from './report';
 

@@ -1,5 +1,6 @@
+import { reachableFrom, topologicalOrder } from '../../../graph-walks';
 import { LIMITS } from '../../../limits';
-import { linksOf, reachableFrom, topologicalOrder } from '../flow';
+import { linksOf } from '../flow';
 import { edgesOf, type Workflow } from '../syntax/tree';
 
 /**
