@@ -48,7 +48,7 @@ export function RunFilters({ filters }: { filters: Filters }): ReactNode {
     // biome-ignore lint/a11y/noLabelWithoutControl: Input is the control
     <label className="flex items-center gap-2 pl-1 text-faint text-xs">
       {label}
-      <Input type="date" max="9999-12-31" className={clsx('w-34!', !filters[name] && 'text-faint!')} {...bound(name)} />
+      <Input type="date" max="9999-12-31" className={clsx('w-34!', filters[name] && 'text-fg')} {...bound(name)} />
     </label>
   );
   return (

@@ -10,7 +10,7 @@ export function TriggerLink({ trigger }: { trigger: TriggerAddress }): ReactNode
   return (
     <button
       type="button"
-      className="inline-flex min-w-0 gap-1.5 rounded-sm text-left wrap-anywhere hover:underline"
+      className="inline-flex min-w-0 items-baseline gap-1.5 rounded-sm text-left wrap-anywhere hover:underline"
       onClick={() => showTrigger(trigger)}
     >
       <Icon className="size-3.5 self-center text-faint" />
