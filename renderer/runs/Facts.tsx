@@ -24,7 +24,7 @@ export function usageFacts(usage?: Usage): Record<string, string> {
   const { inputTokens, outputTokens, costUsd } = usage;
   return {
     Tokens: `${inputTokens.toLocaleString('en')} in · ${outputTokens.toLocaleString('en')} out`,
-    Cost: costUsd === null ? 'Unknown: a model has no known price' : formatCost(costUsd),
+    Cost: costUsd === null ? 'Unknown: a model has no known price, or a request was cut off' : formatCost(costUsd),
   };
 }
 
