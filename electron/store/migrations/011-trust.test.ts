@@ -1,9 +1,11 @@
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, test } from 'vitest';
-import { catalogHost, states, workflow } from '#test/catalog';
+import { bindCheckout, catalogHost, states, workflow } from '#test/catalog';
 import { tempFolder } from '#test/files';
+import { version } from '../../../package.json';
 import { MIGRATIONS } from '.';
+import { trust } from './011-trust';
 
 test('each earlier authorization is bound to the name that was last seen at its path', async () => {
   const home = tempFolder();
@@ -13,6 +15,7 @@ test('each earlier authorization is bound to the name that was last seen at its 
     'absent.yaml': 'absent',
     'absent-swapped.yaml': 'stranger',
     'absent-revoked.yaml': 'banned',
+    'broken-revoked.yaml': 'mended',
     'notes.yaml': 'notes',
   };
   const checkout = tempFolder(Object.fromEntries(Object.entries(files).map(([file, name]) => [file, workflow(name)])));
@@ -23,13 +26,14 @@ test('each earlier authorization is bound to the name that was last seen at its 
   for (const file of Object.keys(files)) {
     old.prepare("INSERT INTO authorizations VALUES ('s', ?, ?)").run(file, file.includes('revoked') ? null : '[]');
   }
-  for (const [scope, file, name] of [
+  for (const [scope, file, name, error] of [
+    ['s', 'broken-revoked.yaml', 'broken-revoked', 'This is not valid YAML'],
     ['s', 'kept.yaml', 'other-name'],
     ['s', 'swapped.yaml', 'predecessor'],
     ['s', 'notes.yaml', 'notes'],
     ['starters', 'notes.yaml', 'notes'],
   ]) {
-    const sighting = JSON.stringify({ mainStamp: '', stamp: '', judge: '0.0.0', facts: { name } });
+    const sighting = JSON.stringify({ mainStamp: '', stamp: '', judge: version, facts: { name, error } });
     old.prepare('INSERT INTO sightings VALUES (?, ?, ?)').run(scope, file, sighting);
   }
   old.close();
@@ -38,10 +42,25 @@ test('each earlier authorization is bound to the name that was last seen at its 
   expect(await states(host)).toEqual([
     'absent usable',
     'banned revoked',
+    'mended revoked',
     'newcomer unauthorized',
     'notes unauthorized',
     'notes usable',
     'other-name usable',
     'stranger unauthorized',
   ]);
+});
+
+test('what an earlier version made of an unchanged program is not taken on trust', async () => {
+  const earlier = catalogHost();
+  await bindCheckout(earlier, { 'a.yaml': workflow('a', { capabilities: ['filesystem.write'] }) });
+  await earlier.close();
+  const old = new DatabaseSync(join(earlier.home, 'repertoire.db'));
+  old.exec(`UPDATE sightings SET sighting = json_set(sighting, '$.facts.abilities', json('[]'))`);
+  old.exec('DROP TABLE unpublished');
+  trust(old);
+  old.close();
+
+  const { programs } = await catalogHost({ home: earlier.home }).catalog.list();
+  expect(programs).toMatchObject([{ name: 'a', abilities: ['write'] }]);
 });

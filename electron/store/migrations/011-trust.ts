@@ -18,12 +18,16 @@ CREATE TABLE unpublished (name TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
 `;
 
 const OLD_RECORDS = `
-SELECT scope, old.path, abilities, sighting ->> '$.facts.name' AS seen, sources.label
+SELECT scope, old.path, abilities, sources.label,
+  sighting ->> '$.facts.name' AS seen, sighting ->> '$.facts.error' AS error
 FROM authorized_paths AS old LEFT JOIN sightings USING (scope, path) LEFT JOIN sources ON sources.id = scope`;
 
 const STARTER_NAMES = "SELECT sighting ->> '$.facts.name' AS name FROM sightings WHERE scope = 'starters'";
 
-type OldRecord = { scope: string; path: string; abilities: string | null; seen: string | null; label: string | null };
+/** The rules for validity and for abilities have changed, so the next scan has to judge every program again. */
+const FORGET_VERDICTS = "UPDATE sightings SET sighting = json_set(sighting, '$.judge', '')";
+
+type OldRecord = { scope: string; path: string } & Record<'abilities' | 'label' | 'seen' | 'error', string | null>;
 
 /** Gives each authorization the name of its program. */
 export function trust(connection: DatabaseSyncInstance): void {
@@ -42,13 +46,14 @@ export function trust(connection: DatabaseSyncInstance): void {
     insert.run(record.scope, record.path, name, record.abilities);
   }
   connection.exec('DROP TABLE authorized_paths');
+  connection.exec(FORGET_VERDICTS);
 }
 
-/** Where the files are absent, a revocation holds for every name, and an authorization only for its file's own. */
-function nameOf({ scope, path, abilities, seen, label }: OldRecord): string {
+/** Where the files are absent or broken, a revocation holds for every name, and an authorization only for its file's. */
+function nameOf({ scope, path, abilities, label, seen, error }: OldRecord): string {
   // A publication's path is made from its name, so no other can come to stand there.
   if (scope === 'published') return '';
+  if (abilities === null && (!seen || error !== null)) return '';
   if (seen) return seen;
-  if (abilities === null) return '';
   return path === '.' && label ? label : posix.basename(path).replace(/\.(process\.json|oaf|ya?ml)$/, '');
 }
