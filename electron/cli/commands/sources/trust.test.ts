@@ -14,10 +14,10 @@ async function bound(files: Files) {
   return { options, work: join(options.cwd, 'work'), run };
 }
 
-test('a name is revoked while its files are absent, and stays so when they return', async () => {
+test.each(['greet', 'work/p.yaml'])('%s is revoked while its files are absent, and stays so', async (typed) => {
   const { run, work } = await bound({ 'p.yaml': workflow('greet') });
   rmSync(join(work, 'p.yaml'));
-  expect(await run('sources revoke greet')).toMatchObject({ exit: 0, stdout: expect.stringContaining('p.yaml') });
+  expect(await run(`sources revoke ${typed}`)).toMatchObject({ exit: 0, stdout: expect.stringContaining('p.yaml') });
   writeFiles(work, { 'p.yaml': workflow('greet') });
   expect((await run('run greet --json')).json).toMatchObject({ code: 'revoked' });
   expect((await run('sources revoke never --json')).json).toMatchObject({ code: 'not_found' });
@@ -33,6 +33,13 @@ test('twins are named by their paths', async () => {
     usable: true,
     path: join(work, 'greet.yaml'),
   });
+});
+
+test('a program that asks for more is authorized again by its name, beside a backup', async () => {
+  const { run, work } = await bound({ 'greet.yaml': workflow('greet') });
+  const wider = workflow('greet', { capabilities: ['filesystem.write'] });
+  writeFiles(work, { 'greet.yaml': wider, 'backup.yaml': wider });
+  expect((await run('sources authorize greet')).stdout).toMatch(/usable +write .*greet\.yaml/);
 });
 
 test("a starter's name is taken after a yes, and the starter stays reachable", async () => {

@@ -1,9 +1,13 @@
+import { join, relative, sep } from 'node:path';
 import type { Source } from '#shared/contract/sources';
 import { Failure } from '#shared/failure';
+import { isWithin, typedPath } from '../../../base/paths';
+import type { AuthorizationRecord } from '../../../catalog/authorizations';
 import { type Entry, isStarter } from '../../../catalog/entries/entries';
 import { isWhole, takingStarterName, wouldTakeStarterName } from '../../../catalog/entries/namesakes';
 import type { View } from '../../../catalog/entries/view';
 import { idOf, PUBLISHED } from '../../../catalog/records';
+import { scopePrefix } from '../../../catalog/scanning/scopes';
 import type { Host } from '../../../host';
 import { confirm } from '../../confirm';
 import type { Reply } from '../../session';
@@ -36,7 +40,9 @@ async function tableOf({ catalog }: Host, ids: string[]): Promise<string[]> {
 
 export async function authorize(host: Host, typed: string[], { yes }: { yes?: boolean }): Promise<Reply> {
   const view = await host.catalog.settled();
-  const meant = typed.map((one) => only(one, preferring(candidates(view, one), isWhole)));
+  // A namesake does not stand in the way of a program that was authorized, and now asks for more.
+  const isWidened = ({ obstacle }: Entry): boolean => obstacle?.code === 'widened';
+  const meant = typed.map((one) => only(one, preferring(preferring(candidates(view, one), isWhole), isWidened)));
   const entries = meant.filter((entry) => entry !== undefined);
   for (const entry of yes ? [] : entries.filter((one) => isWhole(one) && wouldTakeStarterName(view.names, one))) {
     const warning = takingStarterName(entry.facts.name);
@@ -66,19 +72,34 @@ export async function authorizeAllOf({ catalog, sources }: Host, source: Source)
   await sources.authorize({ programIds: offered.map(({ id }) => id) });
 }
 
-/** A name also means the programs that were authorized under it and whose files are absent. */
+/** The id that a program at this path has or had, when the path lies in a source. */
+function idAtPath(sources: Source[], typed: string): string | undefined {
+  const path = typedPath(typed);
+  const scopeOf = (source: Source): string => join(source.path, scopePrefix(source.path));
+  const source = sources.find((each) => isWithin(scopeOf(each), path));
+  return source && idOf({ scope: source.id, path: relative(scopeOf(source), path).replaceAll(sep, '/') });
+}
+
+/** A name or a path also means the programs that were authorized under it and whose files are absent. */
 export async function revoke(host: Host, typed: string[]): Promise<Reply> {
   const view = await host.catalog.settled();
-  const absent = (await host.catalog.absent()).filter(({ name }) => typed.includes(name));
+  const sources = await host.sources.list();
+  const allAbsent = await host.catalog.absent();
+  const absentAs = (one: string): AuthorizationRecord[] =>
+    allAbsent.filter(
+      (record) => record.name === one || (!view.names.has(one) && idOf(record) === idAtPath(sources, one)),
+    );
+  const absent = typed.flatMap(absentAs);
   const programIds = typed.flatMap((one) => {
     const listed = candidates(view, one);
     const authorized = listed.filter((entry) => entry.authorization && !isStarter(entry));
     if (authorized.length > 0) return only(one, preferring(authorized, isWhole))?.id ?? [];
-    if (absent.some(({ name }) => name === one) && (listed.length !== 1 || listed.some(isStarter))) return [];
+    if (absentAs(one).length > 0 && (listed.length !== 1 || listed.some(isStarter))) return [];
     return only(one, preferring(listed, isWhole))?.id ?? one;
   });
-  const absentNames = [...new Set(absent.map(({ name }) => name))];
-  await host.sources.revoke({ programIds, absentNames });
+  const absentNames = typed.filter((one) => absent.some(({ name }) => name === one));
+  const absentIds = absent.filter(({ name }) => !absentNames.includes(name)).map(idOf);
+  await host.sources.revoke({ programIds: [...programIds, ...absentIds], absentNames });
   const notes = absent.map(({ scope, name, path }) =>
     oneLine(
       `${name} is revoked ${scope === PUBLISHED.id ? 'while it is unpublished' : `at ${path}, where its files are absent`}.`,
