@@ -23,6 +23,7 @@ test('from an empty data folder to release notes in the chat', async ({ app }) =
     await page.getByRole('button', { name: 'Bind a checkout' }).click();
     await page.getByLabel('Checkout folder').fill(checkout);
     await page.getByRole('button', { name: 'Bind', exact: true }).click();
+    await page.getByRole('checkbox', { name: 'Select all' }).check();
     await page.getByRole('checkbox', { name: /^untrusted/ }).uncheck();
     await expectAccessible(page);
     await page.getByRole('button', { name: 'Authorize 1 program' }).click();

@@ -160,6 +160,7 @@ test('a source that is cloned from a Git URL shows an update before taking it', 
   await page.getByRole('button', { name: 'Sources' }).click();
   await page.getByLabel('Or a Git URL').fill(pathToFileURL(origin).href);
   await page.getByRole('button', { name: 'Clone' }).click();
+  await page.getByRole('checkbox', { name: 'alpha' }).check();
   await page.getByRole('button', { name: 'Authorize 1 program' }).click();
 
   writeFiles(origin, echoWorkflow('beta'));

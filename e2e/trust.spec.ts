@@ -63,14 +63,16 @@ test('pressing a star again among the favorites never reaches another program', 
   await expect.poll(favorites).toEqual(['alpha', 'beta']);
 });
 
-test('the Authorize dialog ticks neither what was passed over nor what has gained an ability', async ({ app }) => {
+test('the Authorize dialog ticks nothing in advance, and unticks what has gained an ability', async ({ app }) => {
   const checkout = app.folder('flows', { ...echoWorkflow('alpha'), ...echoWorkflow('beta'), ...echoWorkflow('gamma') });
   const page = await app.open();
   await goTo(page, 'Programs');
   await button(page, 'Sources').click();
   await page.getByLabel('Checkout folder').fill(checkout);
-  await pressAwayFrom(button(page, 'Bind'), button(page, 'Authorize 3 programs'));
+  await pressAwayFrom(button(page, 'Bind'), button(page.getByRole('dialog'), 'Authorize'));
   const tick = (name: string) => page.getByRole('checkbox', { name });
+  await expect(page.getByRole('checkbox', { checked: true })).toHaveCount(0);
+  await tick('Select all').check();
   await tick('beta').uncheck();
   writeFiles(checkout, withCommand('gamma'));
   await expect(tick('gamma')).not.toBeChecked();

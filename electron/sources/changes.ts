@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer';
 import type { FileChange } from '#shared/contract/authoring';
 import { LIMITS } from '#shared/limits';
 import { withoutDiff } from '../base/diff';
@@ -34,7 +33,7 @@ export async function changesBetween(git: Git, from: string, to: string): Promis
     if (isLeftOut(path)) return { ...file, ...withoutDiff(path, 'large', sizes) };
     // A file that became a link, or the reverse, is printed as a removal and an addition.
     const patch = Buffer.concat(patches.splice(0, status === 'T' ? 2 : 1));
-    if (patch.includes(0) || !isUtf8(patch)) return { ...file, ...withoutDiff(path, 'binary', sizes) };
+    if (patch.includes(0)) return { ...file, ...withoutDiff(path, 'binary', sizes) };
     if (patch.length > Math.min(room, SHOWN_BYTES.file)) return { ...file, ...withoutDiff(path, 'large', sizes) };
     room -= patch.length;
     return { ...file, patch: String(patch) };

@@ -81,6 +81,12 @@ test('a clone that a crash left under another name keeps its edits, when added a
   expect(read((await sources.unbind({ id })).folder ?? '', 'a.txt')).toBe('mine');
 });
 
+test('a byte of another encoding does not hide what else has changed in a file', async () => {
+  const { push } = await cloned({ 'a.txt': 'one\n' });
+  const { changes } = await push({ 'a.txt': Buffer.from('two\ncaf\u00e9\n', 'latin1') });
+  expect(changes[0]?.patch).toContain('-one\n+two\n+caf\ufffd\n');
+});
+
 test('an update names a binary or huge file, and shows the rest', async () => {
   const { path, push, apply } = await cloned({ '.gitattributes': '* -diff', 'logo.png': PNG });
   const update = await push({
@@ -211,25 +217,29 @@ describe("a program's own repository", () => {
     );
   });
 
+  test('is found in the data folder that published it, too', async () => {
+    const host = catalogHost();
+    await finish(host.authoring.publish({ path: join(tempFolder(testedWorkflow('greet')), 'greet.yaml') }));
+    const source = await host.sources.add({ url: join(host.home, 'programs/workflow/greet') });
+    expect([source.programCount, await states(host)]).toEqual([1, ['greet usable']]);
+  });
+
   test('follows a package that an update renames', async () => {
     const host = await cloned(packageFiles('before'));
     const { source } = await host.apply(await host.push(packageFiles('after')));
     expect([basename(source.path), await states(host)]).toEqual(['after', ['after unauthorized']]);
   });
 
-  test('that an earlier version cloned is mended by checking for updates', async () => {
-    const { close, home, id, path } = await cloned(packageFiles('greet'));
+  test('that an earlier version cloned is valid at the next start', async () => {
+    const { close, home, path } = await cloned(packageFiles('greet'));
     await close();
     const old = join(home, 'sources', '0123456789abcdef');
     renameSync(path, old);
     const db = openDatabase(join(home, 'repertoire.db'));
     db.run('UPDATE sources SET path = ?', old);
-    db.run('DELETE FROM sightings');
+    db.run(`UPDATE sightings SET sighting = json_set(sighting, '$.judge', '')`);
     db.close();
 
-    const host = catalogHost({ home });
-    expect(await states(host)).toEqual(['greet invalid']);
-    await host.sources.checkUpdate({ id });
-    expect(await states(host)).toEqual(['greet unauthorized']);
+    expect(await states(catalogHost({ home }))).toEqual(['greet unauthorized']);
   });
 });

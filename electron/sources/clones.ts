@@ -4,13 +4,15 @@ import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import type { KeptWork, SourceUpdate } from '#shared/contract/sources';
 import { Failure } from '#shared/failure';
+import { isFileError } from '#shared/system-error';
 import { sha256 } from '../base/digest';
 import { renameDurably } from '../base/durable';
 import { isAlive } from '../base/is-alive';
 import { folderName } from '../catalog/published/publications';
 import { checkProgram } from '../catalog/reading/check';
 import { readProgram } from '../catalog/reading/read';
-import type { SourceRow } from '../catalog/records';
+import { boundSources, type SourceRow } from '../catalog/records';
+import { loadResult } from '../catalog/scanning/results';
 import type { Formats } from '../formats';
 import type { Foundation } from '../foundation';
 import { formerClone, moveBinding, removeBinding, saveBinding, sourceById } from './bindings';
@@ -75,8 +77,10 @@ export function createClones(deps: Foundation & { formats: Formats }): Clones {
     if (!isProgramAt(formats, path)) return;
     // A package that cannot be validated is listed with the reason.
     const checked = await checkProgram(await readProgram(formats, path)).catch(() => undefined);
-    const source = cloneById(id);
-    const name = checked?.report.name;
+    renameClone(cloneById(id), checked?.report.name);
+  }
+
+  function renameClone(source: Clone, name?: string): void {
     if (!name || name === basename(source.path) || name !== folderName(name)) return;
     const fitting = join(holderOf(source.url), name);
     mkdirSync(dirname(fitting), { recursive: true });
@@ -86,6 +90,21 @@ export function createClones(deps: Foundation & { formats: Formats }): Clones {
     });
   }
 
+  /** Earlier versions cloned into `sources/HASH`, where a package is invalid. The last scan knows its name. */
+  function renameEarlierClones(): void {
+    for (const { id, url, path } of boundSources(db)) {
+      const name = url && dirname(path) === root && loadResult(db, id, '.')?.facts?.name;
+      if (!name || !existsSync(path)) continue;
+      try {
+        db.transactionIfFree(() => renameClone(cloneById(id), name));
+      } catch (error) {
+        // A folder that is in use must not keep the app from opening. The next start tries again.
+        if (!isFileError(error)) throw error;
+      }
+    }
+  }
+
+  renameEarlierClones();
   return {
     async add(typed, signal) {
       refuseCredentials(typed);

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { isInSource } from '#shared/contract/catalog';
 import type { Service } from '#shared/contract/procedure';
 import type { Source, sources } from '#shared/contract/sources';
 import { Failure } from '#shared/failure';
@@ -23,15 +24,14 @@ export function createSources(deps: Foundation & { formats: Formats; catalog: Ca
   const underWay = new Set<Promise<unknown>>();
 
   async function describer(): Promise<(source: SourceRow) => Source> {
-    const counts = new Map<string, number>();
-    for (const { source } of (await catalog.list()).programs) counts.set(source.id, (counts.get(source.id) ?? 0) + 1);
+    const { programs } = await catalog.list();
     return ({ id, label, path, url }) => ({
       id,
       label,
       path,
       url: url ?? undefined,
       missing: !existsSync(path),
-      programCount: counts.get(id) ?? 0,
+      programCount: programs.filter((program) => isInSource(program, id)).length,
     });
   }
 

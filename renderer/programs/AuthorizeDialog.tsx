@@ -1,6 +1,6 @@
 import { FolderSearch } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { ProgramSummary } from '#shared/contract/catalog';
+import { isInSource, type ProgramSummary } from '#shared/contract/catalog';
 import type { Source } from '#shared/contract/sources';
 import { AbilityBadges } from '../ui/Abilities';
 import { Badge } from '../ui/Badge';
@@ -20,20 +20,11 @@ import { TwinPath } from './TwinPath';
 /** A tick is for a program as it was shown, and is gone when its name or abilities change. */
 const tickOf = ({ id, name, abilities }: ProgramSummary): string => JSON.stringify([id, name, abilities]);
 
-const isUncontested = ({ obstacle, path, rivals }: ProgramSummary): boolean =>
-  obstacle?.code === 'unauthorized' && !path && !rivals;
-
-type Props = {
-  source: Source;
-  /** It has just been added. Later, whatever waits was passed over or has changed, and only the user ticks it. */
-  isNew?: boolean;
-  onClose(): void;
-};
-
-export function AuthorizeDialog({ source, isNew, onClose }: Props): ReactNode {
-  const programs = usePrograms().filter((program) => program.source.id === source.id);
+/** Nothing is ticked in advance: trust is given only on purpose. */
+export function AuthorizeDialog({ source, onClose }: { source: Source; onClose(): void }): ReactNode {
+  const programs = usePrograms().filter((program) => isInSource(program, source.id));
   const offered = programs.filter(needsAuthorizing);
-  const [ticks, setTicks] = useState(() => new Set(isNew ? offered.filter(isUncontested).map(tickOf) : []));
+  const [ticks, setTicks] = useState(new Set<string>());
   const isTicked = (program: ProgramSummary): boolean => ticks.has(tickOf(program));
   const chosen = offered.filter(isTicked);
   const choose = (some: ProgramSummary[]): void => setTicks(new Set(some.map(tickOf)));
@@ -76,14 +67,16 @@ export function AuthorizeDialog({ source, isNew, onClose }: Props): ReactNode {
     <Dialog
       wide
       title={`Programs in ${source.label}`}
-      description="Authorize the ones that you trust. Each can do only what is listed beside it."
+      description="Tick the ones that you trust. Each can do only what is listed beside it."
       error={authorizing.error}
       footer={footer}
       onClose={onClose}
     >
       {programs.length === 0 ? (
         <EmptyState icon={FolderSearch} title="No programs here yet">
-          The folder is bound and watched, so a program that you add will appear.
+          {source.url
+            ? 'When the repository has some, check for updates.'
+            : 'The folder is bound and watched, so a program that you add will appear.'}
         </EmptyState>
       ) : (
         // Its least height keeps Authorize below Bind and Clone, which open this.

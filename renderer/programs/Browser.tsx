@@ -1,6 +1,6 @@
 import { SearchX, Star } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useDeferredValue, useMemo } from 'react';
-import type { ProgramSummary } from '#shared/contract/catalog';
+import { isInSource, type ProgramSummary } from '#shared/contract/catalog';
 import { opener } from '../chat/chats';
 import { Badge } from '../ui/Badge';
 import { Button } from '../ui/Button';
@@ -27,7 +27,7 @@ function useMatching(programs: ProgramSummary[]): ProgramSummary[] {
       (!favorites || isFavorite(program) || unstarred?.includes(program.reference)) &&
       (!tag || program.tags.includes(tag)) &&
       (!format || program.format === format) &&
-      (!source || program.source.id === source),
+      (!source || isInSource(program, source)),
   );
 }
 

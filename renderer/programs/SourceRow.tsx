@@ -1,5 +1,6 @@
 import { CloudDownload, FolderGit2, FolderX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { isInSource } from '#shared/contract/catalog';
 import type { Source } from '#shared/contract/sources';
 import { client } from '../api/client';
 import { Badge } from '../ui/Badge';
@@ -13,7 +14,7 @@ export type SourceStep = 'authorize' | 'update' | 'unbind';
 export function SourceRow({ source, onStep }: { source: Source; onStep(step: SourceStep): void }): ReactNode {
   const { id, label, path, url, missing, programCount } = source;
   const [locating, setLocating] = useState(false);
-  const waiting = usePrograms().filter((program) => program.source.id === id && needsAuthorizing(program)).length;
+  const waiting = usePrograms().filter((program) => isInSource(program, id) && needsAuthorizing(program)).length;
   const Icon = missing ? FolderX : url ? CloudDownload : FolderGit2;
   return (
     <li className="space-y-3 px-3 py-2.5">

@@ -13,23 +13,20 @@ import { LocationForm } from './LocationForm';
 import { SourceRow, type SourceStep } from './SourceRow';
 import { UpdateDialog } from './UpdateDialog';
 
-type Step = { kind: SourceStep; source: Source; isNew?: boolean };
+type Step = { kind: SourceStep; source: Source };
 
 export function SourcesDialog(): ReactNode {
   const { data: sources = [], error } = useQuery(api.sources.list.queryOptions());
   const [step, setStep] = useState<Step>();
   const [kept, setKept] = useState<KeptWork>({});
   const back = (): void => setStep(undefined);
-  if (step?.kind === 'authorize')
-    return <AuthorizeDialog source={step.source} isNew={step.isNew} onClose={closeOverlay} />;
+  if (step?.kind === 'authorize') return <AuthorizeDialog source={step.source} onClose={closeOverlay} />;
   if (step?.kind === 'update') return <UpdateDialog source={step.source} onKept={setKept} onClose={back} />;
   if (step?.kind === 'unbind') return <UnbindDialog source={step.source} onKept={setKept} onClose={back} />;
 
-  async function addAndOffer(add: () => Promise<Source>): Promise<void> {
-    const before = await client.sources.list();
-    const source = await add();
+  async function offer(source: Source): Promise<void> {
     await catalog.reload();
-    setStep({ kind: 'authorize', source, isNew: before.every(({ id }) => id !== source.id) });
+    setStep({ kind: 'authorize', source });
   }
   return (
     <Dialog
@@ -42,13 +39,13 @@ export function SourcesDialog(): ReactNode {
         <LocationForm
           label="Checkout folder"
           action="Bind"
-          onSubmit={(path) => addAndOffer(() => client.sources.bindFolder({ path }))}
+          onSubmit={(path) => client.sources.bindFolder({ path }).then(offer)}
         />
         <LocationForm
           remote
           label="Or a Git URL"
           action="Clone"
-          onSubmit={(url, signal) => addAndOffer(() => client.sources.add({ url }, { signal }))}
+          onSubmit={(url, signal) => client.sources.add({ url }, { signal }).then(offer)}
         />
         <ErrorNotice error={error} />
         <KeptNotice {...kept} />

@@ -26,6 +26,8 @@ export type ProgramSummary = {
   path?: string;
   /** The first few, when it has any. */
   rivals?: Rival[];
+  /** The ids of the sources that hold a copy of this published program. */
+  copiesIn?: string[];
   format: string;
   summary: string;
   tags: string[];
@@ -40,6 +42,9 @@ export type ProgramSummary = {
   /** The commit that Use runs, when it is published. */
   revision?: string;
 };
+
+export const isInSource = ({ source, copiesIn }: ProgramSummary, sourceId: string): boolean =>
+  source.id === sourceId || (copiesIn?.includes(sourceId) ?? false);
 
 export type Catalog = {
   /** Rises with every change. A response with a lower one is stale. */

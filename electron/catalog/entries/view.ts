@@ -84,7 +84,7 @@ function byNameThenId(entries: Entry[]): Entry[] {
 
 function summarizer(names: Names, favorite: Set<string>, tested: Set<string>): View['summarize'] {
   return (entry) => {
-    const { id, facts, abilities, source, obstacle, publications } = entry;
+    const { id, facts, abilities, source, obstacle, publications, copies = [] } = entry;
     const { name, format, summary, tags, digest } = facts;
     const standing = standingOf(names, entry);
     return {
@@ -96,6 +96,7 @@ function summarizer(names: Names, favorite: Set<string>, tested: Set<string>): V
       tags,
       abilities,
       source,
+      ...(copies.length > 0 && { copiesIn: copies.map(({ scope }) => scope) }),
       favorite: favorite.has(standing.reference),
       usable: !obstacle,
       obstacle,

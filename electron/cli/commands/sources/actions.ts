@@ -1,4 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
+import { isInSource } from '#shared/contract/catalog';
 import type { Source } from '#shared/contract/sources';
 import { Failure } from '#shared/failure';
 import { typedPath } from '../../../base/paths';
@@ -39,7 +40,7 @@ export async function list({ sources }: Host): Promise<Reply> {
 export async function present(host: Host, source: Source, { authorize }: { authorize?: boolean } = {}): Promise<Reply> {
   if (authorize) await authorizeAllOf(host, source);
   const { programs: all, error } = await host.catalog.list();
-  const programs = all.filter((program) => program.source.id === source.id);
+  const programs = all.filter((program) => isInSource(program, source.id));
   const lines = [
     `${source.label} (${source.url ?? source.path})`,
     programs.length > 0 ? programTable(programs) : 'It holds no programs yet.',

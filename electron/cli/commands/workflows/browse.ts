@@ -20,7 +20,7 @@ export function entryAtPath({ entries }: View, typed: string): Entry | undefined
   return entries.find((entry) => entry.path === path || entry.workingCopy === path);
 }
 
-function programJson({ obstacle, rivals: _rivals, ...program }: ProgramSummary): object {
+function programJson({ obstacle, rivals: _rivals, copiesIn: _copiesIn, ...program }: ProgramSummary): object {
   return {
     ...program,
     ...(obstacle && { reason: obstacle.message, reason_code: obstacle.code, remedy: obstacle.remedy }),
