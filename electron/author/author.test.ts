@@ -194,6 +194,16 @@ describe('review', () => {
     expect(await history(host)).toHaveLength(1);
   });
 
+  test('can be asked of a second run, though the first went straight on', async () => {
+    const { host } = await hostWithModel([WHISPER, SHOUT]);
+    await publish(host, packageFolder('shout'));
+    const first = await author(host, REVISE);
+    const { id } = await host.runs.rerun({ id: first.id, review: true });
+    expect(await host.runs.settled(id)).toMatchObject({ waits: [{ kind: 'consent' }] });
+    expect(await host.author.review({ id })).toMatchObject({ replaces: first.output.revision });
+    expect(await history(host)).toHaveLength(2);
+  });
+
   test('a revision leaves a revoked program revoked', async () => {
     const { host } = await hostWithModel([WHISPER]);
     await publish(host, packageFolder('shout'));

@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import type { author } from '#shared/contract/author';
 import type { Service } from '#shared/contract/procedure';
 import { Failure } from '#shared/failure';
-import { asText, parseJson, valueAt } from '#shared/json';
 import { CATALOG_TOOLS } from '#shared/tools/catalog-calls';
 import type { Catalog } from '../catalog';
 import type { Formats } from '../formats';
@@ -12,7 +11,7 @@ import type { Models } from '../models';
 import type { Authoring } from '../publish';
 import type { Runs } from '../runs';
 import type { Tools } from '../tools';
-import type { Tool } from '../tools/tool';
+import type { Tool, ToolScope } from '../tools/tool';
 import { searchPrograms } from './search';
 import type { Publisher } from './tools';
 
@@ -32,11 +31,10 @@ export function createAuthor(deps: Deps): Author {
   const { home, resources, catalog, runs, models, tools } = deps;
   const program = { path: join(resources, 'author_agent') };
 
-  async function publisherOf(id: string): Promise<Publisher> {
-    const [run, { snapshot }] = await Promise.all([runs.show({ id }), catalog.pin(program)]);
+  async function publisherOf({ runId, review }: ToolScope): Promise<Publisher> {
+    const [run, { snapshot }] = await Promise.all([runs.show({ id: runId }), catalog.pin(program)]);
     if (run.parentId !== undefined || run.digest !== snapshot.digest) return 'program';
-    const request = parseJson(asText(valueAt(run.input, '/task') ?? '{}'));
-    return valueAt(request, '/review') ? 'reviewer' : 'person';
+    return review ? 'reviewer' : 'person';
   }
 
   const lazily = (name: (typeof CATALOG_TOOLS)[number]): Tool => ({
@@ -58,12 +56,12 @@ export function createAuthor(deps: Deps): Author {
     search: async ({ task }) => ({ workflows: await searchPrograms(catalog, task) }),
     format: async () => (await catalog.pin(program)).snapshot.format,
     review: async ({ id }) => (await import('./review')).reviewOf(deps, id),
-    async start({ task, workdir, allow, ...action }) {
+    async start({ task, workdir, allow, review, ...action }) {
       if (!task.trim()) throw new Failure('invalid_input', 'Say what the program should do.');
       const readiness = await models.readiness({ named: [] });
       if (readiness.state === 'no_provider') throw new Failure('no_provider', readiness.message);
       const input = { ...action, request: task, read_files: workdir !== undefined };
-      return runs.startWith({ program, input, workdir: workdir ?? noFolder(), allow }, { engine: 'local' });
+      return runs.startWith({ program, input, workdir: workdir ?? noFolder(), allow }, { engine: 'local', review });
     },
   };
 }

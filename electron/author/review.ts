@@ -16,8 +16,8 @@ export async function reviewOf(deps: DraftDeps & { runs: Runs }, id: string): Pr
   if (!tested || publishing?.status !== 'waiting') {
     throw new Failure('not_found', 'This run has no draft that waits to be published.');
   }
-  const { input, output = '' } = await runs.step({ id, number: tested.number });
-  const draft = input as ProgramDraft;
+  const draft = (await runs.step({ id, number: publishing.number })).input as ProgramDraft;
+  const { output = '' } = await runs.step({ id, number: tested.number });
   const { warnings, ...proposal } = await proposeDraft(deps, draft);
   if (!testedDigests(db).has(proposal.digest)) warnings.push(idleTestsWarning(draft.name));
   const isOvertaken = proposal.replaces !== draft.base;

@@ -52,7 +52,7 @@ function previewOf({ name, replaces, gained, changes }: Proposal): Preview {
 }
 
 export function createCatalogTools(
-  deps: DraftDeps & { runs: Runs; publisherOf(runId: string): Promise<Publisher> },
+  deps: DraftDeps & { runs: Runs; publisherOf(scope: ToolScope): Promise<Publisher> },
 ): Record<CatalogTool, Tool> {
   return {
     program_search: tool(z.object({ task: z.string() }), ({ task }) => ({
@@ -63,12 +63,12 @@ export function createCatalogTools(
     program_test: tool(DRAFT, (draft) => ({ run: (signal) => testDraft(deps, draft, signal) })),
 
     // Consent to write in the working folder must not stretch to the catalog, so these two needs are exact.
-    program_publish: tool(DRAFT.extend({ message: z.string().optional() }), async (draft, { runId }) => ({
-      need: needToPublish(await deps.publisherOf(runId), draft),
+    program_publish: tool(DRAFT.extend({ message: z.string().optional() }), async (draft, scope) => ({
+      need: needToPublish(await deps.publisherOf(scope), draft),
       preview: async () => previewOf(await proposeDraft(deps, draft)),
       run: async (signal) => ({
         workflow_id: draft.name,
-        revision: (await publishDraft(deps, draft, { runId, signal })) ?? null,
+        revision: (await publishDraft(deps, draft, { runId: scope.runId, signal })) ?? null,
       }),
     })),
     run_resume: tool(z.object({ id: z.string() }), async ({ id }) => {

@@ -132,11 +132,11 @@ export function createRuns(
     signals: ({ id }) => latest(id, () => expectedSignals({ ...deps, programs }, id)),
     lastInput: async ({ program }) => lastInput(db, program),
     repeats: ({ id, number }) => latest(id, () => repeatedEffects(db, id, number)),
-    async rerun({ id, fromStep, allow }) {
+    async rerun({ id, ...options }) {
       const { remote: queue, snapshotId } = readRun(db, id);
       if (queue) await remote.reach(queue);
       const saved = await pinProfiles(deps.tools, loadSnapshot(db, snapshotId));
-      return begun(scheduler.begin(() => insertRerun(db, id, { fromStep, allow, saved })));
+      return begun(scheduler.begin(() => insertRerun(db, id, { ...options, saved })));
     },
     export: ({ id }) => latest(id, () => exportRun(db, id)),
     async *exportText({ id, indent }) {

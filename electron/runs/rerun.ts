@@ -47,7 +47,7 @@ export function repeatedEffects(db: Database, id: string, fromStep?: number): St
 export function insertRerun(
   db: Database,
   id: string,
-  { fromStep, allow = [], saved }: { fromStep?: number; allow?: Ability[]; saved: Profiles },
+  { fromStep, allow = [], review, saved }: { fromStep?: number; allow?: Ability[]; review?: boolean; saved: Profiles },
 ): string {
   const { snapshotId, remote } = readRun(db, id);
   const snapshot = loadSnapshot(db, snapshotId);
@@ -58,7 +58,7 @@ export function insertRerun(
     snapshot,
     graph,
     input,
-    terms: { ...terms, ...own, ...fillProfiles(terms, saved) },
+    terms: { ...terms, ...own, ...(review && { review }), ...fillProfiles(terms, saved) },
     remote,
   });
   copySteps(db, id, carried, rerunId);

@@ -17,6 +17,7 @@ import { loadSnapshot, reserveSnapshot } from '../store/snapshots';
 import type { Tools } from '../tools';
 import type { Grant } from './core/consent';
 import { abilitiesOf, admitInput, loadClosure, type Programs } from './core/programs';
+import type { Terms } from './core/records';
 import type { Scheduler } from './local/scheduler';
 import { pinProfiles } from './profiles';
 import { storeGrant } from './store/grants';
@@ -26,7 +27,7 @@ import type { Remote } from './temporal/remote';
 import { workersFolder } from './temporal/server';
 
 /** What only a caller inside the host may add to a request. */
-export interface StartOptions {
+export interface StartOptions extends Pick<Terms, 'review'> {
   /** A sandbox profile as YAML, in place of the one saved for the program. */
   profile?: string;
   /** In place of the one chosen in the settings. */
@@ -100,6 +101,7 @@ export function createStarter({ db, events, catalog, tools, models, programs, sc
       ceiling: abilities,
       allow,
       standing: codeDigest(snapshot),
+      ...(options.review && { review: true }),
       ...profiles,
       ...runOptionsOf(request),
     };

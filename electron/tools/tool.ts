@@ -11,6 +11,8 @@ export interface ToolScope extends RunOptions {
   ceiling: readonly Ability[];
   /** The sandbox profile that the run pinned when it started, as `Tools.pinProfile` gave it. */
   profile: Json;
+  /** Whoever started the run wants to see a model's code before it is published. */
+  review?: boolean;
   /** Whether consent for the whole run already covers this. */
   isGranted(need: Need): boolean;
 }

@@ -14,7 +14,7 @@ type RerunDialogProps = { runId: string; fromStep?: number; onClose(): void };
 export function RerunDialog({ runId, fromStep, onClose }: RerunDialogProps): ReactNode {
   const repeats = useQuery(api.runs.repeats.queryOptions({ input: { id: runId, number: fromStep ?? 1 } }));
   const start = async (): Promise<void> =>
-    navigate({ page: 'run', id: (await client.runs.rerun({ id: runId, fromStep })).id });
+    navigate({ page: 'run', id: (await client.runs.rerun({ id: runId, fromStep, review: true })).id });
   return (
     <ConfirmDialog
       title={fromStep ? `Re-run from step ${fromStep}?` : 'Run again?'}

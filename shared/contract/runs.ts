@@ -217,7 +217,14 @@ export const runs = {
   /** The effects, unsafe to repeat, that `rerun` would perform a second time. */
   repeats: returns<Step[]>().input(step),
   /** A new run of the same snapshot and input. Steps before `fromStep` are carried over instead of run. */
-  rerun: returns<Run>().input(run.extend({ fromStep: z.number().int().optional(), allow: startRequest.shape.allow })),
+  rerun: returns<Run>().input(
+    run.extend({
+      fromStep: z.number().int().optional(),
+      allow: startRequest.shape.allow,
+      /** Have the author agent wait for consent before publishing, even if it did not the first time. */
+      review: z.boolean().optional(),
+    }),
+  ),
   /** The run with every attempt and child, all in memory. `exportText` suits a run of any size. */
   export: returns<JsonObject>().input(run),
   /** The same as JSON text, a step at a time. Without `indent` it is one line. */

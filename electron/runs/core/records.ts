@@ -16,6 +16,8 @@ export interface Terms extends RunOptions {
   allow: Ability[];
   /** The code digest whose standing grants apply. A run that nobody started by hand has none. */
   standing?: string;
+  /** Whoever started it wants to see a model's code before it is published. */
+  review?: boolean;
   profile: Json;
   /** By name, the profiles saved for the programs that it can call. One applies where the caller has none. */
   childProfiles?: Record<string, Json>;

@@ -3,8 +3,7 @@ from openprogram.programs.workflow.create_workflow import create_workflow
 from openprogram.programs.workflow.revise_workflow import revise_workflow
 
 
-def perform(action: str, request: str, read_files: bool, program: str = "", review: bool = False) -> object:
-    """`review` is for the host, which reads it from the run's input when the draft is to be published."""
+def perform(action: str, request: str, read_files: bool, program: str = "") -> object:
     if action == "auto":
         return auto_workflow(request)
     if action == "revise":
