@@ -52,8 +52,11 @@ test('a described program is repaired, reviewed, published and used', async ({ a
 test('after a cancel or a failure the request is kept and nothing is published', async ({ app }) => {
   model.reply({ text: '{', hold: FOREVER }, FAILING, 'No.', 'No.', 'No.');
   const page = await app.open(model.env());
+  // As version 0.1.0 kept it.
+  const kept = JSON.stringify({ state: { 'of:': { task: 'Shout', workdir: '' } } });
+  await page.evaluate((text) => localStorage.setItem('repertoire.describe', text), kept);
+  await page.reload();
   const dialog = await openDialog(page);
-  await dialog.getByLabel('What should it do?').fill('Shout');
   await dialog.getByRole('button', { name: 'Write' }).click();
   await expect(dialog).toContainText('1 character');
   await dialog.getByRole('button', { name: 'Cancel' }).click();

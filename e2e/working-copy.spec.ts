@@ -33,14 +33,29 @@ test('unsaved text survives a second tab, a lost host, a reload and a moved fold
   });
 
   await test.step('what is typed while the host is down reaches the next one', async () => {
+    const other = await page.context().newPage();
+    let isAsleep = false;
+    await other.routeWebSocket(/rpc/, (socket) => (isAsleep ? socket.close() : socket.connectToServer()));
+    await other.goto(page.url());
+    await expect(code(other, tests)).toContainText('# three');
     const restart = await app.loseHost();
     await append(page, tests, '# four\n');
+    await expect(code(other, tests)).toContainText('# four');
+    await append(other, tests, '# five\n');
+    await expect(code(page, tests)).toContainText(/# four.*# five/);
+
+    // A browser slows the timers of a tab in the background, so that one reconnects late.
+    isAsleep = true;
     const second = await restart();
     await second.goto(page.url());
-    await expect(code(second, tests)).toContainText('# four');
-    await second.close();
+    await expect(code(second, tests)).toContainText(/# four.*# five/);
+    await append(second, tests, '# six\n');
+    await expect(code(page, tests)).toContainText('# six');
+    isAsleep = false;
+    await expect(code(other, tests)).toContainText('# six');
+    for (const tab of [second, other]) await tab.close();
     await page.reload();
-    await expect(code(page, tests)).toContainText('# four');
+    await expect(code(page, tests)).toContainText(/# four.*# five.*# six/);
   });
 
   await test.step('it follows the folder', async () => {

@@ -21,7 +21,7 @@ export function followTheme(): void {
   const options = { ...api.system.theme.queryOptions(), notifyOnChangeProps: ['data' as const] };
   new QueryObserver(queryClient, options).subscribe(({ data: chosen }) => {
     const { theme } = useTheme.getState();
-    if (chosen) useTheme.setState({ theme: write.unsent('theme') ?? chosen });
+    if (chosen) useTheme.setState({ theme: write.typed.getState().get('theme') ?? chosen });
     // Version 0.1.0 kept the choice in the window alone.
     else if (chosen === null && theme !== 'system') setTheme(theme);
   });

@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { useMemo } from 'react';
-import { create } from 'zustand';
+import { useStore } from 'zustand';
 import type { Edit } from '#shared/contract/authoring';
 import { api, client, queryClient } from '../../api/client';
 import { keptWriter } from '../../api/kept-writer';
@@ -14,22 +14,19 @@ export type Edits = ReadonlyMap<string, Edit>;
 /** By file. Null takes an edit back. */
 type Changes = ReadonlyMap<string, Edit | null>;
 
-/** By program, what was typed here and the host does not have yet. Once it has, every window shows the host's copy. */
-const useTyped = create<Record<string, Changes | undefined>>(() => ({}));
-
-const typedIn = (path: string): Changes | undefined => useTyped.getState()[path];
+type Change = FileAddress & { edit: Edit | null };
 
 const keptEdits = (path: string) => api.authoring.unsavedEdits.queryOptions({ input: { path }, gcTime: 0 });
 
-function withChanges(kept: [string, Edit][], changes: Changes = new Map()): Edits {
+function withChanges(kept: [string, Edit][], changes: Changes): Edits {
   return new Map([...new Map([...kept, ...changes])].filter((pair): pair is [string, Edit] => pair[1] !== null));
 }
 
 /** Nothing until the host has said what it keeps, since typing before then would write over that. */
 export function useEdits(path: string): Edits | undefined {
   const kept = useQuery(keptEdits(path)).data;
-  const typed = useTyped((all) => all[path]);
-  return useMemo(() => kept && withChanges(kept, typed), [kept, typed]);
+  const typed = useStore(keep.typed);
+  return useMemo(() => kept && withChanges(kept, typedIn(path, typed)), [kept, path, typed]);
 }
 
 /** Notes what the host now keeps, without waiting to hear it again. */
@@ -40,15 +37,16 @@ async function noteKept({ path, file }: FileAddress, edit: Edit | null): Promise
   queryClient.setQueryData(queryKey, (kept = []) => [...withChanges(kept, new Map([[file, edit]]))]);
 }
 
-const keep = keptWriter<FileAddress & { edit: Edit | null }>('edits', async (_, { edit, ...address }) => {
+const keep = keptWriter<Change>('edits', async (_, { edit, ...address }) => {
   await client.authoring.keepEdit({ ...address, edit });
   await noteKept(address, edit);
-  const typed = new Map(typedIn(address.path));
-  if (typed.get(address.file) === edit && typed.delete(address.file)) useTyped.setState({ [address.path]: typed });
 });
 
+/** What was typed in a program and the host does not have yet. Once it has, every window shows the host's copy. */
+const typedIn = (path: string, typed = keep.typed.getState()): Changes =>
+  new Map([...typed.values()].filter((change) => change.path === path).map(({ file, edit }) => [file, edit]));
+
 export function setEdit({ path, file }: FileAddress, edit: Edit | null): void {
-  useTyped.setState({ [path]: new Map(typedIn(path)).set(file, edit) });
   keep(JSON.stringify([path, file]), { path, file, edit });
 }
 
@@ -60,7 +58,7 @@ async function saveFile({ path, file }: FileAddress, edit: Edit): Promise<void> 
   // Typing may have gone on meanwhile. The host has settled its own copy, but not what is still on its way there.
   const now = withChanges(queryClient.getQueryData(keptEdits(path).queryKey) ?? [], typedIn(path)).get(file);
   const left = now && now.text !== edit.text ? { text: now.text, basedOn: saved.version } : null;
-  if (typedIn(path)?.has(file)) setEdit({ path, file }, left);
+  if (typedIn(path).has(file)) setEdit({ path, file }, left);
   else await noteKept({ path, file }, left);
 }
 
