@@ -12,7 +12,7 @@ import type { Entry } from '../entries/entries';
 import { asCalledBy, type Names, resolve, type Target } from '../entries/names';
 import { refusal, widening } from '../entries/obstacles';
 import { looksLikeCommit, type Publication } from '../published/publications';
-import { type Checked, checkProgram, requireValid } from '../reading/check';
+import { type Checked, checkProgram, diagnosticLine, requireValid } from '../reading/check';
 import { type Draft, readProgram } from '../reading/read';
 import { parseReference } from '../reference';
 import { type Frozen, freeze, type Locator, type Unfrozen } from './freeze';
@@ -20,6 +20,8 @@ import { locateBeside } from './siblings';
 
 export interface PinnedProgram extends Frozen {
   description: Description;
+  /** Only for a program named by its path, since nobody need have seen these in the catalog or at the gate. */
+  warnings?: string[];
 }
 
 export interface Pinner {
@@ -114,7 +116,8 @@ export function createPinner({ db, formats, names }: PinnerDeps): Pinner {
   async function pinPath(path: string): Promise<PinnedProgram> {
     const draft = await readProgram(formats, path);
     const program = requireValid(await checkProgram(draft));
-    return pinUnfrozen({ program, locate: locateBeside(formats, dirname(draft.path), locate) });
+    const pinned = await pinUnfrozen({ program, locate: locateBeside(formats, dirname(draft.path), locate) });
+    return { ...pinned, warnings: program.report.diagnostics.map(diagnosticLine) };
   }
 
   async function pinWorkingCopy(name: string): Promise<PinnedProgram> {

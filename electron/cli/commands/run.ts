@@ -5,6 +5,7 @@ import type { Ability } from '#shared/abilities';
 import type { Run, StartRequest } from '#shared/contract/runs';
 import { Failure, isFailure } from '#shared/failure';
 import { LIMITS } from '#shared/limits';
+import { revealed } from '#shared/text';
 import type { Host } from '../../host';
 import { followRun } from '../follow';
 import { addExamples, pathOf } from '../help';
@@ -70,7 +71,7 @@ async function start(session: Session, target: string, version: string | undefin
     idempotencyKey: options.key,
     ...runOptionsFrom(options),
   };
-  const onWarning = (message: string): void => session.progress(`Warning: ${message}\n`);
+  const onWarning = (message: string): void => session.progress(`Warning: ${revealed(message)}\n`);
   return host.runs.startWith(request, { profile, onWarning, engine: options.local ? 'local' : serverOf(options) });
 }
 

@@ -55,6 +55,14 @@ test.each([
   expect(await cli.host.runs.list({})).toEqual([]);
 });
 
+test('a file that is run by its path has its warnings printed first', async () => {
+  const agents = ['A', 'B'].map((name) => `agent ${name} { instructions: "Reply."  outputs: [reply] }`).join(' ');
+  const flow = 'flow { start -> A  A -> B  B -> A when reply == "no"  B -> end }';
+  const cwd = tempFolder({ 'loop.oaf': `workflow "loop" { state { reply: string } ${agents} ${flow} }` });
+  const { stderr } = await runCli(['run', './loop.oaf'], { home: tempFolder(), cwd });
+  expect(stderr).toMatch(/^Warning: loop\.oaf:1:\d+: The loop through A, B has no bound/);
+});
+
 test('a failed run exits with 1, and says why on stderr', async () => {
   const { text } = shell(colossus('reader', [step.tool('read', 'read_text', { file_path: 'gone.txt' })]));
   expect(await text('run', 'reader.yaml')).toMatchObject({
