@@ -4,7 +4,7 @@ import { queryClient } from '../api/client';
 /** Longer than the gap in a slow double click. */
 const SETTLING_MS = 600;
 
-const CONTROLS = 'button, a[href], summary, [role^=menuitem], [role=option]';
+const CONTROLS = 'button, a[href], summary, [role^=menuitem], [role=option], label:has([type=checkbox])';
 
 /**
  * Makes a double click, or a key that is held down, one press. The first press often changes the screen, and the
