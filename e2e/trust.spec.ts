@@ -73,7 +73,8 @@ test('the Authorize dialog ticks nothing in advance, and unticks what has gained
   const tick = (name: string) => page.getByRole('checkbox', { name });
   await expect(page.getByRole('checkbox', { checked: true })).toHaveCount(0);
   await tick('Select all').check();
-  await tick('beta').uncheck();
+  await tick('beta').dblclick();
+  await expect(tick('beta')).not.toBeChecked();
   writeFiles(checkout, withCommand('gamma'));
   await expect(tick('gamma')).not.toBeChecked();
   await button(page, 'Authorize 1 program').click();
@@ -107,7 +108,7 @@ test("a starter's name is taken after a prompt, and given back by unpublishing",
   await expect(programRow(page, 'support_triage')).toHaveCount(1);
 
   await button(page, 'Unpublished').click();
-  await expect(page.getByRole('dialog')).toContainText('It would take the name of a starter.');
+  await expect(page.getByRole('dialog')).toContainText('support_triage is the name of a starter');
   await button(page, 'Publish again').click();
   await expect(page.getByRole('dialog').getByText('Published', { exact: true })).toBeVisible();
   await button(page, 'Close').click();

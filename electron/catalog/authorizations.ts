@@ -26,6 +26,11 @@ export function loadAuthorizations(db: Database): AuthorizationOf {
   return (place, name) => (byKey.get(keyOf(place, name)) ?? byKey.get(keyOf(place, ANY_NAME)))?.abilities;
 }
 
+/** By id, a name that is authorized at each place. */
+export function authorizedNames(db: Database): Map<string, string> {
+  return new Map(authorizationRecords(db).flatMap((record) => (record.abilities ? [[idOf(record), record.name]] : [])));
+}
+
 export function saveAuthorizations(db: Database, records: AuthorizationRecord[]): void {
   const rows = records.map(({ scope, path, name, abilities }) => [scope, path, name, abilities]);
   const columns = 'value ->> 0, value ->> 1, value ->> 2, value ->> 3';

@@ -14,7 +14,7 @@ import { workingCopyOf } from './entries/working-copy';
 import { createPinner, notInCatalog, type Pinner } from './pinning/pin';
 import { listUnpublished, unpublish } from './published/unpublish';
 import { fileText } from './reading/file-text';
-import { changeCatalog, saveFavorite } from './records';
+import { changeCatalog, saveFavorite, workingCopies } from './records';
 import { createScopes } from './scanning/scopes';
 
 export type { PinnedProgram } from './pinning/pin';
@@ -113,7 +113,7 @@ export function createCatalog(deps: Foundation & { formats: Formats }): Catalog 
     detail,
     settled: () => settled(),
     absent: async () => absentRecords(db, (await settled()).names),
-    clashOf: async (newcomer) => clashOf((await settled()).names, newcomer),
+    clashOf: async (newcomer) => clashOf((await settled()).names, workingCopies(db), newcomer),
     rescan: scopes.rescan,
     list,
     refresh,
@@ -136,7 +136,12 @@ export function createCatalog(deps: Foundation & { formats: Formats }): Catalog 
       await finishKilledPublish();
       return unpublish(deps, name);
     },
-    unpublished: async () => listUnpublished(deps),
+    async unpublished() {
+      const [{ names }, origins] = [await settled(), workingCopies(db)];
+      return listUnpublished(deps, ({ facts, authoredDigest }) =>
+        clashOf(names, origins, { name: facts.name, digest: authoredDigest }),
+      );
+    },
     formats: async () => formats.all.map(({ id, label }) => ({ id, label })),
     async close() {
       unsubscribe();

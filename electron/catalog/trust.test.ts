@@ -87,6 +87,15 @@ describe('a name', () => {
     expect(await says(host, 'notes')).toBe('Says one');
   });
 
+  test('stays with a program whose file is too broken to tell it', async () => {
+    const host = catalogHost({ starters: STARTERS });
+    const { id, path } = await bindCheckout(host, { 'mine.yaml': workflow('notes', { value: 'mine' }) });
+    await host.sources.authorize({ programIds: [`${id}:mine.yaml`], takeStarterNames: true });
+    writeFiles(path, { 'mine.yaml': `${workflow('notes')}oops: [` });
+    await host.catalog.refresh();
+    await expect(says(host, 'notes')).rejects.toMatchObject({ code: 'invalid' });
+  });
+
   test('that publishing would contest is told beforehand', async () => {
     const host = catalogHost({ starters: STARTERS });
     const { path } = await bindCheckout(host, { 'a.yaml': workflow('a'), 'b.yaml': workflow('b') }, ['a']);
@@ -174,6 +183,18 @@ describe('unpublishing', () => {
     expect(git(repository, 'rev-list', 'HEAD').split('\n')).toEqual([revision, first.revision]);
     expect([await says(host, 'a'), await says(host, `a@${first.revision}`)]).toEqual(['Says two', 'Says one']);
     expect(await host.catalog.unpublished()).toEqual([]);
+  });
+
+  test('warns of a rival for the name, and does not take the working copy for one', async () => {
+    const host = catalogHost();
+    const { path } = await bindCheckout(host, testedWorkflow('a'), ['a']);
+    await publish(host, 'a', 'one', path);
+    await host.catalog.unpublish({ name: 'a' });
+    writeFiles(path, testedWorkflow('a', 'two'));
+    await host.catalog.refresh();
+    expect(await host.catalog.unpublished()).toMatchObject([{ clash: undefined }]);
+    await bindCheckout(host, testedWorkflow('a', 'three'), ['a']);
+    expect(await host.catalog.unpublished()).toMatchObject([{ clash: { kind: 'program' } }]);
   });
 
   test('does not bring back the checkout of a program that was revoked', async () => {

@@ -10,8 +10,6 @@ import { Badge } from '../ui/Badge';
 import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 import { shortHash } from '../ui/format';
-import { usePrograms } from './catalog';
-import { isStarter, programMeant } from './names';
 
 /** The way back for programs that were unpublished. While there are none, it renders nothing. */
 export function Unpublished(): ReactNode {
@@ -49,13 +47,12 @@ function UnpublishedDialog({ programs, onClose }: { programs: UnpublishedProgram
 }
 
 function Row({
-  program: { name, summary, revision },
+  program: { name, summary, revision, clash },
   isBack,
 }: {
   program: UnpublishedProgram;
   isBack: boolean;
 }): ReactNode {
-  const holder = programMeant(usePrograms(), name);
   const job = useGateJob(name);
   const publish = useAction({ mutationFn: () => startGateJob({ action: 'restore', name, commit: revision }) });
   return (
@@ -67,13 +64,7 @@ function Row({
             <span className="font-mono text-faint text-xs">{shortHash(revision)}</span>
           </p>
           <p className="truncate text-faint text-xs">{summary}</p>
-          {!isBack && holder?.usable && (
-            <p className="text-warning text-xs">
-              {isStarter(holder)
-                ? 'It would take the name of a starter.'
-                : `Its name is in use in ${holder.source.label}.`}
-            </p>
-          )}
+          {!isBack && clash && <p className="mt-1 text-warning text-xs wrap-anywhere">{clash.message}</p>}
         </div>
         {isBack ? (
           <Badge tone="success">Published</Badge>

@@ -83,7 +83,7 @@ export type WorkingCopy = {
 };
 
 /** A program that was published and is out of the catalog. `revision` is its last. */
-export type UnpublishedProgram = { name: string; summary: string; revision: string; repository: string };
+export type UnpublishedProgram = { name: string; summary: string; revision: string; repository: string; clash?: Clash };
 
 export type FormatInfo = { id: string; label: string };
 

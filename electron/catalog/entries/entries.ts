@@ -1,9 +1,10 @@
 import { existsSync, readdirSync } from 'node:fs';
+import { parse } from 'node:path';
 import { ABILITIES, type Ability } from '#shared/abilities';
 import type { Obstacle } from '#shared/contract/catalog';
 import { type Pace, paced } from '../../base/pace';
 import type { Database } from '../../store/database';
-import { type Authorization, type AuthorizationOf, loadAuthorizations } from '../authorizations';
+import { type Authorization, type AuthorizationOf, authorizedNames, loadAuthorizations } from '../authorizations';
 import {
   folderName,
   type Publication,
@@ -65,10 +66,20 @@ export async function gatherEntries(inputs: EntryInputs, pace: Pace): Promise<En
   const origins = workingCopies(inputs.db);
   const published = publishedEntries(inputs, authorizationOf, origins);
   const entries = [...published.values()];
+  let knownNames: Map<string, string> | undefined;
+
+  /** A file that is too broken to tell its name keeps the one that it was authorized under. */
+  function withKnownName(place: Place, facts: Facts): Facts {
+    if (facts.error === undefined || facts.name !== parse(place.path).name || authorizationOf(place, facts.name))
+      return facts;
+    knownNames ??= authorizedNames(inputs.db);
+    return { ...facts, name: knownNames.get(idOf(place)) ?? facts.name };
+  }
 
   for (const scope of inputs.scopes) {
-    await paced(scope.results, pace, ([path, { facts }]) => {
-      if (!facts) return;
+    await paced(scope.results, pace, ([path, result]) => {
+      if (!result.facts) return;
+      const facts = withKnownName({ scope: scope.source.id, path }, result.facts);
       const entry = scannedEntry(scope, path, facts, authorizationOf);
       const publication = published.get(facts.name);
       if (publication && isSameProgram(entry, publication, origins)) addCopy(publication, entry);

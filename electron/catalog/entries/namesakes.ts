@@ -59,12 +59,17 @@ export function standingOf(names: Names, entry: Entry): Pick<ProgramSummary, 're
 /** A program that is about to be published. */
 export type Newcomer = { name: string; digest: string; workingCopy?: string };
 
-export function clashOf(names: Names, { name, digest, workingCopy }: Newcomer): Clash | undefined {
+/** `origins` holds, for each path that was published from, the program's name. */
+export function clashOf(
+  names: Names,
+  origins: Map<string, string>,
+  { name, digest, workingCopy }: Newcomer,
+): Clash | undefined {
   const namesakes = names.get(name) ?? [];
   const [holder] = namesakes;
   if (holder && isStarter(holder)) return { kind: 'starter', message: takingStarterName(name) };
   const joinsIt = ({ publications, path, facts }: Entry): boolean =>
-    publications.length > 0 || path === workingCopy || facts.digest === digest;
+    publications.length > 0 || path === workingCopy || origins.get(path) === name || facts.digest === digest;
   const rival = namesakes.find((entry) => rankOf(entry) === 0 && !joinsIt(entry));
   if (!rival) return undefined;
   const message = `${name} is also the name of ${rival.path}. Once this is published, neither can be used until you rename or revoke one.`;

@@ -1,4 +1,4 @@
-import type { UnpublishedProgram } from '#shared/contract/catalog';
+import type { Clash, UnpublishedProgram } from '#shared/contract/catalog';
 import { Failure } from '#shared/failure';
 import type { Foundation } from '../../foundation';
 import { changeCatalog } from '../records';
@@ -14,9 +14,9 @@ export function unpublish(deps: Deps, name: string): UnpublishedProgram {
   return describe(deps, latest);
 }
 
-export function listUnpublished(deps: Deps): UnpublishedProgram[] {
+export function listUnpublished(deps: Deps, clashOf: (latest: Publication) => Clash | undefined): UnpublishedProgram[] {
   const latest = [...unpublishedNames(deps.db)].flatMap((name) => publicationsOf(deps.db, name).slice(0, 1));
-  return latest.map((publication) => describe(deps, publication));
+  return latest.map((publication) => ({ ...describe(deps, publication), clash: clashOf(publication) }));
 }
 
 function describe({ home }: Deps, { facts: { name, summary }, commit }: Publication): UnpublishedProgram {

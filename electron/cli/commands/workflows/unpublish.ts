@@ -18,7 +18,7 @@ export async function unpublish({ catalog }: Host, name: string): Promise<Reply>
 }
 
 export async function listUnpublished({ catalog }: Host): Promise<Reply> {
-  const unpublished = await catalog.unpublished();
+  const unpublished = (await catalog.unpublished()).map(({ clash: _clash, ...program }) => program);
   const rows = unpublished.map(({ name, revision, repository }) =>
     [name, revision.slice(0, 7), repository].map(oneLine),
   );
