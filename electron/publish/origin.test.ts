@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { catalogHost, commitAll, finish, idsOf, states, testedWorkflow, workflow } from '#test/catalog';
 import { runCli } from '#test/cli';
 import { tempFolder, writeFiles } from '#test/files';
+import { onTerminal } from '#test/terminal';
 
 /** `a` is published from `path`, and then revised from another folder. */
 async function overtaken() {
@@ -45,6 +46,17 @@ test('the command line says what a replacement undoes, and what an update could 
   await cli('publish', join(tempFolder(testedWorkflow('a', 'four')), 'a.yaml'), '--replace');
   writeFiles(folder, testedWorkflow('a', 'five'));
   expect(await cli('update', path)).toMatchObject({ exit: 1, json: { conflicts: ['a.test.yaml', 'a.yaml'] } });
+});
+
+test('at a terminal, a revision is undone only after a yes', async () => {
+  const { authoring, home, path } = await overtaken();
+  async function answer(keys: string) {
+    const terminal = onTerminal(['workflows', 'publish', path, '--replace'], { home });
+    await terminal.type('Publish anyway? [y/N]', keys);
+    return [await terminal.exit, (await authoring.history({ name: 'a' })).revisions.length];
+  }
+  expect(await answer('\n')).toEqual([1, 2]);
+  expect(await answer('y\n')).toEqual([0, 3]);
 });
 
 test('a copy is not behind once its origin is restored, and names the revision that Use runs', async () => {
