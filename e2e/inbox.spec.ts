@@ -186,7 +186,7 @@ test('the list of runs keeps its filters and its place, and a run its step', asy
   await page.getByLabel('To', { exact: true }).fill('2020-02-01');
   await expect(page.getByText('No run matches these filters')).toBeVisible();
   await expectAccessible(page);
-  await button(page, 'Clear').click();
+  await button(page, 'Clear filters').click();
 
   await search.fill('batch');
   await rows.filter({ hasText: 'batch' }).click();

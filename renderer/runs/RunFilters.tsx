@@ -2,7 +2,6 @@ import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import type { RunStatus } from '#shared/contract/runs';
 import { spanOfDay } from '#shared/days';
-import { Button } from '../ui/Button';
 import { Input, SearchInput, Select } from '../ui/Input';
 import { type Route, replaceRoute, useRoute } from '../window/navigation';
 
@@ -26,6 +25,8 @@ export function useFilters(): Filters {
   const route = useRoute();
   return route.page === 'runs' ? route : NONE;
 }
+
+export const clearFilters = (): void => replaceRoute(NONE);
 
 export const isFiltered = ({ search, status, from, to }: Filters): boolean => Boolean(search || status || from || to);
 
@@ -65,11 +66,6 @@ export function RunFilters({ filters }: { filters: Filters }): ReactNode {
         {day('from', 'From')}
         {day('to', 'To')}
       </div>
-      {isFiltered(filters) && (
-        <Button variant="ghost" onClick={() => replaceRoute(NONE)}>
-          Clear
-        </Button>
-      )}
     </>
   );
 }

@@ -9,7 +9,7 @@ import { navigate } from '../window/navigation';
 export function RunRow({ run }: { run: RunSummary }): ReactNode {
   const column = 'shrink-0 text-right text-faint text-xs tabular-nums';
   const origin = [
-    run.subject || run.id,
+    run.subject || (!run.trigger && run.id),
     run.revision && `revision ${shortHash(run.revision)}`,
     run.trigger && `${run.trigger.kind} ${run.trigger.id}`,
     run.parentId && 'child run',

@@ -11,7 +11,7 @@ import { addressOf } from '../window/address';
 import { navigate } from '../window/navigation';
 import { useScrollMemory } from '../window/scroll';
 import { DeleteRunsDialog } from './DeleteRunsDialog';
-import { isFiltered, RunFilters, requestFor, useFilters } from './RunFilters';
+import { clearFilters, isFiltered, RunFilters, requestFor, useFilters } from './RunFilters';
 import { RunRow } from './RunRow';
 
 const PAGE_SIZE = 100;
@@ -44,6 +44,11 @@ export function RunsPage(): ReactNode {
   return (
     <>
       <PageHeader title="Runs">
+        {isFiltered(filters) && (
+          <Button variant="ghost" onClick={clearFilters}>
+            Clear filters
+          </Button>
+        )}
         {chosen.length > 0 && (
           <Button variant="danger" icon={Trash2} onClick={() => setDeleting(true)}>
             Delete {chosen.length}

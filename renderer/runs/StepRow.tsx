@@ -18,7 +18,12 @@ export function StepRow({ step }: { step: Step }): ReactNode {
         {label}
         {subject && <span className="text-faint"> · {subject}</span>}
       </span>
-      {attempt > 1 && <Badge>Attempt {attempt}</Badge>}
+      {attempt > 1 && (
+        <Badge>
+          <span className="@max-2xs:sr-only">Attempt </span>
+          {attempt}
+        </Badge>
+      )}
       <span className="shrink-0 text-faint text-xs tabular-nums">
         {usage && (
           <>
