@@ -44,9 +44,10 @@ export interface ProgramFiles {
 
 export interface Program
   extends Pick<
-    catalog.ProgramSummary,
-    'id' | 'name' | 'reference' | 'format' | 'summary' | 'tags' | 'abilities' | 'usable' | 'tested' | 'revision'
-  > {
+      catalog.ProgramSummary,
+      'id' | 'name' | 'format' | 'summary' | 'tags' | 'abilities' | 'usable' | 'tested' | 'revision'
+    >,
+    Partial<Pick<catalog.ProgramSummary, 'reference'>> {
   /** Why it is not usable. */
   obstacle?: { code: string } & Pick<catalog.Obstacle, 'message' | 'remedy'>;
 }

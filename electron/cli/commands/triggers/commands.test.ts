@@ -83,6 +83,8 @@ test('racing processes queue one run for a slot, a delivery and an event', async
 
 test('two workers run each occurrence once, also after being killed, and then write nothing', async () => {
   const { host, cli, resident, statuses } = await setUp();
+  // Or a worker's first scan would write at a time of its own.
+  await host.catalog.refresh();
   const workers = await Promise.all([resident('worker'), resident('webhook serve')]);
   await cli('subscription create after echo --event-type run.completed.v1');
   await cli(`schedule create a echo --every 1h --starts-at ${new Date(Date.now() + 2000).toISOString()}`);
