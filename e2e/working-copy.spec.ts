@@ -108,3 +108,14 @@ test('a publish goes on through a reload, and what is named after a restore is w
   await expect(page.getByRole('main')).toContainText(`Published ${latest}`);
   await expect(code(page, 'tests/test_workflow.py')).not.toContainText('test_slowly');
 });
+
+test('a revoked revision leads to its page, and never to the starter that has its name back', async ({ app }) => {
+  const path = await template(app, 'csv_check', 'python');
+  await app.cli(['workflows', 'publish', path]);
+  await app.cli(['sources', 'revoke', 'csv_check']);
+  const page = await app.open();
+  await openProgram(page, path);
+  await press(page, 'More actions');
+  await page.getByRole('menuitem', { name: 'Use the published revision' }).click();
+  await expect(page.getByRole('main')).toContainText('Its authorization was revoked.');
+});

@@ -3,17 +3,18 @@ import { Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { api } from '../api/client';
 import { opener } from '../chat/chats';
-import { usePrograms } from '../programs/catalog';
 import { Button } from '../ui/Button';
 import { shortHash } from '../ui/format';
 import { Notice } from '../ui/Notice';
+import { usePublished } from './published';
 
 type PublishedNoticeProps = { name: string; revision: string; onUse?(): void };
 
 /** Says that a revision was published. It offers Use only for as long as that is the revision that Use runs. */
 export function PublishedNotice({ name, revision, onUse }: PublishedNoticeProps): ReactNode {
   const { revisions = [] } = useQuery(api.authoring.history.queryOptions({ input: { name } })).data ?? {};
-  const program = usePrograms().find((each) => each.name === name && each.revision === revision);
+  const published = usePublished(name);
+  const program = published?.revision === revision ? published : undefined;
   const title = `Published ${name} at ${shortHash(revision)}.`;
   const [latest] = revisions;
   if (latest && revisions.findIndex(({ commit }) => commit === revision) > 0) {

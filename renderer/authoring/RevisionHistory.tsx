@@ -4,7 +4,6 @@ import { ChevronRight, Undo2, WandSparkles } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { History, Revision } from '#shared/contract/authoring';
 import { api } from '../api/client';
-import { usePrograms } from '../programs/catalog';
 import { Badge } from '../ui/Badge';
 import { Button } from '../ui/Button';
 import { ConfirmDialog } from '../ui/Dialog';
@@ -17,6 +16,7 @@ import { DescribeDialog } from './describe/DescribeDialog';
 import { GateJobView } from './gate/GateJobView';
 import { isUnderWay, startGateJob, useGateJob } from './gate/jobs';
 import { AbilityList } from './gate/ProposalView';
+import { usePublished } from './published';
 import { RevisionChanges } from './RevisionChanges';
 
 type Restoring = { revision: Revision; expectedRevision?: string };
@@ -76,8 +76,7 @@ export function RevisionHistory({ name }: { name: string }): ReactNode {
 }
 
 function ReviseButton({ name }: { name: string }): ReactNode {
-  const format = usePrograms().find((program) => program.name === name && program.revision)?.format;
-  const canRevise = useCanRevise(format ?? '');
+  const canRevise = useCanRevise(usePublished(name)?.format ?? '');
   const [open, setOpen] = useState(false);
   if (!canRevise) return null;
   return (

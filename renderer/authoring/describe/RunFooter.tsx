@@ -8,6 +8,7 @@ import { CancelButton } from '../../runs/RunControls';
 import { Button } from '../../ui/Button';
 import { formatUsage } from '../../ui/format';
 import { navigate, type Route } from '../../window/navigation';
+import { usePublished } from '../published';
 import { ReviewChoices } from './ReviewChoices';
 
 type RunFooterProps = { run: Run; review?: Review; onBack(): void; onClose(): void };
@@ -19,11 +20,12 @@ export function RunFooter({ run, review, onBack, onClose }: RunFooterProps): Rea
     navigate(route);
   }
   const edit = useAction({
-    mutationFn: async (name: string) =>
-      (await client.catalog.show({ id: name })).workingCopy ?? client.authoring.copy({ programId: name }),
+    mutationFn: async (programId: string) =>
+      (await client.catalog.show({ id: programId })).workingCopy ?? client.authoring.copy({ programId }),
     onSuccess: ({ path }) => leaveFor({ page: 'authoring', path }),
   });
   const name = run.status === 'completed' ? (run.output as Authored).workflow_id : undefined;
+  const program = usePublished(name);
   return (
     <>
       <Button variant="ghost" className="-ml-2.5" onClick={() => leaveFor({ page: 'run', id })}>
@@ -38,7 +40,12 @@ export function RunFooter({ run, review, onBack, onClose }: RunFooterProps): Rea
       )}
       {name && (
         <>
-          <Button icon={PenLine} busy={edit.isPending} onClick={() => edit.mutate(name)}>
+          <Button
+            icon={PenLine}
+            busy={edit.isPending}
+            disabled={!program}
+            onClick={() => program && edit.mutate(program.id)}
+          >
             Edit
           </Button>
           <Button autoFocus onClick={onClose}>

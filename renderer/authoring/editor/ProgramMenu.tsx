@@ -2,22 +2,26 @@ import { Copy, Ellipsis, History, Play, WandSparkles } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Workspace } from '#shared/contract/authoring';
 import { opener } from '../../chat/chats';
+import { showProgram } from '../../programs/Filters';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { Menu, MenuItem } from '../../ui/Menu';
 import { toast } from '../../ui/toast-store';
 import { useCanRevise } from '../describe/can-revise';
 import { DescribeDialog } from '../describe/DescribeDialog';
+import { usePublished } from '../published';
 import { RevisionHistory } from '../RevisionHistory';
 
 export function ProgramMenu({ workspace: { path, name, format, published } }: { workspace: Workspace }): ReactNode {
   const [dialog, setDialog] = useState<'history' | 'revise'>();
   const canRevise = useCanRevise(format);
+  const program = usePublished(name);
+  const use = (): unknown => (program?.usable ? opener.openForm({ name }) : showProgram(program?.id));
   const close = (): void => setDialog(undefined);
   return (
     <>
       <Menu trigger={<Button variant="ghost" icon={Ellipsis} aria-label="More actions" />}>
-        <MenuItem icon={Play} disabled={!published} onSelect={() => opener.openForm({ name })}>
+        <MenuItem icon={Play} disabled={!program} onSelect={use}>
           Use the published revision
         </MenuItem>
         <MenuItem icon={History} disabled={!published} onSelect={() => setDialog('history')}>
