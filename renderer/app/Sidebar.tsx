@@ -1,7 +1,7 @@
 import { PanelLeft } from 'lucide-react';
 import { Dialog } from 'radix-ui';
 import { type ReactNode, useEffect, useSyncExternalStore } from 'react';
-import logo from '../../resources/icons/icon.svg';
+import logo from '../../resources/icons/icon.svg?inline';
 import { ChatList } from '../chat/ChatList';
 import { opener } from '../chat/chats';
 import { useIsFavorite, usePrograms } from '../programs/catalog';

@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { flushSync } from 'react-dom';
+import { touchesFiles } from '#shared/abilities';
 import type { UsableProgram } from '#shared/contract/catalog';
 import { type TriggerDetail, type TriggerRequest, triggerId } from '#shared/contract/triggers';
 import type { SchemaIssue } from '#shared/schema';
@@ -40,8 +41,8 @@ export function TriggerForm({ program, reference, rule, editing, refused, onEdit
   const [attempted, setAttempted] = useState(false);
 
   const id = typedId ?? freeId(description.name, taken);
-  const touchesFiles = abilities.some((ability) => ability !== 'model' && ability !== 'network');
-  const workdir = folder ?? (touchesFiles ? last?.workdir : home) ?? '';
+  const needsFolder = touchesFiles(abilities);
+  const workdir = folder ?? (needsFolder ? last?.workdir : home) ?? '';
   const schema = description.formSchema ?? description.inputSchema;
   const { value, errors } = readInput(rule.kind, schema, input, refused);
   const idError = triggerId.safeParse(id).error?.issues[0]?.message;
@@ -76,7 +77,7 @@ export function TriggerForm({ program, reference, rule, editing, refused, onEdit
         }}
       />
       <div className="grid auto-cols-[13.5rem] grid-flow-col grid-cols-1 gap-4 empty:hidden">
-        {(touchesFiles || editing?.blockedReason) && (
+        {(needsFolder || editing?.blockedReason) && (
           <Field label="Working folder" error={attempted ? folderError : undefined}>
             {(control) => <FolderField {...control} value={workdir} onChange={setFolder} />}
           </Field>
