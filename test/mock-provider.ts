@@ -1,12 +1,17 @@
 import { once } from 'node:events';
-import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
+import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text as readText } from 'node:stream/consumers';
-import { type Answer, type Filled, WIRES, type Wire } from './mock-provider-wires';
+import type { Fault, MockedProvider, MockRequest, Rule } from './mock-provider/request';
+import { RULES } from './mock-provider/rules';
+import { anthropic } from './mock-provider/wires/anthropic';
+import { chat } from './mock-provider/wires/chat';
+import { google } from './mock-provider/wires/google';
+import type { Answer, Filled, Wire } from './mock-provider/wires/wire';
 
-export type MockedProvider = keyof typeof WIRES;
+export type { Fault, MockedProvider, MockRequest, Rule };
 
-export type Fault = { status: number; message?: string; code?: string; headers?: Record<string, string> };
+const WIRES = { chat, anthropic, google };
 
 type Delivery = {
   /** The text is sent, and the reply ends only when this settles. */
@@ -16,19 +21,6 @@ type Delivery = {
 };
 
 export type MockReply = string | (Answer & Delivery) | Fault;
-
-export interface MockRequest {
-  provider: MockedProvider;
-  model: string;
-  headers: IncomingHttpHeaders;
-  /** As it came, in the provider's own format. */
-  // biome-ignore lint/suspicious/noExplicitAny: tests reach into whichever format they chose.
-  body: any;
-  /** The body as text, for asking whether something was sent. */
-  raw: string;
-  /** Resolves when the connection ends, whichever side ends it. */
-  closed: Promise<unknown>;
-}
 
 type Responder = (request: MockRequest) => MockReply | Promise<MockReply>;
 
@@ -44,13 +36,18 @@ const MODELS: Record<MockedProvider, string[]> = {
   local: ['mock', 'mock-large'],
 };
 
+export interface MockOptions {
+  /** What this server refuses besides, such as a request beyond its context. */
+  rules?: Rule[];
+}
+
 export type MockProvider = Awaited<ReturnType<typeof startMockProvider>>;
 
 /**
  * A loopback server that answers as OpenAI, Anthropic, Google and a local server do. Replies are taken in order from
  * the script, or come from a function of the request. The hosted three accept only `MOCK_KEY`.
  */
-export async function startMockProvider(script: (MockReply | Responder)[] | Responder = []) {
+export async function startMockProvider(script: (MockReply | Responder)[] | Responder = [], options: MockOptions = {}) {
   const queue = Array.isArray(script) ? [...script] : [];
   const otherwise = Array.isArray(script) ? { status: 400, message: 'The mock has no reply left.' } : script;
   const requests: MockRequest[] = [];
@@ -58,18 +55,28 @@ export async function startMockProvider(script: (MockReply | Responder)[] | Resp
   const server = createServer(async (incoming, response) => {
     const { headers, url = '' } = incoming;
     const provider = url.split('/')[1] as MockedProvider;
-    const wire = WIRES[provider];
+    const format: MockRequest['wire'] = provider === 'anthropic' || provider === 'google' ? provider : 'chat';
+    const wire = WIRES[format];
     const key = headers['x-api-key'] ?? headers['x-goog-api-key'] ?? headers.authorization?.replace('Bearer ', '');
-    if (!wire) return sendFault(response, WIRES.local, { status: 404, message: 'Not found.' });
+    if (!(provider in MODELS)) return sendFault(response, wire, { status: 404, message: 'Not found.' });
     if (provider !== 'local' && key !== MOCK_KEY) return sendFault(response, wire, wrongKey(provider, key));
     if (incoming.method === 'GET') return sendJson(response, 200, wire.models(MODELS[provider]));
 
     const closed = once(response, 'close');
     const raw = await readText(incoming).catch(() => '{}');
     const body = JSON.parse(raw);
-    const request = { provider, model: body.model ?? /models\/(.+):/.exec(url)?.[1], headers, body, raw, closed };
+    const request = {
+      provider,
+      wire: format,
+      model: body.model ?? /models\/(.+):/.exec(url)?.[1],
+      headers,
+      body,
+      raw,
+      closed,
+    };
     const id = String(requests.push(request));
-    const next = queue.shift() ?? otherwise;
+    const refusal = [...RULES, ...(options.rules ?? [])].map((rule) => rule(request)).find(Boolean);
+    const next = refusal ?? queue.shift() ?? otherwise;
     const reply = typeof next === 'function' ? await next(request) : next;
     if (typeof reply !== 'string' && 'status' in reply) return sendFault(response, wire, reply);
     const given = typeof reply === 'string' ? { text: reply } : reply;

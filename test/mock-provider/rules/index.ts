@@ -1,0 +1,4 @@
+import type { Rule } from '../request';
+
+/** What every mock refuses. */
+export const RULES: Rule[] = [];

@@ -1,0 +1,43 @@
+import { argumentText, data, type Wire, words } from './wire';
+
+export const anthropic: Wire = {
+  stream({ id, model, text, toolCalls, usage, finish }) {
+    const event = (type: string, rest: object = {}) => `event: ${type}\n${data({ type, ...rest })}`;
+    const message = { id, type: 'message', role: 'assistant', model, content: [] };
+    const calls = toolCalls.flatMap(({ name, arguments: args }, position) => {
+      const index = position + 1;
+      const content_block = { type: 'tool_use', id: `toolu_${id}_${index}`, name, input: {} };
+      return [
+        event('content_block_start', { index, content_block }),
+        event('content_block_delta', { index, delta: { type: 'input_json_delta', partial_json: argumentText(args) } }),
+        event('content_block_stop', { index }),
+      ];
+    });
+    const usual = calls.length > 0 ? 'tool_use' : 'end_turn';
+    const stop_reason = finish ? { length: 'max_tokens', filtered: 'refusal' }[finish] : usual;
+    return {
+      body: [
+        event('message_start', { message: { ...message, usage: { input_tokens: usage.input, output_tokens: 1 } } }),
+        event('content_block_start', { index: 0, content_block: { type: 'text', text: '' } }),
+        ...words(text).map((text) => event('content_block_delta', { index: 0, delta: { type: 'text_delta', text } })),
+      ],
+      ending: [
+        event('content_block_stop', { index: 0 }),
+        ...calls,
+        event('message_delta', { delta: { stop_reason, stop_sequence: null }, usage: { output_tokens: usage.output } }),
+        event('message_stop'),
+      ],
+    };
+  },
+  whole: ({ id, model, text, usage }) => ({
+    id,
+    type: 'message',
+    role: 'assistant',
+    model,
+    content: [{ type: 'text', text }],
+    stop_reason: 'end_turn',
+    usage: { input_tokens: usage.input, output_tokens: usage.output },
+  }),
+  error: (_status, message, code) => ({ type: 'error', error: { type: code ?? 'api_error', message } }),
+  models: (names) => ({ data: names.map((id) => ({ type: 'model', id })), has_more: false }),
+};

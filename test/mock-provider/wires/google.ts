@@ -1,0 +1,25 @@
+import { data, type Wire, words } from './wire';
+
+export const google: Wire = {
+  stream({ id, text, toolCalls, usage, finish }) {
+    const candidate = (parts: object[]) => ({ content: { role: 'model', parts }, index: 0 });
+    const calls = toolCalls.map(({ name, arguments: args }) => ({
+      functionCall: { name, args },
+      thoughtSignature: `signature-${id}`,
+    }));
+    const finishReason = finish ? { length: 'MAX_TOKENS', filtered: 'SAFETY' }[finish] : 'STOP';
+    const usageMetadata = { promptTokenCount: usage.input, candidatesTokenCount: usage.output };
+    return {
+      body: words(text).map((text) => data({ candidates: [candidate([{ text }])] })),
+      ending: [data({ candidates: [{ ...candidate(calls), finishReason }], usageMetadata })],
+    };
+  },
+  whole: ({ text, usage }) => ({
+    candidates: [{ content: { role: 'model', parts: [{ text }] }, index: 0, finishReason: 'STOP' }],
+    usageMetadata: { promptTokenCount: usage.input, candidatesTokenCount: usage.output },
+  }),
+  error: (code, message, status) => ({ error: { code, message, status: status ?? 'UNKNOWN' } }),
+  models: (names) => ({
+    models: names.map((name) => ({ name: `models/${name}`, supportedGenerationMethods: ['generateContent'] })),
+  }),
+};

@@ -1,0 +1,25 @@
+import { stringifyJson } from '#shared/json';
+
+export type Answer = {
+  text?: string;
+  /** `arguments` as a string is sent as it is, where the format allows broken JSON. */
+  toolCalls?: { name: string; arguments: object | string }[];
+  usage?: { input: number; output: number };
+  finish?: 'length' | 'filtered';
+};
+
+export type Filled = Required<Omit<Answer, 'finish'>> & Pick<Answer, 'finish'> & { id: string; model: string };
+
+/** A provider's own format, as far as a reply, an error and a list of models go. */
+export interface Wire {
+  /** Server-sent events: those that carry the text, and those that end the reply. */
+  stream(answer: Filled): { body: string[]; ending: string[] };
+  /** For a client that does not stream. It holds the text only. */
+  whole(answer: Filled): object;
+  error(status: number, message: string, code?: string): object;
+  models(names: string[]): object;
+}
+
+export const data = (value: object) => `data: ${stringifyJson(value)}\n\n`;
+export const words = (text: string) => text.match(/\s*\S+\s*|\s+/g) ?? [];
+export const argumentText = (value: object | string) => (typeof value === 'string' ? value : stringifyJson(value));
