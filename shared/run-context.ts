@@ -35,6 +35,8 @@ export interface EffectRequest {
   /** A name in the tool registry. */
   tool: string;
   args: JsonObject;
+  /** A model will read the result. A tool that has a view for models then gives `{modelView}` in place of its value. */
+  forModel?: boolean;
   /** Handed to the tool and kept with the attempt. It never makes an unknown outcome safe to repeat. */
   idempotencyKey?: string;
   /** When it passes, an effect that is safe to repeat fails with `timeout`; any other makes the run uncertain. */

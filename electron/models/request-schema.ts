@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { EFFORTS, type ModelRequest } from '#shared/agents/request';
+import { EFFORTS, IMAGE_TYPES, type ModelRequest } from '#shared/agents/request';
 import { json } from '#shared/contract/procedure';
 import { Failure } from '#shared/failure';
 import { isJsonObject, type JsonObject, type JsonSchema } from '#shared/json';
@@ -11,6 +11,8 @@ const block = z.discriminatedUnion('type', [
   z.object({ type: z.literal('text'), text: z.string() }),
   z.object({ type: z.literal('image'), path: z.string().min(1) }),
 ]);
+
+const image = z.object({ mediaType: z.enum(IMAGE_TYPES), data: z.string() });
 
 const call = z.object({ id: z.string(), name: z.string() });
 
@@ -27,7 +29,9 @@ const message = z.discriminatedUnion('role', [
   }),
   z.object({
     role: z.literal('tool'),
-    results: z.array(call.extend({ text: z.string(), failed: z.boolean().optional() })),
+    results: z.array(
+      call.extend({ text: z.string(), images: z.array(image).optional(), failed: z.boolean().optional() }),
+    ),
   }),
 ]);
 

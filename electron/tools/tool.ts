@@ -1,4 +1,5 @@
 import type { Ability } from '#shared/abilities';
+import type { ModelView } from '#shared/agents/request';
 import type { Artifact, Preview, Usage } from '#shared/contract/runs';
 import type { Json, JsonObject } from '#shared/json';
 import type { RunOptions } from '#shared/run-options';
@@ -28,6 +29,8 @@ export interface Need {
 
 export interface ToolOutcome {
   value: Json;
+  /** What a model is shown in place of `value`. Only one of the two is journaled, so each may fill the size limit. */
+  modelView?: ModelView;
   usage?: Usage;
   artifacts?: Artifact[];
   /** What handled the call, beyond the tool's name: the model, the digests of prompt and toolset. */

@@ -6,6 +6,9 @@ import { composed, type Place, type RunContext } from '../run-context';
 export const EFFORTS = ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'] as const;
 export type Effort = (typeof EFFORTS)[number];
 
+/** The kinds of image that providers take. */
+export const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'] as const;
+
 /** An image's path is relative to the run's working folder, or absolute and inside it. */
 export type Block = { type: 'text'; text: string } | { type: 'image'; path: string };
 export type Prompt = string | Block[];
@@ -14,7 +17,13 @@ export type ToolOffer = { name: string; description: string; parameters: JsonSch
 
 export type ToolCall = { id?: string; name: string; arguments: Json };
 
-export type ToolResult = { id: string; name: string; text: string; failed?: boolean };
+/** `data` is in base64. */
+export type InlineImage = { mediaType: (typeof IMAGE_TYPES)[number]; data: string };
+
+/** A tool's result as a model is shown it, where that is more than the value that a program gets. */
+export type ModelView = { text: string; images?: InlineImage[] };
+
+export type ToolResult = ModelView & { id: string; name: string; failed?: boolean };
 
 export type ModelMessage =
   | { role: 'user'; content: Prompt }

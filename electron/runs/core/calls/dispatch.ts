@@ -1,6 +1,6 @@
 import { isFailure, messageOf, toFailureRecord } from '#shared/failure';
 import type { EffectRequest } from '#shared/run-context';
-import type { PreparedCall } from '../../../tools/tool';
+import type { PreparedCall, ToolOutcome } from '../../../tools/tool';
 import type { EffectHandle, StopCause, Unknown } from '../ports';
 import type { Outcome } from '../records';
 import { stopFailure, timeoutFailure } from './call';
@@ -53,7 +53,7 @@ export async function dispatch(
           onBinding: (binding) => (soFar.binding = binding),
           onUsage: (usage) => (soFar.usage = usage),
         })
-        .then(resolve, reject);
+        .then((outcome) => resolve(forCaller(outcome, request)), reject);
     });
   } catch (error) {
     if (abortedBy === 'dropped') throw stopFailure(abortedBy);
@@ -67,6 +67,10 @@ export async function dispatch(
     call.onStop = undefined;
     for (const timer of timers) clearTimeout(timer);
   }
+}
+
+function forCaller({ modelView, ...outcome }: ToolOutcome, { forModel }: EffectRequest): Outcome {
+  return forModel && modelView ? { ...outcome, value: { modelView } } : outcome;
 }
 
 /** Otherwise the effect is left to finish, since a result is better than a doubt. */
