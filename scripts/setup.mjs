@@ -1,7 +1,7 @@
-// Runs before any package is installed, so it uses Node alone.
+// Runs before any package is installed, so it imports from Node alone.
 import { spawnSync } from 'node:child_process';
-import { accessSync, constants, existsSync, statSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { createInterface } from 'node:readline/promises';
 
 /** Runs a command in view of the user, and ends this script if it fails. */
@@ -13,18 +13,10 @@ export function run(command, ...args) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
+/** The first of these programs that is on PATH. It needs the packages, so call it after `installNodePackages`. */
 export function findOnPath(...names) {
-  const folders = (process.env.PATH ?? '').split(delimiter);
-  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(isExecutable);
-}
-
-function isExecutable(path) {
-  try {
-    accessSync(path, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
+  const which = createRequire(import.meta.url)('which');
+  return names.map((name) => which.sync(name, { nothrow: true })).find(Boolean);
 }
 
 export function installNodePackages() {

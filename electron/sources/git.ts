@@ -5,6 +5,7 @@ import { buffer, text } from 'node:stream/consumers';
 import { isatty } from 'node:tty';
 import { Failure, messageOf } from '#shared/failure';
 import { endTree } from '../base/end-tree';
+import { findExecutable, searchPath } from '../base/executables';
 import type { Foundation } from '../foundation';
 import { gitFailure } from './git-failures';
 
@@ -40,7 +41,9 @@ export function openGit(
 
   async function bytes(...args: string[]): Promise<Buffer> {
     if (signal?.aborted) throw cancelled();
-    const child = spawn('git', args, {
+    const git = findExecutable('git', env);
+    if (!git) throw notStarted(`it is not on the PATH, ${searchPath(env)}`);
+    const child = spawn(git, args, {
       cwd: folder,
       env: { ...inherited, ...settings },
       stdio: ['ignore', 'pipe', 'pipe'],

@@ -1,19 +1,21 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { execFile } from 'node:child_process';
 import { dirname, join } from 'node:path';
-import { Failure } from '#shared/failure';
+import { promisify } from 'node:util';
+import { Failure, messageOf } from '#shared/failure';
 import type { Platform } from '../foundation/platform';
 import { secretFile } from '../foundation/secret-file';
 
-const OPENERS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'open', win32: 'explorer' };
+const notOpened = (target: string, error: unknown): Failure =>
+  new Failure('no_opener', `Nothing here could open it (${messageOf(error)}), so open it yourself: ${target}`);
 
-async function openWithDesktop(target: string, flags: string[] = []): Promise<void> {
-  const opener = OPENERS[process.platform] ?? 'xdg-open';
-  const child = spawn(opener, [...flags, target], { detached: true, stdio: 'ignore' });
-  child.unref();
-  await once(child, 'spawn').catch(() => {
-    throw new Failure('no_opener', `${opener} is not installed, so open it yourself: ${target}`);
-  });
+async function openWithDesktop(target: string): Promise<void> {
+  const { default: open } = await import('open');
+  await open(target).catch((error) => Promise.reject(notOpened(target, error)));
+}
+
+/** On macOS the file's folder could itself be an app, which opening would start. */
+async function showInFinder(path: string): Promise<void> {
+  await promisify(execFile)('open', ['-R', path]).catch((error) => Promise.reject(notOpened(path, error)));
 }
 
 /** The platform outside Electron: no dialogs, no notifications and no keychain. */
@@ -23,8 +25,6 @@ export function headlessPlatform(home: string): Platform {
     notify() {},
     openLink: openWithDesktop,
     openFile: openWithDesktop,
-    // On macOS the folder could itself be an app, which opening would start.
-    showFile: (path) =>
-      process.platform === 'darwin' ? openWithDesktop(path, ['-R']) : openWithDesktop(dirname(path)),
+    showFile: (path) => (process.platform === 'darwin' ? showInFinder(path) : openWithDesktop(dirname(path))),
   };
 }

@@ -1,12 +1,13 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, dirname, join } from 'node:path';
+import { pathFolders } from '../../base/executables';
 import { isWithin } from '../../base/paths';
 import type { SandboxRequest } from '../../sandbox/sandbox';
 import type { ToolContext } from '../builtin';
 import { realPath } from '../files/workspace';
 import { forbiddenBy } from '../profile/profile';
-import { listedPrograms, pathFolders } from './executables';
+import { listedPrograms } from './executables';
 
 /** Hidden for the case that the working folder is, or holds, the user's home. */
 const CREDENTIALS = [
@@ -67,7 +68,7 @@ export interface Command {
 export function confine(command: Command, context: ToolContext): SandboxRequest {
   const { workspace, profile, scope, home } = context;
   const userHome = realPath(context.env.HOME ?? homedir());
-  const path = existing(profile ? listedPrograms(profile).map(dirname) : pathFolders(context.env.PATH));
+  const path = existing(profile ? listedPrograms(profile).map(dirname) : pathFolders(context.env));
   const program = join(realPath(dirname(command.program)), basename(command.program));
   const folders = [...path, ...[program, realPath(program)].map(dirname)];
   // A program that lies among the user's own files is no reason to show those.

@@ -6,6 +6,7 @@ import { join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { Failure } from '#shared/failure';
 import { parseJson } from '#shared/json';
+import { findExecutable } from '../../../base/executables';
 import { EXIT, interrupted, type Session } from '../../session';
 
 /** Runs an exported script. It checks models, keys and packages itself before its first request. */
@@ -38,7 +39,9 @@ function findPython(env: NodeJS.ProcessEnv): string {
   const interpreter = process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python';
   const environments = [env.VIRTUAL_ENV || [], '.venv', 'venv'].flat().map((folder) => resolve(folder, interpreter));
   const check = ['-I', '-c', 'import sys; sys.exit(sys.version_info < (3, 10))'];
-  const found = [...environments, 'python3', 'python'].find((path) => spawnSync(path, check, { env }).status === 0);
+  const found = [...environments, 'python3', 'python', 'py']
+    .flatMap((name) => findExecutable(name, env) ?? [])
+    .find((path) => spawnSync(path, check, { env }).status === 0);
   if (found) return found;
   throw new Failure(
     'no_python',
