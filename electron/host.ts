@@ -8,6 +8,7 @@ import type { Foundation } from './foundation';
 import { createEvents, type Events } from './foundation/events';
 import type { Platform } from './foundation/platform';
 import { createModels, type Models } from './models';
+import { createHttp } from './network';
 import { createOutcomes, type Outcomes } from './outcomes';
 import { type Authoring, createAuthoring } from './publish';
 import { createRuns, type Runs } from './runs';
@@ -59,7 +60,16 @@ export function createHost({ resources, env = process.env, resident = false, ...
   const platform = options.platform ?? headlessPlatform(home);
   const db = options.inMemory ? openDatabase(':memory:') : openDataFolder(home);
   try {
-    return assemble({ home, resources, env, resident, platform, db, events: createEvents() });
+    return assemble({
+      home,
+      resources,
+      env,
+      resident,
+      platform,
+      db,
+      events: createEvents(),
+      http: createHttp(env, platform),
+    });
   } catch (error) {
     // A database that is still open could not be replaced by a restore.
     db.close();
@@ -68,7 +78,7 @@ export function createHost({ resources, env = process.env, resident = false, ...
 }
 
 function assemble(foundation: Foundation): Host {
-  const { db, events, resident } = foundation;
+  const { db, events, http, resident } = foundation;
   const storage = createStorage(foundation);
   const machine = createMachine(foundation);
   const inPlace = createFormats(machine);
@@ -98,7 +108,8 @@ function assemble(foundation: Foundation): Host {
 
   async function close(): Promise<void> {
     stopWatching();
-    for (const service of [triggers, chats, runs, authoring, sources, catalog, tools, storage]) await service.close();
+    for (const service of [triggers, chats, runs, authoring, sources, catalog, tools, storage, http])
+      await service.close();
     db.close();
   }
 

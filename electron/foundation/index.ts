@@ -1,3 +1,4 @@
+import type { Http } from '../network';
 import type { Database } from '../store/database';
 import type { Events } from './events';
 import type { Platform } from './platform';
@@ -15,4 +16,6 @@ export interface Foundation {
   platform: Platform;
   db: Database;
   events: Events;
+  /** Every request that leaves the host goes through this. */
+  http: Http;
 }

@@ -1,3 +1,5 @@
+import type { SystemNetwork } from '../network';
+
 export interface SecretStore {
   readonly kind: 'keychain' | 'file';
   get(name: string): string | undefined;
@@ -6,7 +8,7 @@ export interface SecretStore {
 }
 
 /** What differs between the desktop shell, the loopback server and the command line. */
-export interface Platform {
+export interface Platform extends SystemNetwork {
   secrets: SecretStore;
   pickFolder?(title: string): Promise<string | null>;
   notify(notice: { title: string; body: string }): void;

@@ -1,6 +1,7 @@
 import type { Provider } from '#shared/contract/models';
 import { Failure } from '#shared/failure';
 import type { Foundation } from '../foundation';
+import type { Http } from '../network';
 import { apiRoot, PROVIDERS, type ProviderSpec, realKey } from './providers';
 
 export interface Connection {
@@ -9,6 +10,7 @@ export interface Connection {
   key?: string;
   /** The environment variable that made this connection, if it was not made in Settings. */
   variable?: string;
+  http: Http;
 }
 
 export interface Connections {
@@ -24,11 +26,9 @@ export interface Connections {
 /** The address is part of the name, since a restored backup may give the provider another. */
 const secretName = ({ id }: ProviderSpec, baseUrl: string): string => `model:${id}:${baseUrl}`;
 
-/** Follows no redirect, which would carry the key to another address. */
-export const fetchInPlace: typeof fetch = (url, init) => fetch(url, { ...init, redirect: 'manual' });
-
 /** The environment comes before what was saved, and a key is only ever sent to the address that it came with. */
-export function createConnections({ db, env, platform }: Pick<Foundation, 'db' | 'env' | 'platform'>): Connections {
+export function createConnections(deps: Pick<Foundation, 'db' | 'env' | 'platform' | 'http'>): Connections {
+  const { db, env, platform, http } = deps;
   const addressInEnvironment = ({ urlVariable }: ProviderSpec): string | undefined =>
     (urlVariable && env[urlVariable]?.trim()) || undefined;
 
@@ -42,7 +42,7 @@ export function createConnections({ db, env, platform }: Pick<Foundation, 'db' |
     const variable = provider.hosted ? keyVariable : addressInEnvironment(provider) && provider.urlVariable;
     const baseUrl = usualAddress(provider);
     if (!variable || !baseUrl) return undefined;
-    return { provider, baseUrl, key: keyVariable && realKey(env[keyVariable]), variable };
+    return { provider, baseUrl, key: keyVariable && realKey(env[keyVariable]), variable, http };
   }
 
   const savedAddress = ({ id }: ProviderSpec): string | undefined =>
@@ -51,7 +51,7 @@ export function createConnections({ db, env, platform }: Pick<Foundation, 'db' |
   function saved(provider: ProviderSpec): Connection | undefined {
     const baseUrl = savedAddress(provider);
     const key = baseUrl && platform.secrets.get(secretName(provider, baseUrl));
-    return baseUrl && (key || !provider.hosted) ? { provider, baseUrl, key } : undefined;
+    return baseUrl && (key || !provider.hosted) ? { provider, baseUrl, key, http } : undefined;
   }
 
   const find = (provider: ProviderSpec): Connection | undefined => fromEnvironment(provider) ?? saved(provider);
@@ -92,7 +92,7 @@ export function createConnections({ db, env, platform }: Pick<Foundation, 'db' |
       }
       const key = entered.key?.trim() ? realKey(entered.key) : before?.baseUrl === baseUrl ? before.key : undefined;
       if (provider.hosted && !key) throw new Failure('missing_key', `Enter your API key for ${provider.label}.`);
-      return { provider, baseUrl, key };
+      return { provider, baseUrl, key, http };
     },
     async save({ provider, baseUrl, key }) {
       const former = savedAddress(provider);

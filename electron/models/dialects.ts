@@ -1,7 +1,7 @@
 import type { JSONValue, wrapLanguageModel } from 'ai';
 import type { Effort } from '#shared/agents/request';
 import { disguisingResponses, revealingRequests } from '../base/exact-numbers';
-import { type Connection, fetchInPlace } from './connections';
+import type { Connection } from './connections';
 import type { Protocol } from './providers';
 
 interface Dialect {
@@ -10,10 +10,10 @@ interface Dialect {
   options(effort?: Effort): Record<string, Record<string, JSONValue>>;
 }
 
-const reach = ({ baseUrl, key }: Connection): { baseURL: string; apiKey?: string; fetch: typeof fetch } => ({
+const reach = ({ baseUrl, key, http }: Connection): { baseURL: string; apiKey?: string; fetch: typeof fetch } => ({
   baseURL: baseUrl,
   apiKey: key,
-  fetch: revealingRequests(fetchInPlace),
+  fetch: revealingRequests(http.fetch),
 });
 
 // Strict mode refuses most schemas that people write; every reply is validated here anyway.

@@ -1,6 +1,6 @@
 import { Failure } from '#shared/failure';
 import { isJsonObject, type Json, valueAt } from '#shared/json';
-import { type Connection, fetchInPlace } from './connections';
+import type { Connection } from './connections';
 import { explainFault, type Fault, toFault } from './faults';
 
 const TIMEOUT_MS = 15_000;
@@ -40,7 +40,7 @@ function authorization({ provider, key = '' }: Connection): Record<string, strin
 async function get(connection: Connection, path: string): Promise<Json> {
   let fault: Fault;
   try {
-    const response = await fetchInPlace(`${connection.baseUrl}/${path}`, {
+    const response = await connection.http.fetch(`${connection.baseUrl}/${path}`, {
       headers: authorization(connection),
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });

@@ -12,7 +12,7 @@ import type { KnownSecrets } from './secrets/known';
 import type { Need, PreparedCall, ToolOutcome, ToolScope } from './tool';
 
 /** What a built-in tool has to work with during one call. */
-export interface ToolContext extends Pick<Foundation, 'home' | 'env'> {
+export interface ToolContext extends Pick<Foundation, 'home' | 'env' | 'http'> {
   scope: ToolScope;
   profile: Profile | null;
   workspace: Workspace;

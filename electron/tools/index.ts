@@ -45,9 +45,9 @@ function passesOn(name: string): boolean {
 }
 
 export function createTools(deps: Deps): Tools {
-  const { home, env, sandbox, python } = deps;
+  const { home, env, http, sandbox, python } = deps;
   const servers = openServers(deps);
-  const mcp = createMcp(servers, env);
+  const mcp = createMcp(servers, deps);
   const provided = new Map<string, Tool>();
   let registry: Promise<Registry> | undefined;
 
@@ -71,7 +71,7 @@ export function createTools(deps: Deps): Tools {
       const tool = provided.get(name);
       if (tool) return tool.prepare(args, scope);
       registry ??= import('./registry').then(({ createRegistry }) =>
-        createRegistry({ home, env, sandbox, python, mcp, secrets: currentSecrets }),
+        createRegistry({ home, env, http, sandbox, python, mcp, secrets: currentSecrets }),
       );
       return (await registry)(name, args, scope);
     },

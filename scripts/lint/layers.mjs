@@ -13,6 +13,7 @@ export const ORDERS = {
   electron: [
     'base',
     'store',
+    'network',
     'foundation',
     'sandbox',
     'python',

@@ -8,6 +8,7 @@ import { createORPCClient } from '@orpc/client';
 import { RPCLink } from '@orpc/client/websocket';
 import { expect, onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
+import { networkEnvironment } from '#host/network/variables';
 import { git } from '../catalog';
 import { CLEAN_ENV, ROOT } from '../environment';
 import { tempFolder } from '../files';
@@ -16,7 +17,14 @@ import { tempFolder } from '../files';
 export const SLOW = 900_000;
 
 /** With no display, the app opens no window on Linux. The test runner's NODE_ENV would change what is built. */
-const ENV = { ...CLEAN_ENV, NODE_ENV: undefined, DISPLAY: undefined, WAYLAND_DISPLAY: undefined };
+// npm may need the developer's proxy to reach its registry.
+const ENV = {
+  ...CLEAN_ENV,
+  ...networkEnvironment(process.env),
+  NODE_ENV: undefined,
+  DISPLAY: undefined,
+  WAYLAND_DISPLAY: undefined,
+};
 
 export const NPM_FLAGS = ['--prefer-offline', '--no-audit', '--no-fund'];
 

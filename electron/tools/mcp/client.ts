@@ -11,6 +11,7 @@ import type { McpServer, McpTool } from '#shared/contract/tools';
 import { Failure, messageOf } from '#shared/failure';
 import type { Json, JsonObject } from '#shared/json';
 import { disguise, reveal } from '../../base/exact-numbers';
+import type { Foundation } from '../../foundation';
 import { capture } from '../commands/output';
 import { maskOf } from '../secrets/mask';
 import { httpTransport, stdioTransport } from './exact-transports';
@@ -44,7 +45,7 @@ function textOf({ content }: CallToolResult): string {
 export async function connectClient(
   server: McpServer,
   secrets: Secrets,
-  { PATH = '' }: NodeJS.ProcessEnv,
+  { env: { PATH = '' }, http }: Pick<Foundation, 'env' | 'http'>,
 ): Promise<McpClient> {
   const client = new Client({ name: 'repertoire', version: '1' });
   const log = capture(4096);
@@ -61,7 +62,7 @@ export async function connectClient(
     if (server.transport === 'http') {
       // A redirect would carry the secret headers to another host.
       const requestInit = { headers: given, redirect: 'error' } as const;
-      await client.connect(httpTransport(new URL(server.url), requestInit), {
+      await client.connect(httpTransport(new URL(server.url), requestInit, http), {
         timeout: ANSWER_MS,
       });
     } else {

@@ -1,4 +1,5 @@
 import type { McpServer } from '#shared/contract/tools';
+import type { Foundation } from '../../foundation';
 import type { ListedTool, McpClient } from './client';
 import type { Secrets, Servers } from './servers';
 
@@ -12,7 +13,7 @@ export interface Mcp {
 
 type Connection = { settings: string; client: Promise<McpClient> };
 
-export function createMcp(servers: Servers, env: NodeJS.ProcessEnv): Mcp {
+export function createMcp(servers: Servers, deps: Pick<Foundation, 'env' | 'http'>): Mcp {
   const connections = new Map<string, Connection>();
 
   async function drop(name: string, connection = connections.get(name)): Promise<void> {
@@ -29,7 +30,7 @@ export function createMcp(servers: Servers, env: NodeJS.ProcessEnv): Mcp {
         ? earlier
         : {
             settings,
-            client: import('./client').then(({ connectClient }) => connectClient(server, secrets, env)),
+            client: import('./client').then(({ connectClient }) => connectClient(server, secrets, deps)),
           };
     connections.set(server.name, connection);
     if (earlier && earlier !== connection) void drop(server.name, earlier);

@@ -8,9 +8,10 @@ import {
   serializeMessage,
 } from '@modelcontextprotocol/sdk/shared/stdio.js';
 import { disguisingResponses, lineDisguiser, revealingRequests, revealText } from '../../base/exact-numbers';
+import type { Http } from '../../network';
 
-export const httpTransport = (url: URL, requestInit: RequestInit): StreamableHTTPClientTransport =>
-  new StreamableHTTPClientTransport(url, { requestInit, fetch: disguisingResponses(revealingRequests(fetch)) });
+export const httpTransport = (url: URL, requestInit: RequestInit, http: Http): StreamableHTTPClientTransport =>
+  new StreamableHTTPClientTransport(url, { requestInit, fetch: disguisingResponses(revealingRequests(http.fetch)) });
 
 /** The SDK offers no way between itself and the pipes, so this uses two of its private fields. */
 export function stdioTransport(server: StdioServerParameters): StdioClientTransport {
