@@ -68,7 +68,7 @@ export type Wait = Pick<runs.Wait, 'runId' | 'key'> &
   (
     | (Variant<runs.Wait, 'question'> & { question: Pick<Question, 'kind' | 'prompt'> })
     | (Variant<runs.Wait, 'consent', 'ability'> & { preview: Preview })
-    | (Variant<runs.Wait, 'uncertain', 'reason'> & { preview: Preview })
+    | (Variant<runs.Wait, 'uncertain', 'reason' | 'trace'> & { preview: Preview })
     | Variant<runs.Wait, 'signal', 'type' | 'correlationKey'>
     | Variant<runs.Wait, 'timer'>
   );

@@ -118,16 +118,30 @@ test('consent and questions go to the inbox, and the client then collects the re
   const id = asked.structuredContent.run_id;
   expect(asked).toMatchObject({ isError: false, structuredContent: { status: 'waiting' } });
   expect(asked.content[0].text).toContain('Needs you');
-  expect(asked.content[0].text).not.toContain('runs answer');
+  expect(JSON.stringify(asked)).not.toContain('runs answer');
+  const { instruction, ...next } = asked.structuredContent.next;
+  expect(asked.content[0].text).toContain(instruction);
+  expect(next).toEqual({ tool: 'repertoire_wait', arguments: { run_id: id } });
   expect(await host.runs.inbox()).toMatchObject([{ runId: id, kind: 'consent', ability: 'write' }]);
   expect(existsSync(join(workdir, 'note.txt'))).toBe(false);
 
   await host.runs.consent({ id, decision: 'once' });
   expect((await call('repertoire_wait', { run_id: id })).content[0].text).toContain('ship?');
   await host.runs.answer({ id, answer: { approved: true } });
-  expect((await call('repertoire_wait', { run_id: id })).structuredContent.status).toBe('completed');
+  const done = await call(next.tool, next.arguments);
+  const path = join(workdir, 'note.txt');
+  expect(done.structuredContent).toMatchObject({ status: 'completed', artifacts: [{ path }] });
+  expect(done.structuredContent).not.toHaveProperty('next');
+  expect(done.content[1].text).toContain(path);
   expect(readFileSync(join(workdir, 'note.txt'), 'utf8')).toBe('hi');
   expect((await call('repertoire_wait', { run_id: 'none' })).isError).toBe(true);
+});
+
+test('a run that waits for a signal does not send the user to an empty inbox', async () => {
+  const files = { 'sample.process.json': processFile([stage.signal('paid')]) };
+  const { structuredContent } = await (await connect({ files })).call('sample');
+  expect(structuredContent).toMatchObject({ status: 'waiting', next: { tool: 'repertoire_wait' } });
+  expect(structuredContent.next.instruction).toMatch(/^When the signal has been sent/);
 });
 
 test('a call reports its steps, and cancelling it cancels the run', async () => {

@@ -5,23 +5,48 @@ import { disguise } from '../base/exact-numbers';
 import { describeWait, reportRun } from '../runs/views/report';
 import { WAIT_TOOL } from './tools';
 
-export function runResult(run: Run): CallToolResult {
-  const { json, text } = reportRun(run);
-  const needsSomeone = run.status === 'waiting' || run.status === 'uncertain';
-  return {
-    content: [{ type: 'text', text: needsSomeone ? waitingText(run) : text }],
-    structuredContent: disguise({ ...json }),
-    isError: !needsSomeone && run.status !== 'completed',
-  };
-}
+/** What the client is to do about a run that has not given its result, and the call that then collects it. */
+type Next = { instruction: string; tool?: string; arguments?: { run_id: string } };
 
 /** It names no command that answers, because the reader is a model and the decision is not its own. */
-function waitingText({ id, waits }: Run): string {
-  return [
-    `Run ${id} has not finished: it needs the user.`,
-    ...waits.map(describeWait),
-    `Ask them to open "Needs you" in Repertoire. When they have answered, call ${WAIT_TOOL.name} with this run_id.`,
-  ].join('\n\n');
+function nextFor({ id, status, waits, stoppedAtLimit }: Run): Next | undefined {
+  const collect = (before: string): Next => ({
+    instruction: `${before} call ${WAIT_TOOL.name} with this run_id. Calling the program again would start a second run.`,
+    tool: WAIT_TOOL.name,
+    arguments: { run_id: id },
+  });
+  if (status === 'completed' || status === 'cancelled') return undefined;
+  if (stoppedAtLimit?.resumable) {
+    return collect('Ask the user to raise the spending limit in Repertoire and resume the run. When they have,');
+  }
+  if (status === 'failed') return undefined;
+  if (status === 'interrupted')
+    return collect('Ask the user to resume or cancel the run in Repertoire. When they have,');
+  if (waits.some(({ kind }) => kind !== 'signal' && kind !== 'timer')) {
+    return collect('Ask the user to open "Needs you" in Repertoire. When they have answered,');
+  }
+  return collect(waits.some(({ kind }) => kind === 'signal') ? 'When the signal has been sent,' : 'Later,');
+}
+
+/** Clients show a model either the text or the structured content, so each says all that it has to know. */
+export function runResult(run: Run): CallToolResult {
+  const { id, status, waits, report, unmetGoals, artifacts } = run;
+  const { json, text } = reportRun(run);
+  const next = nextFor(run);
+  const isWaiting = status === 'waiting' || status === 'uncertain';
+  const standing = isWaiting ? [`Run ${id} has not finished.`, ...waits.map(describeWait)] : [text];
+  const files = artifacts.map(({ path }) => path);
+  const asides = [
+    ...(unmetGoals ?? []).map(({ reason }) => `A goal was not met: ${reason}`),
+    ...(files.length > 0 ? [`Files that the run wrote or attached:\n${files.join('\n')}`] : []),
+  ];
+  const texts = [[...standing, ...(next ? [next.instruction] : [])].join('\n\n'), ...asides];
+  const more = { report, unmet_goals: unmetGoals, artifacts: files.length > 0 ? artifacts : undefined, next };
+  return {
+    content: texts.map((text) => ({ type: 'text', text })),
+    structuredContent: disguise({ ...json, ...more }),
+    isError: !isWaiting && status !== 'completed',
+  };
 }
 
 /** A result and not a protocol error, so that the model can read it and correct its call. */

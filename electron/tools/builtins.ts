@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { Failure } from '#shared/failure';
-import type { JsonObject } from '#shared/json';
 import { MCP_PREFIX, type ToolName, toolDeclaration } from '#shared/tools/declarations';
 import { type Builtin, defineTool, type ToolContext } from './builtin';
 import { bash, exec, executeCode } from './commands/tools';
@@ -10,6 +9,7 @@ import { glob, grep } from './files/search';
 import { applyPatch, edit, move, write } from './files/write';
 import { gitDiff, gitLog, gitScope, gitShow, gitStatus } from './git/tools';
 import { describeMcpTool, describeMcpTools, mcpCall } from './mcp/tools';
+import type { ToolOutcome } from './tool';
 import { webFetch } from './web/fetch';
 import { canSearch } from './web/providers';
 import { webSearch } from './web/search';
@@ -18,7 +18,7 @@ const echo = defineTool('Give back the text.', { text: z.string() }, ({ text }) 
   run: async () => ({ value: text }),
 }));
 
-async function describe(names: string[] | undefined, context: ToolContext): Promise<JsonObject[]> {
+async function describe(names: string[] | undefined, context: ToolContext): Promise<ToolOutcome> {
   const abilityOf = (name: string) => toolDeclaration(name)?.ability ?? null;
   const isWithinCeiling = (name: string): boolean => [null, ...context.scope.ceiling].includes(abilityOf(name));
   const named = [...new Set(names ?? offeredByDefault(context))].filter(isWithinCeiling).map((name) => {
@@ -26,15 +26,18 @@ async function describe(names: string[] | undefined, context: ToolContext): Prom
     const { description, parameters } = builtin(name);
     return { name, description, parameters: parameters() };
   });
-  const fromServers = !names && isWithinCeiling('mcp_call') ? describeMcpTools(context) : [];
-  const tools = (await Promise.all([...named, fromServers])).flat();
-  return tools.map((tool) => ({ ...tool, ability: abilityOf(tool.name) }));
+  const fromServers = !names && isWithinCeiling('mcp_call') ? describeMcpTools(context) : undefined;
+  const [tools, { offers = [], leftOut = [] } = {}] = await Promise.all([Promise.all(named), fromServers]);
+  return {
+    value: [...tools, ...offers].map((tool) => ({ ...tool, ability: abilityOf(tool.name) })),
+    binding: leftOut.length > 0 ? { warning: leftOut.join('\n') } : undefined,
+  };
 }
 
 const describeTools = defineTool(
   'Describe the tools that this run may offer to a model.',
   { names: z.array(z.string()).optional() },
-  ({ names }, context) => ({ run: async () => ({ value: await describe(names, context) }) }),
+  ({ names }, context) => ({ run: () => describe(names, context) }),
 );
 
 const BUILTINS: Record<Exclude<ToolName, 'model_request'>, Builtin> = {

@@ -94,7 +94,7 @@ export function createTools(deps: Deps): Tools {
     },
     async removeServer({ name }) {
       servers.remove(name);
-      await mcp.disconnect(name);
+      mcp.disconnect(name);
     },
     close: mcp.close,
   };

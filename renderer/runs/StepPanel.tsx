@@ -2,12 +2,13 @@ import { useQuery } from '@tanstack/react-query';
 import { CornerDownRight, RotateCcw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Run, StepDetail } from '#shared/contract/runs';
-import { asText } from '#shared/json';
+import { asText, type Json } from '#shared/json';
 import { api } from '../api/client';
 import { RunOutcomes } from '../outcomes/RunOutcomes';
 import { Button } from '../ui/Button';
+import { Code } from '../ui/Code';
 import { formatDateTime } from '../ui/format';
-import { ErrorNotice } from '../ui/Notice';
+import { ErrorNotice, Notice } from '../ui/Notice';
 import { Section } from '../ui/Page';
 import { Loaded } from '../ui/States';
 import { StatusBadge } from '../ui/Status';
@@ -16,6 +17,7 @@ import { navigate } from '../window/navigation';
 import { Artifacts } from './Artifacts';
 import { Attempts } from './Attempts';
 import { Facts, Mono, usageFacts } from './Facts';
+import { ModelViewValue, modelViewIn } from './ModelViewValue';
 import { RerunDialog } from './RerunDialog';
 import { Value, ValueActions } from './Value';
 import { WaitCard, waitKey } from './waits/WaitCard';
@@ -48,15 +50,9 @@ export function StepPanel({ run, number }: { run: Run; number: number }): ReactN
             .map((wait) => !step.finishedAt && <WaitCard key={waitKey(wait)} wait={wait} />)}
           <Attempts runId={run.id} step={step} />
           <ErrorNotice error={step.error} />
-          {Object.entries({ Input: step.input, Output: step.output }).map(
-            ([title, value]) =>
-              value !== undefined &&
-              value !== null && (
-                <Section key={title} title={title} action={<ValueActions value={value} name={`step-${number}`} />}>
-                  <Value value={value} literal />
-                </Section>
-              ),
-          )}
+          <Cautions step={step} />
+          <StepValue title="Input" value={step.input} name={`step-${number}`} />
+          <StepValue title="Output" value={step.output} name={`step-${number}`} />
           {step.artifacts.length > 0 && (
             <Section title="Files">
               <Artifacts runId={run.id} artifacts={step.artifacts} />
@@ -77,8 +73,38 @@ export function StepPanel({ run, number }: { run: Run; number: number }): ReactN
   );
 }
 
+function StepValue({ title, value, name }: { title: string; value?: Json; name: string }): ReactNode {
+  if (value === undefined || value === null) return null;
+  const view = modelViewIn(value);
+  return (
+    <Section title={title} action={<ValueActions value={view?.text ?? value} name={name} />}>
+      {view ? <ModelViewValue view={view} /> : <Value value={value} literal />}
+    </Section>
+  );
+}
+
+/** While the step is uncertain, its card gives the reason. */
+function Cautions({ step: { doubt, finishedAt, binding } }: { step: StepDetail }): ReactNode {
+  return (
+    <>
+      {doubt && finishedAt && (
+        <Notice tone="warning" title="Its outcome was unknown">
+          {doubt.reason}
+          {doubt.trace && <Code text={doubt.trace} wrap className="mt-2 max-h-48" />}
+        </Notice>
+      )}
+      {binding.warning && (
+        <Notice tone="warning">
+          <p className="whitespace-pre-wrap">{asText(binding.warning)}</p>
+        </Notice>
+      )}
+    </>
+  );
+}
+
 function StepFacts({ step }: { step: StepDetail }): ReactNode {
-  const binding = Object.entries(step.binding).map(([name, value]) => [
+  const { warning: _, ...handling } = step.binding;
+  const binding = Object.entries(handling).map(([name, value]) => [
     inWords(name),
     value !== null && <Mono key={name}>{asText(value)}</Mono>,
   ]);

@@ -68,6 +68,9 @@ export type Step = {
   usage?: Usage;
 };
 
+/** Why nobody knew whether an effect happened. `trace` is what its command or server had printed. */
+export type Doubt = { reason: string; trace?: string };
+
 export type StepDetail = Step & {
   input: Json;
   inputDigest: string;
@@ -76,6 +79,8 @@ export type StepDetail = Step & {
   binding: JsonObject;
   output?: Json;
   error?: FailureRecord;
+  /** Present when it is uncertain, or was until a person decided. */
+  doubt?: Doubt;
   artifacts: Artifact[];
 };
 
@@ -92,7 +97,7 @@ export type GrantKeeper = 'program' | 'trigger';
 export type Wait = RunPlace & { key: string; since: number; until?: number } & (
     | { kind: 'question'; question: Question }
     | { kind: 'consent'; ability: Ability; preview: Preview; keeper?: GrantKeeper }
-    | { kind: 'uncertain'; preview: Preview; reason: string }
+    | ({ kind: 'uncertain'; preview: Preview } & Doubt)
     | { kind: 'signal'; type: string; correlationKey?: string }
     | { kind: 'timer' }
   );

@@ -5,7 +5,7 @@ import { step } from '../workflows';
 import type { Open } from './engine';
 
 /** It has its effect, and then outlasts its time-out while `hold` exists. Its label would allow a retry. */
-const COMMAND = 'echo send >> log.txt; while [ -e hold ]; do sleep 0.05; done';
+const COMMAND = 'echo send >> log.txt; echo Sending; while [ -e hold ]; do sleep 0.05; done';
 const SLOW = step.tool('send', 'bash', { command: COMMAND, timeout: 2_000 }, { idempotency: 'send-once' });
 
 export function uncertainty(open: Open) {
@@ -17,7 +17,12 @@ export function uncertainty(open: Open) {
 
   test('a time-out is no proof that nothing happened: the run waits until it is marked done', async () => {
     const { host, run, id } = await uncertainRun();
-    const doubt = { kind: 'uncertain', key: 'send', preview: { text: expect.stringContaining(COMMAND) } };
+    const doubt = {
+      kind: 'uncertain',
+      key: 'send',
+      trace: 'Sending\n',
+      preview: { text: expect.stringContaining(COMMAND) },
+    };
     expect(run).toMatchObject({ status: 'uncertain', waits: [doubt] });
     expect((await host.runs.graph(run)).nodes).toMatchObject({ send: 'uncertain' });
     expect(await host.runs.inbox()).toEqual(run.waits);
@@ -26,6 +31,8 @@ export function uncertainty(open: Open) {
     const done = await settle(host, host.runs.resolve({ id, as: 'done', result: 'receipt 7' }));
     expect(done).toMatchObject({ status: 'completed', output: { send: { text: 'receipt 7' } } });
     expect(logOf(run)).toEqual(['send', 'after']);
+    const { doubt: kept } = await host.runs.step({ id, number: 1 });
+    expect(kept).toEqual({ reason: expect.stringContaining('stopped after 2000 ms'), trace: 'Sending\n' });
     await failsWith(host.runs.resolve({ id, as: 'retry' }), 'not_waiting');
   });
 

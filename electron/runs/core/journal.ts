@@ -1,4 +1,4 @@
-import type { Preview, StepStatus, Usage } from '#shared/contract/runs';
+import type { Doubt, Preview, StepStatus, Usage } from '#shared/contract/runs';
 import type { FailureRecord } from '#shared/failure';
 import { type Json, type JsonObject, stringifyJson } from '#shared/json';
 import { packJson, unpackJson } from '#shared/packed-json';
@@ -119,7 +119,7 @@ export function abandonment({ code, message }: FailureRecord): Partial<StepRecor
 }
 
 /** It shows what was approved, or else the arguments, since the files may no longer be as the effect found them. */
-export function uncertainty(effect: { tool?: string; input: Json; approved?: Preview }, reason: string): StepWait {
+export function uncertainty(effect: { tool?: string; input: Json; approved?: Preview }, doubt: Doubt): StepWait {
   const preview = effect.approved ?? { title: effect.tool ?? '', kind: 'text', text: stringifyJson(effect.input, 2) };
-  return { kind: 'uncertain', preview, reason, since: Date.now() };
+  return { kind: 'uncertain', preview, ...doubt, since: Date.now() };
 }

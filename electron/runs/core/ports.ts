@@ -48,8 +48,8 @@ export interface JournalStore {
   atomically<Result>(work: () => Result): Result;
 }
 
-/** Why nobody knows whether the effect happened. */
-export type Unknown = { unknown: string };
+/** Why nobody knows whether the effect happened, and what the tool had printed by then. */
+export type Unknown = { unknown: string; trace?: string };
 
 /**
  * Why a call is asked to stop: the run was cancelled, the driver withdrew the call or ended without it, or the engine

@@ -8,7 +8,7 @@ import { changeRun, charge, readRun, requestCancel, type StoredRun, setError } f
 import { openSteps, STEP_ROWS, updateStep } from './steps';
 import { waitsUnder } from './waits';
 
-const IN_DOUBT = 'Repertoire stopped while this was under way, so it may or may not have happened.';
+const IN_DOUBT = { reason: 'Repertoire stopped while this was under way, so it may or may not have happened.' };
 
 const isUncertain = (db: Database, run: StoredRun): boolean =>
   waitsUnder(db, run).some(({ wait }) => wait.kind === 'uncertain');

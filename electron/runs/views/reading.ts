@@ -94,7 +94,7 @@ export function listSteps(db: Database, id: string, { limit = PAGE, ...filter }:
 
 export function showStep(db: Database, id: string, number: number): StepDetail {
   const step = readStep(db, readRun(db, id).id, number);
-  const { inputDigest, idempotencyKey, output, error, artifacts = [] } = step;
+  const { inputDigest, idempotencyKey, output, error, wait, artifacts = [] } = step;
   return {
     ...toStep(db, step),
     input: readJson(db, step.input),
@@ -103,6 +103,7 @@ export function showStep(db: Database, id: string, number: number): StepDetail {
     binding: { handler: step.tool ?? step.kind, ...step.binding },
     output: output === undefined ? undefined : readJson(db, output),
     error,
+    ...(wait?.kind === 'uncertain' && { doubt: { reason: wait.reason, trace: wait.trace } }),
     artifacts,
   };
 }

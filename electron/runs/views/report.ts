@@ -68,7 +68,7 @@ function linesFor(wait: Wait): (string | undefined)[] {
     case 'consent':
       return [`${wait.program} asks for the ${wait.ability} ability: ${wait.preview.title}`, wait.preview.text];
     case 'uncertain':
-      return [`The outcome is unknown: ${wait.preview.title}`, wait.preview.text, wait.reason];
+      return [`The outcome is unknown: ${wait.preview.title}`, wait.preview.text, wait.reason, wait.trace];
     case 'signal':
       return [`${wait.program} waits for ${describeSignal(wait)}.`];
     case 'timer':

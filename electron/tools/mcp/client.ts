@@ -1,117 +1,161 @@
-import { homedir } from 'node:os';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import {
-  type CallToolResult,
-  CallToolResultSchema,
-  ErrorCode,
-  ListToolsResultSchema,
-  McpError,
-} from '@modelcontextprotocol/sdk/types.js';
+import { CreateTaskResultSchema, ErrorCode, McpError, ResultSchema } from '@modelcontextprotocol/sdk/types.js';
+import { z } from 'zod';
 import type { McpServer, McpTool } from '#shared/contract/tools';
-import { Failure, messageOf } from '#shared/failure';
-import type { Json, JsonObject } from '#shared/json';
+import { Failure } from '#shared/failure';
+import type { JsonObject } from '#shared/json';
+import { version } from '../../../package.json';
 import { disguise, reveal } from '../../base/exact-numbers';
 import type { Foundation } from '../../foundation';
-import { capture } from '../commands/output';
 import { maskOf } from '../secrets/mask';
-import { httpTransport, stdioTransport } from './exact-transports';
+import { serverEnvironment } from './environment';
+import { type Fault, faultOf } from './faults';
+import { httpTransport } from './http';
+import { type CallResult, callResult } from './results';
 import { credentialsOf, type Secrets } from './servers';
+import { type StdioTransport, stdioTransport } from './stdio';
 
 const ANSWER_MS = 60_000;
 const CALL_MS = 600_000;
 const MAX_TOOL_PAGES = 100;
+/** The protocol says 404 for a session that is gone, and the reference servers say 400. */
+const SESSION_GONE = [400, 404];
 
-export type ListedTool = McpTool & { parameters: JsonObject };
+export type ListedTool = McpTool & {
+  parameters: JsonObject;
+  outputSchema?: JsonObject;
+  /** The server runs it only as a task, whose result is asked for apart. */
+  isTask: boolean;
+};
 
 /** A client that is connected to one server. */
 export interface McpClient {
   tools(): Promise<ListedTool[]>;
-  call(tool: string, args: JsonObject, signal: AbortSignal): Promise<Json>;
+  /** Rejects with `mcp_session_expired` when the call was not taken, and a new connection may send it again. */
+  call(tool: ListedTool, args: JsonObject, signal: AbortSignal): Promise<CallResult>;
+  /** Resolves when the calls that are under way have ended. */
+  idle(): Promise<unknown>;
   close(): Promise<void>;
 }
 
-/** The server looked at the request and turned it down, so nothing was done. */
-const REFUSALS: number[] = [ErrorCode.InvalidRequest, ErrorCode.MethodNotFound, ErrorCode.InvalidParams];
+const anyObject = z.record(z.string(), z.unknown());
 
-function textOf({ content }: CallToolResult): string {
-  const parts = content.map((part) => {
-    if (part.type === 'text') return part.text;
-    if (part.type === 'resource_link') return part.uri;
-    return part.type === 'resource' && 'text' in part.resource ? part.resource.text : `[${part.type} content left out]`;
-  });
-  return parts.join('\n');
+/** Looser than the SDK's, which refuses the whole list for one tool's odd schema or annotation. */
+const toolPage = z.object({
+  tools: z.array(
+    z.object({
+      name: z.string(),
+      description: z.string().nullish(),
+      inputSchema: anyObject.nullish(),
+      outputSchema: anyObject.nullish(),
+      execution: anyObject.nullish(),
+    }),
+  ),
+  nextCursor: z.string().nullish(),
+});
+
+function toListed(tool: z.infer<typeof toolPage>['tools'][number]): ListedTool {
+  return {
+    name: tool.name,
+    description: tool.description ?? '',
+    parameters: reveal({ type: 'object', ...tool.inputSchema }) as JsonObject,
+    outputSchema: tool.outputSchema ? (reveal(tool.outputSchema) as JsonObject) : undefined,
+    isTask: tool.execution?.taskSupport === 'required',
+  };
 }
 
 export async function connectClient(
   server: McpServer,
   secrets: Secrets,
-  { env: { PATH = '' }, http }: Pick<Foundation, 'env' | 'http'>,
+  { env, http }: Pick<Foundation, 'env' | 'http'>,
 ): Promise<McpClient> {
-  const client = new Client({ name: 'repertoire', version: '1' });
-  const log = capture(4096);
+  const client = new Client({ name: 'repertoire', version });
   // The secrets of a server that is being added are not yet among the known ones.
   const mask = maskOf(credentialsOf(server, secrets)).redact;
   const given = { ...server.variables, ...secrets };
+  const transport: Partial<StdioTransport> & Parameters<Client['connect']>[0] =
+    server.transport === 'http'
+      ? httpTransport(new URL(server.url), given, http.fetch)
+      : stdioTransport(server.command, server.args, serverEnvironment(env, given));
+  const calls = new Set<Promise<unknown>>();
 
-  function unavailable(error: unknown, hint = ''): Failure {
-    const message = `The MCP server ${server.name} is not available: ${messageOf(error)}${hint}`;
-    return new Failure('mcp_unavailable', mask(message), { trace: mask(log.text()) || undefined });
+  function failure(code: string, message: string, { detail }: Partial<Fault> = {}): Failure {
+    const trace = [detail, transport.printed?.()].filter(Boolean).join('\n\n');
+    return new Failure(code, mask(message), { trace: mask(trace) || undefined });
   }
 
-  try {
-    if (server.transport === 'http') {
-      // A redirect would carry the secret headers to another host.
-      const requestInit = { headers: given, redirect: 'error' } as const;
-      await client.connect(httpTransport(new URL(server.url), requestInit, http), {
-        timeout: ANSWER_MS,
-      });
-    } else {
-      const env = { PATH, ...given };
-      const { command, args } = server;
-      const transport = stdioTransport({ command, args, env, cwd: homedir(), stderr: 'pipe' });
-      transport.stderr?.on('data', log.add);
-      await client.connect(transport, { timeout: ANSWER_MS });
+  function explain(error: unknown): Fault {
+    const wasClosed = error instanceof McpError && error.code === ErrorCode.ConnectionClosed;
+    const ending = wasClosed && transport.ending?.();
+    return ending ? { outcome: 'unknown', reason: ending } : faultOf(error);
+  }
+
+  const unavailable = (fault: Pick<Fault, 'reason' | 'detail'>): Failure =>
+    failure('mcp_unavailable', `The MCP server ${server.name} is not available. ${fault.reason}`, fault);
+
+  function failedCall(tool: ListedTool, fault: Fault): Failure {
+    const { outcome, reason, status = 0 } = fault;
+    const about = `${tool.name} on the MCP server ${server.name}`;
+    if (outcome === 'unknown') return failure('unknown_outcome', `${about} may or may not have run. ${reason}`, fault);
+    if (outcome === 'unreadable') {
+      const message = `${about} has run, but its result cannot be read. ${reason} Calling it again would repeat its work.`;
+      return failure('mcp_unreadable', message, fault);
     }
-  } catch (error) {
-    await client.close();
-    const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';
-    throw unavailable(error, isMissing ? `. The PATH searched: ${PATH}` : '');
+    if (transport.sessionId && SESSION_GONE.includes(status)) {
+      return failure('mcp_session_expired', `${about} did not run, since the server has ended the session.`, fault);
+    }
+    return new Failure('mcp_failed', mask(`${about} failed: ${reason}`), {
+      trace: mask(fault.detail ?? '') || undefined,
+    });
   }
+
+  // Requests are sent raw: the SDK's `callTool` reports an ill-formed result as a refusal, although the tool has run.
+  async function send(tool: ListedTool, args: JsonObject, signal: AbortSignal): Promise<CallResult> {
+    const request = { method: 'tools/call', params: { name: tool.name, arguments: disguise(args) } } as const;
+    const options = { signal, timeout: CALL_MS };
+    const fail = (error: unknown): never => {
+      throw failedCall(tool, explain(error));
+    };
+    if (!client.transport) throw unavailable({ reason: transport.ending?.() ?? 'The connection was closed.' });
+    if (!tool.isTask) return client.request(request, callResult, options).catch(fail);
+
+    const { task } = await client.request(request, CreateTaskResultSchema, { ...options, task: {} }).catch(fail);
+    const params = { taskId: task.taskId };
+    return client.request({ method: 'tasks/result', params }, callResult, options).catch((error) => {
+      if (signal.aborted) client.request({ method: 'tasks/cancel', params }, ResultSchema).catch(() => {});
+      // The task has begun, whatever became of this request.
+      const fault = explain(error);
+      throw failedCall(tool, fault.outcome === 'refused' ? { ...fault, outcome: 'unknown' } : fault);
+    });
+  }
+
+  await client.connect(transport, { timeout: ANSWER_MS }).catch(async (error) => {
+    const fault = explain(error);
+    await transport.close();
+    throw unavailable(fault);
+  });
 
   return {
     close: () => client.close(),
+    idle: () => Promise.allSettled(calls),
     async tools() {
-      const listed: ListedTool[] = [];
+      const listed = new Map<string, ListedTool>();
       let cursor: string | undefined;
       for (let pages = 0; pages < MAX_TOOL_PAGES; pages++) {
-        // Sent raw: `listTools` compiles each output schema, and would refuse a disguised number as a bound.
         const request = { method: 'tools/list', params: { cursor } } as const;
-        const page = await client.request(request, ListToolsResultSchema, { timeout: ANSWER_MS }).catch((error) => {
-          throw unavailable(error);
+        const page = await client.request(request, toolPage, { timeout: ANSWER_MS }).catch((error) => {
+          throw unavailable(explain(error));
         });
-        for (const { name, description = '', inputSchema } of page.tools) {
-          listed.push({ name, description, parameters: reveal(inputSchema) as JsonObject });
-        }
+        for (const tool of page.tools) listed.set(tool.name, toListed(tool));
+        if (!page.nextCursor) return [...listed.values()];
         cursor = page.nextCursor;
-        if (!cursor) return listed;
       }
-      throw unavailable(`Its list of tools goes on past ${MAX_TOOL_PAGES} pages.`);
+      throw unavailable({ reason: `Its list of tools goes on past ${MAX_TOOL_PAGES} pages.` });
     },
-    async call(name, args, signal) {
-      const about = `${name} on the MCP server ${server.name}`;
-      // Sent raw: the SDK reports an ill-formed result with the code of a refusal, although the tool has run.
-      const request = { method: 'tools/call', params: { name, arguments: disguise(args) } } as const;
-      const result = await client
-        .request(request, CallToolResultSchema, { signal, timeout: CALL_MS })
-        .catch((error) => {
-          const wasRefused = error instanceof McpError && REFUSALS.includes(error.code);
-          throw new Failure(
-            wasRefused ? 'mcp_failed' : 'unknown_outcome',
-            mask(`${about} failed: ${messageOf(error)}`),
-          );
-        });
-      if (result.isError) throw new Failure('mcp_failed', mask(`${about} failed: ${textOf(result)}`));
-      return result.structuredContent ? reveal(result.structuredContent) : textOf(result);
+    call(tool, args, signal) {
+      const call = send(tool, args, signal).finally(() => calls.delete(call));
+      calls.add(call);
+      return call;
     },
   };
 }

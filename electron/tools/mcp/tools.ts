@@ -1,22 +1,15 @@
 import { z } from 'zod';
+import type { ToolOffer } from '#shared/agents/request';
 import type { McpServer } from '#shared/contract/tools';
-import { Failure } from '#shared/failure';
-import { asText, type Json, type JsonObject, stringifyJson } from '#shared/json';
-import { MCP_PREFIX } from '#shared/tools/declarations';
+import { Failure, isFailure, messageOf } from '#shared/failure';
+import { type JsonObject, stringifyJson } from '#shared/json';
 import { defineTool, type Plan, type ToolContext } from '../builtin';
 import { findProgram } from '../commands/executables';
-import { capture } from '../commands/output';
+import type { ToolOutcome } from '../tool';
 import { requireDestination } from '../web/addresses';
 import type { ListedTool } from './client';
-
-/** Model providers accept only these characters in a tool's name. */
-const portable = (tool: string): string => tool.replace(/[^\w-]/g, '_');
-
-/** A server's name has no underscore, so the first pair ends it. */
-export function splitMcpName(name: string): { server: string; tool: string } {
-  const [server = '', ...rest] = name.slice(MCP_PREFIX.length).split('__');
-  return { server, tool: rest.join('__') };
-}
+import { findTool, offeredName, splitMcpName, type Target } from './names';
+import { programValue, schemaWarning, viewOf } from './results';
 
 function permitted(name: string, context: ToolContext): McpServer {
   const server = context.mcp.servers.named(name);
@@ -25,8 +18,8 @@ function permitted(name: string, context: ToolContext): McpServer {
   return server;
 }
 
-function pick(tools: ListedTool[], { server, tool }: { server: string; tool: string }): ListedTool {
-  const found = tools.find(({ name }) => name === tool) ?? tools.find(({ name }) => portable(name) === tool);
+function pick(tools: ListedTool[], { server, tool }: Target): ListedTool {
+  const found = findTool(tools, { server, tool });
   if (found) return found;
   const known = tools.map(({ name }) => name).join(', ');
   throw new Failure('unknown_tool', `The MCP server ${server} has no tool named "${tool}". It has: ${known}.`);
@@ -42,17 +35,24 @@ function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal): Prom
   });
 }
 
-/** The tool has done its work by now, so a long result must not turn into a failure that invites a retry. */
-function cutToFit(value: Json, maxBytes: number): Json {
-  const bytes = Buffer.from(asText(value));
-  if (bytes.length <= maxBytes) return value;
-  const kept = capture(maxBytes / 2);
-  kept.add(bytes);
-  return kept.text();
-}
-
-export function planMcpCall(target: { server: string; tool: string }, args: JsonObject, context: ToolContext): Plan {
+export function planMcpCall(target: Target, args: JsonObject, context: ToolContext): Plan {
   const server = permitted(target.server, context);
+  const { mcp, maxBytes } = context;
+
+  async function call(signal: AbortSignal): Promise<ToolOutcome> {
+    const { client, tools } = await unlessAborted(mcp.reach(server), signal);
+    const tool = pick(tools, target);
+    const result = await client.call(tool, args, signal);
+    const warning = schemaWarning(result, tool.outputSchema);
+    const modelView = viewOf(result, maxBytes, warning);
+    if (result.isError) {
+      const message = `${tool.name} on the MCP server ${server.name} failed: ${modelView.text}`;
+      throw new Failure('mcp_failed', context.secrets().redact(message));
+    }
+    const binding = { server: server.name, ...(warning && { warning: context.secrets().redact(warning) }) };
+    return { value: programValue(result, maxBytes), modelView, binding };
+  }
+
   return {
     need: { resource: `${target.tool} on the MCP server ${server.name}` },
     preview: async () => ({
@@ -60,11 +60,11 @@ export function planMcpCall(target: { server: string; tool: string }, args: Json
       kind: 'text',
       text: stringifyJson(args, 2),
     }),
-    async run(signal) {
-      const { client, tools } = await unlessAborted(context.mcp.reach(server), signal);
-      const value = await client.call(pick(tools, target).name, args, signal);
-      return { value: cutToFit(value, context.maxBytes), binding: { server: server.name } };
-    },
+    run: (signal) =>
+      call(signal).catch((error) => {
+        if (!isFailure(error, 'mcp_session_expired')) throw error;
+        return call(signal);
+      }),
   };
 }
 
@@ -78,16 +78,22 @@ async function toolsOf(server: string, context: ToolContext): Promise<ListedTool
   return (await context.mcp.reach(permitted(server, context))).tools;
 }
 
-export async function describeMcpTool(name: string, context: ToolContext): Promise<ListedTool> {
+const offer = (name: string, { description, parameters }: ListedTool): ToolOffer => ({ name, description, parameters });
+
+export async function describeMcpTool(name: string, context: ToolContext): Promise<ToolOffer> {
   const target = splitMcpName(name);
-  return { ...pick(await toolsOf(target.server, context), target), name };
+  return offer(name, pick(await toolsOf(target.server, context), target));
 }
 
-/** A server that is down or outside the profile offers nothing, so that it cannot stop every agent. */
-export async function describeMcpTools(context: ToolContext): Promise<ListedTool[]> {
+/** A server that is down or outside the profile must not stop every agent, so it is only named in `leftOut`. */
+export async function describeMcpTools(context: ToolContext): Promise<{ offers: ToolOffer[]; leftOut: string[] }> {
+  const leftOut: string[] = [];
   const lists = context.mcp.servers.all().map(async ({ name: server }) => {
-    const tools = await toolsOf(server, context).catch(() => []);
-    return tools.map((tool) => ({ ...tool, name: `${MCP_PREFIX}${server}__${portable(tool.name)}` }));
+    const tools = await toolsOf(server, context).catch((error) => {
+      leftOut.push(`The tools of ${server} are not offered. ${messageOf(error)}`);
+      return [];
+    });
+    return tools.map((tool) => offer(offeredName(tools, { server, tool: tool.name }), tool));
   });
-  return (await Promise.all(lists)).flat();
+  return { offers: (await Promise.all(lists)).flat(), leftOut };
 }

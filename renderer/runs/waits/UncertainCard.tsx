@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { useAction } from '../../api/action';
 import { api, client } from '../../api/client';
 import { useDraft } from '../../api/drafts';
+import { Code } from '../../ui/Code';
 import { ConfirmDialog } from '../../ui/Dialog';
 import { Choice, Choices } from './Choices';
 import { draftKey } from './draft-key';
@@ -16,7 +17,8 @@ export function UncertainCard({ wait, from }: WaitProps<'uncertain'>): ReactNode
   const call = { id: wait.runId, key: wait.key };
   return (
     <Frame icon={CircleHelp} title="Did this happen?" from={from}>
-      <p className="text-muted">{wait.reason}</p>
+      <p className="text-muted wrap-anywhere">{wait.reason}</p>
+      {wait.trace && <Code text={wait.trace} wrap className="max-h-48" />}
       <p className="font-medium wrap-anywhere">{wait.preview.title}</p>
       <PreviewBlock preview={wait.preview} />
       <Choices>

@@ -105,12 +105,14 @@ async function runStep(run: Run, step: Step, scope: Scope): Promise<Result> {
   }
 }
 
+/** A person chose a refusal or a failure over another attempt, or the effect has happened and only its result is lost. */
+const NEVER_RETRIED = ['denied', 'marked_failed', 'mcp_unreadable'];
+
 async function startWithRetry(run: Run, step: StepOf<'tool' | 'agent'>, scope: Scope, place: Place): Promise<Result> {
   try {
     return await start(run, step, scope, place);
   } catch (error) {
-    // A person who refused an effect, or marked an uncertain one as failed, chose that over retrying it.
-    const retryable = isKnownFailure(error) && error.code !== 'denied' && error.code !== 'marked_failed';
+    const retryable = isKnownFailure(error) && !NEVER_RETRIED.includes(error.code);
     if (!step.idempotency || !retryable || run.spent === run.workflow.stepBudget) throw error;
     return start(run, step, scope, { ...place, key: `${place.key}#retry`, label: `${place.label} (retry)` });
   }

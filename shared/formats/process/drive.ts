@@ -117,12 +117,14 @@ async function conclude(run: Run): Promise<Json> {
   // A stage is unfinished here only if it depends on a compensation, which never ran.
   const outcomes = outcomesOf(run, 'skipped');
   if (run.endings.size === 0) throw new Failure('stage_failed', 'No stage could start.');
-  const reasons = unhandled(stages, run.endings).map(({ stageId, name }) => {
+  const failed = unhandled(stages, run.endings);
+  const reasons = failed.map(({ stageId, name }) => {
     const { outcome, error } = run.endings.get(stageId) ?? {};
     const ending = outcome === 'failed' ? 'failed' : `ended as ${outcome}`;
     return `The stage "${name}" ${ending}. ${error?.message ?? ''}`.trim();
   });
-  if (reasons.length > 0) throw new Failure('stage_failed', reasons.join(' '), { data: { outcomes } });
+  const trace = failed.flatMap(({ stageId }) => run.endings.get(stageId)?.error?.trace ?? []).join('\n\n') || undefined;
+  if (reasons.length > 0) throw new Failure('stage_failed', reasons.join(' '), { trace, data: { outcomes } });
   const ids = stages.map(({ stageId }) => stageId);
   const output = withinLimits({ results: resultsOf(ids, run.endings), outcomes }, 'The output');
   const parts = stages.flatMap(({ stageId, metadata }) => reportedParts(run.endings.get(stageId)?.result, metadata));

@@ -24,7 +24,8 @@ export function readiness({ dependsOn, dependencyMode }: Stage, endings: Endings
 export function resultsOf(ids: string[], endings: Endings): JsonObject {
   return Object.fromEntries(
     ids.flatMap((id) => {
-      const { error, result = error && { error } } = endings.get(id) ?? {};
+      const { error, result = error && { error: { code: error.code, message: error.message } } } =
+        endings.get(id) ?? {};
       return result === undefined ? [] : [[id, result]];
     }),
   );

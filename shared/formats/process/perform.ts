@@ -25,9 +25,9 @@ export async function perform(stage: Stage, assignment: Assignment): Promise<End
     return await start(stage, assignment);
   } catch (cause) {
     rethrowUnlessRecoverable(cause);
-    const { code, message } = toFailureRecord(cause);
+    const { code, message, trace } = toFailureRecord(cause);
     const late = stage.kind === 'gate' ? 'expired' : 'timed_out';
-    return { outcome: code === 'timeout' ? late : 'failed', error: { code, message } };
+    return { outcome: code === 'timeout' ? late : 'failed', error: { code, message, trace } };
   }
 }
 
@@ -64,11 +64,14 @@ async function decide(stage: StageOf<'gate'>, { context, place, input, results }
 const DECISIONS = ['denied', 'marked_failed', 'approval_rejected', 'child_cancelled'];
 /** Another attempt would meet the same refusal, or there is no more time. */
 const REFUSALS = ['invalid_input', 'invalid_arguments', 'unknown_tool', 'beyond_ceiling', 'timeout'];
+/** Another attempt would repeat an effect that has happened. */
+const HAS_RUN = 'mcp_unreadable';
 
 function isRetryable(error: unknown): boolean {
   rethrowUnlessRecoverable(error);
   const { code, data = null } = toFailureRecord(error);
-  return ![...DECISIONS, ...REFUSALS].includes(code) && !DECISIONS.includes(String(valueAt(data, '/code')));
+  const final = [...DECISIONS, HAS_RUN];
+  return ![...final, ...REFUSALS].includes(code) && !final.includes(String(valueAt(data, '/code')));
 }
 
 async function runTask(stage: StageOf<'task'>, assignment: Assignment): Promise<Json> {

@@ -58,11 +58,12 @@ export async function dispatch(
   } catch (error) {
     if (abortedBy === 'dropped') throw stopFailure(abortedBy);
     const late = timeoutFailure('It did not finish', request.timeoutMs);
+    const printed = isFailure(error) && error.trace ? { trace: error.trace } : {};
     if (abortedBy === 'timeout')
-      return repeatable ? { error: toFailureRecord(late), ...soFar } : { unknown: late.message };
+      return repeatable ? { error: toFailureRecord(late), ...soFar } : { unknown: late.message, ...printed };
     if (abortedBy) return { error: stoppedMidway(abortedBy, repeatable), ...soFar };
     const known = repeatable || (isFailure(error) && !LEAVES_IN_DOUBT.has(error.code));
-    return known ? { error: toFailureRecord(error), ...soFar } : { unknown: messageOf(error) };
+    return known ? { error: toFailureRecord(error), ...soFar } : { unknown: messageOf(error), ...printed };
   } finally {
     call.onStop = undefined;
     for (const timer of timers) clearTimeout(timer);

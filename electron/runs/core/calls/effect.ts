@@ -33,7 +33,8 @@ export async function performEffect(run: ActiveRun, call: OpenCall, request: Eff
     binding = { policy: permit.policy };
     const result = await attempt(run, call, permit);
     if (!('unknown' in result)) return result;
-    doubt = uncertainty({ ...call.identity, approved }, run.redact(result.unknown));
+    const { unknown: reason, trace } = run.redact(result);
+    doubt = uncertainty({ ...call.identity, approved }, { reason, trace });
   }
 }
 
