@@ -33,6 +33,7 @@ const MODELS: Record<MockedProvider, string[]> = {
   openai: ['gpt-4o', 'gpt-4o-mini'],
   anthropic: ['claude-sonnet-4-5', 'claude-haiku-4-5'],
   google: ['gemini-2.5-flash', 'gemini-2.5-pro'],
+  openrouter: ['anthropic/claude-sonnet-4.5', 'openai/gpt-4o'],
   local: ['mock', 'mock-large'],
 };
 
@@ -44,8 +45,8 @@ export interface MockOptions {
 export type MockProvider = Awaited<ReturnType<typeof startMockProvider>>;
 
 /**
- * A loopback server that answers as OpenAI, Anthropic, Google and a local server do. Replies are taken in order from
- * the script, or come from a function of the request. The hosted three accept only `MOCK_KEY`.
+ * A loopback server that answers as OpenAI, Anthropic, Google, OpenRouter and a local server do. Replies are taken in order from
+ * the script, or come from a function of the request. The hosted ones accept only `MOCK_KEY`.
  */
 export async function startMockProvider(script: (MockReply | Responder)[] | Responder = [], options: MockOptions = {}) {
   const queue = Array.isArray(script) ? [...script] : [];
@@ -97,7 +98,7 @@ export async function startMockProvider(script: (MockReply | Responder)[] | Resp
       OPENAI_BASE_URL: url('openai'),
       ANTHROPIC_BASE_URL: url('anthropic'),
       GOOGLE_GEMINI_BASE_URL: url('google'),
-      OPENROUTER_BASE_URL: url('openai'),
+      OPENROUTER_BASE_URL: url('openrouter'),
       REPERTOIRE_MODEL: `${provider}/${MODELS[provider][0]}`,
       ...(provider === 'local' ? { REPERTOIRE_LOCAL_URL: url() } : { [`${provider.toUpperCase()}_API_KEY`]: MOCK_KEY }),
     }),
@@ -120,8 +121,8 @@ function sendJson(response: ServerResponse, status: number, body: object, header
   response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
 }
 
-function sendFault(response: ServerResponse, wire: Wire, { status, message = 'A fault.', code, headers }: Fault) {
-  sendJson(response, status, wire.error(status, message, code), headers);
+function sendFault(response: ServerResponse, wire: Wire, { status, message = 'A fault.', code, body, headers }: Fault) {
+  sendJson(response, status, body ?? wire.error(status, message, code), headers);
 }
 
 async function sendStream(response: ServerResponse, wire: Wire, reply: Filled & Delivery) {

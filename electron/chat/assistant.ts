@@ -25,7 +25,7 @@ const WITHOUT_TOOLS = 'You cannot search or propose programs here. Tell the user
 type Deps = Pick<Forms, 'proposeForm'> & { catalog: Catalog; runs: Runs; models: Models };
 
 export function createAssistant({ catalog, runs, models, proposeForm }: Deps): Assistant {
-  return async ({ id, messages }, { signal, onText, onRetry, onUsage }) => {
+  return async ({ id, messages }, { signal, onText, onRetry, onWait, onUsage }) => {
     const { catalogTools } = await import('./catalog-tools');
     let said: string[] = [];
     let proposed = false;
@@ -36,6 +36,7 @@ export function createAssistant({ catalog, runs, models, proposeForm }: Deps): A
         let begun = false;
         const reply = await models.complete(args as ModelRequest, {
           signal,
+          onWait,
           onUsage,
           onText(text) {
             begun = true;

@@ -1,6 +1,7 @@
 import { addUsage, NO_USAGE } from '#shared/agents/usage';
 import type { Chat, Message } from '#shared/contract/chats';
 import type { Usage } from '#shared/contract/runs';
+import type { RetryWait } from '#shared/contract/system';
 import { Failure, type FailureRecord, toFailureRecord } from '#shared/failure';
 import { isAlive } from '../base/is-alive';
 import type { Events } from '../foundation/events';
@@ -20,6 +21,7 @@ export interface ReplyProgress {
   signal: AbortSignal;
   /** All the text so far. */
   onText(text: string): void;
+  onWait(wait: RetryWait): void;
   /** The text so far broke off, and starts again from nothing. */
   onRetry(): void;
   /** What one request used. */
@@ -65,6 +67,7 @@ export function createReplies(deps: { store: ChatStore; events: Events; assistan
           reply.message.text = text;
           events.emit({ kind: 'text', id: reply.message.id, text });
         },
+        onWait: (wait) => events.emit({ kind: 'retry_wait', id: reply.message.id, ...wait }),
         onRetry() {
           if (!reply.message.text) return;
           finish(chat.id, { ...reply.message, retried: true });

@@ -1,16 +1,17 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { ModelReply, ModelRequest } from '#shared/agents/request';
 import type { Usage } from '#shared/contract/runs';
-import { Failure, isFailure } from '#shared/failure';
+import type { RetryWait } from '#shared/contract/system';
+import { Failure } from '#shared/failure';
 import type { Exchange, ExchangeOptions, Extra } from './exchange';
-import { explainFault, type Fault, isTransient, toFault } from './faults';
-import { isCharged, priceUsage } from './pricing';
+import { codeOf, explainFault } from './faults';
+import { type Fault, toFault } from './read-fault';
+import { createBackoff } from './retry';
 import { type Route, routeName } from './routing';
 import type { Spending } from './spending';
 
 const DEFAULT_TIMEOUT_MS = 600_000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
-const BACKOFF_MS = [500, 2_000];
 const UNTOLD: Usage = { inputTokens: 0, outputTokens: 0, costUsd: null };
 
 /** No provider says which models take what, so a rejection that names one of these is the only way to learn it. */
@@ -22,6 +23,8 @@ const COMPLAINTS: [Extra, RegExp][] = [
 
 /** How a caller follows a request. `onText` has the text of the attempt that is under way. */
 export interface Progress extends Pick<ExchangeOptions, 'signal' | 'onText'> {
+  /** An attempt failed, and the next has to wait. */
+  onWait?(wait: RetryWait): void;
   /** Another attempt follows, whose text starts from nothing. */
   onRetry?(): void;
   /** What one attempt used, whether or not it gave a reply. */
@@ -56,7 +59,7 @@ async function keepTrying(
   options: CompleteOptions,
   deadline: number,
 ): Promise<Completion> {
-  const backoffs = [...BACKOFF_MS];
+  const pauseAfter = createBackoff();
   const without: Extra[] = [];
   for (;;) {
     const outcome = await attempt(route, request, { ...options, without });
@@ -64,17 +67,20 @@ async function keepTrying(
 
     const { fault } = outcome;
     const extra = refusedExtra(fault, request, without);
-    const backoff = isTransient(fault) ? backoffs.shift() : undefined;
-    const wait = backoff === undefined ? Infinity : (fault.retryAfterMs ?? backoff);
     if (extra) without.push(extra);
-    else if (Date.now() + wait < deadline) await delay(wait, undefined, { signal: options.signal });
-    else throw explainFault(fault, route.connection, route.model);
+    else {
+      const pause = pauseAfter(fault);
+      if (!pause || Date.now() + pause.ms >= deadline) throw explainFault(fault, route.connection, route.model);
+      options.onWait?.({ reason: `${route.connection.provider.label} ${pause.because}`, until: Date.now() + pause.ms });
+      await delay(pause.ms, undefined, { signal: options.signal });
+    }
     options.onRetry?.();
   }
 }
 
-function refusedExtra({ status, detail }: Fault, request: ModelRequest, without: Extra[]): Extra | undefined {
-  if (status !== 400 && status !== 422) return undefined;
+function refusedExtra(fault: Fault, request: ModelRequest, without: Extra[]): Extra | undefined {
+  const { status, detail } = fault;
+  if ((status !== 400 && status !== 422) || codeOf(fault) !== 'model_rejected') return undefined;
   const sent = COMPLAINTS.filter(([extra]) => request[extra] !== undefined && !without.includes(extra));
   return sent.find(([, complaint]) => complaint.test(detail))?.[0];
 }
@@ -85,7 +91,7 @@ async function attempt(
   { spending, onText, onUsage, ...options }: CompleteOptions & Pick<ExchangeOptions, 'without'>,
 ): Promise<{ reply: ModelReply } | { fault: Fault }> {
   const { exchange } = await import('./exchange');
-  if (await isCharged(route)) spending.admit();
+  if (await spending.isCharged(route)) spending.admit();
   options.signal.throwIfAborted();
   function account(usage: Usage): void {
     spending.record(usage.costUsd);
@@ -104,12 +110,12 @@ async function attempt(
   } catch (error) {
     // A reply that broke off is billed, as is thinking that was stopped, but their tokens were never told.
     if (begun || options.signal.aborted) account(UNTOLD);
-    if (options.signal.aborted || isFailure(error)) throw error;
+    if (options.signal.aborted) throw error;
     return { fault: toFault(error) };
   }
 
   const { finishReason, tokens, ...said } = answer;
-  const usage = await priceUsage(route, tokens);
+  const usage = await spending.usageOf(route, tokens);
   account(usage);
   if (finishReason === 'content-filter') {
     throw new Failure(

@@ -3,6 +3,7 @@ import { Failure } from '#shared/failure';
 import type { Foundation } from '../foundation';
 import type { Http } from '../network';
 import { apiRoot, PROVIDERS, type ProviderSpec, realKey } from './providers';
+import { createTransports } from './transport';
 
 export interface Connection {
   provider: ProviderSpec;
@@ -10,7 +11,7 @@ export interface Connection {
   key?: string;
   /** The environment variable that made this connection, if it was not made in Settings. */
   variable?: string;
-  http: Http;
+  http: Pick<Http, 'fetch'>;
 }
 
 export interface Connections {
@@ -28,7 +29,8 @@ const secretName = ({ id }: ProviderSpec, baseUrl: string): string => `model:${i
 
 /** The environment comes before what was saved, and a key is only ever sent to the address that it came with. */
 export function createConnections(deps: Pick<Foundation, 'db' | 'env' | 'platform' | 'http'>): Connections {
-  const { db, env, platform, http } = deps;
+  const { db, env, platform } = deps;
+  const transportFor = createTransports(deps.http.fetch);
   const addressInEnvironment = ({ urlVariable }: ProviderSpec): string | undefined =>
     (urlVariable && env[urlVariable]?.trim()) || undefined;
 
@@ -42,7 +44,7 @@ export function createConnections(deps: Pick<Foundation, 'db' | 'env' | 'platfor
     const variable = provider.hosted ? keyVariable : addressInEnvironment(provider) && provider.urlVariable;
     const baseUrl = usualAddress(provider);
     if (!variable || !baseUrl) return undefined;
-    return { provider, baseUrl, key: keyVariable && realKey(env[keyVariable]), variable, http };
+    return { provider, baseUrl, key: keyVariable && realKey(env[keyVariable]), variable, http: transportFor(provider) };
   }
 
   const savedAddress = ({ id }: ProviderSpec): string | undefined =>
@@ -51,7 +53,7 @@ export function createConnections(deps: Pick<Foundation, 'db' | 'env' | 'platfor
   function saved(provider: ProviderSpec): Connection | undefined {
     const baseUrl = savedAddress(provider);
     const key = baseUrl && platform.secrets.get(secretName(provider, baseUrl));
-    return baseUrl && (key || !provider.hosted) ? { provider, baseUrl, key, http } : undefined;
+    return baseUrl && (key || !provider.hosted) ? { provider, baseUrl, key, http: transportFor(provider) } : undefined;
   }
 
   const find = (provider: ProviderSpec): Connection | undefined => fromEnvironment(provider) ?? saved(provider);
@@ -92,7 +94,7 @@ export function createConnections(deps: Pick<Foundation, 'db' | 'env' | 'platfor
       }
       const key = entered.key?.trim() ? realKey(entered.key) : before?.baseUrl === baseUrl ? before.key : undefined;
       if (provider.hosted && !key) throw new Failure('missing_key', `Enter your API key for ${provider.label}.`);
-      return { provider, baseUrl, key, http };
+      return { provider, baseUrl, key, http: transportFor(provider) };
     },
     async save({ provider, baseUrl, key }) {
       const former = savedAddress(provider);

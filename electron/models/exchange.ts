@@ -14,6 +14,7 @@ import { DIALECTS } from './dialects';
 import { type Images, systemText, toSdkMessage, wireName } from './messages';
 import type { Route } from './routing';
 import { sdkSchema } from './sdk-schema';
+import { cappedReply } from './size-cap';
 
 // The SDK would print these on stdout, which belongs to `--json`.
 globalThis.AI_SDK_LOG_WARNINGS = false;
@@ -39,7 +40,10 @@ export async function exchange(route: Route, request: ModelRequest, options: Exc
   const { images, without, signal, onText } = options;
   const dialect = DIALECTS[route.connection.provider.protocol];
   const result = streamText({
-    model: wrapLanguageModel({ model: await dialect.open(route.connection, route.model), middleware: exactArguments }),
+    model: wrapLanguageModel({
+      model: await dialect.open(route.connection, route.model),
+      middleware: [exactArguments, cappedReply],
+    }),
     system: systemText(request),
     messages: request.messages.map((message) => toSdkMessage(message, images)),
     tools: toolSet(request),
@@ -70,7 +74,7 @@ export async function exchange(route: Route, request: ModelRequest, options: Exc
   signal.throwIfAborted();
   if ((await result.rawFinishReason) === undefined) throw new Error('The reply broke off before its end.');
 
-  const ending = { text, finishReason: await result.finishReason, tokens: await result.totalUsage };
+  const ending = { text, finishReason: await result.finishReason, tokens: await result.usage };
   if (toolCalls.length === 0) return ending;
   const [said] = (await result.response).messages;
   const isSigned = Array.isArray(said?.content) && said.content.some(hasProviderData);

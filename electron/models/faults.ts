@@ -1,52 +1,27 @@
-import { Failure, messageOf } from '#shared/failure';
-import { isJsonObject } from '#shared/json';
+import { Failure } from '#shared/failure';
 import type { Connection } from './connections';
+import { isOverflow, readOverflow } from './overflow';
+import type { Fault } from './read-fault';
 
 const DETAIL_CHARACTERS = 500;
 
-/** What went wrong between here and a provider. It has no status when no HTTP answer told of it. */
-export type Fault = { status?: number; detail: string; body?: string; retryAfterMs?: number };
+/** What a model cannot do, which some servers report as an error of their own, or as not found. */
+const CANNOT = /image input|requires --jinja|no endpoints found that support|requires more system memory/i;
 
-type HttpError = { statusCode?: number; responseBody?: string; responseHeaders?: Record<string, string> };
+const allSaid = ({ detail, body = '' }: Fault): string => `${detail} ${body}`;
 
-/** Reads the SDK's errors, a failed `fetch`, and the plain objects that providers send in the middle of a stream. */
-export function toFault(error: unknown): Fault {
-  const { statusCode = 0, responseBody, responseHeaders = {} } = Object(error) as HttpError;
-  const message = messageOf(error instanceof Error || !isJsonObject(error) ? error : (error.message ?? error));
-  const cause = error instanceof Error && error.cause instanceof Error ? messageOf(error.cause) : '';
-  return {
-    status: statusCode >= 300 ? statusCode : undefined,
-    detail: message.includes(cause) ? message : `${message}: ${cause}`,
-    body: responseBody,
-    retryAfterMs: retryAfterMs(responseHeaders),
-  };
-}
-
-/** Retry-After holds seconds or a date. */
-function retryAfterMs(headers: Record<string, string>): number | undefined {
-  const after = headers['retry-after'] ?? '';
-  const readings = [
-    Number.parseFloat(headers['retry-after-ms'] ?? ''),
-    Number.parseFloat(after) * 1000,
-    Date.parse(after) - Date.now(),
-  ];
-  const wait = readings.find(Number.isFinite);
-  return wait === undefined ? undefined : Math.max(0, wait);
-}
-
-function codeOf({ status, detail, body = '' }: Fault): keyof typeof REMEDIES {
-  const said = `${detail} ${body}`;
+export function codeOf(fault: Fault): keyof typeof REMEDIES {
+  const { status } = fault;
+  const said = allSaid(fault);
   if (status === 402 || /insufficient_quota|credit balance/i.test(said)) return 'model_quota';
   if (status === 401 || status === 403 || /API key (not valid|expired)/i.test(said)) return 'model_auth';
+  if (status === 413 || isOverflow(said, status)) return 'model_context';
   if (status === 429) return 'model_rate_limit';
-  if (/context[_ ](length|size|window)|prompt is too long|input token count/i.test(said)) return 'model_context';
+  if (CANNOT.test(said)) return 'model_rejected';
   if (status !== undefined && status < 400) return 'model_moved';
   if (status === 404) return 'model_not_found';
-  if (status === 413) return 'model_context';
   return status === undefined || status === 408 || status >= 500 ? 'model_unavailable' : 'model_rejected';
 }
-
-export const isTransient = (fault: Fault): boolean => ['model_rate_limit', 'model_unavailable'].includes(codeOf(fault));
 
 type Subject = Connection & { label: string; model?: string; fault: Fault };
 
@@ -57,12 +32,16 @@ const REMEDIES = {
     }.`,
   model_quota: ({ label }: Subject) =>
     `Your ${label} account is out of credit. Add some there, or use another provider.`,
-  model_rate_limit: ({ label, fault }: Subject) =>
-    `${label} is limiting your requests. Try again ${
-      fault.retryAfterMs ? `in ${Math.ceil(fault.retryAfterMs / 1000)} s` : 'in a minute'
+  model_rate_limit: ({ label, fault: { daily, retryAfterMs } }: Subject) =>
+    daily
+      ? `Your daily quota at ${label} is used up. Try again tomorrow, raise it there, or use another model.`
+      : `${label} is limiting your requests. Try again in ${retryAfterMs ? `${Math.ceil(retryAfterMs / 1000)} s` : 'a minute'}.`,
+  model_context: ({ model, provider }: Subject) =>
+    `The request is too long for ${model}. Send less, or ${
+      provider.hosted
+        ? 'pick a model with a larger context in Settings'
+        : 'give the model a larger context in its server'
     }.`,
-  model_context: ({ model }: Subject) =>
-    `The request is too long for ${model}. Send less, or pick a model with a larger context in Settings.`,
   model_not_found: ({ label, model, baseUrl }: Subject) =>
     model
       ? `${label} has no model named ${model} at ${baseUrl}. Settings lists the ones it has.`
@@ -78,9 +57,12 @@ const REMEDIES = {
 
 /** A sentence that says what to do, then the provider's own words, less the key, which some of them repeat. */
 export function explainFault(fault: Fault, connection: Connection, model?: string): Failure {
+  if (fault.unreachable?.lasting) return new Failure('model_unavailable', fault.detail);
   const code = codeOf(fault);
   const remedy = REMEDIES[code]({ ...connection, label: connection.provider.label, model, fault });
   const detail = connection.key ? fault.detail.replaceAll(connection.key, '[key]') : fault.detail;
   const status = fault.status ? `HTTP ${fault.status}: ` : '';
-  return new Failure(code, `${remedy} (${status}${detail.slice(0, DETAIL_CHARACTERS)})`);
+  return new Failure(code, `${remedy} (${status}${detail.slice(0, DETAIL_CHARACTERS)})`, {
+    data: code === 'model_context' ? readOverflow(allSaid(fault)) : undefined,
+  });
 }

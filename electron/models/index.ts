@@ -6,7 +6,9 @@ import type { Foundation } from '../foundation';
 import type { Tool } from '../tools/tool';
 import { complete, type Progress } from './complete';
 import { createConnections } from './connections';
+import { createGivenPrices } from './given-prices';
 import { listModels } from './listing';
+import { createPricing } from './pricing';
 import { PROVIDERS, requireProvider } from './providers';
 import { createRouting } from './routing';
 import { createSpending } from './spending';
@@ -24,13 +26,15 @@ export function createModels(deps: Foundation): Models {
   const { events, platform } = deps;
   const connections = createConnections(deps);
   const routing = createRouting({ ...deps, connections });
-  const spending = createSpending(deps);
+  const prices = createGivenPrices(deps);
+  const spending = createSpending(deps, createPricing(prices));
 
   return {
     settings: async () => ({
       providers: PROVIDERS.map(connections.describe),
       defaultModel: routing.defaultModel(),
       keyStorage: platform.secrets.kind,
+      prices: prices.all(),
       ...spending.thisMonth(),
     }),
     async connect({ provider: id, ...entered }) {
@@ -60,6 +64,8 @@ export function createModels(deps: Foundation): Models {
       events.changed('models');
     },
     setLimit: async ({ monthlyLimitUsd }) => spending.setLimit(monthlyLimitUsd),
+    setPrice: async (price) => prices.set(price),
+    removePrice: async ({ model }) => prices.remove(model),
     readiness: ({ named }) => routing.readiness(named),
     tool: {
       async prepare(args, scope) {

@@ -1,7 +1,8 @@
 import { Failure } from '#shared/failure';
 import { isJsonObject, type Json, valueAt } from '#shared/json';
 import type { Connection } from './connections';
-import { explainFault, type Fault, toFault } from './faults';
+import { explainFault } from './faults';
+import { type Fault, readRefusal, toFault } from './read-fault';
 
 const TIMEOUT_MS = 15_000;
 
@@ -44,9 +45,8 @@ async function get(connection: Connection, path: string): Promise<Json> {
       headers: authorization(connection),
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });
-    const body = (await response.json().catch(() => null)) as Json;
-    if (response.ok) return body;
-    fault = { status: response.status, detail: String(valueAt(body, '/error/message') ?? response.statusText) };
+    if (response.ok) return (await response.json().catch(() => null)) as Json;
+    fault = readRefusal({ status: response.status, summary: response.statusText, body: await response.text() });
   } catch (error) {
     fault = toFault(error);
   }

@@ -115,12 +115,12 @@ describe.each(['openai', 'anthropic', 'google', 'local'] as const)('%s', (provid
     expect(mock.requests).toHaveLength(1);
   });
 
-  test('tries a busy provider three times', async () => {
-    const busy = { status: 503, headers: AT_ONCE };
-    const script = [busy, { status: 429, headers: AT_ONCE }, 'Here', busy, busy, busy];
+  test('tries a broken provider three times', async () => {
+    const broken = { status: 500, headers: AT_ONCE };
+    const script = [broken, broken, 'Here', broken, broken, broken];
     const { host, mock } = await hostWithModel(script, { provider });
     expect((await ask(host)).value.text).toBe('Here');
-    await expect(ask(host)).rejects.toMatchObject(failure('model_unavailable', /HTTP 503/));
+    await expect(ask(host)).rejects.toMatchObject(failure('model_unavailable', /HTTP 500/));
     expect(mock.requests).toHaveLength(6);
   });
 

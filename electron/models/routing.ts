@@ -84,7 +84,7 @@ export function createRouting(deps: Pick<Foundation, 'db' | 'env'> & { connectio
         'No model is connected. Connect a provider in Settings, or set ANTHROPIC_API_KEY, OPENAI_API_KEY, GOOGLE_API_KEY or REPERTOIRE_LOCAL_URL.',
       );
     }
-    const { provider, name } = parseDefault(chosen, 'REPERTOIRE_MODEL');
+    const { provider, name } = parseModel(chosen, 'REPERTOIRE_MODEL');
     return { connection: requireConnection(provider, chosen), model: name };
   }
 
@@ -148,7 +148,7 @@ export function createRouting(deps: Pick<Foundation, 'db' | 'env'> & { connectio
     if (modelInEnvironment) {
       throw new Failure('set_by_environment', 'REPERTOIRE_MODEL sets the default model. Unset it, then restart.');
     }
-    const { provider, name } = parseDefault(model, 'The default model');
+    const { provider, name } = parseModel(model, 'The default model');
     const connection = requireConnection(provider, model);
     db.run(
       'UPDATE model_settings SET default_model = ?, default_address = ?',
@@ -183,7 +183,7 @@ export function createRouting(deps: Pick<Foundation, 'db' | 'env'> & { connectio
   };
 }
 
-function parseDefault(model: string, subject: string): { provider: ProviderSpec; name: string } {
+export function parseModel(model: string, subject: string): { provider: ProviderSpec; name: string } {
   const split = splitModel(model);
   if (split) return split;
   const providers = PROVIDERS.map(({ id }) => id).join(', ');

@@ -21,7 +21,7 @@ test.each([
   ['openai', 'gpt-4o'],
   ['anthropic', 'claude-sonnet-4-5'],
   ['google', 'gemini-2.5-flash'],
-  ['openrouter', 'gpt-4o'],
+  ['openrouter', 'anthropic/claude-sonnet-4.5'],
 ])('%s: a wrong key is not saved, and a right one survives a restart', async (provider, model) => {
   const { host, env } = await unconnected();
   await expect(host.models.connect({ provider, key: 'wrong' })).rejects.toMatchObject({ code: 'model_auth' });

@@ -2,10 +2,12 @@ import type { ModelSettings } from '#shared/contract/models';
 import { Failure } from '#shared/failure';
 import { formatCost, formatTotalCost } from '#shared/format-cost';
 import type { Foundation } from '../foundation';
+import type { Pricing } from './pricing';
 
 type Month = Pick<ModelSettings, 'monthlyLimitUsd' | 'spentThisMonthUsd' | 'unpricedRequests'>;
 
-export interface Spending {
+/** What requests cost, and how much of the month's limit they have used. */
+export interface Spending extends Pricing {
   thisMonth(): Month;
   setLimit(monthlyLimitUsd: number | null): void;
   /** Throws `spending_limit` once the limit is reached. Requests that are under way may still pass it. */
@@ -19,7 +21,7 @@ function currentMonth(): string {
   return `${now.getFullYear()}-${now.getMonth() + 1}`;
 }
 
-export function createSpending({ db, events }: Pick<Foundation, 'db' | 'events'>): Spending {
+export function createSpending({ db, events }: Pick<Foundation, 'db' | 'events'>, pricing: Pricing): Spending {
   const thisMonth = (): Month => ({
     ...(db.get(
       `SELECT monthly_limit_usd AS monthlyLimitUsd, coalesce(cost_usd, 0) AS spentThisMonthUsd,
@@ -30,6 +32,7 @@ export function createSpending({ db, events }: Pick<Foundation, 'db' | 'events'>
   });
 
   return {
+    ...pricing,
     thisMonth,
     setLimit(monthlyLimitUsd) {
       db.run('UPDATE model_settings SET monthly_limit_usd = ?', monthlyLimitUsd);

@@ -34,6 +34,7 @@ export function createModelTool({ home, events, routing, spending }: ModelToolDe
           const completion = await complete(route, request, {
             ...{ images, signal, spending },
             ...showAttempts((text) => events.emit({ kind: 'text', id: scope.runId, text })),
+            onWait: (wait) => events.emit({ kind: 'retry_wait', id: scope.runId, ...wait }),
             onUsage(more) {
               usage = addUsage(usage, more);
               onUsage?.(usage);

@@ -1,7 +1,7 @@
 import { partialMatchKey, type Query, type QueryKey } from '@tanstack/react-query';
 import { create } from 'zustand';
 import type { Run } from '#shared/contract/runs';
-import type { HostEvent, Topic } from '#shared/contract/system';
+import type { HostEvent, RetryWait, Topic } from '#shared/contract/system';
 import { api, client, queryClient, reconnect } from './client';
 
 const RECONNECT_MS = 1500;
@@ -36,6 +36,11 @@ const useStreams = create<Record<string, string>>(() => ({}));
 /** All the text so far of the reply that a chat message or a run is streaming. */
 export const useStreamingText = (id: string): string | undefined => useStreams((texts) => texts[id]);
 
+const useRetryWaits = create<Record<string, RetryWait>>(() => ({}));
+
+/** The latest wait of a chat message's or a run's model request. It may be over. */
+export const useRetryWait = (id: string): RetryWait | undefined => useRetryWaits((waits) => waits[id]);
+
 /** Keeps every query current for as long as the window lives, and reconnects when the host goes away. */
 export async function stayLive(): Promise<never> {
   for (;;) {
@@ -59,6 +64,7 @@ async function watch(): Promise<void> {
 
 function apply(event: HostEvent): void {
   if (event.kind === 'text') useStreams.setState({ [event.id]: event.text });
+  else if (event.kind === 'retry_wait') useRetryWaits.setState({ [event.id]: event });
   else {
     const keys = event.kind === 'changed' ? AFFECTED[event.topic] : Object.values(AFFECTED).flat();
     const predicate = (query: Query): boolean => !(event.kind === 'changed' && isAnotherEndedRun(query, event.id));

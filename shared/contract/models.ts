@@ -15,12 +15,31 @@ export type Provider = {
   variable?: string;
 };
 
+const perMillion = z.number().min(0).max(1_000_000);
+
+const modelPrice = z.object({
+  /** `provider/name`, or `provider/*` for each of its models that has no other price. */
+  model: z.string().max(500),
+  input: perMillion,
+  output: perMillion,
+  /** For input that is read from the cache, and for input that is written to it. Both default to `input`. */
+  cached: perMillion.optional(),
+  cacheWrite: perMillion.optional(),
+});
+
+export type ModelPrice = z.infer<typeof modelPrice>;
+
+/** In US dollars for a million tokens. */
+export type Price = Omit<ModelPrice, 'model'>;
+
 export type ModelSettings = {
   providers: Provider[];
   /** `provider/name`, unless a server has to be asked for it, as `readiness` does. */
   defaultModel?: string;
   /** Where a key entered now would be kept. */
   keyStorage: 'keychain' | 'file';
+  /** Those that the user gave. */
+  prices: ModelPrice[];
   monthlyLimitUsd: number | null;
   spentThisMonthUsd: number;
   /** Requests this month whose price is unknown, and so not in the sum. */
@@ -44,6 +63,9 @@ export const models = {
   list: returns<string[]>().input(provider),
   setDefault: returns<void>().input(z.object({ model: z.string() })),
   setLimit: returns<void>().input(z.object({ monthlyLimitUsd: z.number().min(0).nullable() })),
+  /** For requests from now on. What was already spent stays as it was counted. */
+  setPrice: returns<void>().input(modelPrice),
+  removePrice: returns<void>().input(modelPrice.pick({ model: true })),
   /** For a program with the `model` ability; `named` is its description's `models`. */
   readiness: returns<ModelReadiness>().input(
     z.object({ named: z.array(z.object({ provider: z.string().optional(), name: z.string() })) }),

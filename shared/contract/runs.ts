@@ -22,7 +22,15 @@ export const runStatus = z.enum([
 export type RunStatus = z.infer<typeof runStatus>;
 
 /** `costUsd` is null when a price is unknown. */
-export type Usage = { inputTokens: number; outputTokens: number; costUsd: number | null };
+export type Usage = {
+  inputTokens: number;
+  outputTokens: number;
+  /** How many of the input tokens were read from the provider's cache, if any. */
+  cachedTokens?: number;
+  /** How many of them were written to it, if the provider tells. */
+  cacheWriteTokens?: number;
+  costUsd: number | null;
+};
 
 /** A file that a run produced. */
 export type Artifact = { path: string };

@@ -15,9 +15,14 @@ export type Topic =
   | 'workspaces'
   | 'gate';
 
+/** Why a model request is waiting to be sent again, as a sentence with no full stop, and until when. */
+export type RetryWait = { reason: string; until: number };
+
 export type HostEvent =
   /** Stored state changed: that of the run or chat `id`, or without one, anything under the topic. */
   | { kind: 'changed'; topic: Topic; id?: string }
+  /** A model request of this chat message or run has begun to wait. */
+  | ({ kind: 'retry_wait'; id: string } & RetryWait)
   /** Another process wrote to the data folder, so anything may have changed. */
   | { kind: 'changed_elsewhere' }
   /** All the text so far of a reply that is streaming; `id` is a chat message's or a run's. */

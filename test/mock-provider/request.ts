@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 
-export type MockedProvider = 'openai' | 'anthropic' | 'google' | 'local';
+export type MockedProvider = 'openai' | 'anthropic' | 'google' | 'openrouter' | 'local';
 
 export interface MockRequest {
   provider: MockedProvider;
@@ -17,7 +17,14 @@ export interface MockRequest {
   closed: Promise<unknown>;
 }
 
-export type Fault = { status: number; message?: string; code?: string; headers?: Record<string, string> };
+/** A `body` is sent in place of the one that the format would make of the message and the code. */
+export type Fault = {
+  status: number;
+  message?: string;
+  code?: string;
+  body?: object;
+  headers?: Record<string, string>;
+};
 
 /** Something that a real service refuses, in its own words. A refused request takes no reply from the script. */
 export type Rule = (request: MockRequest) => Fault | undefined;

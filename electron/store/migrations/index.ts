@@ -15,6 +15,7 @@ import { chatSearch } from './013-chat-search';
 import { inbox } from './014-inbox';
 import { windowState } from './015-window';
 import { outcomeTypes } from './016-outcome-types';
+import { modelPrices } from './017-model-prices';
 
 /** SQL, or a function for what SQL cannot do. */
 export type Migration = string | ((connection: DatabaseSyncInstance) => void);
@@ -37,4 +38,5 @@ export const MIGRATIONS: readonly Migration[] = [
   inbox,
   windowState,
   outcomeTypes,
+  modelPrices,
 ];

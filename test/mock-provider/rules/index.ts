@@ -1,4 +1,5 @@
 import type { Rule } from '../request';
+import { breakpoints } from './caching';
 
 /** What every mock refuses. */
-export const RULES: Rule[] = [];
+export const RULES: Rule[] = [breakpoints];

@@ -13,11 +13,17 @@ export const anthropic: Wire = {
         event('content_block_stop', { index }),
       ];
     });
+    const { cached = 0, written = 0 } = usage;
+    const input = {
+      input_tokens: usage.input - cached - written,
+      cache_read_input_tokens: cached,
+      cache_creation_input_tokens: written,
+    };
     const usual = calls.length > 0 ? 'tool_use' : 'end_turn';
     const stop_reason = finish ? { length: 'max_tokens', filtered: 'refusal' }[finish] : usual;
     return {
       body: [
-        event('message_start', { message: { ...message, usage: { input_tokens: usage.input, output_tokens: 1 } } }),
+        event('message_start', { message: { ...message, usage: { ...input, output_tokens: 1 } } }),
         event('content_block_start', { index: 0, content_block: { type: 'text', text: '' } }),
         ...words(text).map((text) => event('content_block_delta', { index: 0, delta: { type: 'text_delta', text } })),
       ],

@@ -12,7 +12,13 @@ export const chat: Wire = {
       delta({ tool_calls: [{ index, function: { arguments: argumentText(args) } }] }),
     ]);
     const usual = calls.length > 0 ? 'tool_calls' : 'stop';
-    const tokens = { prompt_tokens: usage.input, completion_tokens: usage.output };
+    const prompt_tokens_details = { cached_tokens: usage.cached ?? 0, cache_write_tokens: usage.written };
+    const tokens = {
+      prompt_tokens: usage.input,
+      completion_tokens: usage.output,
+      prompt_tokens_details,
+      ...usage.extra,
+    };
     return {
       body: [delta({ role: 'assistant', content: '' }), ...words(text).map((content) => delta({ content }))],
       ending: [

@@ -8,7 +8,11 @@ export const google: Wire = {
       thoughtSignature: `signature-${id}`,
     }));
     const finishReason = finish ? { length: 'MAX_TOKENS', filtered: 'SAFETY' }[finish] : 'STOP';
-    const usageMetadata = { promptTokenCount: usage.input, candidatesTokenCount: usage.output };
+    const usageMetadata = {
+      promptTokenCount: usage.input,
+      cachedContentTokenCount: usage.cached,
+      candidatesTokenCount: usage.output,
+    };
     return {
       body: words(text).map((text) => data({ candidates: [candidate([{ text }])] })),
       ending: [data({ candidates: [{ ...candidate(calls), finishReason }], usageMetadata })],

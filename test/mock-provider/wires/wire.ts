@@ -4,7 +4,8 @@ export type Answer = {
   text?: string;
   /** `arguments` as a string is sent as it is, where the format allows broken JSON. */
   toolCalls?: { name: string; arguments: object | string }[];
-  usage?: { input: number; output: number };
+  /** `cached` and `written` are parts of `input`. `extra` holds a server's own members, such as OpenRouter's cost. */
+  usage?: { input: number; output: number; cached?: number; written?: number; extra?: object };
   finish?: 'length' | 'filtered';
 };
 

@@ -1,0 +1,14 @@
+import type { Http } from '../network';
+import { cachingPrompts } from './caching';
+import type { ProviderSpec } from './providers';
+import { cappingResponses } from './size-cap';
+
+/** Gives each provider a `fetch` that does what it needs and the SDK does not do. */
+export function createTransports(send: typeof fetch): (provider: ProviderSpec) => Pick<Http, 'fetch'> {
+  const capped = cappingResponses(send);
+  const special: Record<string, typeof fetch> = {
+    anthropic: cachingPrompts(capped, () => true),
+    openrouter: cachingPrompts(capped, (model) => /^~?anthropic\//.test(model)),
+  };
+  return ({ id }) => ({ fetch: special[id] ?? capped });
+}

@@ -1,0 +1,10 @@
+export const modelPrices = `
+-- In US dollars for a million tokens. The model is provider/name, or provider/* for the rest of that provider's.
+CREATE TABLE model_prices (
+  model TEXT PRIMARY KEY,
+  input REAL NOT NULL,
+  output REAL NOT NULL,
+  cached REAL,
+  cache_write REAL
+) STRICT;
+`;
