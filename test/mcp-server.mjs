@@ -35,7 +35,10 @@ function serveAwkwardly() {
   const tools = {
     // Gives the result that the test asks for.
     give: { run: ({ result }) => result },
-    weather: { outputSchema: WEATHER, run: ({ result }) => result },
+    weather: {
+      outputSchema: WEATHER,
+      run: ({ result }) => result ?? { structuredContent: { [process.env.NOTES_TOKEN]: 1 } },
+    },
     env: { run: () => ({ structuredContent: process.env }) },
     large: {
       run({ bytes, log }) {

@@ -20,13 +20,14 @@ export async function resumeRun(
     await Promise.race([settled, once(signal, 'abort')]).finally(takeBack);
     signal.throwIfAborted();
   }
-  const { status, program, revision = null, input, output = null, error } = await runs.show({ id });
+  const { status, program, revision = null, input, output = null, error, stepCount } = await runs.show({ id });
   const { dependencies } = loadSnapshot(db, readRun(db, id).snapshotId);
   const steps = await runs.steps({ id, limit: REPORTED_STEPS });
   return {
     ...{ status, run_id: id, task: valueAt(input, '/task') ?? input, project_id: program, project_revision: revision },
     workflow_dependencies: Object.fromEntries([...dependencies].map(([name, snapshot]) => [name, pinOf(snapshot)])),
     items: steps.map(({ key, label, status }) => ({ key, label, status })),
+    ...(stepCount > steps.length && { items_left_out: stepCount - steps.length }),
     summary: error?.message ?? `The run of ${program} is ${status}.`,
     result: output,
   };

@@ -25,6 +25,7 @@ const takes = (properties: JsonObject, optional: JsonObject = {}): JsonSchema =>
   type: 'object',
   properties: { ...properties, ...optional },
   required: Object.keys(properties),
+  additionalProperties: false,
 });
 
 /** All that the assistant can do. None of it starts a run or reads the user's files. */
@@ -36,8 +37,12 @@ export function catalogTools(catalog: Catalog, openForm: (name: string, draft: F
       parameters: takes({ query: { type: 'string' } }),
       async call(_place, { query }) {
         const { programs } = await catalog.list();
-        const matches = rank(programs, String(query)).slice(0, MATCHES);
-        return { programs_in_catalog: programs.length, matches: matches.map(toMatch) };
+        const ranked = rank(programs, String(query));
+        return {
+          programs_in_catalog: programs.length,
+          matches: ranked.slice(0, MATCHES).map(toMatch),
+          ...(ranked.length > MATCHES && { matches_left_out: ranked.length - MATCHES }),
+        };
       },
     },
     {
@@ -73,7 +78,8 @@ export function catalogTools(catalog: Catalog, openForm: (name: string, draft: F
           values: readValues(String(values_json), description.formSchema ?? description.inputSchema),
           workdir: touchesFiles(abilities) ? readFolder(working_folder) : undefined,
         });
-        return 'The form is in the chat. Nothing has run: the user will review it and may submit it.';
+        const unused = working_folder && !touchesFiles(abilities) ? ' It takes no working folder, so none is set.' : '';
+        return `The form is in the chat. Nothing has run: the user will review it and may submit it.${unused}`;
       },
     },
   ];

@@ -176,3 +176,10 @@ test('the entry.py form runs as an old revision, and cannot be published', async
   const { id } = await host.runs.start({ program: { name: `old@${commit}` }, input: { task: 'x' }, workdir: path });
   expect(await host.runs.settled(id)).toMatchObject({ output: 'From the model.', revision: commit });
 });
+
+test('a long error says that it was cut', async () => {
+  const { host } = await hostWithModel();
+  const { error } = await run(host, 'def work(task): raise ValueError("x" * 40_000)');
+  expect(error.message).toMatch(/x\n\[36012 more characters were left out.\]$/);
+  expect(error.trace).toMatch(/^…\n\[\d+ earlier characters were left out.\]\nx/);
+});

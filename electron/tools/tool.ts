@@ -33,7 +33,7 @@ export interface ToolOutcome {
   modelView?: ModelView;
   usage?: Usage;
   artifacts?: Artifact[];
-  /** What handled the call, beyond the tool's name: the model, the digests of prompt and toolset. */
+  /** What handled the call, beyond the tool's name: the model, the digests of prompt and toolset. A `warning` is shown apart. */
   binding?: JsonObject;
 }
 

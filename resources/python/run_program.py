@@ -42,7 +42,11 @@ def describe_error(error: BaseException, folder: str) -> dict[str, Any]:
     else:
         code, message = "python_error", f"{type(error).__name__}: {error}".removesuffix(": ").replace(folder, "")
         trace = traceback_of(error, folder)
-    return {"code": code, "message": message[:MAX_MESSAGE], **({"trace": trace[-MAX_TRACE:]} if trace else {})}
+    if (excess := len(message) - MAX_MESSAGE) > 0:
+        message = f"{message[:MAX_MESSAGE]}\n[{excess} more characters were left out.]"
+    if (excess := len(trace) - MAX_TRACE) > 0:
+        trace = f"…\n[{excess} earlier characters were left out.]\n{trace[-MAX_TRACE:]}"
+    return {"code": code, "message": message, **({"trace": trace} if trace else {})}
 
 
 def main() -> None:

@@ -83,6 +83,21 @@ test('a standing grant ends when a program that it covers calls changed code', a
   expect((await runOf(host, calling('changed'))).status).toBe('waiting');
 });
 
+test('the built-in tools leave nothing out in silence, and a preview fits what the replacement fits', async () => {
+  const steps = [
+    step.tool('list', 'filesystem.list', {}),
+    step.tool('search', 'filesystem.search', { pattern: 'x' }),
+    step.tool('map', 'repo.map', { max_files: 1 }),
+    step.tool('preview', 'patch.preview', { path: 'saved', old: 'a\nb', new: 'c\nd' }),
+  ];
+  const workdir = tempFolder({ '.env': 'A=1', many: 'x\n'.repeat(101), saved: 'a\r\nb\r\n' });
+  const { output } = await runOf(testHost(), colossus('survey', steps), { workdir });
+  expect(output.list.text).toBe('.env\nmany\nsaved');
+  expect(output.search.text).toMatch(/many:100:x\n\[More follows. The limit is 100.\]$/);
+  expect(output.map.text).toBe('.env\n[More follows. The limit is 1.]');
+  expect(output.preview.text).toContain('-a\r\n-b\r\n+c\r\n+d\r\n');
+});
+
 test('an agent step is offered its capabilities, which still need consent', async () => {
   const wanted = { name: 'filesystem_write', arguments: { path: 'log.txt', content: 'a\n', mode: 'create' } };
   const { host, mock } = await hostWithModel([{ toolCalls: [wanted] }, 'Done.']);

@@ -1,5 +1,5 @@
 import { createReadStream, type Stats } from 'node:fs';
-import { readFile, stat } from 'node:fs/promises';
+import { open, readFile, stat } from 'node:fs/promises';
 import { Failure } from '#shared/failure';
 import { LIMITS } from '#shared/limits';
 import { tooLarge } from '../size';
@@ -30,6 +30,13 @@ function textDecoder(path: string, keepBom: boolean): (bytes?: Uint8Array, strea
 
 export async function readText(path: string, maxBytes: number, { keepBom = false } = {}): Promise<string> {
   return textDecoder(path, keepBom)(await readBytes(path, maxBytes));
+}
+
+/** As Git judges it: by a NUL near its start. */
+export async function isBinary(path: string): Promise<boolean> {
+  const file = await open(path);
+  const { buffer, bytesRead } = await file.read({ buffer: Buffer.alloc(8000) }).finally(() => file.close());
+  return buffer.subarray(0, bytesRead).includes(0);
 }
 
 /** A file's lines without their endings, a batch at a time, so that a file of any size can be read. */

@@ -59,9 +59,36 @@ describe('reading', () => {
     expect(await call('grep', { pattern: 'TODO', path: 'build' })).toBe('build/c.py');
     const todo = { pattern: 'todo', case_insensitive: true, glob: '*.py' };
     expect(await call('grep', { ...todo, output_mode: 'count' })).toBe('a.py:2\nsrc/b.py:1');
-    expect(await call('grep', { ...todo, output_mode: 'content', max_matches: 1 })).toBe('a.py:2:TODO one');
+    expect(await call('grep', { ...todo, output_mode: 'content', max_matches: 1 })).toBe(
+      'a.py:2:TODO one\n[More follows. The limit is 1.]',
+    );
+    expect(await call('grep', { ...todo, max_matches: 2 })).toBe('a.py\nsrc/b.py');
     expect(await call('grep', { pattern: 'f(', literal: true })).toBe('a.py');
     expect(await call('grep', { pattern: 'one$' })).toBe('a.py');
+  });
+
+  test('where nothing could be looked at, a model and the run are told, and a program gets the same lines', async () => {
+    const latin = Buffer.from('TODO café', 'latin1');
+    const { outcome } = toolBench({ a: 'TODO\n', 'old.txt': latin, 'b.png': new Uint8Array([0x89, 0]), 'src/c': '' });
+    const warning = 'Not searched in full, being unreadable or not UTF-8 text: old.txt.';
+    expect(await outcome('grep', { pattern: 'TODO' })).toEqual({
+      value: 'a',
+      modelView: { text: `a\n[${warning}]` },
+      binding: { warning },
+    });
+    const nothingBut = (words) => ({ value: '', modelView: { text: expect.stringContaining(words) } });
+    expect(await outcome('grep', { pattern: 'x', path: 'b.png' })).toMatchObject(nothingBut('b.png'));
+    expect(await outcome('glob', { pattern: '../*', path: 'src' })).toMatchObject(nothingBut('leads out of src'));
+    expect(await outcome('read', { file_path: 'a', offset: 5 })).toMatchObject(nothingBut('ends at line 1'));
+    expect(await outcome('read', { file_path: 'src/c' })).toMatchObject(nothingBut('empty'));
+  });
+
+  test('a PDF says which pages it left out, and which have no text', async () => {
+    const { call } = toolBench({ 'a.pdf': pdfWith(['One and more', '', 'Three']) });
+    expect(await call('pdf', { file_path: 'a.pdf', max_chars: 17 })).toBe(
+      '[Page 1 of 3]\nOne\n[9 more characters were left out.]\n[More follows from page 2.]',
+    );
+    expect(await call('pdf', { file_path: 'a.pdf', offset: 2, limit: 1 })).toContain('holds no text');
   });
 
   test('a pattern that backtracks without end can be stopped', async () => {
@@ -194,6 +221,38 @@ describe('changing', () => {
     await call('apply_patch', { patch: change('a', 1) + change('b', 1) });
     expect([contentOf(workdir, 'a'), contentOf(workdir, 'b')]).toEqual(['\ufeffnew\r\n2\r\n', 'new\n']);
     expect((await failure('apply_patch', { patch: 'please fix it' })).code).toBe('invalid_patch');
+  });
+
+  test('a result says what was not done', async () => {
+    const { call, outcome, failure, workdir } = toolBench({ a: '1\n2\n' });
+    expect(await outcome('edit', { file_path: 'a', old_string: '1', new_string: '1' })).toEqual({
+      value: 'Nothing changed in a.',
+      artifacts: [],
+    });
+    const patch = (...lines) => ({ patch: `${lines.join('\n')}\n` });
+    expect(await call('apply_patch', patch('*** Begin Patch', '*** Update File: a', '*** End Patch'))).toBe(
+      'Nothing changed in a.',
+    );
+    expect(await call('apply_patch', patch('diff --git a/a b/a', 'old mode 100644', 'new mode 100755'))).toBe(
+      'Nothing changed in a. Its mode was not set to 100755, which takes a command.',
+    );
+    const add = (name, mode) =>
+      patch(
+        `diff --git a/${name} b/${name}`,
+        `new file mode ${mode}`,
+        '--- /dev/null',
+        `+++ b/${name}`,
+        '@@ -0,0 +1 @@',
+        '+x',
+      );
+    expect(await call('apply_patch', add('plain', 100644))).toBe('Wrote plain.');
+    expect(await call('apply_patch', add('run.sh', 100755))).toContain('mode was not set');
+    expect(await call('write', { file_path: 'b', content: 'x', separator: ',' })).toContain('only used by append');
+
+    const remove = (...lines) => patch('--- a/a', '+++ /dev/null', `@@ -1,${lines.length} +0,0 @@`, ...lines);
+    expect((await failure('apply_patch', remove('-1'))).code).toBe('no_match');
+    expect(contentOf(workdir, 'a')).toBe('1\n2\n');
+    expect(await call('apply_patch', remove('-1', '-2'))).toBe('Deleted a.');
   });
 
   test('a move never overwrites, and moves a link as a link', async () => {

@@ -7,6 +7,8 @@ type Rewrite = (lines: string) => string;
 export interface FilePatch {
   from?: string;
   to?: string;
+  /** The permissions that it asks for, as Git writes them, where they are not the ordinary ones or are a change. */
+  mode?: string;
   /** Whatever the patch quotes or adds goes through `rewrite` first. */
   apply(text: string, rewrite?: Rewrite): string;
 }
@@ -89,10 +91,13 @@ async function parseUnified(patch: string): Promise<FilePatch[]> {
       if (file.isBinary || file.isCopy) throw new Error(`${to} is binary or a copy, which a patch cannot carry here.`);
       const apply = (text: string, rewrite?: Rewrite): string => {
         const patched = applyPatch(text, { ...file, hunks: rewritten(file.hunks, rewrite) });
-        if (patched === false) throw mismatch(from ?? to ?? 'the file');
+        // A deletion quotes what it deletes, so lines that remain are ones that its author has not seen.
+        if (patched === false || (!to && file.hunks.length > 0 && patched !== ''))
+          throw mismatch(from ?? to ?? 'the file');
         return patched;
       };
-      return { from, to, apply };
+      const isOrdinary = file.newMode === (file.oldMode ?? '100644');
+      return { from, to, mode: isOrdinary ? undefined : file.newMode, apply };
     });
   } catch (error) {
     throw invalid(`The patch is not a valid unified diff. ${messageOf(error)}`);

@@ -5,6 +5,7 @@ import { defineTool, pathArgument, positive } from '../builtin';
 import { readBytes } from './contents';
 
 const MAX_PDF_BYTES = 64 * 2 ** 20;
+const NO_TEXT = '[This page holds no text. It may be a picture or a scan.]';
 
 export type Pages = { first: number; count: number; maxChars: number };
 
@@ -24,14 +25,15 @@ export async function pdfText(
   try {
     const { numPages } = document;
     if (first > numPages) throw new Failure('invalid_arguments', `${name} ends at page ${numPages}.`);
-    let text = '';
-    for (let page = first; page < first + count && page <= numPages && text.length <= maxChars; page++) {
+    const last = Math.min(first + count - 1, numPages);
+    let [text, page] = ['', first];
+    for (; page <= last && text.length <= maxChars; page++) {
       await setImmediate(undefined, { signal });
       const { items } = await (await document.getPage(page)).getTextContent();
-      const words = items.map((item) => ('str' in item ? item.str + (item.hasEOL ? '\n' : '') : ''));
-      text += `[Page ${page} of ${numPages}]\n${words.join('')}\n\n`;
+      const words = items.map((item) => ('str' in item ? item.str + (item.hasEOL ? '\n' : '') : '')).join('');
+      text += `[Page ${page} of ${numPages}]\n${words.trim() ? words : NO_TEXT}\n\n`;
     }
-    return clip(text.trimEnd(), maxChars);
+    return clip(text.trimEnd(), maxChars) + (page <= last ? `\n[More follows from page ${page}.]` : '');
   } finally {
     await document.loadingTask.destroy();
   }

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { defineTool, pathArgument, positive } from '../builtin';
 import { boundedLines } from '../size';
+import { withWarning } from '../warning';
 import { lineBatches, readText, statFile } from './contents';
 
 export const read = defineTool(
@@ -25,7 +26,8 @@ export const read = defineTool(
           result.add(`${String(number).padStart(6)}\t${line}`);
         }
       }
-      return { value: result.text() };
+      if (number >= first) return { value: result.text() };
+      return withWarning('', number === 0 ? 'The file is empty.' : `The file ends at line ${number}.`);
     },
   }),
 );
@@ -48,7 +50,7 @@ export const list = defineTool(
   'List a folder, one name a line. The names of folders end in a slash.',
   {
     path: pathArgument.default('.'),
-    show_hidden: z.boolean().default(false),
+    show_hidden: z.boolean().default(false).describe('Include the names that start with a dot.'),
     details: z.boolean().default(false).describe('Give a list of {name, kind, size, modified} instead.'),
   },
   ({ path, show_hidden, details }, { workspace }) => ({

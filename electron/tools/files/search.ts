@@ -4,9 +4,14 @@ import { z } from 'zod';
 import { Failure, messageOf } from '#shared/failure';
 import { defineTool, pathArgument, positive } from '../builtin';
 import { boundedLines } from '../size';
-import { lineBatches } from './contents';
+import type { ToolOutcome } from '../tool';
+import { withWarning } from '../warning';
+import { isBinary, lineBatches } from './contents';
 import { type Match, withMatcher } from './matcher';
 import { filesUnder, routeFrom } from './walk';
+import type { Workspace } from './workspace';
+
+const MOST_NAMED = 10;
 
 const patternArgument = z.string().min(1).max(4096);
 
@@ -28,42 +33,56 @@ async function select(
   return files.filter((_, index) => chosen.has(index));
 }
 
+/** Finding nothing in a place is not the same as being unable to look there. */
+function unsearched(paths: string[], workspace: Workspace): string | undefined {
+  if (paths.length === 0) return undefined;
+  const more = paths.length > MOST_NAMED ? ` and ${paths.length - MOST_NAMED} more` : '';
+  const names = paths.slice(0, MOST_NAMED).map(workspace.show).join(', ');
+  return `Not searched in full, being unreadable or not UTF-8 text: ${names}${more}.`;
+}
+
 export const glob = defineTool(
-  'Find files whose path matches a pattern such as src/**/*.ts. Gives one path a line, or nothing.',
+  'Find files whose path matches a pattern such as src/**/*.ts. Gives one path a line, or nothing. A * matches no leading dot.',
   { pattern: patternArgument, path: pathArgument.default('.') },
   ({ pattern, path }, { workspace, maxBytes }) => ({
     async run(signal) {
       const start = workspace.locate(path, 'metadata');
-      const files = await filesUnder(start, { workspace, access: 'metadata', skipIgnored: false, signal });
-      const wanted = picomatch.makeRe(isAbsolute(pattern) ? routeFrom(start, pattern) : pattern);
+      const route = isAbsolute(pattern) ? routeFrom(start, pattern) : pattern;
+      if (route.startsWith('../'))
+        return withWarning('', `Nothing was searched, since the pattern leads out of ${path}.`);
+      const unread: string[] = [];
+      const onUnread = (folder: string): unknown => unread.push(folder);
+      const files = await filesUnder(start, { workspace, access: 'metadata', skipIgnored: false, signal, onUnread });
+      const wanted = picomatch.makeRe(route);
       const found = await withMatcher(signal, (match) =>
         select(files, (file) => routeFrom(start, file), wanted, match),
       );
       const result = boundedLines(maxBytes);
       for (const file of found) result.add(workspace.show(file));
-      return { value: result.text() };
+      return withWarning(result.text(), unsearched(unread, workspace));
     },
   }),
 );
 
 const UNSEARCHABLE = ['not_text', 'too_large', 'EACCES', 'ENOENT'];
 
-/** Yields `number:text` for each matching line. A binary or unreadable file has none. */
+/** Yields `number:text` for each matching line, as far as the file can be read as text. */
 async function* matchingLines(
   file: string,
   pattern: RegExp,
   match: Match,
-  signal: AbortSignal,
+  { signal, onStopped }: { signal: AbortSignal; onStopped(file: string): Promise<void> },
 ): AsyncGenerator<string> {
   let passed = 0;
   try {
     for await (const batch of lineBatches(file, signal)) {
-      if (batch.some((line) => line.includes('\0'))) return;
+      if (batch.some((line) => line.includes('\0'))) return await onStopped(file);
       for (const index of await match(pattern, batch)) yield `${passed + index + 1}:${batch[index]}`;
       passed += batch.length;
     }
   } catch (error) {
     if (!UNSEARCHABLE.includes((error as Failure).code)) throw error;
+    await onStopped(file);
   }
 }
 
@@ -97,26 +116,33 @@ export const grep = defineTool(
   (args, { workspace, maxBytes }) => {
     const pattern = compile(args.pattern, { literal: args.literal, ignoreCase: args.case_insensitive });
 
-    async function search(match: Match, signal: AbortSignal): Promise<string> {
+    async function search(match: Match, signal: AbortSignal): Promise<ToolOutcome> {
       const start = workspace.locate(args.path, 'read');
-      let files = await filesUnder(start, { workspace, access: 'read', skipIgnored: true, signal });
+      const unread: string[] = [];
+      const onUnread = (path: string): unknown => unread.push(path);
+      // Nobody expects the pictures in a folder to be searched.
+      async function onStopped(file: string): Promise<void> {
+        if (file === start || !(await isBinary(file).catch(() => false))) onUnread(file);
+      }
+      let files = await filesUnder(start, { workspace, access: 'read', skipIgnored: true, signal, onUnread });
       if (args.glob) {
         const byPath = args.glob.includes('/');
         const nameOf = (file: string): string => (byPath ? routeFrom(start, file) : basename(file));
         files = await select(files, nameOf, picomatch.makeRe(args.glob, { dot: true }), match);
       }
       const result = boundedLines(maxBytes);
+      const outcome = (ending = ''): ToolOutcome => withWarning(result.text() + ending, unsearched(unread, workspace));
       let count = 0;
       for (const file of files) {
-        const lines = matchingLines(file, pattern, match, signal);
+        const lines = matchingLines(file, pattern, match, { signal, onStopped });
         for await (const line of report(workspace.show(file), lines, args.output_mode)) {
+          if (count++ === args.max_matches) return outcome(`\n[More follows. The limit is ${args.max_matches}.]`);
           result.add(line);
-          if (++count === args.max_matches) return result.text();
         }
       }
-      return result.text();
+      return outcome();
     }
 
-    return { run: async (signal) => ({ value: await withMatcher(signal, (match) => search(match, signal)) }) };
+    return { run: (signal) => withMatcher(signal, (match) => search(match, signal)) };
   },
 );

@@ -11,6 +11,8 @@ export interface WalkOptions {
   access: Access;
   skipIgnored: boolean;
   signal: AbortSignal;
+  /** Takes each folder that cannot be read. */
+  onUnread(folder: string): void;
 }
 
 type Rules = { folder: string; patterns: Ignore }[];
@@ -42,7 +44,10 @@ async function* walk(folder: string, inherited: Rules, options: WalkOptions): As
   options.signal.throwIfAborted();
   const rules = [...inherited, ...(await rulesIn(folder, options))];
   // One unreadable folder should not hide the others.
-  const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
+  const entries = await readdir(folder, { withFileTypes: true }).catch(() => {
+    options.onUnread(folder);
+    return [];
+  });
   for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
     const path = join(folder, entry.name);
     if (entry.name === '.git' || !options.workspace.allows(path, options.access)) continue;

@@ -34,10 +34,19 @@ async function textOrNothing(path: string): Promise<string> {
   });
 }
 
+/** `note` follows what the result says of the file. */
+type Noted = Change & { note?: string; isSame?: boolean };
+
+function sayDone({ path, content, note = '', isSame }: Noted, { workspace }: ToolContext): string {
+  const name = workspace.show(path);
+  if (isSame) return `Nothing changed in ${name}.${note}`;
+  return `${content === null ? 'Deleted' : 'Wrote'} ${name}.${note}`;
+}
+
 async function changeFiles(
   context: ToolContext,
   about: { title: string; request: string },
-  changes: () => Promise<(Change & { note?: string })[]>,
+  changes: () => Promise<Noted[]>,
 ): Promise<Plan> {
   const { workspace } = context;
   // Nobody is asked to allow a placeholder that will be refused. Other faults show in the preview and in the run.
@@ -49,11 +58,10 @@ async function changeFiles(
   return {
     preview: () => previewChanges(about, changes, workspace),
     run: inTurn(context, async () => {
-      const made = await changes();
+      const all = await changes();
+      const made = all.filter(({ isSame }) => !isSame);
       await commitChanges(made);
-      const lines = made.map(
-        ({ path, content, note = '' }) => `${content === null ? 'Deleted' : 'Wrote'} ${workspace.show(path)}.${note}`,
-      );
+      const lines = all.map((change) => sayDone(change, context));
       const artifacts = made.filter(({ content }) => content !== null).map(({ path }) => ({ path }));
       return { value: lines.join('\n'), artifacts };
     }),
@@ -88,7 +96,9 @@ export const write = defineTool(
       if (mode === 'create') requireAbsent(path);
       const change = await restored(path);
       const start = mode === 'append' && exists(path) ? await currentText(path) : '';
-      return [{ ...change, path, content: start + (start && separator) + change.content }];
+      const note =
+        (change.note ?? '') + (separator && mode !== 'append' ? ' The separator is only used by append.' : '');
+      return [{ path, note, content: start + (start && separator) + change.content }];
     });
     if (mode !== 'append') return plan;
     return {
@@ -124,14 +134,15 @@ export const edit = defineTool(
         old_string: restoreSecrets(args.old_string, file, secrets),
         new_string: restoreSecrets(args.new_string, file, secrets),
       };
-      return [{ path, content: keepingBom(file.text, (text) => replaceText(name, text, replacement, secrets)) }];
+      const content = keepingBom(file.text, (text) => replaceText(name, text, replacement, secrets));
+      return [{ path, content, isSame: content === file.text }];
     });
   },
 );
 
-async function changesOf(patches: FilePatch[], { workspace, secrets }: ToolContext): Promise<Change[]> {
-  const changes = new Map<string, Change>();
-  for (const { from, to, apply } of patches) {
+async function changesOf(patches: FilePatch[], { workspace, secrets }: ToolContext): Promise<Noted[]> {
+  const changes = new Map<string, Noted>();
+  for (const { from, to, mode, apply } of patches) {
     // Deleting or renaming a link must not take away the file that it points to.
     const locate = from === to ? workspace.locate : workspace.locateEntry;
     const [source, path] = [from && locate(from, 'write'), to && locate(to, 'write')];
@@ -144,7 +155,12 @@ async function changesOf(patches: FilePatch[], { workspace, secrets }: ToolConte
       if (changes.has(path)) throw new Failure('invalid_patch', `The patch creates ${to} twice.`);
       requireAbsent(path);
     }
-    if (path) changes.set(path, { path, content, permissionsOf: source });
+    if (path) {
+      const earlier = changes.get(path);
+      const isSame = path === source && content === before && (!earlier || earlier.isSame);
+      const note = mode ? ` Its mode was not set to ${mode}, which takes a command.` : earlier?.note;
+      changes.set(path, { path, content, permissionsOf: source, isSame, note });
+    }
     if (source && source !== path) changes.set(source, { path: source, content: null });
   }
   return [...changes.values()];

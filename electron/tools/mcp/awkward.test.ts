@@ -80,6 +80,12 @@ describe('results', () => {
     expect((await give({ content: [text('mild')] }, 'weather')).binding.warning).toContain('no structured content');
   });
 
+  test('a secret in a warning is not journaled', async () => {
+    const { host } = await bench();
+    const { id } = await runOf(host, colossus('a', [step.tool('go', 'mcp__odd__weather', {})]), { allow: ['network'] });
+    expect((await host.runs.step({ id, number: 1 })).binding.warning).toMatch(/does not fit.*\[redacted\]/);
+  });
+
   test('an error says all that the server said, and a reply that cannot be read is no doubt', async () => {
     const { give } = await bench();
     await expect(give({ isError: true, structuredContent: { why: 'quota' } })).rejects.toThrow('{"why":"quota"}');

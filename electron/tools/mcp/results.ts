@@ -98,7 +98,7 @@ function unsaid(result: CallResult): string | undefined {
   return asText(mapText(structured, (text) => (repeats.has(text) ? '[As above.]' : text)));
 }
 
-/** Every part is shown or named, in its order. The images take at most half of `maxBytes`. */
+/** Every part is shown or named, in its order. Of `maxBytes`, the images get half, and the text leaves room for escapes. */
 export function viewOf(result: CallResult, maxBytes: number, warning?: string): ModelView {
   const images: InlineImage[] = [];
   let room = maxBytes / 2;
@@ -132,6 +132,6 @@ export function viewOf(result: CallResult, maxBytes: number, warning?: string): 
   }
 
   const lines = [warning && `[${warning}]`, ...(result.content ?? []).map(show), unsaid(result)].filter(Boolean);
-  const text = cutToFit(lines.join('\n') || '[The tool gave no content.]', room + maxBytes / 4);
+  const text = cutToFit(lines.join('\n') || '[The tool gave no content.]', maxBytes / 4);
   return images.length > 0 ? { text, images } : { text };
 }

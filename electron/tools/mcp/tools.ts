@@ -49,7 +49,7 @@ export function planMcpCall(target: Target, args: JsonObject, context: ToolConte
       const message = `${tool.name} on the MCP server ${server.name} failed: ${modelView.text}`;
       throw new Failure('mcp_failed', context.secrets().redact(message));
     }
-    const binding = { server: server.name, ...(warning && { warning: context.secrets().redact(warning) }) };
+    const binding = { server: server.name, ...(warning && { warning }) };
     return { value: programValue(result, maxBytes), modelView, binding };
   }
 

@@ -42,8 +42,11 @@ const replace: BuiltIn = {
   }),
 };
 
+/** As for the replacement itself, a line break in the old text matches either kind in the file. */
 function previewPatch(content: Json, args: JsonObject): string {
-  const pieces = asText(content).split(String(args.old));
+  const ending = asText(content).includes(String(args.old)) ? undefined : /\r?\n/.exec(asText(content))?.[0];
+  const inFile = (text?: Json): string => (ending ? String(text).replace(/\r?\n/g, ending) : String(text));
+  const pieces = asText(content).split(inFile(args.old));
   if (pieces.length === 1) throw new Failure('no_match', `The old text is not in ${args.path}.`);
   if (pieces.length > 2 && !args.replace_all)
     throw new Failure(
@@ -51,7 +54,7 @@ function previewPatch(content: Json, args: JsonObject): string {
       `The old text is in ${args.path} ${pieces.length - 1} times. Set replace_all.`,
     );
   const limit = { maxEditLength: 2_000 };
-  const patch = createPatch(String(args.path), asText(content), pieces.join(String(args.new)), '', '', limit);
+  const patch = createPatch(String(args.path), asText(content), pieces.join(inFile(args.new)), '', '', limit);
   return patch ?? `${args.path}: ${pieces.length - 1} replacements, too many to show.`;
 }
 
@@ -81,7 +84,7 @@ export const BUILT_INS = new Map(
       required: {},
       optional: { path: text },
       target: 'list',
-      translate: ({ path = '.' }) => ({ path }),
+      translate: ({ path = '.' }) => ({ path, show_hidden: true }),
     },
     'filesystem.read': {
       description: 'Read a text file.',
@@ -166,7 +169,7 @@ export const BUILT_INS = new Map(
       translate: ({ query, limit = 10 }) => ({ query, num_results: limit }),
     },
     'repo.map': {
-      description: 'List the text files under a folder, at any depth, except those that Git ignores.',
+      description: 'List the text files under a folder, at any depth, except empty ones and those that Git ignores.',
       required: {},
       optional: { path: text, max_files: count },
       target: 'grep',

@@ -17,7 +17,8 @@ export async function outcomeFor(
     if (previous?.status === 'completed' || previous?.status === 'failed') return journal.outcome(previous.number);
     // An effect or a child that had begun must be accounted for, even if it is no longer wanted.
     if (!previous?.unsafe && !previous?.childRunId) call.throwIfStopped();
-    const { value, error, ...rest } = await perform(call);
+    const { value, error, binding, ...others } = await perform(call);
+    const rest = { ...others, ...(binding && { binding: redact(binding) }) };
     if (error) return { ...rest, error: redact(error) };
     // A child's output was checked when the child ended.
     if (identity.kind === 'child') return { ...rest, value };

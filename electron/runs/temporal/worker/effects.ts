@@ -72,8 +72,13 @@ export function effects(worker: WorkerContext): Activities & Pick<LocalActivitie
   function fitToTravel(result: Outcome | Unknown, { tool }: EffectRequest, repeatable: boolean): Outcome | Unknown {
     if ('unknown' in result) return tools.redact(result);
     const what = `The result of "${tool}"`;
-    const { value, error } = result;
-    const outcome = { ...result, value: tools.redact(value ?? null), error: error && tools.redact(asWorkers(error)) };
+    const { value, error, binding } = result;
+    const outcome = {
+      ...result,
+      binding: binding && tools.redact(binding),
+      value: tools.redact(value ?? null),
+      error: error && tools.redact(asWorkers(error)),
+    };
     const failure = oversize(worker, what, outcome);
     if (!failure) return outcome;
     // Called a failure, an effect that has happened might be tried again.
