@@ -1,24 +1,75 @@
-import { Agent, fetch as send } from 'undici';
+import { type Dispatcher, fetch } from 'undici';
 import { messageOf } from '#shared/failure';
-import { Unreachable } from './unreachable';
+import { dispatcherFor } from './dispatchers';
+import { describeProxy, type SystemNetwork } from './proxies';
+import { createSockets } from './sockets';
+import { Blocked, Unreachable } from './unreachable';
+import { type Way, waysTo } from './ways';
 
 export interface Client {
-  fetch: typeof fetch;
-  close(): Promise<void>;
+  send(url: URL, init: RequestInit, addresses?: string[]): Promise<Response>;
+  isProxied(url: URL): Promise<boolean>;
 }
 
-export function createClient(): Client {
-  const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
+/** `fetch` gives the network's error as a cause. An error with none is about the request, such as a bad header. */
+function blockedBy(error: unknown, { port }: URL): Blocked {
+  const { cause } = error as Error;
+  if (cause === undefined) throw error;
+  if (cause instanceof Blocked) return cause;
+  if (messageOf(cause) !== 'bad port') return new Blocked('broken_off', messageOf(cause));
+  return new Blocked('bad_setting', `port ${port} is kept for other protocols, as in a browser. Use another port`);
+}
+
+export function createClient(env: NodeJS.ProcessEnv, system: SystemNetwork, closing: AbortSignal): Client {
+  const open = createSockets(env, closing);
+  const pools = new Map<string, Dispatcher>();
+
+  function pooled(way: Way, protocol: string): Dispatcher {
+    const key = `${protocol} ${way && describeProxy(way)}`;
+    const dispatcher = pools.get(key) ?? dispatcherFor(way, protocol, open);
+    pools.set(key, dispatcher);
+    return dispatcher;
+  }
+
+  async function sendBy(way: Way, url: URL, init: RequestInit, addresses?: string[]): Promise<Response> {
+    // A pinned request shares no connection, since another may have been opened to an address that was never checked.
+    const dispatcher = addresses ? dispatcherFor(way, url.protocol, open, addresses) : pooled(way, url.protocol);
+    try {
+      // The types of undici and of Node's own copy of it differ only by their version.
+      return (await fetch(url, { ...(init as object), redirect: 'manual', dispatcher })) as unknown as Response;
+    } catch (error) {
+      init.signal?.throwIfAborted();
+      throw blockedBy(error, url);
+    } finally {
+      // This waits for the body to be read.
+      if (addresses) void dispatcher.close();
+    }
+  }
+
+  /** The system's settings may list further ways, for when a proxy is down. */
+  async function sendByFirst(
+    [way = null, ...others]: Way[],
+    ...request: Parameters<Client['send']>
+  ): Promise<Response> {
+    try {
+      return await sendBy(way, ...request);
+    } catch (error) {
+      if (others.length === 0 || !(error instanceof Blocked) || error.obstacle !== 'proxy_down') throw error;
+      return sendByFirst(others, ...request);
+    }
+  }
+
+  const naming =
+    (url: URL) =>
+    (error: unknown): never => {
+      throw error instanceof Blocked ? new Unreachable(url, error) : error;
+    };
+
   return {
-    async fetch(address, init) {
-      const url = new URL(String(address));
-      try {
-        return (await send(url, { ...(init as object), redirect: 'manual', dispatcher })) as unknown as Response;
-      } catch (error) {
-        init?.signal?.throwIfAborted();
-        throw new Unreachable(url.origin, messageOf((error as Error).cause ?? error), false);
-      }
-    },
-    close: () => dispatcher.destroy(),
+    send: (url, init, addresses) =>
+      waysTo(url, env, system)
+        .then((ways) => sendByFirst(ways, url, init, addresses))
+        .catch(naming(url)),
+    isProxied: (url) => waysTo(url, env, system).then((ways) => ways.some(Boolean), naming(url)),
   };
 }

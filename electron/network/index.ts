@@ -1,8 +1,8 @@
-/** What the desktop shell knows of the system's network settings. */
-export interface SystemNetwork {
-  /** Answers as a PAC script does, such as `PROXY proxy.example:8080; DIRECT`. */
-  resolveProxy?(url: string): Promise<string>;
-}
+import type { Check } from '#shared/contract/system';
+import type { Client } from './client';
+import type { SystemNetwork } from './proxies';
+
+export type { SystemNetwork };
 
 /** The host's one HTTP client, which honours the user's proxy and certificates. */
 export interface Http {
@@ -11,14 +11,28 @@ export interface Http {
    * the caller's signal limits the wait for an answer. If no answer comes, it rejects with an `Unreachable`.
    */
   fetch: typeof fetch;
+  /**
+   * The same, held to addresses that the caller has checked, whatever the name resolves to by now. Only for HTTPS is a
+   * proxy given the name instead, since the server then has to prove with its certificate that the name is its own.
+   */
+  fetchPinned(url: URL, addresses: string[], init: RequestInit): Promise<Response>;
+  isProxied(url: URL): Promise<boolean>;
+  /** Which proxy and certificates are in force. */
+  checks(): Promise<Check[]>;
   close(): Promise<void>;
 }
 
-export function createHttp(_env: NodeJS.ProcessEnv, _system: SystemNetwork): Http {
-  let loading: Promise<Http> | undefined;
-  const client = (): Promise<Http> => (loading ??= import('./client').then(({ createClient }) => createClient()));
+/** The client is loaded when it is first used, since most commands send nothing. */
+export function createHttp(env: NodeJS.ProcessEnv, system: SystemNetwork): Http {
+  const closing = new AbortController();
+  let loading: Promise<Client> | undefined;
+  const client = (): Promise<Client> =>
+    (loading ??= import('./client').then(({ createClient }) => createClient(env, system, closing.signal)));
   return {
-    fetch: async (url, init) => (await client()).fetch(url, init),
-    close: async () => (await loading)?.close(),
+    fetch: async (url, init = {}) => (await client()).send(new URL(String(url)), init),
+    fetchPinned: async (url, addresses, init) => (await client()).send(url, init, addresses),
+    isProxied: async (url) => (await client()).isProxied(url),
+    checks: async () => (await import('./checks')).checkNetwork(env, system),
+    close: async () => closing.abort(),
   };
 }
