@@ -76,10 +76,19 @@ export function proxiesFromPac(answer: string): (ProxyServer | null)[] {
 export const describeProxy = ({ url, variable }: ProxyServer): string =>
   `${url.protocol}//${url.host} (from ${variable ?? "the system's settings"})`;
 
-/** Commands with network inherit these variables and may print them. So each password is given as written, too. */
-export function proxyPasswords(env: NodeJS.ProcessEnv): string[] {
-  const written = PROXY_VARIABLES.flatMap(
-    (name) => /^(?:\w+:\/\/)?[^:]*:(?!\/\/)(.+)@/.exec(env[name] ?? '')?.[1] ?? [],
-  );
-  return [...new Set(written.flatMap((password) => [percentDecode(password), password]))];
+/**
+ * What to mask, by name, since commands with network inherit these variables and may print them. A password that is
+ * too short or too plain to mask alone is still hidden as part of its login.
+ */
+export function proxySecrets(env: NodeJS.ProcessEnv): Record<string, string> {
+  const secrets = PROXY_VARIABLES.flatMap((name) => {
+    const [, login, password] = /^(?:\w+:\/\/)?([^:]*:(?!\/\/)(.+)@)/.exec(env[name]?.trim() ?? '') ?? [];
+    return login && password
+      ? [
+          [`${name}/login`, login],
+          [`${name}/password`, percentDecode(password)],
+        ]
+      : [];
+  });
+  return Object.fromEntries(secrets);
 }

@@ -54,10 +54,9 @@ export function createSockets(env: NodeJS.ProcessEnv, closing: AbortSignal): Ope
       const lookup = addresses && lookupOf(addresses);
       const connect = buildConnector({ secureContext, lookup, autoSelectFamily: true, timeout: CONNECT_MS });
       const target = { protocol, host, hostname: hostOf(url), port: String(portOf(url)), httpSocket: tunnel };
+      const settle: buildConnector.Callback = (...[error]) => (error ? reject(explain(error, url)) : resolve(socket));
       // The connector returns its socket at once, which its type does not say.
-      const socket = connect(target, (error) =>
-        error ? reject(explain(error, url)) : resolve(socket),
-      ) as unknown as Socket;
+      const socket = connect(target, settle) as unknown as Socket;
       open.add(socket.once('close', () => open.delete(socket)));
     });
 }

@@ -1,7 +1,7 @@
 // Nothing here connects to anything: these are choices made from text.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { describeProxy, proxiesFromPac, proxyFromSetting, proxyPasswords } from './proxies';
+import { describeProxy, proxiesFromPac, proxyFromSetting, proxySecrets } from './proxies';
 import { waysTo } from './ways';
 
 const SEEDED = { seed: 1, numRuns: 300 };
@@ -62,7 +62,9 @@ test('a password is read exactly when encoded; and encoded or not, it is known a
       const encoded = setting(encodeURIComponent(password));
       expect(proxyFromSetting(encoded).login).toEqual({ user: 'me', password });
       for (const each of [encoded, setting(password)]) {
-        expect(proxyPasswords({ HTTPS_PROXY: each.value })).toContain(password);
+        expect(each.value.replace(proxySecrets({ HTTPS_PROXY: each.value })['HTTPS_PROXY/login'], '')).toBe(
+          'http://proxy.test:3128',
+        );
         let shown: string;
         try {
           shown = describeProxy(proxyFromSetting(each));

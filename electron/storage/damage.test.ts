@@ -66,6 +66,8 @@ test('with a database that does not open, serve says why and doctor still makes 
     'pytest true',
     'sandbox true',
     'git true',
+    'proxy true',
+    'certificates true',
     'database false',
   ]);
 });

@@ -12,7 +12,7 @@ import { batchEvents } from './watch';
 export type System = Service<typeof system>;
 
 export function createSystem(deps: Foundation & { sandbox: Sandbox; python: Python }): System {
-  const { db, home, env, platform, events, sandbox, python } = deps;
+  const { db, home, env, http, platform, events, sandbox, python } = deps;
   return {
     info: async () => ({
       version,
@@ -21,7 +21,7 @@ export function createSystem(deps: Foundation & { sandbox: Sandbox; python: Pyth
       os: process.platform,
       hasFolderDialog: platform.pickFolder !== undefined,
     }),
-    doctor: async () => (await Promise.all([python.checks(), sandbox.check(), checkGit(env)])).flat(),
+    doctor: async () => (await Promise.all([python.checks(), sandbox.check(), checkGit(env), http.checks()])).flat(),
     theme: async () => db.get<{ theme: Theme | null }>('SELECT theme FROM appearance')?.theme ?? null,
     async setTheme({ theme }) {
       db.run('UPDATE appearance SET theme = ?', theme);

@@ -4,6 +4,7 @@ import type { Json, JsonObject } from '#shared/json';
 import { toolDeclaration } from '#shared/tools/declarations';
 import { isMadeUpModelKey } from '#shared/tools/secrets';
 import type { Foundation } from '../foundation';
+import { proxySecrets } from '../network/proxies';
 import type { Python } from '../python';
 import type { Sandbox } from '../sandbox/sandbox';
 import { createMcp } from './mcp/connections';
@@ -52,7 +53,7 @@ export function createTools(deps: Deps): Tools {
   let registry: Promise<Registry> | undefined;
 
   function credentials(ofServers: McpServer[]): Credential[] {
-    const keys = Object.entries({ ...deps.modelKeys(), ...searchKeys(env) });
+    const keys = Object.entries({ ...deps.modelKeys(), ...searchKeys(env), ...proxySecrets(env) });
     return [
       ...keys.map(([name, value]) => ({ name, value, isSecret: !isMadeUpModelKey(value) })),
       ...ofServers.flatMap((server) => credentialsOf(server, servers.secretsOf(server))),

@@ -6,8 +6,8 @@ import { shapeProblems } from '#shared/formats/declarative/shape';
 import { parseYaml } from '#shared/formats/declarative/yaml';
 import { isJsonObject, stringifyJson } from '#shared/json';
 import { encodeText } from '#shared/text';
+import { isLoopback } from '../../network/addresses';
 import { positive, systemText } from '../builtin';
-import { isLoopback } from '../web/addresses';
 import type { Profile } from './profile';
 
 const absolutePath = systemText.refine(isAbsolute, 'must be an absolute path');

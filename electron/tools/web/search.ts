@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { Failure, isFailure } from '#shared/failure';
+import { Failure } from '#shared/failure';
 import { type Json, valueAt } from '#shared/json';
+import type { Http } from '../../network';
 import { defineTool, positive } from '../builtin';
 import { withinTime } from '../profile/enforce';
-import { readBounded } from '../size';
 import { requireDestination } from './addresses';
-import { unreachable } from './download';
+import { readBody } from './download';
 import { chooseProvider, type SearchRequest } from './providers';
 
 const TIMEOUT_MS = 30_000;
@@ -17,18 +17,12 @@ const hits = z
   )
   .default([]);
 
-async function ask({ url, headers, body }: SearchRequest, signal: AbortSignal): Promise<string> {
-  try {
-    const method = body ? 'POST' : 'GET';
-    // A redirect would carry the key to another host.
-    const response = await fetch(url, { method, headers, body, redirect: 'error', signal });
-    if (response.ok && response.body) return String(await readBounded(response.body, 'The answer', MAX_ANSWER_BYTES));
-    await response.body?.cancel();
-    const hint = [401, 403].includes(response.status) ? ' Check the key, or that SearXNG allows the json format.' : '';
-    throw new Failure('http_error', `${url.origin} answered ${response.status} ${response.statusText}.${hint}`);
-  } catch (error) {
-    throw isFailure(error) ? error : unreachable(url, error);
-  }
+async function ask(http: Http, { url, headers, body }: SearchRequest, signal: AbortSignal): Promise<string> {
+  const response = await http.fetch(url, { method: body ? 'POST' : 'GET', headers, body, signal });
+  const answer = String(await readBody(response, 'The answer', MAX_ANSWER_BYTES));
+  if (response.ok) return answer;
+  const hint = [401, 403].includes(response.status) ? ' Check the key, or that SearXNG allows the json format.' : '';
+  throw new Failure('http_error', `${url.origin} answered ${response.status} ${response.statusText}.${hint}`);
 }
 
 function parseHits(answer: string, pointer: string, origin: string): z.infer<typeof hits> {
@@ -42,7 +36,7 @@ function parseHits(answer: string, pointer: string, origin: string): z.infer<typ
 export const webSearch = defineTool(
   'Search the web. Gives the title, URL and an excerpt of each result.',
   { query: z.string().min(1), num_results: positive.max(20).default(8), provider: z.string().optional() },
-  ({ query, num_results, provider: name }, { env, profile }) => {
+  ({ query, num_results, provider: name }, { env, http, profile }) => {
     const provider = chooseProvider(env, name);
     const request = provider.request(provider.setting, query, num_results);
     const { origin } = request.url;
@@ -52,7 +46,7 @@ export const webSearch = defineTool(
       preview: async () => ({ title: `Search the web through ${origin}`, kind: 'text', text: query }),
       async run(outer) {
         const answer = await withinTime({ timeoutMs: TIMEOUT_MS, repeatable: true }, outer, (signal) =>
-          ask(request, signal),
+          ask(http, request, signal),
         );
         const entries = parseHits(answer, provider.hitsAt, origin)
           .slice(0, num_results)

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { loopbackServer, pdfWith, toolBench } from '#test/tools';
-import { isPlainlyPrivate, requireDestination } from './addresses';
+import { isPlainlyPrivate } from '../../network/addresses';
+import { requireDestination } from './addresses';
 import { chooseProvider } from './providers';
 
 const serve = (type, body) => loopbackServer((_, response) => response.setHeader('content-type', type).end(body));
