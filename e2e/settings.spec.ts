@@ -103,6 +103,9 @@ test('MCP servers are added by command and by URL, show their tools, and are rem
   await press(page, 'Add server');
   await page.getByLabel('Name', { exact: true }).fill('notes');
   await page.getByRole('textbox', { name: 'Command' }).fill(process.execPath);
+  await page.getByLabel('Arguments').fill(`${join(ROOT, 'test/mcp-server.mjs')}\n--broken`);
+  await confirm(page, 'Add');
+  await expect(page.getByRole('dialog').getByRole('alert')).toContainText(/status 2.*could not sign in/s);
   await page.getByLabel('Arguments').fill(`${join(ROOT, 'test/mcp-server.mjs')}\n--stdio`);
   await confirm(page, 'Add');
   await row(page, 'notes').getByText('4 tools').click();

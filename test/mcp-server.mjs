@@ -1,6 +1,8 @@
 // MCP servers for tests. The awkward one copies the habits of real ones, and first of the reference servers.
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { appendFileSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { createInterface } from 'node:readline';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
@@ -61,6 +63,14 @@ function serveAwkwardly() {
     },
     research: { execution: { taskSupport: 'required' }, run: () => text('Found') },
     untyped: { inputSchema: {}, run: () => text('Fine') },
+    // It no longer ends with its input, and holds this port for as long as it lives.
+    linger: {
+      async run() {
+        const server = createServer().listen(0, '127.0.0.1');
+        await once(server, 'listening');
+        return { structuredContent: server.address() };
+      },
+    },
     die: {
       run({ heir }) {
         // As under `npx`, another process may hold the pipes.

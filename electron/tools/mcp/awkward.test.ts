@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { chmodSync } from 'node:fs';
+import { connect } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { ROOT } from '#test/environment';
@@ -124,7 +126,7 @@ describe('results', () => {
 describe('lists of tools', () => {
   test('pages, junk on stdout, a tool with no type and a task all work', async () => {
     const { host, call } = await bench();
-    expect(await host.tools.serverTools({ name: 'odd' })).toHaveLength(9);
+    expect(await host.tools.serverTools({ name: 'odd' })).toHaveLength(10);
     expect(await call('mcp__odd__noisy')).toBe('Done');
     expect(await call('mcp__odd__research')).toBe('Found');
     expect(await call('describe_tools', { names: ['mcp__odd__untyped'] })).toEqual([
@@ -177,6 +179,18 @@ describe('a server that dies', () => {
     const run = await runOf(host, processOf('b', [task('go', 'tool:mcp__odd__env', {})]), { allow: ['network'] });
     expect(run).toMatchObject({ status: 'failed', error: { trace: 'No disk' } });
   });
+});
+
+test('a server behind a launcher ends with the host, though it outlives its input', async () => {
+  const { host, call } = toolBench();
+  await host.tools.addServer({
+    server: { ...odd, command: 'sh', args: ['-c', '"$@"; :', 'sh', odd.command, ...odd.args] },
+  });
+  const { port } = await call('mcp__odd__linger');
+  const socket = connect(port, '127.0.0.1').resume();
+  await once(socket, 'connect');
+  await host.close();
+  await expect.poll(() => socket.closed).toBe(true);
 });
 
 describe('environment', () => {

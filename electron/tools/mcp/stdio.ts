@@ -60,7 +60,8 @@ export function stdioTransport(command: string, args: string[], env: NodeJS.Proc
 
   const transport: StdioTransport = {
     async start() {
-      const options = { env, cwd: homedir(), windowsHide: true };
+      // In a group of its own, since `npx` passes no signal on to the server that it starts.
+      const options = { env, cwd: homedir(), windowsHide: true, detached: process.platform !== 'win32' };
       child = spawn(locate(command, env), args, options) as ChildProcessWithoutNullStreams;
       const { stdin, stdout, stderr } = child;
       const lines = replyLines();
@@ -81,9 +82,7 @@ export function stdioTransport(command: string, args: string[], env: NodeJS.Proc
       const running = child;
       if (!running) return;
       running.stdin.end();
-      // On Windows the process is often only the cmd.exe that runs `npx`.
-      const terminate = (): unknown => (process.platform === 'win32' ? endTree(running) : running.kill());
-      const timers = [setTimeout(terminate, GRACE_MS), setTimeout(() => running.kill('SIGKILL'), 3 * GRACE_MS)];
+      const timers = [setTimeout(endTree, GRACE_MS, running, 'SIGTERM'), setTimeout(endTree, 3 * GRACE_MS, running)];
       await closed;
       timers.forEach(clearTimeout);
     },
