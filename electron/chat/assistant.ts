@@ -1,12 +1,13 @@
 import { converse } from '#shared/agents/agent';
-import type { Effects, ModelRequest } from '#shared/agents/request';
+import type { Journaled, ModelRequest } from '#shared/agents/request';
+import { SUMMARIZING } from '#shared/agents/summary';
 import { Failure, isFailure } from '#shared/failure';
 import type { Catalog } from '../catalog';
 import type { Models } from '../models';
 import type { Runs } from '../runs';
 import type { Forms } from './forms';
+import { createMemory } from './memory';
 import type { Assistant } from './replies';
-import { transcript } from './transcript';
 
 const MAX_ROUNDS = 8;
 const PLACE = { key: 'chat' };
@@ -25,14 +26,19 @@ const WITHOUT_TOOLS = 'You cannot search or propose programs here. Tell the user
 type Deps = Pick<Forms, 'proposeForm'> & { catalog: Catalog; runs: Runs; models: Models };
 
 export function createAssistant({ catalog, runs, models, proposeForm }: Deps): Assistant {
-  return async ({ id, messages }, { signal, onText, onRetry, onWait, onUsage }) => {
+  const recall = createMemory(runs);
+  return async (chat, { signal, onText, onRetry, onWait, onUsage }) => {
     const { catalogTools } = await import('./catalog-tools');
     let said: string[] = [];
     let proposed = false;
 
     // A chat is not a run, so its requests go straight to the model and not through a journal.
-    const direct: Effects = {
-      async effect(_place, { args }) {
+    const direct: Journaled = {
+      note: async (_place, value) => value,
+      async effect({ label }, { args }) {
+        // A summary is for the model, and no part of the reply.
+        if (label === SUMMARIZING)
+          return models.complete(args as ModelRequest, { signal, onWait, onUsage, onText() {} });
         let begun = false;
         const reply = await models.complete(args as ModelRequest, {
           signal,
@@ -54,15 +60,17 @@ export function createAssistant({ catalog, runs, models, proposeForm }: Deps): A
     };
     const tools = catalogTools(catalog, (name, draft) => {
       signal.throwIfAborted();
-      proposeForm(id, name, draft);
+      proposeForm(chat.id, name, draft);
       proposed = true;
     });
 
-    const request = { system: INSTRUCTIONS, messages: await transcript(messages, runs), maxRounds: MAX_ROUNDS };
-    const { reply } = await converse(direct, PLACE, { ...request, tools }).catch((error) => {
+    const { keep, ...told } = await recall(chat, (await models.settings()).defaultModel);
+    const request = { ...told, system: INSTRUCTIONS, maxRounds: MAX_ROUNDS };
+    const { thread, reply } = await converse(direct, PLACE, { ...request, tools }).catch((error) => {
       if (!isFailure(error, 'model_rejected') || !NO_TOOL_SUPPORT.test(error.message)) throw error;
       return converse(direct, PLACE, { ...request, system: `${INSTRUCTIONS}\n${WITHOUT_TOOLS}` });
     });
+    keep(thread.messages);
     if (reply.truncated) throw new Failure('truncated', "The reply stopped at the model's output limit.");
     if (!proposed && (!reply.text || reply.toolCalls?.length)) {
       throw new Failure('no_answer', 'The model gave no answer. Try other words, or another model in Settings.');

@@ -1,8 +1,9 @@
 import { isAbsolute } from 'node:path';
 import fuzzysort from 'fuzzysort';
 import { touchesFiles } from '#shared/abilities';
-import type { AgentTool } from '#shared/agents/agent';
+import { mendValue } from '#shared/agents/arguments';
 import { clip } from '#shared/agents/clip';
+import type { AgentTool } from '#shared/agents/toolbox';
 import type { ProgramSummary } from '#shared/contract/catalog';
 import type { FormDraft } from '#shared/contract/chats';
 import { Failure, isFailure } from '#shared/failure';
@@ -111,7 +112,7 @@ function readFolder(given: Json | undefined): string | undefined {
 
 /** A proposal may leave fields for the user to fill in, but what it does fill in must be right. */
 function readValues(text: string, schema: JsonSchema): Json {
-  const values = parseValues(text);
+  const values = mendValue(parseValues(text), schema);
   const issues = schemaIssues(schema, values).filter(({ path }) => valueAt(values, pointerTo(path)) !== undefined);
   if (issues.length === 0) return values;
   throw new Failure('invalid_input', `${describeIssues(issues)} The form's schema is ${stringifyJson(schema)}`);

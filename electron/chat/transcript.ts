@@ -9,9 +9,12 @@ import type { MessageOf } from './store';
 const HISTORY_CHARACTERS = 60_000;
 const VALUE_CHARACTERS = 12_000;
 
+/** A message of the user or the app, or the replies that follow it. `firstId` is that of the chat's message with which it begins. */
+export type Turn = { firstId: string; message: ModelMessage };
+
 /** The latest part of a chat as a model reads it, with forms and runs told as they stand now. */
-export async function transcript(messages: Message[], runs: Runs): Promise<ModelMessage[]> {
-  const turns: { role: 'user' | 'assistant'; text: string }[] = [];
+export async function transcript(messages: Message[], runs: Runs): Promise<Turn[]> {
+  const turns: { firstId: string; role: 'user' | 'assistant'; text: string }[] = [];
   let room = HISTORY_CHARACTERS;
   for (const message of messages.toReversed()) {
     const text = message.kind === 'form' ? await describeForm(message, runs) : message.text;
@@ -20,12 +23,16 @@ export async function transcript(messages: Message[], runs: Runs): Promise<Model
     if (!text || (message.kind === 'assistant' && message.retried)) continue;
     room -= text.length;
     if (room < 0 && next) break;
-    // Some providers and chat templates insist that roles alternate, beginning with the user.
-    if (next?.role === role) next.text = `${text}\n\n${next.text}`;
-    else turns.unshift({ role, text });
+    // Some providers and chat templates insist that roles alternate. The thread joins the user's messages, once it
+    // knows which of them fit.
+    if (role === 'assistant' && next?.role === role) {
+      Object.assign(next, { firstId: message.id, text: `${text}\n\n${next.text}` });
+    } else turns.unshift({ firstId: message.id, role, text });
   }
-  if (turns[0]?.role === 'assistant') turns.shift();
-  return turns.map(({ role, text }) => (role === 'user' ? { role, content: text } : { role, text }));
+  return turns.map(({ firstId, role, text }) => ({
+    firstId,
+    message: role === 'user' ? { role, content: text } : { role, text },
+  }));
 }
 
 async function describeForm(form: MessageOf<'form'>, runs: Runs): Promise<string> {

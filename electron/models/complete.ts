@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { mendToolCalls } from '#shared/agents/arguments';
 import type { ModelReply, ModelRequest } from '#shared/agents/request';
 import type { Usage } from '#shared/contract/runs';
 import type { RetryWait } from '#shared/contract/system';
@@ -63,7 +64,7 @@ async function keepTrying(
   const without: Extra[] = [];
   for (;;) {
     const outcome = await attempt(route, request, { ...options, without });
-    if ('reply' in outcome) return { reply: outcome.reply, without };
+    if ('reply' in outcome) return { reply: mendToolCalls(outcome.reply, request.tools), without };
 
     const { fault } = outcome;
     const extra = refusedExtra(fault, request, without);

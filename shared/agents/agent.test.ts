@@ -9,7 +9,7 @@ test('makes each tool call as an effect of its own, and feeds the result back', 
   const context = scriptedModel(calling('read', { file_path: 'a' }), 'alpha', 'It says alpha.');
   expect(await agent(context, PLACE, { prompt: 'Read a', tools: ['read'] })).toBe('It says alpha.');
   expect(context.calls.map(({ key }) => key)).toEqual(['step/tools', 'step/1', 'step/1/1', 'step/2']);
-  expect(context.effects()[2]).toEqual({ tool: 'read', args: { file_path: 'a' } });
+  expect(context.effects()[2]).toEqual({ tool: 'read', args: { file_path: 'a' }, forModel: true });
   expect(context.requests()[1]?.messages.at(-1)).toMatchObject({ results: [{ name: 'read', text: 'alpha' }] });
 });
 

@@ -2,8 +2,10 @@ import { messageOf } from '../failure';
 import { asText, type JsonSchema } from '../json';
 import type { Place } from '../run-context';
 import { agent, type Conversation } from './agent';
+import { endOf } from './clip';
 import { type Brief, describeGoal } from './goal-brief';
-import { type Effects, type ModelMessage, type ModelOptions, rethrowUnlessRecoverable, within } from './request';
+import { type Journaled, type ModelMessage, type ModelOptions, rethrowUnlessRecoverable, within } from './request';
+import type { Room } from './room';
 
 const EVIDENCE_CHARACTERS = 24_000;
 const ATTEMPTS = 3;
@@ -47,23 +49,24 @@ function linesOf(message: ModelMessage): string[] {
 }
 
 /** The evidence so far with one more round, of which only the latest part is kept. */
-export function addEvidence(earlier: string, { request, reply }: Conversation): string {
-  const all = [earlier, ...request.messages.flatMap(linesOf), `The agent's answer: ${reply.text}`].join('\n');
-  return all.slice(-EVIDENCE_CHARACTERS).replace(/^[\uDC00-\uDFFF]/, '');
+export function addEvidence(earlier: string, { work, reply }: Conversation): string {
+  const all = [earlier, ...work.flatMap(linesOf), `The agent's answer: ${reply.text}`].join('\n');
+  return endOf(all, EVIDENCE_CHARACTERS);
 }
 
 /** A judge that fails is asked again, so that the work, which has effects, is not done again for its sake. */
 export async function judge(
-  context: Effects,
+  context: Journaled,
   place: Place,
-  { goal, brief, evidence, ...settings }: ModelOptions & { goal: string; brief: Brief; evidence: string },
+  { goal, brief, evidence, ...settings }: ModelOptions & { goal: string; brief: Brief; evidence: string; room: Room },
 ): Promise<Judgement | { verdict: 'failed'; reason: string }> {
   for (let attempt = 1; ; attempt++) {
     try {
       return (await agent(context, within(place, attempt), {
         ...settings,
         system: INSTRUCTIONS,
-        prompt: `${describeGoal(goal, brief)}\n<evidence>\n${evidence}\n</evidence>`,
+        prompt: describeGoal(goal, brief),
+        material: `<evidence>\n${evidence}\n</evidence>`,
         tools: READING_TOOLS,
         schema: judgementSchema(brief.checklist.length),
       })) as Judgement;

@@ -1,5 +1,5 @@
 import type { Place, RunContext } from '../run-context';
-import { type AgentOptions, converse } from './agent';
+import { type AgentOptions, converse, opening } from './agent';
 import { type Brief, describeGoal, pickEffort, writeBrief } from './goal-brief';
 import { addEvidence, judge } from './goal-judge';
 import {
@@ -13,7 +13,8 @@ import {
   type Spent,
   startingProgress,
 } from './goal-progress';
-import { type Effects, type Effort, type ModelOptions, type ModelReply, within } from './request';
+import { type Effects, type Effort, type Journaled, type ModelOptions, type ModelReply, within } from './request';
+import type { Room } from './room';
 
 const TIMEOUT_MS = 300_000;
 
@@ -44,21 +45,24 @@ export async function goal(context: RunContext, place: Place, options: GoalOptio
   const brief = resume?.brief ?? (await writeBrief(metered, place, prompt, worker));
   let progress = { ...(resume?.progress ?? startingProgress(brief)), roundsWithoutProgress: 0, roundsWithoutTools: 0 };
   let evidence = '';
+  const room: Room = {};
+  const judgeRoom: Room = options.judgeModel ? {} : room;
 
   async function playRound(round: number): Promise<Ending | undefined> {
-    const work = await converse(metered, within(place, `${round}/work`, `Round ${round}: work`), {
+    const conversation = await converse(metered, within(place, `${round}/work`, `Round ${round}: work`), {
       ...worker,
       tools: options.tools ?? 'all',
       allow: options.allow,
       deny: options.deny,
-      messages: [{ role: 'user', content: workPrompt(prompt, brief, progress) }],
+      messages: opening({ prompt: workPrompt(prompt, brief), material: lastRound(progress) }),
+      room,
     });
-    progress = { ...progress, text: work.reply.text || progress.text };
-    evidence = addEvidence(evidence, work);
+    progress = { ...progress, text: conversation.reply.text || progress.text };
+    evidence = addEvidence(evidence, conversation);
     const judging = within(place, `${round}/judge`, `Round ${round}: judge`);
-    const judgement = await judge(metered, judging, { ...checker, goal: prompt, brief, evidence });
+    const judgement = await judge(metered, judging, { ...checker, goal: prompt, brief, evidence, room: judgeRoom });
     if (judgement.verdict === 'failed') return { status: 'failed', reason: judgement.reason };
-    progress = advance(progress, brief, judgement, work.request.messages.length > 1);
+    progress = advance(progress, brief, judgement, conversation.work.length > 0);
     return endingAfter(judgement, progress);
   }
 
@@ -85,8 +89,9 @@ export function goalText({ status, reason, progress }: GoalOutcome): string {
 }
 
 /** Counts every model request made through it. A replay counts the recorded replies again, and so agrees. */
-function meter(context: Effects, spent: Spent): Effects {
+function meter(context: Journaled, spent: Spent): Journaled {
   return {
+    note: context.note,
     async effect(place, request) {
       const result = await context.effect(place, request);
       const usage = request.tool === 'model_request' ? (result as ModelReply).usage : undefined;
@@ -121,9 +126,12 @@ async function castRoles(
   };
 }
 
-function workPrompt(goal: string, brief: Brief, { text, feedback, open }: GoalProgress): string {
-  const task = `Meet this goal. You cannot ask the user anything. End with the complete deliverable, or with what stands in its way.\n${describeGoal(goal, brief)}`;
-  if (!text && !feedback) return task;
+function workPrompt(goal: string, brief: Brief): string {
+  return `Meet this goal. You cannot ask the user anything. End with the complete deliverable, or with what stands in its way.\n${describeGoal(goal, brief)}`;
+}
+
+function lastRound({ text, feedback, open }: GoalProgress): string | undefined {
+  if (!text && !feedback) return undefined;
   const remaining = open.map((item) => `- ${item}`).join('\n');
-  return `${task}\n<your_last_answer>\n${text}\n</your_last_answer>\nThe judge did not accept it: ${feedback}\nStill open:\n${remaining}`;
+  return `<your_last_answer>\n${text}\n</your_last_answer>\nThe judge did not accept it: ${feedback}\nStill open:\n${remaining}`;
 }

@@ -1,6 +1,14 @@
 import type { Json, JsonSchema } from '../json';
 import type { Place } from '../run-context';
-import { type Effects, type ModelOptions, type ModelRequest, type Prompt, requestModel, within } from './request';
+import {
+  type Effects,
+  type ModelMessage,
+  type ModelOptions,
+  type ModelReply,
+  type Prompt,
+  requestModel,
+  within,
+} from './request';
 import { type Reader, readOrRepair, schemaReader } from './structured';
 
 export type LlmOptions = ModelOptions & { prompt: Prompt; schema?: JsonSchema };
@@ -19,7 +27,11 @@ export async function askModel<Value>(
   place: Place,
   { prompt, read, repairs, ...options }: LlmOptions & { read: Reader<Value>; repairs?: number },
 ): Promise<Value> {
-  const request: ModelRequest = { ...options, messages: [{ role: 'user', content: prompt }] };
-  const reply = await requestModel(context, within(place, 'request'), request);
-  return readOrRepair(context, place, { request, reply, read, attempts: repairs });
+  let messages: ModelMessage[] = [];
+  function ask(at: Place, more: ModelMessage[]): Promise<ModelReply> {
+    messages = [...messages, ...more];
+    return requestModel(context, at, { ...options, messages });
+  }
+  const reply = await ask(within(place, 'request'), [{ role: 'user', content: prompt }]);
+  return readOrRepair(place, { ask, reply, read, attempts: repairs });
 }

@@ -15,7 +15,13 @@ export type Prompt = string | Block[];
 
 export type ToolOffer = { name: string; description: string; parameters: JsonSchema };
 
-export type ToolCall = { id?: string; name: string; arguments: Json };
+export type ToolCall = {
+  id?: string;
+  name: string;
+  arguments: Json;
+  /** The arguments as the model wrote them, where they had to be mended. */
+  written?: Json;
+};
 
 /** `data` is in base64. */
 export type InlineImage = { mediaType: (typeof IMAGE_TYPES)[number]; data: string };
@@ -25,8 +31,10 @@ export type ModelView = { text: string; images?: InlineImage[] };
 
 export type ToolResult = ModelView & { id: string; name: string; failed?: boolean };
 
+export type UserMessage = { role: 'user'; content: Prompt };
+
 export type ModelMessage =
-  | { role: 'user'; content: Prompt }
+  | UserMessage
   | { role: 'assistant'; text: string; toolCalls?: (ToolCall & { id: string })[]; echo?: Json }
   | { role: 'tool'; results: ToolResult[] };
 
@@ -64,6 +72,9 @@ export type ModelReply = {
 
 /** The part of a run context that asking a model needs. */
 export type Effects = Pick<RunContext, 'effect'>;
+
+/** What an agent needs: it also notes what it does to its conversation. */
+export type Journaled = Pick<RunContext, 'effect' | 'note'>;
 
 /** The place of a call that we compose inside another. It lights the same node, and is withdrawn with the outer one. */
 export function within(place: Place, step: string | number, label = place.label): Place {

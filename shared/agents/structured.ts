@@ -3,7 +3,7 @@ import { type Json, type JsonSchema, nestsDeeperThan, parseComputedJson } from '
 import { LIMITS } from '../limits';
 import type { Place } from '../run-context';
 import { describeIssues, schemaIssues } from '../schema';
-import { type Effects, type ModelMessage, type ModelReply, type ModelRequest, requestModel, within } from './request';
+import { type ModelMessage, type ModelReply, within } from './request';
 
 export type Reading<Value> = { value: Value } | { problem: string };
 
@@ -50,7 +50,8 @@ export function schemaReader<Value extends Json = Json>(schema: JsonSchema): Rea
 }
 
 export interface Repair<Value> {
-  request: ModelRequest;
+  /** Adds messages to the conversation that led to `reply`, and gets the next one. */
+  ask(place: Place, more: ModelMessage[]): Promise<ModelReply>;
   reply: ModelReply;
   read: Reader<Value>;
   attempts?: number;
@@ -58,11 +59,9 @@ export interface Repair<Value> {
 
 /** Reads a reply. When that fails, shows the model what was wrong and asks again: once, unless told otherwise. */
 export async function readOrRepair<Value>(
-  context: Effects,
   place: Place,
-  { request, reply, read, attempts = 1 }: Repair<Value>,
+  { ask, reply, read, attempts = 1 }: Repair<Value>,
 ): Promise<Value> {
-  let { messages } = request;
   for (let attempt = 1, latest = reply; ; attempt++) {
     const reading = read(latest.text);
     if ('value' in reading) return reading.value;
@@ -72,11 +71,7 @@ export async function readOrRepair<Value>(
         trace: latest.text,
       });
     }
-    messages = [...messages, ...correction(latest.text, problem)];
-    latest = await requestModel(context, within(place, `repair-${attempt}`, 'Repair the reply'), {
-      ...request,
-      messages,
-    });
+    latest = await ask(within(place, `repair-${attempt}`, 'Repair the reply'), correction(latest.text, problem));
   }
 }
 

@@ -38,9 +38,9 @@ export function AgentSteps({ run, task, onLeave }: { run: Run; task: string; onL
 
 function AgentStepRow({ runId, step }: { runId: string; step: Step }): ReactNode {
   const [open, setOpen] = useState(false);
-  const { number, kind, label, tool, startedAt, finishedAt } = step;
-  // The agent notes only why a reply could not be used.
-  const status = kind === 'note' ? 'failed' : step.status;
+  const { number, key, label, tool, startedAt, finishedAt } = step;
+  // A reply that could not be used has no failed step, only this note.
+  const status = key.endsWith('/unusable') ? 'failed' : step.status;
   const asked = { input: { id: runId, number }, enabled: status === 'failed' };
   const detail = useQuery(api.runs.step.queryOptions(asked)).data;
   const error = detail && (detail.error ?? { message: asText(detail.output ?? ''), trace: undefined });

@@ -65,12 +65,12 @@ async function passingDraft(
   { readFiles = true }: WriteOptions,
   origin?: Origin,
 ): Promise<ProgramDraft> {
-  const settings = { system: instructions(), tools: readFiles ? READING_TOOLS : [] };
+  const settings = { system: instructions(), tools: readFiles ? READING_TOOLS : [], room: {} };
   let messages: ModelMessage[] = [{ role: 'user', content: prompt }];
   for (let attempt = 1; ; attempt++) {
     const step = (name: string, label: string): Place => within(place, `${attempt}/${name}`, label);
     const writing = step('write', attempt === 1 ? 'Write a draft' : 'Repair the draft');
-    const { request, reply } = await converse(context, writing, { ...settings, messages });
+    const { thread, reply } = await converse(context, writing, { ...settings, messages });
     try {
       if (reply.truncated) throw new Failure('invalid_output', "The reply was cut off at the model's output limit.");
       const draft = draftFrom(reply.text, origin);
@@ -98,7 +98,7 @@ async function passingDraft(
         'Mend the cause without weakening a test, and reply with the whole JSON object again: it replaces your last.',
       ];
       messages = [
-        ...request.messages,
+        ...thread.messages,
         { role: 'assistant', text: reply.text || '(no reply)' },
         { role: 'user', content: feedback.filter(Boolean).join('\n\n') },
       ];
