@@ -44,6 +44,12 @@ linux:
   executableName: repertoire-app
   syncDesktopName: true
   maintainer: The Repertoire contributors
+  # It is copied over the builder's AppRun, which may add --no-sandbox.
+  extraFiles:
+    - { from: scripts/AppRun, to: AppRun }
+appImage:
+  # Without this, the desktop entry passes --no-sandbox.
+  executableArgs: []
 deb:
   # Naming any dependency replaces the builder's own list, so Electron's are repeated here.
   depends:

@@ -69,7 +69,11 @@ export async function launchInBrowser(
 
 /** The built app in Electron. */
 export async function launchInElectron({ home, env }: CliOptions): Promise<Instance> {
-  const electron = await _electron.launch({ args: [ROOT], env: { ...CLEAN_ENV, ...env, REPERTOIRE_HOME: home } });
+  // With TERM set, the app does not take the developer's keys from their login shell.
+  const electron = await _electron.launch({
+    args: [ROOT],
+    env: { ...CLEAN_ENV, TERM: 'xterm', ...env, REPERTOIRE_HOME: home },
+  });
   const exited = once(electron.process(), 'exit');
   const page = await electron.firstWindow();
   return {

@@ -7,7 +7,10 @@ import { isSystemError } from '#shared/system-error';
 import { revealed } from '#shared/text';
 
 export function dataFolder(env: NodeJS.ProcessEnv): string {
-  return resolve(env.REPERTOIRE_HOME || envPaths('repertoire', { suffix: '' }).data);
+  if (env.REPERTOIRE_HOME) return resolve(env.REPERTOIRE_HOME);
+  // The library reads this variable only from our own process, and `env` may be the login shell's.
+  if (process.platform === 'linux' && env.XDG_DATA_HOME) return resolve(env.XDG_DATA_HOME, 'repertoire');
+  return resolve(envPaths('repertoire', { suffix: '' }).data);
 }
 
 /** A path as a person types it, where `~` is the home folder. */

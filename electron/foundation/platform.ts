@@ -1,7 +1,10 @@
 import type { SystemNetwork } from '../network';
 
 export interface SecretStore {
+  /** Where a new secret goes. */
   readonly kind: 'keychain' | 'file';
+  /** Where this one is. The command line, or a day without a keychain, may have put it in a file. */
+  kindOf(name: string): SecretStore['kind'];
   get(name: string): string | undefined;
   set(name: string, value: string): Promise<void>;
   delete(name: string): void;

@@ -27,6 +27,7 @@ export function secretFile(path: string): SecretFile {
   };
   return {
     kind: 'file',
+    kindOf: () => 'file',
     entries,
     get: (name) => entries().get(name),
     set: async (name, value) => update((secrets) => secrets.set(name, value)),

@@ -78,7 +78,11 @@ export function createConnections(deps: Pick<Foundation, 'db' | 'env' | 'platfor
         label,
         connected: connection !== undefined,
         needsKey: hosted,
-        keySource: connection?.key ? (connection.variable ? 'environment' : platform.secrets.kind) : undefined,
+        keySource: connection?.key
+          ? connection.variable
+            ? 'environment'
+            : platform.secrets.kindOf(secretName(provider, connection.baseUrl))
+          : undefined,
         baseUrl: protocol === 'compatible' ? (connection?.baseUrl ?? usualAddress(provider) ?? '') : undefined,
         variable: connection?.variable,
       };

@@ -3,26 +3,50 @@ import { safeStorage } from 'electron';
 import type { SecretStore } from '../foundation/platform';
 import { secretFile } from '../foundation/secret-file';
 
+/**
+ * When no keyring answers on Linux, Chromium encrypts under a key from its source code, which protects nothing.
+ * Electron still reports encryption as available, and names the desktop's usual keyring. Only this mark tells.
+ */
+const isUnderFixedKey = (ciphertext: Buffer): boolean =>
+  process.platform === 'linux' && ciphertext.toString('latin1').startsWith('v10');
+
+const hasKeychain = (): Promise<boolean> =>
+  safeStorage.encryptStringAsync('probe').then(
+    (ciphertext) => !isUnderFixedKey(ciphertext),
+    () => false,
+  );
+
 /** Secrets under a key that the OS keychain holds. Where there is none, and for older secrets, `plain` serves. */
 export async function openKeychain(home: string, plain: SecretStore): Promise<SecretStore> {
-  // With this backend Electron encrypts under a fixed password, which protects nothing.
-  const isPretence = process.platform === 'linux' && safeStorage.getSelectedStorageBackend() === 'basic_text';
-  if (isPretence || !(await safeStorage.isAsyncEncryptionAvailable())) return plain;
-
+  const kind = (await hasKeychain()) ? 'keychain' : 'file';
   const sealed = secretFile(join(home, 'keychain.json'));
+  const seal = async (name: string, value: string): Promise<void> =>
+    sealed.set(name, (await safeStorage.encryptStringAsync(value)).toString('base64'));
+
   const opened = new Map<string, string>();
-  for (const [name, ciphertext] of sealed.entries()) {
-    // A secret sealed on another machine cannot be opened; its provider then shows as not connected.
-    const decrypted = await safeStorage.decryptStringAsync(Buffer.from(ciphertext, 'base64')).catch(() => undefined);
-    if (decrypted) opened.set(name, decrypted.result);
+  for (const [name, text] of sealed.entries()) {
+    const ciphertext = Buffer.from(text, 'base64');
+    // A secret sealed on another machine, or in a keyring that is locked, stays shut; its provider shows as not connected.
+    const decrypted = await safeStorage.decryptStringAsync(ciphertext).catch(() => undefined);
+    if (!decrypted) continue;
+    opened.set(name, decrypted.result);
+    if (kind === 'keychain' && (decrypted.shouldReEncrypt || isUnderFixedKey(ciphertext)))
+      await seal(name, decrypted.result);
   }
+
   return {
-    kind: 'keychain',
+    kind,
+    kindOf: (name) => (opened.has(name) ? kind : plain.kindOf(name)),
     get: (name) => opened.get(name) ?? plain.get(name),
     async set(name, value) {
-      await sealed.set(name, (await safeStorage.encryptStringAsync(value)).toString('base64'));
-      opened.set(name, value);
-      plain.delete(name);
+      if (kind === 'keychain') {
+        await seal(name, value);
+        opened.set(name, value);
+        plain.delete(name);
+      } else {
+        await plain.set(name, value);
+        for (const store of [sealed, opened]) store.delete(name);
+      }
     },
     delete(name) {
       for (const store of [sealed, opened, plain]) store.delete(name);

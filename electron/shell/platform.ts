@@ -1,8 +1,9 @@
-import { dialog, Notification, shell } from 'electron';
+import { dialog, session, shell } from 'electron';
 import { Failure } from '#shared/failure';
 import type { Platform } from '../foundation/platform';
 import { headlessPlatform } from '../system/headless-platform';
 import { openKeychain } from './keychain';
+import { createNotifier } from './notifications';
 import type { AppWindow } from './window';
 
 export async function desktopPlatform(home: string, window: AppWindow): Promise<Platform> {
@@ -15,10 +16,8 @@ export async function desktopPlatform(home: string, window: AppWindow): Promise<
       });
       return filePaths[0] ?? null;
     },
-    notify(notice) {
-      if (window.current()?.isFocused() || !Notification.isSupported()) return;
-      new Notification(notice).on('click', () => window.send('inbox')).show();
-    },
+    notify: createNotifier(window),
+    resolveProxy: (url) => session.defaultSession.resolveProxy(url),
     openLink: (url) => shell.openExternal(url),
     showFile: async (path) => shell.showItemInFolder(path),
     async openFile(path) {

@@ -15,9 +15,13 @@ window.addEventListener('message', ({ source, data, ports = [] }) => {
 
 const bridge: ShellBridge = {
   onCommand(listener) {
-    const forward = (_event: unknown, command: ShellCommand): void => listener(command);
-    ipcRenderer.on(COMMAND_MESSAGE, forward);
-    return () => void ipcRenderer.off(COMMAND_MESSAGE, forward);
+    async function collect(): Promise<void> {
+      const commands: ShellCommand[] = await ipcRenderer.invoke(COMMAND_MESSAGE);
+      for (const command of commands) listener(command);
+    }
+    ipcRenderer.on(COMMAND_MESSAGE, collect);
+    void collect();
+    return () => void ipcRenderer.off(COMMAND_MESSAGE, collect);
   },
 };
 contextBridge.exposeInMainWorld('repertoire', bridge);

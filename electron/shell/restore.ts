@@ -1,21 +1,25 @@
 import { app, dialog } from 'electron';
 import { messageOf } from '#shared/failure';
 import { describeRestore } from '../backup/words';
+import { restart } from './restart';
 import type { AppWindow } from './window';
 
-/** A data folder that is in use cannot be restored, so the app lets go of it first and starts again afterwards. */
+/**
+ * A data folder that is in use cannot be restored, so the app lets go of it first and starts again afterwards.
+ * False if the person cancelled.
+ */
 export async function restoreAndRestart(
   home: string,
   window: AppWindow,
   closeHost: () => Promise<void>,
-): Promise<void> {
+): Promise<boolean> {
   const { filePaths } = await dialog.showOpenDialog(window.show(), {
     title: 'Restore from Backup',
     filters: [{ name: 'Backups', extensions: ['gz'] }],
     properties: ['openFile'],
   });
   const [file] = filePaths;
-  if (!file) return;
+  if (!file) return false;
   const { response } = await dialog.showMessageBox(window.show(), {
     type: 'warning',
     message: 'Replace your programs, runs, chats and settings with this backup?',
@@ -24,7 +28,7 @@ export async function restoreAndRestart(
     defaultId: 0,
     cancelId: 0,
   });
-  if (response === 0) return;
+  if (response === 0) return false;
 
   try {
     await closeHost();
@@ -33,9 +37,8 @@ export async function restoreAndRestart(
   } catch (error) {
     dialog.showErrorBox('The backup was not restored', messageOf(error));
   }
-  // An AppImage runs from a mount that ends with this process.
-  app.relaunch({ execPath: process.env.APPIMAGE ?? process.execPath, args: process.argv.slice(1) });
-  app.exit();
+  restart();
+  return true;
 }
 
 /** For a database too damaged to open. Whatever is chosen, this process ends. */
@@ -48,6 +51,6 @@ export async function offerRestore(home: string, window: AppWindow, detail: stri
     defaultId: 1,
     cancelId: 0,
   });
-  if (response === 1) await restoreAndRestart(home, window, async () => {});
-  app.exit(1);
+  const restarting = response === 1 && (await restoreAndRestart(home, window, async () => {}));
+  if (!restarting) app.exit(1);
 }

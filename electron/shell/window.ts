@@ -1,17 +1,21 @@
 import { BrowserWindow, nativeTheme } from 'electron';
 import { COMMAND_MESSAGE, type ShellCommand } from '#shared/contract/shell';
+import { showContextMenu } from './context-menu';
 import { PAGE_URL } from './page';
 
 /** The app's one window, which on macOS may be closed while the app goes on. */
 export interface AppWindow {
   current(): BrowserWindow | undefined;
   show(): BrowserWindow;
+  /** A page that is still loading hears nothing, so the command waits until the page takes it. */
   send(command: ShellCommand): void;
+  takeCommands(): ShellCommand[];
 }
 
 const BEYOND_RELOADING = ['clean-exit', 'launch-failed', 'integrity-failure'];
 
 export function createAppWindow(preload: string): AppWindow {
+  const commands: ShellCommand[] = [];
   const current = (): BrowserWindow | undefined => BrowserWindow.getAllWindows()[0];
   function show(): BrowserWindow {
     const window = current() ?? open(preload);
@@ -19,7 +23,11 @@ export function createAppWindow(preload: string): AppWindow {
     window.focus();
     return window;
   }
-  return { current, show, send: (command) => show().webContents.send(COMMAND_MESSAGE, command) };
+  function send(command: ShellCommand): void {
+    commands.push(command);
+    show().webContents.send(COMMAND_MESSAGE);
+  }
+  return { current, show, send, takeCommands: () => commands.splice(0) };
 }
 
 function open(preload: string): BrowserWindow {
@@ -39,6 +47,7 @@ function open(preload: string): BrowserWindow {
   page.on('will-navigate', (event) => {
     if (event.url.split('#')[0] !== PAGE_URL) event.preventDefault();
   });
+  page.on('context-menu', (_event, target) => showContextMenu(window, target));
   // Drafts and runs live in the host, so loading the page again brings everything back.
   page.on('render-process-gone', (_event, { reason }) => {
     if (!BEYOND_RELOADING.includes(reason)) page.reload();

@@ -4,10 +4,11 @@ export type ShellCommand = 'new-chat' | 'palette' | 'programs' | 'runs' | 'inbox
 /** The page posts this to its own window with a port, and the host then serves the contract on that port. */
 export const CONNECT_MESSAGE = 'repertoire:connect';
 
+/** From the shell, it says that commands are waiting. From the page, it fetches them. */
 export const COMMAND_MESSAGE = 'repertoire:command';
 
 /** `window.repertoire`, which exists only in the desktop app. */
 export interface ShellBridge {
-  /** Returns the function that unsubscribes. */
+  /** Also hears those that were given while the page loaded. Returns the function that unsubscribes. */
   onCommand(listener: (command: ShellCommand) => void): () => void;
 }

@@ -1,4 +1,13 @@
-import { existsSync, mkdtempSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { extractAll } from '@electron/asar';
@@ -66,10 +75,18 @@ test('the packed app has hardened fuses, keeps its resources outside the archive
 }, async () => {
   // In place of Electron's binary: only the marker that precedes its fuses, their version and count, and nine that are on.
   const electronDist = tempFolder({ electron: `dL7pKGdnNz796PbbjQWNKmHXBZaB9tsX\x01\x09${'1'.repeat(9)}` });
-  await execute(
-    ['npx', '--no', '--', 'electron-builder', '--linux', 'dir', `-c.electronDist=${electronDist}`],
-    checkout,
-  );
+  // In place of the AppImage's tools, which are a download: they keep the two files that start the app.
+  const tools = tempFolder({
+    [`linux-${process.arch}/mksquashfs`]: '#!/bin/sh\ncp AppRun *.desktop "$APPIMAGE_TOOLS_PATH" && : >"$2"',
+    [`linux-${process.arch}/desktop-file-validate`]: '',
+    [`runtime-${process.arch}`]: 'runtime',
+    'lib/x64/none': '',
+  });
+  chmodSync(join(tools, `linux-${process.arch}/mksquashfs`), 0o755);
+  const build = ['npx', '--no', '--', 'electron-builder', '--linux', 'AppImage', `-c.electronDist=${electronDist}`];
+  await execute(build, checkout, { APPIMAGE_TOOLS_PATH: tools, USE_HARD_LINKS: 'false' });
+  expect(readFileSync(join(tools, 'AppRun'), 'utf8')).toBe(readFileSync(join(ROOT, 'scripts/AppRun'), 'utf8'));
+  expect(readFileSync(join(tools, 'repertoire-app.desktop'), 'utf8')).toMatch(/^Exec=AppRun %U$/m);
   const [unpacked] = readdirSync(join(checkout, 'release')).filter((name) => name.endsWith('-unpacked'));
   const app = join(checkout, 'release', unpacked);
 

@@ -1,11 +1,17 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { finished } from 'node:stream/promises';
+import { setTimeout as delay } from 'node:timers/promises';
 import { type Command, InvalidArgumentError } from 'commander';
 import { dataFolder } from '../../base/paths';
+import { sandboxRemedy } from '../../system/chromium-sandbox';
 import { electronBinary, hasDisplay } from '../../system/desktop';
 import { headlessPlatform } from '../../system/headless-platform';
 import { addExamples } from '../help';
 import { interrupted, type Session } from '../session';
+
+const LAST_WORDS = 20_000;
+const DRAIN_MS = 1_000;
 
 export function addAppCommands(program: Command, session: Session): void {
   const app = program
@@ -35,22 +41,32 @@ async function openApp(session: Session, stop: Promise<void>): Promise<void> {
   const { root } = session.installation;
   const binary = electronBinary(root);
   const display = hasDisplay(process.env);
-  if (binary && display && (await runElectron(binary, root, stop))) {
-    return session.reply({ json: { ok: true }, text: '' });
-  }
+  const complaint = binary && display ? await runElectron(binary, root, stop) : '';
+  if (complaint === undefined) return session.reply({ json: { ok: true }, text: '' });
+  const remedy = binary && sandboxRemedy(complaint, binary);
+  if (remedy) session.progress(`\n${remedy}\n`);
   const cause = !display ? 'There is no display' : binary ? 'Electron failed' : "Electron's binary is not installed";
   session.progress(`${cause}, so the same app is served to your browser.\n`);
   await serveUntil(stop, session, { openBrowser: display });
 }
 
-/** False when it could not start or ended with an error. */
-async function runElectron(binary: string, root: string, stop: Promise<void>): Promise<boolean> {
+/** If it could not start or ended with an error, gives the last that it printed. */
+async function runElectron(binary: string, root: string, stop: Promise<void>): Promise<string | undefined> {
   // Terminals inside editors built on Electron may pass this on, and it would start the binary as plain Node.
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
-  const electron = spawn(binary, [root], { env, stdio: ['ignore', process.stderr, process.stderr] });
+  const electron = spawn(binary, [root], { env, stdio: ['ignore', process.stderr, 'pipe'] });
   void stop.then(() => electron.kill());
+  let complaint = '';
+  electron.stderr.setEncoding('utf8').on('data', (chunk: string) => {
+    process.stderr.write(chunk);
+    complaint = (complaint + chunk).slice(-LAST_WORDS);
+  });
+  const drained = finished(electron.stderr).catch(() => {});
   const [status] = await once(electron, 'exit').catch(() => [1]);
-  return status === 0 || electron.killed;
+  // Something that it started, such as a browser, may hold the pipe open for good.
+  await Promise.race([drained, delay(DRAIN_MS, undefined, { ref: false })]);
+  electron.stderr.destroy();
+  return status === 0 || electron.killed ? undefined : complaint;
 }
 
 async function serveUntil(

@@ -1,0 +1,35 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { tempFolder } from '../files';
+import { launch } from './launch';
+
+const fromLauncher = (profile) => ({
+  TERM: undefined,
+  REPERTOIRE_HOME: undefined,
+  XDG_DATA_HOME: undefined,
+  SHELL: '/bin/bash',
+  HOME: tempFolder({ '.bash_profile': profile }),
+});
+
+test.each([
+  ['darwin', 'REPERTOIRE_HOME', 'mine'],
+  ['linux', 'XDG_DATA_HOME', 'mine/repertoire'],
+])(
+  "from a launcher on %s, the shell's keys count, and its %s places the data and the lock",
+  async (platform, name, folder) => {
+    const env = fromLauncher(`export ${name}="$HOME/mine" ANTHROPIC_API_KEY=sk-ant-from-the-login-shell`);
+    const app = await launch({ platform, env });
+    expect(await app.call('system.info')).toMatchObject({ dataFolder: join(env.HOME, folder) });
+    expect(existsSync(join(env.HOME, folder, 'window/SingletonLock'))).toBe(true);
+    const { providers } = await app.call('models.settings');
+    expect(providers).toContainEqual(expect.objectContaining({ id: 'anthropic', keySource: 'environment' }));
+    expect(await app.screen()).toMatchObject({ dialogs: [] });
+  },
+);
+
+test('a shell that gives no answer is reported, and the app opens all the same', async () => {
+  const app = await launch({ env: fromLauncher('exit 1') });
+  expect(await app.call('runs.inbox')).toEqual([]);
+  expect(await app.screen()).toMatchObject({ dialogs: [expect.stringContaining('/bin/bash, ended early')] });
+});
