@@ -1,5 +1,6 @@
 import type { Http } from '../network';
 import { cachingPrompts } from './caching';
+import { speakingOllama } from './ollama';
 import type { ProviderSpec } from './providers';
 import { cappingResponses } from './size-cap';
 
@@ -9,6 +10,8 @@ export function createTransports(send: typeof fetch): (provider: ProviderSpec) =
   const special: Record<string, typeof fetch> = {
     anthropic: cachingPrompts(capped, () => true),
     openrouter: cachingPrompts(capped, (model) => /^~?anthropic\//.test(model)),
+    ollama: speakingOllama(capped),
+    local: speakingOllama(capped),
   };
   return ({ id }) => ({ fetch: special[id] ?? capped });
 }
