@@ -1,0 +1,3 @@
+from .workflow import live_check
+
+__all__ = ["live_check"]
