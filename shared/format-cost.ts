@@ -1,3 +1,5 @@
+import type { Price } from './contract/models';
+
 const SMALLEST_SHOWN = 0.0001;
 
 /** Only a cost that is known to be nothing reads as $0.00. */
@@ -11,4 +13,13 @@ export function formatCost(usd: number | null): string {
 export function formatTotalCost(knownUsd: number, unknown: number): string {
   if (unknown === 0) return formatCost(knownUsd);
   return knownUsd < SMALLEST_SHOWN ? formatCost(null) : `at least ${formatCost(knownUsd)}`;
+}
+
+/** A price is shown with all its digits, since someone typed them. */
+export function formatPrice({ input, output, cached, cacheWrite }: Price): string {
+  const amounts = Object.entries({ in: input, out: output, 'cache read': cached, 'cache write': cacheWrite });
+  const digits = { minimumFractionDigits: 2, maximumFractionDigits: 20 };
+  return amounts
+    .flatMap(([what, usd]) => (usd === undefined ? [] : `$${usd.toLocaleString('en', digits)} ${what}`))
+    .join(' · ');
 }

@@ -21,6 +21,10 @@ export async function followRun(session: Session, id: string, options: FollowOpt
   const onStep =
     options.onStep ?? (process.stderr.isTTY ? (step: Step) => session.progress(stepLine(step)) : undefined);
   const progress = onStep && watchSteps(host, id, onStep, options.onStep ? 1000 : STEPS_PER_UPDATE);
+  const unsubscribe = host.events.subscribe((event) => {
+    if (event.kind !== 'retry_wait') return;
+    session.progress(`${event.reason}. Trying again in ${Math.ceil((event.until - Date.now()) / 1000)} s.\n`);
+  });
   const leaving = new AbortController();
   const cancel = (): void => {
     session.progress('\nCancelling. Press Ctrl+C again to leave at once.\n');
@@ -44,6 +48,7 @@ export async function followRun(session: Session, id: string, options: FollowOpt
   } finally {
     process.off('SIGINT', cancel).off('SIGTERM', quit);
     progress?.stop();
+    unsubscribe();
   }
 }
 

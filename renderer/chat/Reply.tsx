@@ -5,6 +5,7 @@ import type { FailureRecord } from '#shared/failure';
 import { useAction } from '../api/action';
 import { api } from '../api/client';
 import { useStreamingText } from '../api/live';
+import { UnlessWaiting } from '../runs/UnlessWaiting';
 import { Button } from '../ui/Button';
 import { CopyButton } from '../ui/CopyButton';
 import { formatUsage } from '../ui/format';
@@ -25,7 +26,7 @@ export function Reply({ chatId, message, latest }: ReplyProps): ReactNode {
   return (
     <div aria-busy={streaming} className="space-y-2 empty:hidden">
       {text && <Markdown text={text} className="text-base" />}
-      {streaming && <Replying since={createdAt} begun={text !== ''} />}
+      {streaming && <Replying id={id} since={createdAt} begun={text !== ''} />}
       {error && <FailedReply error={error} retry={latest && <RetryButton chatId={chatId} />} />}
       {!streaming && (text || ending) && (
         <div className="flex min-h-6 items-center gap-3 text-faint text-xs">
@@ -49,13 +50,15 @@ export function Reply({ chatId, message, latest }: ReplyProps): ReactNode {
 }
 
 /** The time shows only once the reply is slow, and is not read aloud at every tick. */
-function Replying({ since, begun }: { since: number; begun: boolean }): ReactNode {
+function Replying({ id, since, begun }: { id: string; since: number; begun: boolean }): ReactNode {
   return (
     <div role="status" aria-label="Replying" className="flex h-6 items-center gap-2 text-faint text-xs">
       <span className="size-2 animate-pulse rounded-full bg-accent" />
-      <span aria-live="off" className="animate-late [animation-duration:2s]">
-        {begun ? 'Writing' : 'Waiting for the model'} · <Duration from={since} />
-      </span>
+      <UnlessWaiting id={id}>
+        <span aria-live="off" className="animate-late [animation-duration:2s]">
+          {begun ? 'Writing' : 'Waiting for the model'} · <Duration from={since} />
+        </span>
+      </UnlessWaiting>
     </div>
   );
 }

@@ -21,9 +21,14 @@ export function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactNod
 
 export function usageFacts(usage?: Usage): Record<string, string> {
   if (!usage) return {};
-  const { inputTokens, outputTokens, costUsd } = usage;
+  const { inputTokens, outputTokens, cachedTokens, cacheWriteTokens, costUsd } = usage;
+  const cache = [
+    cachedTokens && `${cachedTokens.toLocaleString('en')} read`,
+    cacheWriteTokens && `${cacheWriteTokens.toLocaleString('en')} written`,
+  ];
   return {
     Tokens: `${inputTokens.toLocaleString('en')} in · ${outputTokens.toLocaleString('en')} out`,
+    'Cached input': cache.filter(Boolean).join(' · '),
     Cost: costUsd === null ? 'Unknown: a model has no known price, or a request was cut off' : formatCost(costUsd),
   };
 }

@@ -4,6 +4,7 @@ import { Markdown } from '../ui/Markdown';
 import { Spinner } from '../ui/States';
 import { Duration } from '../ui/Time';
 import { useRecentSteps } from './recent-steps';
+import { UnlessWaiting } from './UnlessWaiting';
 
 /** What a model is writing right now, and for how long, for a run or for the children that it waits for. */
 export function Streaming({ runId }: { runId: string }): ReactNode {
@@ -15,9 +16,11 @@ export function Streaming({ runId }: { runId: string }): ReactNode {
       {request && (
         <p className="flex items-center gap-2 text-faint">
           <Spinner className="size-3.5" />
-          <span>
-            {text ? 'The model is writing' : 'Waiting for the model'} · <Duration from={request.startedAt} />
-          </span>
+          <UnlessWaiting id={runId}>
+            <span>
+              {text ? 'The model is writing' : 'Waiting for the model'} · <Duration from={request.startedAt} />
+            </span>
+          </UnlessWaiting>
         </p>
       )}
       {request && text && (

@@ -2,7 +2,7 @@ import { type ReactNode, useEffect, useReducer } from 'react';
 import { formatDateTime, formatDuration, formatRelative } from './format';
 
 /** The present time, rendering again at each interval; without one, only when the component does. */
-function useNow(intervalMs?: number): number {
+export function useNow(intervalMs?: number): number {
   const [, tick] = useReducer((count: number) => count + 1, 0);
   useEffect(() => {
     if (intervalMs === undefined) return;

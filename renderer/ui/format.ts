@@ -30,10 +30,11 @@ export function formatRelative(time: number, now: number): string {
 export const formatCount = (count: number, noun: string): string =>
   `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
-export const formatUsage = ({ inputTokens, outputTokens, costUsd }: Usage): string =>
-  inputTokens + outputTokens === 0
-    ? formatCost(costUsd)
-    : `${formatCount(inputTokens + outputTokens, 'token')} · ${formatCost(costUsd)}`;
+export function formatUsage({ inputTokens, outputTokens, cachedTokens, costUsd }: Usage): string {
+  if (inputTokens + outputTokens === 0) return formatCost(costUsd);
+  const cached = cachedTokens ? ` (${cachedTokens.toLocaleString('en')} cached)` : '';
+  return `${formatCount(inputTokens + outputTokens, 'token')}${cached} · ${formatCost(costUsd)}`;
+}
 
 /** A commit or digest, at the length that people compare. */
 export const shortHash = (hash: string): string => hash.replace(/^\w+:/, '').slice(0, 7);

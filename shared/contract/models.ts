@@ -15,7 +15,9 @@ export type Provider = {
   variable?: string;
 };
 
-const perMillion = z.number().min(0).max(1_000_000);
+export const HIGHEST_PRICE = 1_000_000;
+
+const perMillion = z.number().min(0).max(HIGHEST_PRICE);
 
 const modelPrice = z.object({
   /** `provider/name`, or `provider/*` for each of its models that has no other price. */

@@ -112,6 +112,8 @@ test('every command answers in the shape that docs/cli.md gives', async () => {
   await check('runs grants');
   await check('runs list');
   await check('settings set keep_runs_days 30');
+  await check('settings prices set local/mock --input 1 --output 2 --cached 0.1 --cache-write 1.25');
+  for (const line of ['settings prices list', 'settings prices remove local/mock']) await check(line);
   for (const line of ['settings get', 'runs prune', 'storage show', 'storage compact']) await check(line);
 
   await check('schedule preview --every 1h');

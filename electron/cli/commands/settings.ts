@@ -6,6 +6,7 @@ import type { Host } from '../../host';
 import { addExamples } from '../help';
 import type { Session } from '../session';
 import { table } from '../table';
+import { addPriceCommands } from './prices';
 import { countOf } from './storage';
 
 /** One thing that Settings can change. Null is shown, and typed, as `off`. */
@@ -86,4 +87,6 @@ export function addSettingsCommands(program: Command, session: Session): void {
       const settings = Object.fromEntries(await read([key]));
       session.reply({ json: { ok: true, settings }, text: `${key} is ${settings[key] ?? OFF}. ${consequence}` });
     });
+
+  addPriceCommands(group, session);
 }

@@ -7,6 +7,7 @@ import { asText } from '#shared/json';
 import { api } from '../../api/client';
 import { useStreamingText } from '../../api/live';
 import { InterruptedNotice } from '../../runs/RunControls';
+import { UnlessWaiting } from '../../runs/UnlessWaiting';
 import { Code } from '../../ui/Code';
 import { formatCount } from '../../ui/format';
 import { ErrorNotice, Notice } from '../../ui/Notice';
@@ -45,13 +46,14 @@ function AgentStepRow({ runId, step }: { runId: string; step: Step }): ReactNode
   const detail = useQuery(api.runs.step.queryOptions(asked)).data;
   const error = detail && (detail.error ?? { message: asText(detail.output ?? ''), trace: undefined });
   const written = useStreamingText(runId)?.length;
-  const writing = tool === 'model_request' && status === 'running' && written && formatCount(written, 'character');
+  const isAsking = tool === 'model_request' && status === 'running';
+  const writing = written && formatCount(written, 'character');
   const contents = (
     <>
       <StatusIcon status={status} />
       <span className="shrink-0">{label}</span>
       <span aria-live="off" className="min-w-0 flex-1 truncate text-faint text-xs">
-        {error?.message ?? (writing || null)}
+        {error?.message ?? (isAsking && <UnlessWaiting id={runId}>{writing || null}</UnlessWaiting>)}
       </span>
       {error && <ChevronRight className={open ? 'size-3.5 rotate-90 text-faint' : 'size-3.5 text-faint'} />}
       <span aria-live="off" className="w-14 shrink-0 text-right text-faint text-xs tabular-nums">

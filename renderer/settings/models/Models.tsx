@@ -4,6 +4,7 @@ import { api } from '../../api/client';
 import { Loaded } from '../../ui/States';
 import { Rows, SettingsSection } from '../Section';
 import { DefaultModel } from './DefaultModel';
+import { Prices } from './Prices';
 import { ProviderRow } from './ProviderRow';
 import { Spending } from './Spending';
 
@@ -28,6 +29,7 @@ export function Models(): ReactNode {
               ))}
             </Rows>
           </SettingsSection>
+          <Prices settings={settings} />
         </>
       )}
     </Loaded>

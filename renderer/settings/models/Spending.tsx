@@ -20,7 +20,7 @@ export function Spending({ settings }: { settings: ModelSettings }): ReactNode {
         detail={
           unpricedRequests > 0
             ? `The price of ${formatCount(unpricedRequests, 'request')} is unknown.`
-            : 'Estimated from published prices.'
+            : `Estimated from published prices${settings.prices.length > 0 ? ' and your own' : ''}.`
         }
       >
         <span className="font-medium tabular-nums first-letter:uppercase">
