@@ -177,9 +177,13 @@ test('the entry.py form runs as an old revision, and cannot be published', async
   expect(await host.runs.settled(id)).toMatchObject({ output: 'From the model.', revision: commit });
 });
 
-test('a long error says that it was cut', async () => {
+test('a long error says that it was cut, and a traced function that it is no tool', async () => {
   const { host } = await hostWithModel();
-  const { error } = await run(host, 'def work(task): raise ValueError("x" * 40_000)');
+  const work = `from openprogram.agentic_programming import traced
+@traced(tool=True)
+def work(task): raise ValueError("x" * 40_000)`;
+  const { error } = await run(host, work);
+  expect(error.trace).toContain("'tool' has no effect");
   expect(error.message).toMatch(/x\n\[36012 more characters were left out.\]$/);
   expect(error.trace).toMatch(/^…\n\[\d+ earlier characters were left out.\]\nx/);
 });

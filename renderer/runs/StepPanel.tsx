@@ -6,7 +6,6 @@ import { asText, type Json } from '#shared/json';
 import { api } from '../api/client';
 import { RunOutcomes } from '../outcomes/RunOutcomes';
 import { Button } from '../ui/Button';
-import { Code } from '../ui/Code';
 import { formatDateTime } from '../ui/format';
 import { ErrorNotice, Notice } from '../ui/Notice';
 import { Section } from '../ui/Page';
@@ -18,6 +17,7 @@ import { Artifacts } from './Artifacts';
 import { Attempts } from './Attempts';
 import { Facts, Mono, usageFacts } from './Facts';
 import { ModelViewValue, modelViewIn } from './ModelViewValue';
+import { Printed } from './Printed';
 import { RerunDialog } from './RerunDialog';
 import { Value, ValueActions } from './Value';
 import { WaitCard, waitKey } from './waits/WaitCard';
@@ -90,7 +90,7 @@ function Cautions({ step: { doubt, finishedAt, binding } }: { step: StepDetail }
       {doubt && finishedAt && (
         <Notice tone="warning" title="Its outcome was unknown">
           {doubt.reason}
-          {doubt.trace && <Code text={doubt.trace} wrap className="mt-2 max-h-48" />}
+          <Printed text={doubt.trace} className="mt-2" />
         </Notice>
       )}
       {binding.warning && (

@@ -5,8 +5,9 @@ import { step } from '../workflows';
 import type { Open } from './engine';
 
 /** It has its effect, and then outlasts its time-out while `hold` exists. Its label would allow a retry. */
-const COMMAND = 'echo send >> log.txt; echo Sending; while [ -e hold ]; do sleep 0.05; done';
+const COMMAND = 'echo send >> log.txt; seq 9000; while [ -e hold ]; do sleep 0.05; done';
 const SLOW = step.tool('send', 'bash', { command: COMMAND, timeout: 2_000 }, { idempotency: 'send-once' });
+const PRINTED = expect.stringMatching(/^1\n2\n.*\n\[27893 characters left out.\]\n.*\n9000\n$/s);
 
 export function uncertainty(open: Open) {
   async function uncertainRun() {
@@ -20,7 +21,7 @@ export function uncertainty(open: Open) {
     const doubt = {
       kind: 'uncertain',
       key: 'send',
-      trace: 'Sending\n',
+      trace: PRINTED,
       preview: { text: expect.stringContaining(COMMAND) },
     };
     expect(run).toMatchObject({ status: 'uncertain', waits: [doubt] });
@@ -32,7 +33,7 @@ export function uncertainty(open: Open) {
     expect(done).toMatchObject({ status: 'completed', output: { send: { text: 'receipt 7' } } });
     expect(logOf(run)).toEqual(['send', 'after']);
     const { doubt: kept } = await host.runs.step({ id, number: 1 });
-    expect(kept).toEqual({ reason: expect.stringContaining('stopped after 2000 ms'), trace: 'Sending\n' });
+    expect(kept).toEqual({ reason: expect.stringContaining('stopped after 2000 ms'), trace: PRINTED });
     await failsWith(host.runs.resolve({ id, as: 'retry' }), 'not_waiting');
   });
 

@@ -177,3 +177,9 @@ test('runs list gives people a page and says how to get the next, and gives prog
   expect(rows(await text('runs', 'list', '--all'))).toHaveLength(52);
   expect((await json('runs', 'list')).json.runs).toHaveLength(52);
 });
+
+test('runs show names the files that a run attached', async () => {
+  const { host, text } = shell();
+  const { id, workdir } = await runOf(host, colossus('sender', [step.tool('send', 'send_file', { path: 'hold' })]));
+  expect((await text('runs', 'show', id)).stdout).toContain(`File: ${join(workdir, 'hold')}\n`);
+});

@@ -94,9 +94,15 @@ function addShowCommand(command: Command, session: Session): void {
       const steps = (await runs.steps({ id, limit: 20 })).map(stepLine).join('');
       const { input, workdir, artifacts, plan, trigger, usage } = run;
       const facts = [run.status, trigger && `started by ${triggerName(trigger)}`, usage && formatCost(usage.costUsd)];
+      const files = artifacts.map(({ path }) => `File: ${revealed(path)}\n`).join('');
       session.reply({
         json: { ...summaryJson(run), ...reply.json, input, workdir, artifacts, plan },
-        text: [`${revealed(run.program)} in ${workdir}: ${facts.filter(Boolean).join(', ')}\n`, steps, reply.text]
+        text: [
+          `${revealed(run.program)} in ${workdir}: ${facts.filter(Boolean).join(', ')}\n`,
+          steps,
+          files,
+          reply.text,
+        ]
           .filter(Boolean)
           .join('\n'),
         exit: reply.exit,

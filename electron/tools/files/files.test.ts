@@ -73,7 +73,7 @@ describe('reading', () => {
     const warning = 'Not searched in full, being unreadable or not UTF-8 text: old.txt.';
     expect(await outcome('grep', { pattern: 'TODO' })).toEqual({
       value: 'a',
-      modelView: { text: `a\n[${warning}]` },
+      modelView: { text: `[${warning}]\na` },
       binding: { warning },
     });
     const nothingBut = (words) => ({ value: '', modelView: { text: expect.stringContaining(words) } });

@@ -5,13 +5,11 @@ import { Failure, messageOf } from '#shared/failure';
 import { defineTool, pathArgument, positive } from '../builtin';
 import { boundedLines } from '../size';
 import type { ToolOutcome } from '../tool';
-import { withWarning } from '../warning';
+import { leftOut, withWarning } from '../warning';
 import { isBinary, lineBatches } from './contents';
 import { type Match, withMatcher } from './matcher';
 import { filesUnder, routeFrom } from './walk';
 import type { Workspace } from './workspace';
-
-const MOST_NAMED = 10;
 
 const patternArgument = z.string().min(1).max(4096);
 
@@ -34,12 +32,8 @@ async function select(
 }
 
 /** Finding nothing in a place is not the same as being unable to look there. */
-function unsearched(paths: string[], workspace: Workspace): string | undefined {
-  if (paths.length === 0) return undefined;
-  const more = paths.length > MOST_NAMED ? ` and ${paths.length - MOST_NAMED} more` : '';
-  const names = paths.slice(0, MOST_NAMED).map(workspace.show).join(', ');
-  return `Not searched in full, being unreadable or not UTF-8 text: ${names}${more}.`;
-}
+const unsearched = (paths: string[], { show }: Workspace): string | undefined =>
+  leftOut('Not searched in full, being unreadable or not UTF-8 text', paths.map(show));
 
 export const glob = defineTool(
   'Find files whose path matches a pattern such as src/**/*.ts. Gives one path a line, or nothing. A * matches no leading dot.',

@@ -99,7 +99,18 @@ test('a shallow clone and a subfolder are told from the whole', async () => {
   const { workdir, git } = repository();
   expect(await toolBench({}, { workdir }).call('git_scope')).toEqual({ subfolder: '', shallow: false });
   git('clone', '-q', '--depth=1', `file://${workdir}`, 'clone');
-  const { call, failure } = toolBench({}, { workdir: join(workdir, 'clone/app') });
+  const { call, failure, outcome } = toolBench({}, { workdir: join(workdir, 'clone/app') });
+  expect((await outcome('git_log', {})).binding.warning).toContain('shallow');
   expect(await call('git_scope')).toEqual({ subfolder: 'app', shallow: true });
   expect((await failure('git_log', { from_ref: 'v1' })).message).toContain('It is a shallow clone');
+});
+
+test('a diff of the files as they are names the new ones that it lacks', async () => {
+  const { workdir } = repository();
+  writeFiles(workdir, { 'app/new one.txt': 'x' });
+  const { outcome } = toolBench({}, { workdir: join(workdir, 'app') });
+  expect((await outcome('git_diff', {})).binding).toEqual({
+    warning: 'Not in this diff, being untracked: new one.txt.',
+  });
+  expect(await outcome('git_diff', { base: 'HEAD..HEAD' })).toEqual({ value: '' });
 });

@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { Failure } from '#shared/failure';
+import { Failure, isFailure } from '#shared/failure';
 import type { JsonObject } from '#shared/json';
 import { defineTool, pathArgument, positive, systemText } from '../builtin';
+import { leftOut, withWarning } from '../warning';
 import { openRepository } from './repository';
 
 /** A leading dash would make it an option, and a colon would name a file anywhere in the repository. */
@@ -12,6 +13,9 @@ const revision = systemText
 /** A submodule has a configuration of its own, so Git is kept from looking inside one. */
 const NO_SUBMODULES = '--ignore-submodules=dirty';
 const PLAIN_DIFF = ['--no-ext-diff', '--no-textconv', '--no-color', '--submodule=short', '--relative', NO_SUBMODULES];
+
+const UNTRACKED = ['ls-files', '-z', '--others', '--exclude-standard', '--directory', '--no-empty-directory'];
+const SHALLOW = 'This clone is shallow, so the history may go back further than this.';
 
 export const gitStatus = defineTool('Show the Git branch and the changed files, in short form.', {}, (_, context) => ({
   async run(signal) {
@@ -42,7 +46,13 @@ export const gitDiff = defineTool(
     async run(signal) {
       const revisions = head ? [base, head] : [base];
       const { git, within } = await openRepository(context, signal, revisions);
-      return { value: await git('diff', ...PLAIN_DIFF, ...revisions, ...within(paths)) };
+      const diff = await git('diff', ...PLAIN_DIFF, ...revisions, ...within(paths));
+      if (head || base.includes('..')) return { value: diff };
+      const untracked = await git(...UNTRACKED, ...within(paths)).catch((error) => {
+        if (isFailure(error, 'too_large')) return 'more files than can be listed';
+        throw error;
+      });
+      return withWarning(diff, leftOut('Not in this diff, being untracked', untracked.split('\0').filter(Boolean)));
     },
   }),
 );
@@ -88,10 +98,13 @@ export const gitLog = defineTool(
     const commits = range ?? (from_ref ? `${from_ref}..${to_ref ?? 'HEAD'}` : (to_ref ?? 'HEAD'));
     return {
       async run(signal) {
-        const { git, within, subfolder } = await openRepository(context, signal, [commits]);
+        const { git, within, subfolder, isShallow } = await openRepository(context, signal, [commits]);
         const options = ['-z', `--format=${LOG_FIELDS.join('%x00')}`, ...(limit ? [`--max-count=${limit}`] : [])];
         // Naming a path would drop merges and empty commits.
-        return { value: parseLog(await git('log', ...options, commits, ...(subfolder ? within() : ['--']))) };
+        const log = parseLog(await git('log', ...options, commits, ...(subfolder ? within() : ['--'])));
+        // A shallow clone shows its oldest commits with no parents.
+        const isCutShort = isShallow && log.some(({ parents }) => Array.isArray(parents) && parents.length === 0);
+        return withWarning(log, isCutShort ? SHALLOW : undefined);
       },
     };
   },

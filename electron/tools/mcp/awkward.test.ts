@@ -161,7 +161,7 @@ describe('a server that dies', () => {
     const program = colossus('a', [step.tool('go', 'mcp__odd__die', { heir: true })]);
     const run = await runOf(host, program, { allow: ['network'] });
     const [{ reason, trace }] = run.waits;
-    expect(reason).toBe('die on the MCP server odd may or may not have run. It exited with status 3.');
+    expect(reason).toBe('The tool die on the MCP server odd may or may not have run. It exited with status 3.');
     expect(trace).toMatch(/left out.*\nFatal: the token \[redacted\]\S+ was revoked$/s);
     expect(trace.length).toBeLessThan(9000);
     expect(reportRun(run).text).toContain(`${reason}\n${trace}`);

@@ -95,7 +95,7 @@ export async function connectClient(
 
   function failedCall(tool: ListedTool, fault: Fault): Failure {
     const { outcome, reason, status = 0 } = fault;
-    const about = `${tool.name} on the MCP server ${server.name}`;
+    const about = `The tool ${tool.name} on the MCP server ${server.name}`;
     if (outcome === 'unknown') return failure('unknown_outcome', `${about} may or may not have run. ${reason}`, fault);
     if (outcome === 'unreadable') {
       const message = `${about} has run, but its result cannot be read. ${reason} Calling it again would repeat its work.`;
@@ -104,7 +104,7 @@ export async function connectClient(
     if (transport.sessionId && SESSION_GONE.includes(status)) {
       return failure('mcp_session_expired', `${about} did not run, since the server has ended the session.`, fault);
     }
-    return new Failure('mcp_failed', mask(`${about} failed: ${reason}`), {
+    return new Failure('mcp_failed', mask(`${tool.name} on the MCP server ${server.name} failed: ${reason}`), {
       trace: mask(fault.detail ?? '') || undefined,
     });
   }

@@ -3,8 +3,8 @@ import { type ReactNode, useState } from 'react';
 import { useAction } from '../../api/action';
 import { api, client } from '../../api/client';
 import { useDraft } from '../../api/drafts';
-import { Code } from '../../ui/Code';
 import { ConfirmDialog } from '../../ui/Dialog';
+import { Printed } from '../Printed';
 import { Choice, Choices } from './Choices';
 import { draftKey } from './draft-key';
 import { Frame, PreviewBlock, type WaitProps } from './Frame';
@@ -18,7 +18,7 @@ export function UncertainCard({ wait, from }: WaitProps<'uncertain'>): ReactNode
   return (
     <Frame icon={CircleHelp} title="Did this happen?" from={from}>
       <p className="text-muted wrap-anywhere">{wait.reason}</p>
-      {wait.trace && <Code text={wait.trace} wrap className="max-h-48" />}
+      <Printed text={wait.trace} />
       <p className="font-medium wrap-anywhere">{wait.preview.title}</p>
       <PreviewBlock preview={wait.preview} />
       <Choices>

@@ -2,7 +2,7 @@ import type { Ability } from '../../abilities';
 import type { AgentTool } from '../../agents';
 import { Failure } from '../../failure';
 import { isJsonObject, type Json } from '../../json';
-import { composed, type Place, type RunContext } from '../../run-context';
+import { composed, type EffectRequest, type Place, type RunContext } from '../../run-context';
 import { describeIssues, schemaIssues } from '../../schema';
 import { toolDeclaration } from '../../tools/declarations';
 import { BUILT_INS } from './built-ins';
@@ -18,7 +18,12 @@ export const toolAbility = (name: string): Ability | null | undefined =>
 export async function callTool(
   context: RunContext,
   place: Place,
-  { tool, args, idempotencyKey }: { tool: string; args: Json; idempotencyKey?: string },
+  {
+    tool,
+    args,
+    idempotencyKey,
+    forModel,
+  }: Pick<EffectRequest, 'tool' | 'idempotencyKey' | 'forModel'> & { args: Json },
 ): Promise<Json> {
   if (!isTool(tool)) throw new Failure('unknown_tool', `There is no tool named "${tool}".`);
   if (!isJsonObject(args)) throw new Failure('invalid_arguments', `The arguments of ${tool} must be an object.`);
@@ -34,6 +39,8 @@ export async function callTool(
     tool: builtIn.target,
     args: Object.fromEntries(given),
     idempotencyKey,
+    // `finish` works on the value that a program gets.
+    forModel: forModel && !builtIn.finish,
   });
   return builtIn.finish?.(result, args) ?? result;
 }
@@ -48,7 +55,7 @@ export function agentTools(context: RunContext, capabilities: string[]): (string
       name: tool.replace('.', '_'),
       description: builtIn.description,
       parameters: builtIn.parameters,
-      call: (place, args) => callTool(context, { ...place, label: tool }, { tool, args }),
+      call: (place, args) => callTool(context, { ...place, label: tool }, { tool, args, forModel: true }),
     };
   });
 }

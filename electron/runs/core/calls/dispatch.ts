@@ -13,6 +13,8 @@ const FINISH_MS = 1_000;
 /** How long an aborted tool has to end its processes and say what happened. */
 const WIND_UP_MS = 3_000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
+/** A doubt is sent with every list of what waits, so it cannot hold all that a command printed. */
+const TRACE_CHARACTERS = 16_000;
 
 /** Runs an effect whose intent is on disk. An effect that succeeds in spite of an abort keeps its result. */
 export async function dispatch(
@@ -58,7 +60,7 @@ export async function dispatch(
   } catch (error) {
     if (abortedBy === 'dropped') throw stopFailure(abortedBy);
     const late = timeoutFailure('It did not finish', request.timeoutMs);
-    const printed = isFailure(error) && error.trace ? { trace: error.trace } : {};
+    const printed = isFailure(error) && error.trace ? { trace: bothEnds(error.trace) } : {};
     if (abortedBy === 'timeout')
       return repeatable ? { error: toFailureRecord(late), ...soFar } : { unknown: late.message, ...printed };
     if (abortedBy) return { error: stoppedMidway(abortedBy, repeatable), ...soFar };
@@ -68,6 +70,13 @@ export async function dispatch(
     call.onStop = undefined;
     for (const timer of timers) clearTimeout(timer);
   }
+}
+
+/** The note is in the form by which a secret that was cut in two is found and hidden. */
+function bothEnds(trace: string): string {
+  const [excess, half] = [trace.length - TRACE_CHARACTERS, TRACE_CHARACTERS / 2];
+  if (excess <= 0) return trace;
+  return `${trace.slice(0, half)}\n[${excess} characters left out.]\n${trace.slice(-half)}`.toWellFormed();
 }
 
 function forCaller({ modelView, ...outcome }: ToolOutcome, { forModel }: EffectRequest): Outcome {

@@ -60,6 +60,9 @@ def traced(**options: Any) -> Callable[[Callable[P, R]], Callable[P, R]]: ...
 def traced(function: Callable[..., Any] | None = None, /, **options: Any) -> Any:
     """Records a function's calls, and nothing more."""
     check_options(options)
+    for name in ("tool", "as_tool"):
+        if options.get(name):
+            warn_unsupported(name)
 
     def decorate(function: Callable[P, R]) -> Callable[P, R]:
         return recorded(function, options, may_recurse=True)
