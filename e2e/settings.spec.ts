@@ -8,6 +8,7 @@ import { DatabaseSync } from '@photostructure/sqlite';
 import type { Page } from '@playwright/test';
 import { ROOT } from '#test/environment';
 import { MOCK_KEY, type MockProvider, startMockProvider } from '#test/mock-provider';
+import { startMockSearch } from '#test/mock-search';
 import { notesServer } from '../test/mcp-server.mjs';
 import { confirm, press } from './editor';
 import { expect, expectAccessible, test } from './fixtures';
@@ -134,6 +135,33 @@ test('MCP servers are added by command and by URL, show their tools, and are rem
   await confirm(page, 'Remove');
   await expect(page.getByRole('button', { name: /^More for/ })).toHaveCount(1);
   server.close();
+});
+
+test('a search with no provider leads to Settings, where one is connected, tested and removed', async ({ app }) => {
+  const mock = await startMockSearch();
+  const step = { id: 'look', type: 'tool', tool: 'web.search', arguments: { query: 'tides' } };
+  const source = echoWorkflow('seeker', undefined, [step])['seeker.yaml'].replace('[]', '[web.search]');
+  await bindCheckout(app, { 'seeker.yaml': source });
+  const page = await app.open();
+  await (await openForm(page, 'seeker')).getByRole('button', { name: 'Run', exact: true }).click();
+  await runCard(page, 'seeker').getByRole('button', { name: 'Set up web search' }).click();
+
+  const searxng = row(page, 'SearXNG');
+  await searxng.getByRole('button', { name: 'Connect' }).click();
+  await page.getByLabel('Address').fill(`${mock.origin}/search`);
+  await confirm(page, 'Connect');
+  await expect(page.getByRole('dialog').getByRole('alert')).toContainText("SearXNG's home page");
+  await expectAccessible(page);
+  await page.getByLabel('Address').fill(mock.origin);
+  await page.keyboard.press('Enter');
+  await expect(searxng).toContainText(`In use${mock.origin}`);
+
+  mock.close();
+  await searxng.getByRole('button', { name: 'Test' }).click();
+  await expect(searxng).toContainText(/Failing.*Could not reach/);
+  await chooseFromMenu(page, 'SearXNG', 'Disconnect…');
+  await confirm(page, 'Disconnect');
+  await expect(searxng.getByRole('button', { name: 'Connect', exact: true })).toBeVisible();
 });
 
 test.describe('a program that writes', () => {

@@ -1,4 +1,4 @@
-import { type Dispatcher, fetch } from 'undici';
+import { type Dispatcher, fetch as request } from 'undici';
 import { messageOf } from '#shared/failure';
 import { dispatcherFor } from './dispatchers';
 import { describeProxy, type SystemNetwork } from './proxies';
@@ -36,7 +36,7 @@ export function createClient(env: NodeJS.ProcessEnv, system: SystemNetwork, clos
     const dispatcher = addresses ? dispatcherFor(way, url.protocol, open, addresses) : pooled(way, url.protocol);
     try {
       // The types of undici and of Node's own copy of it differ only by their version.
-      return (await fetch(url, { ...(init as object), redirect: 'manual', dispatcher })) as unknown as Response;
+      return (await request(url, { ...(init as object), redirect: 'manual', dispatcher })) as unknown as Response;
     } catch (error) {
       init.signal?.throwIfAborted();
       throw blockedBy(error, url);
@@ -47,15 +47,12 @@ export function createClient(env: NodeJS.ProcessEnv, system: SystemNetwork, clos
   }
 
   /** The system's settings may list further ways, for when a proxy is down. */
-  async function sendByFirst(
-    [way = null, ...others]: Way[],
-    ...request: Parameters<Client['send']>
-  ): Promise<Response> {
+  async function sendByFirst([way = null, ...others]: Way[], ...args: Parameters<Client['send']>): Promise<Response> {
     try {
-      return await sendBy(way, ...request);
+      return await sendBy(way, ...args);
     } catch (error) {
       if (others.length === 0 || !(error instanceof Blocked) || error.obstacle !== 'proxy_down') throw error;
-      return sendByFirst(others, ...request);
+      return sendByFirst(others, ...args);
     }
   }
 

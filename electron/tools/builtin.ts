@@ -10,6 +10,7 @@ import type { Mcp } from './mcp/connections';
 import type { Profile } from './profile/profile';
 import type { KnownSecrets } from './secrets/known';
 import type { Need, PreparedCall, ToolOutcome, ToolScope } from './tool';
+import type { SearchConnections } from './web/search/connections';
 
 /** What a built-in tool has to work with during one call. */
 export interface ToolContext extends Pick<Foundation, 'home' | 'env' | 'http'> {
@@ -23,8 +24,9 @@ export interface ToolContext extends Pick<Foundation, 'home' | 'env' | 'http'> {
   sandbox: Sandbox;
   python: Python;
   mcp: Mcp;
+  searchConnections: SearchConnections;
   secrets(): KnownSecrets;
-  /** Origins whose names have been seen to lead to a private address. */
+  /** Origins whose names have been seen to lead to a private address, or to one that a proxy keeps to itself. */
   privateOrigins: Set<string>;
 }
 

@@ -11,8 +11,7 @@ import { gitDiff, gitLog, gitScope, gitShow, gitStatus } from './git/tools';
 import { describeMcpTool, describeMcpTools, mcpCall } from './mcp/tools';
 import type { ToolOutcome } from './tool';
 import { webFetch } from './web/fetch';
-import { canSearch } from './web/providers';
-import { webSearch } from './web/search';
+import { webSearch } from './web/search/tool';
 
 const echo = defineTool('Give back the text.', { text: z.string() }, ({ text }) => ({
   run: async () => ({ value: text }),
@@ -68,8 +67,9 @@ const BUILTINS: Record<Exclude<ToolName, 'model_request'>, Builtin> = {
 };
 
 /** Leaves out what a model has no use for, or what could only fail. */
-function offeredByDefault({ env }: ToolContext): string[] {
-  const useless = ['echo', 'describe_tools', 'mcp_call', ...(canSearch(env) ? [] : ['web_search'])];
+function offeredByDefault({ searchConnections }: ToolContext): string[] {
+  const canSearch = searchConnections.all().length > 0;
+  const useless = ['echo', 'describe_tools', 'mcp_call', ...(canSearch ? [] : ['web_search'])];
   return Object.keys(BUILTINS).filter((name) => !useless.includes(name));
 }
 

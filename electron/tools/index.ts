@@ -15,7 +15,7 @@ import { knownSecrets } from './secrets/known';
 import { type Credential, maskOf } from './secrets/mask';
 import { refusePlaceholders, refuseSecrets, secretIssues } from './secrets/refuse';
 import type { PreparedCall, Tool, ToolScope } from './tool';
-import { searchKeys } from './web/providers';
+import { openSearchConnections } from './web/search/connections';
 
 export interface Tools extends Service<typeof tools>, Pick<SavedProfiles, 'pinProfile'> {
   /** Rejects with `unknown_tool`, or as `Tool.prepare` does. The engine checks the ceiling and asks for consent. */
@@ -49,11 +49,12 @@ export function createTools(deps: Deps): Tools {
   const { home, env, http, sandbox, python } = deps;
   const servers = openServers(deps);
   const mcp = createMcp(servers, deps);
+  const searchConnections = openSearchConnections(deps);
   const provided = new Map<string, Tool>();
   let registry: Promise<Registry> | undefined;
 
   function credentials(ofServers: McpServer[]): Credential[] {
-    const keys = Object.entries({ ...deps.modelKeys(), ...searchKeys(env), ...proxySecrets(env) });
+    const keys = Object.entries({ ...deps.modelKeys(), ...searchConnections.keys(), ...proxySecrets(env) });
     return [
       ...keys.map(([name, value]) => ({ name, value, isSecret: !isMadeUpModelKey(value) })),
       ...ofServers.flatMap((server) => credentialsOf(server, servers.secretsOf(server))),
@@ -67,12 +68,13 @@ export function createTools(deps: Deps): Tools {
 
   return {
     ...savedProfiles(deps),
+    ...searchConnections.settings,
     async prepare(name, args, scope) {
       if (passesOn(name)) refusePlaceholders(args, `The tool "${name}"`);
       const tool = provided.get(name);
       if (tool) return tool.prepare(args, scope);
       registry ??= import('./registry').then(({ createRegistry }) =>
-        createRegistry({ home, env, http, sandbox, python, mcp, secrets: currentSecrets }),
+        createRegistry({ home, env, http, sandbox, python, mcp, searchConnections, secrets: currentSecrets }),
       );
       return (await registry)(name, args, scope);
     },

@@ -14,7 +14,10 @@ import type { PreparedCall, Release, ToolScope } from './tool';
 
 export type Registry = (name: string, args: JsonObject, scope: ToolScope) => Promise<PreparedCall>;
 
-type Services = Pick<ToolContext, 'home' | 'env' | 'http' | 'sandbox' | 'python' | 'mcp' | 'secrets'>;
+type Services = Pick<
+  ToolContext,
+  'home' | 'env' | 'http' | 'sandbox' | 'python' | 'mcp' | 'searchConnections' | 'secrets'
+>;
 
 export function createRegistry(services: Services): Registry {
   const shared = { ...services, writes: pLimit(1), privateOrigins: new Set<string>() };

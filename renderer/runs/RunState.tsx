@@ -1,11 +1,12 @@
 import type { ReactNode } from 'react';
 import type { Run } from '#shared/contract/runs';
-import { ErrorNotice, Notice } from '../ui/Notice';
+import { Notice } from '../ui/Notice';
 import { Section } from '../ui/Page';
 import { Artifacts } from './Artifacts';
 import { LimitNotice } from './LimitNotice';
 import { Result } from './Result';
 import { InterruptedNotice } from './RunControls';
+import { RunError } from './RunError';
 import { Streaming } from './Streaming';
 import { CardStack } from './waits/Choices';
 import { UntakenSignals } from './waits/UntakenSignals';
@@ -27,7 +28,7 @@ export function RunState({ run }: { run: Run }): ReactNode {
       />
       {run.untakenSignals && <UntakenSignals signals={run.untakenSignals} hasEnded={run.finishedAt !== undefined} />}
       {run.status === 'running' && <Streaming runId={run.id} />}
-      {!['cancelled', 'interrupted', 'queued'].includes(run.status) && <ErrorNotice error={run.error} />}
+      {!['cancelled', 'interrupted', 'queued'].includes(run.status) && <RunError error={run.error} />}
       {run.stoppedAtLimit && <LimitNotice run={run} stop={run.stoppedAtLimit} />}
       {run.unmetGoals?.map(({ reason, open }, index) => (
         <Notice key={index} tone="warning" title="Goal not met">

@@ -7,7 +7,7 @@ import { api } from '../api/client';
 import { RunOutcomes } from '../outcomes/RunOutcomes';
 import { Button } from '../ui/Button';
 import { formatDateTime } from '../ui/format';
-import { ErrorNotice, Notice } from '../ui/Notice';
+import { Notice } from '../ui/Notice';
 import { Section } from '../ui/Page';
 import { Loaded } from '../ui/States';
 import { StatusBadge } from '../ui/Status';
@@ -19,6 +19,7 @@ import { Facts, Mono, usageFacts } from './Facts';
 import { ModelViewValue, modelViewIn } from './ModelViewValue';
 import { Printed } from './Printed';
 import { RerunDialog } from './RerunDialog';
+import { RunError } from './RunError';
 import { Value, ValueActions } from './Value';
 import { WaitCard, waitKey } from './waits/WaitCard';
 
@@ -49,7 +50,7 @@ export function StepPanel({ run, number }: { run: Run; number: number }): ReactN
             .filter((wait) => wait.runId === childRunId || (wait.runId === run.id && wait.key === step.key))
             .map((wait) => !step.finishedAt && <WaitCard key={waitKey(wait)} wait={wait} />)}
           <Attempts runId={run.id} step={step} />
-          <ErrorNotice error={step.error} />
+          <RunError error={step.error} />
           <Cautions step={step} />
           <StepValue title="Input" value={step.input} name={`step-${number}`} />
           <StepValue title="Output" value={step.output} name={`step-${number}`} />

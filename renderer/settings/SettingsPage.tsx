@@ -9,11 +9,13 @@ import { About, Appearance } from './General';
 import { Grants } from './Grants';
 import { McpServers } from './mcp/McpServers';
 import { Models } from './models/Models';
+import { WebSearch } from './search/WebSearch';
 import { Contents } from './storage/Contents';
 import { Retention } from './storage/Retention';
 
 const TABS = [
   { id: 'models', label: 'Models', sections: <Models /> },
+  { id: 'search', label: 'Web search', sections: <WebSearch /> },
   { id: 'mcp', label: 'MCP servers', sections: <McpServers /> },
   { id: 'grants', label: 'Grants', sections: <Grants /> },
   { id: 'engine', label: 'Engine', sections: <Engine /> },

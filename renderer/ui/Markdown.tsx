@@ -2,32 +2,11 @@ import clsx from 'clsx';
 import { isValidElement, memo, type ReactNode } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
-import { client } from '../api/client';
 import { Code } from './Code';
-import { toast } from './toast-store';
+import { ExternalLink } from './ExternalLink';
 
 /** Parsing more than this would stall the window, so it is shown as plain text. */
 const MOST_PARSED_CHARACTERS = 200_000;
-
-/** Opens in the user's browser. Anything but a web address stays text. */
-function ExternalLink({ href, children }: { href?: string; children?: ReactNode }): ReactNode {
-  if (!href || !/^https?:\/\//i.test(href)) return children;
-  return (
-    <a
-      href={href}
-      title={href}
-      target="_blank"
-      rel="noreferrer"
-      className="text-accent-fg underline underline-offset-2"
-      onClick={(event) => {
-        event.preventDefault();
-        client.system.openLink({ url: href }).catch(toast.error);
-      }}
-    >
-      {children}
-    </a>
-  );
-}
 
 const COMPONENTS: Components = {
   a: ExternalLink,

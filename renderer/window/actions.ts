@@ -1,4 +1,4 @@
-import { FolderGit2, LibraryBig, type LucideIcon, Sparkles } from 'lucide-react';
+import { FolderGit2, Globe, LibraryBig, type LucideIcon, Sparkles } from 'lucide-react';
 import { navigate } from './navigation';
 import { showOverlay } from './overlay';
 
@@ -23,4 +23,10 @@ export const CONNECT_MODEL: Action = {
   label: 'Connect a model',
   icon: Sparkles,
   run: () => navigate({ page: 'settings', section: 'models' }),
+};
+
+export const SET_UP_SEARCH: Action = {
+  label: 'Set up web search',
+  icon: Globe,
+  run: () => navigate({ page: 'settings', section: 'search' }),
 };

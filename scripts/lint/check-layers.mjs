@@ -2,7 +2,7 @@
 // `../store` is a different folder from each depth.
 import { readdirSync, readFileSync } from 'node:fs';
 import { sep } from 'node:path';
-import { MIGRATIONS, ORDERS, OWN_FILES, PORTABLE, TABLES } from './layers.mjs';
+import { HTTP_CLIENTS, MIGRATIONS, ORDERS, OWN_FILES, PORTABLE, TABLES } from './layers.mjs';
 import { moduleOf, readSource } from './read-source.mjs';
 
 const FILES = ['electron', 'renderer']
@@ -10,6 +10,8 @@ const FILES = ['electron', 'renderer']
   .filter((file) => /\.tsx?$/.test(file) && !/\.test\.tsx?$|\/tests\//.test(file))
   .sort();
 const MODULES = new Set(FILES.map(moduleOf));
+
+const besideTheClient = (name) => `${name} would ignore the user's proxy and certificates. Use Foundation.http.`;
 
 const isIn = (path, ...places) => places.some((place) => `${path}/`.startsWith(`${place}/`));
 
@@ -32,6 +34,8 @@ function* placeProblems(module) {
 
 function* importProblems(module, { target, typeOnly, dynamic }) {
   if (target === undefined) return yield 'This import cannot be checked. Name the module in a plain string.';
+  const owners = HTTP_CLIENTS.find(({ names }) => names.test(target))?.owners;
+  if (owners && !typeOnly && !isIn(module, ...owners)) return yield besideTheClient(target);
   const group = PORTABLE.find(({ files }) => isIn(module, ...files));
   if (group) {
     if (dynamic) return yield 'Portable code may not have a dynamic import.';
@@ -54,11 +58,12 @@ function* tableProblems(module, { name }) {
 
 function* problemsOf(file) {
   const [module, text] = [moduleOf(file), readFileSync(file, 'utf8')];
-  const { imports, tables } = readSource(file, text);
+  const { imports, tables, fetches } = readSource(file, text);
   const at = (offset, messages) =>
     [...messages].map((message) => `${file}:${text.slice(0, offset).split('\n').length}: ${message}`);
   yield* at(0, placeProblems(module));
   for (const found of imports) yield* at(found.offset, importProblems(module, found));
+  if (isIn(module, 'electron')) for (const offset of fetches) yield* at(offset, [besideTheClient('fetch')]);
   for (const found of tables) yield* at(found.offset, tableProblems(module, found));
 }
 

@@ -78,6 +78,13 @@ export const PORTABLE = [
   },
 ];
 
+/** Modules that can send a request, and the only folders that may import each. All others use `Foundation.http`. */
+export const HTTP_CLIENTS = [
+  { names: /^((node:)?(https|http2)|undici|socks|isomorphic-git\/http)(\/|$)/, owners: ['electron/network'] },
+  // The last two only listen with it.
+  { names: /^(node:)?http$/, owners: ['electron/network', 'electron/serve', 'electron/triggers/webhooks'] },
+];
+
 /** Tables that only their owners, and the migrations, may name in SQL. `run_causes` belongs to the triggers. */
 export const TABLES = [{ names: /^(runs|steps|run_(?!causes)\w+|grants|mirrors)$/, owner: 'electron/runs/store' }];
 export const MIGRATIONS = 'electron/store/migrations';

@@ -9,13 +9,16 @@ const TABLE_IN_SQL = /\b(?:FROM|INTO|UPDATE(?: OR \w+)?|JOIN|TABLE)\s+(?:\w+\.)?
 export const moduleOf = (path) => path.replace(/\.[jt]sx?$/, '');
 
 /**
- * What a file imports, in any of the ways that it can, and the tables that its strings name. An import's `target` is a
- * path from the repository's root or a package's name, and is absent when it is only known at run time.
+ * What a file imports, in any of the ways that it can, the tables that its strings name, and where it uses a variable
+ * named `fetch`. An import's `target` is a path from the repository's root or a package's name, and is absent when it
+ * is only known at run time.
  */
 export function readSource(file, text) {
   const { program, errors } = parseSync(file, text);
   if (errors.length > 0) throw new Error(`${file} cannot be parsed: ${errors[0].message}`);
   const [imports, tables] = [[], []];
+  /** Where the word `fetch` stands, and where it is only the name of a member or a type. */
+  const [fetches, names] = [new Set(), new Set()];
 
   function addImport(source, traits) {
     const specifier = source.value ?? (source.quasis?.length === 1 ? source.quasis[0].value.cooked : undefined);
@@ -36,10 +39,17 @@ export function readSource(file, text) {
     ImportExpression: ({ source }) => addImport(source, { dynamic: true }),
     CallExpression: ({ callee, arguments: [source] }) =>
       callee.name === 'require' && addImport(source, { dynamic: true }),
+    Identifier: ({ name, start }) => name === 'fetch' && fetches.add(start),
+    MemberExpression: ({ object, property }) => !/^global(This)?$/.test(object.name) && names.add(property.start),
+    Property: ({ key, shorthand }) => !shorthand && names.add(key.start),
+    ImportSpecifier: ({ local, imported }) => names.add(imported.start).add(local.start),
+    TSPropertySignature: ({ key }) => names.add(key.start),
+    TSMethodSignature: ({ key }) => names.add(key.start),
+    TSTypeQuery: ({ exprName }) => names.add(exprName.start),
     Literal: ({ start, value }) => typeof value === 'string' && addTables(start, value),
     TemplateElement: ({ start, value }) => addTables(start, value.raw),
   }).visit(program);
-  return { imports, tables };
+  return { imports, tables, fetches: [...fetches].filter((offset) => !names.has(offset)) };
 }
 
 function targetOf(file, specifier) {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { returns } from './procedure';
+import { webSearch } from './web-search';
 
 const name = z
   .string()
@@ -17,6 +18,7 @@ export type McpServer = z.infer<typeof mcpServer>;
 export type McpTool = { name: string; description: string };
 
 export const tools = {
+  ...webSearch,
   servers: returns<McpServer[]>(),
   /**
    * `secrets` are given to the server as its `variables` are, and are never read back. All of them are masked, unless

@@ -22,6 +22,12 @@ const REFUSED = [
   ['electron/models/all.ts', "export * from '../base/../publish';", UPWARD],
   ['electron/models/alias.ts', "export { a } from '#host/publish/gate';", UPWARD],
   ['electron/models/computed.ts', 'await import(name);', 'cannot be checked'],
+  ['electron/models/http.ts', "import { get } from 'node:http';", 'Use Foundation.http.'],
+  ['electron/serve/https.ts', "await import('https');", 'Use Foundation.http.'],
+  ['electron/tools/undici.ts', "import { fetch } from 'undici';", 'Use Foundation.http.'],
+  ['electron/tools/call.ts', 'fetch(url);', 'Use Foundation.http.'],
+  ['electron/tools/passed.ts', 'open({ fetch });', 'Use Foundation.http.'],
+  ['electron/tools/global.ts', 'globalThis.fetch(url);', 'Use Foundation.http.'],
   ['electron/system/a.ts', "import '../host';", 'may not import electron/host,'],
   ['electron/novel/a.ts', '', 'electron/novel has no place'],
   ['electron/loose.ts', '', 'electron/loose has no place'],
@@ -56,6 +62,9 @@ test('each wrong import is refused once, with its place and its reason', () => {
 test('what the rules allow passes', () => {
   const allowed = {
     'electron/publish/a.ts': "import '../catalog'; import 'node:fs'; // import '../cli' FROM runs",
+    'electron/network/a.ts': "import 'undici';",
+    'electron/serve/a.ts': "import { createServer } from 'node:http';",
+    'electron/tools/a.ts': 'const a: { fetch: typeof fetch } = { fetch: http.fetch };',
     'electron/base/a.test.ts': "import '../cli/main';",
     'electron/runs/start.ts': "import '.'; import './local/a'; import './temporal'; import '../store/database';",
     'electron/runs/core/a.ts': "import '#shared/json'; import type { A } from '../../tools/tool'; import './b';",

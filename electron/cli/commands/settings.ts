@@ -7,6 +7,7 @@ import { addExamples } from '../help';
 import type { Session } from '../session';
 import { table } from '../table';
 import { addPriceCommands } from './prices';
+import { connectSearch, disconnectSearch } from './search-setting';
 import { countOf } from './storage';
 
 /** One thing that Settings can change. Null is shown, and typed, as `off`. */
@@ -50,6 +51,11 @@ const SETTINGS = {
       return `This month so far: ${formatTotalCost(spentThisMonthUsd, unpricedRequests)}.`;
     },
   },
+  web_search: {
+    description: `brave or tavily, whose key is then asked for; the address of a SearXNG; or ${OFF}`,
+    get: async ({ tools }) => (await tools.searchSettings()).inUse,
+    set: (host, typed) => (typed === OFF ? disconnectSearch(host) : connectSearch(host, typed)),
+  },
 } satisfies Record<string, Setting>;
 
 type Key = keyof typeof SETTINGS;
@@ -57,7 +63,13 @@ const KEYS = Object.keys(SETTINGS) as Key[];
 
 export function addSettingsCommands(program: Command, session: Session): void {
   const group = program.command('settings').description('read and change settings without a window');
-  addExamples(group, 'settings get', 'settings set keep_runs_days 90', 'settings set keep_runs_days off');
+  addExamples(
+    group,
+    'settings get',
+    'settings set keep_runs_days 90',
+    'settings set keep_runs_days off',
+    'settings set web_search brave',
+  );
 
   async function read(keys: Key[]): Promise<[Key, Json][]> {
     const host = await session.host();

@@ -16,6 +16,7 @@ import { inbox } from './014-inbox';
 import { windowState } from './015-window';
 import { outcomeTypes } from './016-outcome-types';
 import { modelPrices } from './017-model-prices';
+import { webSearch } from './018-web-search';
 
 /** SQL, or a function for what SQL cannot do. */
 export type Migration = string | ((connection: DatabaseSyncInstance) => void);
@@ -39,4 +40,5 @@ export const MIGRATIONS: readonly Migration[] = [
   windowState,
   outcomeTypes,
   modelPrices,
+  webSearch,
 ];

@@ -2,7 +2,6 @@ import { describe, expect, test } from 'vitest';
 import { loopbackServer, pdfWith, toolBench } from '#test/tools';
 import { isPlainlyPrivate } from '../../network/addresses';
 import { requireDestination } from './addresses';
-import { chooseProvider } from './providers';
 
 const serve = (type, body) => loopbackServer((_, response) => response.setHeader('content-type', type).end(body));
 
@@ -94,22 +93,5 @@ describe('web_fetch', () => {
     expect((await failure('web_fetch', { url: `${origin}/endless` })).code).toBe('too_large');
     expect((await failure('web_fetch', { url: origin, timeout: 0.1 })).code).toBe('timeout');
     expect((await failure('web_fetch', { url: 'data:,text' })).code).toBe('invalid_url');
-  });
-});
-
-describe('web_search', () => {
-  test('SearXNG is asked, and its results are listed', async () => {
-    const results = ['a', 'b'].map((title) => ({ title, url: `https://example.com/${title}`, content: 'About it' }));
-    const { origin, requests } = await serve('application/json', JSON.stringify({ results }));
-    const { call } = toolBench({}, { env: { SEARXNG_URL: `${origin}/` } });
-    expect(await call('web_search', { query: 'x & y', num_results: 1 })).toBe('1. a\nhttps://example.com/a\nAbout it');
-    expect(requests[0].url).toBe('/search?q=x+%26+y&format=json');
-  });
-
-  test('the environment chooses the provider', () => {
-    const env = { BRAVE_API_KEY: 'b', TAVILY_API_KEY: 't' };
-    expect(chooseProvider(env)).toMatchObject({ name: 'brave', setting: 'b' });
-    expect(chooseProvider(env, 'tavily')).toMatchObject({ name: 'tavily', setting: 't' });
-    expect(() => chooseProvider({})).toThrow('Set SEARXNG_URL or BRAVE_API_KEY or TAVILY_API_KEY');
   });
 });

@@ -4,12 +4,8 @@ import { client, queryClient } from '../../api/client';
 import { Field } from '../../ui/Field';
 import { FormDialog } from '../../ui/FormDialog';
 import { Input } from '../../ui/Input';
+import { KEY_PLACES } from '../key-storage';
 import { modelList } from './model-list';
-
-const KEY_STORAGE = {
-  keychain: 'It will be kept in the system keychain.',
-  file: 'No keychain is available, so it will be kept unencrypted, in a file in the data folder that only you can read (mode 0600).',
-};
 
 type ConnectDialogProps = { provider: Provider; keyStorage: ModelSettings['keyStorage']; onClose(): void };
 
@@ -26,7 +22,7 @@ export function ConnectDialog({ provider, keyStorage, onClose }: ConnectDialogPr
   }
 
   const keyField = (
-    <Field label="API key" optional={!needsKey} hint={KEY_STORAGE[keyStorage]}>
+    <Field label="API key" optional={!needsKey} hint={KEY_PLACES[keyStorage].promised}>
       {(control) => (
         <Input
           {...control}

@@ -10,6 +10,7 @@ import { formatCount } from '../../ui/format';
 import { Menu, MenuItem } from '../../ui/Menu';
 import { ErrorNotice } from '../../ui/Notice';
 import { toast } from '../../ui/toast-store';
+import { KEY_PLACES } from '../key-storage';
 import { Row } from '../Section';
 import { ConnectDialog } from './ConnectDialog';
 import { modelList } from './model-list';
@@ -74,9 +75,7 @@ export function ProviderRow({ provider, keyStorage }: ProviderRowProps): ReactNo
 
 function describeConnection({ baseUrl, keySource, variable }: Provider): string {
   const origin =
-    (variable && `Set by ${variable}`) ||
-    (keySource === 'keychain' && 'Key in the system keychain') ||
-    (keySource === 'file' && 'Key in a file that only you can read (mode 0600)');
+    (variable && `Set by ${variable}`) || (keySource && keySource !== 'environment' && KEY_PLACES[keySource].kept);
   return [baseUrl, origin].filter(Boolean).join(' · ');
 }
 

@@ -1,0 +1,20 @@
+import { createInterface } from 'node:readline';
+import { Failure } from '#shared/failure';
+import { readText } from './input-file';
+
+const MAX_BYTES = 2 ** 20;
+
+/** From a hidden prompt, or else from stdin. An argument would show in the list of processes and the shell's history. */
+export async function readSecret(prompt: string): Promise<string> {
+  if (!process.stdin.isTTY) return (await readText('-', MAX_BYTES)).trim();
+  // With no output, the line is edited as usual and nothing is echoed.
+  const terminal = createInterface({ input: process.stdin, terminal: true });
+  process.stderr.write(prompt);
+  try {
+    for await (const line of terminal) return line.trim();
+    throw new Failure('cancelled', 'Nothing was changed.');
+  } finally {
+    terminal.close();
+    process.stderr.write('\n');
+  }
+}
