@@ -11,7 +11,7 @@ installNodePackages();
 await installSandbox();
 await installChromium();
 for (const shell of ['zsh', 'fish']) {
-  if (!findOnPath(shell)) await installSystemPackage(shell, 'to test completion in it');
+  if (!findOnPath(shell)) await installSystemPackage(shell, 'to test completion and start-up files in it');
 }
 run(process.execPath, 'scripts/build.mjs');
 run('npx', 'vitest', 'run');

@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { tempFolder } from '../files';
+import { startMockProvider } from '../mock-provider';
+import { internet } from '../network';
 import { launch } from './launch';
 
 const fromLauncher = (profile) => ({
@@ -32,4 +34,21 @@ test('a shell that gives no answer is reported, and the app opens all the same',
   const app = await launch({ env: fromLauncher('exit 1') });
   expect(await app.call('runs.inbox')).toEqual([]);
   expect(await app.screen()).toMatchObject({ dialogs: [expect.stringContaining('/bin/bash, ended early')] });
+});
+
+test("the packed app goes through the system's proxy, and trusts the authority that its fuse erased", async () => {
+  const mock = await startMockProvider([]);
+  onTestFinished(mock.close);
+  const { origin, pathname } = new URL(mock.env('local').REPERTOIRE_LOCAL_URL);
+  const {
+    address,
+    seen,
+    env: { NODE_EXTRA_CA_CERTS },
+  } = await internet({ 'models.test': origin });
+  const { SHELL, HOME } = fromLauncher(`export NODE_EXTRA_CA_CERTS='${NODE_EXTRA_CA_CERTS}'`);
+  const app = await launch({ packaged: true, proxy: `PROXY ${address}`, env: { SHELL, HOME, NODE_EXTRA_CA_CERTS } });
+  expect(
+    await app.call('models.connect', { provider: 'local', baseUrl: `https://models.test${pathname}` }),
+  ).not.toEqual([]);
+  expect(seen).toContain('CONNECT models.test:443');
 });

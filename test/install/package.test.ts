@@ -84,7 +84,8 @@ test('the packed app has hardened fuses, keeps its resources outside the archive
   });
   chmodSync(join(tools, `linux-${process.arch}/mksquashfs`), 0o755);
   const build = ['npx', '--no', '--', 'electron-builder', '--linux', 'AppImage', `-c.electronDist=${electronDist}`];
-  await execute(build, checkout, { APPIMAGE_TOOLS_PATH: tools, USE_HARD_LINKS: 'false' });
+  // With VITEST set, the builder takes it for one of its own tests, and links files in place of copying them.
+  await execute(build, checkout, { APPIMAGE_TOOLS_PATH: tools, VITEST: undefined });
   expect(readFileSync(join(tools, 'AppRun'), 'utf8')).toBe(readFileSync(join(ROOT, 'scripts/AppRun'), 'utf8'));
   expect(readFileSync(join(tools, 'repertoire-app.desktop'), 'utf8')).toMatch(/^Exec=AppRun %U$/m);
   const [unpacked] = readdirSync(join(checkout, 'release')).filter((name) => name.endsWith('-unpacked'));
