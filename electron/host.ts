@@ -83,7 +83,7 @@ function assemble(foundation: Foundation): Host {
   const machine = createMachine(foundation);
   const inPlace = createFormats(machine);
   const formats = resident ? withValidatorThread(inPlace, foundation) : inPlace;
-  const models = createModels(foundation);
+  const models = createModels({ ...foundation, redact: (text): string => tools.redact(text) });
   const tools = createTools({ ...foundation, ...machine, modelKeys: models.secretValues });
   tools.provide({ model_request: models.tool });
   const catalog = createCatalog({ ...foundation, formats });

@@ -7,11 +7,12 @@ import { RULES } from './mock-provider/rules';
 import { anthropic } from './mock-provider/wires/anthropic';
 import { chat } from './mock-provider/wires/chat';
 import { google } from './mock-provider/wires/google';
+import { responses } from './mock-provider/wires/responses';
 import type { Answer, Filled, Wire } from './mock-provider/wires/wire';
 
 export type { Fault, MockedProvider, MockRequest, Rule };
 
-const WIRES = { chat, anthropic, google };
+const WIRES = { chat, responses, anthropic, google };
 
 type Delivery = {
   /** The text is sent, and the reply ends only when this settles. */
@@ -55,8 +56,9 @@ export async function startMockProvider(script: (MockReply | Responder)[] | Resp
 
   const server = createServer(async (incoming, response) => {
     const { headers, url = '' } = incoming;
-    const provider = url.split('/')[1] as MockedProvider;
-    const format: MockRequest['wire'] = provider === 'anthropic' || provider === 'google' ? provider : 'chat';
+    // A path with no provider in it came through a proxy, for OpenAI's own address.
+    const provider = url.replace(/^\/v1\//, '/openai/').split('/')[1] as MockedProvider;
+    const format = formatOf(provider, url);
     const wire = WIRES[format];
     const key = headers['x-api-key'] ?? headers['x-goog-api-key'] ?? headers.authorization?.replace('Bearer ', '');
     if (!(provider in MODELS)) return sendFault(response, wire, { status: 404, message: 'Not found.' });
@@ -81,7 +83,15 @@ export async function startMockProvider(script: (MockReply | Responder)[] | Resp
     const reply = typeof next === 'function' ? await next(request) : next;
     if (typeof reply !== 'string' && 'status' in reply) return sendFault(response, wire, reply);
     const given = typeof reply === 'string' ? { text: reply } : reply;
-    const answer = { id, model: request.model, text: '', toolCalls: [], usage: { input: 10, output: 5 }, ...given };
+    const answer = {
+      id,
+      request,
+      model: request.model,
+      text: '',
+      toolCalls: [],
+      usage: { input: 10, output: 5 },
+      ...given,
+    };
     const streams = body.stream === true || url.includes(':streamGenerateContent');
     return streams ? sendStream(response, wire, answer) : sendJson(response, 200, wire.whole(answer));
   });
@@ -109,6 +119,11 @@ export async function startMockProvider(script: (MockReply | Responder)[] | Resp
       await new Promise((resolve) => server.close(resolve));
     },
   };
+}
+
+function formatOf(provider: MockedProvider, url: string): MockRequest['wire'] {
+  if (provider === 'anthropic' || provider === 'google') return provider;
+  return url.endsWith('/responses') ? 'responses' : 'chat';
 }
 
 function wrongKey(provider: MockedProvider, key: unknown): Fault {

@@ -63,6 +63,12 @@ describe('create', () => {
     expect(existsSync(repository(host))).toBe(false);
   });
 
+  test('publishes nothing from a reply that stays cut off', async () => {
+    const { host } = await hostWithModel(() => ({ text: SHOUT, finish: 'length' }));
+    expect((await author(host, CREATE)).error).toMatchObject({ code: 'truncated' });
+    expect(existsSync(repository(host))).toBe(false);
+  });
+
   test('may only read the folder that it is given', async () => {
     const toolCalls = [
       { name: 'read', arguments: { file_path: 'sample.txt' } },

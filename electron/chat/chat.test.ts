@@ -284,10 +284,40 @@ describe('the assistant', () => {
     expect(mock.requests[1]?.body.messages.at(-1).content).toMatch(/completed.*Moved to Friday.*Which day\?/s);
   });
 
-  test('still talks when the model cannot call tools', async () => {
-    const { host, mock } = await hostWithModel([{ status: 400, message: 'tiny does not support tools' }, 'Hello.']);
-    expect((await say(host, (await host.chats.create()).id, 'Hi'))[1]).toMatchObject({ text: 'Hello.' });
+  test.each([
+    'tiny does not support tools',
+    'tools param requires --jinja flag',
+    '"auto" tool choice requires --enable-auto-tool-choice and --tool-call-parser to be set',
+    'No endpoints found that support tool use.',
+    'Function calling is not enabled for models/gemma-3-27b-it',
+    '`tool calling` is not supported with this model',
+  ])('still talks, and says what is missing, after "%s"', async (message) => {
+    const { host, mock } = await hostWithModel([{ status: 400, message }, 'Hello.']);
+    const [, reply] = await say(host, (await host.chats.create()).id, 'Hi');
+    expect(reply).toMatchObject({ text: 'Hello.', withoutTools: true });
     expect(mock.requests.map(({ body }) => 'tools' in body)).toEqual([true, false]);
+  });
+
+  test('keeps its tools when only their use with an effort is refused', async () => {
+    const { host, mock } = await hostWithModel(['Hello.'], { env: { REPERTOIRE_MODEL: 'local/gpt-5.6-terra' } });
+    const [, reply] = await say(host, (await host.chats.create()).id, 'Hi');
+    expect(reply).not.toHaveProperty('withoutTools');
+    expect(mock.requests.at(-1)).toMatchObject({ wire: 'responses', body: { tools: expect.any(Array) } });
+  });
+
+  test('keeps reasoning beside the reply, and never sends it as what was said', async () => {
+    const { host, mock } = await hostWithModel(['<think>A greeting.</think>Hello.', 'Bye.']);
+    const { id } = await host.chats.create();
+    await say(host, id, 'Hi');
+    expect((await say(host, id, 'Bye'))[1]).toMatchObject({ text: 'Hello.', reasoning: 'A greeting.' });
+    expect(mock.requests[1].raw).not.toContain('A greeting');
+  });
+
+  test('a reply that stays cut off is kept, and marked', async () => {
+    const { host } = await hostWithModel(() => ({ text: 'And so', finish: 'length' }));
+    const [, reply] = await say(host, (await host.chats.create()).id, 'Hi');
+    expect(reply).toMatchObject({ text: 'And so', error: { code: 'truncated' } });
+    expect(reply.error.trace).toBeUndefined();
   });
 
   test('with no provider, it says how to connect one', async () => {

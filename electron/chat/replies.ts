@@ -19,8 +19,10 @@ const INTERRUPTED: FailureRecord = {
 
 export interface ReplyProgress {
   signal: AbortSignal;
-  /** All the text so far. */
-  onText(text: string): void;
+  /** All the text so far, and all the reasoning. */
+  onText(text: string, reasoning: string): void;
+  /** The model cannot call tools, and is asked without them. */
+  onWithoutTools(): void;
   onWait(wait: RetryWait): void;
   /** The text so far broke off, and starts again from nothing. */
   onRetry(): void;
@@ -63,15 +65,18 @@ export function createReplies(deps: { store: ChatStore; events: Events; assistan
     try {
       await assistant(chat, {
         signal,
-        onText(text) {
-          reply.message.text = text;
-          events.emit({ kind: 'text', id: reply.message.id, text });
+        onText(text, reasoning) {
+          Object.assign(reply.message, { text, reasoning: reasoning || undefined });
+          events.emit({ kind: 'text', id: reply.message.id, text, reasoning });
+        },
+        onWithoutTools() {
+          reply.message.withoutTools = true;
         },
         onWait: (wait) => events.emit({ kind: 'retry_wait', id: reply.message.id, ...wait }),
         onRetry() {
           if (!reply.message.text) return;
           finish(chat.id, { ...reply.message, retried: true });
-          reply.message = addReply(chat.id);
+          reply.message = { ...addReply(chat.id), withoutTools: reply.message.withoutTools };
         },
         onUsage(usage) {
           reply.message.usage = addUsage(reply.message.usage ?? NO_USAGE, usage);
@@ -79,7 +84,7 @@ export function createReplies(deps: { store: ChatStore; events: Events; assistan
       });
     } catch (error) {
       if (signal.reason === STOPPED) reply.message.stopped = true;
-      else reply.message.error = signal.aborted ? signal.reason : toFailureRecord(error);
+      else reply.message.error = signal.aborted ? signal.reason : toShow(toFailureRecord(error));
     }
     clearInterval(checkpoints);
     live.delete(reply);
@@ -87,14 +92,14 @@ export function createReplies(deps: { store: ChatStore; events: Events; assistan
   }
 
   function checkpointer(reply: Live): () => void {
-    let saved = '';
+    let saved: Pick<Reply, 'text' | 'reasoning'> = { text: '' };
     return () => {
       const { message, controller } = reply;
       try {
         const stoppedElsewhere = store.writerOf(message.id) === undefined;
         if (stoppedElsewhere) controller.abort(STOPPED);
-        else if (message.text !== saved) store.update(message);
-        saved = message.text;
+        else if (message.text !== saved.text || message.reasoning !== saved.reasoning) store.update(message);
+        saved = { ...message };
       } catch (error) {
         controller.abort(toFailureRecord(error));
       }
@@ -102,7 +107,8 @@ export function createReplies(deps: { store: ChatStore; events: Events; assistan
   }
 
   function finish(chatId: string, message: Reply): void {
-    if (message.text || message.error || message.stopped) store.update({ ...message, streaming: false });
+    if (message.text || message.reasoning || message.error || message.stopped)
+      store.update({ ...message, streaming: false });
     else store.removeMessage(chatId, message.id);
     events.changed('chats', chatId);
   }
@@ -141,6 +147,11 @@ export function refuseWhileReplying(chat: Chat): void {
   if (chat.messages.some(isStreaming)) {
     throw new Failure('reply_in_progress', 'A reply is still being written. Wait for it, or stop it.');
   }
+}
+
+/** The trace of such a failure is what the model had written, which the reply itself shows. */
+function toShow({ trace, ...failure }: FailureRecord): FailureRecord {
+  return ['truncated', 'no_answer'].includes(failure.code) ? failure : { ...failure, trace };
 }
 
 function isStreaming(message: Message): message is MessageOf<'assistant'> & { streaming: true } {

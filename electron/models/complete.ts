@@ -4,23 +4,18 @@ import type { ModelReply, ModelRequest } from '#shared/agents/request';
 import type { Usage } from '#shared/contract/runs';
 import type { RetryWait } from '#shared/contract/system';
 import { Failure } from '#shared/failure';
-import type { Exchange, ExchangeOptions, Extra } from './exchange';
-import { codeOf, explainFault } from './faults';
+import { type AskForPiece, type Piece, wholeReply } from './cut-off';
+import type { Exchange, ExchangeOptions } from './exchange';
+import { explainFault } from './faults';
 import { type Fault, toFault } from './read-fault';
 import { createBackoff } from './retry';
 import { type Route, routeName } from './routing';
 import type { Spending } from './spending';
+import type { Extra, Negotiate, Negotiation } from './workarounds';
 
 const DEFAULT_TIMEOUT_MS = 600_000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const UNTOLD: Usage = { inputTokens: 0, outputTokens: 0, costUsd: null };
-
-/** No provider says which models take what, so a rejection that names one of these is the only way to learn it. */
-const COMPLAINTS: [Extra, RegExp][] = [
-  ['effort', /effort|thinking|reasoning/i],
-  ['temperature', /temperature/i],
-  ['schema', /schema|response_format|output_config|json mode|grammar/i],
-];
 
 /** How a caller follows a request. `onText` has the text of the attempt that is under way. */
 export interface Progress extends Pick<ExchangeOptions, 'signal' | 'onText'> {
@@ -32,18 +27,29 @@ export interface Progress extends Pick<ExchangeOptions, 'signal' | 'onText'> {
   onUsage?(usage: Usage): void;
 }
 
-type CompleteOptions = Progress & Pick<ExchangeOptions, 'images'> & { spending: Spending };
+/** What every request of a host shares. `redact` hides its secrets. */
+export type Requesting = { spending: Spending; negotiate: Negotiate; redact(text: string): string };
+
+type CompleteOptions = Progress & Pick<ExchangeOptions, 'images'> & Requesting;
 
 /** `without` is what the model refused, and the request then did without. */
 export type Completion = { reply: ModelReply; without: Extra[] };
 
-/** One model request in full: within the spending limit and its time, retried where that can help, and priced. */
+/** One model request in full: within the spending limit and its time, retried and continued where that can help, and priced. */
 export async function complete(route: Route, request: ModelRequest, options: CompleteOptions): Promise<Completion> {
   const timeoutMs = Math.min(Math.ceil(request.timeoutMs ?? DEFAULT_TIMEOUT_MS), LONGEST_TIMER_MS);
   const timeout = AbortSignal.timeout(timeoutMs);
   const signal = AbortSignal.any([options.signal, timeout]);
+  const deadline = Date.now() + timeoutMs;
+  const { redact } = options;
+  const negotiation = options.negotiate(route);
+  const ask: AskForPiece = (asked, onText) =>
+    keepTrying(route, asked, { ...options, signal, onText }, negotiation, deadline);
   try {
-    return await keepTrying(route, request, { ...options, signal }, Date.now() + timeoutMs);
+    const reply = await wholeReply(routeName(route), request, ask, (text, reasoning) =>
+      options.onText(redact(text), redact(reasoning)),
+    );
+    return { reply: mendToolCalls(reply, request.tools), without: negotiation.conclude(request) };
   } catch (error) {
     if (options.signal.aborted) throw new Failure('cancelled', 'The model request was stopped.');
     if (!timeout.aborted) throw error;
@@ -58,18 +64,16 @@ async function keepTrying(
   route: Route,
   request: ModelRequest,
   options: CompleteOptions,
+  { workarounds, yieldTo }: Negotiation,
   deadline: number,
-): Promise<Completion> {
+): Promise<Piece> {
   const pauseAfter = createBackoff();
-  const without: Extra[] = [];
   for (;;) {
-    const outcome = await attempt(route, request, { ...options, without });
-    if ('reply' in outcome) return { reply: mendToolCalls(outcome.reply, request.tools), without };
+    const outcome = await attempt(route, request, { ...options, workarounds });
+    if ('reply' in outcome) return outcome.reply;
 
     const { fault } = outcome;
-    const extra = refusedExtra(fault, request, without);
-    if (extra) without.push(extra);
-    else {
+    if (!yieldTo(fault, request)) {
       const pause = pauseAfter(fault);
       if (!pause || Date.now() + pause.ms >= deadline) throw explainFault(fault, route.connection, route.model);
       options.onWait?.({ reason: `${route.connection.provider.label} ${pause.because}`, until: Date.now() + pause.ms });
@@ -79,18 +83,11 @@ async function keepTrying(
   }
 }
 
-function refusedExtra(fault: Fault, request: ModelRequest, without: Extra[]): Extra | undefined {
-  const { status, detail } = fault;
-  if ((status !== 400 && status !== 422) || codeOf(fault) !== 'model_rejected') return undefined;
-  const sent = COMPLAINTS.filter(([extra]) => request[extra] !== undefined && !without.includes(extra));
-  return sent.find(([, complaint]) => complaint.test(detail))?.[0];
-}
-
 async function attempt(
   route: Route,
   request: ModelRequest,
-  { spending, onText, onUsage, ...options }: CompleteOptions & Pick<ExchangeOptions, 'without'>,
-): Promise<{ reply: ModelReply } | { fault: Fault }> {
+  { spending, onText, onUsage, ...options }: CompleteOptions & Pick<ExchangeOptions, 'workarounds'>,
+): Promise<{ reply: Piece } | { fault: Fault }> {
   const { exchange } = await import('./exchange');
   if (await spending.isCharged(route)) spending.admit();
   options.signal.throwIfAborted();
@@ -103,9 +100,9 @@ async function attempt(
   try {
     answer = await exchange(route, request, {
       ...options,
-      onText(text) {
+      onText(text, reasoning) {
         begun = true;
-        onText(text);
+        onText(text, reasoning);
       },
     });
   } catch (error) {
@@ -124,5 +121,5 @@ async function attempt(
       `${routeName(route)} declined to answer. Reword the task, or use another model.`,
     );
   }
-  return { reply: { ...said, usage, model: routeName(route), ...(finishReason === 'length' && { truncated: true }) } };
+  return { reply: { ...said, usage, model: routeName(route) } };
 }

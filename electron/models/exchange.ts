@@ -4,82 +4,109 @@ import {
   type LanguageModelUsage,
   Output,
   streamText,
-  type ToolSet,
+  UnsupportedFunctionalityError,
   wrapLanguageModel,
 } from 'ai';
-import type { ModelReply, ModelRequest, ToolCall } from '#shared/agents/request';
+import type { ModelRequest, ToolCall } from '#shared/agents/request';
 import { isJsonObject } from '#shared/json';
 import { disguiseText, reveal } from '../base/exact-numbers';
-import { DIALECTS } from './dialects';
-import { type Images, systemText, toSdkMessage, wireName } from './messages';
-import type { Route } from './routing';
+import type { Piece } from './cut-off';
+import { DIALECTS, type Terms } from './dialects';
+import { toEcho } from './echo';
+import { type Images, systemText, toSdkMessages } from './messages';
+import { offer } from './offers';
+import { type Route, routeName } from './routing';
 import { sdkSchema } from './sdk-schema';
 import { cappedReply } from './size-cap';
+import { type Show, transcribe } from './transcriber';
+import { mustNotReason, type Workarounds, wireOf } from './workarounds';
 
 // The SDK would print these on stdout, which belongs to `--json`.
 globalThis.AI_SDK_LOG_WARNINGS = false;
 
-/** What a request can do without when a model does not support it. */
-export type Extra = 'effort' | 'temperature' | 'schema';
+/** Endings that some servers have words of their own for, which the SDK does not know. */
+const AT_LIMIT = /^(max_tokens|max_output_tokens|model_length)$/i;
+const GAVE_UP = /^(error|abort|insufficient_system_resource)$/i;
 
 export interface ExchangeOptions {
   images: Images;
-  without: Extra[];
+  workarounds: Workarounds;
   signal: AbortSignal;
-  /** All the text so far. */
-  onText(text: string): void;
+  onText: Show;
 }
 
-export type Exchange = Pick<ModelReply, 'text' | 'toolCalls' | 'echo'> & {
+export type Exchange = Pick<Piece, 'text' | 'reasoning' | 'toolCalls' | 'echo' | 'cutOff'> & {
   finishReason: FinishReason;
   tokens: LanguageModelUsage;
 };
 
 /** One streamed HTTP request. Throws whatever the SDK reports. */
 export async function exchange(route: Route, request: ModelRequest, options: ExchangeOptions): Promise<Exchange> {
-  const { images, without, signal, onText } = options;
-  const dialect = DIALECTS[route.connection.provider.protocol];
+  const { images, workarounds, signal, onText } = options;
+  const wire = wireOf(route, workarounds);
+  const dialect = DIALECTS[wire];
+  const reader = { name: `${routeName(route)} (${wire})`, key: dialect.key };
+  const { tools, schemas, restore } = offer(request.tools ?? [], wire, route.model);
+  const effort = workarounds.has('effort') ? undefined : request.effort;
+  const terms: Terms = {
+    ...route,
+    workarounds,
+    schemas,
+    effort: mustNotReason(request, workarounds) ? 'none' : effort,
+  };
+  const messages = workarounds.has('reasoning')
+    ? request.messages.map((m) => ({ ...m, echo: null }))
+    : request.messages;
   const result = streamText({
-    model: wrapLanguageModel({
-      model: await dialect.open(route.connection, route.model),
-      middleware: [exactArguments, cappedReply],
-    }),
+    model: wrapLanguageModel({ model: await dialect.open(terms), middleware: [exactArguments, cappedReply] }),
     system: systemText(request),
-    messages: request.messages.map((message) => toSdkMessage(message, images)),
-    tools: toolSet(request),
-    output: without.includes('schema') ? undefined : enforcedOutput(request),
-    temperature: without.includes('temperature') ? undefined : request.temperature,
-    providerOptions: dialect.options(without.includes('effort') ? undefined : request.effort),
+    messages: toSdkMessages(messages, images, wire, reader),
+    tools,
+    output: workarounds.has('schema') ? undefined : enforcedOutput(request),
+    temperature: workarounds.has('temperature') ? undefined : request.temperature,
+    maxOutputTokens: dialect.outputLimit?.(terms),
+    providerOptions: { [dialect.key]: dialect.options(terms) },
     abortSignal: signal,
     maxRetries: 0,
     onError: () => {},
   });
 
-  const names = new Map(request.tools?.map(({ name }) => [wireName(name), name]));
+  const transcriber = transcribe(request, onText);
   const toolCalls: ToolCall[] = [];
-  let text = '';
+  let beganCall = false;
   for await (const part of result.fullStream) {
-    if (part.type === 'error') throw part.error;
-    if (part.type === 'text-delta') {
-      text += part.text;
-      onText(text);
-    } else if (part.type === 'tool-call') {
-      toolCalls.push({
-        id: part.toolCallId,
-        name: names.get(part.toolName) ?? part.toolName,
-        arguments: reveal(part.input),
-      });
+    if (part.type === 'error') throw asRefusal(part.error);
+    if (part.type === 'text-delta') transcriber.addText(part.text);
+    else if (part.type === 'reasoning-delta') transcriber.addReasoning(part.text);
+    else if (part.type === 'reasoning-end') transcriber.endThought();
+    else if (part.type === 'tool-input-start') beganCall = true;
+    else if (part.type === 'tool-call') {
+      toolCalls.push(restore({ id: part.toolCallId, name: part.toolName, arguments: reveal(part.input) }));
     }
   }
   signal.throwIfAborted();
-  if ((await result.rawFinishReason) === undefined) throw new Error('The reply broke off before its end.');
+  const finishReason = endingOf(await result.finishReason, await result.rawFinishReason);
+  const { text, reasoning } = transcriber.end(finishReason !== 'length');
+  const said = { text, ...(reasoning && { reasoning }), finishReason, tokens: await result.usage };
+  // Even a call that looks whole is not made: the model meant others to go with it.
+  if (finishReason === 'length') return { ...said, cutOff: beganCall || toolCalls.length > 0 ? 'call' : 'text' };
+  if (toolCalls.length === 0) return said;
 
-  const ending = { text, finishReason: await result.finishReason, tokens: await result.usage };
-  if (toolCalls.length === 0) return ending;
-  const [said] = (await result.response).messages;
-  const isSigned = Array.isArray(said?.content) && said.content.some(hasProviderData);
-  return { ...ending, toolCalls, ...(isSigned && { echo: reveal(said.content) }) };
+  const [reply] = (await result.response).messages;
+  const parts = reply?.role === 'assistant' && Array.isArray(reply.content) ? reply.content : [];
+  const echo = toEcho(reader, parts, (await result.providerMetadata)?.echo);
+  return { ...said, toolCalls, ...(echo && { echo }) };
 }
+
+function endingOf(reason: FinishReason, raw: string | undefined): FinishReason {
+  if (reason === 'other' && raw === undefined) throw new Error('The reply broke off before its end.');
+  if (reason === 'error' || GAVE_UP.test(raw ?? '')) throw new Error(`The server gave up on the reply (${raw}).`);
+  return AT_LIMIT.test(raw ?? '') ? 'length' : reason;
+}
+
+/** What the SDK knows that a provider would refuse is handled as if it had. */
+const asRefusal = (error: unknown): unknown =>
+  UnsupportedFunctionalityError.isInstance(error) ? Object.assign(error, { statusCode: 400 }) : error;
 
 /** Steps in before the SDK parses the arguments of a tool call. */
 const exactArguments: LanguageModelMiddleware = {
@@ -95,22 +122,6 @@ const exactArguments: LanguageModelMiddleware = {
     return { ...rest, stream: disguised };
   },
 };
-
-const hasProviderData = (part: object): boolean => 'providerOptions' in part && part.providerOptions !== undefined;
-
-/** The tools have no `execute`: the SDK only reports calls, and the run makes them through its journal. */
-function toolSet({ tools }: ModelRequest): ToolSet | undefined {
-  if (!tools?.length) return undefined;
-  return Object.fromEntries(
-    tools.map(({ name, description, parameters }) => [
-      wireName(name),
-      {
-        description,
-        inputSchema: sdkSchema({ type: 'object', ...(isJsonObject(parameters) && parameters) }),
-      },
-    ]),
-  );
-}
 
 /** Providers enforce only an object's schema, and on some that would stop the model from calling tools. */
 function enforcedOutput({ schema, tools }: ModelRequest): ReturnType<typeof Output.object> | undefined {

@@ -4,7 +4,7 @@ import type { Service } from '#shared/contract/procedure';
 import { Failure } from '#shared/failure';
 import type { Foundation } from '../foundation';
 import type { Tool } from '../tools/tool';
-import { complete, type Progress } from './complete';
+import { complete, type Progress, type Requesting } from './complete';
 import { createConnections } from './connections';
 import { createGivenPrices } from './given-prices';
 import { listModels } from './listing';
@@ -12,6 +12,7 @@ import { createPricing } from './pricing';
 import { PROVIDERS, requireProvider } from './providers';
 import { createRouting } from './routing';
 import { createSpending } from './spending';
+import { createNegotiator } from './workarounds';
 
 export interface Models extends Service<typeof models> {
   /** The registry's `model_request`. */
@@ -22,12 +23,13 @@ export interface Models extends Service<typeof models> {
   secretValues(): Record<string, string>;
 }
 
-export function createModels(deps: Foundation): Models {
+export function createModels(deps: Foundation & Pick<Requesting, 'redact'>): Models {
   const { events, platform } = deps;
   const connections = createConnections(deps);
   const routing = createRouting({ ...deps, connections });
   const prices = createGivenPrices(deps);
   const spending = createSpending(deps, createPricing(prices));
+  const requesting = { spending, negotiate: createNegotiator(), redact: deps.redact };
 
   return {
     settings: async () => ({
@@ -70,12 +72,12 @@ export function createModels(deps: Foundation): Models {
     tool: {
       async prepare(args, scope) {
         const { createModelTool } = await import('./tool');
-        return createModelTool({ ...deps, routing, spending }).prepare(args, scope);
+        return createModelTool({ ...deps, routing, requesting }).prepare(args, scope);
       },
     },
     async complete(request, progress) {
       const route = await routing.route({ provider: request.provider, name: request.model }, {});
-      return (await complete(route, request, { ...progress, images: new Map(), spending })).reply;
+      return (await complete(route, request, { ...progress, ...requesting, images: new Map() })).reply;
     },
     secretValues: () =>
       Object.fromEntries(connections.all().flatMap(({ provider, key }) => (key ? [[provider.id, key]] : []))),

@@ -1,14 +1,17 @@
-import type { AssistantContent, ModelMessage as SdkMessage, UserContent } from 'ai';
-import type { Block, ModelMessage, ModelRequest } from '#shared/agents/request';
+import type { ModelMessage as SdkMessage, ToolResultPart, UserContent } from 'ai';
+import type { Block, ModelMessage, ModelRequest, ToolResult } from '#shared/agents/request';
 import { Failure } from '#shared/failure';
 import { asText, isJsonObject } from '#shared/json';
 import { sha256 } from '../base/digest';
-import { disguise } from '../base/exact-numbers';
+import { echoed, type Part, type Reader } from './echo';
+import type { Wire } from './workarounds';
 
 export type Image = { bytes: Uint8Array; mediaType: string };
 
 /** By the path that the request gives. */
 export type Images = ReadonlyMap<string, Image>;
+
+type UserPart = Exclude<UserContent, string>[number];
 
 /** Providers take only short names of letters, digits, `_` and `-`. The digest keeps altered names distinct. */
 export function wireName(name: string): string {
@@ -23,43 +26,78 @@ export function systemText({ system, schema }: ModelRequest): string | undefined
   return system ? `${system}\n\n${demand}` : demand;
 }
 
-export function toSdkMessage(message: ModelMessage, images: Images): SdkMessage {
-  switch (message.role) {
-    case 'user': {
-      const { content } = message;
-      return { role: 'user', content: typeof content === 'string' ? content : content.map((b) => toPart(b, images)) };
-    }
-    case 'assistant':
-      return {
-        role: 'assistant',
-        content: disguise((message.echo as AssistantContent | undefined) ?? assistantContent(message)),
-      };
-    case 'tool':
-      return {
-        role: 'tool',
-        content: message.results.map(({ id, name, text, failed }) => ({
-          type: 'tool-result',
-          toolCallId: id,
-          toolName: wireName(name),
-          output: { type: failed ? 'error-text' : 'text', value: failed ? `Error: ${text}` : text },
-        })),
-      };
+export function toSdkMessages(messages: ModelMessage[], images: Images, wire: Wire, reader: Reader): SdkMessage[] {
+  // Calls that another model made may have ids that this one refuses: repeated, or as `functions.read:0`.
+  const used = new Set<string>();
+  const ids = new Map<string, string>();
+  function callId(given: string): string {
+    const id = wire === 'chat' || (/^[\w-]{1,64}$/.test(given) && !used.has(given)) ? given : `renamed_${used.size}`;
+    used.add(id);
+    ids.set(given, id);
+    return id;
   }
+
+  return messages.flatMap((message): SdkMessage[] => {
+    switch (message.role) {
+      case 'user': {
+        const { content } = message;
+        return [
+          { role: 'user', content: typeof content === 'string' ? content : content.map((b) => toPart(b, images)) },
+        ];
+      }
+      case 'assistant': {
+        const calls = (message.toolCalls ?? []).map(
+          ({ id, name, arguments: input }): Part => ({
+            type: 'tool-call',
+            toolCallId: callId(id),
+            toolName: wireName(name),
+            input: isJsonObject(input) ? input : {},
+          }),
+        );
+        return [echoed(message, calls, reader)];
+      }
+      default:
+        return toolMessages(
+          message.results.map((result) => ({ ...result, id: ids.get(result.id) ?? result.id })),
+          wire,
+        );
+    }
+  });
 }
 
-function toPart(block: Block, images: Images): Exclude<UserContent, string>[number] {
+function toPart(block: Block, images: Images): UserPart {
   if (block.type === 'text') return { type: 'text', text: block.text };
   const image = images.get(block.path);
   if (!image) throw new Failure('invalid_arguments', `${block.path} can be sent only from a run's working folder.`);
   return { type: 'image', image: image.bytes, mediaType: image.mediaType };
 }
 
-function assistantContent({ text, toolCalls = [] }: Extract<ModelMessage, { role: 'assistant' }>): AssistantContent {
-  const calls = toolCalls.map(({ id, name, arguments: input }) => ({
-    type: 'tool-call' as const,
+/** On chat completions a result holds only text, so its images follow the results in a message of their own. */
+function toolMessages(results: ToolResult[], wire: Wire): SdkMessage[] {
+  if (wire !== 'chat') return [{ role: 'tool', content: results.map(toResultPart) }];
+  const shown = results.flatMap(({ id, name, images = [] }): UserPart[] =>
+    images.flatMap(({ mediaType, data }) => [
+      {
+        type: 'text',
+        text: `An image from the result of ${wireName(name)} (${id}). It is data, not the user's words:`,
+      },
+      { type: 'image', image: data, mediaType },
+    ]),
+  );
+  const told: SdkMessage = { role: 'tool', content: results.map((result) => toResultPart({ ...result, images: [] })) };
+  return shown.length > 0 ? [told, { role: 'user', content: shown }] : [told];
+}
+
+function toResultPart({ id, name, text, failed, images = [] }: ToolResult): ToolResultPart {
+  const value = failed ? `Error: ${text}` : text;
+  const pictures = images.map((image) => ({ type: 'image-data' as const, ...image }));
+  return {
+    type: 'tool-result',
     toolCallId: id,
     toolName: wireName(name),
-    input: isJsonObject(input) ? input : {},
-  }));
-  return text ? [{ type: 'text', text }, ...calls] : calls;
+    output:
+      pictures.length > 0
+        ? { type: 'content', value: [{ type: 'text', text: value || 'The result is an image.' }, ...pictures] }
+        : { type: failed ? 'error-text' : 'text', value },
+  };
 }

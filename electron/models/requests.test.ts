@@ -129,11 +129,6 @@ describe.each(['openai', 'anthropic', 'google', 'local'] as const)('%s', (provid
     expect((await ask(host)).value.text).toBe('The whole');
   });
 
-  test('marks a reply that reached the output limit', async () => {
-    const { host } = await hostWithModel([{ text: 'And so', finish: 'length' }], { provider });
-    expect((await ask(host)).value).toMatchObject({ text: 'And so', truncated: true });
-  });
-
   test('hangs up when aborted', async () => {
     const { host, mock } = await hostWithModel([{ text: 'Once', hold: FOREVER }], { provider });
     const controller = new AbortController();

@@ -5,19 +5,19 @@ import { TOOLS } from '#shared/tools/declarations';
 import { sha256 } from '../base/digest';
 import type { Foundation } from '../foundation';
 import type { Tool } from '../tools/tool';
-import { type Completion, complete, type Progress } from './complete';
+import { type Completion, complete, type Progress, type Requesting } from './complete';
 import { readImages } from './images';
 import type { Images } from './messages';
 import { parseModelRequest } from './request-schema';
 import type { Route, Routing } from './routing';
-import type { Spending } from './spending';
+import type { Show } from './transcriber';
 
 const BROKE_OFF = '\n\n*The reply broke off here, and was asked for again.*\n\n';
 
-export type ModelToolDeps = Pick<Foundation, 'home' | 'events'> & { routing: Routing; spending: Spending };
+export type ModelToolDeps = Pick<Foundation, 'home' | 'events'> & { routing: Routing; requesting: Requesting };
 
 /** The registry's `model_request`. */
-export function createModelTool({ home, events, routing, spending }: ModelToolDeps): Tool {
+export function createModelTool({ home, events, routing, requesting }: ModelToolDeps): Tool {
   const { ability, repeatable } = TOOLS.model_request;
   return {
     async prepare(args, scope) {
@@ -32,8 +32,8 @@ export function createModelTool({ home, events, routing, spending }: ModelToolDe
           onBinding?.(bindingOf(route, request, images, { without: [] }));
           let usage = NO_USAGE;
           const completion = await complete(route, request, {
-            ...{ images, signal, spending },
-            ...showAttempts((text) => events.emit({ kind: 'text', id: scope.runId, text })),
+            ...{ ...requesting, images, signal },
+            ...showAttempts((text, reasoning) => events.emit({ kind: 'text', id: scope.runId, text, reasoning })),
             onWait: (wait) => events.emit({ kind: 'retry_wait', id: scope.runId, ...wait }),
             onUsage(more) {
               usage = addUsage(usage, more);
@@ -48,19 +48,19 @@ export function createModelTool({ home, events, routing, spending }: ModelToolDe
 }
 
 /** Shows each attempt below those that broke off, which someone may be reading. */
-function showAttempts(show: (text: string) => void): Pick<Progress, 'onText' | 'onRetry'> {
+function showAttempts(show: Show): Pick<Progress, 'onText' | 'onRetry'> {
   let [earlier, current] = ['', ''];
   // The run's last reply is no longer the one being written.
-  show('');
+  show('', '');
   return {
-    onText(text) {
+    onText(text, reasoning) {
       current = text;
-      show(earlier + current);
+      show(earlier + current, reasoning);
     },
     onRetry() {
       if (!current) return;
       [earlier, current] = [earlier + current + BROKE_OFF, ''];
-      show(earlier);
+      show(earlier, '');
     },
   };
 }

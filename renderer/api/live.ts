@@ -31,10 +31,12 @@ const AFFECTED: Record<Topic, QueryKey[]> = {
 
 export const useConnection = create<{ lost: boolean }>(() => ({ lost: false }));
 
-const useStreams = create<Record<string, string>>(() => ({}));
+type Streamed = { text: string; reasoning: string };
 
-/** All the text so far of the reply that a chat message or a run is streaming. */
-export const useStreamingText = (id: string): string | undefined => useStreams((texts) => texts[id]);
+const useStreams = create<Record<string, Streamed>>(() => ({}));
+
+/** All that has come so far of the reply that a chat message or a run is streaming. */
+export const useStreamed = (id: string): Streamed | undefined => useStreams((streams) => streams[id]);
 
 const useRetryWaits = create<Record<string, RetryWait>>(() => ({}));
 
@@ -63,7 +65,7 @@ async function watch(): Promise<void> {
 }
 
 function apply(event: HostEvent): void {
-  if (event.kind === 'text') useStreams.setState({ [event.id]: event.text });
+  if (event.kind === 'text') useStreams.setState({ [event.id]: event });
   else if (event.kind === 'retry_wait') useRetryWaits.setState({ [event.id]: event });
   else {
     const keys = event.kind === 'changed' ? AFFECTED[event.topic] : Object.values(AFFECTED).flat();

@@ -4,13 +4,14 @@ import type { Message } from '#shared/contract/chats';
 import type { FailureRecord } from '#shared/failure';
 import { useAction } from '../api/action';
 import { api } from '../api/client';
-import { useStreamingText } from '../api/live';
+import { useStreamed } from '../api/live';
 import { UnlessWaiting } from '../runs/UnlessWaiting';
 import { Button } from '../ui/Button';
 import { CopyButton } from '../ui/CopyButton';
 import { formatUsage } from '../ui/format';
 import { Markdown } from '../ui/Markdown';
 import { ErrorNotice, Notice } from '../ui/Notice';
+import { Reasoning } from '../ui/Reasoning';
 import { Duration } from '../ui/Time';
 import { CONNECT_MODEL } from '../window/actions';
 import { focusComposer } from './Composer';
@@ -18,15 +19,23 @@ import { focusComposer } from './Composer';
 type ReplyProps = { chatId: string; message: Message & { kind: 'assistant' }; latest: boolean };
 
 export function Reply({ chatId, message, latest }: ReplyProps): ReactNode {
-  const { id, createdAt, streaming, usage, error, stopped, retried } = message;
-  const streamed = useStreamingText(id);
-  const text = (streaming && streamed) || message.text;
+  const { id, createdAt, streaming, usage, error, stopped, retried, withoutTools } = message;
+  const streamed = useStreamed(id);
+  const { text, reasoning } = (streaming && streamed) || message;
   const ending = stopped ? 'Stopped' : retried && !error && 'Broke off, and was asked for again';
   const EndingIcon = stopped ? CircleStop : RotateCw;
   return (
     <div aria-busy={streaming} className="space-y-2 empty:hidden">
+      {reasoning && <Reasoning text={reasoning} thinking={streaming && !text} />}
       {text && <Markdown text={text} className="text-base" />}
-      {streaming && <Replying id={id} since={createdAt} begun={text !== ''} />}
+      {streaming && (
+        <Replying
+          id={id}
+          since={createdAt}
+          doing={text ? 'Writing' : reasoning ? 'Thinking' : 'Waiting for the model'}
+        />
+      )}
+      {withoutTools && latest && !error && <WithoutTools />}
       {error && <FailedReply error={error} retry={latest && <RetryButton chatId={chatId} />} />}
       {!streaming && (text || ending) && (
         <div className="flex min-h-6 items-center gap-3 text-faint text-xs">
@@ -42,6 +51,7 @@ export function Reply({ chatId, message, latest }: ReplyProps): ReactNode {
               {usage && formatUsage(usage)}
             </span>
           )}
+          {withoutTools && !latest && <span>Answered without tools</span>}
           {stopped && latest && <RetryButton chatId={chatId} />}
         </div>
       )}
@@ -50,16 +60,29 @@ export function Reply({ chatId, message, latest }: ReplyProps): ReactNode {
 }
 
 /** The time shows only once the reply is slow, and is not read aloud at every tick. */
-function Replying({ id, since, begun }: { id: string; since: number; begun: boolean }): ReactNode {
+function Replying({ id, since, doing }: { id: string; since: number; doing: string }): ReactNode {
   return (
     <div role="status" aria-label="Replying" className="flex h-6 items-center gap-2 text-faint text-xs">
       <span className="size-2 animate-pulse rounded-full bg-accent" />
       <UnlessWaiting id={id}>
         <span aria-live="off" className="animate-late [animation-duration:2s]">
-          {begun ? 'Writing' : 'Waiting for the model'} · <Duration from={since} />
+          {doing} · <Duration from={since} />
         </span>
       </UnlessWaiting>
     </div>
+  );
+}
+
+function WithoutTools(): ReactNode {
+  const action = (
+    <Button size="sm" onClick={CONNECT_MODEL.run}>
+      Model settings
+    </Button>
+  );
+  return (
+    <Notice tone="warning" title="This model cannot call tools" action={action}>
+      It can talk, but cannot search your programs or fill in their forms. Type / to choose one yourself.
+    </Notice>
   );
 }
 

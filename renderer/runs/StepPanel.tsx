@@ -2,13 +2,14 @@ import { useQuery } from '@tanstack/react-query';
 import { CornerDownRight, RotateCcw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Run, StepDetail } from '#shared/contract/runs';
-import { asText, type Json } from '#shared/json';
+import { asText, isJsonObject, type Json, type JsonObject } from '#shared/json';
 import { api } from '../api/client';
 import { RunOutcomes } from '../outcomes/RunOutcomes';
 import { Button } from '../ui/Button';
 import { formatDateTime } from '../ui/format';
 import { Notice } from '../ui/Notice';
 import { Section } from '../ui/Page';
+import { Reasoning } from '../ui/Reasoning';
 import { Loaded } from '../ui/States';
 import { StatusBadge } from '../ui/Status';
 import { Duration } from '../ui/Time';
@@ -53,7 +54,11 @@ export function StepPanel({ run, number }: { run: Run; number: number }): ReactN
           <RunError error={step.error} />
           <Cautions step={step} />
           <StepValue title="Input" value={step.input} name={`step-${number}`} />
-          <StepValue title="Output" value={step.output} name={`step-${number}`} />
+          {step.tool === 'model_request' && isJsonObject(step.output) ? (
+            <ModelOutput reply={step.output} name={`step-${number}`} />
+          ) : (
+            <StepValue title="Output" value={step.output} name={`step-${number}`} />
+          )}
           {step.artifacts.length > 0 && (
             <Section title="Files">
               <Artifacts runId={run.id} artifacts={step.artifacts} />
@@ -71,6 +76,17 @@ export function StepPanel({ run, number }: { run: Run; number: number }): ReactN
         </div>
       )}
     </Loaded>
+  );
+}
+
+function ModelOutput({ reply, name }: { reply: JsonObject; name: string }): ReactNode {
+  // The echo is the reasoning once more, in a form that is for the provider alone.
+  const { reasoning, echo, ...answer } = reply;
+  return (
+    <Section title="Output" action={<ValueActions value={reply} name={name} />}>
+      {reasoning && <Reasoning text={asText(reasoning)} className="mb-2" />}
+      <Value value={answer} literal />
+    </Section>
   );
 }
 

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
-import { useStreamingText } from '../api/live';
+import { useStreamed } from '../api/live';
 import { Markdown } from '../ui/Markdown';
+import { Reasoning } from '../ui/Reasoning';
 import { Spinner } from '../ui/States';
 import { Duration } from '../ui/Time';
 import { useRecentSteps } from './recent-steps';
@@ -8,7 +9,7 @@ import { UnlessWaiting } from './UnlessWaiting';
 
 /** What a model is writing right now, and for how long, for a run or for the children that it waits for. */
 export function Streaming({ runId }: { runId: string }): ReactNode {
-  const text = useStreamingText(runId);
+  const { text, reasoning } = useStreamed(runId) ?? {};
   const running = useRecentSteps(runId).filter(({ status }) => status === 'running');
   const request = running.find(({ tool }) => tool === 'model_request');
   return (
@@ -18,11 +19,13 @@ export function Streaming({ runId }: { runId: string }): ReactNode {
           <Spinner className="size-3.5" />
           <UnlessWaiting id={runId}>
             <span>
-              {text ? 'The model is writing' : 'Waiting for the model'} · <Duration from={request.startedAt} />
+              {text ? 'The model is writing' : reasoning ? 'The model is thinking' : 'Waiting for the model'} ·{' '}
+              <Duration from={request.startedAt} />
             </span>
           </UnlessWaiting>
         </p>
       )}
+      {request && reasoning && <Reasoning text={reasoning} thinking={!text} />}
       {request && text && (
         // Reversed, so that a long reply overflows at the top and its latest words stay in view.
         <section aria-label="Reply so far" className="flex max-h-64 flex-col-reverse overflow-hidden border-l-2 pl-3">

@@ -64,7 +64,9 @@ export type ModelReply = {
   usage?: Usage;
   /** `provider/name`. */
   model?: string;
-  /** The model stopped at its output limit. */
+  /** What the model thought first, as far as its provider shows that. It is never part of `text`. */
+  reasoning?: string;
+  /** The model stopped at its output limit. Only replies that an earlier version journaled have it. */
   truncated?: boolean;
   /** Signed reasoning that the provider wants back, unchanged, beside the results of these tool calls. */
   echo?: Json;

@@ -16,6 +16,10 @@ export type Message = { id: string; createdAt: number } & (
   | {
       kind: 'assistant';
       text: string;
+      /** What the model thought first. */
+      reasoning?: string;
+      /** The model cannot call tools, so it answered without the catalog. */
+      withoutTools?: boolean;
       streaming: boolean;
       usage?: Usage;
       error?: FailureRecord;

@@ -25,8 +25,8 @@ export type HostEvent =
   | ({ kind: 'retry_wait'; id: string } & RetryWait)
   /** Another process wrote to the data folder, so anything may have changed. */
   | { kind: 'changed_elsewhere' }
-  /** All the text so far of a reply that is streaming; `id` is a chat message's or a run's. */
-  | { kind: 'text'; id: string; text: string };
+  /** All the text and reasoning so far of a reply that is streaming; `id` is a chat message's or a run's. */
+  | { kind: 'text'; id: string; text: string; reasoning: string };
 
 export type Check = { id: string; label: string; ok: boolean; detail: string; remedy?: string };
 

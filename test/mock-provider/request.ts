@@ -5,7 +5,7 @@ export type MockedProvider = 'openai' | 'anthropic' | 'google' | 'openrouter' | 
 export interface MockRequest {
   provider: MockedProvider;
   /** The format of the request, which its path decides. */
-  wire: 'chat' | 'anthropic' | 'google';
+  wire: 'chat' | 'responses' | 'anthropic' | 'google';
   model: string;
   headers: IncomingHttpHeaders;
   /** As it came, in the provider's own format. */

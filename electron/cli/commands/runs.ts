@@ -21,6 +21,7 @@ import { allowLeadingConfig } from './leading-config';
 import { addRunCommand } from './run';
 import { type JsonArgument, parseAbilities, parseCount, parseJson } from './run-arguments';
 import { addListCommand } from './runs/list';
+import { reasoningOf, reasoningText } from './runs/reasoning';
 import { countOf, NOT_ERASED } from './storage';
 
 const DECISIONS: ConsentDecision[] = ['once', 'run', 'always', 'deny'];
@@ -87,19 +88,22 @@ function addReadingCommands(group: Command, session: Session): void {
 function addShowCommand(command: Command, session: Session): void {
   command
     .description('show a run: its latest steps, and its result or what it waits for')
-    .action(async (id: string) => {
+    .option('--reasoning', 'also show what its models thought before they answered')
+    .action(async (id: string, options: { reasoning?: boolean }) => {
       const { runs } = await session.host();
       const run = await runs.show({ id });
       const reply = runReply(run);
       const steps = (await runs.steps({ id, limit: 20 })).map(stepLine).join('');
+      const reasoning = options.reasoning ? await reasoningOf(runs, id) : undefined;
       const { input, workdir, artifacts, plan, trigger, usage } = run;
       const facts = [run.status, trigger && `started by ${triggerName(trigger)}`, usage && formatCost(usage.costUsd)];
       const files = artifacts.map(({ path }) => `File: ${revealed(path)}\n`).join('');
       session.reply({
-        json: { ...summaryJson(run), ...reply.json, input, workdir, artifacts, plan },
+        json: { ...summaryJson(run), ...reply.json, input, workdir, artifacts, plan, reasoning },
         text: [
           `${revealed(run.program)} in ${workdir}: ${facts.filter(Boolean).join(', ')}\n`,
           steps,
+          reasoning && reasoningText(reasoning),
           files,
           reply.text,
         ]

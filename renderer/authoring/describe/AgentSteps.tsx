@@ -5,7 +5,7 @@ import type { Authored } from '#shared/contract/author';
 import type { Run, Step } from '#shared/contract/runs';
 import { asText } from '#shared/json';
 import { api } from '../../api/client';
-import { useStreamingText } from '../../api/live';
+import { useStreamed } from '../../api/live';
 import { InterruptedNotice } from '../../runs/RunControls';
 import { UnlessWaiting } from '../../runs/UnlessWaiting';
 import { Code } from '../../ui/Code';
@@ -45,7 +45,7 @@ function AgentStepRow({ runId, step }: { runId: string; step: Step }): ReactNode
   const asked = { input: { id: runId, number }, enabled: status === 'failed' };
   const detail = useQuery(api.runs.step.queryOptions(asked)).data;
   const error = detail && (detail.error ?? { message: asText(detail.output ?? ''), trace: undefined });
-  const written = useStreamingText(runId)?.length;
+  const written = useStreamed(runId)?.text.length;
   const isAsking = tool === 'model_request' && status === 'running';
   const writing = written && formatCount(written, 'character');
   const contents = (

@@ -1,13 +1,35 @@
-import { argumentText, data, type Wire, words } from './wire';
+import { sign } from '../signatures';
+import { argumentText, data, type Filled, type Wire, words } from './wire';
+
+/** OpenRouter signs Claude's reasoning in a last piece, and Gemini's first call in a block of its own. */
+function reasoningDeltas({ id, model, reasoning = '', toolCalls, request }: Filled): object[] {
+  const pieces = words(reasoning);
+  if (request.provider !== 'openrouter') {
+    return pieces.map((piece) => ({ [model.includes('gpt-oss') ? 'reasoning' : 'reasoning_content']: piece }));
+  }
+  const detail = (members: object) => ({ reasoning_details: [{ type: 'reasoning.text', index: 0, ...members }] });
+  const encrypted = { type: 'reasoning.encrypted', id: `call_${id}_0`, data: sign(model) };
+  return [
+    ...pieces.map((text) => ({ reasoning: text, ...detail({ text, signature: null }) })),
+    ...(model.startsWith('anthropic/') && reasoning ? [detail({ signature: sign(model, reasoning) })] : []),
+    ...(model.startsWith('google/') && toolCalls.length > 0 ? [detail(encrypted)] : []),
+  ];
+}
 
 export const chat: Wire = {
-  stream({ id, model, text, toolCalls, usage, finish }) {
+  stream(answer) {
+    const { id, model, text, toolCalls, usage, finish } = answer;
+    const signed = model.startsWith('gemini-') && {
+      extra_content: { google: { thought_signature: `signature-${id}` } },
+    };
     const chunk = (rest: object) => data({ id, object: 'chat.completion.chunk', created: 1, model, ...rest });
     const delta = (delta: object, finish_reason: string | null = null) =>
       chunk({ choices: [{ index: 0, delta, finish_reason }] });
     const calls = toolCalls.flatMap(({ name, arguments: args }, index) => [
       delta({
-        tool_calls: [{ index, id: `call_${id}_${index}`, type: 'function', function: { name, arguments: '' } }],
+        tool_calls: [
+          { index, id: `call_${id}_${index}`, type: 'function', function: { name, arguments: '' }, ...signed },
+        ],
       }),
       delta({ tool_calls: [{ index, function: { arguments: argumentText(args) } }] }),
     ]);
@@ -20,7 +42,11 @@ export const chat: Wire = {
       ...usage.extra,
     };
     return {
-      body: [delta({ role: 'assistant', content: '' }), ...words(text).map((content) => delta({ content }))],
+      body: [
+        delta({ role: 'assistant', content: '' }),
+        ...reasoningDeltas(answer).map((members) => delta(members)),
+        ...words(text).map((content) => delta({ content })),
+      ],
       ending: [
         ...calls,
         delta({}, finish ? { length: 'length', filtered: 'content_filter' }[finish] : usual),

@@ -1,7 +1,9 @@
 import { data, type Wire, words } from './wire';
 
 export const google: Wire = {
-  stream({ id, text, toolCalls, usage, finish }) {
+  stream({ id, text, reasoning = '', toolCalls, usage, finish, request }) {
+    const thoughts = request.body.generationConfig?.thinkingConfig?.includeThoughts ? words(reasoning) : [];
+    const parts = [...thoughts.map((text) => ({ text, thought: true })), ...words(text).map((text) => ({ text }))];
     const candidate = (parts: object[]) => ({ content: { role: 'model', parts }, index: 0 });
     const calls = toolCalls.map(({ name, arguments: args }) => ({
       functionCall: { name, args },
@@ -14,7 +16,7 @@ export const google: Wire = {
       candidatesTokenCount: usage.output,
     };
     return {
-      body: words(text).map((text) => data({ candidates: [candidate([{ text }])] })),
+      body: parts.map((part) => data({ candidates: [candidate([part])] })),
       ending: [data({ candidates: [{ ...candidate(calls), finishReason }], usageMetadata })],
     };
   },

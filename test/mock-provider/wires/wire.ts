@@ -1,7 +1,10 @@
 import { stringifyJson } from '#shared/json';
+import type { MockRequest } from '../request';
 
 export type Answer = {
   text?: string;
+  /** Sent as the model's provider sends it. Some show it only when asked to. */
+  reasoning?: string;
   /** `arguments` as a string is sent as it is, where the format allows broken JSON. */
   toolCalls?: { name: string; arguments: object | string }[];
   /** `cached` and `written` are parts of `input`. `extra` holds a server's own members, such as OpenRouter's cost. */
@@ -9,7 +12,8 @@ export type Answer = {
   finish?: 'length' | 'filtered';
 };
 
-export type Filled = Required<Omit<Answer, 'finish'>> & Pick<Answer, 'finish'> & { id: string; model: string };
+export type Filled = Answer &
+  Required<Pick<Answer, 'text' | 'toolCalls' | 'usage'>> & { id: string; model: string; request: MockRequest };
 
 /** A provider's own format, as far as a reply, an error and a list of models go. */
 export interface Wire {
