@@ -4,18 +4,20 @@ import { messageOf } from '#shared/failure';
 import type { PythonPort } from '#shared/formats/python/port';
 import type { Foundation } from '../foundation';
 import type { Sandbox } from '../sandbox/sandbox';
-import { createInterpreterFinder, PYTHON_REMEDY } from './interpreter';
+import { createInterpreterFinder, type Interpreter, PYTHON_REMEDY } from './interpreter';
 import { createLauncher } from './launch';
 import { createOutliner } from './outliner';
+import { createPackageSupply, PYTEST, TZDATA } from './packages';
 import { createStarter } from './process';
 import { runPytest, TEST_DEADLINE_MS } from './pytest';
-import { createPytestEnvironment } from './pytest-environment';
+import { checkSandbox } from './sandbox-check';
 
 export interface Python extends PythonPort {
-  /** The interpreter, and the folders that a sandbox must show for it to start. */
-  interpreter(): Promise<{ executable: string; readable: string[] }>;
+  interpreter(): Promise<Interpreter>;
   /** Python 3.11+ and pytest. */
   checks(): Promise<Check[]>;
+  /** The sandbox's own check, and then whether Python works in it. */
+  checkSandbox(): Promise<Check>;
 }
 
 export interface PythonDeps extends Pick<Foundation, 'home' | 'resources' | 'env'> {
@@ -26,8 +28,9 @@ export interface PythonDeps extends Pick<Foundation, 'home' | 'resources' | 'env
 export function createPython({ home, resources, env, sandbox, testDeadlineMs = TEST_DEADLINE_MS }: PythonDeps): Python {
   const library = join(resources, 'python');
   const interpreter = createInterpreterFinder({ home, env });
-  const pytest = createPytestEnvironment({ home, env });
-  const launch = createLauncher({ interpreter, sandbox, library, home });
+  const pytest = createPackageSupply(PYTEST, { home, env });
+  const tzdata = createPackageSupply(TZDATA, { home, env });
+  const launch = createLauncher({ interpreter, tzdata, sandbox, library, home });
 
   async function checks(): Promise<Check[]> {
     const python = { id: 'python', label: 'Python' };
@@ -36,8 +39,9 @@ export function createPython({ home, resources, env, sandbox, testDeadlineMs = T
       const found = await interpreter.refresh();
       const [folder] = (await pytest.find(found)) ?? [];
       const detail = folder ? `in ${folder}` : 'not installed; the first test will install it in the data folder';
+      const program = found.packages.length > 0 ? found.launcher : found.executable;
       return [
-        { ...python, ok: true, detail: `${found.version} at ${found.executable}; openprogram is in ${library}` },
+        { ...python, ok: true, detail: `${found.version} at ${program}; openprogram is in ${library}` },
         { ...tests, ok: true, detail },
       ];
     } catch (error) {
@@ -51,6 +55,7 @@ export function createPython({ home, resources, env, sandbox, testDeadlineMs = T
   return {
     interpreter: interpreter.get,
     checks,
+    checkSandbox: async () => checkSandbox(sandbox, await interpreter.get().catch(() => undefined)),
     outline: createOutliner(interpreter, join(library, 'outline.py')),
     start: createStarter(launch),
     async test(bundle, options) {

@@ -1,7 +1,9 @@
 import { execFile } from 'node:child_process';
-import { dirname, join, parse } from 'node:path';
+import { join, parse } from 'node:path';
 import { promisify } from 'node:util';
 import { Failure } from '#shared/failure';
+import { searchPath } from '../base/executables';
+import { typedPath } from '../base/paths';
 import type { Foundation } from '../foundation';
 import { createMemo } from './memo';
 
@@ -12,17 +14,41 @@ export interface Interpreter {
   launcher: string;
   /** The folders that a sandbox must show for it to start. */
   readable: string[];
+  /** The folders of packages in its virtual environment, if it has one. */
+  packages: string[];
+  /** Windows has no time zone data that Python can read, and nor have some containers. */
+  hasTimeZones: boolean;
   version: string;
 }
 
 export const PYTHON_REMEDY =
   'Install Python 3.11 or later from python.org or your package manager, or set REPERTOIRE_PYTHON to one.';
 
-const COMMANDS = ['python3', 'python', 'python3.14', 'python3.13', 'python3.12', 'python3.11'];
+/** On Windows, `python3` and `python` may be stubs that fail and point to the Store, and python.org adds only `py`. */
+const COMMANDS = [
+  ['python3'],
+  ['python'],
+  ['py', '-3'],
+  ['python3.14'],
+  ['python3.13'],
+  ['python3.12'],
+  ['python3.11'],
+];
 const PROBE_TIMEOUT_MS = 30_000;
-const PROBE = `import json, os, sys
+/** It runs with `site`, which is what finds a virtual environment. */
+const PROBE = `import json, os, site, sys, zoneinfo
 assert sys.version_info >= (3, 11)
-print(json.dumps([os.path.realpath(sys._base_executable), sys.executable, os.path.realpath(sys.base_prefix), sys.version.split()[0]]))`;
+real = os.path.realpath
+executable = real(sys._base_executable)
+folders = site.getsitepackages() if sys.prefix != sys.base_prefix else []
+print("\\n" + json.dumps({
+    "executable": executable,
+    "launcher": sys.executable,
+    "readable": list(dict.fromkeys([real(sys.base_prefix), os.path.dirname(executable)])),
+    "packages": list(dict.fromkeys(real(each) for each in folders if each.endswith("-packages") and os.path.isdir(each))),
+    "hasTimeZones": any(os.path.isfile(os.path.join(each, "Europe", "Paris")) for each in zoneinfo.TZPATH),
+    "version": sys.version.split()[0],
+}))`;
 
 export const execute = promisify(execFile);
 
@@ -36,7 +62,7 @@ export interface InterpreterFinder {
 export function createInterpreterFinder({ home, env }: Pick<Foundation, 'home' | 'env'>): InterpreterFinder {
   const memo = createMemo<Interpreter>(
     join(home, 'python.json'),
-    [env.REPERTOIRE_PYTHON, env.PATH],
+    [PROBE, chosen(env), searchPath(env)],
     ({ executable, launcher }) => [executable, launcher],
   );
   let found: Promise<Interpreter> | undefined;
@@ -55,18 +81,24 @@ export function createInterpreterFinder({ home, env }: Pick<Foundation, 'home' |
   return { get: () => found ?? keep(recallOrSearch()), refresh: () => keep(searchAnew()) };
 }
 
+/** A path is made absolute, but its links are kept: a virtual environment's program is one. */
+function chosen({ REPERTOIRE_PYTHON: typed }: NodeJS.ProcessEnv): string | undefined {
+  return typed && /[\\/]/.test(typed) ? typedPath(typed) : typed;
+}
+
 async function search(env: NodeJS.ProcessEnv): Promise<Interpreter> {
   // Version managers go by the current folder, which must not decide for every program.
-  const cwd = parse(process.cwd()).root;
-  for (const command of env.REPERTOIRE_PYTHON ? [env.REPERTOIRE_PYTHON] : COMMANDS) {
+  const options = { env, cwd: parse(process.cwd()).root, timeout: PROBE_TIMEOUT_MS, windowsHide: true };
+  const named = chosen(env);
+  for (const [command = '', ...args] of named ? [[named]] : COMMANDS) {
     try {
-      const { stdout } = await execute(command, ['-I', '-S', '-c', PROBE], { env, cwd, timeout: PROBE_TIMEOUT_MS });
-      const [executable, launcher, prefix, version] = JSON.parse(stdout);
-      return { executable, launcher, version, readable: [...new Set([prefix, dirname(executable)])] };
+      const { stdout } = await execute(command, [...args, '-I', '-B', '-c', PROBE], options);
+      // A package may print as it is loaded.
+      return JSON.parse(stdout.trim().split('\n').at(-1) ?? '');
     } catch {
       // Missing or too old: try the next.
     }
   }
-  const where = env.REPERTOIRE_PYTHON ? `at ${env.REPERTOIRE_PYTHON}` : `on the PATH (${env.PATH})`;
+  const where = named ? `at ${named}` : `on the PATH (${searchPath(env)})`;
   throw new Failure('no_python', `There is no Python 3.11 or later ${where}. ${PYTHON_REMEDY}`);
 }

@@ -7,9 +7,11 @@ import type { Bundle } from '#shared/formats/python/port';
 import { isWithin } from '../base/paths';
 import type { Sandbox, Sandboxed } from '../sandbox/sandbox';
 import type { InterpreterFinder } from './interpreter';
+import type { PackageSupply } from './packages';
 
 export const MEMORY_BYTES = 1024 * 1024 * 1024;
 const KEPT_OUTPUT = 16 * 1024;
+const CUT = '[Earlier output left out.]\n';
 
 /** `-I` would be shorter, but it ignores the hash seed, which replay depends on. The environment is ours anyway. */
 const FLAGS = ['-S', '-B', '-u', '-X', 'utf8'];
@@ -36,6 +38,7 @@ export type Launch = (bundle: Bundle, options: LaunchOptions) => Promise<Launche
 
 export interface LauncherDeps {
   interpreter: InterpreterFinder;
+  tzdata: PackageSupply;
   sandbox: Sandbox;
   /** The folder that holds the scripts and `openprogram`. */
   library: string;
@@ -43,9 +46,12 @@ export interface LauncherDeps {
 }
 
 /** Starts a script in the sandbox, where it sees a read-only copy of the bundle and nothing of the user's. */
-export function createLauncher({ interpreter, sandbox, library, home }: LauncherDeps): Launch {
-  return async (bundle, { script, packages = [], signal, unconfined }) => {
-    const { executable, readable } = await interpreter.get();
+export function createLauncher({ interpreter, tzdata, sandbox, library, home }: LauncherDeps): Launch {
+  return async (bundle, { script, packages: asked = [], signal, unconfined }) => {
+    const python = await interpreter.get();
+    const { executable, readable } = python;
+    const zones = python.hasTimeZones || !usesTimeZones(bundle) ? [] : await tzdata.ensure(python, { signal });
+    const packages = [...new Set([...asked, ...zones, ...python.packages])];
     const scripts = await realpath(library);
     const root = await realpath(await mkdtemp(join(tmpdir(), 'repertoire-python-')));
     // A leftover in the system's temporary folder is no reason to fail.
@@ -75,6 +81,9 @@ export function createLauncher({ interpreter, sandbox, library, home }: Launcher
   };
 }
 
+const usesTimeZones = ({ files }: Bundle): boolean =>
+  [...files].some(([path, bytes]) => path.endsWith('.py') && Buffer.from(bytes).includes('ZoneInfo'));
+
 async function materialize({ files }: Bundle, root: string): Promise<void> {
   for (const [path, bytes] of [...files, ['workflows/__init__.py', ''] as const]) {
     const target = join(root, path);
@@ -85,4 +94,7 @@ async function materialize({ files }: Bundle, root: string): Promise<void> {
 }
 
 /** Output is unbounded, and its end says the most. */
-export const appendOutput = (kept: string, text: string): string => (kept + text).slice(-KEPT_OUTPUT);
+export function appendOutput(kept: string, text: string): string {
+  const all = kept + text;
+  return all.length > KEPT_OUTPUT ? CUT + all.slice(CUT.length - KEPT_OUTPUT) : all;
+}

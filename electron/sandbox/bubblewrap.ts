@@ -1,13 +1,15 @@
-import { lstatSync, readlinkSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { isWithin } from '../base/paths';
+import { bubblewrapRemedy } from './bubblewrap-remedy';
+import { linksOnTheWay } from './links';
+import { NETWORK_FILES, SANDBOX_HOME, SYSTEM_FILES, SYSTEM_FOLDERS, standIns } from './linux-files';
 import { namespaceMeter } from './namespace-meter';
-import type { Confinement, Meter, SandboxRequest } from './sandbox';
+import type { Confinement, Launch, Meter, SandboxRequest } from './sandbox';
+import { canFilter, userNamespaceFilter } from './seccomp';
 
-const SYSTEM_FOLDERS = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/nix/store'];
-const SYSTEM_FILES = ['/etc/alternatives', '/etc/ld.so.cache', '/etc/localtime'];
-const NETWORK_FILES = ['/etc/resolv.conf', '/etc/hosts', '/etc/nsswitch.conf', '/etc/ssl/certs', '/etc/pki/tls/certs'];
 const IN_MEMORY = ['/dev/shm', '/tmp'];
 const TMP_BYTES = 512 * 1024 * 1024;
+const INPUT_FILE = '/run/stdin';
 
 /**
  * `--die-with-parent` holds only once the sandbox is built. Had the host died before, the command would run later,
@@ -17,36 +19,18 @@ const IF_HOST_LIVES = 'echo >&3 && exec "$@" 3>&-';
 /** Should the machine run out of memory, the kernel ends a sandboxed process before any other. */
 const FIRST_TO_GO = 'echo 1000 2>&- >/proc/self/oom_score_adj';
 
-const APPARMOR_REMEDY =
-  'AppArmor restricts user namespaces. Run: sudo apt-get install apparmor-profiles && ' +
-  'sudo cp /usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/ && ' +
-  'sudo apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict';
+/** Before version 0.8, bubblewrap can neither forbid user namespaces nor, before 0.7, give a folder a size. */
+const olderBubblewrap = (): Confinement => ({
+  ...bubblewrap,
+  name: 'bubblewrap older than 0.8',
+  fallback: undefined,
+  launch: (request, makeScratch) => launch(request, makeScratch, { isOld: true }),
+});
 
 export const bubblewrap: Confinement = {
   name: 'bubblewrap',
-  pipes: 4,
-  command: (request) => [
-    'bwrap',
-    ...['--unshare-all', '--unshare-user', '--disable-userns', '--die-with-parent', '--new-session'],
-    // Without this, root keeps its capabilities inside.
-    ...['--cap-drop', 'ALL'],
-    ...(request.network ? ['--share-net', ...NETWORK_FILES.flatMap(bindIfPresent)] : []),
-    ...SYSTEM_FOLDERS.flatMap(mirror),
-    ...SYSTEM_FILES.flatMap(bindIfPresent),
-    ...['--dev', '/dev'],
-    // Files here live in memory, so every place that can be written has a size.
-    ...IN_MEMORY.flatMap((path) => ['--size', String(TMP_BYTES), '--tmpfs', path]),
-    ...['--remount-ro', '/dev', '--dir', '/tmp/home'],
-    ...mounts(request),
-    // After the mounts, so that none of them can show the machine's processes in place of the sandbox's.
-    ...['--proc', '/proc'],
-    ...['--remount-ro', '/', '--chdir', request.cwd, '--clearenv'],
-    // Set here rather than on bwrap itself, which a variable such as LD_PRELOAD would reach outside the sandbox.
-    ...Object.entries({ ...request.env, HOME: '/tmp/home', TMPDIR: '/tmp' }).flatMap((pair) => ['--setenv', ...pair]),
-    '--',
-    ...['/bin/sh', '-c', `${FIRST_TO_GO}; ${IF_HOST_LIVES}`, 'sandbox'],
-    ...withMemoryLimit(request),
-  ],
+  launch: (request, makeScratch) => launch(request, makeScratch, { isOld: false }),
+  fallback: (complaint) => (canFilter && complaint.includes('Unknown option') ? olderBubblewrap() : undefined),
   meter(child, { readable, writable }) {
     // Where a folder of the machine is shown in its place, the files are not the sandbox's own.
     const places = IN_MEMORY.filter((place) => ![...readable, ...writable].some((path) => isWithin(path, place)));
@@ -55,13 +39,51 @@ export const bubblewrap: Confinement = {
     child.stdio[3]?.once('data', () => (measure = namespaceMeter(Number(child.pid), places)));
     return () => measure();
   },
-  remedy(complaint) {
-    if (/uid map|RTM_NEWADDR/.test(complaint)) return APPARMOR_REMEDY;
-    if (/does not exist|Unknown option/.test(complaint))
-      return 'Install bubblewrap 0.8 or later: sudo apt-get install bubblewrap';
-    return 'Allow unprivileged user namespaces on this system, or in the container that Repertoire runs in.';
-  },
+  remedy: bubblewrapRemedy,
 };
+
+function launch(request: SandboxRequest, makeScratch: () => string, { isOld }: { isOld: boolean }): Launch {
+  // The first is the one that IF_HOST_LIVES writes to.
+  const extraPipes: Launch['extraPipes'] = [undefined];
+  const piped = (data: string | Buffer): string => String(2 + extraPipes.push(data));
+  const files = { ...standIns(), ...(request.stdin && { [INPUT_FILE]: request.stdin }) };
+  const variables = Object.entries({ ...request.env, HOME: SANDBOX_HOME, TMPDIR: '/tmp' });
+  const argv = [
+    'bwrap',
+    ...['--unshare-all', '--unshare-user', '--die-with-parent', '--new-session'],
+    ...(isOld ? ['--seccomp', piped(userNamespaceFilter())] : ['--disable-userns']),
+    // Without this, root keeps its capabilities inside.
+    ...['--cap-drop', 'ALL'],
+    ...SYSTEM_FOLDERS.flatMap(mirror),
+    ...Object.entries(files).flatMap(([path, text]) => ['--file', piped(text), path]),
+    ...SYSTEM_FILES.flatMap(bindIfPresent),
+    ...timeZone(),
+    ...(request.network ? ['--share-net', ...NETWORK_FILES.flatMap(bindIfPresent)] : []),
+    ...['--dev', '/dev'],
+    // Files here live in memory, so every place that can be written has a size. The cap on memory counts them too.
+    ...IN_MEMORY.flatMap((path) => [...(isOld ? [] : ['--size', String(TMP_BYTES)]), '--tmpfs', path]),
+    ...['--remount-ro', '/dev', '--dir', SANDBOX_HOME],
+    ...mounts(request),
+    ...links(request),
+    // After the mounts, so that none of them can show the machine's processes in place of the sandbox's.
+    ...['--proc', '/proc'],
+    ...['--remount-ro', '/', '--chdir', request.cwd, '--unsetenv', 'PATH'],
+    // Not set on bwrap itself, which LD_PRELOAD would reach outside the sandbox, nor in arguments that `ps` shows.
+    ...['--args', piped(variables.map(([name, value]) => `--setenv\0${name}\0${value}\0`).join(''))],
+    ...['--', '/bin/sh', '-c', prelude(request), 'sandbox', ...request.argv],
+  ];
+  return { argv, extraPipes, ...(request.stdin !== undefined && { stdin: '', pipeFolder: makeScratch() }) };
+}
+
+function prelude({ stdin, memoryBytes }: SandboxRequest): string {
+  return [
+    FIRST_TO_GO,
+    ...(memoryBytes ? [`ulimit -d ${Math.floor(memoryBytes / 1024)} || exit`] : []),
+    // A named pipe will not do for input: opening it again as /dev/stdin would wait for a writer.
+    ...(stdin === undefined ? [] : [`exec <${stdin ? INPUT_FILE : '/dev/null'}`]),
+    IF_HOST_LIVES,
+  ].join('; ');
+}
 
 const whileBuilding: Meter = async () => ({ busy: true, memoryBytes: 0, processes: 0, threads: 0 });
 
@@ -70,6 +92,20 @@ const bindIfPresent = (path: string): string[] => ['--ro-bind-try', path, path];
 function mirror(path: string): string[] {
   const isLink = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
   return isLink ? ['--symlink', readlinkSync(path), path] : bindIfPresent(path);
+}
+
+/** Node and Java take the zone's name from where the link leads. */
+function timeZone(): string[] {
+  const link = '/etc/localtime';
+  const zone = existsSync(link) ? realpathSync(link) : link;
+  return SYSTEM_FOLDERS.some((folder) => isWithin(folder, zone)) ? ['--symlink', zone, link] : bindIfPresent(link);
+}
+
+function links({ reachable = [], readable, writable }: SandboxRequest): string[] {
+  const visible = [...SYSTEM_FOLDERS, ...SYSTEM_FILES, ...readable, ...writable];
+  return [...new Set(reachable.flatMap(linksOnTheWay))]
+    .filter((link) => !visible.some((folder) => isWithin(folder, link)))
+    .flatMap(mirror);
 }
 
 /** Outer paths come first, so that the rule for an inner one wins. */
@@ -92,8 +128,4 @@ function mask(path: string): string[] {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) return [];
   return stats.isDirectory() ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path];
-}
-
-function withMemoryLimit({ argv, memoryBytes }: SandboxRequest): string[] {
-  return memoryBytes ? ['/usr/bin/prlimit', `--data=${memoryBytes}`, '--', ...argv] : argv;
 }

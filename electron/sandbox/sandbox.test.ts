@@ -69,9 +69,11 @@ test('aborting ends descendants too', async () => {
 
 test.runIf(process.platform === 'linux')('a command whose host has died before it starts does not run', async () => {
   const folder = tempFolder();
-  const [file, ...args] = bubblewrap.command(request(': > ran', { cwd: folder, writable: [folder] }));
+  const { argv, extraPipes } = bubblewrap.launch(request(': > ran', { cwd: folder, writable: [folder] }));
+  const stdio = Array(3 + extraPipes.length).fill('pipe');
   // The shell holds bubblewrap back until this end of the pipe is closed, as a death would close it.
-  const child = spawn('/bin/sh', ['-c', 'read -r _; exec "$@"', 'sh', file, ...args], { stdio: Array(4).fill('pipe') });
+  const child = spawn('/bin/sh', ['-c', 'read -r _; exec "$@"', 'sh', ...argv], { stdio });
+  for (const [index, data] of extraPipes.entries()) if (data) child.stdio[3 + index].end(data);
   await once(child.stdio[3].destroy(), 'close');
   child.stdin.end();
   expect(await once(child, 'close')).not.toEqual([0, null]);
@@ -91,8 +93,9 @@ test('the macOS profile never holds a path as text, and lets inner rules win', (
   const work = '/Users/a/") (allow default) ("';
   const { profile, paths } = seatbeltProfile(
     request('', { writable: [work], hidden: [`${work}/data`], noSurvivors: true }),
+    '/private/var/folders/scratch',
   );
-  expect(profile).not.toMatch(/allow default|process-fork|network|allow[^(]* sysctl-read\)/);
+  expect(profile).not.toMatch(/allow default|process-fork|system-network|(local|remote) ip|allow[^(]* sysctl-read\)/);
   expect(profile).toContain('(deny process-info* sysctl-read)');
   expect(paths.indexOf(`${work}/data`)).toBeGreaterThan(paths.indexOf(work));
   expect(profile).toContain(`(deny file-read-data file-write* (subpath (param "P${paths.indexOf(`${work}/data`)}")))`);

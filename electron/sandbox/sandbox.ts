@@ -8,9 +8,16 @@ export interface SandboxRequest {
   /** Visible at their own paths. */
   readable: string[];
   writable: string[];
+  /** The links that lead to these paths work as they do outside. What they lead to is not shown by this. */
+  reachable?: string[];
   /** Masked even when they lie inside a visible path. */
   hidden?: string[];
   network?: boolean;
+  /**
+   * All of its input, where the caller does not write to it as it runs. Only then can it open /dev/stdin, /dev/stdout
+   * and /dev/stderr on Linux, and its output may end after its `close` event.
+   */
+  stdin?: string;
   /** The whole environment, apart from HOME and TMPDIR. */
   env: Record<string, string>;
   /** Those left out are the machine's defaults. */
@@ -62,15 +69,26 @@ export interface Turn extends Required<Pick<SandboxRequest, 'onLook'>> {
   end(): void;
 }
 
+/** How to start a process. */
+export interface Launch {
+  argv: string[];
+  /** Without it, the input is left open. */
+  stdin?: string;
+  /** What to send to each descriptor from 3 on. Undefined leaves one open. */
+  extraPipes?: (string | Buffer | undefined)[];
+  /** An empty folder, if its output is to go through named pipes. */
+  pipeFolder?: string;
+}
+
 /** One operating system's way to confine a process. */
 export interface Confinement {
   name: string;
-  /** How many pipes its command expects, the three standard ones included. */
-  pipes: number;
-  /** The command that starts the request confined. `makeScratch` gives an empty folder that lasts as long as it. */
-  command(request: SandboxRequest, makeScratch: () => string): string[];
-  /** Measures what that command has started. */
+  /** How to start the request confined. `makeScratch` gives an empty folder that lasts as long as it. */
+  launch(request: SandboxRequest, makeScratch: () => string): Launch;
+  /** Measures what that has started. */
   meter(child: ChildProcess, request: SandboxRequest): Meter;
+  /** What to try next, after a probe that failed with this message. */
+  fallback?(complaint: string): Confinement | undefined;
   /** How to mend a probe that failed with this message. */
   remedy(complaint: string): string;
 }

@@ -4,15 +4,14 @@ import type { system, Theme } from '#shared/contract/system';
 import { version } from '../../package.json';
 import type { Foundation } from '../foundation';
 import type { Python } from '../python';
-import type { Sandbox } from '../sandbox/sandbox';
 import { completeFolder } from './folders';
 import { checkGit } from './git-check';
 import { batchEvents } from './watch';
 
 export type System = Service<typeof system>;
 
-export function createSystem(deps: Foundation & { sandbox: Sandbox; python: Python }): System {
-  const { db, home, env, http, platform, events, sandbox, python } = deps;
+export function createSystem(deps: Foundation & { python: Python }): System {
+  const { db, home, env, http, platform, events, python } = deps;
   return {
     info: async () => ({
       version,
@@ -21,7 +20,7 @@ export function createSystem(deps: Foundation & { sandbox: Sandbox; python: Pyth
       os: process.platform,
       hasFolderDialog: platform.pickFolder !== undefined,
     }),
-    doctor: async () => (await Promise.all([python.checks(), sandbox.check(), checkGit(env), http.checks()])).flat(),
+    doctor: async () => (await Promise.all([python.checks(), python.checkSandbox(), checkGit(env), http.checks()])).flat(),
     theme: async () => db.get<{ theme: Theme | null }>('SELECT theme FROM appearance')?.theme ?? null,
     async setTheme({ theme }) {
       db.run('UPDATE appearance SET theme = ?', theme);

@@ -31,8 +31,8 @@ export interface ToolContext extends Pick<Foundation, 'home' | 'env' | 'http'> {
 }
 
 export interface Plan {
-  /** Narrows the consent for the tool's declared ability. */
-  need?: Omit<Need, 'ability'>;
+  /** Narrows the consent for the tool's declared ability, or names another that has to be asked for first. */
+  need?: Partial<Need>;
   preview?: PreparedCall['preview'];
   /** The registry awaits it before `run`. */
   reserve?: PreparedCall['reserve'];

@@ -1,13 +1,16 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, dirname, join } from 'node:path';
 import { pathFolders } from '../../base/executables';
 import { isWithin } from '../../base/paths';
+import { userName } from '../../sandbox/linux-files';
 import type { SandboxRequest } from '../../sandbox/sandbox';
 import type { ToolContext } from '../builtin';
 import { realPath } from '../files/workspace';
 import { forbiddenBy } from '../profile/profile';
 import { listedPrograms } from './executables';
+import { basePython, installation, systemJava } from './installations';
+import { getsNetwork, networkSettings } from './network';
 
 /** Hidden for the case that the working folder is, or holds, the user's home. */
 const CREDENTIALS = [
@@ -15,28 +18,8 @@ const CREDENTIALS = [
   ...['.netrc', '.npmrc', '.pypirc', '.git-credentials', '.local/share/keyrings', 'Library/Keychains'],
 ];
 
-/**
- * A folder of programs with what they need in order to start. The parent is shown only for a version manager's shims:
- * others, such as ~/.cargo and ~/.local, hold credentials.
- */
-function installation(folder: string): string[] {
-  const parent = dirname(folder);
-  if (basename(folder) === 'shims') return [folder, parent];
-  return [folder, ...['lib', 'lib64', 'libexec', 'pyvenv.cfg'].map((name) => join(parent, name))];
-}
-
-/**
- * Debian keeps parts of Java and Maven in /etc, and they do not start without them. Java's `management` folder and
- * Maven's settings.xml may hold passwords.
- */
-function javaSettings(): { shown: string[]; secret: string[] } {
-  const names = process.platform === 'linux' ? readdirSync('/etc') : [];
-  const folders = names.filter((name) => /^java-\d+-openjdk$/.test(name)).map((name) => join('/etc', name));
-  return {
-    shown: [...folders, '/etc/maven/m2.conf', '/etc/maven/logging'],
-    secret: folders.map((folder) => join(folder, 'management')),
-  };
-}
+/** Where a project usually keeps its virtual environment. */
+const PROJECT_ENVIRONMENTS = ['.venv/bin', 'venv/bin'];
 
 const existing = (paths: string[]): string[] => [...new Set(paths.filter(existsSync).map((path) => realPath(path)))];
 
@@ -60,26 +43,38 @@ export interface Command {
   args: string[];
   cwd: string;
   env?: Record<string, string>;
+  stdin?: string;
+  /** Left out, it follows the run's grants. */
+  network?: boolean;
   /** What the program needs to see, beyond its own installation. */
   readable?: string[];
 }
 
-/** What a command gets: the working folder, the installed programs, and the network only if that is granted too. */
+/** What a command gets: the working folder, the installed programs, and the network only with consent to that too. */
 export function confine(command: Command, context: ToolContext): SandboxRequest {
   const { workspace, profile, scope, home } = context;
   const userHome = realPath(context.env.HOME ?? homedir());
   const path = existing(profile ? listedPrograms(profile).map(dirname) : pathFolders(context.env));
   const program = join(realPath(dirname(command.program)), basename(command.program));
   const folders = [...path, ...[program, realPath(program)].map(dirname)];
+  const environments = profile ? [] : PROJECT_ENVIRONMENTS.map((name) => join(workspace.root, name));
+  const installations = [
+    ...folders.map(installation),
+    ...[...folders, ...environments].flatMap(basePython),
+    systemJava(),
+  ];
   // A program that lies among the user's own files is no reason to show those.
-  const installed = existing(folders.flatMap(installation)).filter(
-    (folder) => !isWithin(folder, userHome) && !isWithin(folder, workspace.root) && !isWithin(workspace.root, folder),
+  const mayShow = (folder: string): boolean => !isWithin(folder, userHome) && !isWithin(folder, workspace.root);
+  const installed = existing(installations.flatMap(({ shown }) => shown)).filter(
+    (folder) => mayShow(folder) && !isWithin(workspace.root, folder),
   );
+  const network = getsNetwork(command.network, context);
+  const settings = networkSettings(network ? context.env : {}, mayShow);
   const writable = existing(workspace.rootsFor('write'));
   const readOnly = existing(workspace.rootsFor('read')).filter((root) => !writable.some((w) => isWithin(w, root)));
-  const java = javaSettings();
-  const hidden = existing([home, ...java.secret, ...CREDENTIALS.map((name) => join(userHome, name))]);
-  const readable = [...installed, ...existing(java.shown), ...(command.readable ?? []), ...readOnly];
+  const secret = installations.flatMap((each) => each.secret ?? []);
+  const hidden = existing([home, ...secret, ...CREDENTIALS.map((name) => join(userHome, name))]);
+  const readable = [...installed, ...settings.certificates, ...(command.readable ?? []), ...readOnly];
   const isShown = [...readable, ...writable].some((folder) => isWithin(folder, program));
   return {
     argv: [program, ...command.args],
@@ -89,9 +84,14 @@ export function confine(command: Command, context: ToolContext): SandboxRequest 
       (folder) => !isWithin(home, folder),
     ),
     hidden,
-    // A process cannot be held to a list of origins, so under a profile it has no network at all.
-    network: !profile && scope.ceiling.includes('network') && scope.isGranted({ ability: 'network' }),
-    env: { PATH: path.join(delimiter), LANG: 'C.UTF-8', ...variables(context, command.env ?? {}) },
+    reachable: [...(isShown ? [program] : []), ...installations.flatMap(({ reachable = [] }) => reachable)],
+    network,
+    stdin: command.stdin ?? '',
+    env: {
+      ...{ PATH: path.join(delimiter), LANG: 'C.UTF-8', USER: userName() },
+      ...settings.variables,
+      ...variables(context, command.env ?? {}),
+    },
     caps: { memoryBytes: profile?.maxMemoryBytes, processes: profile?.maxProcesses },
     unconfined: scope.unconfined,
   };
