@@ -8,16 +8,20 @@ import type { Host, HostOptions } from './types';
 /** Git and Python need real files, so a host in memory still has a folder for as long as it lives. */
 const scratchFolders = new Set<string>();
 
-export function openHost(resources: string, { env = process.env, inMemory, dataFolder: named }: HostOptions): Host {
+const emitWarning = (message: string): void => process.emitWarning(message, 'RepertoireWarning');
+
+export function openHost(resources: string, options: HostOptions): Host {
+  const { env = process.env, inMemory, dataFolder: named, onWarning = emitWarning } = options;
   const home = inMemory ? makeScratch() : typedPath(named ?? dataFolder(env));
   const { catalog, sources, authoring, runs, close } = createHost({ home, resources, env, inMemory });
+  const start: Host['runs']['start'] = (request) => runs.startWith(request, { onWarning });
   let closing: Promise<void> | undefined;
   return {
     catalog,
     sources: { ...sources, unbind: async (request) => void (await sources.unbind(request)) },
     authoring,
-    runs,
-    run: async (request) => runs.settled((await runs.start(request)).id),
+    runs: { ...runs, start },
+    run: async (request) => runs.settled((await start(request)).id),
     close() {
       closing ??= close().finally(() => removeScratch(home));
       return closing;

@@ -135,6 +135,8 @@ export interface Host {
 export type HostOptions = {
   /** In place of `process.env`: keys, the default model and PATH. */
   env?: Record<string, string | undefined>;
+  /** Told of what does not stop a run from starting, such as a grant that does nothing. By default, Node warns. */
+  onWarning?: (message: string) => void;
 } & (
   | {
       /** By default the one that the app and the command line share. */

@@ -1,3 +1,4 @@
+import { idleGrants } from '#shared/abilities';
 import type { Service } from '#shared/contract/procedure';
 import type { Run, runs, StartRequest } from '#shared/contract/runs';
 import { Failure, isFailure } from '#shared/failure';
@@ -20,7 +21,7 @@ import { createStarter, type Starter, type StartOptions } from './start';
 import { removeRuns } from './store/deleting';
 import { deleteGrant, standingGrants } from './store/grants';
 import { reopen, stoppedAtLimit } from './store/reopening';
-import { readRun, type StoredRun } from './store/runs';
+import { readRun, readValues, type StoredRun } from './store/runs';
 import { createRemote } from './temporal/remote';
 import { artifactPath, isDocument } from './views/artifacts';
 import { exportRun, exportText } from './views/export';
@@ -42,6 +43,7 @@ export type { KeptProgram, Launcher, StartOptions } from './start';
 
 export interface Runs extends Service<typeof runs>, Pick<Starter, 'keep' | 'launcher'>, Pick<Scheduler, 'lendRoom'> {
   startWith(request: StartRequest, options: StartOptions): Promise<Run>;
+  rerunWith(request: Parameters<Runs['rerun']>[0], options: Pick<StartOptions, 'onWarning'>): Promise<Run>;
   /** Resolves when the run has ended or cannot go on by itself. It waits out timers. */
   settled(id: string): Promise<Run>;
   /** The runs that ended after `cursor`, in the order in which they did. The first cursor is 0. */
@@ -107,6 +109,16 @@ export function createRuns(
 
   const startWith: Runs['startWith'] = async (request, options) => begun(await start(request, options));
 
+  const rerunWith: Runs['rerunWith'] = async ({ id, ...options }, { onWarning }) => {
+    const { remote: queue, snapshotId } = readRun(db, id);
+    if (queue) await remote.reach(queue, onWarning);
+    const snapshot = loadSnapshot(db, snapshotId);
+    const idle = options.allow && idleGrants(snapshot.name, readValues(db, id).terms.ceiling, options.allow);
+    if (idle) onWarning?.(idle);
+    const saved = await pinProfiles(deps.tools, snapshot);
+    return begun(scheduler.begin(() => insertRerun(db, id, { ...options, saved })));
+  };
+
   return {
     start: (request) => startWith(request, {}),
     startWith,
@@ -132,12 +144,8 @@ export function createRuns(
     signals: ({ id }) => latest(id, () => expectedSignals({ ...deps, programs }, id)),
     lastInput: async ({ program }) => lastInput(db, program),
     repeats: ({ id, number }) => latest(id, () => repeatedEffects(db, id, number)),
-    async rerun({ id, ...options }) {
-      const { remote: queue, snapshotId } = readRun(db, id);
-      if (queue) await remote.reach(queue);
-      const saved = await pinProfiles(deps.tools, loadSnapshot(db, snapshotId));
-      return begun(scheduler.begin(() => insertRerun(db, id, { ...options, saved })));
-    },
+    rerun: (request) => rerunWith(request, {}),
+    rerunWith,
     export: ({ id }) => latest(id, () => exportRun(db, id)),
     async *exportText({ id, indent }) {
       yield* await latest(id, () => exportText(db, id, indent));

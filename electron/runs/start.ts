@@ -1,4 +1,4 @@
-import type { Ability } from '#shared/abilities';
+import { type Ability, idleGrants } from '#shared/abilities';
 import type { TemporalServer } from '#shared/contract/engines';
 import type { StartRequest } from '#shared/contract/runs';
 import type { TriggerAddress } from '#shared/contract/triggers';
@@ -96,6 +96,8 @@ export function createStarter({ db, events, catalog, tools, models, programs, sc
       );
     }
     const { allow = [] } = request;
+    const idle = idleGrants(snapshot.name, abilities, allow);
+    if (idle) options.onWarning?.(idle);
     const profiles = await pinProfiles(tools, snapshot, options.profile);
     const terms = {
       workdir,

@@ -7,7 +7,7 @@ import { namespaceMeter } from './namespace-meter';
 import type { Confinement, Launch, Meter, SandboxRequest } from './sandbox';
 import { canFilter, userNamespaceFilter } from './seccomp';
 
-const IN_MEMORY = ['/dev/shm', '/tmp'];
+const IN_MEMORY = ['/dev/shm', '/tmp', '/var/tmp'];
 const TMP_BYTES = 512 * 1024 * 1024;
 const INPUT_FILE = '/run/stdin';
 

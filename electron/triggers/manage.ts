@@ -1,3 +1,4 @@
+import { idleGrants } from '#shared/abilities';
 import { checked } from '#shared/contract/procedure';
 import { type Rule, type TriggerAddress, type TriggerRequest, triggerRequest } from '#shared/contract/triggers';
 import { Failure, isFailure } from '#shared/failure';
@@ -54,7 +55,9 @@ export async function save(deps: Deps, request: TriggerRequest): Promise<{ secre
     grants: narrow,
     ...runOptionsOf(given),
   };
-  const { input, warning } = checkInput(await openLauncher(deps, definition), definition, given.input);
+  const { input, warning: misfit } = checkInput(await openLauncher(deps, definition), definition, given.input);
+  const idle = idleGrants(program.name, program.abilities, [...allow, ...grants.map(({ ability }) => ability)]);
+  const warning = [misfit, idle].filter(Boolean).join(' ') || undefined;
 
   db.transaction(() => {
     const old = findTrigger(db, rule.kind, id);

@@ -7,7 +7,7 @@ export const ABILITY_INFO: Record<Ability, { icon: LucideIcon; label: string; de
   read: { icon: Eye, label: 'Read', detail: 'Reads files and Git history in the working folder.' },
   write: { icon: PenLine, label: 'Write', detail: 'Changes files in the working folder, after asking you.' },
   command: { icon: SquareTerminal, label: 'Command', detail: 'Runs commands in the sandbox, after asking you.' },
-  network: { icon: Globe, label: 'Network', detail: 'Reaches the web and MCP tools, after asking you.' },
+  network: { icon: Globe, label: 'Network', detail: 'Reaches the network and MCP tools, after asking you.' },
   model: { icon: Sparkles, label: 'Model', detail: 'Sends text to your model provider.' },
 };
 

@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
 import type { RunOptions } from '#shared/run-options';
+import { revealed } from '#shared/text';
+import type { Session } from '../session';
 
 /** The run options as Commander gives them. */
 export interface RunFlags {
@@ -16,3 +18,9 @@ export const runOptionsFrom = ({ defaultModel, unconfined }: RunFlags): RunOptio
   useDefaultModel: defaultModel,
   unconfined,
 });
+
+/** For what does not stop a run from starting. */
+export const warnerOf =
+  (session: Session) =>
+  (message: string): void =>
+    session.progress(`Warning: ${revealed(message)}\n`);

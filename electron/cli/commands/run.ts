@@ -5,7 +5,6 @@ import type { Ability } from '#shared/abilities';
 import type { Run, StartRequest } from '#shared/contract/runs';
 import { Failure, isFailure } from '#shared/failure';
 import { LIMITS } from '#shared/limits';
-import { revealed } from '#shared/text';
 import type { Host } from '../../host';
 import { followRun } from '../follow';
 import { addExamples, pathOf } from '../help';
@@ -14,7 +13,7 @@ import { runReply } from '../run-reply';
 import { EXIT, type Session } from '../session';
 import { addInputOptions, type InputOptions, inputOf } from './input-options';
 import { parseAbilities } from './run-arguments';
-import { addRunFlags, type RunFlags, runOptionsFrom } from './run-flags';
+import { addRunFlags, type RunFlags, runOptionsFrom, warnerOf } from './run-flags';
 import { addTemporalOptions, serverOf, type TemporalOptions } from './temporal-options';
 
 interface Flags extends InputOptions, RunFlags, TemporalOptions {
@@ -71,7 +70,7 @@ async function start(session: Session, target: string, version: string | undefin
     idempotencyKey: options.key,
     ...runOptionsFrom(options),
   };
-  const onWarning = (message: string): void => session.progress(`Warning: ${revealed(message)}\n`);
+  const onWarning = warnerOf(session);
   return host.runs.startWith(request, { profile, onWarning, engine: options.local ? 'local' : serverOf(options) });
 }
 

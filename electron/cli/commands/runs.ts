@@ -20,6 +20,7 @@ import { addInboxCommand } from './inbox';
 import { allowLeadingConfig } from './leading-config';
 import { addRunCommand } from './run';
 import { type JsonArgument, parseAbilities, parseCount, parseJson } from './run-arguments';
+import { warnerOf } from './run-flags';
 import { addListCommand } from './runs/list';
 import { reasoningOf, reasoningText } from './runs/reasoning';
 import { countOf, NOT_ERASED } from './storage';
@@ -210,7 +211,7 @@ function addMovingCommands(group: Command, session: Session): void {
         const { stepCount } = await runs.show({ id });
         const repeats = stepCount > 0 ? await runs.repeats({ id, number: from ?? 1 }) : [];
         if (repeats.length > 0) session.progress(`These effects will happen again:\n${repeats.map(stepLine).join('')}`);
-        return runs.rerun({ id, fromStep: from, allow });
+        return runs.rerunWith({ id, fromStep: from, allow }, { onWarning: warnerOf(session) });
       }),
     );
 }

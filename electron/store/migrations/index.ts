@@ -17,6 +17,7 @@ import { windowState } from './015-window';
 import { outcomeTypes } from './016-outcome-types';
 import { modelPrices } from './017-model-prices';
 import { webSearch } from './018-web-search';
+import { declaredNetwork } from './019-declared-network';
 
 /** SQL, or a function for what SQL cannot do. */
 export type Migration = string | ((connection: DatabaseSyncInstance) => void);
@@ -41,4 +42,5 @@ export const MIGRATIONS: readonly Migration[] = [
   outcomeTypes,
   modelPrices,
   webSearch,
+  declaredNetwork,
 ];

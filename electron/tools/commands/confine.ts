@@ -9,7 +9,7 @@ import type { ToolContext } from '../builtin';
 import { realPath } from '../files/workspace';
 import { forbiddenBy } from '../profile/profile';
 import { listedPrograms } from './executables';
-import { basePython, installation, systemJava } from './installations';
+import { basePython, installation, rustToolchains, systemJava } from './installations';
 import { getsNetwork, networkSettings } from './network';
 
 /** Hidden for the case that the working folder is, or holds, the user's home. */
@@ -61,6 +61,7 @@ export function confine(command: Command, context: ToolContext): SandboxRequest 
   const installations = [
     ...folders.map(installation),
     ...[...folders, ...environments].flatMap(basePython),
+    ...rustToolchains(folders, context.env.RUSTUP_HOME ?? join(userHome, '.rustup')),
     systemJava(),
   ];
   // A program that lies among the user's own files is no reason to show those.
@@ -89,6 +90,7 @@ export function confine(command: Command, context: ToolContext): SandboxRequest 
     stdin: command.stdin ?? '',
     env: {
       ...{ PATH: path.join(delimiter), LANG: 'C.UTF-8', USER: userName() },
+      ...Object.fromEntries(installations.flatMap((each) => Object.entries(each.variables ?? {}))),
       ...settings.variables,
       ...variables(context, command.env ?? {}),
     },

@@ -9,6 +9,7 @@ export interface Installation {
   secret?: string[];
   /** Paths by which it names what is shown, and which may lead through links. */
   reachable?: string[];
+  variables?: Record<string, string>;
 }
 
 const LIBRARIES = ['lib', 'lib64', 'libexec', 'pyvenv.cfg'];
@@ -62,6 +63,13 @@ export function basePython(folder: string): Installation[] {
 function holdsPython(folder: string): boolean {
   const library = join(dirname(folder), 'lib');
   return basename(folder) === 'bin' && namesIn(library).some((name) => existsSync(join(library, name, 'os.py')));
+}
+
+/** `cargo` and `rustc` are stand-ins that look for the real ones in the user's home, which a command does not have. */
+export function rustToolchains(folders: string[], rustupHome: string): Installation[] {
+  if (!folders.some((folder) => existsSync(join(folder, 'rustup'))) || !existsSync(rustupHome)) return [];
+  const home = realPath(rustupHome);
+  return [{ shown: [join(home, 'toolchains'), join(home, 'settings.toml')], variables: { RUSTUP_HOME: home } }];
 }
 
 /**

@@ -150,6 +150,7 @@ export const BUILT_INS = new Map(
         env: { type: 'object', additionalProperties: text },
         timeout_ms: count,
         max_output_bytes: count,
+        network: { type: 'boolean' },
       },
       target: 'exec',
       translate: ({ timeout_ms, ...rest }) => ({ ...rest, timeout: timeout_ms }),

@@ -2,7 +2,7 @@ import { orderAbilities } from '../../abilities';
 import type { Description, Graph } from '../format';
 import type { Step, Workflow } from './definition';
 import { childReference, modelOf, writtenSteps } from './steps';
-import { toolAbility } from './tools';
+import { capabilityAbility } from './tools';
 
 export type ColossusProgram = { workflow: Workflow; hasTests: boolean };
 
@@ -17,7 +17,7 @@ export function describe({ workflow, hasTests }: ColossusProgram): Description {
     summary: description.trim(),
     tags: [],
     inputSchema: workflow.inputs,
-    abilities: orderAbilities([...workflow.capabilities.map(toolAbility), agents.length > 0 ? 'model' : null]),
+    abilities: orderAbilities([...workflow.capabilities.map(capabilityAbility), agents.length > 0 ? 'model' : null]),
     dependencies: [...new Set(steps.filter((step) => step.type === 'workflow').map(childReference))],
     models: [...new Map(models.map((model) => [`${model.provider}/${model.name}`, model])).values()],
     graph: {

@@ -1,3 +1,4 @@
+import { NETWORK } from '../../abilities';
 import { describeIssues, schemaIssues } from '../../schema';
 import { didYouMean } from '../../suggest';
 import { schemaProblems } from '../declarative/json-schema';
@@ -40,7 +41,9 @@ function capabilityProblems(capabilities: string[]): Problem[] {
     error(['capabilities', index], 'repeated-capability', `"${name}" is listed twice. Remove one.`),
   );
   const unknown = capabilities.flatMap((name, index) =>
-    isTool(name) || ACTION.test(name) ? [] : [unknownTool(name, ['capabilities', index], 'so no agent is offered it')],
+    isTool(name) || name === NETWORK || ACTION.test(name)
+      ? []
+      : [unknownTool(name, ['capabilities', index], 'so no agent is offered it')],
   );
   return [...repeated, ...unknown];
 }

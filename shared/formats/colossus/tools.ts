@@ -1,4 +1,4 @@
-import type { Ability } from '../../abilities';
+import { type Ability, NETWORK } from '../../abilities';
 import type { AgentTool } from '../../agents';
 import { Failure } from '../../failure';
 import { isJsonObject, type Json } from '../../json';
@@ -12,8 +12,10 @@ const isRegistryTool = (name: string): boolean => name !== 'model_request' && to
 
 export const isTool = (name: string): boolean => BUILT_INS.has(name) || isRegistryTool(name);
 
-export const toolAbility = (name: string): Ability | null | undefined =>
-  isTool(name) ? toolDeclaration(BUILT_INS.get(name)?.target ?? name)?.ability : undefined;
+export function capabilityAbility(name: string): Ability | null | undefined {
+  if (name === NETWORK) return name;
+  return isTool(name) ? toolDeclaration(BUILT_INS.get(name)?.target ?? name)?.ability : undefined;
+}
 
 export async function callTool(
   context: RunContext,

@@ -1,4 +1,4 @@
-import type { Ability } from '../../abilities';
+import { type Ability, NETWORK } from '../../abilities';
 import { TOOLS, toolDeclaration } from '../../tools/declarations';
 import type { Agent } from './syntax/tree';
 
@@ -12,5 +12,6 @@ export const isBindable = (name: string): boolean => !INTERNAL.has(name) && tool
 export const boundTools = (agent: Agent): string[] => [...new Set(agent.tools.filter(isBindable))];
 
 export function toolAbilities(agent: Agent): Ability[] {
-  return boundTools(agent).flatMap((name) => toolDeclaration(name)?.ability ?? []);
+  const ofTools = boundTools(agent).flatMap((name) => toolDeclaration(name)?.ability ?? []);
+  return agent.tools.includes(NETWORK) ? [...ofTools, NETWORK] : ofTools;
 }

@@ -34,7 +34,10 @@ export function describe({ process, handlers, hasTests }: ProcessProgram): Descr
     summary: name,
     tags: [],
     ...(inputSchema === undefined ? { inputSchema: true, formSchema: TASK_FORM } : { inputSchema }),
-    abilities: orderAbilities(named('tool').map((tool) => toolDeclaration(tool)?.ability)),
+    abilities: orderAbilities([
+      ...named('tool').map((tool) => toolDeclaration(tool)?.ability),
+      ...stages.map(({ metadata }) => (metadata?.network === true ? 'network' : null)),
+    ]),
     dependencies: [...new Set(named('program'))],
     ...(signals.length > 0 && { signals }),
     graph: {

@@ -36,7 +36,7 @@ export async function validate(source: ProgramSource, options?: ValidateOptions)
   };
 }
 
-/** The two keys of the free-form `metadata` that mean something here. */
+/** The keys of the free-form `metadata` that mean something here. */
 function metadataProblems(stage: Stage, index: number): Problem[] {
   const path = ['stages', index, 'metadata'];
   const { inputSchema = true, arguments: template } = stage.metadata ?? {};

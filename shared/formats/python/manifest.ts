@@ -16,7 +16,13 @@ const MAX_TAG = 60;
 
 export type Metadata = { name: string; version?: string; summary: string; tags: string[] };
 
-export type Manifest = { metadata: Metadata; hasEntryPoints: boolean; diagnostics: Diagnostic[] };
+export type Manifest = {
+  metadata: Metadata;
+  hasEntryPoints: boolean;
+  /** Whether it declares the network, which no import implies for a command. */
+  network?: boolean;
+  diagnostics: Diagnostic[];
+};
 
 export const isPackageName = (name: string): boolean => /^[a-z][a-z0-9_]{0,79}$/.test(name);
 
@@ -43,8 +49,13 @@ export function readManifest(text: string, folder: string): Manifest {
     tags: Array.isArray(keywords) ? keywords.filter((tag) => typeof tag === 'string').map((tag) => tag.trim()) : [],
   };
   const hasEntryPoints = ENTRY_POINT_GROUP in table(document, 'project', 'entry-points');
+  const { network = false } = table(document, 'tool', 'repertoire');
   const diagnostics = [...checkProject(document, text, folder), ...checkIdentity(document, text, metadata.name)];
-  return { metadata, hasEntryPoints, diagnostics };
+  if (typeof network !== 'boolean') {
+    const message = 'tool.repertoire.network must be true or false, with no quotes.';
+    diagnostics.push(error(locate(text, 'network'), 'invalid_network', message));
+  }
+  return { metadata, hasEntryPoints, network: network === true, diagnostics };
 }
 
 export function unreadManifest(folder: string, diagnostics: Diagnostic[]): Manifest {

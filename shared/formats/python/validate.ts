@@ -1,3 +1,4 @@
+import { orderAbilities } from '../../abilities';
 import { inMiB, LIMITS } from '../../limits';
 import { decodeText } from '../../text';
 import { type Diagnostic, hasErrors, type ProgramSource, type Validation } from '../format';
@@ -80,7 +81,8 @@ function judge(manifest: Manifest, modules: Module[], paths: string[], readme: s
   const task = taskField(exported.entry.definition, exported.entry.options);
   const dependencies = [...new Set(shipped.flatMap(dependenciesOf))].sort();
   const signals = [...new Set(shipped.flatMap(signalTypesOf))].map((type) => ({ type }));
-  const needs = { abilities: abilitiesOf(shipped), dependencies, ...(signals.length > 0 && { signals }) };
+  const abilities = orderAbilities([...abilitiesOf(shipped), manifest.network ? 'network' : null]);
+  const needs = { abilities, dependencies, ...(signals.length > 0 && { signals }) };
   return { diagnostics, code: { legacy: false, task, ...needs } };
 }
 

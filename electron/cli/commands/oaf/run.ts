@@ -21,7 +21,8 @@ export async function run(session: Session, file: string, options: OafOptions): 
   if (!workflow) return refuse(session, analysis);
   for (const line of renderDiagnostics(analysis, process.stderr)) session.progress(`${line}\n`);
   const input = await readInput(workflow, options.input);
-  const env = await environmentFor(file, (warning) => session.progress(`[WARNING] ${warning}\n`));
+  const warn = (warning: string): void => session.progress(`[WARNING] ${warning}\n`);
+  const env = await environmentFor(file, warn);
   if (options.target === 'langgraph') {
     return runScript(session, await exportScript(session.installation, workflow, input), env);
   }
@@ -29,13 +30,14 @@ export async function run(session: Session, file: string, options: OafOptions): 
   const host = await session.host({ env });
   const { workdir = '.', allow, defaultModel } = options;
   await checkModels(host, workflow, env, defaultModel);
-  const { id } = await host.runs.start({
+  const request = {
     program: { path: resolve(file) },
     input,
     workdir,
     allow,
     ...runOptionsFrom(options),
-  });
+  };
+  const { id } = await host.runs.startWith(request, { onWarning: warn });
   const onStep = (step: Step): void => {
     if (step.kind === 'effect') session.progress(stepLine(step));
   };

@@ -1,3 +1,4 @@
+import { NETWORK } from '../../../abilities';
 import { stringifyJson } from '../../../json';
 import { isNumeric, isWhole } from '../../../numbers';
 import { PROVIDERS } from '../models';
@@ -118,7 +119,7 @@ function checkUse(workflow: Workflow, report: Report): void {
     report.warning(agent, 'unbound_agent', `${agent.name} has neither inputs nor outputs, so its reply is not kept.`);
   }
   for (const agent of workflow.agents) {
-    for (const tool of agent.tools.filter((name) => !isBindable(name))) {
+    for (const tool of agent.tools.filter((name) => !isBindable(name) && name !== NETWORK)) {
       const advice = report.suggest(tool, BUILT_IN_TOOLS, 'Name a built-in tool or mcp__<server>__<tool>.');
       report.warning(agent, 'unbound_tool', `There is no tool "${tool}", so ${agent.name} runs without it. ${advice}`);
     }
