@@ -16,8 +16,8 @@ export interface Interpreter {
   readable: string[];
   /** The folders of packages in its virtual environment, if it has one. */
   packages: string[];
-  /** Windows has no time zone data that Python can read, and nor have some containers. */
-  hasTimeZones: boolean;
+  /** The folder of time zone data. Windows has none that Python can read, and nor have some containers. */
+  timeZones: string | null;
   version: string;
 }
 
@@ -46,7 +46,7 @@ print("\\n" + json.dumps({
     "launcher": sys.executable,
     "readable": list(dict.fromkeys([real(sys.base_prefix), os.path.dirname(executable)])),
     "packages": list(dict.fromkeys(real(each) for each in folders if each.endswith("-packages") and os.path.isdir(each))),
-    "hasTimeZones": any(os.path.isfile(os.path.join(each, "Europe", "Paris")) for each in zoneinfo.TZPATH),
+    "timeZones": next((real(each) for each in zoneinfo.TZPATH if os.path.isfile(f"{each}/Europe/Paris")), None),
     "version": sys.version.split()[0],
 }))`;
 

@@ -49,8 +49,8 @@ export interface LauncherDeps {
 export function createLauncher({ interpreter, tzdata, sandbox, library, home }: LauncherDeps): Launch {
   return async (bundle, { script, packages: asked = [], signal, unconfined }) => {
     const python = await interpreter.get();
-    const { executable, readable } = python;
-    const zones = python.hasTimeZones || !usesTimeZones(bundle) ? [] : await tzdata.ensure(python, { signal });
+    const { executable, readable, timeZones } = python;
+    const zones = timeZones || !usesTimeZones(bundle) ? [] : await tzdata.ensure(python, { signal });
     const packages = [...new Set([...asked, ...zones, ...python.packages])];
     const scripts = await realpath(library);
     const root = await realpath(await mkdtemp(join(tmpdir(), 'repertoire-python-')));
@@ -62,10 +62,10 @@ export function createLauncher({ interpreter, tzdata, sandbox, library, home }: 
       const child = (await sandbox.spawn({
         argv: [executable, ...FLAGS, join(scripts, script), settings],
         cwd: join(root, 'workflows', bundle.name),
-        readable: [...readable, scripts, root, ...packages],
+        readable: [...readable, scripts, root, ...packages, ...(timeZones ? [timeZones] : [])],
         writable: [],
         hidden: [home],
-        env: ENVIRONMENT,
+        env: { ...ENVIRONMENT, PYTHONTZPATH: timeZones ?? '' },
         memoryBytes: MEMORY_BYTES,
         noSurvivors: true,
         signal,

@@ -69,7 +69,10 @@ test('aborting ends descendants too', async () => {
 
 test.runIf(process.platform === 'linux')('a command whose host has died before it starts does not run', async () => {
   const folder = tempFolder();
-  const { argv, extraPipes } = bubblewrap.launch(request(': > ran', { cwd: folder, writable: [folder] }));
+  // Every version of bubblewrap takes the older one's options.
+  const { argv, extraPipes } = bubblewrap
+    .fallback('Unknown option')
+    .launch(request(': > ran', { cwd: folder, writable: [folder] }));
   const stdio = Array(3 + extraPipes.length).fill('pipe');
   // The shell holds bubblewrap back until this end of the pipe is closed, as a death would close it.
   const child = spawn('/bin/sh', ['-c', 'read -r _; exec "$@"', 'sh', ...argv], { stdio });
@@ -103,8 +106,10 @@ test('the macOS profile never holds a path as text, and lets inner rules win', (
 
 test('every place in memory that can be written has a size', async () => {
   const script =
-    'echo > /dev/null && ! touch /dev/new && touch /dev/shm/new && df -m --output=size /dev/shm /tmp | tail -n 2';
-  expect((await run(script)).stdout.match(/\d+/g)).toEqual(['512', '512']);
+    'echo > /dev/null && ! touch /dev/new && touch /dev/shm/new && df -m --output=size /dev/shm /tmp /var/tmp | tail -n 3';
+  const { detail } = await createSandbox({ env: process.env }).check();
+  const size = detail.includes('older') ? expect.any(String) : '512';
+  expect((await run(script)).stdout.match(/\d+/g)).toEqual([size, size, size]);
 });
 
 test('a masked folder cannot be filled', async () => {

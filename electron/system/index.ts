@@ -20,7 +20,8 @@ export function createSystem(deps: Foundation & { python: Python }): System {
       os: process.platform,
       hasFolderDialog: platform.pickFolder !== undefined,
     }),
-    doctor: async () => (await Promise.all([python.checks(), python.checkSandbox(), checkGit(env), http.checks()])).flat(),
+    doctor: async () =>
+      (await Promise.all([python.checks(), python.checkSandbox(), checkGit(env), http.checks()])).flat(),
     theme: async () => db.get<{ theme: Theme | null }>('SELECT theme FROM appearance')?.theme ?? null,
     async setTheme({ theme }) {
       db.run('UPDATE appearance SET theme = ?', theme);

@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { basename, delimiter, dirname, join } from 'node:path';
 import { pathFolders } from '../../base/executables';
 import { isWithin } from '../../base/paths';
+import { linksOnTheWay } from '../../sandbox/links';
 import { userName } from '../../sandbox/linux-files';
 import type { SandboxRequest } from '../../sandbox/sandbox';
 import type { ToolContext } from '../builtin';
@@ -54,7 +55,9 @@ export interface Command {
 export function confine(command: Command, context: ToolContext): SandboxRequest {
   const { workspace, profile, scope, home } = context;
   const userHome = realPath(context.env.HOME ?? homedir());
-  const path = existing(profile ? listedPrograms(profile).map(dirname) : pathFolders(context.env));
+  // A command can make links in the working folder, and must not choose by them what the next one is shown.
+  const isDirect = (path: string): boolean => !linksOnTheWay(path).some((link) => isWithin(workspace.root, link));
+  const path = existing((profile ? listedPrograms(profile).map(dirname) : pathFolders(context.env)).filter(isDirect));
   const program = join(realPath(dirname(command.program)), basename(command.program));
   const folders = [...path, ...[program, realPath(program)].map(dirname)];
   const environments = profile ? [] : PROJECT_ENVIRONMENTS.map((name) => join(workspace.root, name));
@@ -66,11 +69,11 @@ export function confine(command: Command, context: ToolContext): SandboxRequest 
   ];
   // A program that lies among the user's own files is no reason to show those.
   const mayShow = (folder: string): boolean => !isWithin(folder, userHome) && !isWithin(folder, workspace.root);
-  const installed = existing(installations.flatMap(({ shown }) => shown)).filter(
+  const installed = existing(installations.flatMap(({ shown }) => shown).filter(isDirect)).filter(
     (folder) => mayShow(folder) && !isWithin(workspace.root, folder),
   );
   const network = getsNetwork(command.network, context);
-  const settings = networkSettings(network ? context.env : {}, mayShow);
+  const settings = networkSettings(network ? context.env : {}, (file) => isDirect(file) && mayShow(realPath(file)));
   const writable = existing(workspace.rootsFor('write'));
   const readOnly = existing(workspace.rootsFor('read')).filter((root) => !writable.some((w) => isWithin(w, root)));
   const secret = installations.flatMap((each) => each.secret ?? []);

@@ -46,8 +46,8 @@ export function networkSettings(
   const certificates = CERTIFICATE_VARIABLES.flatMap((name) => {
     const named = variables[name]?.split(delimiter) ?? [];
     const paths = named
-      .flatMap((path) => (isAbsolute(path) && existsSync(path) ? [realPath(path)] : []))
-      .filter(mayShow);
+      .filter((path) => isAbsolute(path) && existsSync(path) && mayShow(path))
+      .map((path) => realPath(path));
     if (paths.length > 0) variables[name] = paths.join(delimiter);
     else delete variables[name];
     return paths;
