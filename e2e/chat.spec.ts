@@ -129,13 +129,20 @@ test('chats keep their own drafts, and are searched and deleted', async ({ app }
   await expect(page.getByRole('log')).not.toContainText('Tomatoes');
 });
 
-test('a reply that fails says why, and is sent again with one button', async ({ app }) => {
-  model.reply({ status: 401, message: 'The key has expired.' }, 'Back again.');
+test('a reply that fails or waits says why, and is sent again with one button', async ({ app }) => {
+  model.reply(
+    { status: 401, message: 'The key has expired.' },
+    { status: 429, headers: { 'retry-after': '90' } },
+    { text: 'Back again.', usage: { input: 2000, output: 5, cached: 1500 } },
+  );
   const page = await app.open(model.env());
   await send(page, 'Hello');
   await expect(page.getByRole('alert')).toContainText('did not accept the API key');
   await page.getByRole('button', { name: 'Try again' }).click();
-  await expect(page.getByRole('log')).toContainText('Back again.');
+  await expect(page.getByRole('log')).toContainText(/is limiting your requests. Trying again in (1 min )?\d+ s/);
+  await page.getByRole('button', { name: 'Stop' }).click();
+  await page.getByRole('button', { name: 'Try again' }).click();
+  await expect(page.getByRole('log')).toContainText(/Back again.*2,005 tokens \(1,500 cached\)/);
   await expect(page.getByRole('button', { name: 'Try again' })).toBeHidden();
 });
 

@@ -75,6 +75,21 @@ test.describe('providers', () => {
       await expect(row(page, 'Monthly limit')).toContainText('Reached');
     });
 
+    await test.step('a model is given a price, which is changed and taken back', async () => {
+      await press(page, 'Add a price');
+      await page.getByRole('combobox', { name: 'Model', exact: true }).fill('ollama/mock');
+      await page.getByLabel('Input').fill('0.25');
+      await page.getByLabel('Output').fill('1');
+      await expectAccessible(page);
+      await confirm(page, 'Save');
+      await row(page, 'ollama/mock').getByRole('button', { name: 'Change' }).click();
+      await page.getByLabel('Cache read').fill('0');
+      await confirm(page, 'Save');
+      await expect(row(page, 'ollama/mock')).toContainText('$0.25 in · $1.00 out · $0.00 cache read');
+      await row(page, 'ollama/mock').getByRole('button', { name: 'Remove' }).click();
+      await expect(row(page, 'ollama/mock')).toBeHidden();
+    });
+
     await chooseFromMenu(page, 'OpenAI', 'Disconnect…');
     await confirm(page, 'Disconnect');
     await expect(row(page, 'OpenAI').getByRole('button', { name: 'Connect' })).toBeVisible();
