@@ -7,8 +7,8 @@ export type { SystemNetwork };
 /** The host's one HTTP client, which honours the user's proxy and certificates. */
 export interface Http {
   /**
-   * The standard `fetch`, except that it follows no redirect, which could carry a key to another address, and that only
-   * the caller's signal limits the wait for an answer. If no answer comes, it rejects with an `Unreachable`.
+   * The standard `fetch` of a URL, except that it follows no redirect, which could carry a key to another address, and
+   * that only the caller's signal limits the wait for an answer. If none comes, it rejects with an `Unreachable`.
    */
   fetch: typeof fetch;
   /**

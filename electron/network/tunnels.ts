@@ -68,7 +68,8 @@ async function httpTunnel(proxy: ProxyServer, socket: Socket, { host, port }: De
   const status = answer.statusCode;
   if (status >= 200 && status < 300) return socket;
   if (status === 407) throw loginRefused(proxy);
-  throw tunnelRefused(proxy, `${status} ${STATUS_CODES[status] ?? ''}`.trim(), status < 500 && status !== 429);
+  const mayPass = [408, 429, 500, 502, 503, 504].includes(status);
+  throw tunnelRefused(proxy, `${status} ${STATUS_CODES[status] ?? ''}`.trim(), !mayPass);
 }
 
 async function socksTunnel(proxy: ProxyServer, socket: Socket, destination: Destination): Promise<Socket> {

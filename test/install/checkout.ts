@@ -16,8 +16,10 @@ import { tempFolder } from '../files';
 /** These install packages and build, which on a cold cache takes minutes. */
 export const SLOW = 900_000;
 
-/** With no display, the app opens no window on Linux. The test runner's NODE_ENV would change what is built. */
-// npm may need the developer's proxy to reach its registry.
+/**
+ * With no display, the app opens no window on Linux. The test runner's NODE_ENV would change what is built, and npm may
+ * need the developer's proxy.
+ */
 const ENV = {
   ...CLEAN_ENV,
   ...networkEnvironment(process.env),
