@@ -1,26 +1,19 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import { mendToolCalls } from '#shared/agents/arguments';
 import type { ModelReply, ModelRequest } from '#shared/agents/request';
 import type { Usage } from '#shared/contract/runs';
-import type { RetryWait } from '#shared/contract/system';
 import { Failure } from '#shared/failure';
 import { type AskForPiece, type Piece, wholeReply } from './cut-off';
 import type { Exchange, ExchangeOptions } from './exchange';
-import { explainFault } from './faults';
 import { type Fault, toFault } from './read-fault';
-import { createBackoff } from './retry';
+import { createWaitOut, timeAllowed, type Waiting, type WaitOut } from './retry';
 import { type Route, routeName } from './routing';
 import type { Spending } from './spending';
 import type { Extra, Negotiate, Negotiation } from './workarounds';
 
-const DEFAULT_TIMEOUT_MS = 600_000;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const UNTOLD: Usage = { inputTokens: 0, outputTokens: 0, costUsd: null };
 
 /** How a caller follows a request. `onText` has the text of the attempt that is under way. */
-export interface Progress extends Pick<ExchangeOptions, 'signal' | 'onText'> {
-  /** An attempt failed, and the next has to wait. */
-  onWait?(wait: RetryWait): void;
+export interface Progress extends Pick<ExchangeOptions, 'signal' | 'onText'>, Pick<Waiting, 'onWait'> {
   /** Another attempt follows, whose text starts from nothing. */
   onRetry?(): void;
   /** What one attempt used, whether or not it gave a reply. */
@@ -37,14 +30,14 @@ export type Completion = { reply: ModelReply; without: Extra[] };
 
 /** One model request in full: within the spending limit and its time, retried and continued where that can help, and priced. */
 export async function complete(route: Route, request: ModelRequest, options: CompleteOptions): Promise<Completion> {
-  const timeoutMs = Math.min(Math.ceil(request.timeoutMs ?? DEFAULT_TIMEOUT_MS), LONGEST_TIMER_MS);
+  const timeoutMs = timeAllowed(request.timeoutMs);
   const timeout = AbortSignal.timeout(timeoutMs);
   const signal = AbortSignal.any([options.signal, timeout]);
-  const deadline = Date.now() + timeoutMs;
+  const waitOut = createWaitOut({ ...options, signal, timeoutMs }, route.connection, route.model);
   const { redact } = options;
   const negotiation = options.negotiate(route);
   const ask: AskForPiece = (asked, onText) =>
-    keepTrying(route, asked, { ...options, signal, onText }, negotiation, deadline);
+    keepTrying(route, asked, { ...options, signal, onText }, negotiation, waitOut);
   try {
     const reply = await wholeReply(routeName(route), request, ask, (text, reasoning) =>
       options.onText(redact(text), redact(reasoning)),
@@ -65,20 +58,13 @@ async function keepTrying(
   request: ModelRequest,
   options: CompleteOptions,
   { workarounds, yieldTo }: Negotiation,
-  deadline: number,
+  waitOut: WaitOut,
 ): Promise<Piece> {
-  const pauseAfter = createBackoff();
   for (;;) {
     const outcome = await attempt(route, request, { ...options, workarounds });
     if ('reply' in outcome) return outcome.reply;
 
-    const { fault } = outcome;
-    if (!yieldTo(fault, request)) {
-      const pause = pauseAfter(fault);
-      if (!pause || Date.now() + pause.ms >= deadline) throw explainFault(fault, route.connection, route.model);
-      options.onWait?.({ reason: `${route.connection.provider.label} ${pause.because}`, until: Date.now() + pause.ms });
-      await delay(pause.ms, undefined, { signal: options.signal });
-    }
+    if (!yieldTo(outcome.fault, request)) await waitOut(outcome.fault);
     options.onRetry?.();
   }
 }

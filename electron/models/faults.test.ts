@@ -1,3 +1,4 @@
+import { text } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
 import type { RetryWait } from '#shared/contract/system';
 import { ask, serve } from '#test/asking';
@@ -112,6 +113,20 @@ describe('a busy provider', () => {
       code: 'model_rate_limit',
       message: expect.stringContaining('daily quota at Google is used up'),
     });
+  });
+
+  test('that is loading its model is waited for by a request, even to learn its name, and not by Settings', async () => {
+    const { mock } = await hostWithModel(['Loaded']);
+    let refusals = 2;
+    const origin = await serve(async (request, response) => {
+      if (refusals-- > 0) return response.writeHead(503).end(JSON.stringify(error('Loading model')));
+      const body = request.method === 'POST' ? await text(request) : undefined;
+      const answer = await fetch(new URL(`/local${request.url}`, mock.url()), { method: request.method, body });
+      return response.end(await answer.text());
+    });
+    const host = testHost({ env: { REPERTOIRE_LOCAL_URL: origin } });
+    await expect(host.models.list({ provider: 'local' })).rejects.toThrow(/still loading its model/);
+    expect(await ask(host)).toMatchObject({ text: 'Loaded', model: 'local/mock' });
   });
 
   test('is left alone for longer each time, up to a minute', () => {

@@ -23,6 +23,11 @@ export function codeOf(fault: Fault): keyof typeof REMEDIES {
   return status === undefined || status === 408 || status >= 500 ? 'model_unavailable' : 'model_rejected';
 }
 
+export const isLoading = ({ detail }: Fault): boolean => /loading model/i.test(detail);
+
+export const isOverloaded = ({ status, detail }: Fault): boolean =>
+  status === 503 || status === 529 || /overloaded/i.test(detail);
+
 type Subject = Connection & { label: string; model?: string; fault: Fault };
 
 const REMEDIES = {
@@ -48,10 +53,12 @@ const REMEDIES = {
       : `Nothing at ${baseUrl} lists models. Check the address; it usually ends in /v1.`,
   model_moved: ({ baseUrl }: Subject) =>
     `${baseUrl} redirects, and a key is never sent on. Use the address that it leads to.`,
-  model_unavailable: ({ label, baseUrl, provider }: Subject) =>
-    `${label} did not answer properly at ${baseUrl}. ${
-      provider.hosted ? 'Check your connection, or try again later' : 'Check that the server is running'
-    }.`,
+  model_unavailable: ({ label, baseUrl, provider, fault }: Subject) => {
+    if (isLoading(fault)) return `${label} is still loading its model. Try again in a moment.`;
+    if (isOverloaded(fault)) return `${label} is overloaded. Try again later, or use another model.`;
+    const remedy = provider.hosted ? 'Check your connection, or try again later' : 'Check that the server is running';
+    return `${label} did not answer properly at ${baseUrl}. ${remedy}.`;
+  },
   model_rejected: ({ label }: Subject) => `${label} rejected the request. Another model may accept it.`,
 };
 

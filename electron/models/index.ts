@@ -76,7 +76,8 @@ export function createModels(deps: Foundation & Pick<Requesting, 'redact'>): Mod
       },
     },
     async complete(request, progress) {
-      const route = await routing.route({ provider: request.provider, name: request.model }, {});
+      const { provider, model: name, timeoutMs } = request;
+      const route = await routing.route({ provider, name }, {}, { ...progress, timeoutMs });
       return (await complete(route, request, { ...progress, ...requesting, images: new Map() })).reply;
     },
     secretValues: () =>

@@ -6,6 +6,7 @@ import type { Foundation } from '../foundation';
 import type { Connection, Connections } from './connections';
 import { listModels } from './listing';
 import { findProvider, PROVIDERS, type ProviderSpec, splitModel } from './providers';
+import type { Waiting } from './retry';
 
 /** A model, and the way to reach it. */
 export interface Route {
@@ -23,7 +24,7 @@ export interface Routing {
   settleDefault(former: string | undefined, provider: ProviderSpec, names: string[]): void;
   /** Drops the saved default if it is one of this provider's. */
   dropDefault(provider: ProviderSpec): void;
-  route(choice: Partial<ModelChoice>, options: RunOptions): Promise<Route>;
+  route(choice: Partial<ModelChoice>, options: RunOptions, waiting: Waiting): Promise<Route>;
   readiness(named: ModelChoice[]): Promise<ModelReadiness>;
 }
 
@@ -67,18 +68,18 @@ export function createRouting(deps: Pick<Foundation, 'db' | 'env'> & { connectio
   const firstConnection = (): Connection | undefined =>
     savedDefault()?.connection ?? connections.all().sort((a, b) => precedence(a) - precedence(b))[0];
 
-  async function usualRoute(connection: Connection): Promise<Route> {
+  async function usualRoute(connection: Connection, waiting?: Waiting): Promise<Route> {
     const { usualModel, label } = connection.provider;
-    const model = usualModel ?? pickModel(await listModels(connection), savedDefault()?.model);
+    const model = usualModel ?? pickModel(await listModels(connection, waiting), savedDefault()?.model);
     if (!model) throw new Failure('no_provider', `${label} has no model loaded. Load one there, then try again.`);
     return { connection, model };
   }
 
-  async function defaultRoute(): Promise<Route> {
+  async function defaultRoute(waiting?: Waiting): Promise<Route> {
     const chosen = chosenDefault();
     if (!chosen) {
       const connection = firstConnection();
-      if (connection) return usualRoute(connection);
+      if (connection) return usualRoute(connection, waiting);
       throw new Failure(
         'no_provider',
         'No model is connected. Connect a provider in Settings, or set ANTHROPIC_API_KEY, OPENAI_API_KEY, GOOGLE_API_KEY or REPERTOIRE_LOCAL_URL.',
@@ -109,16 +110,20 @@ export function createRouting(deps: Pick<Foundation, 'db' | 'env'> & { connectio
     return spec && connections.find(spec);
   }
 
-  async function route(choice: Partial<ModelChoice>, { useDefaultModel }: RunOptions): Promise<Route> {
+  async function route(
+    choice: Partial<ModelChoice>,
+    { useDefaultModel }: RunOptions,
+    waiting: Waiting,
+  ): Promise<Route> {
     const { provider, name } = attribute(choice);
-    if (!provider) return { ...(await defaultRoute()), ...(name && { model: name }) };
+    if (!provider) return { ...(await defaultRoute(waiting)), ...(name && { model: name }) };
     const connection = connectionOf(provider);
     if (connection) {
       const usual = splitModel(chosenDefault() ?? '');
       const model = name ?? (usual?.provider === connection.provider ? usual.name : undefined);
-      return model ? { connection, model } : usualRoute(connection);
+      return model ? { connection, model } : usualRoute(connection, waiting);
     }
-    if (useDefaultModel) return { ...(await defaultRoute()), insteadOf: choiceName(choice) };
+    if (useDefaultModel) return { ...(await defaultRoute(waiting)), insteadOf: choiceName(choice) };
     throw new Failure('no_provider', describeMissing([choice]));
   }
 

@@ -1,5 +1,6 @@
 import type { ModelRequest } from '#shared/agents/request';
 import { addUsage, NO_USAGE } from '#shared/agents/usage';
+import type { RetryWait } from '#shared/contract/system';
 import { canonicalJson, type Json, type JsonObject, stringifyJson } from '#shared/json';
 import { TOOLS } from '#shared/tools/declarations';
 import { sha256 } from '../base/digest';
@@ -28,13 +29,14 @@ export function createModelTool({ home, events, routing, requesting }: ModelTool
         repeatable,
         preview: async () => ({ title: 'Ask a model', kind: 'text', text: stringifyJson(request.messages, 2) }),
         async run({ signal, onBinding, onUsage }) {
-          const route = await routing.route({ provider: request.provider, name: request.model }, scope);
+          const { provider, model: name, timeoutMs } = request;
+          const onWait = (wait: RetryWait): void => events.emit({ kind: 'retry_wait', id: scope.runId, ...wait });
+          const route = await routing.route({ provider, name }, scope, { signal, onWait, timeoutMs });
           onBinding?.(bindingOf(route, request, images, { without: [] }));
           let usage = NO_USAGE;
           const completion = await complete(route, request, {
-            ...{ ...requesting, images, signal },
+            ...{ ...requesting, images, signal, onWait },
             ...showAttempts((text, reasoning) => events.emit({ kind: 'text', id: scope.runId, text, reasoning })),
-            onWait: (wait) => events.emit({ kind: 'retry_wait', id: scope.runId, ...wait }),
             onUsage(more) {
               usage = addUsage(usage, more);
               onUsage?.(usage);

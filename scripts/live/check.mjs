@@ -27,8 +27,11 @@ function connectedModels() {
 /** A command that fails still answers in JSON, unless it crashed. */
 async function repertoire(args, env) {
   const command = ['out/repertoire.cjs', ...args, '--json'];
-  const { stdout, stderr } = await promisify(execFile)(process.execPath, command, { env }).catch((error) => error);
-  return stdout ? JSON.parse(stdout) : { error: stderr };
+  const running = promisify(execFile)(process.execPath, command, { env });
+  // It says there when it waits for a provider, which may take minutes.
+  running.child.stderr.on('data', (text) => process.stderr.write(text));
+  const { stdout } = await running.catch((error) => error);
+  return stdout ? JSON.parse(stdout) : { error: 'The command crashed.' };
 }
 
 async function runCheck(name, model, home) {
