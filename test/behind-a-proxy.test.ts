@@ -9,7 +9,7 @@ import { startMockProvider } from './mock-provider';
 import { startMockSearch } from './mock-search';
 import { internet } from './network';
 import { loopbackServer, toolBench } from './tools';
-import { colossusFile, from, step } from './workflows';
+import { colossusFile, step } from './workflows';
 
 const login = 'me:pass/word-42';
 
@@ -35,7 +35,6 @@ test('a run reaches its model, a search and a page', async () => {
     { id: 'ask', type: 'agent', prompt: 'Hi' },
     step.tool('look', 'web_search', { query: 'tides' }),
     step.tool('read', 'web_fetch', { url: page.origin }),
-    step.emit('all', ['/steps/ask', '/steps/look', '/steps/read'].map(from)),
   ];
   const cwd = tempFolder({
     'a.yaml': colossusFile(steps, { capabilities: ['web_search', 'web_fetch'] }),
@@ -44,7 +43,11 @@ test('a run reaches its model, a search and a page', async () => {
 
   const waiting = await runCli(['run', 'a.yaml', '--allow', 'network', '--json'], options);
   const { json } = await runCli(['runs', 'answer', waiting.json.run_id, 'once', '--json'], options);
-  expect(json.output).toEqual({ all: [expect.objectContaining({ text: 'Hello.' }), expect.stringContaining('1. Tides'), '你好'] });
+  expect(json.output).toMatchObject({
+    ask: { text: 'Hello.' },
+    look: { text: expect.stringContaining('1. Tides') },
+    read: { text: '你好' },
+  });
   expect(network.seen).toEqual(['CONNECT models.test:443', 'SOCKS search.test:80']);
 });
 
