@@ -31,7 +31,7 @@ test.beforeEach(async () => {
 test.afterEach(() => model.close());
 
 test('a reply streams, can be stopped, and shows markup as text', async ({ app }) => {
-  model.reply({ text: '**Half** a reply <img src=x>', hold: FOREVER }, 'A whole one.');
+  model.reply({ text: '**Half** a reply <img src=x>', reasoning: 'They greet me.\n\nBe brief.', hold: FOREVER }, { status: 400, message: 'mock does not support tools' }, 'A whole one.');
   const page = await app.open({ REPERTOIRE_LOCAL_URL: model.url() });
   await expect(page.getByRole('button', { name: 'local/mock' })).toBeVisible();
   await send(page, 'Hello');
@@ -43,7 +43,13 @@ test('a reply streams, can be stopped, and shows markup as text', async ({ app }
   await expect(page.getByRole('button', { name: 'Send' })).toBeVisible();
   await send(page, 'Again');
   await expect(log).toContainText(/Hello.*Half a reply.*Stopped.*Again.*A whole one/);
+  await expect(log).toContainText('This model cannot call tools');
   await expect(box(page)).toBeEmpty();
+
+  await page.reload();
+  await expect(log).not.toContainText('Be brief.');
+  await log.getByText('Reasoning').click();
+  await expect(log.getByRole('region', { name: 'Reasoning' })).toContainText('Be brief.');
   await expectAccessible(page);
 });
 

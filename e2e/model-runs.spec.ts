@@ -30,7 +30,7 @@ test('a graph lights up as its agents answer, with tokens and cost for each call
     release = resolve;
   });
   model.reply(
-    { text: '{"category": "bug", "urgency": 2, "summary": "Export fails"}', usage: { input: 1000, output: 200 } },
+    { text: '<think>It is broken.</think>{"category": "bug", "urgency": 2, "summary": "Export fails"}', usage: { input: 1000, output: 200 } },
     { text: 'Thank you for **telling** us.', hold },
     '{"approved": true, "feedback": "", "drafts": 1}',
   );
@@ -58,6 +58,8 @@ test('a graph lights up as its agents answer, with tokens and cost for each call
 
   await graphNode(page, 'Classify').click();
   await expect(region(page, 'Details')).toContainText(/1,000 in · 200 out.*\$0\.0045.*gpt-4o.*Prompt digest/);
+  await region(page, 'Output').getByText('Reasoning').click();
+  await expect(region(page, 'Reasoning')).toHaveText('It is broken.');
   await expectAccessible(page);
   await page.getByRole('tab', { name: 'Overview' }).click();
   await expect(region(page, 'Details')).toContainText('1,020 in · 210 out');

@@ -70,5 +70,5 @@ test("a model in Anthropic's format that is no Claude gets a generous limit, unl
   ];
   const { ask, mock } = await everyProvider(() => 'Hi', { rules, gateway: true });
   for (const model of ['claude-next-9', 'large', 'small']) await ask(`anthropic/${model}`);
-  expect(mock.requests.map(({ body }) => body.max_tokens)).toEqual([128_000, 32_000, 32_000, 4096]);
+  expect(mock.requests.map(({ body }) => body.max_tokens)).toEqual([128_000, 32_000, 32_000, 8192]);
 });

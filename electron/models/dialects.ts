@@ -85,8 +85,11 @@ export const DIALECTS: Record<Wire, Dialect> = {
       };
     },
     // This format demands a limit. The package knows each Claude's, and would give any other model 4,096 tokens.
-    outputLimit: ({ model, workarounds }) =>
-      workarounds.has('low-limit') ? 4096 : model.includes('claude-') ? undefined : 32_000,
+    outputLimit({ model, workarounds }) {
+      const [usual, lower] = model.includes('claude-') ? [undefined, 32_000] : [32_000, 8192];
+      if (workarounds.has('lowest-limit')) return 4096;
+      return workarounds.has('lower-limit') ? lower : usual;
+    },
   },
   google: {
     key: 'google',

@@ -25,11 +25,13 @@ const MARKS: Marks[] = [
 
 /** How gpt-oss begins a message in its harmony format, and how one reads once a server has dropped those tokens. */
 const HARMONY_OPENINGS = ['<|channel|>', '<|start|>assistant'];
-const HARMONY_MESSAGE = /<\|channel\|>(\w+).*?<\|message\|>(.*?)(?:<\|(?:end|return|call)\|>|$)/gs;
+const HARMONY_MESSAGE = /<\|channel\|>(\w+).{0,200}?<\|message\|>(.*?)(?:<\|(?:end|return|call)\|>|$)/gs;
 const BARE_HARMONY = /^analysis(\S.*?)assistantfinal(.*)$/s;
 
 /** How far back the line before a mark is read. */
 const LINE_CHARACTERS = 1000;
+/** A model that is stuck in a loop can write thousands, and the reply is read again as each arrives. */
+const MOST_MARKS = 30;
 
 export const marksIn = (prompt: string): string[] =>
   MARKS.filter(({ open, close }) => prompt.includes(open) || prompt.includes(close)).map(({ open }) => open);
@@ -49,7 +51,7 @@ export function splitReasoning(reply: string, { whole, named = [] }: Circumstanc
   const thoughts: string[] = [];
   let text = reply;
   let block = leadingBlock(text, marks, whole, named) ?? blockOpenedByTemplate(text, marks, named);
-  while (block) {
+  while (block && thoughts.length < MOST_MARKS) {
     thoughts.push(block.reasoning);
     text = block.text.trimStart();
     block = leadingBlock(text, marks, whole, named);
@@ -103,7 +105,7 @@ type Closing = { index: number; before: string; after: string };
 
 function closingsIn(text: string, { close }: Marks): Closing[] {
   const closings: Closing[] = [];
-  for (let index = text.indexOf(close); index >= 0; index = text.indexOf(close, index + 1)) {
+  for (let index = text.indexOf(close); index >= 0 && closings.length < MOST_MARKS; index = text.indexOf(close, index + 1)) {
     const end = index + close.length;
     const before = text.slice(Math.max(0, index - LINE_CHARACTERS), index);
     const [after = ''] = text.slice(end, end + LINE_CHARACTERS).split('\n', 1);

@@ -16,7 +16,7 @@ type Quirk =
   | 'needs-reasoning'
   | 'needs-signature'
   | 'binds-thinking'
-  | 'low-limit';
+  | 'lower-limit' | 'lowest-limit';
 
 /** An extra among them is one that is left out. */
 export type Workarounds = ReadonlySet<Extra | Quirk>;
@@ -53,7 +53,8 @@ const COMPLAINTS: [Extra | Quirk, RegExp, (refused: Refused) => boolean][] = [
     ({ request }) => hasEcho(request),
   ],
   ['no-summary', /summar|include_?thoughts|display/i, ({ wire }) => wire !== 'chat'],
-  ['low-limit', /max_tokens/, ({ wire }) => wire === 'anthropic'],
+  ['lower-limit', /max_tokens/, ({ wire }) => wire === 'anthropic'],
+  ['lowest-limit', /max_tokens/, ({ wire }) => wire === 'anthropic'],
   ['effort', /effort|thinking|reasoning/i, ({ request }) => request.effort !== undefined],
   ['no-summary', /thinking/i, ({ wire }) => wire !== 'chat'],
   ['temperature', /temperature/i, ({ request }) => request.temperature !== undefined],
