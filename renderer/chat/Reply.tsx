@@ -1,4 +1,4 @@
-import { CircleStop, RotateCw } from 'lucide-react';
+import { CircleStop, RotateCw, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Message } from '#shared/contract/chats';
 import type { FailureRecord } from '#shared/failure';
@@ -51,7 +51,12 @@ export function Reply({ chatId, message, latest }: ReplyProps): ReactNode {
               {usage && formatUsage(usage)}
             </span>
           )}
-          {withoutTools && !latest && <span>Answered without tools</span>}
+          {withoutTools && !latest && (
+            <span className="flex items-center gap-1.5">
+              <TriangleAlert className="size-3.5" />
+              Answered without tools
+            </span>
+          )}
           {stopped && latest && <RetryButton chatId={chatId} />}
         </div>
       )}
@@ -81,7 +86,7 @@ function WithoutTools(): ReactNode {
   );
   return (
     <Notice tone="warning" title="This model cannot call tools" action={action}>
-      It can talk, but cannot search your programs or fill in their forms. Type / to choose one yourself.
+      It cannot find programs or fill in their forms. Type / to choose one.
     </Notice>
   );
 }

@@ -29,7 +29,7 @@ export function Reasoning({ text, thinking = false, className }: ReasoningProps)
           aria-label="Reasoning"
           // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within the keyboard's reach.
           tabIndex={0}
-          className={`mt-1 ml-1 flex max-h-80 overflow-y-auto border-l pl-3 ${thinking ? 'flex-col-reverse' : 'flex-col'}`}
+          className={`mt-1 mb-3 ml-1 flex max-h-80 overflow-y-auto border-l pl-3 ${thinking ? 'flex-col-reverse' : 'flex-col'}`}
         >
           <Markdown text={text} className="text-muted" />
         </section>

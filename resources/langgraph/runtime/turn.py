@@ -9,6 +9,12 @@ from .models import choose_model, get_llm
 from .values import as_text, checked, convert, parse_json, unfence
 
 LABELLED_LINE = re.compile(r"""(?:[-*]\s*)?["']?([A-Za-z_][A-Za-z0-9_-]*)["']?\s*[:=](.+)""")
+# A block at the start, closed or not; or one that a chat template opened, whose closing tag ends a sentence or a line.
+REASONING = re.compile(
+    r"<(think|thinking)>(?:.*?</\1>|(?! [a-z]).*)|(?:(?!<think|```).)*?[.!?\n]</think>(?![`'\"])", re.DOTALL
+)
+# Where each provider says why a reply ended, and its word for the output limit.
+CUT_OFF = [("finish_reason", "length"), ("finish_reason", "MAX_TOKENS"), ("stop_reason", "max_tokens")]
 
 
 def user_message(workflow: Workflow, agent: Agent, state: State) -> str:
@@ -23,6 +29,19 @@ def reply_text(content: str | list[Any]) -> str:
     blocks = [content] if isinstance(content, str) else content
     texts = [b if isinstance(b, str) else b["text"] for b in blocks if isinstance(b, str) or b.get("type") == "text"]
     return "\n".join(texts).strip()
+
+
+def answer_in(name: str, reply: Any) -> str:
+    """A reply without its reasoning. Part of an answer is never taken for the whole."""
+    if any(reply.response_metadata.get(key) == reason for key, reason in CUT_OFF):
+        raise WorkflowError(f"The reply of {name} was cut off at the model's output limit.")
+    text = reply_text(reply.content)
+    reasoning = REASONING.match(text)
+    if not reasoning:
+        return text
+    if reasoning.end() == len(text):
+        raise WorkflowError(f"The reply of {name} holds only reasoning, and no answer.")
+    return text[reasoning.end() :].strip()
 
 
 def labelled_lines(text: str, names: list[str]) -> dict[str, Any]:
@@ -59,7 +78,7 @@ def run_agent(workflow: Workflow, name: str, state: State) -> dict[str, Any]:
         reply = llm.invoke([("system", agent.system), ("user", user_message(workflow, agent, state))])
     except Exception as error:  # Each provider has errors of its own.
         raise WorkflowError(f"The model request of {name} failed: {error}") from error
-    for output, given in read_reply(agent.outputs, reply_text(reply.content)).items():
+    for output, given in read_reply(agent.outputs, answer_in(name, reply)).items():
         variable = workflow.variables[output]
         subject = f'{name} gave {given!r:.120} for "{output}", which'
         updates[variable.key] = checked(variable, convert(given, variable.kind), subject)

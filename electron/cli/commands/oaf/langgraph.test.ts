@@ -61,9 +61,9 @@ const WORKFLOWS: [string, Sketch, Replies, input: object, final: object][] = [
       flow: 'start -> MyA  MyA -> END  END -> my_a  my_a -> __end__  __end__ -> end',
     },
     {
-      MyA: ['grüße 🌍'],
+      MyA: ['<think>In German.</think>grüße 🌍'],
       END: ['Nothing.'],
-      my_a: ['```json\n{"__start__": ["x"], "END": "True"}\n```'],
+      my_a: ['Not {"END": false}.\n</think>\n```json\n{"__start__": ["x"], "END": "True"}\n```'],
       __end__: ['Bye.'],
     },
     { from: 'Ann' },
@@ -149,6 +149,7 @@ describe('the export fails with one clear line', () => {
   test.each([
     ['past max_iterations', 'max_iterations: 1', { A: ['a'], B: ['b'] }, {}, 'more often than max_iterations (1)'],
     ['past timeout_seconds', 'timeout_seconds: 0.2', { A: [FOREVER] }, {}, 'timeout_seconds of 0.2'],
+    ['on a reply that is cut off', '', { A: [{ text: 'It is 12', finish: 'length' }] }, {}, 'output limit'],
     ['with no model', '', {}, { OAF_DEFAULT_MODEL: '' }, 'A has no model'],
     ['with a placeholder key', '', {}, { OPENAI_API_KEY: 'your-key' }, 'needs OPENAI_API_KEY'],
   ])('%s', async (_, config, replies: Replies, env, message) => {
