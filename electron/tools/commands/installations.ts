@@ -69,7 +69,12 @@ function holdsPython(folder: string): boolean {
 export function rustToolchains(folders: string[], rustupHome: string): Installation[] {
   if (!folders.some((folder) => existsSync(join(folder, 'rustup'))) || !existsSync(rustupHome)) return [];
   const home = realPath(rustupHome);
-  return [{ shown: ['toolchains', 'update-hashes', 'settings.toml'].map((name) => join(home, name)), variables: { RUSTUP_HOME: home } }];
+  return [
+    {
+      shown: ['toolchains', 'update-hashes', 'settings.toml'].map((name) => join(home, name)),
+      variables: { RUSTUP_HOME: home },
+    },
+  ];
 }
 
 /**
