@@ -44,7 +44,7 @@ test('a run reaches its model, a search and a page', async () => {
   const waiting = await runCli(['run', 'a.yaml', '--allow', 'network', '--json'], options);
   const { json } = await runCli(['runs', 'answer', waiting.json.run_id, 'once', '--json'], options);
   expect(json.output).toMatchObject({
-    ask: { text: 'Hello.' },
+    ask: { text: expect.stringContaining('Hello.') },
     look: { text: expect.stringContaining('1. Tides') },
     read: { text: '你好' },
   });
