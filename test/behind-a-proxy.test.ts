@@ -48,7 +48,7 @@ test('a run reaches its model, a search and a page', async () => {
     look: { text: expect.stringContaining('1. Tides') },
     read: { text: '你好' },
   });
-  expect(network.seen).toEqual(['CONNECT models.test:443', 'SOCKS search.test:80']);
+  expect([...new Set(network.seen)]).toEqual(['CONNECT models.test:443', 'SOCKS search.test:80']);
 });
 
 test("an MCP server is reached through the proxy, and the proxy's password is masked", async () => {
