@@ -30,6 +30,7 @@ test('check:live tries each provider that is set, and says what failed', async (
     'local/mock schema passed',
     'local/mock image FAILED',
   ]);
+  expect(stdout).toMatch(/tools +passed +[\d.]+ s +30 +\$0.0001\n/);
   expect(stdout).toContain('local/mock, image: wrong answer: "Red"\n5 of 6 passed.');
   expect(code).toBe(1);
 });

@@ -38,12 +38,14 @@ async function runCheck(name, model, home) {
   const env = { ...process.env, REPERTOIRE_HOME: home, REPERTOIRE_MODEL: model };
   const started = Date.now();
   const run = await repertoire(['run', './scripts/live/live_check', '--task', name, '--workdir', 'scripts/live'], env);
-  const { output, usage, code, error } = run;
+  const seconds = (Date.now() - started) / 1000;
+  const { run_id, output, code, error } = run;
+  const { usage } = run_id ? await repertoire(['runs', 'show', run_id], env) : {};
   const wrong = output ? `wrong answer: ${JSON.stringify(output.answer)}` : [code, error].filter(Boolean).join(': ');
   return {
     cells: [
       output?.passed ? 'passed' : 'FAILED',
-      `${((Date.now() - started) / 1000).toFixed(1)} s`,
+      `${seconds.toFixed(1)} s`,
       usage ? String(usage.input_tokens + usage.output_tokens) : '',
       usage ? formatCost(usage.cost_usd) : '',
     ],
