@@ -31,7 +31,11 @@ test.beforeEach(async () => {
 test.afterEach(() => model.close());
 
 test('a reply streams, can be stopped, and shows markup as text', async ({ app }) => {
-  model.reply({ text: '**Half** a reply <img src=x>', reasoning: 'They greet me.\n\nBe brief.', hold: FOREVER }, { status: 400, message: 'mock does not support tools' }, 'A whole one.');
+  model.reply(
+    { text: '**Half** a reply <img src=x>', reasoning: 'They greet me.\n\nBe brief.', hold: FOREVER },
+    { status: 400, message: 'mock does not support tools' },
+    'A whole one.',
+  );
   const page = await app.open({ REPERTOIRE_LOCAL_URL: model.url() });
   await expect(page.getByRole('button', { name: 'local/mock' })).toBeVisible();
   await send(page, 'Hello');

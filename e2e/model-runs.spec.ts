@@ -30,7 +30,10 @@ test('a graph lights up as its agents answer, with tokens and cost for each call
     release = resolve;
   });
   model.reply(
-    { text: '<think>It is broken.</think>{"category": "bug", "urgency": 2, "summary": "Export fails"}', usage: { input: 1000, output: 200 } },
+    {
+      text: '<think>It is broken.</think>{"category": "bug", "urgency": 2, "summary": "Export fails"}',
+      usage: { input: 1000, output: 200 },
+    },
     { text: 'Thank you for **telling** us.', hold },
     '{"approved": true, "feedback": "", "drafts": 1}',
   );

@@ -105,7 +105,11 @@ type Closing = { index: number; before: string; after: string };
 
 function closingsIn(text: string, { close }: Marks): Closing[] {
   const closings: Closing[] = [];
-  for (let index = text.indexOf(close); index >= 0 && closings.length < MOST_MARKS; index = text.indexOf(close, index + 1)) {
+  for (
+    let index = text.indexOf(close);
+    index >= 0 && closings.length < MOST_MARKS;
+    index = text.indexOf(close, index + 1)
+  ) {
     const end = index + close.length;
     const before = text.slice(Math.max(0, index - LINE_CHARACTERS), index);
     const [after = ''] = text.slice(end, end + LINE_CHARACTERS).split('\n', 1);

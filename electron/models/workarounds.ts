@@ -16,7 +16,8 @@ type Quirk =
   | 'needs-reasoning'
   | 'needs-signature'
   | 'binds-thinking'
-  | 'lower-limit' | 'lowest-limit';
+  | 'lower-limit'
+  | 'lowest-limit';
 
 /** An extra among them is one that is left out. */
 export type Workarounds = ReadonlySet<Extra | Quirk>;

@@ -12,7 +12,12 @@ function amount(typed: string): number {
 
 export function addPriceCommands(settings: Command, session: Session): void {
   const group = settings.command('prices').description('give prices to models, so that they count toward the limit');
-  addExamples(group, 'settings prices list', "settings prices set 'local/*' --input 0.25 --output 1");
+  addExamples(
+    group,
+    'settings prices list',
+    "settings prices set 'local/*' --input 0.25 --output 1",
+    "settings prices remove 'local/*'",
+  );
 
   async function show(): Promise<void> {
     const { prices } = await (await session.host()).models.settings();

@@ -2,14 +2,16 @@
 // computers, and says nothing. Only its own API can set the context, or be told to refuse.
 
 const COMPLETIONS = /\/v1\/chat\/completions$/;
+const GREETING_MS = 10_000;
 
 /** A `fetch` that sends chat completions through Ollama's own API, whenever the server turns out to be Ollama. */
 export function speakingOllama(send: typeof fetch): typeof fetch {
   const known = new Map<string, boolean>();
 
-  async function isOllama(root: string, init: RequestInit): Promise<boolean> {
+  async function isOllama(root: string, { headers, signal }: RequestInit): Promise<boolean> {
     if (!known.has(root)) {
-      const response = await send(`${root}/`, init);
+      const signals = [AbortSignal.timeout(GREETING_MS), ...(signal ? [signal] : [])];
+      const response = await send(`${root}/`, { headers, signal: AbortSignal.any(signals) });
       const isPlain = response.ok && response.headers.get('content-type')?.startsWith('text/plain');
       const greeting = isPlain ? await response.text() : await response.body?.cancel();
       // A proxy answers with an error of its own while the server behind it is down.
@@ -23,7 +25,7 @@ export function speakingOllama(send: typeof fetch): typeof fetch {
     if (typeof body !== 'string' || !COMPLETIONS.test(String(url))) return send(url, init);
     const root = String(url).replace(COMPLETIONS, '');
     // If the server cannot be reached, the request itself will say so.
-    if (!(await isOllama(root, { headers, signal }).catch(() => false))) return send(url, init);
+    if (!(await isOllama(root, init).catch(() => false))) return send(url, init);
     const { chat } = await import('./chat');
     return chat(
       (path, body) => send(`${root}/api/${path}`, { method: body ? 'POST' : 'GET', body, headers, signal }),
