@@ -1,6 +1,8 @@
 import { bindingAt, sign } from '../signatures';
 import { argumentText, data, type Filled, type Wire, words } from './wire';
 
+const ENDINGS = { length: 'max_tokens', filtered: 'refusal' };
+
 const event = (type: string, rest: object = {}) => `event: ${type}\n${data({ type, ...rest })}`;
 
 /** From Claude 5 on, the block is empty unless a summary is asked for. */
@@ -40,7 +42,7 @@ export const anthropic: Wire = {
       cache_creation_input_tokens: written,
     };
     const usual = calls.length > 0 ? 'tool_use' : 'end_turn';
-    const stop_reason = finish ? { length: 'max_tokens', filtered: 'refusal' }[finish] : usual;
+    const stop_reason = finish ? ENDINGS[finish] : usual;
     return {
       body: [
         event('message_start', { message: { ...message, usage: { ...input, output_tokens: 1 } } }),
@@ -58,13 +60,13 @@ export const anthropic: Wire = {
       ],
     };
   },
-  whole: ({ id, model, text, usage }) => ({
+  whole: ({ id, model, text, usage, finish }) => ({
     id,
     type: 'message',
     role: 'assistant',
     model,
     content: [{ type: 'text', text }],
-    stop_reason: 'end_turn',
+    stop_reason: finish ? ENDINGS[finish] : 'end_turn',
     usage: { input_tokens: usage.input, output_tokens: usage.output },
   }),
   error: (_status, message, code) => ({ type: 'error', error: { type: code ?? 'api_error', message } }),

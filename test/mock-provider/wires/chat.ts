@@ -1,6 +1,8 @@
 import { sign } from '../signatures';
 import { argumentText, data, type Filled, type Wire, words } from './wire';
 
+const ENDINGS = { length: 'length', filtered: 'content_filter' };
+
 /** OpenRouter signs Claude's reasoning in a last piece, and Gemini's first call in a block of its own. */
 function reasoningDeltas({ id, model, reasoning = '', toolCalls, request }: Filled): object[] {
   const pieces = words(reasoning);
@@ -49,18 +51,20 @@ export const chat: Wire = {
       ],
       ending: [
         ...calls,
-        delta({}, finish ? { length: 'length', filtered: 'content_filter' }[finish] : usual),
+        delta({}, finish ? ENDINGS[finish] : usual),
         chunk({ choices: [], usage: { ...tokens, total_tokens: usage.input + usage.output } }),
         'data: [DONE]\n\n',
       ],
     };
   },
-  whole: ({ id, model, text, usage }) => ({
+  whole: ({ id, model, text, usage, finish }) => ({
     id,
     object: 'chat.completion',
     created: 1,
     model,
-    choices: [{ index: 0, message: { role: 'assistant', content: text }, finish_reason: 'stop' }],
+    choices: [
+      { index: 0, message: { role: 'assistant', content: text }, finish_reason: finish ? ENDINGS[finish] : 'stop' },
+    ],
     usage: { prompt_tokens: usage.input, completion_tokens: usage.output, total_tokens: usage.input + usage.output },
   }),
   error: (_status, message, code) => ({ error: { message, type: code ?? 'error', param: null, code: code ?? null } }),

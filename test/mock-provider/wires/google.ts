@@ -1,5 +1,7 @@
 import { data, type Wire, words } from './wire';
 
+const ENDINGS = { length: 'MAX_TOKENS', filtered: 'SAFETY' };
+
 export const google: Wire = {
   stream({ id, text, reasoning = '', toolCalls, usage, finish, request }) {
     const thoughts = request.body.generationConfig?.thinkingConfig?.includeThoughts ? words(reasoning) : [];
@@ -9,7 +11,7 @@ export const google: Wire = {
       functionCall: { name, args },
       thoughtSignature: `signature-${id}`,
     }));
-    const finishReason = finish ? { length: 'MAX_TOKENS', filtered: 'SAFETY' }[finish] : 'STOP';
+    const finishReason = finish ? ENDINGS[finish] : 'STOP';
     const usageMetadata = {
       promptTokenCount: usage.input,
       cachedContentTokenCount: usage.cached,
@@ -20,8 +22,10 @@ export const google: Wire = {
       ending: [data({ candidates: [{ ...candidate(calls), finishReason }], usageMetadata })],
     };
   },
-  whole: ({ text, usage }) => ({
-    candidates: [{ content: { role: 'model', parts: [{ text }] }, index: 0, finishReason: 'STOP' }],
+  whole: ({ text, usage, finish }) => ({
+    candidates: [
+      { content: { role: 'model', parts: [{ text }] }, index: 0, finishReason: finish ? ENDINGS[finish] : 'STOP' },
+    ],
     usageMetadata: { promptTokenCount: usage.input, candidatesTokenCount: usage.output },
   }),
   error: (code, message, status) => ({ error: { code, message, status: status ?? 'UNKNOWN' } }),

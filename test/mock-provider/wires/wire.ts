@@ -19,7 +19,7 @@ export type Filled = Answer &
 export interface Wire {
   /** Server-sent events: those that carry the text, and those that end the reply. */
   stream(answer: Filled): { body: string[]; ending: string[] };
-  /** For a client that does not stream. It holds the text only. */
+  /** For a client that does not stream. It holds no reasoning or tool call. */
   whole(answer: Filled): object;
   error(status: number, message: string, code?: string): object;
   models(names: string[]): object;
