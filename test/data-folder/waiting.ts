@@ -17,6 +17,7 @@ const OPENED_AT = new Date('2025-01-07T09:00:00Z');
 /** Beside the data folder: each waiting run by its name, as the version that made it showed it. */
 export const SHOWN = 'shown.json';
 
+type Folder = Awaited<ReturnType<typeof openFolder>>;
 type Shown = Awaited<ReturnType<typeof shown>>;
 
 export async function openFolder(root: string, now = OPENED_AT) {
@@ -89,8 +90,8 @@ async function expectStepsWhole({ runs }: Host, name: string, { steps }: Shown) 
   expect.soft(asJson(now), `the steps of ${name}`).toMatchObject(steps.map(({ step }) => step));
 }
 
-async function finishRun(host: Host, model: MockProvider, name: string, earlier: Shown) {
-  const { after = [], recalls = [], log, output, plan, unmetGoals } = WAITING_RUNS[name];
+async function finishRun(host: Host, model: MockProvider, name: string, earlier: Shown, waiting: WaitingRun) {
+  const { after = [], recalls = [], log, output, plan, unmetGoals } = waiting;
   let run = await host.runs.show({ id: earlier.run.id });
   expect.soft(asJson(run), `${name}, as it was left`).toMatchObject(earlier.run);
   await expectStepsWhole(host, name, earlier);
@@ -108,8 +109,12 @@ async function finishRun(host: Host, model: MockProvider, name: string, earlier:
 }
 
 /** Finishes every run that was left waiting: each must give its exact results, and repeat no request or effect. */
-export async function finishWaiting({ root, host, model }: Awaited<ReturnType<typeof openFolder>>) {
+export async function finishRuns({ root, host, model }: Folder, runs: Record<string, WaitingRun>) {
   const left: Record<string, Shown> = JSON.parse(readFileSync(join(root, SHOWN), 'utf8'));
-  for (const [name, earlier] of Object.entries(left)) await finishRun(host, model, name, earlier);
-  await runPinnedPrograms(host, root);
+  for (const [name, earlier] of Object.entries(left)) await finishRun(host, model, name, earlier, runs[name]);
+}
+
+export async function finishWaiting(folder: Folder) {
+  await finishRuns(folder, WAITING_RUNS);
+  await runPinnedPrograms(folder.host, folder.root);
 }

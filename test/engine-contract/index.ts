@@ -1,5 +1,6 @@
 import { describe } from 'vitest';
 import { tempFolder } from '../files';
+import { agents } from './agents';
 import { cancelling } from './cancelling';
 import { children } from './children';
 import { consent } from './consent';
@@ -29,6 +30,7 @@ export function engineContract(openHost: OpenHost) {
     replaying,
     spending,
     values,
+    agents,
   };
   for (const [name, part] of Object.entries(parts)) describe(name, () => part(open));
 }
