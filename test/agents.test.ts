@@ -29,7 +29,11 @@ test.each(['openai', 'anthropic', 'google'] as const)('an agent goes on when %s 
 
 test('an agent finds one of 132 tools, and consent shows its sloppy arguments as they will be sent', async () => {
   const sloppy = '{"item": "9007199254740993", "urgent": "true", "code": "007", "tags": "red", "note": null}';
-  const script = [calling('search_tools', { query: 'order an item' }), calling('mcp__warehouse__order', sloppy), 'Done'];
+  const script = [
+    calling('search_tools', { query: 'order an item' }),
+    calling('mcp__warehouse__order', sloppy),
+    'Done',
+  ];
   const { host, mock } = await hostWith(script, []);
   const { server, calls } = await startWarehouse();
   await host.tools.addServer({ server, secrets: {} });
@@ -63,7 +67,10 @@ test('a long chat goes on from a summary, which is not shown and not made anew f
   for (let number = 1; number <= 16; number++) {
     const text = `Part ${number}: ${'and so on, '.repeat(90)}`;
     await host.chats.send({ id, text });
-    await vi.waitFor(async () => expect((await shown()).at(-1)).toMatchObject({ streaming: false }), { interval: 5, timeout: 20_000 });
+    await vi.waitFor(async () => expect((await shown()).at(-1)).toMatchObject({ streaming: false }), {
+      interval: 5,
+      timeout: 20_000,
+    });
     expect(mock.requests.at(-1)?.raw).toContain(text);
   }
   const replies = (await shown()).flatMap((message) => (message.kind === 'assistant' ? message.text : []));
@@ -75,7 +82,10 @@ test('a long chat goes on from a summary, which is not shown and not made anew f
 
 test('the author agent repairs a draft that is too long to send back', async () => {
   const drafts = ['No package. '.repeat(2_000), packageReply('shout')];
-  const { host, mock } = await hostWith((it) => (isSummary(it) ? 'Prose.' : String(drafts.shift())), [contextWindow(4_096)]);
+  const { host, mock } = await hostWith(
+    (it) => (isSummary(it) ? 'Prose.' : String(drafts.shift())),
+    [contextWindow(4_096)],
+  );
   const run = await settle(host, host.author.start({ action: 'create', task: 'Shout a text' }));
   expect(run.output).toMatchObject({ workflow_id: 'shout' });
   expect(await timeline(host, run)).toContain('Replace 1 message with the summary completed');

@@ -59,6 +59,7 @@ export function smallModel({ bytes = Infinity, tells = 'both', tools = [offer('r
     labels: () => steps.map(({ label }) => label),
     refusals: () => steps.filter(({ refused }) => refused).length,
     /** The requests that it answered, apart from those for a summary. */
-    answered: () => steps.flatMap(({ key, request, refused }) => (refused || key.includes('/summary/') ? [] : (request ?? []))),
+    answered: () =>
+      steps.flatMap(({ key, request, refused }) => (refused || key.includes('/summary/') ? [] : (request ?? []))),
   };
 }

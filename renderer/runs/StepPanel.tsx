@@ -50,7 +50,7 @@ export function StepPanel({ run, number }: { run: Run; number: number }): ReactN
           {run.waits
             .filter((wait) => wait.runId === childRunId || (wait.runId === run.id && wait.key === step.key))
             .map((wait) => !step.finishedAt && <WaitCard key={waitKey(wait)} wait={wait} />)}
-          <Attempts runId={run.id} step={step} />
+          {step.kind !== 'note' && <Attempts runId={run.id} step={step} />}
           <RunError error={step.error} />
           <Cautions step={step} />
           <StepValue title="Input" value={step.input} name={`step-${number}`} />
@@ -59,6 +59,8 @@ export function StepPanel({ run, number }: { run: Run; number: number }): ReactN
           ) : (
             <StepValue title="Output" value={step.output} name={`step-${number}`} />
           )}
+          {/* A note is short, and says more than the steps around it. */}
+          {step.kind === 'note' && <Attempts runId={run.id} step={step} />}
           {step.artifacts.length > 0 && (
             <Section title="Files">
               <Artifacts runId={run.id} artifacts={step.artifacts} />

@@ -98,6 +98,6 @@ async function noteTrimming(
   const tools = [...new Set(changed.map(({ name }) => name))].join(', ');
   await context.note(
     within(place, 'trimmed', `Trim ${count(changed.length, 'tool result')}`),
-    `The conversation had grown too long for the model, so results of ${tools} were cut. It now sees ${kilobytes(are)} of results in place of ${kilobytes(were)}, and was told what is missing. The steps that gave them keep them whole.`,
+    `The conversation had grown too long for the model, so tool results were cut (${tools}). It now sees ${kilobytes(are)} of results in place of ${kilobytes(were)}, and was told what is missing. The steps that gave them keep them whole.`,
   );
 }

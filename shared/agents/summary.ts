@@ -1,7 +1,7 @@
 import { isFailure } from '../failure';
 import { asText } from '../json';
 import type { Place } from '../run-context';
-import { clip, startOf } from './clip';
+import { clip, endOf, startOf } from './clip';
 import { type Effects, type ModelMessage, type ModelOptions, type Prompt, requestModel, within } from './request';
 import { overflowOf, sizeOfText } from './room';
 
@@ -67,19 +67,25 @@ export async function summarize(context: Effects, place: Place, options: Summary
       `<record>\n${part}\n</record>`,
       `Summarize all of this as notes, in at most ${Math.ceil(size / BYTES_PER_WORD)} words.`,
     ].join('\n');
+    const request = { model, provider, timeoutMs, system: INSTRUCTIONS };
     try {
-      const { text } = await requestModel(context, within(place, number, SUMMARIZING), {
-        ...{ model, provider, timeoutMs },
-        system: INSTRUCTIONS,
-        messages: [{ role: 'user', content }],
-      });
-      notes = text.trim() || `${notes}\n[A part of the conversation was left out, with no notes on it.]`.trim();
-      unread = unread.slice(part.length);
+      const at = within(place, number, SUMMARIZING);
+      const text = (await requestModel(context, at, { ...request, messages: [{ role: 'user', content }] })).text.trim();
+      if (!text) break;
+      [notes, unread] = [text, unread.slice(part.length)];
     } catch (error) {
-      // A reply that is cut off may have run into the end of the context too.
-      if (!(overflowOf(error) || isFailure(error, 'truncated')) || capacity / 2 < SMALLEST_CAPACITY) throw error;
+      const isTooLong = overflowOf(error) !== undefined;
+      if (!isTooLong && !isFailure(error, 'truncated') && !isFailure(error, 'no_answer')) throw error;
+      if (!isTooLong || capacity / 2 < SMALLEST_CAPACITY) break;
       [capacity, size] = [capacity / 2, Math.min(size, capacity / 8)];
     }
   }
-  return clipToSize(notes, size);
+  return unread ? withExcerpt(notes, unread, size) : clipToSize(notes, size);
+}
+
+/** For a model that says nothing, or never stops. The agent can still go on, and is told what it lacks. */
+function withExcerpt(notes: string, unread: string, size: number): string {
+  const excerpt = endOf(unread, charactersIn(unread, size / 2));
+  const gap = `[No notes could be made of ${unread.length} characters of the conversation. They ended:]`;
+  return `${clipToSize(notes, size / 2)}\n${gap}\n${excerpt}`.trim();
 }

@@ -24,7 +24,8 @@ async function reading(rounds: number, options: Model, said = '') {
 test('a result that is too large keeps its first and last lines, and says what was cut', async () => {
   const model = await reading(1, { bytes: 16_000, result: () => lines(9_000) });
   const seen = lastResult(model.answered()[1]) ?? '';
-  const [, start, cut, end] = /^(line 1\n.*\d)\n\[(\d+) of 88892 characters were cut.*\]\n(line .* 9000)$/s.exec(seen) ?? [];
+  const [, start, cut, end] =
+    /^(line 1\n.*\d)\n\[(\d+) of 88892 characters were cut.*\]\n(line .* 9000)$/s.exec(seen) ?? [];
   expect(start.length + Number(cut) + end.length).toBe(88_892);
   expect(seen.length).toBeGreaterThan(6_000);
   expect(model.labels()).toContain('Trim 1 tool result');
@@ -49,6 +50,14 @@ test('when trimming is not enough it summarizes, and no fact is lost between sum
   expect(model.labels().filter((label) => label?.endsWith('with the summary')).length).toBeGreaterThan(1);
   expect(facts(model.answered()[30])).toHaveLength(30);
   expect(model.refusals()).toBe(1);
+});
+
+test.each(['truncated', 'no_answer', 'model_context'])('a summary that ends in %s leaves an excerpt', async (code) => {
+  function summary(): never {
+    throw new Failure(code, 'It rambled.', { data: {} });
+  }
+  const model = await reading(12, { bytes: 12_000, summary }, lines(100, 'thought'));
+  expect(JSON.stringify(model.answered().at(-1))).toMatch(/No notes could be made of \d+ characters.*read gave: Done/);
 });
 
 test('any conversation ends, with the task whole, calls paired, and reasoning as it was signed', async () => {
@@ -145,5 +154,10 @@ test('a model that refuses images is told so, and is sent no more', async () => 
 
 test('earlier images make way for new ones, before a provider would refuse them', async () => {
   const model = await reading(22, { result: picture });
-  expect(model.answered().map((request) => imagesIn(request).length).slice(-4)).toEqual([19, 20, 1, 2]);
+  expect(
+    model
+      .answered()
+      .map((request) => imagesIn(request).length)
+      .slice(-4),
+  ).toEqual([19, 20, 1, 2]);
 });

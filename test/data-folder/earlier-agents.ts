@@ -5,7 +5,11 @@ import type { WaitingRun } from './waiting-runs';
 // made by the last commit before that, with the warehouse as its MCP server.
 
 const calling = (name: string, args: object | string) => ({ toolCalls: [{ name, arguments: args }] });
-const TOO_LONG = { status: 400, code: 'context_length_exceeded', message: 'The maximum context length is 4096 tokens.' };
+const TOO_LONG = {
+  status: 400,
+  code: 'context_length_exceeded',
+  message: 'The maximum context length is 4096 tokens.',
+};
 const WRITE_AND_ASK = ['write("log.txt", "went on\\n", "append")', 'return [result, ask_user("Name?")]'];
 
 export const EARLIER_AGENTS: Record<string, WaitingRun> = {
