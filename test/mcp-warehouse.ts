@@ -25,7 +25,7 @@ const TOOLS = [
 ];
 
 /** An MCP server with more tools than a provider takes. `calls` are those that it got. */
-export async function startWarehouse() {
+export async function startWarehouse(photo = PIXEL) {
   const calls: { name: string; arguments: object }[] = [];
   const methods = {
     initialize: ({ protocolVersion }) => ({
@@ -36,7 +36,7 @@ export async function startWarehouse() {
     'tools/list': () => ({ tools: TOOLS }),
     'tools/call'({ name, arguments: args }) {
       calls.push({ name, arguments: args });
-      const images = name === 'photo' ? [{ type: 'image', mimeType: 'image/png', data: PIXEL }] : [];
+      const images = name === 'photo' ? [{ type: 'image', mimeType: 'image/png', data: photo }] : [];
       return { content: [{ type: 'text', text: `The ${name} is done.` }, ...images], structuredContent: { ok: true } };
     },
   };

@@ -1,6 +1,7 @@
 import { Failure, isFailure } from '../failure';
 import { LIMITS } from '../limits';
 import type { Place } from '../run-context';
+import { withoutImages } from './model-view';
 import {
   type Block,
   type Journaled,
@@ -15,7 +16,7 @@ import {
 import { capacityAfter, overflowOf, type Room, sizeOfMessages, sizeOfRequest, sum } from './room';
 import { FULL, LEAST_SPACE, shorten } from './shorten';
 import type { Toolbox } from './toolbox';
-import { mapResults, resultsIn, withoutImages } from './trim';
+import { mapResults, resultsIn } from './trim';
 
 /** Past this many in a request, Anthropic refuses images of the size of a screenshot. */
 const MOST_IMAGES = 20;
@@ -75,7 +76,7 @@ export function createThread(context: Journaled, toolbox: Toolbox, options: Thre
           room.capacity = capacityAfter(overflow, sizes);
         } else if (imagesIn(messages).length > 0 && mayConcernImages(error)) {
           [room.refusesImages, refusal] = [true, undefined];
-          const why = 'The model refused a request with images from tools. It goes on without them, and is told so.';
+          const why = 'A request with images from tools was refused. The model goes on without them, and is told so.';
           await context.note(within(at, 'images', 'Leave out images'), why);
         } else throw error;
       }
@@ -118,13 +119,14 @@ function joinPrompts(first: Prompt, second: Prompt): Prompt {
 const imagesIn = (messages: ModelMessage[]): string[] =>
   resultsIn(messages).flatMap(({ images = [] }) => images.map(({ data }) => data));
 
-/** Servers word this refusal in many ways, and some never name its cause. */
+/** Servers word this refusal in many ways, and some never name its cause. Temporal may be unable to carry them. */
 const mayConcernImages = (error: unknown): boolean =>
   isFailure(error, 'model_rejected') ||
+  isFailure(error, 'needs_blobs') ||
   (isFailure(error) && error.code.startsWith('model_') && /\bimage/i.test(error.message));
 
 const withoutAnyImage = (messages: ModelMessage[]): ModelMessage[] =>
-  mapResults(messages, (result) => withoutImages(result, 'because this model does not take images'));
+  mapResults(messages, (result) => withoutImages(result, 'because images cannot be sent to you'));
 
 /** Drops all earlier images at once, and not one each round, for the sake of the provider's cache. */
 function withFewImages(messages: ModelMessage[]): ModelMessage[] {

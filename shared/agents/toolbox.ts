@@ -4,6 +4,7 @@ import type { Place } from '../run-context';
 import { describeIssues, schemaIssues } from '../schema';
 import { MCP_PREFIX } from '../tools/declarations';
 import { clip } from './clip';
+import { viewIn } from './model-view';
 import {
   type Journaled,
   type ModelView,
@@ -130,11 +131,7 @@ async function registryTools(context: Journaled, place: Place, names: string[]):
   }));
 }
 
-/** A plain value comes from a tool that has no view, from a person who resolved the call, or from an older journal. */
-function viewOf(result: Json): ModelView {
-  const view = isJsonObject(result) ? result.modelView : undefined;
-  return isJsonObject(view) && typeof view.text === 'string' ? (view as ModelView) : { text: asText(result) };
-}
+const viewOf = (result: Json): ModelView => viewIn(result) ?? { text: asText(result) };
 
 /** The registry checks its own tools' arguments; this gives a format's tools the same protection. */
 function checked(tool: AgentTool): Tool {

@@ -1,5 +1,6 @@
 // Cuts tool results down. Calls, their pairing with results, and the model's own words stay as they are.
 import { endOf, startOf } from './clip';
+import { withoutImages } from './model-view';
 import type { ModelMessage, ToolResult } from './request';
 import { sizeOfMessages, sizeOfResult, sizeOfText, sum } from './room';
 
@@ -20,14 +21,6 @@ export function mapResults(messages: ModelMessage[], change: (result: ToolResult
   return messages.map((message) =>
     message.role === 'tool' ? { ...message, results: message.results.map(change) } : message,
   );
-}
-
-/** `why` follows the words "left out". */
-export function withoutImages(result: ToolResult, why: string): ToolResult {
-  const { images = [], ...rest } = result;
-  if (images.length === 0) return result;
-  const what = images.length === 1 ? 'An image was' : `${images.length} images were`;
-  return { ...rest, text: `${rest.text}\n[${what} left out ${why}.]` };
 }
 
 /** Cuts the oldest results to their first and last lines, until this much is saved or none is left to cut. */

@@ -1,10 +1,14 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { sha256 } from '#host/base/digest';
 import { tempFolder } from '../files';
-import { append, appending, colossus, processOf, python, task } from '../programs';
+import { testHost } from '../host';
+import { PIXEL } from '../mcp-server.mjs';
+import { startWarehouse } from '../mcp-warehouse';
+import { startMockProvider } from '../mock-provider';
+import { append, appending, colossus, oaf, processOf, python, task } from '../programs';
 import { failsWith, logOf, requestFor, runOf, settle } from '../runs';
 import { from, stage, step } from '../workflows';
 import { clientOf, newQueue, operatorOf, ownServer, startWorker } from './team';
@@ -55,6 +59,28 @@ test('with no blob folder, a large result and a large answer are refused, and th
   const { id } = await runOf(host, python('asks', 'return ask_user("Well?")'));
   await failsWith(host.runs.answer({ id, answer: LARGE }), 'needs_blobs');
   expect((await settle(host, host.runs.answer({ id, answer: 'Short' }))).output).toBe('Short');
+});
+
+test('with no blob folder, an agent goes on without the images that cannot travel', async () => {
+  const photo = { toolCalls: [{ name: 'mcp__warehouse__photo', arguments: {} }] };
+  const mock = await startMockProvider();
+  onTestFinished(mock.close);
+  const [server, home, workdir] = [newQueue(), tempFolder(), tempFolder()];
+  const { tools } = testHost({ home });
+  await startWorker(server, { workdirs: [workdir], env: mock.env(), home });
+  const host = await clientOf(server);
+  // One image is too large for a result. Two smaller ones are too large for a request.
+  for (const [bytes, why] of [
+    [600_000, 'no blob folder'],
+    [300_000, 'cannot be sent'],
+  ] as const) {
+    const image = Buffer.concat([Buffer.from(PIXEL, 'base64')], bytes).toString('base64');
+    await tools.addServer({ server: (await startWarehouse(image)).server, secrets: {} });
+    mock.reply(photo, photo, 'Seen.');
+    const run = await runOf(host, oaf('looker', ['mcp__warehouse__photo']), { workdir, allow: ['network'] });
+    expect(run.output).toMatchObject({ reply: 'Seen.' });
+    expect(mock.requests.at(-1)?.raw).toContain(why);
+  }
 });
 
 test('branches whose requests together exceed what Temporal takes at once all go through', async () => {

@@ -1,5 +1,6 @@
 import { Context } from '@temporalio/activity';
 import type { Ability } from '#shared/abilities';
+import { viewIn, withoutImages } from '#shared/agents/model-view';
 import type { Preview } from '#shared/contract/runs';
 import { digestOf } from '#shared/digest';
 import { Failure, type FailureRecord, toFailureRecord } from '#shared/failure';
@@ -69,9 +70,9 @@ export function effects(worker: WorkerContext): Activities & Pick<LocalActivitie
     );
   }
 
-  function fitToTravel(result: Outcome | Unknown, { tool }: EffectRequest, repeatable: boolean): Outcome | Unknown {
+  function fitToTravel(result: Outcome | Unknown, request: EffectRequest, repeatable: boolean): Outcome | Unknown {
     if ('unknown' in result) return tools.redact(result);
-    const what = `The result of "${tool}"`;
+    const what = `The result of "${request.tool}"`;
     const { value, error, binding } = result;
     const outcome = {
       ...result,
@@ -81,6 +82,11 @@ export function effects(worker: WorkerContext): Activities & Pick<LocalActivitie
     };
     const failure = oversize(worker, what, outcome);
     if (!failure) return outcome;
+    const view = request.forModel ? viewIn(value) : undefined;
+    if (view?.images) {
+      const modelView = withoutImages(view, 'because the workers have no blob folder');
+      return fitToTravel({ ...result, value: { modelView } }, request, repeatable);
+    }
     // Called a failure, an effect that has happened might be tried again.
     return repeatable ? { error: failure, usage: result.usage } : { unknown: `It has run. ${failure.message}` };
   }
