@@ -7,4 +7,8 @@ CREATE TABLE model_prices (
   cached REAL,
   cache_write REAL
 ) STRICT;
+
+CREATE TRIGGER count_deleted_model_prices AFTER DELETE ON model_prices BEGIN
+  UPDATE erasure SET deletions = deletions + 1;
+END;
 `;
