@@ -15,6 +15,9 @@ export type Prompt = string | Block[];
 
 export type ToolOffer = { name: string; description: string; parameters: JsonSchema };
 
+/** A tool as the registry describes it. If its name is too long for a provider, the model knows it by `shortName`. */
+export type RegistryOffer = ToolOffer & { shortName?: string };
+
 export type ToolCall = {
   id?: string;
   name: string;

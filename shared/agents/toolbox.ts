@@ -8,6 +8,7 @@ import { viewIn } from './model-view';
 import {
   type Journaled,
   type ModelView,
+  type RegistryOffer,
   rethrowUnlessRecoverable,
   type ToolCall,
   type ToolOffer,
@@ -44,7 +45,7 @@ export interface Toolbox {
   putAway(place: Place): Promise<void>;
 }
 
-type Tool = ToolOffer & { call(place: Place, args: JsonObject): Promise<ModelView> };
+type Tool = RegistryOffer & { call(place: Place, args: JsonObject): Promise<ModelView> };
 
 export async function openToolbox(context: Journaled, place: Place, options: ToolOptions): Promise<Toolbox> {
   const { named, all } = await gatherTools(context, place, options);
@@ -116,16 +117,18 @@ async function gatherTools(
   const permitted = [...registered, ...made].filter(
     ({ name }) => (allow?.includes(name) ?? true) && !deny.includes(name),
   );
+  const asked = new Set([...names, ...made.map(({ name }) => name), ...(allow ?? [])]);
+  const shown = ({ name, shortName }: Tool): string => shortName ?? name;
   return {
-    all: new Map(permitted.map((tool) => [tool.name, tool])),
-    named: new Set([...names, ...made.map(({ name }) => name), ...(allow ?? [])]),
+    all: new Map(permitted.map((tool) => [shown(tool), { ...tool, name: shown(tool) }])),
+    named: new Set(permitted.filter(({ name }) => asked.has(name)).map(shown)),
   };
 }
 
 async function registryTools(context: Journaled, place: Place, names: string[]): Promise<Tool[]> {
   const args: JsonObject = names.includes('all') ? {} : { names };
   const offers = await context.effect(within(place, 'tools', 'List tools'), { tool: 'describe_tools', args });
-  return (offers as ToolOffer[]).map((offer) => ({
+  return (offers as RegistryOffer[]).map((offer) => ({
     ...offer,
     call: async (at, args) => viewOf(await context.effect(at, { tool: offer.name, args, forModel: true })),
   }));

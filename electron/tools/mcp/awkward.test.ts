@@ -3,6 +3,7 @@ import { chmodSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { openToolbox } from '#shared/agents/toolbox';
 import { ROOT } from '#test/environment';
 import { tempFolder } from '#test/files';
 import { colossus, processOf, task } from '#test/programs';
@@ -138,9 +139,26 @@ describe('lists of tools', () => {
     const { call } = await bench();
     const names = ['a.b', 'a/b', 'c.d', 'c_d', `${'long'.repeat(20)}1`, `${'long'.repeat(20)}2`];
     for (const name of names) await call('mcp__odd__learn', { name });
-    const offered = (await call('describe_tools')).slice(-names.length).map(({ name }) => name);
-    expect(offered.filter((name) => !/^[\w-]{1,64}$/.test(name))).toEqual([]);
-    expect(await Promise.all(offered.map((name) => call(name)))).toEqual(names.map((name) => `I am ${name}`));
+    const offered = (await call('describe_tools')).slice(-names.length);
+    const shown = offered.map(({ name, shortName }) => shortName ?? name);
+    expect(new Set(shown.filter((name) => /^[\w-]{1,64}$/.test(name))).size).toBe(names.length);
+    expect(await Promise.all(offered.map(({ name }) => call(name)))).toEqual(names.map((name) => `I am ${name}`));
+  });
+
+  test('a name that is shortened for the model is still allowed, denied and called by the whole of it', async () => {
+    const { call } = await bench();
+    const [safe, risky] = ['read', 'erase'].map((verb) => `${'long'.repeat(20)}_${verb}`);
+    for (const name of [safe, risky]) await call('mcp__odd__learn', { name });
+    const listed = (await call('describe_tools')).slice(-2);
+    const { shortName } = listed[0];
+    for (const choice of [{ deny: [`mcp__odd__${risky}`] }, { allow: [`mcp__odd__${safe}`] }]) {
+      const called = [];
+      const effect = async (_place, { tool }) => (tool === 'describe_tools' ? listed : called.push(tool));
+      const toolbox = await openToolbox({ effect }, { key: 'a' }, { tools: 'all', ...choice });
+      expect(toolbox.offers().map(({ name }) => name)).toEqual([shortName]);
+      await toolbox.call({ key: 'b' }, { name: shortName, arguments: {} });
+      expect(called).toEqual([`mcp__odd__${safe}`]);
+    }
   });
 });
 

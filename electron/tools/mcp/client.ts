@@ -18,8 +18,6 @@ import { type StdioTransport, stdioTransport } from './stdio';
 const ANSWER_MS = 60_000;
 const CALL_MS = 600_000;
 const MAX_TOOL_PAGES = 100;
-/** The protocol says 404 for a session that is gone, and the reference servers say 400. */
-const SESSION_GONE = [400, 404];
 
 export type ListedTool = McpTool & {
   parameters: JsonObject;
@@ -31,7 +29,6 @@ export type ListedTool = McpTool & {
 /** A client that is connected to one server. */
 export interface McpClient {
   tools(): Promise<ListedTool[]>;
-  /** Rejects with `mcp_session_expired` when the call was not taken, and a new connection may send it again. */
   call(tool: ListedTool, args: JsonObject, signal: AbortSignal): Promise<CallResult>;
   /** Resolves when the calls that are under way have ended. */
   idle(): Promise<unknown>;
@@ -87,22 +84,19 @@ export async function connectClient(
   function explain(error: unknown): Fault {
     const wasClosed = error instanceof McpError && error.code === ErrorCode.ConnectionClosed;
     const ending = wasClosed && transport.ending?.();
-    return ending ? { outcome: 'unknown', reason: ending } : faultOf(error);
+    return ending ? { outcome: 'unknown', reason: ending } : faultOf(error, transport.sessionId !== undefined);
   }
 
   const unavailable = (fault: Pick<Fault, 'reason' | 'detail'>): Failure =>
     failure('mcp_unavailable', `The MCP server ${server.name} is not available. ${fault.reason}`, fault);
 
   function failedCall(tool: ListedTool, fault: Fault): Failure {
-    const { outcome, reason, status = 0 } = fault;
+    const { outcome, reason } = fault;
     const about = `The tool ${tool.name} on the MCP server ${server.name}`;
     if (outcome === 'unknown') return failure('unknown_outcome', `${about} may or may not have run. ${reason}`, fault);
     if (outcome === 'unreadable') {
       const message = `${about} has run, but its result cannot be read. ${reason} Calling it again would repeat its work.`;
       return failure('mcp_unreadable', message, fault);
-    }
-    if (transport.sessionId && SESSION_GONE.includes(status)) {
-      return failure('mcp_session_expired', `${about} did not run, since the server has ended the session.`, fault);
     }
     return new Failure('mcp_failed', mask(`${tool.name} on the MCP server ${server.name} failed: ${reason}`), {
       trace: mask(fault.detail ?? '') || undefined,

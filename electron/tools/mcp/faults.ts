@@ -12,6 +12,12 @@ const DETAIL_CHARACTERS = 4_000;
 /** The server looked at the request and turned it down. */
 const REFUSALS: number[] = [ErrorCode.InvalidRequest, ErrorCode.MethodNotFound, ErrorCode.InvalidParams];
 
+/**
+ * Statuses that are given before a request is acted on. Any other can also follow the work: a 400 for a tool that threw,
+ * a 404 for a session that ended meanwhile, or a 408 from a gateway that gave up.
+ */
+const TURNED_AWAY = [401, 403, 405, 406, 413, 415, 429, 431];
+
 const SIGN_IN = ' Check its headers in Settings. OAuth is not supported.';
 const WRONG_ADDRESS = ' Check its address. It must speak streamable HTTP, not the older SSE transport.';
 const HINTS: Record<number, string> = { 401: SIGN_IN, 403: SIGN_IN, 404: WRONG_ADDRESS, 405: WRONG_ADDRESS };
@@ -20,8 +26,6 @@ export interface Fault {
   /** Whether the request was acted on: certainly not, perhaps, or with a reply that cannot be read. */
   outcome: 'refused' | 'unknown' | 'unreadable';
   reason: string;
-  /** The HTTP status, where there was one. */
-  status?: number;
   detail?: string;
 }
 
@@ -36,17 +40,17 @@ function ofProtocol({ code, message, data }: McpError): Fault {
   return { outcome: REFUSALS.includes(code) ? 'refused' : 'unknown', reason: said };
 }
 
-function ofHttp({ code: status = -1, message }: StreamableHTTPError): Fault {
+function ofHttp({ code: status = -1, message }: StreamableHTTPError, inSession: boolean): Fault {
   const detail = clip(message.replace(/^Streamable HTTP error: (Error POSTing to endpoint: )?/, ''), DETAIL_CHARACTERS);
   if (status < 0) return { outcome: 'unknown', reason: `It did not answer in MCP.${WRONG_ADDRESS}`, detail };
-  // A gateway that gives up, with 408 or 5xx, may have passed the request on.
-  const outcome = status < 500 && status !== 408 ? 'refused' : 'unknown';
-  return { outcome, reason: `It answered with the HTTP status ${status}.${HINTS[status] ?? ''}`, status, detail };
+  const outcome = TURNED_AWAY.includes(status) ? 'refused' : 'unknown';
+  const hint = inSession && status === 404 ? ' It has ended the session.' : (HINTS[status] ?? '');
+  return { outcome, reason: `It answered with the HTTP status ${status}.${hint}`, detail };
 }
 
-export function faultOf(error: unknown): Fault {
+export function faultOf(error: unknown, inSession: boolean): Fault {
   if (error instanceof McpError) return ofProtocol(error);
-  if (error instanceof StreamableHTTPError) return ofHttp(error);
+  if (error instanceof StreamableHTTPError) return ofHttp(error, inSession);
   if (error instanceof z.core.$ZodError) {
     const detail = clip(z.prettifyError(error), DETAIL_CHARACTERS);
     return { outcome: 'unreadable', reason: 'Its reply does not follow the protocol.', detail };

@@ -1,5 +1,7 @@
 import { json } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
+import { processOf, task } from '#test/programs';
+import { runOf } from '#test/runs';
 import { loopbackServer, toolBench } from '#test/tools';
 
 const stream = (response) => response.writeHead(200, { 'content-type': 'text/event-stream' });
@@ -36,14 +38,10 @@ async function remote(onCall, onResume = (response) => response.writeHead(405).e
   return { host, state, go: () => call('mcp__far__go'), fail: () => failure('mcp__far__go') };
 }
 
-test('a session that expires between calls, or just before one, is begun again, and is ended at the close', async () => {
-  const { host, state, go } = await remote((response, id, number) => {
-    if (number !== 2) return stream(response).end(event(id, `Call ${number}`));
-    state.sessions.clear();
-    response.writeHead(404).end();
-  });
+test('a session that expires between calls is begun again, and is ended at the close', async () => {
+  const { host, state, go } = await remote((response, id) => stream(response).end(event(id, 'Done')));
   state.sessions.clear();
-  expect([await go(), await go(), state.begun]).toEqual(['Call 1', 'Call 3', 3]);
+  expect([await go(), state.calls, state.begun]).toEqual(['Done', 1, 2]);
   await host.tools.close();
   expect(state.sessions.size).toBe(0);
 });
@@ -65,7 +63,7 @@ test('a call under way outlives the connection that it was sent on', async () =>
 test.each([
   [401, 'mcp_failed'],
   [429, 'mcp_failed'],
-  [504, 'unknown_outcome'],
+  ...[303, 400, 404, 408, 409, 422, 499, 504].map((status) => [status, 'unknown_outcome']),
 ])('the status %i is %s, and the call is not sent again', async (status, code) => {
   const { state, fail } = await remote((response) => response.writeHead(status).end('<h1>No</h1>'));
   expect(await fail()).toMatchObject({
@@ -74,6 +72,17 @@ test.each([
     trace: '<h1>No</h1>',
   });
   expect(state.calls).toBe(1);
+});
+
+test('a retry policy does not repeat a call whose session ended under it', async () => {
+  const { host, state } = await remote((response) => {
+    state.sessions.clear();
+    response.writeHead(404).end();
+  });
+  const program = processOf('a', [task('go', 'tool:mcp__far__go', {}, { retryPolicy: { maximumAttempts: 3 } })]);
+  const { status, waits } = await runOf(host, program, { allow: ['network'] });
+  expect([status, state.calls]).toEqual(['uncertain', 1]);
+  expect(waits[0].reason).toContain('ended the session');
 });
 
 test.each([

@@ -1,7 +1,7 @@
 import { MCP_PREFIX } from '#shared/tools/declarations';
 import { sha256 } from '../../base/digest';
 
-/** Model providers take no longer name, and refuse the whole request for one. */
+/** OpenAI takes no longer name, and refuses the whole request for one. */
 const LONGEST = 64;
 const HASH = 8;
 
@@ -21,7 +21,7 @@ function hashed({ server, tool }: Target): string {
   return `${portable(tool).slice(0, room)}_${sha256(tool).slice(0, HASH)}`;
 }
 
-/** The tool that goes by this name: its own, or one that `offeredName` gave it. */
+/** The tool that goes by this name: its own, or one that `nameOf` gave it. */
 export function findTool<Tool extends { name: string }>(tools: Tool[], { server, tool }: Target): Tool | undefined {
   return (
     tools.find(({ name }) => name === tool) ??
@@ -30,10 +30,14 @@ export function findTool<Tool extends { name: string }>(tools: Tool[], { server,
   );
 }
 
-/** A name that providers accept, and that leads to this tool alone. */
-export function offeredName(tools: { name: string }[], { server, tool }: Target): string {
-  const prefix = `${MCP_PREFIX}${server}__`;
+/** The name by which programs and grants know a tool. It leads to that tool alone. */
+export function nameOf(tools: { name: string }[], { server, tool }: Target): string {
   const plain = portable(tool);
-  const serves = prefix.length + plain.length <= LONGEST && findTool(tools, { server, tool: plain })?.name === tool;
-  return prefix + (serves ? plain : hashed({ server, tool }));
+  const isItsOwn = findTool(tools, { server, tool: plain })?.name === tool;
+  return `${MCP_PREFIX}${server}__${isItsOwn ? plain : hashed({ server, tool })}`;
+}
+
+/** What a model is told instead, where that name is too long. */
+export function shortNameOf(name: string, target: Target): string | undefined {
+  return name.length > LONGEST ? `${MCP_PREFIX}${target.server}__${hashed(target)}` : undefined;
 }

@@ -1,14 +1,14 @@
 import { z } from 'zod';
-import type { ToolOffer } from '#shared/agents/request';
+import type { RegistryOffer } from '#shared/agents/request';
 import type { McpServer } from '#shared/contract/tools';
-import { Failure, isFailure, messageOf } from '#shared/failure';
+import { Failure, messageOf } from '#shared/failure';
 import { type JsonObject, stringifyJson } from '#shared/json';
 import { defineTool, type Plan, type ToolContext } from '../builtin';
 import { findProgram } from '../commands/executables';
 import type { ToolOutcome } from '../tool';
 import { requireDestination } from '../web/addresses';
 import type { ListedTool } from './client';
-import { findTool, offeredName, splitMcpName, type Target } from './names';
+import { findTool, nameOf, shortNameOf, splitMcpName, type Target } from './names';
 import { programValue, schemaWarning, viewOf } from './results';
 
 function permitted(name: string, context: ToolContext): McpServer {
@@ -39,7 +39,7 @@ export function planMcpCall(target: Target, args: JsonObject, context: ToolConte
   const server = permitted(target.server, context);
   const { mcp, maxBytes } = context;
 
-  async function call(signal: AbortSignal): Promise<ToolOutcome> {
+  async function run(signal: AbortSignal): Promise<ToolOutcome> {
     const { client, tools } = await unlessAborted(mcp.reach(server), signal);
     const tool = pick(tools, target);
     const result = await client.call(tool, args, signal);
@@ -60,11 +60,7 @@ export function planMcpCall(target: Target, args: JsonObject, context: ToolConte
       kind: 'text',
       text: stringifyJson(args, 2),
     }),
-    run: (signal) =>
-      call(signal).catch((error) => {
-        if (!isFailure(error, 'mcp_session_expired')) throw error;
-        return call(signal);
-      }),
+    run,
   };
 }
 
@@ -78,22 +74,25 @@ async function toolsOf(server: string, context: ToolContext): Promise<ListedTool
   return (await context.mcp.reach(permitted(server, context))).tools;
 }
 
-const offer = (name: string, { description, parameters }: ListedTool): ToolOffer => ({ name, description, parameters });
+function offer(name: string, { name: tool, description, parameters }: ListedTool): RegistryOffer {
+  const shortName = shortNameOf(name, { ...splitMcpName(name), tool });
+  return { name, description, parameters, ...(shortName && { shortName }) };
+}
 
-export async function describeMcpTool(name: string, context: ToolContext): Promise<ToolOffer> {
+export async function describeMcpTool(name: string, context: ToolContext): Promise<RegistryOffer> {
   const target = splitMcpName(name);
   return offer(name, pick(await toolsOf(target.server, context), target));
 }
 
 /** A server that is down or outside the profile must not stop every agent, so it is only named in `leftOut`. */
-export async function describeMcpTools(context: ToolContext): Promise<{ offers: ToolOffer[]; leftOut: string[] }> {
+export async function describeMcpTools(context: ToolContext): Promise<{ offers: RegistryOffer[]; leftOut: string[] }> {
   const leftOut: string[] = [];
   const lists = context.mcp.servers.all().map(async ({ name: server }) => {
     const tools = await toolsOf(server, context).catch((error) => {
       leftOut.push(`The tools of ${server} are not offered. ${messageOf(error)}`);
       return [];
     });
-    return tools.map((tool) => offer(offeredName(tools, { server, tool: tool.name }), tool));
+    return tools.map((tool) => offer(nameOf(tools, { server, tool: tool.name }), tool));
   });
   return { offers: (await Promise.all(lists)).flat(), leftOut };
 }
