@@ -255,6 +255,11 @@ describe('changing', () => {
     expect(await call('apply_patch', remove('-1', '-2'))).toBe('Deleted a.');
   });
 
+  test.each(['\ufeff1\r\n2\r\n', '1\n2'])('a diff that quotes every line deletes a file saved as %j', async (a) => {
+    const patch = '--- a/a\n+++ /dev/null\n@@ -1,2 +0,0 @@\n-1\n-2\n';
+    expect(await toolBench({ a }).call('apply_patch', { patch })).toBe('Deleted a.');
+  });
+
   test('a move never overwrites, and moves a link as a link', async () => {
     const { call, failure, workdir } = toolBench({ a: 'a', b: 'b' });
     symlinkSync('nowhere', join(workdir, 'link'));
