@@ -1,4 +1,5 @@
 import type { Run, RunStatus } from '#shared/contract/runs';
+import { revealed } from '#shared/text';
 import { reportRun } from '../runs/views/report';
 import { EXIT, type Reply } from './session';
 
@@ -14,4 +15,8 @@ const EXITS: Record<RunStatus, number> = {
 };
 
 /** How every command that moves a run answers. */
-export const runReply = (run: Run): Reply & { json: object } => ({ ...reportRun(run), exit: EXITS[run.status] });
+export function runReply(run: Run): Reply & { json: object } {
+  return { ...reportRun(run), aside: fileLines(run), exit: EXITS[run.status] };
+}
+
+const fileLines = ({ artifacts }: Run): string => artifacts.map(({ path }) => `File: ${revealed(path)}\n`).join('');

@@ -10,6 +10,8 @@ export const EXIT = { success: 0, failure: 1, usage: 2, waiting: 3 } as const;
 export interface Reply {
   json: unknown;
   text: string;
+  /** Lines for a reader, which go to stderr so that stdout stays the result alone. */
+  aside?: string;
   exit?: number;
 }
 
@@ -38,11 +40,12 @@ export function createSession(installation: Installation, json: boolean): Sessio
       );
       return host;
     },
-    reply({ json: value, text, exit = EXIT.success }) {
+    reply({ json: value, text, aside, exit = EXIT.success }) {
       process.exitCode = exit;
       const failed = exit === EXIT.failure || exit === EXIT.usage;
       if (json) process.stdout.write(`${stringifyJson(value)}\n`);
       else if (text) (failed ? process.stderr : process.stdout).write(`${text}\n`);
+      if (aside && !json) session.progress(aside);
     },
     fail(error, exit = EXIT.failure) {
       const { code, message, trace } = toFailureRecord(error);

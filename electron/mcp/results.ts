@@ -41,7 +41,7 @@ export function runResult(run: Run): CallToolResult {
     ...(files.length > 0 ? [`Files that the run wrote or attached:\n${files.join('\n')}`] : []),
   ];
   const texts = [[...standing, ...(next ? [next.instruction] : [])].join('\n\n'), ...asides];
-  const more = { report, unmet_goals: unmetGoals, artifacts: files.length > 0 ? artifacts : undefined, next };
+  const more = { report, unmet_goals: unmetGoals, next };
   return {
     content: texts.map((text) => ({ type: 'text', text })),
     structuredContent: disguise({ ...json, ...more }),

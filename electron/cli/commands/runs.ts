@@ -98,14 +98,13 @@ function addShowCommand(command: Command, session: Session): void {
       const reasoning = options.reasoning ? await reasoningOf(runs, id) : undefined;
       const { input, workdir, artifacts, plan, trigger, usage } = run;
       const facts = [run.status, trigger && `started by ${triggerName(trigger)}`, usage && formatCost(usage.costUsd)];
-      const files = artifacts.map(({ path }) => `File: ${revealed(path)}\n`).join('');
       session.reply({
         json: { ...summaryJson(run), ...reply.json, input, workdir, artifacts, plan, reasoning },
         text: [
           `${revealed(run.program)} in ${workdir}: ${facts.filter(Boolean).join(', ')}\n`,
           steps,
           reasoning && reasoningText(reasoning),
-          files,
+          reply.aside,
           reply.text,
         ]
           .filter(Boolean)
