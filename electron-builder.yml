@@ -47,9 +47,9 @@ linux:
   # It is copied over the builder's AppRun, which may add --no-sandbox.
   extraFiles:
     - { from: scripts/AppRun, to: AppRun }
-appImage:
-  # Without this, the desktop entry passes --no-sandbox.
-  executableArgs: []
+toolsets:
+  # With the default, the desktop entry passes --no-sandbox, and the AppImage needs libfuse2, which Ubuntu lacks.
+  appimage: 1.0.3
 deb:
   # Naming any dependency replaces the builder's own list, so Electron's are repeated here.
   depends:

@@ -13,6 +13,8 @@ const HELPER_ABORT =
   '[77996:0908/150845.938417:FATAL:sandbox/linux/suid/client/setuid_sandbox_host.cc:166] The SUID sandbox helper binary ' +
   "was found, but is not configured correctly. Rather than run without sandboxing I'm aborting now.";
 
+const SUDO = 'note "$*"; [ "$1" != tee ] || note "$(cat)"';
+
 /** A folder of shell scripts. `note` writes a script's arguments, one a line, to the file `noted`. */
 function scripts(bodies) {
   const root = tempFolder();
@@ -67,7 +69,7 @@ test('on Windows the whole address reaches the browser', async () => {
 
 test('the remedies name this Electron, however its folder is spelled', () => {
   const folder = "Ann's [new] $clone";
-  const { root, noted } = scripts({ [`${folder}/electron`]: '', sudo: 'note "$*"; [ "$1" != tee ] || note "$(cat)"' });
+  const { root, noted } = scripts({ [`${folder}/electron`]: '', sudo: SUDO });
   for (const byAppArmor of [true, false]) {
     const [, commands] = sandboxRemedy(HELPER_ABORT, join(root, folder, 'electron'), byAppArmor).split('\n\n');
     execFileSync('sh', ['-c', commands], { env: { PATH: `${root}:${process.env.PATH}` } });
@@ -83,16 +85,31 @@ test('the remedies name this Electron, however its folder is spelled', () => {
   expect(sandboxRemedy('Missing X server or $DISPLAY', '')).toBeUndefined();
 });
 
-test.each([
-  ['allowed', 0, ['app', '--lang=a b']],
-  ['restricted', 1, ['dialog', expect.stringContaining('Install the .deb')]],
-])('where user namespaces are %s, the AppImage never starts without its sandbox', (_name, status, expected) => {
+function openAppImage(unshareStatus, env) {
   const { root, noted } = scripts({
-    unshare: `exit ${status}`,
+    unshare: `exit ${unshareStatus}`,
     'repertoire-app': 'note app "$@"',
-    zenity: 'note dialog "$*"',
+    'xdg-open': 'note "$(cat "$1")"',
   });
   cpSync(join(ROOT, 'scripts/AppRun'), join(root, 'AppRun'));
-  const ended = spawnSync(join(root, 'AppRun'), ['--lang=a b'], { env: { PATH: `${root}:${process.env.PATH}` } });
-  expect([ended.status, noted()]).toEqual([status, expected]);
+  const { status } = spawnSync(join(root, 'AppRun'), ['--lang=a b'], {
+    env: { PATH: `${root}:${process.env.PATH}`, HOME: root, ...env },
+  });
+  return { status, seen: noted() };
+}
+
+test('where user namespaces are allowed, the AppImage starts the app with no further flag', () => {
+  expect(openAppImage(0)).toEqual({ status: 0, seen: ['app', '--lang=a b'] });
+});
+
+test('where they are not, a double-click shows commands that allow this AppImage, however it is spelled', () => {
+  const { status, seen } = openAppImage(1, { DISPLAY: 'none', APPIMAGE: "/home/Ann's [new] $apps/R.AppImage" });
+  expect([status, seen[0]]).toEqual([1, expect.stringContaining('Install the .deb')]);
+  const { root, noted } = scripts({ sudo: SUDO });
+  execFileSync('sh', ['-c', seen.slice(-2).join('\n')], { env: { PATH: `${root}:${process.env.PATH}` } });
+  expect(noted()).toEqual([
+    'tee /etc/apparmor.d/repertoire-appimage',
+    `abi <abi/4.0>, profile repertoire-appimage "/home/Ann's \\[new\\] $apps/R.AppImage" flags=(unconfined) { userns, }`,
+    'apparmor_parser -r /etc/apparmor.d/repertoire-appimage',
+  ]);
 });

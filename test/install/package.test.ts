@@ -77,12 +77,12 @@ test('the packed app has hardened fuses, keeps its resources outside the archive
   const electronDist = tempFolder({ electron: `dL7pKGdnNz796PbbjQWNKmHXBZaB9tsX\x01\x09${'1'.repeat(9)}` });
   // In place of the AppImage's tools, which are a download: they keep the two files that start the app.
   const tools = tempFolder({
-    [`linux-${process.arch}/mksquashfs`]: '#!/bin/sh\ncp AppRun *.desktop "$APPIMAGE_TOOLS_PATH" && : >"$2"',
-    [`linux-${process.arch}/desktop-file-validate`]: '',
-    [`runtime-${process.arch}`]: 'runtime',
-    'lib/x64/none': '',
+    mksquashfs: '#!/bin/sh\ncp AppRun *.desktop "$APPIMAGE_TOOLS_PATH" && : >"$2"',
+    'desktop-file-validate': '',
+    [`runtimes/runtime-${process.arch}`]: 'runtime',
+    [`lib/${process.arch}/none`]: '',
   });
-  chmodSync(join(tools, `linux-${process.arch}/mksquashfs`), 0o755);
+  chmodSync(join(tools, 'mksquashfs'), 0o755);
   const build = ['npx', '--no', '--', 'electron-builder', '--linux', 'AppImage', `-c.electronDist=${electronDist}`];
   // With VITEST set, the builder takes it for one of its own tests, and links files in place of copying them.
   await execute(build, checkout, { APPIMAGE_TOOLS_PATH: tools, VITEST: undefined });
