@@ -4,16 +4,17 @@ import { COMMAND_MESSAGE, CONNECT_MESSAGE } from '#shared/contract/shell';
 import { isFailure, messageOf } from '#shared/failure';
 import { servePort } from '../api/port';
 import { installationAt } from '../base/installation';
-import { dataFolder } from '../base/paths';
 import { createHost } from '../host';
 import { ensureDataFolder } from '../storage/open';
 import { requireWritable } from '../store/whole-file';
 import { type StartingEnvironment, startingEnvironment } from '../system/login-environment';
 import { waitingCounts } from '../system/waiting-count';
 import { showBadge } from './badge';
+import { chooseFolder, offerFolder, windowFolder } from './folder-choice';
 import { installMenu } from './menu';
 import { isOwnPage, registerPageScheme, servePage } from './page';
 import { desktopPlatform } from './platform';
+import { restart } from './restart';
 import { offerRestore, restoreAndRestart } from './restore';
 import { createAppWindow } from './window';
 
@@ -25,19 +26,19 @@ launch().catch(giveUp);
 async function launch(): Promise<void> {
   // The fuse that turns off NODE_OPTIONS removes this variable too.
   const environment = startingEnvironment(process.env, { erased: app.isPackaged ? ['NODE_EXTRA_CA_CERTS'] : [] });
-  const home = dataFolder(environment.env);
+  const { home, undecided } = chooseFolder(process.env, environment.env);
   requireWritable(home);
   // The single-instance lock lives in userData, which makes it one instance for each data folder.
-  app.setPath('userData', ensureDataFolder(join(home, 'window')));
+  app.setPath('userData', ensureDataFolder(windowFolder(home)));
   if (!app.requestSingleInstanceLock()) return app.quit();
   registerPageScheme();
   // Windows shows notifications only for the id of the installer's shortcut, which is the builder's appId.
   if (process.platform === 'win32') app.setAppUserModelId('app.repertoire.desktop');
   await app.whenReady();
-  await start(home, environment);
+  await start(home, environment, undecided);
 }
 
-async function start(home: string, { env, problem }: StartingEnvironment): Promise<void> {
+async function start(home: string, { env, problem }: StartingEnvironment, otherFolder?: string): Promise<void> {
   const window = createAppWindow(join(root, 'out', 'shell', 'preload.cjs'));
   const starting = desktopPlatform(home, window).then((platform) =>
     createHost({ home, resources, platform, env, resident: true }),
@@ -84,6 +85,7 @@ async function start(home: string, { env, problem }: StartingEnvironment): Promi
   void (async () => {
     for await (const count of waitingCounts(host, stop.signal)) showBadge(window, count);
   })();
+  if (otherFolder && (await offerFolder(window, home, otherFolder))) await closeHost().finally(restart);
 }
 
 async function giveUp(error: unknown): Promise<void> {

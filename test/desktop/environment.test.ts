@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { tempFolder } from '../files';
+import { tempFolder, writeFiles } from '../files';
 import { startMockProvider } from '../mock-provider';
 import { internet } from '../network';
 import { launch } from './launch';
@@ -29,6 +29,29 @@ test.each([
     expect(await app.screen()).toMatchObject({ dialogs: [] });
   },
 );
+
+test('the folder that a launcher has opened so far stays open, until the person switches to the shell’s', async () => {
+  const env = fromLauncher('');
+  const nameInShell = (name) => writeFiles(env.HOME, { '.bash_profile': `export REPERTOIRE_HOME=~/${name}` });
+  async function open(...answers) {
+    const app = await launch({ platform: 'darwin', env, answers });
+    const { dataFolder } = await app.call('system.info');
+    const { dialogs } = await app.quit();
+    return [dataFolder, ...dialogs];
+  }
+  const [usual] = await open();
+  const asked = (name) => [usual, expect.stringMatching(`so far are in ${usual}[^]*names ${env.HOME}/${name}`)];
+
+  nameInShell('first');
+  expect(await open()).toEqual(asked('first'));
+  expect(await open('Keep This Folder')).toEqual(asked('first'));
+  expect(await open()).toEqual([usual]);
+
+  nameInShell('second');
+  const switching = await launch({ platform: 'darwin', env, answers: ['Switch and Restart'] });
+  expect(await switching.ended).toMatchObject({ code: 0, relaunched: true });
+  expect(await open()).toEqual([join(env.HOME, 'second')]);
+});
 
 test('a shell that gives no answer is reported, and the app opens all the same', async () => {
   const app = await launch({ env: fromLauncher('exit 1') });
