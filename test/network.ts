@@ -65,21 +65,22 @@ export const secured = async (origin, certificate) =>
  * Makes loopback servers stand for hosts on the internet, given as `{ 'api.openai.com': mock.origin }`. A host with the
  * returned `env` reaches them over HTTPS or HTTP through the proxy, which leads nowhere else.
  *
- * Like Squid, the proxy opens tunnels only to port 443, unless `anyPort` is set. `login` is the `user:password` that it
- * asks for, and `secure` makes it speak TLS itself. `seen` lists what it was asked.
+ * Like Squid, the proxy opens tunnels only to port 443. `login` is the `user:password` that it asks for, and `secure`
+ * makes it speak TLS itself. The hosts in `plainOnly` have no HTTPS. `seen` lists what the proxy was asked.
  */
-export async function internet(sites, { login = '', anyPort = false, secure = false } = {}) {
+export async function internet(sites, { login = '', secure = false, plainOnly = [] } = {}) {
   const certificate = await certificateFor([...Object.keys(sites), '127.0.0.1']);
   const ports = new Map();
   for (const [name, origin] of Object.entries(sites)) {
     ports.set(`${name}:80`, Number(new URL(origin).port)).set(`${name}:443`, await secured(origin, certificate));
   }
+  for (const name of plainOnly) ports.delete(`${name}:443`);
   const seen = [];
 
   function statusFor({ method, url, headers }, target) {
     seen.push(`${method} ${url}`);
     if (login && headers['proxy-authorization'] !== `Basic ${Buffer.from(login).toString('base64')}`) return 407;
-    if (method === 'CONNECT' && !anyPort && !target.endsWith(':443')) return 403;
+    if (method === 'CONNECT' && !target.endsWith(':443')) return 403;
     return ports.has(target) ? 200 : 503;
   }
 

@@ -161,6 +161,14 @@ describe('a pinned request', () => {
       'not a name that can be found',
     );
   });
+
+  test('is not handed to a proxy as plain HTTP', async () => {
+    const { env, seen } = await internet({});
+    await expect(client(env).fetchPinned(new URL('http://site.test'), ['127.0.0.1'], {})).rejects.toThrow(
+      'cannot be held',
+    );
+    expect(seen).toEqual([]);
+  });
 });
 
 describe('waiting', () => {
@@ -193,6 +201,12 @@ describe('waiting', () => {
     await close();
     expect([...(await failures), await failure(origin)].map(({ code }) => code)).toEqual(Array(3).fill('unreachable'));
   });
+});
+
+test('a port that browsers keep for other protocols can be used', async () => {
+  const { env, seen } = await internet({});
+  expect((await client(env).fetch('http://site.test:10080/a')).status).toBe(503);
+  expect(seen).toEqual(['GET http://site.test:10080/a']);
 });
 
 test('a redirect is handed back, not followed', async () => {

@@ -12,12 +12,26 @@ export interface Client {
 }
 
 /** `fetch` gives the network's error as a cause. An error with none is about the request, such as a bad header. */
-function blockedBy(error: unknown, { port }: URL): Blocked {
+function blockedBy(error: unknown): Blocked {
   const { cause } = error as Error;
   if (cause === undefined) throw error;
-  if (cause instanceof Blocked) return cause;
-  if (messageOf(cause) !== 'bad port') return new Blocked('broken_off', messageOf(cause));
-  return new Blocked('bad_setting', `port ${port} is kept for other protocols, as in a browser. Use another port`);
+  return cause instanceof Blocked ? cause : new Blocked('broken_off', messageOf(cause));
+}
+
+async function fetchWith(dispatcher: Dispatcher, url: URL, init: RequestInit): Promise<Response> {
+  const options = { ...(init as object), redirect: 'manual', dispatcher } as const;
+  try {
+    // The types of undici and of Node's own copy of it differ only by their version.
+    return (await request(url, options)) as unknown as Response;
+  } catch (error) {
+    if (messageOf((error as Error).cause) !== 'bad port') throw error;
+  }
+  // `fetch` refuses the ports that browsers do, such as 6000 and 10080, so only the dispatcher is told this one.
+  const dispatch: Dispatcher['dispatch'] = (sent, handler) =>
+    dispatcher.dispatch({ ...sent, origin: url.origin }, handler);
+  const portless = Object.assign(new URL(url), { port: '' });
+  const response = await fetchWith({ dispatch } as Dispatcher, portless, init);
+  return Object.defineProperty(response, 'url', { value: url.href });
 }
 
 export function createClient(env: NodeJS.ProcessEnv, system: SystemNetwork, closing: AbortSignal): Client {
@@ -35,11 +49,10 @@ export function createClient(env: NodeJS.ProcessEnv, system: SystemNetwork, clos
     // A pinned request shares no connection, since another may have been opened to an address that was never checked.
     const dispatcher = addresses ? dispatcherFor(way, url.protocol, open, addresses) : pooled(way, url.protocol);
     try {
-      // The types of undici and of Node's own copy of it differ only by their version.
-      return (await request(url, { ...(init as object), redirect: 'manual', dispatcher })) as unknown as Response;
+      return await fetchWith(dispatcher, url, init);
     } catch (error) {
       init.signal?.throwIfAborted();
-      throw blockedBy(error, url);
+      throw blockedBy(error);
     } finally {
       // This waits for the body to be read.
       if (addresses) void dispatcher.close();

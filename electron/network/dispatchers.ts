@@ -1,4 +1,4 @@
-import { isIPv4, type Socket } from 'node:net';
+import type { Socket } from 'node:net';
 import { Agent, type Dispatcher } from 'undici';
 import { hostOf, portOf } from './addresses';
 import type { ProxyServer } from './proxies';
@@ -36,16 +36,9 @@ function forwarding(proxy: ProxyServer, open: Open): Dispatcher {
 /** What carries requests of this protocol one way. With `addresses`, it is pinned as `Http.fetchPinned` says. */
 export function dispatcherFor(way: Way, protocol: string, open: Open, addresses?: string[]): Dispatcher {
   if (!way) return agentOf((target) => open(target, { addresses }));
-  if (protocol === 'https:') {
-    return agentOf(async (target) => {
-      const tunnel = await openTunnel(way, { host: hostOf(target), port: portOf(target) }, open);
-      return open(target, { tunnel });
-    });
-  }
-  if (!addresses && !isSocks(way)) return forwarding(way, open);
-  return agentOf(async (target) => {
-    const host = addresses ? (addresses.find(isIPv4) ?? addresses[0]) : hostOf(target);
-    if (!host) throw new Blocked('no_connection', `${target.hostname} is not a name that can be found`);
-    return openTunnel(way, { host, port: portOf(target) }, open);
-  });
+  const tunnelTo = (target: URL): Promise<Socket> =>
+    openTunnel(way, { host: hostOf(target), port: portOf(target) }, open);
+  if (protocol === 'https:') return agentOf(async (target) => open(target, { tunnel: await tunnelTo(target) }));
+  if (addresses) throw new Blocked('proxy_refusal', 'plain HTTP through a proxy cannot be held to a checked address');
+  return isSocks(way) ? agentOf(tunnelTo) : forwarding(way, open);
 }

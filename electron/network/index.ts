@@ -12,8 +12,8 @@ export interface Http {
    */
   fetch: typeof fetch;
   /**
-   * The same, held to addresses that the caller has checked, whatever the name resolves to by now. Only for HTTPS is a
-   * proxy given the name instead, since the server then has to prove with its certificate that the name is its own.
+   * The same, held to addresses that the caller has checked, whatever the name resolves to by now. A proxy is given
+   * the name instead, so only HTTPS may go through one: the server then has to prove that the name is its own.
    */
   fetchPinned(url: URL, addresses: string[], init: RequestInit): Promise<Response>;
   isProxied(url: URL): Promise<boolean>;

@@ -7,7 +7,6 @@ import { guardedFetch } from './guard';
 const MAX_REDIRECTS = 10;
 const MAX_DOWNLOAD_BYTES = 8 * 2 ** 20;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
-const PARTIAL_CONTENT = 206;
 const HEADERS = { 'user-agent': 'Repertoire', accept: 'text/markdown, text/html, */*' };
 
 /** `url` is where the redirects ended. */
@@ -30,6 +29,12 @@ export async function readBody({ body }: Response, name: string, maxBytes: numbe
   }
 }
 
+/** No range is asked for, yet some servers answer 206: with the whole file, or with one page of a list. */
+function isPartOfFile({ status, headers }: Response): boolean {
+  const [, first, last, size] = /^bytes (\d+)-(\d+)\/(\d+)$/.exec(headers.get('content-range') ?? '') ?? [];
+  return status === 206 && Number(last) - Number(first) + 1 < Number(size);
+}
+
 export async function download(
   start: URL,
   consent: Need,
@@ -40,7 +45,7 @@ export async function download(
   for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
     const response = await guardedFetch(url, { headers: HEADERS, signal }, consent, context);
     const { ok, status, statusText, headers } = response;
-    if (ok && status !== PARTIAL_CONTENT)
+    if (ok && !isPartOfFile(response))
       return { url, headers, body: await readBody(response, url.href, MAX_DOWNLOAD_BYTES) };
     // The body is not wanted, so it does not matter if it has broken off.
     await response.body?.cancel().catch(() => {});

@@ -35,9 +35,9 @@ function bench(env = {}) {
   return { ...tools, isAsked: async (url) => (await tools.prepare('web_fetch', { url })).need.exact === true };
 }
 
-async function behindProxy(options = {}) {
-  const { origin, requests } = await site();
-  const names = ['a.test', 'wiki.test', 'wiki', PUBLIC];
+async function behindProxy(options = {}, server = site()) {
+  const { origin, requests } = await server;
+  const names = ['a.test', 'wiki.test', 'wiki'];
   const { env, seen } = await internet(Object.fromEntries(names.map((name) => [name, origin])), options);
   return { ...bench(env), seen, requests };
 }
@@ -78,33 +78,49 @@ describe('through a proxy', () => {
     expect(seen).toEqual(['CONNECT a.test:443']);
   });
 
-  test('plain HTTP goes through a tunnel to the address that was checked', async () => {
-    resolve({ 'a.test': PUBLIC });
-    const { call, seen } = await behindProxy({ anyPort: true });
-    expect(await call('web_fetch', { url: 'http://a.test' })).toBe('a.test');
-    expect(seen).toEqual([`CONNECT ${PUBLIC}:80`]);
+  test.each([{ 'a.test': PUBLIC }, {}])('plain HTTP goes as HTTPS, when this computer knows %j', async (names) => {
+    resolve(names);
+    const { call, isAsked, seen, requests } = await behindProxy();
+    expect(await isAsked('http://a.test/once')).toBe(false);
+    expect(requests.map(({ method, url }) => `${method} ${url}`)).toEqual(['HEAD /']);
+    expect(await call('web_fetch', { url: 'http://a.test/?http://a.test/next' })).toBe('a.test');
+    expect([...new Set(seen)]).toEqual(['CONNECT a.test:443']);
   });
 
-  test('where the proxy opens no such tunnel, it gets the name only with consent', async () => {
-    resolve({ 'a.test': PUBLIC });
-    const { call, failure, isAsked, seen } = await behindProxy();
-    const url = 'http://a.test';
-    expect((await failure('web_fetch', { url })).message).toContain('since the proxy decides where the name leads');
-    expect(await isAsked(url)).toBe(true);
-    expect(await call('web_fetch', { url })).toBe('a.test');
-    expect(seen).toEqual([`CONNECT ${PUBLIC}:80`, 'GET http://a.test/']);
+  test('a site that sends HTTPS back to plain HTTP is asked about', async () => {
+    resolve({});
+    const back = loopbackServer((_, response) => response.writeHead(301, { location: 'http://a.test' }).end());
+    expect(await (await behindProxy({}, back)).isAsked('http://a.test/page')).toBe(true);
+  });
+
+  test('HTTPS is not tried for another port, or before the origin is allowed', async () => {
+    resolve({});
+    const { isAsked, scope, seen } = await behindProxy();
+    expect(await isAsked('http://a.test:8080')).toBe(true);
+    scope.isGranted = () => false;
+    expect([await isAsked('http://a.test'), seen]).toEqual([false, []]);
+  });
+
+  test('a proxy that wants a login is reported, and not taken for a site without HTTPS', async () => {
+    resolve({});
+    const { address } = await internet({}, { login: 'me:s3cret' });
+    const { failure, isAsked } = bench({ ALL_PROXY: address });
+    expect(await isAsked('http://a.test')).toBe(false);
+    expect((await failure('web_fetch', { url: 'http://a.test' })).message).toContain('answered with 407');
   });
 
   test.each([
     ['a private name', 'https://wiki.test', { 'wiki.test': PRIVATE }],
     ['an intranet name that only the proxy knows', 'https://wiki', {}],
-    ['plain HTTP to a name that only the proxy knows', 'http://wiki.test', {}],
-  ])('%s is asked about, and no redirect leads there', async (_, url, names) => {
+    ['plain HTTP to an intranet name', 'http://wiki', {}],
+    ['a site without HTTPS', 'http://wiki.test', { 'wiki.test': PUBLIC }, ['wiki.test']],
+    ['a site without HTTPS that only the proxy knows', 'http://wiki.test', {}, ['wiki.test']],
+  ])('%s is asked about, and no redirect leads there', async (_, url, names, plainOnly = []) => {
     resolve({ 'a.test': PUBLIC, ...names });
-    const { call, failure, isAsked, seen, useProfile } = await behindProxy();
+    const { call, failure, isAsked, requests, useProfile } = await behindProxy({ plainOnly });
     expect(await isAsked(url)).toBe(true);
     expect((await failure('web_fetch', { url: `https://a.test/?${url}` })).code).toBe('private_address');
-    expect(seen).toEqual(['CONNECT a.test:443']);
+    expect(requests.map(({ headers }) => headers.host)).toEqual(['a.test']);
     expect(await call('web_fetch', { url })).toBe(new URL(url).host);
     await useProfile({ networkDestinations: ['*'] });
     expect((await failure('web_fetch', { url })).code).toBe('profile_denied');

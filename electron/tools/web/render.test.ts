@@ -26,6 +26,7 @@ test('a response is read as a browser reads it', async () => {
     ['a UTF-16 BOM', type('text/plain'), Buffer.from('\ufeff你好', 'utf16le'), '你好'],
     ['Latin-1 as Windows means it', type('text/plain; charset=ISO-8859-1'), bytes('\x93\x80\xe9\x94'), '“€é”'],
     ['a charset that nobody knows', type('text/html; charset=none'), GBK_PAGE, '你好'],
+    ['a log with control characters', type('text/plain'), '1%\b\b2%', '1%\b\b2%'],
     ['no charset', html, '你好', '你好'],
     ['text that speaks of meta', type('text/markdown'), '<meta charset=gbk> 你好', '<meta charset=gbk> 你好'],
     [
@@ -68,7 +69,14 @@ test('a body that is too large when unpacked, broken or cut short is no result',
   expect((await fetching(serve(gzip, 'not packed'))).message).toContain('did not arrive whole');
   const cut = loopbackServer((_, { socket }) => socket.end('HTTP/1.1 200 OK\r\ncontent-length: 9\r\n\r\nhalf'));
   expect((await fetching(cut)).message).toContain('did not arrive whole');
-  expect((await fetching(loopbackServer((_, response) => response.writeHead(206).end('half')))).code).toBe(
-    'http_error',
+});
+
+test('a 206 is refused only when it is part of a file', async () => {
+  const { origin } = await loopbackServer(({ url }, response) =>
+    response.writeHead(206, { 'content-range': decodeURI(url.slice(1)) }).end('text'),
   );
+  const { call, failure } = toolBench();
+  for (const range of ['bytes 0-3/4', 'items 0-3/90', ''])
+    expect(await call('web_fetch', { url: `${origin}/${range}` })).toBe('text');
+  expect((await failure('web_fetch', { url: `${origin}/bytes 0-3/9` })).code).toBe('http_error');
 });

@@ -19,7 +19,8 @@ export async function render({ url, headers, body }: Download, wanted: Wanted, s
   const { format, max_chars, include_links } = wanted;
   // A blob's type is the standard's reading of Content-Type, which servers also repeat, garble or leave out.
   const { type: declared } = await new Response(null, { headers }).blob();
-  const type = computedMIMEType(body, { contentTypeHeader: declared });
+  // Given as a header, `text/plain` would be overruled by one control character, which many a log has.
+  const type = computedMIMEType(body, { providedType: declared });
   if (type.essence === 'application/pdf') {
     return pdfText(url.href, body, { first: 1, count: Infinity, maxChars: max_chars }, signal);
   }

@@ -93,7 +93,9 @@ export function openSearchConnections(
   }
 
   async function test(connection: SearchConnection): Promise<void> {
-    await (await import('./request')).search(http, connection, { query: 'weather', count: 1 });
+    const { search } = await import('./request');
+    const { warning } = await search(http, connection, { query: 'weather', count: 1 });
+    if (warning) throw new Failure('http_error', warning);
   }
 
   return {

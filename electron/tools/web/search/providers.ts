@@ -60,8 +60,8 @@ export const PROVIDERS: ProviderSpec[] = [
     },
     read(answer) {
       // When nothing is found, `web` is left out.
-      const { web } = z.object({ type: z.literal('search'), web: z.looseObject({}).nullish() }).parse(answer);
-      return { hits: web ? hitsOf(web.results) : [] };
+      const { type, web } = z.object({ type: z.string().nullish(), web: z.looseObject({}).nullish() }).parse(answer);
+      return { hits: !web && type === 'search' ? [] : hitsOf(web?.results) };
     },
   },
   {

@@ -69,13 +69,13 @@ function refusal(answer: Answer, connection: SearchConnection): Failure {
   return new Failure('http_error', `${complaint(answer, connection)}. (HTTP ${status}${detail})`, { data: { status } });
 }
 
-/** No hits means that the provider searched, and found nothing. */
+/** `warning` says why no hits may not mean that there is nothing to find. */
 export async function search(
   http: Http,
   connection: SearchConnection,
   { query, count }: { query: string; count: number },
   signal = new AbortController().signal,
-): Promise<Hit[]> {
+): Promise<{ hits: Hit[]; warning?: string }> {
   const { provider, entry } = connection;
   const request = provider.request(entry, query, count);
   const answer = await withinTime({ timeoutMs: TIMEOUT_MS, repeatable: true }, signal, (inner) =>
@@ -89,9 +89,7 @@ export async function search(
     throw new Failure('http_error', `${request.url.origin} did not answer with search results.`);
   }
   const { hits, failures = [] } = found;
-  if (hits.length > 0 || failures.length === 0) return hits.slice(0, count);
-  throw new Failure(
-    'http_error',
-    `${provider.label} found nothing, but some of its engines failed (${failures.join('; ')}).`,
-  );
+  if (hits.length > 0 || failures.length === 0) return { hits: hits.slice(0, count) };
+  // Most instances have an engine or two that fail all the time, so this is no failure of the search.
+  return { hits, warning: `${provider.label} found nothing, but some of its engines failed (${failures.join('; ')}).` };
 }

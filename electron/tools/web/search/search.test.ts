@@ -42,7 +42,6 @@ describe('web_search', () => {
       ['brave', [302, '', { location: '/elsewhere' }], /HTTP 302/],
       ['searxng', [403, 'Forbidden'], /Add json to search.formats/],
       ['searxng', [200, '<html>'], /did not answer with search results/],
-      ['searxng', [200, { results: [], unresponsive_engines: [['google', 'CAPTCHA']] }], /failed \(google: CAPTCHA\)/],
     ];
     for (const [provider, fault, message] of cases) {
       faults.push(fault);
@@ -52,6 +51,20 @@ describe('web_search', () => {
       });
     }
     expect((await failure('web_search', { query: 'x '.repeat(60), provider: 'brave' })).message).toContain('50 words');
+  });
+
+  test('nothing found while engines fail is an empty result with a warning, and fails a test', async () => {
+    const { faults, all } = await providers();
+    const { prepare, host } = toolBench({}, { env: all });
+    faults.push(...Array(2).fill([200, { results: [], unresponsive_engines: [['google', 'CAPTCHA']] }]));
+    const warning = expect.stringContaining('failed (google: CAPTCHA)');
+    const call = await prepare('web_search', { query: 'x' });
+    expect(await call.run({ signal: new AbortController().signal })).toEqual({
+      value: '',
+      modelView: { text: warning },
+      binding: { warning },
+    });
+    await expect(host.tools.testSearch({ provider: 'searxng' })).rejects.toThrow('google: CAPTCHA');
   });
 
   test('a short rate limit is waited out', async () => {

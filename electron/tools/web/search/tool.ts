@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { defineTool, positive } from '../../builtin';
+import { withWarning } from '../../warning';
 import { requireDestination } from '../addresses';
 import { search } from './request';
 
@@ -14,10 +15,9 @@ export const webSearch = defineTool(
       need: { resource: url.origin },
       preview: async () => ({ title: `Search the web through ${url.origin}`, kind: 'text', text: query }),
       async run(signal) {
-        const hits = await search(http, connection, { query, count }, signal);
-        return {
-          value: hits.map((hit, index) => `${index + 1}. ${hit.title}\n${hit.url}\n${hit.excerpt}`).join('\n\n'),
-        };
+        const { hits, warning } = await search(http, connection, { query, count }, signal);
+        const entries = hits.map((hit, index) => `${index + 1}. ${hit.title}\n${hit.url}\n${hit.excerpt}`);
+        return withWarning(entries.join('\n\n'), warning);
       },
     };
   },
