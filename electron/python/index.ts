@@ -11,9 +11,11 @@ import { createPackageSupply, PYTEST, TZDATA } from './packages';
 import { createStarter } from './process';
 import { runPytest, TEST_DEADLINE_MS } from './pytest';
 import { checkSandbox } from './sandbox-check';
+import { createTimeZoneFinder, type TimeZoneFinder } from './time-zones';
 
 export interface Python extends PythonPort {
   interpreter(): Promise<Interpreter>;
+  timeZonesFor: TimeZoneFinder;
   /** Python 3.11+ and pytest. */
   checks(): Promise<Check[]>;
   /** The sandbox's own check, and then whether Python works in it. */
@@ -29,8 +31,8 @@ export function createPython({ home, resources, env, sandbox, testDeadlineMs = T
   const library = join(resources, 'python');
   const interpreter = createInterpreterFinder({ home, env });
   const pytest = createPackageSupply(PYTEST, { home, env });
-  const tzdata = createPackageSupply(TZDATA, { home, env });
-  const launch = createLauncher({ interpreter, tzdata, sandbox, library, home });
+  const timeZonesFor = createTimeZoneFinder(interpreter, createPackageSupply(TZDATA, { home, env }));
+  const launch = createLauncher({ interpreter, timeZonesFor, sandbox, library, home });
 
   async function checks(): Promise<Check[]> {
     const python = { id: 'python', label: 'Python' };
@@ -54,6 +56,7 @@ export function createPython({ home, resources, env, sandbox, testDeadlineMs = T
 
   return {
     interpreter: interpreter.get,
+    timeZonesFor,
     checks,
     checkSandbox: async () => checkSandbox(sandbox, await interpreter.get().catch(() => undefined)),
     outline: createOutliner(interpreter, join(library, 'outline.py')),

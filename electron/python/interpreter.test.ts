@@ -5,7 +5,6 @@ import { expect, test } from 'vitest';
 import { networkEnvironment } from '#host/network/variables';
 import { pathOnMachineWith } from '#test/bubblewrap';
 import { tempFolder } from '#test/files';
-import { testHost } from '#test/host';
 import { packageFolder, pythonPort, runPackage } from '#test/python';
 import { toolBench } from '#test/tools';
 
@@ -53,13 +52,11 @@ test('the `py` launcher is tried after stubs that only point to the Store', asyn
 });
 
 test('time zones are installed for a Python that has no data', async () => {
-  const host = testHost({
-    env: {
-      ...networkEnvironment(process.env),
-      PYTHONTZPATH: '',
-      REPERTOIRE_PYTHON: virtualEnvironment(tempFolder()),
-    },
-  });
+  const REPERTOIRE_PYTHON = virtualEnvironment(tempFolder());
+  const env = { ...networkEnvironment(process.env), PYTHONTZPATH: '', REPERTOIRE_PYTHON };
+  const { host, call } = toolBench({}, { env });
+  const code = 'import zoneinfo; print(zoneinfo.ZoneInfo("Asia/Tokyo"), *zoneinfo.TZPATH)';
+  expect(await call('execute_code', { code })).toMatch(/^Asia\/Tokyo .*tzdata.zoneinfo\n$/);
   const work = `from openprogram.programs.tools.data.dates import ZoneInfo, parse_datetime
 def work(task):
     return parse_datetime("2027-07-01T12:00").astimezone(ZoneInfo("Europe/Paris")).hour

@@ -1,6 +1,7 @@
-import { execFile } from 'node:child_process';
+import { once } from 'node:events';
 import { join, parse } from 'node:path';
-import { promisify } from 'node:util';
+import { text } from 'node:stream/consumers';
+import spawn from 'cross-spawn';
 import { Failure } from '#shared/failure';
 import { searchPath } from '../base/executables';
 import { typedPath } from '../base/paths';
@@ -50,8 +51,6 @@ print("\\n" + json.dumps({
     "version": sys.version.split()[0],
 }))`;
 
-export const execute = promisify(execFile);
-
 export interface InterpreterFinder {
   get(): Promise<Interpreter>;
   /** Searches again, whatever is remembered. */
@@ -86,15 +85,27 @@ function chosen({ REPERTOIRE_PYTHON: typed }: NodeJS.ProcessEnv): string | undef
   return typed && /[\\/]/.test(typed) ? typedPath(typed) : typed;
 }
 
+/** On Windows a version manager's shim is a batch file, whose arguments cannot hold a line break. So the code is input. */
+async function probe([file = '', ...args]: string[], env: NodeJS.ProcessEnv): Promise<Interpreter> {
+  const child = spawn(file, [...args, '-I', '-B', '-'], {
+    env,
+    // Version managers go by the current folder, which must not decide for every program.
+    cwd: parse(process.cwd()).root,
+    stdio: ['pipe', 'pipe', 'ignore'],
+    signal: AbortSignal.timeout(PROBE_TIMEOUT_MS),
+    windowsHide: true,
+  });
+  child.stdin?.on('error', () => {}).end(PROBE);
+  const [output] = await Promise.all([child.stdout ? text(child.stdout) : '', once(child, 'close')]);
+  // A package may print as it is loaded.
+  return JSON.parse(output.trim().split('\n').at(-1) ?? '');
+}
+
 async function search(env: NodeJS.ProcessEnv): Promise<Interpreter> {
-  // Version managers go by the current folder, which must not decide for every program.
-  const options = { env, cwd: parse(process.cwd()).root, timeout: PROBE_TIMEOUT_MS, windowsHide: true };
   const named = chosen(env);
-  for (const [command = '', ...args] of named ? [[named]] : COMMANDS) {
+  for (const command of named ? [[named]] : COMMANDS) {
     try {
-      const { stdout } = await execute(command, [...args, '-I', '-B', '-c', PROBE], options);
-      // A package may print as it is loaded.
-      return JSON.parse(stdout.trim().split('\n').at(-1) ?? '');
+      return await probe(command, env);
     } catch {
       // Missing or too old: try the next.
     }

@@ -7,7 +7,7 @@ import type { Bundle } from '#shared/formats/python/port';
 import { isWithin } from '../base/paths';
 import type { Sandbox, Sandboxed } from '../sandbox/sandbox';
 import type { InterpreterFinder } from './interpreter';
-import type { PackageSupply } from './packages';
+import type { TimeZoneFinder } from './time-zones';
 
 export const MEMORY_BYTES = 1024 * 1024 * 1024;
 const KEPT_OUTPUT = 16 * 1024;
@@ -38,7 +38,7 @@ export type Launch = (bundle: Bundle, options: LaunchOptions) => Promise<Launche
 
 export interface LauncherDeps {
   interpreter: InterpreterFinder;
-  tzdata: PackageSupply;
+  timeZonesFor: TimeZoneFinder;
   sandbox: Sandbox;
   /** The folder that holds the scripts and `openprogram`. */
   library: string;
@@ -46,12 +46,12 @@ export interface LauncherDeps {
 }
 
 /** Starts a script in the sandbox, where it sees a read-only copy of the bundle and nothing of the user's. */
-export function createLauncher({ interpreter, tzdata, sandbox, library, home }: LauncherDeps): Launch {
+export function createLauncher({ interpreter, timeZonesFor, sandbox, library, home }: LauncherDeps): Launch {
   return async (bundle, { script, packages: asked = [], signal, unconfined }) => {
     const python = await interpreter.get();
-    const { executable, readable, timeZones } = python;
-    const zones = timeZones || !usesTimeZones(bundle) ? [] : await tzdata.ensure(python, { signal });
-    const packages = [...new Set([...asked, ...zones, ...python.packages])];
+    const { executable, readable } = python;
+    const timeZones = await timeZonesFor(sourcesOf(bundle), signal);
+    const packages = [...new Set([...asked, ...python.packages])];
     const scripts = await realpath(library);
     const root = await realpath(await mkdtemp(join(tmpdir(), 'repertoire-python-')));
     // A leftover in the system's temporary folder is no reason to fail.
@@ -81,8 +81,8 @@ export function createLauncher({ interpreter, tzdata, sandbox, library, home }: 
   };
 }
 
-const usesTimeZones = ({ files }: Bundle): boolean =>
-  [...files].some(([path, bytes]) => path.endsWith('.py') && Buffer.from(bytes).includes('ZoneInfo'));
+const sourcesOf = ({ files }: Bundle): string[] =>
+  [...files].flatMap(([path, bytes]) => (path.endsWith('.py') ? [Buffer.from(bytes).toString()] : []));
 
 async function materialize({ files }: Bundle, root: string): Promise<void> {
   for (const [path, bytes] of [...files, ['workflows/__init__.py', ''] as const]) {

@@ -1,11 +1,15 @@
+import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { Failure, messageOf } from '#shared/failure';
 import type { TestOptions } from '#shared/formats/format';
 import type { Foundation } from '../foundation';
-import { execute, type Interpreter } from './interpreter';
+import type { Interpreter } from './interpreter';
 import { createMemo } from './memo';
+
+const execute = promisify(execFile);
 
 /** A package that Repertoire itself has a use for. */
 export interface Package {

@@ -27,7 +27,7 @@ function kernelSetting(name: string): string | undefined {
 
 /** The same complaint has several causes, so the kernel is asked which one holds. */
 export function bubblewrapRemedy(complaint: string, setting = kernelSetting): string {
-  if (complaint.includes('does not exist')) {
+  if (complaint.includes('bwrap was not found')) {
     const [, command] = Object.entries(INSTALLERS).find(([manager]) => existsSync(manager)) ?? [];
     return command ? `Install it: ${command}` : 'Install bubblewrap with your package manager.';
   }

@@ -19,7 +19,7 @@ const IF_HOST_LIVES = 'echo >&3 && exec "$@" 3>&-';
 /** Should the machine run out of memory, the kernel ends a sandboxed process before any other. */
 const FIRST_TO_GO = 'echo 1000 2>&- >/proc/self/oom_score_adj';
 
-/** Before version 0.8, bubblewrap can neither forbid user namespaces nor, before 0.7, give a folder a size. */
+/** Ubuntu 22.04's bubblewrap can neither forbid user namespaces nor give a folder a size. */
 const olderBubblewrap = (): Confinement => ({
   ...bubblewrap,
   name: 'bubblewrap older than 0.8',

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -92,6 +92,13 @@ test.runIf(process.platform === 'linux')('without bubblewrap nothing runs, unles
   expect(existsSync(join(folder, 'ran'))).toBe(true);
 });
 
+test('a program in the working folder cannot stand in for bubblewrap', async () => {
+  const cwd = tempFolder({ bwrap: '#!/bin/sh\necho unconfined' });
+  chmodSync(join(cwd, 'bwrap'), 0o755);
+  const { stdout } = await run('echo confined', { cwd, readable: [cwd] }, { PATH: `.::${process.env.PATH}` });
+  expect(stdout).toBe('confined\n');
+});
+
 test('the macOS profile never holds a path as text, and lets inner rules win', () => {
   const work = '/Users/a/") (allow default) ("';
   const { profile, paths } = seatbeltProfile(
@@ -108,6 +115,7 @@ test('every place in memory that can be written has a size', async () => {
   const script =
     'echo > /dev/null && ! touch /dev/new && touch /dev/shm/new && df -m --output=size /dev/shm /tmp /var/tmp | tail -n 3';
   const { detail } = await createSandbox({ env: process.env }).check();
+  // With an older bubblewrap the cap on memory holds them, as systems.test.ts shows.
   const size = detail.includes('older') ? expect.any(String) : '512';
   expect((await run(script)).stdout.match(/\d+/g)).toEqual([size, size, size]);
 });

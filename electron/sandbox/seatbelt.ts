@@ -15,6 +15,7 @@ const SYSTEM_FOLDERS = [
   '/opt/homebrew',
   '/opt/local',
   '/nix/store',
+  '/private/etc/hosts',
   '/private/etc/protocols',
   '/private/etc/services',
   '/private/etc/ssl',
@@ -24,7 +25,7 @@ const SYSTEM_FOLDERS = [
 ];
 /** MacPorts keeps its databases and logs here. */
 const PRIVATE_FOLDERS = ['/opt/local/var/db', '/opt/local/var/log'];
-const NETWORK_FILES = ['/private/etc/hosts', '/private/var/run/resolv.conf'];
+const NETWORK_FILES = ['/private/var/run/resolv.conf'];
 
 /** Not all of them: one gives the arguments and environment, and so the keys, of any other process of the user. */
 const SYSCTLS = [

@@ -1,7 +1,8 @@
-import { type ChildProcess, execFile } from 'node:child_process';
+import { type ChildProcess, execFile, type IOType } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, constants, openSync } from 'node:fs';
 import { Socket } from 'node:net';
+import { devNull } from 'node:os';
 import { join } from 'node:path';
 import type { Writable } from 'node:stream';
 import { promisify } from 'node:util';
@@ -9,16 +10,38 @@ import spawn from 'cross-spawn';
 import { Failure, messageOf } from '#shared/failure';
 import { endTree } from '../base/end-tree';
 import { ownTurn } from '../base/event-loop';
+import { findExecutable } from '../base/executables';
+import { inheritableDescriptors } from './descriptors';
 import type { Launch, SandboxRequest } from './sandbox';
 import { tooLargeToStart } from './sizes';
 
 type Pipe = { reader: number; writer: number };
+type Stdio = (IOType | number)[];
+
+let nothing: number | undefined;
+
+/** Node cannot close a descriptor for a child, but can put another in its place. */
+function withoutInherited(given: Stdio): Stdio {
+  const stdio = [...given];
+  for (const descriptor of inheritableDescriptors()) {
+    nothing ??= openSync(devNull, 'r');
+    stdio[descriptor] ??= nothing;
+  }
+  return Array.from(stdio, (each) => each ?? 'ignore');
+}
+
+/** Left to search the PATH, the system would take a relative entry to mean the folder that commands write in. */
+function locate(name: string, env: NodeJS.ProcessEnv): string {
+  const found = findExecutable(name, env);
+  if (!found) throw new Error(`${name} was not found`);
+  return found;
+}
 
 /** Node gives a child sockets, which Linux refuses to open again as /dev/stdout. It cannot make a pipe itself. */
-async function openPipes(folder: string, path?: string): Promise<Pipe[]> {
+async function openPipes(folder: string, env: NodeJS.ProcessEnv): Promise<Pipe[]> {
   const files = ['stdout', 'stderr'].map((name) => join(folder, name));
   await ownTurn();
-  await promisify(execFile)('mkfifo', files, { env: { PATH: ['/usr/bin:/bin', path].filter(Boolean).join(':') } });
+  await promisify(execFile)(locate('mkfifo', { PATH: `/usr/bin:/bin:${env.PATH}` }), files, { env });
   return files.map((file) => ({
     reader: openSync(file, constants.O_RDONLY | constants.O_NONBLOCK),
     writer: openSync(file, constants.O_WRONLY),
@@ -42,22 +65,17 @@ export async function start(launch: Launch, request: SandboxRequest, env: NodeJS
   let pipes: Pipe[] = [];
   let child: ChildProcess;
   try {
-    if (pipeFolder) pipes = await openPipes(pipeFolder, env.PATH);
+    if (pipeFolder) pipes = await openPipes(pipeFolder, env);
     const [stdout, stderr] = pipes.map(({ writer }) => writer);
-    const stdio = [
-      'pipe' as const,
-      stdout ?? 'pipe',
-      stderr ?? 'pipe',
-      ...extraPipes.map(() => 'pipe' as const),
-    ] as const;
+    const stdio: Stdio = ['pipe', stdout ?? 'pipe', stderr ?? 'pipe', ...extraPipes.map(() => 'pipe' as const)];
     // Forking a large process takes milliseconds.
     await ownTurn();
     signal?.throwIfAborted();
     // Its own process group can be ended as a whole, and Ctrl+C reaches it only as a journaled cancel.
-    child = spawn(file, args, {
+    child = spawn(locate(file, env), args, {
       cwd,
       env,
-      stdio: [...stdio],
+      stdio: withoutInherited(stdio),
       detached: process.platform !== 'win32',
       windowsHide: true,
     });

@@ -1,4 +1,5 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
+import { userInfo } from 'node:os';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
@@ -21,6 +22,16 @@ clone = {"x86_64": 56, "aarch64": 220}[platform.machine()]
 print(refusal(libc.unshare(new_user)), refusal(libc.syscall(clone, new_user, 0, 0, 0, 0)), refusal(libc.syscall(435, 0, 0)))
 threading.Thread(target=subprocess.run, args=[["echo", "threads and children"]]).start()`;
   expect(await call('execute_code', { code })).toBe('EPERM EPERM ENOSYS\nthreads and children\n');
+});
+
+test('with an older bubblewrap, everyday commands work and the cap on memory holds the temporary folders', async () => {
+  const env = { PATH: pathWithOldBubblewrap(), REPERTOIRE_COMMAND_MEMORY_MIB: '50' };
+  const fill = 'for place in /tmp /var/tmp /dev/shm; do head -c 20M /dev/zero > $place/a; done; sleep 10';
+  const command = `echo "$(whoami)" > /dev/stderr; getent hosts localhost > /dev/null && ${fill}`;
+  expect(await toolBench({}, { env }).failure('bash', { command })).toMatchObject({
+    message: expect.stringContaining('limit of 50 MiB of memory'),
+    data: { stderr: `${userInfo().username}\n` },
+  });
 });
 
 test.each([
@@ -56,7 +67,7 @@ test('on macOS a command gets a temporary folder and semaphores, and ports only 
   const parameter = (path) => rest.find((word) => word.endsWith(`=${path}`)).split('=')[0];
   expect(rest).toEqual(expect.arrayContaining(['TMPDIR=/T/own', 'DIRHELPER_USER_DIR_SUFFIX=own']));
   expect(profile).toContain(`file-write* (subpath (param "${parameter('/T/own')}"))`);
-  for (const path of ['/opt/local', '/nix/store']) {
+  for (const path of ['/opt/local', '/nix/store', '/private/etc/hosts']) {
     expect(profile).toContain(`(allow file-read* file-read-data (subpath (param "${parameter(path)}")))`);
   }
   expect(profile).toContain('(allow ipc-posix-sem)');

@@ -57,13 +57,15 @@ export function confine(command: Command, context: ToolContext): SandboxRequest 
   const userHome = realPath(context.env.HOME ?? homedir());
   // A command can make links in the working folder, and must not choose by them what the next one is shown.
   const isDirect = (path: string): boolean => !linksOnTheWay(path).some((link) => isWithin(workspace.root, link));
-  const path = existing((profile ? listedPrograms(profile).map(dirname) : pathFolders(context.env)).filter(isDirect));
+  const path = profile ? listedPrograms(profile).map(dirname) : pathFolders(context.env);
   const program = join(realPath(dirname(command.program)), basename(command.program));
-  const folders = [...path, ...[program, realPath(program)].map(dirname)];
+  const target = realPath(program);
+  const own = isDirect(command.program) ? [program, target].map(dirname) : [];
+  const folders = [...existing(path.filter(isDirect)), ...own];
   const environments = profile ? [] : PROJECT_ENVIRONMENTS.map((name) => join(workspace.root, name));
   const installations = [
     ...folders.map(installation),
-    ...[...folders, ...environments].flatMap(basePython),
+    ...[...folders, dirname(program), ...environments].flatMap(basePython),
     ...rustToolchains(folders, context.env.RUSTUP_HOME ?? join(userHome, '.rustup')),
     systemJava(),
   ];
@@ -79,20 +81,21 @@ export function confine(command: Command, context: ToolContext): SandboxRequest 
   const secret = installations.flatMap((each) => each.secret ?? []);
   const hidden = existing([home, ...secret, ...CREDENTIALS.map((name) => join(userHome, name))]);
   const readable = [...installed, ...settings.certificates, ...(command.readable ?? []), ...readOnly];
-  const isShown = [...readable, ...writable].some((folder) => isWithin(folder, program));
+  const isIn = (places: string[], file: string): boolean => places.some((place) => isWithin(place, file));
+  const alone = isIn([...readable, ...writable, ...hidden], target) ? [] : [target];
   return {
     argv: [program, ...command.args],
     cwd: workspace.locate(command.cwd, 'read'),
-    readable: [...readable, ...(isShown ? [] : [program])].filter((folder) => !isWithin(home, folder)),
+    readable: [...readable, ...alone].filter((folder) => !isWithin(home, folder)),
     writable: [...new Set([...writable, ...hidden.flatMap((each) => pinsFor(each, writable))])].filter(
       (folder) => !isWithin(home, folder),
     ),
     hidden,
-    reachable: [...(isShown ? [program] : []), ...installations.flatMap(({ reachable = [] }) => reachable)],
+    reachable: [program, ...installations.flatMap(({ reachable = [] }) => reachable)],
     network,
     stdin: command.stdin ?? '',
     env: {
-      ...{ PATH: path.join(delimiter), LANG: 'C.UTF-8', USER: userName() },
+      ...{ PATH: existing(path).join(delimiter), LANG: 'C.UTF-8', USER: userName() },
       ...Object.fromEntries(installations.flatMap((each) => Object.entries(each.variables ?? {}))),
       ...settings.variables,
       ...variables(context, command.env ?? {}),

@@ -1,9 +1,13 @@
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { chmodSync, closeSync, existsSync, openSync, readFileSync, realpathSync, symlinkSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { CLEAN_ENV, ROOT } from '#test/environment';
 import { tempFolder } from '#test/files';
+import { colossus } from '#test/programs';
 import { toolBench } from '#test/tools';
+import { step } from '#test/workflows';
 
 const { username } = userInfo();
 
@@ -75,4 +79,32 @@ test('a link that one command leaves in the working folder shows the next one no
   const { call } = toolBench({}, { workdir, env, isGranted: () => true });
   await call('bash', { command: `for link in env/lib bin certs; do ln -s '${other}' $link; done` });
   expect(await call('bash', { command: `cat '${other}/notes' 2>&- || echo nothing` })).toBe('nothing\n');
+});
+
+test('a program that is run through a link in the working folder is shown without its folder', async () => {
+  const other = tempFolder({ list: '#!/bin/sh\nls "$1"', notes: 'private' });
+  chmodSync(join(other, 'list'), 0o755);
+  const { call, workdir } = toolBench();
+  symlinkSync(join(other, 'list'), join(workdir, 'file'));
+  symlinkSync(other, join(workdir, 'folder'));
+  const seenBy = async (program) => (await call('exec', { argv: [program, other] })).stdout;
+  expect([await seenBy('./file'), await seenBy('folder/list')]).toEqual(['list\n', 'list\n']);
+  expect(await seenBy(join(other, 'list'))).toBe('list\nnotes\n');
+});
+
+test('a folder on the PATH stays there when a link in the working folder leads to it', async () => {
+  const workdir = tempFolder();
+  symlinkSync('/usr', join(workdir, '.nix-profile'));
+  const { call } = toolBench({}, { workdir, env: { PATH: `${workdir}/.nix-profile/bin` } });
+  expect(await call('bash', { command: 'echo "$PATH"' })).toBe('/usr/bin\n');
+});
+
+test('a file that Repertoire was started with is not open to a command', () => {
+  const file = openSync(join(tempFolder({ notes: 'private' }), 'notes'), 'r');
+  const cwd = tempFolder(colossus('reader', [step.tool('read', 'bash', { command: 'cat > seen <&40; true' })]));
+  const args = [join(ROOT, 'out/repertoire.cjs'), 'run', './reader.yaml', '--allow', 'command'];
+  const stdio = [...Array(40).fill('ignore'), file];
+  spawnSync(process.execPath, args, { cwd, stdio, env: { ...CLEAN_ENV, REPERTOIRE_HOME: tempFolder() } });
+  closeSync(file);
+  expect(readFileSync(join(cwd, 'seen'), 'utf8')).toBe('');
 });

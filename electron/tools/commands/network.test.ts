@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { runCli } from '#test/cli';
 import { tempFolder } from '#test/files';
 import { testHost } from '#test/host';
 import { colossus, oaf, processOf, python, task } from '#test/programs';
@@ -48,6 +49,32 @@ test('a grant of the network is no consent to a command', async () => {
   expect(waits).toMatchObject([{ kind: 'consent', ability: 'command' }]);
 });
 
+test.each([
+  ['once', ['network', 'network', 'command']],
+  ['run', ['network', 'command']],
+])('consent to the network for %s covers no more than it says', async (decision, asked) => {
+  const host = testHost();
+  const steps = [true, true, false].map((network, index) =>
+    step.tool(`step${index}`, 'bash', { command: `echo ${index}`, network }),
+  );
+  const program = colossus('fetcher', steps, { capabilities: ['bash', 'network'] });
+  let run = await runOf(host, program);
+  const abilities = [];
+  while (run.waits.length > 0) {
+    abilities.push(run.waits[0].ability);
+    run = await settle(host, host.runs.consent({ id: run.id, decision }));
+  }
+  expect([run.status, abilities]).toEqual(['completed', asked]);
+});
+
+test('a process that declares it in quotes is warned', async () => {
+  const stage = task('get', 'tool:bash', undefined, { metadata: { network: 'true', arguments: { command: ':' } } });
+  const { stdout, stderr } = await runCli(['workflows', 'validate', programPath(processOf('fetcher', [stage]))], {
+    home: tempFolder(),
+  });
+  expect(stdout + stderr).toContain('This does not declare the network');
+});
+
 test('without the declaration, asking fails and says how to declare it', async () => {
   const host = testHost();
   const { output } = await runOf(host, inPython('true', ''), { allow: ['command', 'network'] });
@@ -60,11 +87,21 @@ test('a command that fails for want of the network is told the way', async () =>
   const args = { command: 'echo "curl: (6) Could not resolve host: example.com" >&2; exit 6' };
   expect((await failure('bash', args)).message).toContain('start the run with --allow network');
   expect((await failure('bash', { command: 'exit 6' })).message).not.toContain('network');
+  scope.isGranted = () => true;
+  expect((await failure('bash', { ...args, network: false })).message).toContain('argument to true.');
   scope.ceiling = ['command'];
   expect((await failure('bash', args)).message).toContain('A program declares it');
   await useProfile({ sandbox: { executables: ['/bin/bash'], filesystem: [{ root: workdir, mode: 'read' }] } });
   expect((await failure('bash', args)).message).toContain('commands have no network');
   expect((await failure('bash', { ...args, network: true })).message).toMatch(/^Under the sandbox profile/);
+});
+
+test("so is one that cannot reach this machine's ports, on Linux or macOS", async () => {
+  const [{ failure }, { port }] = [toolBench(), await loopbackServer(() => {})];
+  const onMacOS = 'echo "Error: listen EPERM: operation not permitted 127.0.0.1:3000"; exit 1';
+  for (const command of [connect(port), onMacOS]) {
+    expect((await failure('bash', { command })).message).toContain("none of this machine's ports. To ask for it");
+  }
 });
 
 test("only a command with the network gets the user's proxy and certificates", async () => {

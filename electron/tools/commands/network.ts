@@ -10,6 +10,10 @@ import { realPath } from '../files/workspace';
 const NO_WAY_OUT =
   /could(?: not|n't) resolve|unable to resolve host|name resolution|name or service not known|nodename nor servname|network is unreachable|UnknownHostException|dial (?:tcp|udp)|EAI_AGAIN|ENOTFOUND|ENETUNREACH|dns error/i;
 
+/** How a connection to this machine fails: Linux has another `localhost` in the sandbox, and macOS forbids it. */
+const NO_LOCALHOST =
+  /connection refused|ECONNREFUSED|failed to connect|(?:bind|listen|connect|socket).{0,200}?(?:EPERM|operation not permitted)/is;
+
 const UNDECLARED = `This run lacks the network ability, and no grant can add it. ${HOW_TO_DECLARE_NETWORK}`;
 
 export const isNetworkGranted = ({ scope }: ToolContext): boolean =>
@@ -28,13 +32,17 @@ export function getsNetwork(asked: boolean | undefined, context: ToolContext): b
 const underProfile = (name: string): string => `Under the sandbox profile "${name}", commands have no network.`;
 
 /** What to do about a command that had no network, if its output suggests that it wanted one. */
-export function networkHint(output: string, { profile, scope }: ToolContext): string | undefined {
-  if (!NO_WAY_OUT.test(output)) return undefined;
-  if (profile) return underProfile(profile.profile);
-  const way = scope.ceiling.includes('network')
-    ? 'To ask for it, set the "network" argument to true, or start the run with --allow network.'
-    : UNDECLARED;
-  return `It had no network. ${way}`;
+export function networkHint(output: string, context: ToolContext): string | undefined {
+  const isLocal = NO_LOCALHOST.test(output);
+  if (!isLocal && !NO_WAY_OUT.test(output)) return undefined;
+  if (context.profile) return underProfile(context.profile.profile);
+  return `It had no network${isLocal ? ", and so none of this machine's ports" : ''}. ${howToGetNetwork(context)}`;
+}
+
+function howToGetNetwork(context: ToolContext): string {
+  if (!context.scope.ceiling.includes('network')) return UNDECLARED;
+  const orGrant = isNetworkGranted(context) ? '' : ', or start the run with --allow network';
+  return `To ask for it, set the "network" argument to true${orGrant}.`;
 }
 
 /** The user's proxies and certificates. A variable is left out when none of its paths can be shown. */

@@ -31,7 +31,10 @@ const variables = z.record(z.string().regex(/^[A-Za-z_]\w*$/), systemText, {
     code === 'invalid_key' ? "A variable's name has letters, digits and _, and starts with no digit" : undefined,
 });
 
-const network = z.boolean().optional().describe('Set it to true if it needs the network. The user is asked.');
+const network = z
+  .boolean()
+  .optional()
+  .describe('Set it to true if it needs the network, or a server on this machine. The user is asked.');
 
 const DEFAULT_OUTPUT_BYTES = 2 ** 20;
 const NOT_FOUND = 127;
@@ -50,6 +53,8 @@ interface Job extends Command {
   shown: string;
   timeoutMs: number;
   maxBytes?: number;
+  /** Completes the request once it is allowed. */
+  equip?(request: SandboxRequest, signal: AbortSignal): Promise<SandboxRequest>;
   result(exit: Exit): Json;
 }
 
@@ -92,8 +97,9 @@ function planJob(job: Job, context: ToolContext): Plan {
     async run(outer) {
       const cwd = await stat(request.cwd);
       if (!cwd.isDirectory()) throw new Failure('invalid_arguments', `${request.cwd} is not a folder.`);
+      const equipped = (await job.equip?.(request, outer)) ?? request;
       const { overrun, ...exit } = await withinTime({ timeoutMs: job.timeoutMs, repeatable: false }, outer, (signal) =>
-        runToExit(context.sandbox, { ...request, signal, onLook: turn?.onLook }, maxBytes),
+        runToExit(context.sandbox, { ...equipped, signal, onLook: turn?.onLook }, maxBytes),
       );
       if (exit.exit_code === 0) return { value: job.result(exit) };
       const searched = exit.exit_code === NOT_FOUND ? ` The PATH searched: ${request.env.PATH}` : '';
@@ -162,7 +168,14 @@ export const executeCode = defineTool(
     // A virtual environment is entered only through its own program.
     const usual = packages.length > 0 ? launcher : executable;
     const program = programNamed(python ?? usual, cwd, context);
-    const job = { program, args: ['-u', '-B', '-'], stdin: code, cwd, readable, network, timeoutMs: timeout * 1000 };
+    const equip: Job['equip'] = async (request, signal) => {
+      const zones = await context.python.timeZonesFor([code], signal);
+      if (!zones) return request;
+      return { ...request, readable: [...request.readable, zones], env: { PYTHONTZPATH: zones, ...request.env } };
+    };
+    // Output is read as UTF-8, which is not Python's default on Windows.
+    const args = ['-u', '-B', '-X', 'utf8', '-'];
+    const job = { program, args, stdin: code, cwd, readable, network, equip, timeoutMs: timeout * 1000 };
     return planJob({ ...job, title: `Run code with ${python ?? 'Python'}`, shown: code, result: bothStreams }, context);
   },
 );

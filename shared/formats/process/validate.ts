@@ -1,6 +1,6 @@
 import { valueAt } from '../../json';
 import { schemaProblems } from '../declarative/json-schema';
-import { diagnose, type Problem, readDocument } from '../declarative/problems';
+import { diagnose, type Problem, readDocument, warning } from '../declarative/problems';
 import { referenceProblems } from '../declarative/references';
 import { hasErrors, type ProgramSource, type ValidateOptions, type Validation } from '../format';
 import { hasScriptedTests, testFileDiagnostics } from '../scripted';
@@ -36,10 +36,12 @@ export async function validate(source: ProgramSource, options?: ValidateOptions)
   };
 }
 
+const NOT_A_DECLARATION = 'This does not declare the network. Write true or false, with no quotes.';
+
 /** The keys of the free-form `metadata` that mean something here. */
 function metadataProblems(stage: Stage, index: number): Problem[] {
   const path = ['stages', index, 'metadata'];
-  const { inputSchema = true, arguments: template } = stage.metadata ?? {};
+  const { inputSchema = true, arguments: template, network = false } = stage.metadata ?? {};
 
   function doubt([root, id]: string[]): string | undefined {
     if (root !== 'input' && root !== 'results') return 'nothing is there. Start with /input or /results.';
@@ -50,5 +52,6 @@ function metadataProblems(stage: Stage, index: number): Problem[] {
   return [
     ...schemaProblems(inputSchema, [...path, 'inputSchema']),
     ...referenceProblems(template, [...path, 'arguments'], doubt),
+    ...(typeof network === 'boolean' ? [] : [warning([...path, 'network'], 'invalid-network', NOT_A_DECLARATION)]),
   ];
 }
