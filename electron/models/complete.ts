@@ -2,13 +2,13 @@ import { mendToolCalls } from '#shared/agents/arguments';
 import type { ModelReply, ModelRequest } from '#shared/agents/request';
 import type { Usage } from '#shared/contract/runs';
 import { Failure } from '#shared/failure';
-import { type AskForPiece, type Piece, wholeReply } from './cut-off';
-import type { Exchange, ExchangeOptions } from './exchange';
-import { type Fault, toFault } from './read-fault';
-import { createWaitOut, timeAllowed, type Waiting, type WaitOut } from './retry';
-import { type Route, routeName } from './routing';
-import type { Spending } from './spending';
-import type { Extra, Negotiate, Negotiation } from './workarounds';
+import type { Spending } from './cost/spending';
+import { type Fault, toFault } from './faults/read-fault';
+import { createWaitOut, timeAllowed, type Waiting, type WaitOut } from './faults/retry';
+import type { Extra, Negotiate, Negotiation } from './faults/workarounds';
+import { type Route, routeName } from './providers/routing';
+import { type AskForPiece, type Piece, wholeReply } from './reply/cut-off';
+import type { Exchange, ExchangeOptions } from './wire/exchange';
 
 const UNTOLD: Usage = { inputTokens: 0, outputTokens: 0, costUsd: null };
 
@@ -74,7 +74,7 @@ async function attempt(
   request: ModelRequest,
   { spending, onText, onUsage, ...options }: CompleteOptions & Pick<ExchangeOptions, 'workarounds'>,
 ): Promise<{ reply: Piece } | { fault: Fault }> {
-  const { exchange } = await import('./exchange');
+  const { exchange } = await import('./wire/exchange');
   if (await spending.isCharged(route)) spending.admit();
   options.signal.throwIfAborted();
   function account(usage: Usage): void {

@@ -7,7 +7,7 @@ import { explainFileError } from '../tools/files/errors';
 import { openWorkspace, type Workspace } from '../tools/files/workspace';
 import type { Profile } from '../tools/profile/profile';
 import type { ToolScope } from '../tools/tool';
-import type { Image, Images } from './messages';
+import type { Image, Images } from './wire/messages';
 
 const MEDIA_TYPES = new Map([
   ['.png', 'image/png'],

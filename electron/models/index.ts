@@ -5,14 +5,14 @@ import { Failure } from '#shared/failure';
 import type { Foundation } from '../foundation';
 import type { Tool } from '../tools/tool';
 import { complete, type Progress, type Requesting } from './complete';
-import { createConnections } from './connections';
-import { createGivenPrices } from './given-prices';
-import { listModels } from './listing';
-import { createPricing } from './pricing';
-import { PROVIDERS, requireProvider } from './providers';
-import { createRouting } from './routing';
-import { createSpending } from './spending';
-import { createNegotiator } from './workarounds';
+import { createGivenPrices } from './cost/given-prices';
+import { createPricing } from './cost/pricing';
+import { createSpending } from './cost/spending';
+import { createNegotiator } from './faults/workarounds';
+import { createConnections } from './providers/connections';
+import { listModels } from './providers/listing';
+import { PROVIDERS, requireProvider } from './providers/providers';
+import { createRouting } from './providers/routing';
 
 export interface Models extends Service<typeof models> {
   /** The registry's `model_request`. */

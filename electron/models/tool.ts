@@ -8,10 +8,10 @@ import type { Foundation } from '../foundation';
 import type { Tool } from '../tools/tool';
 import { type Completion, complete, type Progress, type Requesting } from './complete';
 import { readImages } from './images';
-import type { Images } from './messages';
+import type { Route, Routing } from './providers/routing';
+import type { Show } from './reply/transcriber';
 import { parseModelRequest } from './request-schema';
-import type { Route, Routing } from './routing';
-import type { Show } from './transcriber';
+import type { Images } from './wire/messages';
 
 const BROKE_OFF = '\n\n*The reply broke off here, and was asked for again.*\n\n';
 

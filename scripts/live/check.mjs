@@ -10,7 +10,7 @@ import { runnerImport } from 'vite';
 const CHECKS = ['tools', 'schema', 'image'];
 const EXIT = { failed: 1, nothingChecked: 2 };
 
-const { PROVIDERS, realKey } = (await runnerImport('./electron/models/providers.ts')).module;
+const { PROVIDERS, realKey } = (await runnerImport('./electron/models/providers/providers.ts')).module;
 const { formatCost } = (await runnerImport('./shared/format-cost.ts')).module;
 
 /** The variables that connect a provider. Those with none are connected only in Settings. */

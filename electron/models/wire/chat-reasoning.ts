@@ -1,7 +1,7 @@
 // Chat completions has no standard place for reasoning. Each server has its own, and wants it back in the same one.
 import type { MetadataExtractor } from '@ai-sdk/openai-compatible';
 import { isJsonObject, type Json, type JsonObject, valueAt } from '#shared/json';
-import type { Workarounds } from './workarounds';
+import type { Workarounds } from '../faults/workarounds';
 
 /** What Google documents for a tool call that another model made. */
 const NO_SIGNATURE = 'skip_thought_signature_validator';

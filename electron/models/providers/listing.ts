@@ -1,9 +1,9 @@
 import { Failure } from '#shared/failure';
 import { isJsonObject, type Json, valueAt } from '#shared/json';
+import { explainFault, isLoading } from '../faults/faults';
+import { type Fault, readRefusal, toFault } from '../faults/read-fault';
+import { createWaitOut, type Waiting } from '../faults/retry';
 import type { Connection } from './connections';
-import { explainFault, isLoading } from './faults';
-import { type Fault, readRefusal, toFault } from './read-fault';
-import { createWaitOut, type Waiting } from './retry';
 
 const TIMEOUT_MS = 15_000;
 

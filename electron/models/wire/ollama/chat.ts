@@ -1,5 +1,5 @@
-import { disguiseText, revealText } from '../../base/exact-numbers';
-import { isOverflow } from '../overflow';
+import { disguiseText, revealText } from '../../../base/exact-numbers';
+import { isOverflow } from '../../faults/overflow';
 import { toCompletionEvents } from './reply';
 import { type ChatCompletion, CUT_NOTHING, toNativeRequest } from './request';
 

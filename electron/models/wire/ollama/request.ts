@@ -1,5 +1,5 @@
 import { isJsonObject } from '#shared/json';
-import { disguiseText } from '../../base/exact-numbers';
+import { disguiseText } from '../../../base/exact-numbers';
 
 type Part = { text?: string; image_url?: { url: string } };
 

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { lineDisguiser, revealText } from '../../base/exact-numbers';
+import { lineDisguiser, revealText } from '../../../base/exact-numbers';
 
 /** One line of a reply from `/api/chat`. */
 type Line = {

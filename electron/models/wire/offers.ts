@@ -1,10 +1,10 @@
 import type { ToolSet } from 'ai';
 import type { ToolCall, ToolOffer } from '#shared/agents/request';
 import { isJsonObject, type Json, type JsonObject } from '#shared/json';
+import type { Wire } from '../faults/workarounds';
 import { wireName } from './messages';
 import { sdkSchema } from './sdk-schema';
 import { plainParameters } from './tool-schema';
-import type { Wire } from './workarounds';
 
 /** A request's tools, in a form that its provider takes. */
 export interface Offers {

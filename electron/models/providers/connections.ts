@@ -1,9 +1,9 @@
 import type { Provider } from '#shared/contract/models';
 import { Failure } from '#shared/failure';
-import type { Foundation } from '../foundation';
-import type { Http } from '../network';
+import type { Foundation } from '../../foundation';
+import type { Http } from '../../network';
+import { createTransports } from '../wire/transport';
 import { apiRoot, PROVIDERS, type ProviderSpec, realKey } from './providers';
-import { createTransports } from './transport';
 
 export interface Connection {
   provider: ProviderSpec;

@@ -2,7 +2,7 @@
 import type { AssistantModelMessage, ProviderMetadata } from 'ai';
 import type { ModelMessage } from '#shared/agents/request';
 import { isJsonObject, type Json } from '#shared/json';
-import { disguise, reveal } from '../base/exact-numbers';
+import { disguise, reveal } from '../../base/exact-numbers';
 
 export type Part = Exclude<AssistantModelMessage['content'], string>[number];
 

@@ -1,7 +1,7 @@
 import type { ModelReply, ModelRequest } from '#shared/agents/request';
 import { addUsage, NO_USAGE } from '#shared/agents/usage';
 import { Failure, isFailure } from '#shared/failure';
-import { systemText } from './messages';
+import { systemText } from '../wire/messages';
 import { joinReasoning, type Said } from './reasoning';
 import type { Show } from './transcriber';
 

@@ -1,7 +1,7 @@
 import type { ModelSettings } from '#shared/contract/models';
 import { Failure } from '#shared/failure';
 import { formatCost, formatTotalCost } from '#shared/format-cost';
-import type { Foundation } from '../foundation';
+import type { Foundation } from '../../foundation';
 import type { Pricing } from './pricing';
 
 type Month = Pick<ModelSettings, 'monthlyLimitUsd' | 'spentThisMonthUsd' | 'unpricedRequests'>;

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { RetryWait } from '#shared/contract/system';
-import type { Connection } from './connections';
+import type { Connection } from '../providers/connections';
 import { codeOf, explainFault, isLoading, isOverloaded } from './faults';
 import type { Fault } from './read-fault';
 

@@ -2,9 +2,9 @@ import type { ModelMessage as SdkMessage, ToolResultPart, UserContent } from 'ai
 import type { Block, ModelMessage, ModelRequest, ToolResult } from '#shared/agents/request';
 import { Failure } from '#shared/failure';
 import { asText, isJsonObject } from '#shared/json';
-import { sha256 } from '../base/digest';
+import { sha256 } from '../../base/digest';
+import type { Wire } from '../faults/workarounds';
 import { echoed, type Part, type Reader } from './echo';
-import type { Wire } from './workarounds';
 
 export type Image = { bytes: Uint8Array; mediaType: string };
 

@@ -1,8 +1,8 @@
 // No provider says which models take what, and a gateway hides which provider it is. A refusal is the only way to learn.
 import type { ModelRequest } from '#shared/agents/request';
+import type { Route } from '../providers/routing';
 import { codeOf } from './faults';
 import type { Fault } from './read-fault';
-import type { Route } from './routing';
 
 /** What a request can do without. `reasoning` is that of its earlier rounds. */
 const EXTRAS = ['effort', 'temperature', 'schema', 'reasoning'] as const;

@@ -1,11 +1,11 @@
 import type { JSONValue, wrapLanguageModel } from 'ai';
 import type { Effort } from '#shared/agents/request';
 import { type JsonObject, parseJson, stringifyJson } from '#shared/json';
-import { disguisingResponses, revealingRequests } from '../base/exact-numbers';
+import { disguisingResponses, revealingRequests } from '../../base/exact-numbers';
+import type { Wire, Workarounds } from '../faults/workarounds';
+import type { Connection } from '../providers/connections';
+import type { Route } from '../providers/routing';
 import { gatherReasoning, withStandIns } from './chat-reasoning';
-import type { Connection } from './connections';
-import type { Route } from './routing';
-import type { Wire, Workarounds } from './workarounds';
 
 /** What decides the form of one request. `schemas` are those of its tools. */
 export type Terms = Route & { effort?: Effort; workarounds: Workarounds; schemas: Map<string, JsonObject> };

@@ -1,7 +1,7 @@
 import { jsonSchema, type Schema } from 'ai';
 import { asText, isJsonObject, type Json, type JsonObject } from '#shared/json';
 import { isLarge, isNumeric } from '#shared/numbers';
-import { disguise } from '../base/exact-numbers';
+import { disguise } from '../../base/exact-numbers';
 
 /** A schema as the SDK takes it, with its large numbers exact. */
 export const sdkSchema = (schema: JsonObject): Schema =>

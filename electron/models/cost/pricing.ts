@@ -2,8 +2,8 @@ import type { LanguageModelUsage } from 'ai';
 import type { Price } from '#shared/contract/models';
 import type { Usage } from '#shared/contract/runs';
 import { type Json, valueAt } from '#shared/json';
+import { type Route, routeName } from '../providers/routing';
 import type { GivenPrices } from './given-prices';
-import { type Route, routeName } from './routing';
 
 type Tokens = Required<Omit<Usage, 'costUsd'>>;
 

@@ -1,6 +1,6 @@
 // Other models cache a prompt's beginning by themselves. Claude does so only up to a breakpoint, and then charges a
 // quarter more for what it writes to the cache and a tenth for what it reads.
-import { disguiseText, revealText } from '../base/exact-numbers';
+import { disguiseText, revealText } from '../../base/exact-numbers';
 
 type Content = string | object[];
 

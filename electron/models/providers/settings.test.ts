@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { testHost } from '#test/host';
 import { MOCK_KEY, startMockProvider } from '#test/mock-provider';
 import { hostWithModel } from '#test/mock-provider-fixture';
-import type { Host } from '../host';
+import type { Host } from '../../host';
 
 async function unconnected() {
   const mock = await startMockProvider();

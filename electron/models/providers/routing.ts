@@ -2,11 +2,11 @@ import type { ModelReadiness } from '#shared/contract/models';
 import { Failure, isFailure } from '#shared/failure';
 import type { ModelChoice } from '#shared/formats/format';
 import type { RunOptions } from '#shared/run-options';
-import type { Foundation } from '../foundation';
+import type { Foundation } from '../../foundation';
+import type { Waiting } from '../faults/retry';
 import type { Connection, Connections } from './connections';
 import { listModels } from './listing';
 import { findProvider, PROVIDERS, type ProviderSpec, splitModel } from './providers';
-import type { Waiting } from './retry';
 
 /** A model, and the way to reach it. */
 export interface Route {

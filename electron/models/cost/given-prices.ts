@@ -1,7 +1,7 @@
 import type { ModelPrice, Price } from '#shared/contract/models';
 import { Failure } from '#shared/failure';
-import type { Foundation } from '../foundation';
-import { parseModel } from './routing';
+import type { Foundation } from '../../foundation';
+import { parseModel } from '../providers/routing';
 
 /** The prices that the user gave, by `provider/name` or `provider/*`. */
 export interface GivenPrices {

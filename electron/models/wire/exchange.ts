@@ -9,17 +9,17 @@ import {
 } from 'ai';
 import type { ModelRequest, ToolCall } from '#shared/agents/request';
 import { isJsonObject } from '#shared/json';
-import { disguiseText, reveal } from '../base/exact-numbers';
-import type { Piece } from './cut-off';
+import { disguiseText, reveal } from '../../base/exact-numbers';
+import { mustNotReason, type Workarounds, wireOf } from '../faults/workarounds';
+import { type Route, routeName } from '../providers/routing';
+import type { Piece } from '../reply/cut-off';
+import { type Show, transcribe } from '../reply/transcriber';
 import { DIALECTS, type Terms } from './dialects';
 import { toEcho } from './echo';
 import { type Images, systemText, toSdkMessages } from './messages';
 import { offer } from './offers';
-import { type Route, routeName } from './routing';
 import { sdkSchema } from './sdk-schema';
 import { cappedReply } from './size-cap';
-import { type Show, transcribe } from './transcriber';
-import { mustNotReason, type Workarounds, wireOf } from './workarounds';
 
 // The SDK would print these on stdout, which belongs to `--json`.
 globalThis.AI_SDK_LOG_WARNINGS = false;

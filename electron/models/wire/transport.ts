@@ -1,7 +1,7 @@
-import type { Http } from '../network';
+import type { Http } from '../../network';
+import type { ProviderSpec } from '../providers/providers';
 import { cachingPrompts } from './caching';
 import { speakingOllama } from './ollama';
-import type { ProviderSpec } from './providers';
 import { cappingResponses } from './size-cap';
 
 /** Gives each provider a `fetch` that does what it needs and the SDK does not do. */

@@ -1,5 +1,5 @@
 import { Failure } from '#shared/failure';
-import type { Connection } from './connections';
+import type { Connection } from '../providers/connections';
 import { isOverflow, readOverflow } from './overflow';
 import type { Fault } from './read-fault';
 

@@ -1,6 +1,6 @@
 import { isFailure, messageOf } from '#shared/failure';
 import { isJsonObject, type Json, valueAt } from '#shared/json';
-import { Unreachable } from '../network/unreachable';
+import { Unreachable } from '../../network/unreachable';
 
 /** What went wrong between here and a provider. */
 export interface Fault {
