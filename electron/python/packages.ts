@@ -92,6 +92,6 @@ export function createPackageSupply(
 }
 
 function notInstalled(name: string, { launcher }: Interpreter, cause: unknown): Failure {
-  const message = `${name} could not be installed. Check the network and, on Debian or Ubuntu, that python3-venv is installed; or run: ${launcher} -m pip install ${name}`;
+  const message = `${name} could not be installed. Check the network (pip reads HTTPS_PROXY and PIP_CERT) and, on Debian or Ubuntu, that python3-venv is installed; or run: ${launcher} -m pip install ${name}`;
   return new Failure(`no_${name}`, message, { trace: messageOf(cause) });
 }

@@ -14,8 +14,23 @@ const CAUSES: [complaint: RegExp, explain: (url: string) => string][] = [
     (url) => `${url} did not let you in. Check the URL, and that your SSH key or Git's credential helper has access.`,
   ],
   [
+    /certificate verification failed|SSL certificate|SEC_E_UNTRUSTED_ROOT/,
+    (url) =>
+      `Git does not trust the certificate of ${url}. If your company has its own authority, add it to the system's store, or name its PEM file in GIT_SSL_CAINFO.`,
+  ],
+  [
+    /CONNECT tunnel failed|from proxy after CONNECT/,
+    (url) =>
+      `The proxy did not let Git through to ${url}. Check the URL and the proxy's login, or list the host in NO_PROXY.`,
+  ],
+  [
+    /Unsupported proxy/,
+    () => 'The proxy that Git was given is not the URL of a proxy. Correct HTTPS_PROXY or http.proxy.',
+  ],
+  [
     /Could not resolve|Failed to connect|Couldn't connect|Connection (refused|reset|timed out)|Network is unreachable/,
-    (url) => `The server of ${url} cannot be reached. Check the URL and your connection.`,
+    (url) =>
+      `The server of ${url} cannot be reached. Check the URL and your connection. Behind a proxy, Git needs HTTPS_PROXY.`,
   ],
   [
     /does not appear to be a git repository|repository( '.*')? (does not exist|not found)/i,

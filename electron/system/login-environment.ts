@@ -4,6 +4,7 @@ import { tmpdir, userInfo } from 'node:os';
 import { basename, delimiter, join } from 'node:path';
 import { messageOf } from '#shared/failure';
 import { endTree } from '../base/end-tree';
+import { savedVariable } from './windows-variables';
 
 const PATIENCE_SECONDS = 10;
 
@@ -33,7 +34,15 @@ export function startingEnvironment(
   { erased = [], patienceSeconds = PATIENCE_SECONDS }: { erased?: string[]; patienceSeconds?: number } = {},
 ): StartingEnvironment {
   const fromTerminal = !NO_TERMINAL.includes(inherited.TERM ?? '');
-  if (process.platform === 'win32' || (fromTerminal && erased.length === 0)) return { env: inherited };
+  if (process.platform === 'win32') {
+    // In place, since a copy of `process.env` would no longer ignore the case of names.
+    for (const name of erased) {
+      const value = savedVariable(name, inherited);
+      if (value) inherited[name] = value;
+    }
+    return { env: inherited };
+  }
+  if (fromTerminal && erased.length === 0) return { env: inherited };
   try {
     const login = askLoginShell(inherited, patienceSeconds);
     if (fromTerminal) return { env: { ...only(login, (name) => erased.includes(name)), ...inherited } };

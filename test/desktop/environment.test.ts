@@ -1,9 +1,9 @@
-import { existsSync } from 'node:fs';
+import { chmodSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { tempFolder, writeFiles } from '../files';
 import { startMockProvider } from '../mock-provider';
-import { internet } from '../network';
+import { authority, internet } from '../network';
 import { launch } from './launch';
 
 const fromLauncher = (profile) => ({
@@ -74,4 +74,24 @@ test("the packed app goes through the system's proxy, and trusts the authority t
     await app.call('models.connect', { provider: 'local', baseUrl: `https://models.test${pathname}` }),
   ).not.toEqual([]);
   expect(seen).toContain('CONNECT models.test:443');
+});
+
+test('on Windows, the packed app finds that authority among the saved variables', async () => {
+  const folder = tempFolder({
+    'Zoë ca.pem': (await authority()).cert,
+    // What cmd prints for chcp, and for reg with the user's variable and then the computer's.
+    shell: String.raw`#!/bin/sh
+      printf 'Active code page: 65001\r\n\r\nHKEY_CURRENT_USER\\Environment\r\n'
+      printf '    NODE_EXTRA_CA_CERTS    %s    %s\r\n\r\n' REG_EXPAND_SZ '%USERPROFILE%/Zoë ca.pem' REG_SZ other.pem`,
+  });
+  const ComSpec = join(folder, 'shell');
+  chmodSync(ComSpec, 0o755);
+  const app = await launch({ platform: 'win32', packaged: true, env: { ComSpec, USERPROFILE: folder } });
+  expect(await app.call('system.doctor')).toContainEqual(
+    expect.objectContaining({
+      id: 'certificates',
+      ok: true,
+      detail: expect.stringContaining(`1 in ${folder}/Zoë ca.pem`),
+    }),
+  );
 });

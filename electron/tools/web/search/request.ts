@@ -54,7 +54,7 @@ function complaint({ status, json }: Answer, { provider, entry, variable }: Sear
     if (status === 403) return `${entry} does not give JSON. Add json to search.formats in its settings.yml`;
     if (status === 429)
       return `${entry} is turning programs away. Use an instance whose limiter lets this computer pass`;
-    if (status === 404) return `${entry} has no search. ${check}: it is that of SearXNG's home page`;
+    if (status === 404) return `${entry} has no search. ${check}: it should be that of SearXNG's home page`;
     if (status < 400) return `${entry} redirects. Use the address that it leads to`;
   }
   return status >= 500 ? `${label} is failing. Try again later` : `${label} refused the search`;
