@@ -6,8 +6,8 @@ import { serve } from '../asking';
 type Setup = { setTo?: number; most?: number; memoryFor?: number };
 
 /**
- * Ollama with the model `tiny`, whose tokens are words. Each reply is a list of the lines that it streams before its
- * last. As the real one does, it loads the model anew for each change of context, and cuts unless it is told not to.
+ * Ollama with the model `tiny`, whose tokens are words. Each reply is a list of the lines that it streams; the last
+ * may be left out. As the real one does, it loads the model anew for each change of context, and cuts unless it is told not to.
  */
 export async function startMockOllama(replies: object[][], setup: Setup = {}) {
   const { setTo = 4096, most = 131_072, memoryFor = most } = setup;
@@ -42,12 +42,9 @@ export async function startMockOllama(replies: object[][], setup: Setup = {}) {
     const tokens = messages.flatMap(({ content }: { content: string }) => content.split(' ')).length;
     if (tokens > context && !truncate) return send(400, { error: 'the input length exceeds the context length' });
     const counts = { prompt_eval_count: Math.min(tokens, context), eval_count: 5 };
-    return send(200, ...(replies.shift() ?? []), {
-      message: { content: '' },
-      done: true,
-      done_reason: 'stop',
-      ...counts,
-    });
+    const lines = replies.shift() ?? [];
+    const last = lines.find((line) => 'done' in line) ?? { message: { content: '' }, done: true, done_reason: 'stop' };
+    return send(200, ...lines.filter((line) => line !== last), { ...last, ...counts });
   });
   return { url: `${origin}/v1`, loads, chats };
 }

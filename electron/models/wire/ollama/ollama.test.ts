@@ -45,6 +45,18 @@ test('Ollama is recognized as a custom server too', async () => {
   await expect(ask(host, { model: 'other' })).rejects.toMatchObject({ code: 'model_not_found' });
 });
 
+test("and at the address that is given as OpenAI's", async () => {
+  const ollama = await startMockOllama([says('Cut')]);
+  const env = { OPENAI_BASE_URL: ollama.url, OPENAI_API_KEY: 'ollama', REPERTOIRE_MODEL: 'openai/tiny' };
+  await expect(ask(testHost({ env }), words(40_000))).rejects.toMatchObject({ code: 'model_context' });
+});
+
+test('a reply that fills the context is continued, apart from its thinking', async () => {
+  const cut = { message: { content: 'It is 12' }, done: true, done_reason: 'length' };
+  const { host } = await connected([[{ message: { thinking: 'Hm.' } }, cut], says('It is 125.')]);
+  expect(await ask(host)).toMatchObject({ text: 'It is 125.', reasoning: 'Hm.' });
+});
+
 test('tool calls go both ways with their exact numbers, and thinking is no part of the answer', async () => {
   const call = { name: 'look', arguments: { id: 2n ** 60n + 1n } };
   const calling = [
@@ -58,13 +70,15 @@ test('tool calls go both ways with their exact numbers, and thinking is no part 
 
   const messages = [
     { role: 'user' as const, content: 'Look' },
-    { role: 'assistant' as const, text: '', toolCalls: [{ ...call, id: 'c1' }] },
+    { role: 'assistant' as const, text: '', toolCalls: [{ ...call, id: 'c1' }], echo: reply.echo },
     { role: 'tool' as const, results: [{ id: 'c1', name: 'look', text: 'Here' }] },
   ];
   expect((await ask(host, { tools, messages })).text).toBe('Found');
   expect(ollama.chats[0]?.body).toMatchObject({ think: 'low', shift: false, tools: [{ function: { name: 'look' } }] });
   expect(ollama.chats[1]?.raw).toContain('"arguments":{"id":1152921504606846977}');
-  expect(ollama.chats[1]?.body).toMatchObject({ messages: [{}, {}, { content: 'Here', tool_name: 'look' }] });
+  expect(ollama.chats[1]?.body).toMatchObject({
+    messages: [{}, { thinking: 'Hm.' }, { content: 'Here', tool_name: 'look' }],
+  });
 });
 
 test('an error in the middle of a reply is not taken for its end', async () => {
