@@ -6,12 +6,13 @@ import type { Foundation } from '../foundation';
 import type { Python } from '../python';
 import { completeFolder } from './folders';
 import { checkGit } from './git-check';
-import { batchEvents } from './watch';
+import { batchEvents, rememberWaits } from './watch';
 
 export type System = Service<typeof system>;
 
 export function createSystem(deps: Foundation & { python: Python }): System {
   const { db, home, env, http, platform, events, python } = deps;
+  const ongoingWaits = rememberWaits(events);
   return {
     info: async () => ({
       version,
@@ -31,6 +32,6 @@ export function createSystem(deps: Foundation & { python: Python }): System {
     completeFolder: ({ typed }) => completeFolder(typed),
     openLink: ({ url }) => platform.openLink(url),
     backUp: async ({ destination }) => (await import('../backup/create')).createBackup(deps, destination),
-    watch: (_input, signal) => batchEvents(events, signal),
+    watch: (_input, signal) => batchEvents(events, signal, ongoingWaits()),
   };
 }

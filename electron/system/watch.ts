@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { HostEvent } from '#shared/contract/system';
+import type { HostEvent, RetryWait } from '#shared/contract/system';
 import type { Events } from '../foundation/events';
 import type { Database } from '../store/database';
 import { isDatabaseFailure } from '../store/failures';
@@ -9,9 +9,23 @@ const POLL_MS = 300;
 
 const subject = (event: HostEvent): string => JSON.stringify(event.kind === 'text' ? [event.id] : event);
 
+/** Follows the waits of model requests, and gives those that are not over, for a window that opens in the middle of one. */
+export function rememberWaits(events: Events): () => HostEvent[] {
+  let waits: (HostEvent & RetryWait)[] = [];
+  const ongoing = (): typeof waits => waits.filter(({ until }) => until > Date.now());
+  events.subscribe((event) => {
+    if (event.kind === 'retry_wait') waits = [...ongoing(), event];
+  });
+  return ongoing;
+}
+
 /** The transport has no backpressure, so events are folded by subject and sent at a bounded rate. */
-export async function* batchEvents(events: Events, signal?: AbortSignal): AsyncGenerator<HostEvent[], void> {
-  const pending = new Map<string, HostEvent>();
+export async function* batchEvents(
+  events: Events,
+  signal?: AbortSignal,
+  missed: HostEvent[] = [],
+): AsyncGenerator<HostEvent[], void> {
+  const pending = new Map(missed.map((event) => [subject(event), event]));
   let wake = (): void => {};
   const unsubscribe = events.subscribe((event) => {
     pending.set(subject(event), event);

@@ -107,6 +107,16 @@ describe('a busy provider', () => {
     expect((await host.models.settings()).unpricedRequests).toBe(0);
   });
 
+  test('is told of to a window that opens during the wait', async () => {
+    const { host } = await hostWithModel([]);
+    const wait = { kind: 'retry_wait' as const, id: 'run', reason: 'Google is overloaded', until: Date.now() + 60_000 };
+    host.events.emit(wait);
+    host.events.emit({ ...wait, id: 'over', until: 1 });
+    const batches = await host.system.watch();
+    expect((await batches.next()).value).toEqual([wait]);
+    await batches.return();
+  });
+
   test("is not waited for when the day's quota is spent", async () => {
     const { host } = await hostWithModel([quota(MINUTE.replace('Minute', 'Day'), '1s'), 'No'], { provider: 'google' });
     await expect(ask(host)).rejects.toMatchObject({
