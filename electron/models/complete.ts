@@ -8,13 +8,14 @@ import { createWaitOut, timeAllowed, type Waiting, type WaitOut } from './faults
 import type { Extra, Negotiate, Negotiation } from './faults/workarounds';
 import { type Route, routeName } from './providers/routing';
 import { type AskForPiece, type Piece, wholeReply } from './reply/cut-off';
+import { conclusionOf } from './reply/reasoning';
 import type { Exchange, ExchangeOptions } from './wire/exchange';
 
 const UNTOLD: Usage = { inputTokens: 0, outputTokens: 0, costUsd: null };
 
 /** How a caller follows a request. `onText` has the text of the attempt that is under way. */
 export interface Progress extends Pick<ExchangeOptions, 'signal' | 'onText'>, Pick<Waiting, 'onWait'> {
-  /** Another attempt follows, whose text starts from nothing. */
+  /** An attempt broke off after its reply had begun. Another follows, whose text starts from nothing. */
   onRetry?(): void;
   /** What one attempt used, whether or not it gave a reply. */
   onUsage?(usage: Usage): void;
@@ -42,7 +43,11 @@ export async function complete(route: Route, request: ModelRequest, options: Com
     const reply = await wholeReply(routeName(route), request, ask, (text, reasoning) =>
       options.onText(redact(text), redact(reasoning)),
     );
-    return { reply: mendToolCalls(reply, request.tools), without: negotiation.conclude(request) };
+    const conclusion = conclusionOf(reply.text);
+    return {
+      reply: { ...mendToolCalls(reply, request.tools), ...(conclusion !== undefined && { conclusion }) },
+      without: negotiation.conclude(request),
+    };
   } catch (error) {
     if (options.signal.aborted) throw new Failure('cancelled', 'The model request was stopped.');
     if (!timeout.aborted) throw error;
@@ -65,7 +70,7 @@ async function keepTrying(
     if ('reply' in outcome) return outcome.reply;
 
     if (!yieldTo(outcome.fault, request)) await waitOut(outcome.fault);
-    options.onRetry?.();
+    if (outcome.begun) options.onRetry?.();
   }
 }
 
@@ -73,7 +78,7 @@ async function attempt(
   route: Route,
   request: ModelRequest,
   { spending, onText, onUsage, ...options }: CompleteOptions & Pick<ExchangeOptions, 'workarounds'>,
-): Promise<{ reply: Piece } | { fault: Fault }> {
+): Promise<{ reply: Piece } | { fault: Fault; begun: boolean }> {
   const { exchange } = await import('./wire/exchange');
   if (await spending.isCharged(route)) spending.admit();
   options.signal.throwIfAborted();
@@ -95,7 +100,7 @@ async function attempt(
     // A reply that broke off is billed, as is thinking that was stopped, but their tokens were never told.
     if (begun || options.signal.aborted) account(UNTOLD);
     if (options.signal.aborted) throw error;
-    return { fault: toFault(error) };
+    return { fault: toFault(error), begun };
   }
 
   const { finishReason, tokens, ...said } = answer;

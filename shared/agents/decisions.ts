@@ -2,7 +2,7 @@ import { Failure, isFailure } from '../failure';
 import { asText, isJsonObject, type JsonObject, type JsonSchema } from '../json';
 import type { Place } from '../run-context';
 import { describeIssues, schemaIssues } from '../schema';
-import { askModel, llm } from './llm';
+import { askModel } from './llm';
 import type { Effects, ModelOptions, Prompt } from './request';
 import { type Reader, schemaReader } from './structured';
 
@@ -69,7 +69,8 @@ export async function route(
 ): Promise<string> {
   const first = requireOptions(options);
   const prompt = `${withEvidence(question, evidence)}\n\nReply with only one of these:\n${options.join('\n')}`;
-  const reply = (await llm(context, place, { ...settings, prompt })).trim().toLowerCase();
+  const read: Reader<string> = (text) => ({ value: text.trim().toLowerCase() });
+  const reply = await askModel(context, place, { ...settings, prompt, read });
   return (
     options.find((option) => option.toLowerCase() === reply) ??
     options.find((option) => reply.includes(option.toLowerCase())) ??

@@ -16,9 +16,10 @@ export type LlmOptions = ModelOptions & { prompt: Prompt; schema?: JsonSchema };
 /** One request with no tools. Gives the text, or with a schema the validated value, after at most one repair. */
 export function llm(context: Effects, place: Place, options: LlmOptions & { schema?: undefined }): Promise<string>;
 export function llm(context: Effects, place: Place, options: LlmOptions): Promise<Json>;
-export function llm(context: Effects, place: Place, options: LlmOptions): Promise<Json> {
-  const read: Reader<Json> = options.schema === undefined ? (value) => ({ value }) : schemaReader(options.schema);
-  return askModel(context, place, { ...options, read });
+export async function llm(context: Effects, place: Place, options: LlmOptions): Promise<Json> {
+  if (options.schema !== undefined) return askModel(context, place, { ...options, read: schemaReader(options.schema) });
+  const messages: ModelMessage[] = [{ role: 'user', content: options.prompt }];
+  return (await requestModel(context, within(place, 'request'), { ...options, messages })).text;
 }
 
 /** `llm` with the caller's own way to read the reply, and number of repairs. */

@@ -69,6 +69,8 @@ export type ModelReply = {
   model?: string;
   /** What the model thought first, as far as its provider shows that. It is never part of `text`. */
   reasoning?: string;
+  /** Where `text` holds reasoning in a tag that the prompt names, the rest of it. Verdicts are read from this. */
+  conclusion?: string;
   /** The model stopped at its output limit. Only replies that an earlier version journaled have it. */
   truncated?: boolean;
   /** Signed reasoning that the provider wants back, unchanged, beside the results of these tool calls. */

@@ -63,7 +63,7 @@ export async function readOrRepair<Value>(
   { ask, reply, read, attempts = 1 }: Repair<Value>,
 ): Promise<Value> {
   for (let attempt = 1, latest = reply; ; attempt++) {
-    const reading = read(latest.text);
+    const reading = read(latest.conclusion ?? latest.text);
     if ('value' in reading) return reading.value;
     const problem = latest.truncated ? "It was cut off at the model's output limit." : reading.problem;
     if (attempt > attempts) {

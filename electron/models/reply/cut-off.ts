@@ -2,11 +2,11 @@ import type { ModelReply, ModelRequest } from '#shared/agents/request';
 import { addUsage, NO_USAGE } from '#shared/agents/usage';
 import { Failure, isFailure } from '#shared/failure';
 import { systemText } from '../wire/messages';
-import { joinReasoning, type Said } from './reasoning';
+import { isClosedJson, joinReasoning, type Said } from './reasoning';
+import { seamOf, splice } from './splice';
 import type { Show } from './transcriber';
 
 const MOST_CONTINUATIONS = 3;
-const SEAM_CHARACTERS = 60;
 
 /** The reply to one HTTP request. `cutOff` says what the model was writing when it reached its output limit. */
 export type Piece = ModelReply & { cutOff?: 'text' | 'call' };
@@ -32,6 +32,9 @@ const SETBACKS = {
   },
 };
 
+const WHOLE_JSON =
+  'Your reply was cut off at your output limit. Give all of the JSON again, compactly, and nothing else.';
+
 /** Asks until the reply is whole, or fails. No part of a reply is ever passed off as all of it. */
 export async function wholeReply(
   model: string,
@@ -41,13 +44,19 @@ export async function wholeReply(
 ): Promise<ModelReply> {
   let sofar: Said = { text: '', reasoning: '' };
   let usage = NO_USAGE;
-  let [continuations, advised] = [0, false];
+  let [continuations, advised, beganWithReasoning] = [0, false, false];
   let next = request;
 
   function tooLong(): Failure {
     const remedy = 'Ask for less at a time, or use a model with a higher limit.';
     const message = `${model} reached its output limit, and did not finish its reply when asked to go on. ${remedy}`;
     return new Failure('truncated', message, { trace: sofar.text });
+  }
+
+  function beginAgain(advice: string): void {
+    advised = true;
+    next = followUp(request, sofar.text.trim() || '(no reply)', advice);
+    sofar = { ...sofar, text: '' };
   }
 
   for (;;) {
@@ -58,22 +67,25 @@ export async function wholeReply(
       throw before.text && isFailure(error, 'model_rejected') ? tooLong() : error;
     });
     usage = addUsage(usage, piece.usage);
-    const text = splice(before.text, piece.text) ?? (piece.toolCalls || cutOff === 'call' ? piece.text : undefined);
+    if (!before.text) beganWithReasoning = Boolean(piece.reasoning);
+    // Reasoning that a chat template opened has no mark until its end, so the part that was cut off may be just that.
+    const joined = piece.reasoning && !beganWithReasoning ? undefined : splice(before.text, piece.text);
+    const text = joined ?? (piece.toolCalls || cutOff === 'call' ? piece.text : undefined);
     if (text === undefined) throw tooLong();
     sofar = { text, reasoning: joinReasoning(before.reasoning, piece.reasoning ?? '') };
 
     const setback = setbackOf({ ...piece, text, cutOff });
+    const wantsJson = request.schema !== undefined;
     if (setback) {
       const { code, cause, advice } = SETBACKS[setback];
       if (advised)
         throw new Failure(code, `${model} ${cause}, or use another model.`, { trace: sofar.reasoning || undefined });
-      advised = true;
-      next = followUp(request, text.trim() || '(no reply)', advice);
-      sofar = { ...sofar, text: '' };
-    } else if (cutOff) {
-      if (text.length <= before.text.length || ++continuations > MOST_CONTINUATIONS) throw tooLong();
-      next = continuation(request, text);
-    } else return { ...piece, text, usage, ...(sofar.reasoning && { reasoning: sofar.reasoning }) };
+      beginAgain(advice);
+    } else if (!cutOff || (wantsJson && isClosedJson(text))) {
+      return { ...piece, text, usage, ...(sofar.reasoning && { reasoning: sofar.reasoning }) };
+    } else if (wantsJson && !advised) beginAgain(WHOLE_JSON);
+    else if (++continuations > MOST_CONTINUATIONS) throw tooLong();
+    else next = continuation(request, text);
   }
 }
 
@@ -94,25 +106,4 @@ function continuation(request: ModelRequest, text: string): ModelRequest {
     'Your reply was cut off at your output limit. Write the rest of it, with no introduction and no new code fence. ' +
     `So that the parts can be joined, begin by repeating its last characters exactly:\n${seamOf(text)}`;
   return followUp({ ...request, system: systemText(request), schema: undefined }, text, advice);
-}
-
-/** The end of a text, with no half of a character at its start. */
-const seamOf = (text: string): string =>
-  text
-    .trimEnd()
-    .slice(-SEAM_CHARACTERS)
-    .replace(/^[\udc00-\udfff]/, '')
-    .trimStart();
-
-/**
- * Joins two parts where they overlap. Without an overlap nobody can tell whether "12" and "5 pears" mean 125 pears,
- * so there is no result. A model that begins again replaces what it had written.
- */
-function splice(text: string, more: string): string | undefined {
-  if (!text) return more;
-  const [first, second, seam] = [text.trimEnd(), more.trimStart(), seamOf(text)];
-  const start = second.indexOf(seam);
-  const overlap = second.slice(0, start + seam.length);
-  if (start >= 0 && first.endsWith(overlap)) return first + second.slice(overlap.length);
-  return second.startsWith(first.trimStart().slice(0, SEAM_CHARACTERS)) ? more : undefined;
 }

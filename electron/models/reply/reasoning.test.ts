@@ -93,6 +93,7 @@ test.each([
   '<think> is the tag that opens it.',
   "The tag '</think>' closes it.",
   '{"tag": "a</think>b"}',
+  '{"size": "5\\"</think>b"}',
   'Like this:\n```\nidea\n</think>\n```',
   'Like this:\n<think>\nidea\n</think>\nanswer',
   '<case>\n  <reasoning id="1">\n  Sound.\n  </reasoning>\n</case>',

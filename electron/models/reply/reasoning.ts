@@ -47,6 +47,7 @@ export function splitReasoning(reply: string, { whole, named = [] }: Circumstanc
   const marks = MARKS.filter(({ open, ordinary }) => !(ordinary && named.includes(open)));
   const harmony = splitHarmony(reply.trimStart());
   if (harmony) return harmony;
+  if (whole && isClosedJson(reply)) return { text: reply, reasoning: '' };
 
   const thoughts: string[] = [];
   let text = reply;
@@ -59,6 +60,21 @@ export function splitReasoning(reply: string, { whole, named = [] }: Circumstanc
   const start = text.trimStart();
   const mayBecomeMark = [...marks.map(({ open }) => open), ...HARMONY_OPENINGS].some((open) => open.startsWith(start));
   return { text: !whole && mayBecomeMark ? '' : text, reasoning: joinReasoning(...thoughts) };
+}
+
+/** What is left of an answer without the reasoning that stayed in it because the prompt names its marks. */
+export function conclusionOf(answer: string): string | undefined {
+  const { text } = splitReasoning(answer, { whole: true });
+  return text === answer ? undefined : text;
+}
+
+/** Whether the text is one JSON object or array, to its closing bracket. */
+export function isClosedJson(text: string): boolean {
+  try {
+    return /[\]}]$/.test(text.trimEnd()) && Boolean(JSON.parse(text));
+  } catch {
+    return false;
+  }
 }
 
 function splitHarmony(reply: string): Said | undefined {

@@ -34,6 +34,27 @@ def work(task):
   expect(mock.requests[1].raw).toMatch(/^(?!.*refund).*reject/);
 });
 
+test('no verdict is read from reasoning whose tag is in the prompt, and plain text keeps it', async () => {
+  const work = `from openprogram.agentic_programming import conditional, llm, route
+def work(task):
+    note = "An earlier step wrote <thinking> and </think>."
+    options = ["refund", "reject"]
+    held = conditional("Is it due?", note, lambda: "yes", lambda: "no")
+    return [held, route(task, options, note), route(task, options, note), llm(note)]`;
+  const tagged = '<thinking>No refund is due.</thinking>reject';
+  const { host } = await hostWithModel(['Yes? Hardly.</think>no', tagged, 'No refund is due.</think>reject', tagged]);
+  expect((await runPackage(host, packageFolder('demo', work))).output).toEqual(['no', 'reject', 'reject', tagged]);
+});
+
+test('a program that catches a reply of the wrong shape also catches JSON that stays cut off', async () => {
+  const work = `from openprogram.agentic_programming import llm, StructuredOutputError
+def work(task):
+    try: return llm(task, response_format={"type": "object"})
+    except StructuredOutputError as error: return error.code`;
+  const { host } = await hostWithModel(() => CUT);
+  expect((await runPackage(host, packageFolder('demo', work))).output).toBe('truncated');
+});
+
 test('reasoning has its secrets hidden, live and stored, and the command line shows it when asked', async () => {
   const reply = { reasoning: `The key is ${MOCK_KEY}\nSo \u001b[31mno.`, text: 'reject' };
   const { host } = await hostWithModel([reply], { provider: 'openai' });

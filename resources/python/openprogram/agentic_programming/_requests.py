@@ -41,7 +41,8 @@ def ask_model(
     try:
         return _host.call(name, {**options, **args}, callbacks=callbacks, error=LLMError)
     except LLMError as error:
-        if error.code != "invalid_output":
+        wants_value = name in ("decide", "plan") or args.get("schema") is not None
+        if error.code != "invalid_output" and not (wants_value and error.code in ("truncated", "no_answer")):
             raise
         raise unusable_reply(str(error), error.code, error.trace) from None
 
