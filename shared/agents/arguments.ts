@@ -54,6 +54,12 @@ function readText(text: string): Json | undefined {
 
 const listOf = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
 
+/** Anything else may be a list that is empty, such as `{}`, or badly written, such as `a, b` or `ls -l`. */
+function isOneItem(value: Json): boolean {
+  if (typeof value === 'string') return /^[^\s,;|"'[{，、；]+$/.test(value);
+  return isJsonObject(value) ? Object.keys(value).length > 0 : value !== null;
+}
+
 function typesOf(value: Json): string[] {
   if (isNumeric(value)) return isWhole(value) ? ['number', 'integer'] : ['number'];
   return [value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value];
@@ -92,11 +98,9 @@ function createMender(root: JsonObject): (value: Json, schema: Json) => Json {
     if (takesType(value, schema)) return mendInside(value, schema);
     const read = typeof value === 'string' ? readText(value) : undefined;
     if (read !== undefined && takesType(read, schema)) return mendInside(read, schema);
-    // Such text may be no item but a list that is empty, or badly written.
-    const isDoubtful = value === null || read === null || (typeof value === 'string' && /^\s*(\[|$)/.test(value));
-    if (isDoubtful || Array.isArray(value) || !takesType([], schema)) return value;
+    if (read === null || Array.isArray(value) || !takesType([], schema)) return value;
     const list = mendInside([value], schema, mendItem);
-    return fits(list, schema) ? list : value;
+    return listOf(list).every(isOneItem) && fits(list, schema) ? list : value;
   }
 
   /** An item that was put in a list is not put in another. */
