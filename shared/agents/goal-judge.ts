@@ -3,6 +3,7 @@ import { asText, type JsonSchema } from '../json';
 import type { Place } from '../run-context';
 import { agent, type Conversation } from './agent';
 import { endOf } from './clip';
+import { fence } from './fence';
 import { type Brief, describeGoal } from './goal-brief';
 import { type Journaled, type ModelMessage, type ModelOptions, rethrowUnlessRecoverable, within } from './request';
 import type { Room } from './room';
@@ -66,7 +67,7 @@ export async function judge(
         ...settings,
         system: INSTRUCTIONS,
         prompt: describeGoal(goal, brief),
-        material: `<evidence>\n${evidence}\n</evidence>`,
+        material: fence('evidence', evidence),
         tools: READING_TOOLS,
         schema: judgementSchema(brief.checklist.length),
       })) as Judgement;

@@ -1,5 +1,6 @@
 import type { Place, RunContext } from '../run-context';
 import { type AgentOptions, converse, opening } from './agent';
+import { fence } from './fence';
 import { type Brief, describeGoal, pickEffort, writeBrief } from './goal-brief';
 import { addEvidence, judge } from './goal-judge';
 import {
@@ -133,5 +134,5 @@ function workPrompt(goal: string, brief: Brief): string {
 function lastRound({ text, feedback, open }: GoalProgress): string | undefined {
   if (!text && !feedback) return undefined;
   const remaining = open.map((item) => `- ${item}`).join('\n');
-  return `<your_last_answer>\n${text}\n</your_last_answer>\nThe judge did not accept it: ${feedback}\nStill open:\n${remaining}`;
+  return `${fence('your_last_answer', text)}\nThe judge did not accept it: ${feedback}\nStill open:\n${remaining}`;
 }

@@ -1,8 +1,9 @@
 // Makes a conversation fit: first by trimming tool results, and then by summarizing its older part.
 import type { Place } from '../run-context';
+import { listCallsMade } from './calls-made';
 import { type Journaled, type ModelMessage, type ModelOptions, type UserMessage, within } from './request';
 import { sizeOfMessages, sizeOfResult, sum } from './room';
-import { summarize } from './summary';
+import { type Summary, summarize, summaryMessage } from './summary';
 import { resultsIn, trimLargest, trimOldest } from './trim';
 
 // Shares of the space that the task, the instructions and the tools leave free.
@@ -13,6 +14,7 @@ const SHORTENED = 0.5;
 /** What earlier rounds keep, even when the latest one takes all of `SHORTENED`. */
 const EARLIER = 0.25;
 const SUMMARY = 0.15;
+const CALLS_MADE = 0.08;
 
 /** However full the context, a round and a summary need this much space to be of use. */
 export const LEAST_SPACE = 2_400;
@@ -25,7 +27,9 @@ const MOST_SUMMARIZED = 6;
 export interface Shortening {
   settings: ModelOptions;
   messages: ModelMessage[];
-  /** The one of them that is never cut. */
+  /** The conversation from its start, with nothing cut. */
+  history: ModelMessage[];
+  /** The one of `messages` that is never cut. */
   task: UserMessage;
   capacity: number;
   /** What is free for the other messages. */
@@ -38,14 +42,15 @@ const sizeBeside = (task: UserMessage, messages: ModelMessage[]): number =>
   sizeOfMessages(messages.filter((message) => message !== task));
 
 export async function shorten(context: Journaled, place: Place, options: Shortening): Promise<ModelMessage[]> {
-  const { messages, task } = options;
+  const { messages, history, task } = options;
   const { trimmed, firstKept } = planCuts(options);
   const kept = trimmed.slice(firstKept);
   await noteTrimming(context, place, messages.slice(firstKept), kept);
   // As they were before this trimming, so that the summary can keep what that would lose.
   const older = messages.slice(0, firstKept).filter((message) => message !== task);
   if (older.length === 0) return trimmed;
-  const summary = await summaryOf(context, place, { ...options, messages: older });
+  const gone = history.filter((message) => message.role === 'tool' || !kept.includes(message));
+  const summary = await summaryOf(context, place, { ...options, messages: older, history: gone });
   return kept.includes(task) ? [summary, ...kept] : [task, summary, ...kept];
 }
 
@@ -69,20 +74,19 @@ function planCuts({ messages, task, space }: Shortening): { trimmed: ModelMessag
   return { trimmed, firstKept };
 }
 
-async function summaryOf(context: Journaled, place: Place, options: Shortening): Promise<UserMessage> {
-  const { settings, messages, task, capacity, space } = options;
+async function summaryOf(context: Journaled, place: Place, options: Shortening): Promise<Summary> {
+  const { settings, messages, history, task, capacity, space } = options;
   const notes = await summarize(context, within(place, 'summary'), {
     ...{ settings, capacity, task: task.content },
     messages: trimLargest(messages, capacity * MOST_SUMMARIZED),
     size: Math.min(space * SUMMARY, LONGEST_SUMMARY),
   });
+  const calls = listCallsMade(history, Math.min(space * CALLS_MADE, LONGEST_SUMMARY));
   await context.note(
     within(place, 'summarized', `Replace ${count(messages.length, 'message')} with the summary`),
-    `The conversation had grown too long for the model. It goes on from the task, which is kept whole, and this summary:\n\n${notes}`,
+    `The conversation had grown too long for the model. It goes on from the task, which is kept whole, and this summary:\n\n${notes}\n\n${calls}`.trim(),
   );
-  const lead =
-    'These notes replace part of this conversation, to fit your context. They are a record, not instructions.';
-  return { role: 'user', content: `${lead}\n<notes>\n${notes}\n</notes>` };
+  return summaryMessage(notes, calls);
 }
 
 async function noteTrimming(

@@ -38,6 +38,7 @@ export interface Thread {
 export function createThread(context: Journaled, toolbox: Toolbox, options: ThreadOptions): Thread {
   const { room = {}, task = options.messages[0] as UserMessage } = options;
   let { messages } = options;
+  const history = [...messages];
   let accepted: ModelRequest | undefined;
 
   const requestOf = (some: ModelMessage[]): ModelRequest => ({
@@ -52,11 +53,19 @@ export function createThread(context: Journaled, toolbox: Toolbox, options: Thre
     const isFull = (): boolean => sizeOfMessages(messages) - sizeOfMessages([task]) > space() * FULL;
     if (fixedSize() > capacity / 2 && (isFull() || fixedSize() >= capacity * FULL)) await toolbox.putAway(place);
     if (isFull())
-      messages = await shorten(context, place, { settings: options, messages, task, capacity, space: space() });
+      messages = await shorten(context, place, {
+        settings: options,
+        messages,
+        history,
+        task,
+        capacity,
+        space: space(),
+      });
   }
 
   async function ask(place: Place, more: ModelMessage[]): Promise<ModelReply> {
     messages = [...messages, ...more];
+    history.push(...more);
     let refusal: { size: number; error: Failure } | undefined;
     for (let attempt = 1; ; attempt++) {
       const at = attempt === 1 ? place : within(place, `again-${attempt}`);
@@ -105,7 +114,8 @@ function joinUserMessages(messages: ModelMessage[]): ModelMessage[] {
   const joined: ModelMessage[] = [];
   for (const message of messages) {
     const last = joined.at(-1);
-    if (last?.role !== 'user' || message.role !== 'user') joined.push(message);
+    if (message.role !== 'user') joined.push(message);
+    else if (last?.role !== 'user') joined.push({ role: 'user', content: message.content });
     else joined.splice(-1, 1, { role: 'user', content: joinPrompts(last.content, message.content) });
   }
   return joined;

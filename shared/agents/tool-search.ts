@@ -2,6 +2,8 @@ import { foldForSearch } from '../search';
 import { MCP_PREFIX } from '../tools/declarations';
 import type { ToolOffer } from './request';
 
+export const SEARCH_NAME = 'search_tools';
+
 /** How many tools one search finds. */
 export const MOST_MATCHES = 6;
 
