@@ -1,5 +1,6 @@
 // Agents and the chat against a provider and an MCP server. `shared/agents` has the finer cases.
 import { expect, onTestFinished, test, vi } from 'vitest';
+import type { Host } from '#host/host';
 import { packageReply } from './author';
 import { tempFolder } from './files';
 import { testHost } from './host';
@@ -60,24 +61,45 @@ test.each([
   expect(mock.requests.at(-1)?.raw).toContain(told);
 });
 
-test('a long chat goes on from a summary, which is not shown and not made anew for each message', async () => {
+async function say({ chats }: Host, id: string, text: string) {
+  await chats.send({ id, text });
+  return vi.waitFor(
+    async () => {
+      const reply = (await chats.show({ id })).messages.at(-1);
+      expect(reply).toMatchObject({ streaming: false });
+      return reply;
+    },
+    { interval: 5, timeout: 20_000 },
+  );
+}
+
+test('a long chat goes on from a summary, which its reply keeps, and which outlasts a restart', async () => {
   const { host, mock } = await hostWith((it) => (isSummary(it) ? 'The gist.' : 'I see.'), [contextWindow(3_000)]);
   const { id } = await host.chats.create();
-  const shown = async () => (await host.chats.show({ id })).messages;
-  for (let number = 1; number <= 16; number++) {
-    const text = `Part ${number}: ${'and so on, '.repeat(90)}`;
-    await host.chats.send({ id, text });
-    await vi.waitFor(async () => expect((await shown()).at(-1)).toMatchObject({ streaming: false }), {
-      interval: 5,
-      timeout: 20_000,
-    });
+  const replies = [];
+  while (!replies.at(-1)?.summary) {
+    const text = `Part ${replies.length + 1}: ${'and so on, '.repeat(90)}`;
+    replies.push(await say(host, id, text));
     expect(mock.requests.at(-1)?.raw).toContain(text);
+    expect(replies.length).toBeLessThan(16);
   }
-  const replies = (await shown()).flatMap((message) => (message.kind === 'assistant' ? message.text : []));
-  expect(replies).toEqual(Array(16).fill('I see.'));
-  expect(mock.requests.at(-1)?.raw).toContain('The gist.');
-  expect(mock.requests.filter((request) => !isSummary(request))).toHaveLength(17);
-  expect(mock.requests.filter(isSummary).length).toBeLessThanOrEqual(4);
+  expect(replies.filter(({ withoutStart }) => withoutStart)).toMatchObject([
+    { text: 'I see.', summary: { text: 'The gist.' } },
+  ]);
+
+  await host.close();
+  const before = mock.requests.length;
+  const reply = await say(testHost({ home: host.home, env: mock.env() }), id, 'And now?');
+  expect([reply.withoutStart, reply.summary]).toEqual([true, undefined]);
+  expect(mock.requests.slice(before).map(({ raw }) => raw)).toEqual([expect.stringContaining('The gist.')]);
+  expect(mock.requests.at(-1)?.raw).not.toContain('Part 1:');
+});
+
+test('a reply says when the chat has grown past what any model is sent', async () => {
+  const { host } = await hostWith(() => 'I see.', []);
+  const { id } = await host.chats.create();
+  expect(await say(host, id, 'Long. '.repeat(11_000))).not.toHaveProperty('withoutStart');
+  expect(await say(host, id, 'And now?')).toMatchObject({ withoutStart: true });
 });
 
 test('the author agent repairs a draft that is too long to send back', async () => {

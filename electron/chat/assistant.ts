@@ -6,7 +6,7 @@ import type { Catalog } from '../catalog';
 import type { Models } from '../models';
 import type { Runs } from '../runs';
 import type { Forms } from './forms';
-import { createMemory } from './memory';
+import { recall } from './memory';
 import type { Assistant } from './replies';
 
 const MAX_ROUNDS = 8;
@@ -30,8 +30,7 @@ const joined = (rounds: ModelReply[], part: 'text' | 'reasoning'): string =>
 type Deps = Pick<Forms, 'proposeForm'> & { catalog: Catalog; runs: Runs; models: Models };
 
 export function createAssistant({ catalog, runs, models, proposeForm }: Deps): Assistant {
-  const recall = createMemory(runs);
-  return async (chat, { signal, onText, onRetry, onWait, onUsage, onWithoutTools }) => {
+  return async (chat, { signal, onText, onRetry, onWait, onUsage, onWithoutTools, onRecalled }) => {
     const { catalogTools } = await import('./catalog-tools');
     let said: ModelReply[] = [];
     let proposed = false;
@@ -69,14 +68,14 @@ export function createAssistant({ catalog, runs, models, proposeForm }: Deps): A
       proposed = true;
     });
 
-    const { keep, ...told } = await recall(chat, (await models.settings()).defaultModel);
-    const request = { ...told, system: INSTRUCTIONS, maxRounds: MAX_ROUNDS };
+    const { recalled, ...told } = await recall(chat, runs, (await models.settings()).defaultModel);
+    const request = { ...told, room: {}, system: INSTRUCTIONS, maxRounds: MAX_ROUNDS };
     const { thread, reply } = await converse(direct, PLACE, { ...request, tools }).catch((error) => {
       if (!isFailure(error, 'model_rejected') || !NO_TOOL_SUPPORT.test(error.message)) throw error;
       onWithoutTools();
       return converse(direct, PLACE, { ...request, system: `${INSTRUCTIONS}\n${WITHOUT_TOOLS}` });
     });
-    keep(thread.messages);
+    onRecalled(recalled(thread.messages));
     if (!proposed && (!reply.text || reply.toolCalls?.length)) {
       throw new Failure('no_answer', 'The model gave no answer. Try other words, or another model in Settings.');
     }

@@ -1,6 +1,6 @@
 import type { ModelMessage, UserMessage } from '#shared/agents/request';
-import type { Room } from '#shared/agents/room';
-import type { Chat } from '#shared/contract/chats';
+import { isSummary, summaryMessage } from '#shared/agents/summary';
+import type { Chat, Recalled } from '#shared/contract/chats';
 import type { Runs } from '../runs';
 import { transcript } from './transcript';
 
@@ -8,39 +8,32 @@ import { transcript } from './transcript';
 export interface Recollection {
   messages: ModelMessage[];
   task: UserMessage;
-  room: Room;
-  /** Takes the messages as the model saw them in the end, and keeps their summary if they have a new one. */
-  keep(seen: ModelMessage[]): void;
+  /** What to keep with the reply, given the messages as the model saw them in the end. */
+  recalled(seen: ModelMessage[]): Recalled;
 }
 
-/** The summary stands for all that came before the message `firstId`. */
-type Summary = { message: UserMessage; firstId: string };
-
-/**
- * Keeps what a small model made of the latest chat, so that it is not refused and asked for a summary again with every
- * message. Nothing is stored: all of it can be made anew from the chat.
- */
-export function createMemory(runs: Runs): (chat: Chat, model: string | undefined) => Promise<Recollection> {
-  let memory: { chatId?: string; model?: string; room: Room; summary?: Summary } = { room: {} };
-
-  return async (chat, model) => {
-    if (memory.chatId !== chat.id || memory.model !== model) memory = { chatId: chat.id, model, room: {} };
-    const current = memory;
-    const start = chat.messages.findIndex(({ id }) => id === current.summary?.firstId);
-    const turns = await transcript(chat.messages.slice(Math.max(start, 0)), runs);
-    const told = turns.map(({ message }) => message);
-    const all = start >= 0 && current.summary ? [current.summary.message, ...told] : told;
-    // Providers insist that the user speaks first.
-    const messages = all[0]?.role === 'assistant' ? all.slice(1) : all;
-    return {
-      messages,
-      task: messages.at(-1) as UserMessage,
-      room: current.room,
-      keep(seen) {
-        const message = seen.find((each): each is UserMessage => each.role === 'user' && !messages.includes(each));
-        const first = turns.find((turn) => seen.includes(turn.message));
-        if (message && first) current.summary = { message, firstId: first.firstId };
-      },
-    };
+/** Goes on from the latest summary that this model made. Another model may have room for more, so it starts afresh. */
+export async function recall(chat: Chat, runs: Runs, model: string | undefined): Promise<Recollection> {
+  const stored = chat.messages
+    .flatMap((message) => (message.kind === 'assistant' && message.summary) || [])
+    .findLast((summary) => summary.model === model);
+  const start = chat.messages.findIndex(({ id }) => id === stored?.firstId);
+  const { turns, isCut } = await transcript(chat.messages.slice(Math.max(start, 0)), runs);
+  const earlier = stored && start >= 0 ? [summaryMessage(stored.text)] : [];
+  const all = [...earlier, ...turns.map(({ message }) => message)];
+  // Providers insist that the user speaks first.
+  const messages = all[0]?.role === 'assistant' ? all.slice(1) : all;
+  return {
+    messages,
+    task: messages.at(-1) as UserMessage,
+    recalled(seen) {
+      const summary = seen.find(isSummary);
+      const first = turns.find((turn) => seen.includes(turn.message));
+      const isNew = summary && first && !earlier.includes(summary);
+      return {
+        ...((isCut || summary) && { withoutStart: true }),
+        ...(isNew && { summary: { text: summary.notes, firstId: first.firstId, model } }),
+      };
+    },
   };
 }

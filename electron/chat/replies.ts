@@ -1,5 +1,5 @@
 import { addUsage, NO_USAGE } from '#shared/agents/usage';
-import type { Chat, Message } from '#shared/contract/chats';
+import type { Chat, Message, Recalled } from '#shared/contract/chats';
 import type { Usage } from '#shared/contract/runs';
 import type { RetryWait } from '#shared/contract/system';
 import { Failure, type FailureRecord, toFailureRecord } from '#shared/failure';
@@ -23,6 +23,7 @@ export interface ReplyProgress {
   onText(text: string, reasoning: string): void;
   /** The model cannot call tools, and is asked without them. */
   onWithoutTools(): void;
+  onRecalled(recalled: Recalled): void;
   onWait(wait: RetryWait): void;
   /** The text so far broke off, and starts again from nothing. */
   onRetry(): void;
@@ -72,6 +73,7 @@ export function createReplies(deps: { store: ChatStore; events: Events; assistan
         onWithoutTools() {
           reply.message.withoutTools = true;
         },
+        onRecalled: (recalled) => Object.assign(reply.message, recalled),
         onWait: (wait) => events.emit({ kind: 'retry_wait', id: reply.message.id, ...wait }),
         onRetry() {
           if (!reply.message.text) return;
@@ -107,7 +109,7 @@ export function createReplies(deps: { store: ChatStore; events: Events; assistan
   }
 
   function finish(chatId: string, message: Reply): void {
-    if (message.text || message.reasoning || message.error || message.stopped)
+    if (message.text || message.reasoning || message.summary || message.error || message.stopped)
       store.update({ ...message, streaming: false });
     else store.removeMessage(chatId, message.id);
     events.changed('chats', chatId);

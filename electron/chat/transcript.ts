@@ -13,26 +13,30 @@ const VALUE_CHARACTERS = 12_000;
 export type Turn = { firstId: string; message: ModelMessage };
 
 /** The latest part of a chat as a model reads it, with forms and runs told as they stand now. */
-export async function transcript(messages: Message[], runs: Runs): Promise<Turn[]> {
+export async function transcript(messages: Message[], runs: Runs): Promise<{ turns: Turn[]; isCut: boolean }> {
   const turns: { firstId: string; role: 'user' | 'assistant'; text: string }[] = [];
-  let room = HISTORY_CHARACTERS;
+  let [room, isCut] = [HISTORY_CHARACTERS, false];
   for (const message of messages.toReversed()) {
     const text = message.kind === 'form' ? await describeForm(message, runs) : message.text;
     const role = message.kind === 'assistant' ? 'assistant' : 'user';
     const [next] = turns;
     if (!text || (message.kind === 'assistant' && message.retried)) continue;
     room -= text.length;
-    if (room < 0 && next) break;
+    isCut = room < 0 && next !== undefined;
+    if (isCut) break;
     // Some providers and chat templates insist that roles alternate. The thread joins the user's messages, once it
     // knows which of them fit.
     if (role === 'assistant' && next?.role === role) {
       Object.assign(next, { firstId: message.id, text: `${text}\n\n${next.text}` });
     } else turns.unshift({ firstId: message.id, role, text });
   }
-  return turns.map(({ firstId, role, text }) => ({
-    firstId,
-    message: role === 'user' ? { role, content: text } : { role, text },
-  }));
+  const told = turns.map(
+    ({ firstId, role, text }): Turn => ({
+      firstId,
+      message: role === 'user' ? { role, content: text } : { role, text },
+    }),
+  );
+  return { turns: told, isCut };
 }
 
 async function describeForm(form: MessageOf<'form'>, runs: Runs): Promise<string> {

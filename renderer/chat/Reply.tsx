@@ -1,4 +1,4 @@
-import { CircleStop, RotateCw, TriangleAlert } from 'lucide-react';
+import { CircleStop, History, RotateCw, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Message } from '#shared/contract/chats';
 import type { FailureRecord } from '#shared/failure';
@@ -19,13 +19,14 @@ import { focusComposer } from './Composer';
 type ReplyProps = { chatId: string; message: Message & { kind: 'assistant' }; latest: boolean };
 
 export function Reply({ chatId, message, latest }: ReplyProps): ReactNode {
-  const { id, createdAt, streaming, usage, error, stopped, retried, withoutTools } = message;
+  const { id, createdAt, streaming, usage, error, stopped, retried, withoutTools, withoutStart, summary } = message;
   const streamed = useStreamed(id);
   const { text, reasoning } = (streaming && streamed) || message;
   const ending = stopped ? 'Stopped' : retried && !error && 'Broke off, and was asked for again';
   const EndingIcon = stopped ? CircleStop : RotateCw;
   return (
     <div aria-busy={streaming} className="space-y-2 empty:hidden">
+      {summary && <Reasoning label="Summary of earlier messages" text={summary.text} />}
       {reasoning && <Reasoning text={reasoning} thinking={streaming && !text} />}
       {text && <Markdown text={text} className="text-base" />}
       {streaming && (
@@ -38,7 +39,7 @@ export function Reply({ chatId, message, latest }: ReplyProps): ReactNode {
       {withoutTools && latest && !error && <WithoutTools />}
       {error && <FailedReply error={error} retry={latest && <RetryButton chatId={chatId} />} />}
       {!streaming && (text || ending) && (
-        <div className="flex min-h-6 items-center gap-3 text-faint text-xs">
+        <div className="flex min-h-6 flex-wrap items-center gap-x-3 text-faint text-xs">
           {ending && (
             <span className="flex items-center gap-1.5 font-medium text-muted">
               <EndingIcon className="size-3.5" />
@@ -55,6 +56,12 @@ export function Reply({ chatId, message, latest }: ReplyProps): ReactNode {
             <span className="flex items-center gap-1.5">
               <TriangleAlert className="size-3.5" />
               Answered without tools
+            </span>
+          )}
+          {withoutStart && latest && (
+            <span className="flex items-center gap-1.5">
+              <History className="size-3.5" />
+              The model no longer sees the start of this chat in full
             </span>
           )}
           {stopped && latest && <RetryButton chatId={chatId} />}

@@ -11,9 +11,17 @@ export type ChatSummary = { id: string; title: string; updatedAt: number };
 /** What has been entered in a form. `workdirProposed` says that the assistant chose the folder. */
 export type FormDraft = { values?: Json; workdir?: string; workdirProposed?: boolean };
 
+/** How much of its chat the model saw for a reply. */
+export type Recalled = {
+  /** It did not get the earliest messages as they were written. */
+  withoutStart?: boolean;
+  /** The notes that it took for this reply. From now on they stand for all before the message `firstId`. */
+  summary?: { text: string; firstId: string; model?: string };
+};
+
 export type Message = { id: string; createdAt: number } & (
   | { kind: 'user'; text: string }
-  | {
+  | ({
       kind: 'assistant';
       text: string;
       /** What the model thought first. */
@@ -27,7 +35,7 @@ export type Message = { id: string; createdAt: number } & (
       stopped?: boolean;
       /** A later reply takes its place. It stays, since it may have been read. */
       retried?: boolean;
-    }
+    } & Recalled)
   /** A program's form, with what has been typed so far. Once it is submitted, `runId` makes it a run card. */
   | ({ kind: 'form'; program: ProgramReference; runId?: string } & FormDraft)
 );
