@@ -1,6 +1,6 @@
 import type { Json, JsonObject, JsonSchema } from './json';
 
-export type Topic = 'plan' | 'goal' | 'report';
+export type Topic = 'plan' | 'goal' | 'report' | 'warning';
 
 /** Where in a program a call is made. */
 export interface Place {

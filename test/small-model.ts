@@ -23,7 +23,14 @@ export const calls = (name: string, ...each: JsonObject[]): ModelReply => ({
 
 /** A run context whose model has a context window. `steps` is its timeline. */
 export function smallModel({ bytes = Infinity, tells = 'both', tools = [offer('read')], ...options }: Options) {
-  const steps: { key: string; label?: string; tool?: string; request?: ModelRequest; refused?: boolean }[] = [];
+  const steps: {
+    key: string;
+    label?: string;
+    tool?: string;
+    request?: ModelRequest;
+    refused?: boolean;
+    value?: Json;
+  }[] = [];
   const record = (step: (typeof steps)[number]) => {
     if (steps.some(({ key }) => key === step.key)) throw new Error(`Two calls have the key ${step.key}.`);
     steps.push(step);
@@ -31,7 +38,7 @@ export function smallModel({ bytes = Infinity, tells = 'both', tools = [offer('r
   const context: Journaled & Pick<RunContext, 'now'> = {
     now: async () => 0,
     async note({ key, label }, value) {
-      record({ key, label });
+      record({ key, label, value });
       return value;
     },
     async effect(place, { tool, args }) {

@@ -16,7 +16,10 @@ const EXITS: Record<RunStatus, number> = {
 
 /** How every command that moves a run answers. */
 export function runReply(run: Run): Reply & { json: object } {
-  return { ...reportRun(run), aside: fileLines(run), exit: EXITS[run.status] };
+  return { ...reportRun(run), aside: warningLines(run) + fileLines(run), exit: EXITS[run.status] };
 }
+
+const warningLines = ({ warnings = [] }: Run): string =>
+  warnings.map((text) => `Warning: ${revealed(text)}\n`).join('');
 
 const fileLines = ({ artifacts }: Run): string => artifacts.map(({ path }) => `File: ${revealed(path)}\n`).join('');

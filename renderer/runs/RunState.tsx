@@ -21,6 +21,13 @@ export function RunState({ run }: { run: Run }): ReactNode {
         <Notice>This run is in the queue. It starts as soon as other runs leave room.</Notice>
       )}
       {run.remote?.notice && <Notice tone="warning">{run.remote.notice}</Notice>}
+      {run.warnings && (
+        <Notice tone="warning">
+          {run.warnings.map((warning) => (
+            <p key={warning}>{warning}</p>
+          ))}
+        </Notice>
+      )}
       <CardStack
         cards={run.waits.map((wait) => (
           <WaitCard key={waitKey(wait)} wait={wait} from={wait.runId === run.id ? undefined : wait.program} />

@@ -61,6 +61,25 @@ test('a denied tool is neither found, listed nor called, and any other can be ca
   expect([called, offered.at(-1)?.at(-1)]).toEqual([[other], other]);
 });
 
+test('the arguments of a tool that is called unfound are mended too', async () => {
+  const order = { ...offer('mcp__big__order'), parameters: { properties: { count: { type: 'integer' } } } };
+  const script = [calls(order.name, { count: '5' })];
+  const model = smallModel({ tools: [...MANY, order], reply: () => script.shift() ?? 'Done', result: (args) => args });
+  await agent(model.context, PLACE, { prompt: 'Go', tools: 'all' });
+  expect(JSON.parse(resultsIn(model.answered()[1].messages)[0].text)).toEqual({ count: 5 });
+});
+
+test.each<[Partial<AgentOptions>, string[]]>([
+  [{ deny: ['raed', 'read', 'bash'] }, ['denies raed']],
+  [{ deny: ['mcp__tracker__delete'], allow: ['Read'] }, ['denies mcp__tracker__delete', 'allows Read']],
+  [{ deny: 'read, bsah' as never, allow: ['web_search'] }, ['denies bsah', 'allows web_search']],
+  [{ tools: ['all', 'web_search', 'read'] }, ['offers web_search']],
+  [{ tools: ['read'], allow: ['read', 'bash'], deny: ['mcp__other__thing'] }, []],
+])('the names in %j that match no tool are warned of', async (options, warnings) => {
+  const noted = (await run(MANY, [], options)).steps.flatMap(({ value }) => value ?? []);
+  expect(noted.map((text) => /(\w+) "(.*?)"/.exec(text)?.slice(1).join(' '))).toEqual(warnings);
+});
+
 test('no request offers more than 128, however many are named or found', async () => {
   const tools = numbered(200);
   const script = [130, 150, 170, 190].map((n) => searching(`${n} ${n + 1} ${n + 2} ${n + 3}`));

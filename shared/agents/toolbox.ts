@@ -3,6 +3,7 @@ import { asText, isJsonObject, type Json, type JsonObject } from '../json';
 import type { Place } from '../run-context';
 import { describeIssues, schemaIssues } from '../schema';
 import { MCP_PREFIX } from '../tools/declarations';
+import { mendValue } from './arguments';
 import { clip } from './clip';
 import { viewIn } from './model-view';
 import {
@@ -15,7 +16,8 @@ import {
   type ToolResult,
   within,
 } from './request';
-import { MOST_MATCHES, searchOffer, searchTools } from './tool-search';
+import { warnOfUnknownNames } from './tool-names';
+import { MOST_MATCHES, SEARCH_NAME, searchOffer, searchTools } from './tool-search';
 
 const RESULT_CHARACTERS = 100_000;
 const NAMES_CHARACTERS = 6_000;
@@ -64,7 +66,7 @@ export async function openToolbox(context: Journaled, place: Place, options: Too
     found = found.filter((tool) => !dropped.includes(tool));
   }
 
-  let searchName = 'search_tools';
+  let searchName = SEARCH_NAME;
   while (all.has(searchName)) searchName += '_';
   const search = checked({
     ...searchOffer(searchName, others),
@@ -90,7 +92,13 @@ export async function openToolbox(context: Journaled, place: Place, options: Too
     call(at, call) {
       const tool = searching && call.name === searchName ? search : all.get(call.name);
       if (tool && others.includes(tool)) offer([tool]);
-      return callTool(tool, at, call);
+      // A reply is mended by the tools of its request, which this one may not have been among.
+      const mayBeUnseen = tool && searching && tool.name.startsWith(MCP_PREFIX);
+      return callTool(
+        tool,
+        at,
+        mayBeUnseen ? { ...call, arguments: mendValue(call.arguments, tool.parameters) } : call,
+      );
     },
     async putAway(at) {
       const offered = searching ? found : others;
@@ -114,9 +122,9 @@ async function gatherTools(
   const names = wanted.filter((tool) => typeof tool === 'string');
   const made = wanted.filter((tool) => typeof tool !== 'string').map(checked);
   const registered = names.length > 0 ? await registryTools(context, place, names) : [];
-  const permitted = [...registered, ...made].filter(
-    ({ name }) => (allow?.includes(name) ?? true) && !deny.includes(name),
-  );
+  const available = [...registered, ...made];
+  await warnOfUnknownNames(context, place, { available: available.map(({ name }) => name), names, allow, deny });
+  const permitted = available.filter(({ name }) => (allow?.includes(name) ?? true) && !deny.includes(name));
   const asked = new Set([...names, ...made.map(({ name }) => name), ...(allow ?? [])]);
   const shown = ({ name, shortName }: Tool): string => shortName ?? name;
   return {

@@ -130,6 +130,8 @@ export type Run = RunSummary & {
   report?: string;
   /** The goals that it or its descendants did not meet. */
   unmetGoals?: { reason: string; open: string[] }[];
+  /** What it or its descendants went on from, although it may be a mistake in the program. */
+  warnings?: string[];
   /** Signals that were sent to it or its descendants, and that no call has taken. */
   untakenSignals?: SignalAddress[];
   /** Present when it failed after the spending limit had refused a request, first at this step. */

@@ -18,6 +18,11 @@ export const planOf = (db: Database, run: RunRecord): Json | undefined => ownNot
 export const reportOf = (db: Database, run: RunRecord): string | undefined =>
   run.status === 'completed' ? (ownNote(db, run, 'report') as string | undefined) : undefined;
 
+/** Each is given once, although every round of a goal notes it. */
+export const warningsOf = (db: Database, run: RunRecord): string[] => [
+  ...new Set(notesUnder(db, run, 'warning').flatMap(({ output }) => readJson(db, output) as string[])),
+];
+
 /** A goal that was taken up again has the same brief, and only its last outcome counts. */
 export function unmetGoalsOf(db: Database, run: RunRecord): NonNullable<Run['unmetGoals']> {
   const outcomes = notesUnder(db, run, 'goal').map(({ output }) => readJson(db, output) as GoalOutcome);

@@ -18,7 +18,7 @@ import { artifactsOf, readRun, readValues, type StoredRun } from '../store/runs'
 import { untakenSignals } from '../store/signals';
 import { pageOfSteps, readStep, type StepFilter, stepCount, stepsAtNodes } from '../store/steps';
 import { allWaits, waitsUnder } from '../store/waits';
-import { planOf, reportOf, unmetGoalsOf } from './notes';
+import { planOf, reportOf, unmetGoalsOf, warningsOf } from './notes';
 
 const NEEDS_A_PERSON: readonly Wait['kind'][] = ['question', 'consent', 'uncertain'];
 
@@ -49,6 +49,7 @@ export function showRun(db: Database, id: string): Run {
   const { terms, graph, ...values } = readValues(db, id);
   const waits = waitsUnder(db, run).filter(({ number }) => number > 0);
   const unmetGoals = unmetGoalsOf(db, run);
+  const warnings = warningsOf(db, run);
   const signals = untakenSignals(db, run);
   return {
     ...toSummary(db, run),
@@ -60,6 +61,7 @@ export function showRun(db: Database, id: string): Run {
     plan: planOf(db, run),
     report: reportOf(db, run),
     ...(unmetGoals.length > 0 && { unmetGoals }),
+    ...(warnings.length > 0 && { warnings }),
     ...(signals.length > 0 && { untakenSignals: signals }),
     stoppedAtLimit: stoppedAtLimit(db, run),
   };

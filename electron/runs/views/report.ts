@@ -17,6 +17,7 @@ export function reportRun(run: Run): { json: object; text: string } {
     error: cause,
     code: error?.code,
     notice: run.remote?.notice,
+    warnings: run.warnings,
     artifacts: run.artifacts.length > 0 ? run.artifacts : undefined,
     waits: waits.length > 0 ? waits.map(waitJson) : undefined,
     untaken_signals: run.untakenSignals?.map(({ type, correlationKey }) => ({ type, correlation_key: correlationKey })),
