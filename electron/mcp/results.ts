@@ -37,6 +37,7 @@ export function runResult(run: Run): CallToolResult {
   const standing = isWaiting ? [`Run ${id} has not finished.`, ...waits.map(describeWait)] : [text];
   const files = artifacts.map(({ path }) => path);
   const asides = [
+    ...(run.warnings ?? []).map((warning) => `Warning: ${warning}`),
     ...(unmetGoals ?? []).map(({ reason }) => `A goal was not met: ${reason}`),
     ...(files.length > 0 ? [`Files that the run wrote or attached:\n${files.join('\n')}`] : []),
   ];
