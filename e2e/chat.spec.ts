@@ -149,6 +149,8 @@ test('a reply that fails or waits says why, and is sent again with one button', 
   await send(page, 'Hello');
   await expect(page.getByRole('alert')).toContainText('did not accept the API key');
   await page.getByRole('button', { name: 'Try again' }).click();
+  await expect(page.getByRole('log')).toContainText('is limiting your requests');
+  await page.reload();
   await expect(page.getByRole('log')).toContainText(/is limiting your requests. Trying again in (1 min )?\d+ s/);
   await page.getByRole('button', { name: 'Stop' }).click();
   await page.getByRole('button', { name: 'Try again' }).click();
