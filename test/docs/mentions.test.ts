@@ -44,7 +44,7 @@ test('the commands and flags that sentences and tables name exist', () => {
   const mentionsIn = (span) => (groups.some((group) => span.startsWith(`${group} `)) ? [wordsOf(span)] : callsIn(span));
   expect(across(({ spans }) => spans.flatMap(mentionsIn).flatMap(unknownWords))).toEqual([]);
 
-  const ofOtherTools = ['--install-links', '--inspect'];
+  const ofOtherTools = ['--install-links', '--inspect', '--chat-template-file'];
   const flags = ({ spans }) => spans.flatMap((span) => /^--[a-z-]+[a-z](?= |$)/.exec(span) ?? []);
   expect(across((page) => flags(page).filter((flag) => !FLAGS.has(flag) && !ofOtherTools.includes(flag)))).toEqual([]);
 });
