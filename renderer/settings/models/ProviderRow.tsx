@@ -1,16 +1,14 @@
 import { useQuery } from '@tanstack/react-query';
-import { Cloud, Ellipsis, Pencil, Server, Unplug } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { Cloud, Server } from 'lucide-react';
+import type { ReactNode } from 'react';
 import type { ModelSettings, Provider } from '#shared/contract/models';
 import { client } from '../../api/client';
 import { Badge } from '../../ui/Badge';
-import { Button } from '../../ui/Button';
-import { ConfirmDialog } from '../../ui/Dialog';
 import { formatCount } from '../../ui/format';
-import { Menu, MenuItem } from '../../ui/Menu';
 import { ErrorNotice } from '../../ui/Notice';
 import { toast } from '../../ui/toast-store';
 import { KEY_PLACES } from '../key-storage';
+import { ProviderActions } from '../ProviderActions';
 import { Row } from '../Section';
 import { ConnectDialog } from './ConnectDialog';
 import { modelList } from './model-list';
@@ -18,9 +16,7 @@ import { modelList } from './model-list';
 type ProviderRowProps = { provider: Provider; keyStorage: ModelSettings['keyStorage'] };
 
 export function ProviderRow({ provider, keyStorage }: ProviderRowProps): ReactNode {
-  const { id, label, connected, needsKey, variable } = provider;
-  const [dialog, setDialog] = useState<'connect' | 'disconnect'>();
-  const close = (): void => setDialog(undefined);
+  const { id, label, connected, needsKey } = provider;
   const models = useQuery({ ...modelList(id), enabled: connected });
   const Icon = needsKey ? Cloud : Server;
 
@@ -39,36 +35,14 @@ export function ProviderRow({ provider, keyStorage }: ProviderRowProps): ReactNo
       detail={connected && describeConnection(provider)}
       below={connected && (models.isError ? <ErrorNotice error={models.error} /> : <ModelNames names={models.data} />)}
     >
-      {connected ? (
-        <Button size="sm" busy={models.isFetching} onClick={test}>
-          Test
-        </Button>
-      ) : (
-        <Button size="sm" onClick={() => setDialog('connect')}>
-          Connect
-        </Button>
-      )}
-      {connected && !variable && (
-        <Menu trigger={<Button size="sm" variant="ghost" icon={Ellipsis} aria-label={`More for ${label}`} />}>
-          <MenuItem icon={Pencil} onSelect={() => setDialog('connect')}>
-            Change…
-          </MenuItem>
-          <MenuItem icon={Unplug} danger onSelect={() => setDialog('disconnect')}>
-            Disconnect…
-          </MenuItem>
-        </Menu>
-      )}
-      {dialog === 'connect' && <ConnectDialog provider={provider} keyStorage={keyStorage} onClose={close} />}
-      {dialog === 'disconnect' && (
-        <ConfirmDialog
-          title={`Disconnect ${label}?`}
-          description="Its address and key are deleted from this computer."
-          action="Disconnect"
-          danger
-          onConfirm={() => client.models.disconnect({ provider: id })}
-          onClose={close}
-        />
-      )}
+      <ProviderActions
+        provider={provider}
+        testing={models.isFetching}
+        onTest={test}
+        connectDialog={(close) => <ConnectDialog provider={provider} keyStorage={keyStorage} onClose={close} />}
+        loss="Its address and key are deleted from this computer."
+        onDisconnect={() => client.models.disconnect({ provider: id })}
+      />
     </Row>
   );
 }
