@@ -1,4 +1,5 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
+import { APPARMOR_RESTRICTS, kernelSetting } from '../base/kernel-setting';
 
 const INSTALLERS = {
   '/usr/bin/apt-get': 'sudo apt-get install bubblewrap',
@@ -20,11 +21,6 @@ const CONTAINER_REMEDY =
 /** Settings that turn user namespaces off when they are 0, each with a value that turns them on. */
 const SWITCHES = { 'kernel.unprivileged_userns_clone': 1, 'user.max_user_namespaces': 15_000 };
 
-function kernelSetting(name: string): string | undefined {
-  const path = `/proc/sys/${name.replace('.', '/')}`;
-  return existsSync(path) ? readFileSync(path, 'utf8').trim() : undefined;
-}
-
 /** The same complaint has several causes, so the kernel is asked which one holds. */
 export function bubblewrapRemedy(complaint: string, setting = kernelSetting): string {
   if (complaint.includes('bwrap was not found')) {
@@ -39,6 +35,6 @@ export function bubblewrapRemedy(complaint: string, setting = kernelSetting): st
     const assignment = off.join('=');
     return `User namespaces are turned off. Run: sudo sysctl ${assignment}, and put ${assignment} in /etc/sysctl.d to keep it.`;
   }
-  const isRestricted = setting('kernel.apparmor_restrict_unprivileged_userns') === '1';
+  const isRestricted = setting(APPARMOR_RESTRICTS) === '1';
   return isRestricted && /uid map|RTM_NEWADDR/.test(complaint) ? APPARMOR_REMEDY : CONTAINER_REMEDY;
 }

@@ -1,16 +1,14 @@
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { shellWord } from '#shared/shell-word';
+import { APPARMOR_RESTRICTS, kernelSetting } from '../base/kernel-setting';
 
-const APPARMOR_SWITCH = '/proc/sys/kernel/apparmor_restrict_unprivileged_userns';
 const PROFILE_FILE = '/etc/apparmor.d/repertoire-electron';
 
 const NO_SANDBOX = /The SUID sandbox helper binary was found, but is not configured correctly|No usable sandbox!/;
 const AS_ROOT = /Running as root without --no-sandbox is not supported/;
 
-const appArmorRestricts = (): boolean =>
-  existsSync(APPARMOR_SWITCH) && readFileSync(APPARMOR_SWITCH, 'utf8').trim() === '1';
-
-const shellWord = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
+const appArmorRestricts = (): boolean => kernelSetting(APPARMOR_RESTRICTS) === '1';
 
 /** What to do, if Electron's last words say that it could not make its sandbox. Turning that off is never the answer. */
 export function sandboxRemedy(complaint: string, binary: string, byAppArmor = appArmorRestricts()): string | undefined {
