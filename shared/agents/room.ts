@@ -20,7 +20,7 @@ export type Room = {
   refusesImages?: boolean;
 };
 
-/** What a refusal says, in tokens. */
+/** The `data` of a `model_context` failure: the model's window and the refused request, as far as the server told. */
 export type Overflow = { contextTokens?: number; requestTokens?: number };
 
 export const sizeOfText = (text: string): number => encodeText(text).length;

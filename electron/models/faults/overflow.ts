@@ -1,5 +1,4 @@
-/** The `data` of a `model_context` failure: the model's window and the refused request, as far as the server told. */
-export type Overflow = { contextTokens?: number; requestTokens?: number };
+import type { Overflow } from '#shared/agents/room';
 
 /** No two servers share a code for a request that is too long, so it is known by its wording. */
 const TOO_LONG = [

@@ -1,8 +1,7 @@
 // llama.cpp leaves tools out of the prompt when the model's chat template has no place for them, and says nothing.
 import { type Json, valueAt } from '#shared/json';
+import { probeSignal, serverRoot } from './probing';
 
-const COMPLETIONS = /\/v1\/chat\/completions$/;
-const PROBE_MS = 10_000;
 const PROBE_TOOL = 'is_this_tool_shown';
 const REFUSAL =
   "This model's chat template does not support tools, so llama.cpp would leave them out. " +
@@ -12,10 +11,10 @@ const REFUSAL =
 export function refusingDroppedTools(send: typeof fetch): typeof fetch {
   const otherServers = new Set<string>();
 
-  async function dropsTools(root: string, model: string, { headers, signal }: RequestInit): Promise<boolean> {
-    const limited = AbortSignal.any([AbortSignal.timeout(PROBE_MS), ...(signal ? [signal] : [])]);
+  async function dropsTools(root: string, model: string, request: RequestInit): Promise<boolean> {
+    const signal = probeSignal(request);
     async function call(path: string, body?: object): Promise<Json> {
-      const init = { method: body ? 'POST' : 'GET', body: JSON.stringify(body), headers, signal: limited };
+      const init = { method: body ? 'POST' : 'GET', body: JSON.stringify(body), headers: request.headers, signal };
       const response = await send(`${root}/${path}`, init);
       if (response.status === 404) otherServers.add(root);
       return (await response.json()) as Json;
@@ -32,8 +31,8 @@ export function refusingDroppedTools(send: typeof fetch): typeof fetch {
   }
 
   return async (url, init = {}) => {
-    const root = String(url).replace(COMPLETIONS, '');
-    if (typeof init.body !== 'string' || root === String(url) || otherServers.has(root)) return send(url, init);
+    const root = serverRoot(String(url));
+    if (typeof init.body !== 'string' || !root || otherServers.has(root)) return send(url, init);
     const { model, tools } = JSON.parse(init.body);
     // If the server cannot be reached, the request itself will say so.
     const isDropped = tools?.length > 0 && (await dropsTools(root, model, init).catch(() => false));

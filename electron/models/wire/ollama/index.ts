@@ -1,17 +1,14 @@
 // At `/v1`, Ollama drops the oldest messages of a request that is longer than its context, 4,096 tokens on most
 // computers, and says nothing. Only its own API can set the context, or be told to refuse.
-
-const COMPLETIONS = /\/v1\/chat\/completions$/;
-const GREETING_MS = 10_000;
+import { probeSignal, serverRoot } from '../probing';
 
 /** A `fetch` that sends chat completions through Ollama's own API, whenever the server turns out to be Ollama. */
 export function speakingOllama(send: typeof fetch): typeof fetch {
   const known = new Map<string, boolean>();
 
-  async function isOllama(root: string, { headers, signal }: RequestInit): Promise<boolean> {
+  async function isOllama(root: string, request: RequestInit): Promise<boolean> {
     if (!known.has(root)) {
-      const signals = [AbortSignal.timeout(GREETING_MS), ...(signal ? [signal] : [])];
-      const response = await send(`${root}/`, { headers, signal: AbortSignal.any(signals) });
+      const response = await send(`${root}/`, { headers: request.headers, signal: probeSignal(request) });
       const isPlain = response.ok && response.headers.get('content-type')?.startsWith('text/plain');
       const greeting = isPlain ? await response.text() : await response.body?.cancel();
       // A proxy answers with an error of its own while the server behind it is down.
@@ -22,8 +19,8 @@ export function speakingOllama(send: typeof fetch): typeof fetch {
 
   return async (url, init = {}) => {
     const { body, headers, signal } = init;
-    if (typeof body !== 'string' || !COMPLETIONS.test(String(url))) return send(url, init);
-    const root = String(url).replace(COMPLETIONS, '');
+    const root = serverRoot(String(url));
+    if (typeof body !== 'string' || !root) return send(url, init);
     // If the server cannot be reached, the request itself will say so.
     if (!(await isOllama(root, init).catch(() => false))) return send(url, init);
     const { chat } = await import('./chat');
