@@ -146,6 +146,8 @@ export interface TestOptions {
   signal?: AbortSignal;
 }
 
+export type BuildOptions = Partial<TestOptions>;
+
 /** The part of a format that a run needs. It reads no source, so it also runs in Temporal's sandbox. */
 export interface Driver<Definition = unknown> {
   describe(definition: Definition): Description;
@@ -167,6 +169,8 @@ export interface Format<Definition = unknown> extends Driver<Definition> {
   validate(source: ProgramSource, options?: ValidateOptions): Promise<Validation<Definition>>;
   /** Runs the author's tests, with no effect outside them. */
   test(program: Program<Definition>, options: TestOptions): Promise<TestReport>;
+  /** Adds what is made from the source and runs in its place, such as a bundle. It may install packages. */
+  build?(source: ProgramSource, options: BuildOptions): Promise<ProgramSource>;
   /** Writes dependency revisions into the source, for a format that has a place for them. */
   pin?(source: ProgramSource, revisions: ReadonlyMap<string, string>): ProgramSource;
   /** A small program that passes its own tests. Throws a `Failure` for a name that the format refuses. */

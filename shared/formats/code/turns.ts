@@ -1,0 +1,26 @@
+import type { FailureRecord } from '../../failure';
+import type { Json, JsonObject } from '../../json';
+
+// What a driver and a program say to each other when the program can have many calls open. They take turns: the driver
+// sends one prompt, the program runs until all of it waits, and answers with one reply. So a replay runs it alike.
+
+/** What a program would otherwise get from the machine. It is journaled, and so is the same on every replay. */
+export type Surroundings = { seed: string; timeZone: string; locale: string };
+
+/** `time` is what the program's clock shows for this turn. */
+export type Prompt = { time: number } & (
+  | ({ type: 'begin' } & Surroundings)
+  | { type: 'result'; key: string; value: Json }
+  | { type: 'failure'; key: string; value: FailureRecord }
+  /** Runs the function `callback`, which came with the call `key`, in the new scope `scope`. */
+  | { type: 'invoke'; key: string; scope: string; callback: string; args: JsonObject }
+);
+
+/** A scope is one running function. The entry point's is '', and a call's key is its scope and then its number there. */
+export type ProgramEvent =
+  | { type: 'call'; key: string; name: string; args: JsonObject }
+  | { type: 'withdraw'; key: string }
+  | { type: 'return'; scope: string; value: Json }
+  | { type: 'raise'; scope: string; value: FailureRecord };
+
+export type Reply = { type: 'turn'; events: ProgramEvent[] };

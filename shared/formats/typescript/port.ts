@@ -1,0 +1,24 @@
+import type { Json } from '../../json';
+import type { BuildOptions, CodeProcess, ProgramSource } from '../format';
+
+/** One ES module that imports nothing but our own libraries and, for tests, the program. */
+export interface Bundle {
+  code: string;
+  /** A source map, as JSON text. */
+  map: string;
+}
+
+export interface Launch {
+  program: Bundle;
+  /** When given, these run in place of the program, and import it as `repertoire:program`. */
+  tests?: Bundle;
+  input: Json;
+}
+
+/** What the format needs from the machine. */
+export interface TypeScriptPort {
+  /** Bundles `file`, which is the program or its test, and installs the packages that it needs. Runs none of it. */
+  bundle(source: ProgramSource, file: string, options: BuildOptions): Promise<Bundle>;
+  /** Aborting ends the process. */
+  start(launch: Launch, signal: AbortSignal): Promise<CodeProcess>;
+}
