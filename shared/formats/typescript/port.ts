@@ -1,4 +1,4 @@
-import type { Json } from '../../json';
+import type { Json, JsonObject, JsonSchema } from '../../json';
 import type { BuildOptions, CodeProcess, ProgramSource } from '../format';
 
 /** One ES module that imports nothing but our own libraries and, for tests, the program. */
@@ -13,6 +13,10 @@ export interface Launch {
   /** When given, these run in place of the program, and import it as `repertoire:program`. */
   tests?: Bundle;
   input: Json;
+  /** Says where the input holds a `Date` or a `bigint`. */
+  inputSchema?: JsonSchema;
+  /** What the types and doc comments say of the functions that agents are given, by each function's name. */
+  tools?: Record<string, { description: string; parameters: JsonObject }>;
 }
 
 /** What the format needs from the machine. */

@@ -1,0 +1,31 @@
+import { type ParserPlugin, parse } from '@babel/parser';
+import type { Program } from '@babel/types';
+
+export type SyntaxFault = { line: number; column: number; message: string };
+
+/** The tree is absent when the parser could not get past a fault. */
+export type Parsed = { program?: Program; faults: SyntaxFault[] };
+
+export const isScript = (path: string): boolean => /\.[cm]?[jt]sx?$/.test(path);
+
+export function parseScript(path: string, text: string): Parsed {
+  const plugins: ParserPlugin[] = ['decorators', 'decoratorAutoAccessors', 'explicitResourceManagement'];
+  if (/tsx?$/.test(path)) plugins.push(['typescript', { dts: /\.d\.[cm]?ts$/.test(path) }]);
+  if (path.endsWith('x')) plugins.push('jsx');
+  try {
+    const options = { errorRecovery: true, createImportExpressions: true, allowUndeclaredExports: true };
+    const { program, errors } = parse(text, { sourceType: 'module', plugins, ...options });
+    return { program, faults: (errors ?? []).map(toFault) };
+  } catch (error) {
+    if (error instanceof RangeError) {
+      return { faults: [{ line: 1, column: 1, message: 'The file nests too deeply to be read. Flatten it.' }] };
+    }
+    if (error instanceof SyntaxError) return { faults: [toFault(error)] };
+    throw error;
+  }
+}
+
+function toFault({ message, loc }: Error & { loc?: { line: number; column: number } }): SyntaxFault {
+  const sentence = message.replace(/\.? \(\d+:\d+\)$/, '').replace(/(?<![?!])$/, '.');
+  return { line: loc?.line ?? 1, column: (loc?.column ?? 0) + 1, message: sentence };
+}
