@@ -40,9 +40,11 @@ export const runCard = (page: Page, name: string) => page.getByRole('article', {
 
 /** Opens a program's form from the chat box. */
 export async function openForm(page: Page, name: string) {
+  const form = page.getByRole('form', { name: `Run ${name}` });
+  // One that was just submitted stays until its run has started, and would be taken for the new one.
+  await expect(form.locator('[type=submit][aria-disabled]')).toHaveCount(0);
   await page.getByRole('textbox', { name: 'Message' }).fill(`/${name}`);
   await programRow(page, name).click();
-  const form = page.getByRole('form', { name: `Run ${name}` });
   await expect(form).toBeVisible();
   return form;
 }
