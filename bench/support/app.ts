@@ -29,10 +29,10 @@ export interface App {
   stop(): Promise<void>;
 }
 
-export async function startApp(home = scratchFolder()): Promise<App> {
+export async function startApp(home = scratchFolder(), env: NodeJS.ProcessEnv = {}): Promise<App> {
   const child = fork(CLI, ['serve', '--json'], {
     execArgv: ['--import', new URL('probe.js', import.meta.url).href],
-    env: { ...ENVIRONMENT, REPERTOIRE_HOME: home },
+    env: { ...ENVIRONMENT, ...env, REPERTOIRE_HOME: home },
     stdio: ['ignore', 'pipe', 'inherit', 'ipc'],
   });
   const kill = (): void => void child.kill();
@@ -85,7 +85,11 @@ export async function startApp(home = scratchFolder()): Promise<App> {
   };
 }
 
-export async function withApp<Result>(work: (app: App) => Promise<Result>, home?: string): Promise<Result> {
-  const app = await startApp(home);
+export async function withApp<Result>(
+  work: (app: App) => Promise<Result>,
+  home?: string,
+  env?: NodeJS.ProcessEnv,
+): Promise<Result> {
+  const app = await startApp(home, env);
   return work(app).finally(app.stop);
 }

@@ -36,7 +36,7 @@ export function writeCheckout(count: number): Promise<string> {
   });
 }
 
-const requestFor = (path: string, input: StartRequest['input']): StartRequest => ({
+export const requestFor = (path: string, input: StartRequest['input']): StartRequest => ({
   program: { path },
   input,
   workdir: scratchFolder(),
