@@ -1,7 +1,10 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { findExecutable } from '#host/base/executables';
+import { realPython } from '#test/real-python';
 import { writeFiles } from '#test/write-files';
 import { type App, expect, expectAccessible, test } from './fixtures';
-import { echoWorkflow, git, goTo, programRow, runCard, sidebar } from './screens';
+import { echoWorkflow, git, goTo, openForm, programRow, runCard, sidebar } from './screens';
 
 function gitRepository(app: App) {
   const cwd = app.folder('週報 project');
@@ -89,4 +92,26 @@ test('the first screen leads to a result with no key, by way of a mistake', asyn
   await form.getByRole('textbox').fill('people.csv');
   await page.keyboard.press('Enter');
   await expect(runCard(page, 'csv_check').last()).toContainText(/duplicate/i);
+});
+
+test('with nothing but Node, what is missing is asked for only by the programs that need it', async ({ app }) => {
+  const PATH = app.folder('bin');
+  const page = await app.open({ PATH });
+  const sandboxNotice = page.getByText('This program needs a sandbox');
+  await openForm(page, 'document_review');
+  await expect(sandboxNotice).toHaveCount(0);
+
+  await goTo(page, 'Programs');
+  await expect(programRow(page, 'csv_check')).toContainText('Needs Python');
+  await programRow(page, 'csv_check').click();
+  const details = page.getByRole('region', { name: 'csv_check' });
+  await expect(details).toContainText('Install Python 3.11 or later');
+  symlinkSync(realPython(), join(PATH, 'python3'));
+  await details.getByRole('button', { name: 'Check again' }).click();
+  await details.getByRole('button', { name: 'Use', exact: true }).click();
+
+  await expect(sandboxNotice).toBeVisible();
+  symlinkSync(findExecutable('bwrap', process.env), join(PATH, 'bwrap'));
+  await page.getByRole('button', { name: 'Check again' }).click();
+  await expect(sandboxNotice).toHaveCount(0);
 });

@@ -1,11 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { installNodePackages, installSandbox, run } from './setup.mjs';
+import { installNodePackages, run } from './setup.mjs';
 
 const DOWNLOAD_PATIENCE_MS = 180_000;
 
 installNodePackages();
-await installSandbox();
 if (!existsSync('node_modules/electron/path.txt')) {
   console.log('Fetching Electron…');
   // If this fails, the command below says so and serves the app to a browser.

@@ -1,6 +1,7 @@
 import type { Clash, catalog, Catalog as Listing, Missing, ProgramDetail } from '#shared/contract/catalog';
 import type { Service } from '#shared/contract/procedure';
 import { Failure } from '#shared/failure';
+import { closureOf } from '#shared/formats/snapshot';
 import { type Needs, needsIn } from '#shared/needs';
 import type { Formats } from '../formats';
 import type { Foundation } from '../foundation';
@@ -147,7 +148,10 @@ export function createCatalog(deps: Foundation & { formats: Formats; installatio
       const { description, snapshot } = pinned;
       const obstacle = setup.obstacleTo(pinned);
       if (obstacle) throw refusal(reference.name, obstacle);
-      return { description, ...needsIn(pinned), digest: snapshot.digest, revision: snapshot.revision };
+      const needsSandbox =
+        pinned.abilities.includes('command') ||
+        closureOf(snapshot).some(({ format }) => formats.get(format).needsSandbox);
+      return { description, ...needsIn(pinned), digest: snapshot.digest, revision: snapshot.revision, needsSandbox };
     },
     favorite: async ({ name, favorite }) => changeCatalog(deps, () => saveFavorite(db, name, favorite)),
     async unpublish({ name }) {

@@ -6,11 +6,10 @@ import { networkEnvironment } from '#host/network/variables';
 import { pathOnMachineWith } from '#test/bubblewrap';
 import { tempFolder } from '#test/files';
 import { packageFolder, pythonPort, runPackage } from '#test/python';
+import { realPython } from '#test/real-python';
 import { toolBench } from '#test/tools';
 
-const PYTHON = execFileSync('python3', ['-c', 'import os, sys; print(os.path.realpath(sys.executable), end="")'], {
-  encoding: 'utf8',
-});
+const PYTHON = realPython();
 
 /** As uv makes one: its Python is reached through a link in some other folder. It holds the module `mine`. */
 function virtualEnvironment(folder) {

@@ -72,8 +72,15 @@ function capped(child: Sandboxed, meter: Meter, caps: Caps, { onLook }: SandboxR
 async function probe(confinement: Confinement | undefined, env: NodeJS.ProcessEnv): Promise<Verdict> {
   const named = { id: 'sandbox', label: 'Sandbox' };
   if (!confinement) {
-    const remedy = 'To test and publish, run Repertoire on Linux (WSL 2 will do) or macOS.';
-    return { check: { ...named, ok: false, detail: 'This system has none, so each run needs your consent.', remedy } };
+    const remedy = 'To test and publish Python programs, run Repertoire on Linux (WSL 2 will do) or macOS.';
+    return {
+      check: {
+        ...named,
+        ok: false,
+        detail: 'This system has none, so a run of Python or of commands needs your consent.',
+        remedy,
+      },
+    };
   }
   try {
     const child = await startConfined(confinement, PROBE, env);

@@ -25,7 +25,8 @@ export async function authorize(deps: Deps, { programIds, shown, takeStarterName
     const entry = byId.get(id);
     if (!entry) throw notInCatalog(id, names);
     const { obstacle, facts, place } = entry;
-    if (obstacle?.code === 'invalid' || obstacle?.code === 'missing_source') throw refusal(facts.name, obstacle);
+    if (obstacle && (facts.error !== undefined || obstacle.code === 'missing_source'))
+      throw refusal(facts.name, obstacle);
     if (isStarter(entry)) continue;
     const granted = shown?.[id] ? asShown(entry, shown[id]) : await askedFor(deps, names, entry);
     if (!takeStarterNames && wouldTakeStarterName(names, entry)) {

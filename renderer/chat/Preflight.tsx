@@ -21,14 +21,16 @@ type Preflight = {
 const ACTION_LABELS = { ready: 'Run', no_provider: 'Run anyway', offer_default: 'Run with the default model' };
 
 /** What the user should know or decide before a run: a model that is not connected, a system with no sandbox. */
-export function usePreflight({ description, abilities }: UsableProgram): Preflight {
+export function usePreflight({ description, abilities, needsSandbox }: UsableProgram): Preflight {
   const [unconfined, setUnconfined] = useState(false);
   const usesModel = abilities.includes('model');
   const readiness = useQuery(
     api.models.readiness.queryOptions({ input: { named: description.models ?? [] }, enabled: usesModel }),
   );
   const hasProvider = useHasProvider();
-  const checks = useQuery(api.system.doctor.queryOptions({ staleTime: Number.POSITIVE_INFINITY })).data;
+  const checks = useQuery(
+    api.system.doctor.queryOptions({ staleTime: Number.POSITIVE_INFINITY, enabled: needsSandbox }),
+  );
   const choice = useQuery(api.engines.choice.queryOptions()).data;
   // Workers have their own models, sandbox and files.
   if (choice?.engine === 'temporal') {
@@ -40,7 +42,7 @@ export function usePreflight({ description, abilities }: UsableProgram): Preflig
     };
   }
   const model = (usesModel && readiness.data) || ({ state: 'ready' } as const);
-  const noSandbox = checks?.find(({ id, ok }) => id === 'sandbox' && !ok);
+  const noSandbox = needsSandbox && checks.data?.find(({ id, ok }) => id === 'sandbox' && !ok);
   const notices = (
     <>
       {model.state !== 'ready' && (
@@ -57,7 +59,15 @@ export function usePreflight({ description, abilities }: UsableProgram): Preflig
         </Notice>
       )}
       {noSandbox && (
-        <Notice tone="warning" title="This computer has no sandbox">
+        <Notice
+          tone="warning"
+          title="This program needs a sandbox"
+          action={
+            <Button size="sm" busy={checks.isFetching} onClick={() => checks.refetch()}>
+              Check again
+            </Button>
+          }
+        >
           {noSandbox.detail} {noSandbox.remedy}
           <Checkbox
             className="mt-2 text-fg"

@@ -10,6 +10,7 @@ const OBSTACLE_LABELS: Record<Obstacle['code'], string> = {
   ambiguous: 'Name clash',
   missing_source: 'Folder missing',
   missing_dependency: 'Dependency missing',
+  no_python: 'Needs Python',
   needs_setup: 'Needs set-up',
 };
 

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
-import type { ProgramSummary } from '#shared/contract/catalog';
+import type { Obstacle, ProgramSummary } from '#shared/contract/catalog';
 import { Button } from '../ui/Button';
 import { Notice } from '../ui/Notice';
 import { showOverlay } from '../window/overlay';
 import { useAuthorizing } from './authorize';
-import { needsAuthorizing } from './catalog';
+import { catalog, needsAuthorizing } from './catalog';
 import { wouldTakeStarterName } from './names';
 import { SetupNotice } from './SetupNotice';
 
@@ -18,9 +18,13 @@ export function ObstacleNotice({ program, onEdit, onRevoke }: Props): ReactNode 
   if (obstacle.code === 'ambiguous') return <ClashNotice program={program} onRevoke={onRevoke} />;
   if (obstacle.code === 'needs_setup') return <SetupNotice obstacle={obstacle} />;
   const isInvalid = obstacle.code === 'invalid';
-  const remedy = isInvalid
-    ? { children: 'Edit', onClick: onEdit }
-    : { children: obstacle.code === 'missing_source' ? 'Locate…' : 'Sources', onClick: () => showOverlay('sources') };
+  const showSources = (): void => showOverlay('sources');
+  const remedies: Partial<Record<Obstacle['code'], { children: string; onClick(): void }>> = {
+    invalid: { children: 'Edit', onClick: onEdit },
+    no_python: { children: 'Check again', onClick: () => void catalog.refresh() },
+    missing_source: { children: 'Locate…', onClick: showSources },
+  };
+  const remedy = remedies[obstacle.code] ?? { children: 'Sources', onClick: showSources };
   // The host's words for errors suit the command line; here the problems are listed just below.
   return (
     <Notice

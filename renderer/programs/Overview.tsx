@@ -19,7 +19,9 @@ export function Overview({
 }): ReactNode {
   const { description, diagnostics, servers = [] } = program;
   if (!description && diagnostics.length === 0)
-    return <EmptyState icon={FileQuestion} title="Its files cannot be read" />;
+    return program.obstacle?.code === 'no_python' ? null : (
+      <EmptyState icon={FileQuestion} title="Its files cannot be read" />
+    );
   return (
     <div className="max-w-3xl space-y-6 p-5">
       {diagnostics.length > 0 && (

@@ -23,6 +23,7 @@ export type Obstacle = {
     | 'ambiguous'
     | 'missing_source'
     | 'missing_dependency'
+    | 'no_python'
     | 'needs_setup';
   message: string;
   remedy: string;
@@ -120,7 +121,13 @@ export type FormatInfo = { id: string; label: string };
 export const programReference = z.object({ name: z.string(), workingCopy: z.boolean().optional() });
 export type ProgramReference = z.infer<typeof programReference>;
 
-export type UsableProgram = Needs & { description: Description; digest: string; revision?: string };
+export type UsableProgram = Needs & {
+  description: Description;
+  digest: string;
+  revision?: string;
+  /** Whether it, or a program that it calls, starts processes, which only the system's sandbox can confine. */
+  needsSandbox: boolean;
+};
 
 export const catalog = {
   /** The catalog, as changes to the edition `since`. `refresh` scans first, and fails when the scan does. */

@@ -163,6 +163,8 @@ export interface Format<Definition = unknown> extends Driver<Definition> {
   readonly layout: Layout;
   /** Present when its programs are code. */
   readonly code?: CodePort<Definition>;
+  /** Its programs run as processes, in the system's sandbox. */
+  readonly needsSandbox?: boolean;
   /** Whether discovery should list a candidate, given its marker or main file. A broken program still counts. */
   recognizes(text: string): boolean;
   /** Never runs the program. */

@@ -142,7 +142,8 @@ function scannedEntry(scope: Scope, path: string, facts: Facts, authorizationOf:
   const { source, folder, origin } = scope;
   const place = { scope: source.id, path };
   const [id, absolute, starter] = [idOf(place), pathIn(folder, path), isStarter({ place })];
-  const invalid = facts.error === undefined ? undefined : obstacles.invalid(facts.error);
+  const invalid =
+    facts.error === undefined ? undefined : obstacles[facts.lacksPython ? 'noPython' : 'invalid'](facts.error);
   return {
     id,
     place,

@@ -21,6 +21,11 @@ export const obstacles = {
     message: `It is not valid: ${error}`,
     remedy: 'Fix the program, then refresh.',
   }),
+  noPython: (error: string): Obstacle => ({
+    code: 'no_python',
+    message: 'Reading and running it takes Python.',
+    remedy: error,
+  }),
   revoked: {
     code: 'revoked',
     message: 'Its authorization was revoked.',

@@ -13,6 +13,8 @@ export type Facts = Needs & {
   digest: string;
   /** The first error, when it is not valid. */
   error?: string;
+  /** It could not be read for want of Python, so its `error` is no fault of its own. */
+  lacksPython?: boolean;
 };
 
 export function factsOf({ format, source, digest, description, report }: Checked): Facts {

@@ -1,6 +1,6 @@
 import { closeSync, lstatSync, openSync, readSync, type Stats } from 'node:fs';
 import { basename } from 'node:path';
-import { messageOf } from '#shared/failure';
+import { isFailure, messageOf } from '#shared/failure';
 import { LIMITS } from '#shared/limits';
 import { version } from '../../../package.json';
 import { contentDigest, sha256 } from '../../base/digest';
@@ -99,6 +99,7 @@ export async function scan(options: Scan): Promise<void> {
 /** For a program that could not be examined, perhaps only for now. With no stamp, the next scan tries it again. */
 function unexamined({ format, absolute }: Candidate, error: unknown): ScanResult {
   const facts = brokenFacts(format.id, basename(absolute), messageOf(error));
+  if (isFailure(error, 'no_python')) facts.lacksPython = true;
   return { mainStamp: '', stamp: '', judge: version, facts };
 }
 

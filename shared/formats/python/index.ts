@@ -28,6 +28,7 @@ export function createPythonFormat(port: PythonPort): Format<PythonPackage> {
     recognizes: (text) => text.includes(ENTRY_POINT_GROUP),
     validate: (source, options) => validate(port, source, options?.historical ?? false),
     code,
+    needsSandbox: true,
     ...createCodeDriver(code),
     test: async ({ snapshot }, options) => port.test(bundle(snapshot), options),
     pin,
