@@ -7,16 +7,20 @@ import type { RunOptions } from '../run-options';
 export interface ProgramSource {
   /** The name of its folder, or of its main file, without any directory. */
   entry: string;
-  /** By POSIX path: relative to its folder, or for a single file, that file's name and those of its companions. */
+  /** By POSIX path, relative to its folder or to that of its main file. A file that lies above begins with `../`. */
   files: ReadonlyMap<string, Uint8Array>;
+  /** Where the main file lies, such as `src/programs`, from as far up as the program reaches. Absent when it stays put. */
+  folder?: string;
 }
 
 /** A program frozen together with everything that it can call. */
 export interface Snapshot {
   name: string;
   format: string;
-  /** The content digest of `source`. */
+  /** The content digest of `source`, without what was built from it. */
   digest: string;
+  /** The content digest of all of `source`, once its format has built it. */
+  built?: string;
   /** The commit, when these bytes are a published revision. */
   revision?: string;
   source: ProgramSource;
@@ -107,6 +111,28 @@ export interface FileLayout {
   companionsOf(entry: string): string[];
   /** Whether a file of this name is a companion of every program in its folder. */
   isShared?(fileName: string): boolean;
+  /** Present when the program also holds what it imports. */
+  imports?: ImportRules;
+}
+
+export interface ImportRules {
+  /** Whether a file at this path is of a kind that a program can hold. */
+  accepts(path: string): boolean;
+  /** Takes every file that the program needs, beginning with its main file and companions. */
+  follow(entry: string, finder: FileFinder): Promise<void>;
+}
+
+export type Position = Pick<Diagnostic, 'file' | 'line' | 'column'>;
+
+/** `text` is empty for a file that is no text. */
+export type TakenFile = { key: string; text: string };
+
+/** The files around a program. Paths are relative to the folder of its main file. */
+export interface FileFinder {
+  /** The way to each folder from its own to the top of its source: ``, `../`, `../../` and so on. */
+  upwards: string[];
+  /** Makes the first of these that exists a file of the program. A refusal is reported at `importedAt`. */
+  take(paths: string[], importedAt?: () => Position): TakenFile | undefined;
 }
 
 export interface Program<Definition> extends RunOptions {
@@ -171,7 +197,7 @@ export interface Format<Definition = unknown> extends Driver<Definition> {
   validate(source: ProgramSource, options?: ValidateOptions): Promise<Validation<Definition>>;
   /** Runs the author's tests, with no effect outside them. */
   test(program: Program<Definition>, options: TestOptions): Promise<TestReport>;
-  /** Adds what is made from the source and runs in its place, such as a bundle. It may install packages. */
+  /** Adds, under `BUILT_FOLDER`, what is made from the source and runs in its place. It may install packages. */
   build?(source: ProgramSource, options: BuildOptions): Promise<ProgramSource>;
   /** Writes dependency revisions into the source, for a format that has a place for them. */
   pin?(source: ProgramSource, revisions: ReadonlyMap<string, string>): ProgramSource;

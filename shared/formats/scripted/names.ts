@@ -1,7 +1,8 @@
 import type { ProgramSource } from '../format';
 
-/** `triage.oaf` is tested by `triage.test.yaml`, and `review.process.json` by `review.test.yaml`. */
-export const testFileName = (entry: string): string => entry.replace(/(\.process)?\.[^.]+$/, '.test.yaml');
+/** `triage.oaf` is tested by `triage.test.yaml`, as are `triage.process.json` and `triage.program.ts`. */
+export const testFileName = (entry: string): string =>
+  entry.replace(/(\.program\.ts|(\.process)?\.[^.]+)$/, '.test.yaml');
 
 export const isTestFile = (fileName: string): boolean => fileName.endsWith('.test.yaml');
 
