@@ -17,6 +17,7 @@ export const ORDERS = {
     'foundation',
     'sandbox',
     'python',
+    'typescript',
     'formats',
     'oauth',
     'connections',
