@@ -17,6 +17,8 @@ export interface Place {
   withdraw?: AbortSignal;
   /** A sleep or signal that only watches over the run: nobody stays for it, and it is not shown unless it fires. */
   background?: boolean;
+  /** One of any number of calls that may be open together. Only so many such effects are at work, and the rest queue. */
+  queued?: boolean;
   /** Undoes earlier work, so it still runs after the run was cancelled. */
   compensating?: boolean;
   /**
@@ -78,6 +80,9 @@ export interface ChildRequest {
 
 export type ChildResult = { runId: string; digest: string; output: Json };
 
+/** What a program would otherwise get from the machine. */
+export type Surroundings = { seed: string; timeZone: string; locale: string };
+
 /**
  * A driver's only way to the world. Every call is journaled; on resume the driver runs again from the top, and
  * finished calls settle as they did before, in the same order. Calls reject only with a `Failure`. After a cancel
@@ -85,8 +90,8 @@ export type ChildResult = { runId: string; digest: string; output: Json };
  *
  * When every open call waits for a person, a signal or a timer, the engine drops the driver: its calls never settle.
  *
- * While it awaits any call, a driver reacts to a result at once, with no timer or I/O in between. That is how a replay
- * tells a driver that has changed from one that is still at work.
+ * While it awaits any call, a driver reacts to a result at once, with no timer or I/O in between, or else within `work`.
+ * That is how a replay tells a driver that has changed from one that is still at work.
  */
 export interface RunContext {
   readonly runId: string;
@@ -103,4 +108,18 @@ export interface RunContext {
   now(place: Place): Promise<number>;
   /** Shows a value in the run's timeline and checkpoints it: a replay gets the value that was first noted. */
   note<Value extends Json>(place: Place, value: Value): Promise<Value>;
+  /**
+   * Journals what `body` gives or throws. A replay that finds it does not run `body`, and passes over the calls that
+   * it made. Their keys must begin with `KEY/`, and they must all have settled when it ends.
+   */
+  step(place: Place, name: string, body: () => Promise<Json>): Promise<Json>;
+  /** Journaled, and not shown in the timeline. */
+  surroundings(place: Place): Promise<Surroundings>;
+  /** When the latest result that the driver was given came about. It is the same on a replay, and never goes back. */
+  clock(): number;
+  /**
+   * Runs `action`, which may take its time, once the driver has reacted to all that came before. Until it ends, no
+   * result or other action is handed over, and the run is not at rest. A cancel still gets through.
+   */
+  work<Result>(action: () => Promise<Result>): Promise<Result>;
 }

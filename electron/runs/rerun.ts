@@ -23,10 +23,13 @@ function carriedSteps(db: Database, id: string, fromStep: number): StepSummary[]
     (least, { number, turn }) => (number >= fromStep ? Math.min(least, turn ?? Infinity) : least),
     cancelTurn,
   );
-  return steps.filter(({ number, turn, status, compensating }) => {
+  const carried = steps.filter(({ number, turn, status, compensating }) => {
     if (number < 0 || number >= fromStep || turn === undefined) return false;
     return status === 'cancelled' ? turn < firstFresh : !compensating || turn < cancelTurn;
   });
+  // These calls may have been made from the run's seed and the time of its start.
+  const surroundings = steps.filter(({ number, kind }) => number < 0 && kind === 'now');
+  return carried.length > 0 ? [...surroundings, ...carried] : [];
 }
 
 /** A write that failed has changed nothing. A command or an MCP tool that failed has still run. */
@@ -71,9 +74,11 @@ function copySteps(db: Database, fromId: string, steps: StepSummary[], runId: st
   const originals = steps.map(({ number }) => readStep(db, fromId, number));
   const savePiece = pieceSaver(db, runId);
   for (const [digest, text] of piecesOfSteps(db, originals)) savePiece(digest, text);
-  for (const [index, { usage: _usage, wait: _wait, reply: _reply, ...step }] of originals.entries()) {
+  let shown = 0;
+  for (const { usage: _usage, wait: _wait, reply: _reply, ...step } of originals) {
+    const number = step.number < 0 ? step.number : ++shown;
     const binding = { ...step.binding, carriedFrom: fromId };
-    insertStep(db, STEP_ROWS.encode({ ...step, runId, number: index + 1, attempt: 1, binding }));
+    insertStep(db, STEP_ROWS.encode({ ...step, runId, number, attempt: 1, binding }));
     addArtifacts(db, run, step.artifacts);
   }
 }

@@ -64,7 +64,7 @@ export type Step = {
   number: number;
   key: string;
   attempt: number;
-  kind: 'effect' | 'ask' | 'signal' | 'sleep' | 'child' | 'now' | 'note';
+  kind: 'effect' | 'ask' | 'signal' | 'sleep' | 'child' | 'now' | 'note' | 'step';
   label: string;
   /** The command, path or address of an effect whose label is the program's own name for it. */
   subject?: string;

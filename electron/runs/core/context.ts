@@ -1,10 +1,12 @@
 import type { Step } from '#shared/contract/runs';
+import { isFailure, toFailureRecord } from '#shared/failure';
 import type { Json } from '#shared/json';
 import type { Place, RunContext } from '#shared/run-context';
 import type { ActiveRun, OpenCall } from './calls/call';
 import { callChild } from './calls/child';
 import { performEffect } from './calls/effect';
 import { ask, receive, sleep } from './calls/waits';
+import { isFinishedStep } from './recording';
 import type { Outcome } from './records';
 
 /** A driver's call, in the one shape that the journal and the replay know. */
@@ -16,13 +18,15 @@ export interface CallRequest {
   /** What a replay must repeat exactly, unless its place has an origin. */
   input: Json;
   idempotencyKey?: string;
+  /** For one that is journaled only once it has ended. */
+  startedAt?: number;
   /** Not called when the journal has the result. */
   perform(call: OpenCall): Promise<Outcome>;
 }
 
 export function createContext(
   run: ActiveRun,
-  signals: Pick<RunContext, 'dropped' | 'cancelled'>,
+  own: Pick<RunContext, 'dropped' | 'cancelled' | 'clock' | 'work'>,
   submit: (place: Place, request: CallRequest) => Promise<Json>,
 ): RunContext {
   // Each `perform` gives the type that its method promises, and the journal gives the same back.
@@ -31,7 +35,7 @@ export function createContext(
   const instant = (value: () => Json) => async (): Promise<Outcome> => ({ value: value() });
   return {
     runId: run.record.id,
-    ...signals,
+    ...own,
     effect(place, request) {
       const { tool, args, idempotencyKey } = request;
       const perform = (call: OpenCall): Promise<Outcome> => performEffect(run, call, request);
@@ -56,5 +60,24 @@ export function createContext(
     },
     now: (place) => make(place, { kind: 'now', label: 'Time', input: null, perform: instant(Date.now) }),
     note: (place, value) => make(place, { kind: 'note', label: 'Note', input: null, perform: instant(() => value) }),
+    async step(place, name, body) {
+      const startedAt = Date.now();
+      const outcome = isFinishedStep(run.journal.recorded.get(place.key)) ? {} : await outcomeOf(body);
+      return make(place, { kind: 'step', label: name, input: { name }, startedAt, perform: async () => outcome });
+    },
+    surroundings: (place) =>
+      make(
+        { ...place, background: true },
+        { kind: 'now', label: 'Start', input: null, perform: instant(run.surroundings) },
+      ),
   };
+}
+
+async function outcomeOf(body: () => Promise<Json>): Promise<Outcome> {
+  try {
+    return { value: await body() };
+  } catch (error) {
+    if (!isFailure(error)) throw error;
+    return { error: toFailureRecord(error) };
+  }
 }

@@ -19,7 +19,7 @@ export type CallIdentity = Pick<
   | 'inputDigest'
   | 'originDigest'
   | 'idempotencyKey'
-> & { input: Json; background: boolean };
+> & { input: Json; background: boolean; startedAt?: number };
 
 /** The state of an attempt that has not ended. */
 export interface AttemptState {
@@ -32,6 +32,14 @@ export interface AttemptState {
   binding?: JsonObject;
 }
 
+export interface AttemptEnding {
+  /** Absent when the driver does not get the result, or gets it out of turn. */
+  turn?: number;
+  finishedAt: number;
+  /** It is a background call that stays out of the timeline whatever comes of it. */
+  hidden: boolean;
+}
+
 /** One run's steps. Each is known by its number. */
 export interface Journal {
   /** By key, each call's latest attempt as it was when the run was taken up. */
@@ -41,8 +49,7 @@ export interface Journal {
   open(call: CallIdentity, attempt: number, state: AttemptState): number;
   /** Also discards the reply to what it waited for before. */
   update(number: number, state: AttemptState): void;
-  /** `turn` is absent when the driver does not get the result, or gets it out of turn. */
-  close(number: number, outcome: Outcome, turn?: number): void;
+  close(number: number, outcome: Outcome, ending: AttemptEnding): void;
   abandon(number: number, error: FailureRecord): void;
 }
 
@@ -65,7 +72,7 @@ export function openJournal(store: JournalStore, runId: string): Journal {
       const { output, error } = store.result(number);
       return { value: output === undefined ? undefined : unpackJson(output, store.readPiece), error };
     },
-    open({ input, background, ...identity }, attempt, state) {
+    open({ input, background, startedAt = Date.now(), ...identity }, attempt, state) {
       const number = background ? --lastBackground : ++last;
       store.addStep({
         runId,
@@ -73,18 +80,18 @@ export function openJournal(store: JournalStore, runId: string): Journal {
         attempt,
         ...identity,
         input: pack(input),
-        startedAt: Date.now(),
+        startedAt,
         ...fieldsOf(state),
       });
       return number;
     },
     update: (number, state) => store.changeStep(number, { ...fieldsOf(state), reply: undefined }),
-    close(number, outcome, turn) {
+    close(number, outcome, { hidden, ...ending }) {
       const { value = null, error, usage, binding, artifacts } = outcome;
       // A background call joins the timeline when it fires.
-      const shown = number < 0 && !error ? { number: ++last } : undefined;
+      const shown = number < 0 && !error && !hidden ? { number: ++last } : undefined;
       const result = { output: error ? undefined : pack(value), error, usage, artifacts, ...(binding && { binding }) };
-      store.changeStep(number, { ...shown, status: statusOf(outcome), turn, finishedAt: Date.now(), ...result });
+      store.changeStep(number, { ...shown, status: statusOf(outcome), ...ending, ...result });
       store.account(outcome);
     },
     abandon: (number, error) => store.changeStep(number, abandonment(error)),

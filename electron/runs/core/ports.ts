@@ -2,7 +2,7 @@
 import type { Snapshot } from '#shared/formats/format';
 import type { Json } from '#shared/json';
 import type { ReadPiece, SavePiece } from '#shared/packed-json';
-import type { EffectRequest, ReceivedSignal, SignalFilter } from '#shared/run-context';
+import type { EffectRequest, ReceivedSignal, SignalFilter, Surroundings } from '#shared/run-context';
 import type { PreparedCall, ToolScope } from '../../tools/tool';
 import type { Grant } from './consent';
 import type { Profiles } from './profiles';
@@ -86,6 +86,8 @@ export interface Ports {
   steps: JournalStore;
   programs: Programs;
   prepare(request: EffectRequest, scope: ToolScope): Promise<ReadyEffect>;
+  /** Those of the machine, with a seed that no other run has. */
+  surroundings(): Surroundings;
   /** Masks every known secret. */
   redact<Value extends Json>(value: Value): Value;
   /** For a child that was not pinned with its parent. */

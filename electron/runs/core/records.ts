@@ -110,7 +110,7 @@ export interface StepRecord extends Omit<Step, 'putOff'> {
 /** As much of a step as a replay needs to know of every call before it begins. */
 export type RecordedCall = Pick<
   StepRecord,
-  'key' | 'number' | 'attempt' | 'kind' | 'tool' | 'inputDigest' | 'originDigest' | 'turn'
+  'key' | 'number' | 'attempt' | 'kind' | 'tool' | 'inputDigest' | 'originDigest' | 'turn' | 'finishedAt'
 >;
 
 /** How a call ended. */

@@ -12,6 +12,7 @@ import type { CallIdentity } from './journal';
 import { type Call, inputDigestOf, isSameCall, mayBeAdded, mayBeLeftOut } from './matching';
 import { nameCall } from './naming';
 import type { StopCause } from './ports';
+import { readRecording } from './recording';
 import type { Outcome, RecordedCall } from './records';
 import { createTurns } from './turns';
 
@@ -42,7 +43,7 @@ export interface ReplayEvents {
 }
 
 /** A call for which the journal has no result in any turn. */
-type NewCall = Call & { place: Place; request: CallRequest; deliver(outcome: Outcome): void };
+type NewCall = Call & { place: Place; request: CallRequest; deliver(outcome: Outcome, time: number): void };
 
 export function createReplay(run: ActiveRun, events: ReplayEvents): Replay {
   const { journal, record, redact } = run;
@@ -52,8 +53,7 @@ export function createReplay(run: ActiveRun, events: ReplayEvents): Replay {
   const open = new Set<OpenCall>();
   const keys = new Set<string>();
   const origins = new Set<string>();
-  const byTurn = new Map<number, RecordedCall>();
-  for (const call of journal.recorded.values()) if (call.turn !== undefined) byTurn.set(call.turn, call);
+  const { byTurn, times, unanswered } = readRecording(journal.recorded);
   const turns = createTurns({
     recorded: [...byTurn.keys(), ...(record.cancelTurn === undefined ? [] : [record.cancelTurn])],
     isOptional(turn) {
@@ -66,6 +66,7 @@ export function createReplay(run: ActiveRun, events: ReplayEvents): Replay {
   let cancelling = record.cancelTurn !== undefined;
   let ended: 'unwanted' | 'dropped' | undefined;
   let awaited = 0;
+  let clock = 0;
   let compensated = false;
   if (record.cancelTurn !== undefined) turns.replay(record.cancelTurn, () => cancelled.abort());
 
@@ -92,13 +93,15 @@ export function createReplay(run: ActiveRun, events: ReplayEvents): Replay {
       if (call.originDigest) origins.add(call.originDigest);
       compensated ||= place.compensating === true;
       awaited++;
-      const deliver = ({ value = null, error }: Outcome): void => {
+      const deliver = ({ value = null, error }: Outcome, time = 0): void => {
         awaited--;
+        clock = Math.max(clock, time);
         if (error) reject(Failure.from(error));
         else resolve(value);
       };
       if (recorded?.turn) {
-        return turns.replay(recorded.turn, () => guarded(() => deliver(journal.outcome(recorded.number))));
+        const time = times.get(recorded.turn);
+        return turns.replay(recorded.turn, () => guarded(() => deliver(journal.outcome(recorded.number), time)));
       }
       const fresh = { ...call, place, request, deliver };
       unstarted.add(fresh);
@@ -107,6 +110,22 @@ export function createReplay(run: ActiveRun, events: ReplayEvents): Replay {
     // A driver may leave a call behind, and its rejection must not take the host down.
     result.catch(() => {});
     return result;
+  }
+
+  function work<Result>(action: () => Promise<Result>): Promise<Result> {
+    return new Promise((resolve, reject) =>
+      turns.work(async () => {
+        const ending = Promise.resolve().then(action).then(resolve, reject);
+        cutIn();
+        await ending;
+      }),
+    );
+  }
+
+  /** A cancel does not wait for work that may never end, unless that work is about to make calls that must be stopped. */
+  function cutIn(): void {
+    if (!cancelling || !turns.working || turns.replaying) return;
+    if (turns.live || unanswered.every((key) => keys.has(key))) cancelled.abort();
   }
 
   function violation(key: string): Failure | undefined {
@@ -173,8 +192,10 @@ export function createReplay(run: ActiveRun, events: ReplayEvents): Replay {
     review(call);
     try {
       const outcome = await outcomeFor(run, call, request.perform);
-      if (outcome) call.close(outcome, ended ? undefined : queueResult(() => fresh.deliver(outcome)));
+      if (!outcome) return;
+      const time: number = call.close(outcome, ended ? undefined : queueResult(() => fresh.deliver(outcome, time)));
     } finally {
+      run.slots.leave(call);
       place.withdraw?.removeEventListener('abort', onWithdraw);
       open.delete(call);
       if (ended) events.onChange();
@@ -191,13 +212,17 @@ export function createReplay(run: ActiveRun, events: ReplayEvents): Replay {
     const { key, node, topic, compensating = false, background = false } = place;
     return {
       ...{ key, kind, tool, node, topic, compensating, background, ...nameCall(place, request, redact) },
-      ...{ input: redact(call.input), inputDigest: inputDigestOf(call), originDigest },
+      ...{ input: redact(call.input), inputDigest: inputDigestOf(call), originDigest, startedAt: request.startedAt },
       idempotencyKey: request.idempotencyKey ?? `${record.id}:${key}`,
     };
   }
 
   return {
-    context: createContext(run, { dropped: dropped.signal, cancelled: cancelled.signal }, submit),
+    context: createContext(
+      run,
+      { dropped: dropped.signal, cancelled: cancelled.signal, clock: () => clock, work },
+      submit,
+    ),
     open,
     get replaying() {
       return turns.replaying;
@@ -214,6 +239,7 @@ export function createReplay(run: ActiveRun, events: ReplayEvents): Replay {
       cancelling = true;
       if (!ended) run.steps.recordCancel(turns.next(() => cancelled.abort()));
       for (const call of open) review(call);
+      cutIn();
     },
     end(cause) {
       if (ended !== 'dropped') ended = cause;

@@ -7,6 +7,12 @@ export interface Turns {
   readonly replaying: boolean;
   /** Whether nothing can be handed over until the driver or the world does something. */
   readonly idle: boolean;
+  /** Whether the work that waited for the replay has been started. */
+  readonly live: boolean;
+  /** Whether the driver is at its own work. */
+  readonly working: boolean;
+  /** Gives the driver's own work a turn before any result. The turn lasts until `action` has ended. */
+  work(action: () => Promise<void>): void;
   /** Hands over a recorded result once all before it have been. */
   replay(turn: number, deliver: () => void): void;
   /** Starts new work once the replay is over. */
@@ -42,6 +48,8 @@ export function createTurns({ recorded, isOptional, defer, onIdle }: TurnsSetup)
   const held: (() => void)[] = [];
   const urgent: (() => void)[] = [];
   const fresh: (() => void)[] = [];
+  const chores: (() => Promise<void>)[] = [];
+  let working = false;
   let last = upcoming[0] ?? 0;
   let live = upcoming.length === 0;
   let scheduled = false;
@@ -54,7 +62,15 @@ export function createTurns({ recorded, isOptional, defer, onIdle }: TurnsSetup)
     for (const work of held.splice(0)) work();
   }
 
+  async function doChore(): Promise<void> {
+    working = true;
+    await chores.shift()?.();
+    working = false;
+    schedule();
+  }
+
   function take(): (() => void) | undefined {
+    if (chores.length > 0) return doChore;
     if (urgent.length > 0) return urgent.shift();
     if (!isReplaying()) return live ? fresh.shift() : goLive;
     const turn = upcoming.at(-1) ?? Number.NaN;
@@ -65,8 +81,9 @@ export function createTurns({ recorded, isOptional, defer, onIdle }: TurnsSetup)
 
   function pump(): void {
     scheduled = false;
+    if (working) return;
     const deliver = stopped ? undefined : take();
-    if (deliver) schedule();
+    if (deliver && deliver !== doChore) schedule();
     (deliver ?? onIdle)();
   }
 
@@ -85,7 +102,17 @@ export function createTurns({ recorded, isOptional, defer, onIdle }: TurnsSetup)
       return isReplaying();
     },
     get idle() {
-      return !scheduled;
+      return !scheduled && !working;
+    },
+    get live() {
+      return live;
+    },
+    get working() {
+      return working;
+    },
+    work(action) {
+      chores.push(action);
+      schedule();
     },
     replay(turn, deliver) {
       const wasSkipped = turn < (upcoming.at(-1) ?? Infinity);

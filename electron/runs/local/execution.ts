@@ -1,5 +1,6 @@
 import { type Failure, toFailureRecord } from '#shared/failure';
 import { alarm } from '../../base/alarm';
+import { machineSurroundings } from '../../base/surroundings';
 import { lastSignIn } from '../../foundation/sign-ins';
 import type { Database } from '../../store/database';
 import { loadSnapshot } from '../../store/snapshots';
@@ -58,6 +59,7 @@ export function execute(deps: ExecutionDeps, lease: Lease): Execution {
     runs: runStore(db),
     steps: journalStore(db, writer, run),
     redact: tools.redact,
+    surroundings: machineSurroundings,
     async prepare(request, scope) {
       const prepared = await tools.prepare(request.tool, request.args, scope);
       return { ...prepared, dispatch: (call) => dispatch(call, prepared, request) };

@@ -25,7 +25,9 @@ interface Rewind {
   isSafe: boolean;
 }
 
-const isRefused = ({ status, error }: Attempt): boolean => status === 'failed' && error?.code === AT_THE_LIMIT;
+/** A program's own step only passes on the refusal of a call that it made. */
+const isRefused = ({ kind, status, error }: Attempt): boolean =>
+  kind !== 'step' && status === 'failed' && error?.code === AT_THE_LIMIT;
 
 const leavesAMark = ({ unsafe, kind }: Attempt): boolean => unsafe || ['ask', 'signal', 'child'].includes(kind);
 

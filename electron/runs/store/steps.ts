@@ -98,7 +98,7 @@ export function hasStepFailedWith(db: Database, rootId: string, code: string): b
 }
 
 export function recordedCalls(db: Database, runId: string): RecordedCall[] {
-  const columns = 'key, number, attempt, kind, tool, input_digest, origin_digest, turn';
+  const columns = 'key, number, attempt, kind, tool, input_digest, origin_digest, turn, finished_at';
   return select(db, `SELECT ${columns} FROM steps WHERE run_id = ? ORDER BY attempt`, runId);
 }
 

@@ -2,7 +2,7 @@ import type { SignInTarget } from '#shared/contract/oauth';
 import type { Preview } from '#shared/contract/runs';
 import type { FailureRecord } from '#shared/failure';
 import type { Json } from '#shared/json';
-import type { EffectRequest } from '#shared/run-context';
+import type { EffectRequest, Surroundings } from '#shared/run-context';
 import type { RunOptions } from '#shared/run-options';
 import type { Need } from '../../tools/tool';
 import type { Grant } from '../core/consent';
@@ -21,6 +21,8 @@ export interface Admission {
   /** As much of the worker's environment as a driver may know. */
   env: Record<string, string>;
   hasBlobs: boolean;
+  /** The worker's. Each run of the workflow makes its own seed from this one. */
+  surroundings: Surroundings;
   /** How long an effect's worker may be silent before it counts as lost. */
   leaseMs: number;
 }

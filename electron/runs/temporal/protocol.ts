@@ -55,6 +55,9 @@ export type Entry = { revision: number } & (
 /** What a program's code did next. Only one that has ended has `printed`. */
 export type CodeReply = { message?: Json; fault?: FailureRecord; printed?: string };
 
+/** `to` begins the position at which it was given. Those that earlier versions kept have none. */
+export type KeptReply = CodeReply & { to?: string };
+
 /** What a workflow starts from, both at first and when it continues with a fresh history. */
 export interface WorkflowInput {
   protocol: number;
@@ -67,7 +70,7 @@ export interface WorkflowInput {
   /** So that one that is sent twice counts once. */
   signalsSeen: string[];
   /** By run. */
-  codeReplies: Record<string, CodeReply[]>;
+  codeReplies: Record<string, KeptReply[]>;
   /** The `arrivals` of the latest mail. */
   heard: number;
 }

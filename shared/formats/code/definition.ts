@@ -4,6 +4,8 @@ import type { Description } from '../format';
 /** What every format whose programs are code must find out about one, without running it. */
 export type CodeDefinition = {
   description: Description;
+  /** Its process can have many calls open, and takes turns with the driver. Any other makes one call at a time. */
+  takesTurns?: boolean;
   /** Set for an entry point that takes nothing but one `task`. */
   taskType?: 'string' | 'boolean';
 };

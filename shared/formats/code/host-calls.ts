@@ -26,6 +26,9 @@ import { createProgram, reviseProgram } from '../python/author/write';
 /** Runs one of the program's functions that came with a call. Its own calls nest under `place`. */
 export type Invoke = (place: Place, callback: string, args: JsonObject, confine?: Confine) => Promise<Json>;
 
+/** The callback of a `step`. */
+export const STEP_BODY = 'body';
+
 /** Narrows what a function's own calls may do. */
 type Confine = (context: RunContext) => RunContext;
 
@@ -47,6 +50,8 @@ const PLAIN_CALLS: Record<string, HostCall> = {
   child: async (context, place, { program, input = {}, timeoutMs }: ChildRequest) =>
     (await context.child(place, { program, input, timeoutMs })).output,
   note: (context, place, { label, value }: { label: string; value: Json }) => context.note({ ...place, label }, value),
+  step: (context, place, { name }: { name: string }, invoke) =>
+    context.step(place, name, () => invoke(place, STEP_BODY, {})),
 };
 
 /** Each of these is as many steps as we compose for it. */

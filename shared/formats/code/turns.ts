@@ -1,11 +1,11 @@
 import type { FailureRecord } from '../../failure';
 import type { Json, JsonObject } from '../../json';
+import type { Surroundings } from '../../run-context';
 
 // What a driver and a program say to each other when the program can have many calls open. They take turns: the driver
 // sends one prompt, the program runs until all of it waits, and answers with one reply. So a replay runs it alike.
 
-/** What a program would otherwise get from the machine. It is journaled, and so is the same on every replay. */
-export type Surroundings = { seed: string; timeZone: string; locale: string };
+export type { Surroundings };
 
 /** `time` is what the program's clock shows for this turn. */
 export type Prompt = { time: number } & (
@@ -16,7 +16,10 @@ export type Prompt = { time: number } & (
   | { type: 'invoke'; key: string; scope: string; callback: string; args: JsonObject }
 );
 
-/** A scope is one running function. The entry point's is '', and a call's key is its scope and then its number there. */
+/**
+ * A scope is one running function. The entry point's is '', and any other ends with a slash. A call's key is its scope
+ * and then its number there, from 1. A call that is withdrawn still gets its result, which may be the failure `withdrawn`.
+ */
 export type ProgramEvent =
   | { type: 'call'; key: string; name: string; args: JsonObject }
   | { type: 'withdraw'; key: string }

@@ -1,6 +1,6 @@
 import { Failure } from '../../failure';
 import { asText, isJsonObject, type Json, stringifyJson } from '../../json';
-import type { EffectRequest, Place, RunContext } from '../../run-context';
+import type { EffectRequest, Place, RunContext, Surroundings } from '../../run-context';
 import { HTTP_TOOL } from '../../tools/names';
 
 export type ScriptedCall = { kind: keyof RunContext; key: string; node?: string; request: unknown };
@@ -12,7 +12,13 @@ export interface ScriptedContext extends RunContext {
   unused(): string[];
   /** Rejects when the driver can go no further for lack of a reply. */
   stuck: Promise<never>;
+  /** Lets go of the driver, which ends any process that it has started. */
+  drop(): void;
 }
+
+/** What a program that is code finds in a test, on any machine and any day. */
+const EPOCH = Date.UTC(2030, 0, 1, 12);
+const SURROUNDINGS: Surroundings = { seed: '0123456789abcdef'.repeat(4), timeZone: 'UTC', locale: 'en-US' };
 
 /**
  * A run context with no effect on the world: a call takes the next reply scripted for its node, and sleeps pass at
@@ -25,6 +31,9 @@ export function scriptedContext(script: Record<string, Json[]>, runId = 'test'):
   const timers = new Set<{ due: number; fire(): void }>();
   /** Background signals that have a reply. Each is the function that delivers it. */
   const interruptions = new Set<() => void>();
+  const dropped = new AbortController();
+  let chores: Promise<unknown> = Promise.resolve();
+  let working = 0;
   let clock = 0;
   let watching = false;
   let giveUp = (_failure: Failure): void => {};
@@ -38,6 +47,7 @@ export function scriptedContext(script: Record<string, Json[]>, runId = 'test'):
   /** Time passes only once the driver has nothing else to do, and a background signal comes when no time can. */
   function whenIdle(): void {
     watching = false;
+    if (working > 0 || dropped.signal.aborted) return;
     const [timer] = [...timers].sort((a, b) => a.due - b.due);
     const [interrupt] = interruptions;
     clock = Math.max(clock, timer?.due ?? 0);
@@ -97,11 +107,11 @@ export function scriptedContext(script: Record<string, Json[]>, runId = 'test'):
     return tool === 'model_request' ? asModelReply(value) : value;
   }
 
-  const never = new AbortController().signal;
   return {
     runId,
-    dropped: never,
-    cancelled: never,
+    dropped: dropped.signal,
+    cancelled: new AbortController().signal,
+    drop: () => dropped.abort(),
     calls,
     stuck,
     unused: () => [...replies].filter(([, list]) => list.length > 0).map(([node]) => node),
@@ -125,6 +135,21 @@ export function scriptedContext(script: Record<string, Json[]>, runId = 'test'):
       return { runId: place.key, digest: request.program, output: await reply(place) };
     },
     now: async () => clock,
+    clock: () => EPOCH + clock,
+    surroundings: async () => SURROUNDINGS,
+    step(place, name, body) {
+      record('step', place, name);
+      return body();
+    },
+    work(action) {
+      working++;
+      const result = chores.then(action).finally(() => {
+        working--;
+        watch();
+      });
+      chores = result.catch(() => {});
+      return result;
+    },
     async note(place, value) {
       record('note', place, value);
       return value;

@@ -36,7 +36,8 @@ export async function runTests<Definition>(
   };
   for (const test of tests) {
     signal?.throwIfAborted();
-    const problem = await findProblem({ ...driver, drive }, program, test);
+    const problem = await findProblem({ ...driver, drive }, program, test, signal);
+    signal?.throwIfAborted();
     print(problem ? `✗ ${test.name}\n    ${problem}` : `✓ ${test.name}`);
     if (problem) failed++;
   }
@@ -48,8 +49,10 @@ async function findProblem<Definition>(
   driver: Driver<Definition>,
   program: Program<Definition>,
   { input = {}, replies = {}, expect }: ScriptedTest,
+  signal?: AbortSignal,
 ): Promise<string | undefined> {
   const context = scriptedContext(replies);
+  signal?.addEventListener('abort', context.drop);
   let problem: string | undefined;
   try {
     const { inputSchema, connections = [] } = driver.describe(program.definition);
@@ -63,6 +66,9 @@ async function findProblem<Definition>(
   } catch (error) {
     const expected = expect.failure !== undefined && messageOf(error).includes(expect.failure);
     if (!expected || isFailure(error, 'unscripted')) problem = `It failed: ${messageOf(error)}`;
+  } finally {
+    signal?.removeEventListener('abort', context.drop);
+    context.drop();
   }
   const unused = context.unused();
   return problem ?? (unused.length > 0 ? `Replies were left unused for ${unused.join(', ')}.` : undefined);

@@ -6,6 +6,7 @@ import type { AttemptState, CallIdentity, Journal } from '../journal';
 import type { EffectHandle, Ports, StopCause } from '../ports';
 import type { LoadedProgram } from '../programs';
 import type { Outcome, Reply, RunRecord, StepRecord, StepWait, Terms } from '../records';
+import type { Slots } from './slots';
 
 /** A run that is being driven. */
 export interface ActiveRun extends Ports {
@@ -14,6 +15,7 @@ export interface ActiveRun extends Ports {
   terms: Terms;
   program: LoadedProgram;
   journal: Journal;
+  slots: Slots;
   /** Tells the run that one of its calls has nothing to do. */
   onParked(): void;
 }
@@ -34,7 +36,8 @@ export interface OpenCall extends EffectHandle {
   record(state: AttemptState): void;
   /** Ends the open attempt, if any, without a result. */
   abandon(error: FailureRecord): void;
-  close(outcome: Outcome, turn?: number): void;
+  /** Returns the time at which it ended, as the journal has it. */
+  close(outcome: Outcome, turn?: number): number;
   /** Resolves when it is worth looking again: at `until`, or when anything has arrived for the run. */
   park(until?: number, busy?: boolean): Promise<void>;
   wake(): void;
@@ -83,6 +86,7 @@ export function openCall(run: ActiveRun, place: Place, identity: CallIdentity): 
     stop(cause) {
       call.stopped = cause;
       call.onStop?.(cause);
+      run.slots.stopWaiting(call);
       call.wake();
     },
     throwIfStopped() {
@@ -100,12 +104,18 @@ export function openCall(run: ActiveRun, place: Place, identity: CallIdentity): 
     },
     close(outcome, turn) {
       // An attempt that ended earlier with no turn, as when its driver had gone, now has one.
-      if (previous?.status === 'completed' || previous?.status === 'failed')
+      if (previous?.status === 'completed' || previous?.status === 'failed') {
         steps.changeStep(previous.number, { turn });
-      else journal.close(step ?? journal.open(identity, ++attempts, { status: 'running' }), outcome, turn);
+        return previous.finishedAt ?? 0;
+      }
+      step ??= journal.open(identity, ++attempts, { status: 'running' });
+      const finishedAt = Date.now();
+      journal.close(step, outcome, { turn, finishedAt, hidden: identity.kind === 'now' });
+      return finishedAt;
     },
     park(until = Infinity, busy = false) {
       const callOff = until < Infinity ? run.alarm(until, call.wake) : undefined;
+      run.slots.leave(call);
       call.parked = { until, busy };
       run.onParked();
       return new Promise<void>((resolve) => (resume = resolve)).finally(callOff);

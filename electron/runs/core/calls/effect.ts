@@ -124,6 +124,7 @@ async function obtainPermit(
   const scope = scopeOf(run);
   checkCeiling(scope.ceiling, tool, toolDeclaration(tool)?.ability);
   for (;;) {
+    if (call.place.queued && !call.stopped) await run.slots.take(call);
     call.throwIfStopped();
     const asked = call.wait;
     const reply = call.reply();

@@ -1,5 +1,6 @@
 import { Failure } from '#shared/failure';
 import { contentDigest } from '../../../base/digest';
+import { machineSurroundings } from '../../../base/surroundings';
 import type { LocalActivities } from '../activities';
 import { unpackSnapshots } from '../packing';
 import { usesFolder } from '../protocol';
@@ -30,6 +31,7 @@ export function admitting(context: WorkerContext): Pick<LocalActivities, 'admit'
           definitions: programs.map(({ definition }) => definition),
           env: withoutSecrets(context.env),
           hasBlobs: context.hasBlobs,
+          surroundings: machineSurroundings(),
           leaseMs: Number(context.env.REPERTOIRE_LEASE_MS) || LEASE_MS,
         };
       }),

@@ -14,6 +14,8 @@ import { timer } from './timer';
 /** How long a cancelled program may go on. It learns of the cancel from its next call. */
 const CANCEL_GRACE_MS = 2_000;
 
+const POSITION_CHARACTERS = 16;
+
 const STOPPED: CodeReply = { fault: toFailureRecord(stopFailure('cancelled')), printed: '' };
 
 /** A process cannot outlive its worker, so each turn is an activity that can bring the program back by replay. */
@@ -28,6 +30,7 @@ export function createCodePort({ unmirrored }: WorkflowState, gate: ActivityGate
       let pending: Json[] = [];
       let position = runId;
       let lastReply: CodeReply | undefined;
+      let receiving: Promise<CodeReply> | undefined;
       let callOffStop = (): void => {};
 
       const stoppably = <Value>(activity: () => Promise<Answer<Value>>): Promise<Value> =>
@@ -50,8 +53,11 @@ export function createCodePort({ unmirrored }: WorkflowState, gate: ActivityGate
         if (lastReply) return lastReply;
         const turn = { from: position, to: digestOf([position, pending]), send: pending, closing };
         [position, pending] = [turn.to, []];
+        const to = turn.to.slice(-POSITION_CHARACTERS);
+        // A replay passes over the steps that have finished, and from there on the program is told other things.
+        if ((replies[turns.length]?.to ?? to) !== to) replies.length = turns.length;
         const reply = replies[turns.length] ?? (await askWorker(turn));
-        replies[turns.length] = reply;
+        replies[turns.length] = { ...reply, to };
         turns.push({ send: turn.send, reply });
         if (reply.printed !== undefined) lastReply = reply;
         return reply;
@@ -60,7 +66,9 @@ export function createCodePort({ unmirrored }: WorkflowState, gate: ActivityGate
       return {
         send: (message) => void pending.push(message),
         async receive() {
-          const { message = null, fault } = await take(false);
+          receiving = take(false);
+          const { message = null, fault } = await receiving;
+          receiving = undefined;
           if (fault) throw Failure.from(fault);
           return message;
         },
@@ -68,7 +76,8 @@ export function createCodePort({ unmirrored }: WorkflowState, gate: ActivityGate
           callOffStop = timer(CANCEL_GRACE_MS, () => stop.cancel());
         },
         async close() {
-          const { printed = '' } = await take(true);
+          if (receiving) stop.cancel();
+          const { printed = '' } = await (receiving ?? take(true));
           callOffStop();
           return printed;
         },

@@ -1,3 +1,4 @@
+import { digestOf } from '#shared/digest';
 import { Failure } from '#shared/failure';
 import { driverFor } from '#shared/formats/drivers';
 import type { Snapshot } from '#shared/formats/format';
@@ -31,13 +32,14 @@ export function programFor(context: TreeContext, runId: string, id: string): Loa
 }
 
 export function portsFor(context: TreeContext, runId: string): Ports {
-  const { state, advance, watchSignIn } = context;
+  const { state, admission, advance, watchSignIn } = context;
   const { terms } = state.values(runId);
   return {
     runs: runStore(state),
     steps: journalStore(state, runId),
     programs: { load: async (snapshot) => programFor(context, runId, snapshotId(snapshot)) },
     prepare: (request) => prepareEffect(context, request, () => ({ runId, terms, grants: state.unmirrored.grants })),
+    surroundings: () => ({ ...admission.surroundings, seed: digestOf([admission.surroundings.seed, runId]) }),
     // Secrets are masked where they are known: on the worker, and where the run was started.
     redact: (value) => value,
     async pinFromCatalog() {

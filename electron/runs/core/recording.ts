@@ -1,0 +1,36 @@
+import type { RecordedCall } from './records';
+
+/** What a replay expects of the driver, by the journal. The calls inside a finished step are no part of it. */
+export interface Recording {
+  byTurn: Map<number, RecordedCall>;
+  /** What the run's clock showed in each turn. */
+  times: Map<number, number>;
+  /** The keys of the calls whose result the driver never got. */
+  unanswered: string[];
+}
+
+export const isFinishedStep = (call?: RecordedCall): boolean => call?.kind === 'step' && call.turn !== undefined;
+
+export function readRecording(recorded: ReadonlyMap<string, RecordedCall>): Recording {
+  function isPassedOver(key: string): boolean {
+    for (let end = key.indexOf('/'); end !== -1; end = key.indexOf('/', end + 1)) {
+      if (isFinishedStep(recorded.get(key.slice(0, end)))) return true;
+    }
+    return false;
+  }
+
+  const recording: Recording = { byTurn: new Map(), times: new Map(), unanswered: [] };
+  let time = 0;
+  for (const call of [...recorded.values()].sort((a, b) => (a.turn ?? 0) - (b.turn ?? 0))) {
+    const { key, turn, finishedAt = 0 } = call;
+    if (turn !== undefined) time = Math.max(time, finishedAt);
+    if (isPassedOver(key)) continue;
+    if (turn === undefined) {
+      recording.unanswered.push(key);
+    } else {
+      recording.byTurn.set(turn, call);
+      recording.times.set(turn, time);
+    }
+  }
+  return recording;
+}

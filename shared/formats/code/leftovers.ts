@@ -1,0 +1,42 @@
+// What becomes of the calls that are still open when the entry point or a step returns.
+import type { FailureRecord } from '../../failure';
+import { asText, isJsonObject, type JsonObject } from '../../json';
+import { toolDeclaration } from '../../tools/declarations';
+import { HTTP_TOOL } from '../../tools/names';
+
+export type Leftover = { name: string; args: JsonObject; failure?: FailureRecord };
+
+/** A call that changes something is finished, and one that might have is stopped. Any other is dropped without a word. */
+type Fate = 'finished' | 'stopped' | 'dropped';
+
+const WITHOUT_EFFECT = ['llm', 'decide', 'route', 'holds', 'plan', 'ask', 'sleep', 'signal', 'now'];
+const MOST_NAMED = 10;
+
+function fateOf({ name, args: { tool, args } }: Leftover): Fate {
+  if (name === 'child') return 'finished';
+  if (name !== 'tool') return WITHOUT_EFFECT.includes(name) ? 'dropped' : 'stopped';
+  if (tool !== HTTP_TOOL || !isJsonObject(args))
+    return toolDeclaration(asText(tool ?? ''))?.repeatable ? 'dropped' : 'finished';
+  if (!/^(GET|HEAD)$/i.test(asText(args.method ?? 'GET'))) return 'finished';
+  // Some services change things by GET.
+  return args.connection ? 'stopped' : 'dropped';
+}
+
+export const isFinishedAnyway = (call: Leftover): boolean => fateOf(call) === 'finished';
+
+function sentenceFor(call: Leftover): string {
+  const { name, args, failure } = call;
+  const what = name === 'step' ? `the step "${args.name}"` : `"${asText(args.tool ?? args.program ?? name)}"`;
+  if (!isFinishedAnyway(call) || failure?.code === 'withdrawn') return `${what}, which was stopped`;
+  return failure === undefined ? `${what}, which was finished` : `${what}, which then failed (${failure.message})`;
+}
+
+/** Gives nothing when no call that matters was left. `who` is the subject of the sentence. */
+export function warningOf(who: string, leftovers: Leftover[]): string | undefined {
+  const told = leftovers.filter((call) => fateOf(call) !== 'dropped');
+  if (told.length === 0) return undefined;
+  const failedFirst = told.toSorted((a, b) => Number(b.failure !== undefined) - Number(a.failure !== undefined));
+  const more = told.length > MOST_NAMED ? [`${told.length - MOST_NAMED} more`] : [];
+  const list = [...failedFirst.slice(0, MOST_NAMED).map(sentenceFor), ...more].join('; ');
+  return `${who} returned without waiting for ${list}. Code that was to follow did not run. Is an await missing?`;
+}
