@@ -1,6 +1,7 @@
 import { rm } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { build } from 'rolldown';
+import { GUEST_BUNDLE } from './build-guest.mjs';
 
 /** zod exports its messages in some fifty languages, which are most of its size and are never shown. */
 const withoutZodLocales = {
@@ -78,5 +79,13 @@ const PAYLOADS_BUNDLE = {
 
 export async function buildHost() {
   await rm('out', { recursive: true, force: true });
-  await build([HOST_BUNDLE, VALIDATOR_BUNDLE, POOL_BUNDLE, PRELOAD_BUNDLE, WORKFLOW_BUNDLE, PAYLOADS_BUNDLE]);
+  await build([
+    HOST_BUNDLE,
+    VALIDATOR_BUNDLE,
+    POOL_BUNDLE,
+    PRELOAD_BUNDLE,
+    WORKFLOW_BUNDLE,
+    PAYLOADS_BUNDLE,
+    GUEST_BUNDLE,
+  ]);
 }

@@ -1,0 +1,20 @@
+import type { Bridge, NativeAnswer } from '#shared/formats/typescript/bridge';
+
+/** The thread passes it to each of our files as an argument, so a program cannot name it. */
+declare const __bridge: Bridge;
+
+export const bridge = __bridge;
+
+/** Adds to what the run printed. It adds no line break. */
+export const print = (text: string): void => bridge.print(text);
+
+/** Asks a pure function of electron/typescript/natives. Bytes cross as they are, and the rest as JSON. */
+export function native<Result>(name: string, args: unknown, bytes?: ArrayBuffer): Result {
+  const text = bridge.native(name, JSON.stringify(args ?? null), bytes);
+  if (typeof text !== 'string') return text as Result;
+  const answer: NativeAnswer = JSON.parse(text);
+  if ('value' in answer) return answer.value as Result;
+  const { name: kind, message } = answer.error;
+  const Kind = [TypeError, RangeError, SyntaxError].find((known) => known.name === kind);
+  throw Kind ? new Kind(message) : Object.assign(new Error(message), { name: kind });
+}

@@ -1,0 +1,68 @@
+import { Failure, type FailureRecord } from '#shared/failure';
+import { BUNDLES } from '#shared/formats/typescript/bridge';
+import { OUT_OF_MEMORY, TOO_DEEP } from '#shared/formats/typescript/limits';
+import { stringifyJson } from '#shared/json';
+import { bridge } from './bridge';
+import { toJson } from './values';
+
+const namesAuthor = (stack: string): boolean => Object.values(BUNDLES).some((bundle) => stack.includes(bundle));
+
+/** Gives an error that arose outside the author's code the place from which that code made the call. */
+export function addCaller(error: unknown, caller: Error): unknown {
+  if (error instanceof Error && !namesAuthor(String(error.stack))) Reflect.set(error, 'stack', caller.stack);
+  return error;
+}
+
+/** The lines `at name (file:line:column)` of an error, for the author's own files. */
+export const framesOf = (error: Error): string => bridge.locate(String(error.stack ?? ''));
+
+/** As many as anyone reads. A chain of causes may also be a circle. */
+const MOST_CAUSES = 8;
+
+function traceOf(error: unknown, causes = 0): string {
+  if (!(error instanceof Error)) return shown(error);
+  const cause = error instanceof AggregateError ? error.errors[0] : error.cause;
+  return [
+    `${error.name}: ${error.message}`,
+    framesOf(error),
+    error instanceof Failure && error.trace,
+    cause !== undefined && causes < MOST_CAUSES && `Caused by ${traceOf(cause, causes + 1)}`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+function shown(value: unknown): string {
+  if (typeof value !== 'object' || value === null) return String(value);
+  try {
+    return stringifyJson(toJson(value, 'It'));
+  } catch {
+    return Object.prototype.toString.call(value);
+  }
+}
+
+/** QuickJS says `InternalError` from one place and `SyntaxError` from its parsers. */
+const isStackOverflow = ({ name, message }: Error): boolean =>
+  /^(Internal|Syntax)Error$/.test(name) && message === 'stack overflow';
+
+/** What a run reports of anything that was thrown. */
+export function describeError(error: unknown): FailureRecord {
+  if (!(error instanceof Error)) return { code: 'program_error', message: `The program threw ${shown(error) || '""'}` };
+  const trace = traceOf(error);
+  if (error instanceof Failure) {
+    return { code: String(error.code), message: error.message, trace, data: dataOf(error) };
+  }
+  if (isStackOverflow(error)) return { ...TOO_DEEP, trace };
+  if (error.name === 'InternalError' && error.message === 'out of memory') return { ...OUT_OF_MEMORY, trace };
+  const { name, message } = error;
+  return { code: 'program_error', message: name === 'Error' && message ? message : `${name}: ${message}`, trace };
+}
+
+/** Data that JSON cannot hold must not hide the failure that it came with. */
+function dataOf({ data }: Failure): FailureRecord['data'] {
+  try {
+    return data === undefined ? undefined : toJson(data, "The failure's data");
+  } catch (error) {
+    return String(error instanceof Error ? error.message : error);
+  }
+}

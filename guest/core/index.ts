@@ -1,0 +1,11 @@
+// What the globals, the library and the test runner are built on.
+
+export { Failure } from '#shared/failure';
+export { revive } from '#shared/formats/code/revive';
+export { native, print } from './bridge';
+export { type Answerer, type CallOptions, type CallSignal, call, callHost, crash, intercept } from './calls';
+export { describeError, framesOf } from './errors';
+export { takeUnhandled } from './promise';
+export { randomBytes } from './random';
+export { setTime, setup, surroundings } from './surroundings';
+export { toJson } from './values';

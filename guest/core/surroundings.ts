@@ -1,0 +1,23 @@
+import type { Surroundings } from '#shared/formats/code/turns';
+import type { Setup } from '#shared/formats/typescript/bridge';
+import { bridge } from './bridge';
+
+let given: Setup;
+let around: Surroundings;
+
+export function setSetup(value: Setup): void {
+  given = value;
+}
+
+export function setSurroundings({ seed, timeZone, locale }: Surroundings): void {
+  around = { seed, timeZone, locale };
+  bridge.setTimeZone(timeZone);
+}
+
+/** What the program was launched with. */
+export const setup = (): Setup => given;
+
+export const surroundings = (): Surroundings => around;
+
+/** Sets what `Date` shows, until the next turn. */
+export const setTime = (time: number): void => bridge.setTime(time);
