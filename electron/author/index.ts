@@ -34,7 +34,7 @@ export function createAuthor(deps: Deps): Author {
   const program = { path: join(resources, 'author_agent') };
 
   async function publisherOf({ runId, review }: ToolScope): Promise<Publisher> {
-    const [run, { snapshot }] = await Promise.all([runs.show({ id: runId }), catalog.pin(program)]);
+    const [run, { snapshot }] = await Promise.all([runs.show({ id: runId }), catalog.inspect(program)]);
     if (run.parentId !== undefined || run.digest !== snapshot.digest) return 'program';
     return review ? 'reviewer' : 'person';
   }
@@ -56,7 +56,7 @@ export function createAuthor(deps: Deps): Author {
 
   return {
     search: async ({ task }) => ({ workflows: await searchPrograms(catalog, task) }),
-    format: async () => (await catalog.pin(program)).snapshot.format,
+    format: async () => (await catalog.inspect(program)).snapshot.format,
     review: async ({ id }) => (await import('./review')).reviewOf(deps, id),
     async start({ task, workdir, allow, review, ...action }) {
       if (!task.trim()) throw new Failure('invalid_input', 'Say what the program should do.');

@@ -3,7 +3,11 @@ import { formatBytes } from '#shared/format-bytes';
 
 const SEARCH_MS = 2_000;
 
-const OMISSIONS = { binary: 'is not text', large: 'changes too much to show' };
+const OMISSIONS = {
+  binary: 'is not text',
+  large: 'changes too much to show',
+  lock: 'is a lock file, whose lines are not shown',
+};
 
 /** A sentence in place of a diff. `sizes` are those before and after, where the file is there. */
 export function withoutDiff(

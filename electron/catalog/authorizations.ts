@@ -11,22 +11,26 @@ export type AuthorizationRecord = Place & { name: string; authorization: Authori
 /** Gives undefined for a program that was never authorized or revoked. */
 export type AuthorizationOf = (place: Place, name: string) => Authorization | undefined;
 
-type Row = Place & { name: string; abilities: string | null; connections: string | null };
+type Row = Place & { name: string; abilities: string | null; connections: string | null; packages: string | null };
 
 /** The name in a migrated record that holds for whatever stands at its place. */
 const ANY_NAME = '';
 
 export function authorizationRecords(db: Database): AuthorizationRecord[] {
   return db
-    .all<Row>('SELECT scope, path, name, abilities, connections FROM authorizations')
-    .map(({ scope, path, name, abilities, connections }) => ({
+    .all<Row>('SELECT scope, path, name, abilities, connections, packages FROM authorizations')
+    .map(({ scope, path, name, abilities, connections, packages }) => ({
       scope,
       path,
       name,
       authorization:
         abilities === null
           ? null
-          : accessIn({ abilities: JSON.parse(abilities), connections: JSON.parse(connections ?? '[]') }),
+          : accessIn({
+              abilities: JSON.parse(abilities),
+              connections: JSON.parse(connections ?? '[]'),
+              packages: JSON.parse(packages ?? '[]'),
+            }),
     }));
 }
 
@@ -50,7 +54,8 @@ export function saveAuthorizations(db: Database, records: AuthorizationRecord[])
     name,
     authorization?.abilities,
     authorization?.connections,
+    authorization?.packages,
   ]);
-  const columns = 'value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4';
+  const columns = 'value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4, value ->> 5';
   db.run(`INSERT OR REPLACE INTO authorizations SELECT ${columns} FROM json_each(?)`, JSON.stringify(rows));
 }

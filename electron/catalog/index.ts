@@ -18,12 +18,13 @@ import { workingCopyOf } from './entries/working-copy';
 import { createPinner, notInCatalog, type Pinner } from './pinning/pin';
 import { listUnpublished, unpublish } from './published/unpublish';
 import { fileText } from './reading/file-text';
+import { type ProgramReader, readerOf } from './reading/read';
 import { changeCatalog, saveFavorite, workingCopies } from './records';
 import { createScopes } from './scanning/scopes';
 
 export type { PinnedProgram } from './pinning/pin';
 
-export interface Catalog extends Service<typeof catalog>, Pick<Pinner, 'locate' | 'draftOf' | 'check'> {
+export interface Catalog extends Service<typeof catalog>, Pick<Pinner, 'inspect' | 'locate' | 'draftOf' | 'check'> {
   list(): Promise<Listing>;
   /** Rejects when the scan fails, and `list` keeps the last good catalog. */
   refresh(): Promise<Listing>;
@@ -32,6 +33,8 @@ export interface Catalog extends Service<typeof catalog>, Pick<Pinner, 'locate' 
    * but never for set-up, which matters only where it runs.
    */
   pin: Pinner['pin'];
+  /** Reads the program at a path, as far as its source reaches. */
+  read: ProgramReader;
   /** The connections and MCP servers that a run in this data folder would lack. */
   missing(needs: Needs): Missing[];
   /** Throws `needs_setup` when there are any. */
@@ -56,9 +59,13 @@ export function createCatalog(deps: Foundation & { formats: Formats; installatio
   const setup = createSetup(deps, deps.installation);
   const views = createViews(deps, scopes, setup);
   const patcher = createPatcher();
-  const { pin, locate, draftOf, check } = createPinner({
+  const read = readerOf(deps);
+  const closing = new AbortController();
+  const { pin, inspect, locate, draftOf, check } = createPinner({
     db,
     formats,
+    read,
+    closing: closing.signal,
     names: async (fresh) => (await settled(fresh)).names,
   });
 
@@ -112,12 +119,14 @@ export function createCatalog(deps: Foundation & { formats: Formats; installatio
       diagnostics: checked?.report.diagnostics ?? [],
       digest: checked?.digest ?? entry.facts.digest,
       files: [...(checked?.source.files.keys() ?? [])].sort(),
-      workingCopy: await workingCopyOf(formats, names, target),
+      workingCopy: await workingCopyOf(read, names, target),
     };
   }
 
   return {
     pin,
+    inspect,
+    read,
     missing: setup.missing,
     requireSetUp(name, needs) {
       const obstacle = needsSetup(setup.missing(needs));
@@ -144,7 +153,7 @@ export function createCatalog(deps: Foundation & { formats: Formats; installatio
       return { text: fileText(bytes) };
     },
     async use(reference) {
-      const pinned = await pin(reference);
+      const pinned = await inspect(reference);
       const { description, snapshot } = pinned;
       const obstacle = setup.obstacleTo(pinned);
       if (obstacle) throw refusal(reference.name, obstacle);
@@ -167,6 +176,7 @@ export function createCatalog(deps: Foundation & { formats: Formats; installatio
     },
     formats: async () => formats.all.map(({ id, label }) => ({ id, label })),
     async close() {
+      closing.abort();
       unsubscribe();
       setup.close();
       await scopes.close();

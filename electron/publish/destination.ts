@@ -11,7 +11,7 @@ import {
   repositoryOf,
 } from '../catalog/published/publications';
 import { headOf, uncommittedChanges } from '../catalog/published/repository';
-import type { ValidProgram } from '../catalog/reading/check';
+import { authoredPart, type ValidProgram } from '../catalog/reading/check';
 import type { Foundation } from '../foundation';
 import { loadSnapshot } from '../store/snapshots';
 
@@ -67,7 +67,8 @@ export async function inspectDestination(
     format.layout.kind === 'file' && version !== undefined && publications[0]?.facts.format === format.id;
   const current = isVersioned ? publications.find((earlier) => earlier.version === version) : publications[0];
   if (!replace && !isUnpublished(deps.db, name) && (current || !isVersioned)) {
-    const isSame = current && hasSameBytes(loadSnapshot(deps.db, current.snapshot).source, source);
+    const isSame =
+      current && hasSameBytes(authoredPart({ format, source: loadSnapshot(deps.db, current.snapshot).source }), source);
     if (register && isSame) return { head, registered: current };
     const subject = isVersioned ? `${name} ${version}` : name;
     throw new Failure(

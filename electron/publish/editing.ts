@@ -9,6 +9,7 @@ import { renameDurably } from '../base/durable';
 import { fileText } from '../catalog/reading/file-text';
 import type { Formats } from '../formats';
 import type { Foundation } from '../foundation';
+import { noteAdded, refuseShared } from './helper-files';
 import { inStyleOf, withPlainEndings } from './line-endings';
 import { editableLocation, fileOf, type Location, locationOf, saveFile } from './location';
 import { editsOf, keepEdit, settleEdit } from './unsaved';
@@ -17,11 +18,13 @@ export type Editing = Pick<Service<typeof authoring>, 'readFile' | 'writeFile' |
 
 /** The files of a program that is open in the editor. */
 export function createEditing(deps: Foundation & { formats: Formats }): Editing {
-  const { db, events, formats } = deps;
+  const { db, events } = deps;
   return {
-    readFile: async ({ path, file }) => contentsOf(bytesAt(fileOf(locationOf(formats, path), file), file)),
+    readFile: async ({ path, file }) => contentsOf(bytesAt(fileOf(locationOf(deps, path), file), file)),
     async writeFile({ path, file, ...edit }) {
-      const saved = await save(editableLocation(deps, path), file, edit);
+      const location = editableLocation(deps, path);
+      const saved = await save(location, file, edit);
+      if (edit.basedOn === null) noteAdded(db, location, file);
       events.changed('workspaces');
       settleEdit(deps, { path, file }, edit, saved.version);
       return saved;
@@ -33,13 +36,18 @@ export function createEditing(deps: Foundation & { formats: Formats }): Editing 
       if (!moved) throw new Failure('not_found', `The program has no file ${file}.`);
       // On a disk that ignores case, a file's new spelling already names it.
       if ((taken && taken.ino !== moved.ino) || (to !== file && editsOf(db, path).has(to))) throw nameTaken(to);
+      await refuseShared(deps.formats, location, file);
       await renameDurably(source, target);
+      noteAdded(db, location, to);
       db.run('UPDATE unsaved_edits SET file = ? WHERE path = ? AND file = ?', to, path, file);
       events.changed('workspaces');
       events.changed('drafts');
     },
     async removeFile({ path, file }) {
-      await rm(movableFileOf(editableLocation(deps, path), file), { force: true });
+      const location = editableLocation(deps, path);
+      const target = movableFileOf(location, file);
+      await refuseShared(deps.formats, location, file);
+      await rm(target, { force: true });
       events.changed('workspaces');
       keepEdit(deps, { path, file }, null);
     },

@@ -1,24 +1,28 @@
-import { PassThrough } from 'node:stream';
 import { isDeepStrictEqual } from 'node:util';
 import type { GateEvent, GateResult, Proposal, PublishWarning } from '#shared/contract/authoring';
+import { asGained } from '#shared/contract/catalog';
 import { Failure } from '#shared/failure';
-import type { TestReport } from '#shared/formats/format';
+import type { Snapshot, TestReport } from '#shared/formats/format';
 import { accessBeyond, needsIn } from '#shared/needs';
 import type { Catalog } from '../catalog';
+import { buildSnapshot } from '../catalog/pinning/build';
 import { type Frozen, flatPins, freeze, pinOf } from '../catalog/pinning/freeze';
 import type { Release } from '../catalog/published/commit';
 import { type Publication, publicationsOf } from '../catalog/published/publications';
 import { checkProgram, requireValid, type ValidProgram } from '../catalog/reading/check';
 import { factsOf } from '../catalog/reading/facts';
+import { gatherFrom } from '../catalog/reading/gather';
 import { belongsTo } from '../catalog/reading/list-files';
 import type { Draft } from '../catalog/reading/read';
 import { changeCatalog, saveTested } from '../catalog/records';
+import type { Formats } from '../formats';
 import type { Foundation } from '../foundation';
 import { loadSnapshot } from '../store/snapshots';
 import { changesBetween } from './changes';
 import type { Terms } from './destination';
 import { listedRevisions, publishedHead } from './history';
 import { saveOrigin } from './origin';
+import { withOutput } from './output';
 import { idleTestsWarning, publishWarnings } from './warnings';
 
 export interface PublishOptions extends Terms {
@@ -30,6 +34,8 @@ export interface PublishOptions extends Terms {
   message?: string;
   /** Refuse unless the draft has this content digest. */
   expectedDigest?: string;
+  /** An earlier snapshot of the same files. What was built for it is used again. */
+  built?: Snapshot;
   /** Hears the warnings before the tests begin, and may throw to stop there. */
   onWarnings?(warnings: PublishWarning[]): Promise<void>;
 }
@@ -42,19 +48,20 @@ export interface Gate {
   publish(draft: Draft, options: PublishOptions, signal?: AbortSignal): AsyncGenerator<GateEvent, void>;
 }
 
-/** The bytes that are tested and committed: the author's, with only the pins written in. */
+/** The bytes that are tested and committed: the author's, with only the pins written in. Its snapshot is built last. */
 interface Prepared extends Frozen {
   authored: ValidProgram;
   pinned: ValidProgram;
 }
 
-type Deps = Foundation & { catalog: Catalog };
+type Deps = Foundation & { catalog: Catalog; formats: Formats };
 
 export function createGate(deps: Deps): Gate {
   return {
     async *test(draft, signal) {
       yield { kind: 'stage', stage: 'validate' };
-      const prepared = await prepare(deps, await validateDraft(draft));
+      const authored = requireTests(await validateDraft(draft));
+      const prepared = yield* build(deps, await prepare(deps, authored), signal);
       const test = yield* runTests(deps, prepared, signal);
       yield resultOf(prepared, test);
     },
@@ -71,10 +78,10 @@ export function createGate(deps: Deps): Gate {
         digest: authored.digest,
         replaces: replaced?.commit,
         head: await publishedHead(deps.home, name),
-        changes: await changesBetween(before, pinned.source.files),
+        changes: await changesBetween(before, pinned.source.files, pinned.format.layout),
         ...needsIn(prepared),
-        gained: gain?.abilities ?? [],
-        ...(gain?.connections && { gainedConnections: gain.connections }),
+        gained: [],
+        ...asGained(gain),
         warnings: await publishWarnings(deps, authored, { workingCopy, replaced }),
       };
     },
@@ -89,9 +96,11 @@ export function createGate(deps: Deps): Gate {
       if (expectedDigest !== authored.digest) {
         throw new Failure('changed_on_disk', 'The files have changed since you looked at them. Nothing was published.');
       }
-      const prepared = await prepare(deps, authored);
+      const unbuilt = await prepare(deps, authored, options.built);
       await onWarnings?.(await publishWarnings(deps, authored, { workingCopy, replaced: current }));
       const isUntested = options.register && !authored.description.hasTests;
+      if (!isUntested) requireTests(authored);
+      const prepared = yield* build(deps, unbuilt, signal);
       const test = isUntested ? undefined : yield* runTests(deps, prepared, signal);
 
       yield { kind: 'stage', stage: 'commit' };
@@ -105,26 +114,56 @@ export function createGate(deps: Deps): Gate {
   };
 }
 
-function resultOf({ authored, connections }: Prepared, test: GateResult['test']): GateResult {
+function resultOf({ authored, connections, packages }: Prepared, test: GateResult['test']): GateResult {
   const { report, digest, description } = authored;
   const warnings = test && !test.ranProgram ? [idleTestsWarning(description.name)] : [];
-  return { kind: 'done', validation: report, digest, test, connections, warnings };
+  return { kind: 'done', validation: report, digest, test, connections, packages, warnings };
 }
 
 /** A source in memory may hold files that reading from disk would have left out. */
-async function validateDraft({ source: { entry, files }, ...draft }: Draft): Promise<ValidProgram> {
-  const kept = [...files].filter(([path]) => belongsTo(draft.format.layout, entry, path));
-  return requireValid(await checkProgram({ ...draft, source: { entry, files: new Map(kept) } }));
+async function validateDraft(draft: Draft): Promise<ValidProgram> {
+  const {
+    format: { layout },
+    source,
+    problems,
+  } = draft;
+  if (layout.kind === 'file' && layout.imports) {
+    return requireValid(
+      await checkProgram(problems?.length ? draft : { ...draft, ...(await gatherFrom(layout, source)) }),
+    );
+  }
+  const kept = [...source.files].filter(([path]) => belongsTo(layout, source.entry, path));
+  return requireValid(await checkProgram({ ...draft, source: { ...source, files: new Map(kept) } }));
 }
 
-async function prepare({ catalog }: Deps, authored: ValidProgram): Promise<Prepared> {
+function requireTests(program: ValidProgram): ValidProgram {
+  const { name, hasTests } = program.description;
+  if (hasTests) return program;
+  throw new Failure(
+    'no_tests',
+    `${name} has no tests. Write some beside it, or register it untested from the command line.`,
+  );
+}
+
+async function prepare({ catalog }: Deps, authored: ValidProgram, earlier?: Snapshot): Promise<Prepared> {
   const { format, source } = authored;
   const { snapshot, ...needs } = await freeze({ program: authored, locate: catalog.locate });
   const withPins = format.pin?.(source, flatPins(snapshot)) ?? source;
   const pinned = isDeepStrictEqual(withPins, source)
     ? authored
     : requireValid(await checkProgram({ format, source: withPins }));
-  return { authored, pinned, ...needs, snapshot: { ...snapshot, source: pinned.source, digest: pinned.digest } };
+  const { digest } = pinned;
+  const kept = earlier?.built && earlier.digest === digest && { source: earlier.source, built: earlier.built };
+  return { authored, pinned, ...needs, snapshot: { ...snapshot, source: pinned.source, digest, ...kept } };
+}
+
+async function* build(
+  { formats }: Deps,
+  prepared: Prepared,
+  signal?: AbortSignal,
+): AsyncGenerator<GateEvent, Prepared> {
+  const snapshot = yield* withOutput((options) => buildSnapshot(formats, prepared.snapshot, options), signal);
+  return { ...prepared, snapshot };
 }
 
 async function* runTests(
@@ -133,31 +172,8 @@ async function* runTests(
   signal?: AbortSignal,
 ): AsyncGenerator<GateEvent, Omit<TestReport, 'passed'>> {
   const { format, definition, description } = pinned;
-  if (!description.hasTests) {
-    throw new Failure(
-      'no_tests',
-      `${description.name} has no tests. Write some beside it, or register it untested from the command line.`,
-    );
-  }
   yield { kind: 'stage', stage: 'test' };
-  const printed = new PassThrough({ objectMode: true });
-  const abandoned = new AbortController();
-  const running = format.test(
-    { definition, snapshot },
-    {
-      onOutput: (text) => void printed.write(text),
-      signal: AbortSignal.any([abandoned.signal, signal ?? abandoned.signal]),
-    },
-  );
-  const ended = Promise.allSettled([running]).then(() => printed.end());
-  try {
-    for await (const text of printed) yield { kind: 'output', text };
-  } finally {
-    abandoned.abort();
-    await ended;
-  }
-
-  const { passed, ...report } = await running;
+  const { passed, ...report } = yield* withOutput((options) => format.test({ definition, snapshot }, options), signal);
   signal?.throwIfAborted();
   changeCatalog(deps, () => {
     for (const { digest } of [authored, pinned]) saveTested(deps.db, digest, passed && report.ranProgram);

@@ -11,6 +11,7 @@ import {
   selectRevision,
 } from '../catalog/published/publications';
 import { parseReference } from '../catalog/reference';
+import type { Formats } from '../formats';
 import type { Database } from '../store/database';
 import { loadSnapshot } from '../store/snapshots';
 import { changesBetween } from './changes';
@@ -24,14 +25,14 @@ export const listedRevisions = (db: Database, name: string): Publication[] =>
 
 export function historyOf(db: Database, name: string, entries: Entry[]): History {
   const revisions = publicationsOf(db, name).map(
-    ({ commit, version, digest, message, publishedAt, tested, abilities, connections, pins }) => ({
+    ({ commit, version, digest, message, publishedAt, tested, abilities, connections, packages, pins }) => ({
       commit,
       version,
       digest,
       message,
       publishedAt,
       tested,
-      ...accessIn({ abilities, connections }),
+      ...accessIn({ abilities, connections, packages }),
       pins,
     }),
   );
@@ -54,9 +55,13 @@ export function findRevision(
   return { revision, previous: publications[publications.indexOf(revision) + 1] };
 }
 
-export async function changesOf(db: Database, name: string, commit: string): Promise<FileChange[]> {
+export async function changesOf(
+  { db, formats }: { db: Database; formats: Formats },
+  name: string,
+  commit: string,
+): Promise<FileChange[]> {
   const { revision, previous } = findRevision(db, name, commit);
   const filesOf = (publication?: Publication): ProgramSource['files'] =>
     publication ? loadSnapshot(db, publication.snapshot).source.files : new Map();
-  return changesBetween(filesOf(previous), filesOf(revision));
+  return changesBetween(filesOf(previous), filesOf(revision), formats.get(revision.facts.format).layout);
 }

@@ -2,7 +2,7 @@ import type { authoring } from '#shared/contract/authoring';
 import type { Service } from '#shared/contract/procedure';
 import type { Catalog } from '../catalog';
 import type { Publication } from '../catalog/published/publications';
-import { type Draft, readProgram } from '../catalog/reading/read';
+import type { Draft } from '../catalog/reading/read';
 import type { Formats } from '../formats';
 import type { Foundation } from '../foundation';
 import { loadSnapshot } from '../store/snapshots';
@@ -36,21 +36,21 @@ export function createAuthoring(deps: Foundation & { formats: Formats; catalog: 
     gate,
     update: async ({ path }) => (await import('./update')).updateWorkingCopy(deps, path),
     async *test({ path }, signal) {
-      yield* gate.test(await readProgram(formats, path), signal);
+      yield* gate.test(await catalog.read(path), signal);
     },
     async propose({ path }) {
-      const draft = await readProgram(formats, path);
+      const draft = await catalog.read(path);
       return gate.propose(draft, draft.path);
     },
     async *publish({ path, replace, expectedRevision, expectedDigest }, signal) {
-      const draft = await readProgram(formats, path);
+      const draft = await catalog.read(path);
       yield* gate.publish(draft, { replace, expectedRevision, expectedDigest, workingCopy: draft.path }, signal);
     },
     history: async ({ name }) => ({
       ...historyOf(db, name, (await catalog.settled()).entries),
       head: await publishedHead(home, name),
     }),
-    changes: ({ name, commit }) => changesOf(db, name, commit),
+    changes: ({ name, commit }) => changesOf(deps, name, commit),
     proposeRestore: async ({ name, commit }) => gate.propose(draftOf(findRevision(db, name, commit).revision)),
     async *restore({ name, commit, expectedRevision }, signal) {
       const { revision } = findRevision(db, name, commit);
@@ -59,6 +59,7 @@ export function createAuthoring(deps: Foundation & { formats: Formats; catalog: 
         expectedRevision,
         register: !revision.tested,
         message: `Restore ${name} to ${revision.commit.slice(0, 7)}`,
+        built: loadSnapshot(db, revision.snapshot),
         provenance: `restored from ${revision.commit}`,
       };
       yield* gate.publish(draftOf(revision), options, signal);

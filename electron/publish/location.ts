@@ -5,11 +5,12 @@ import type { Layout } from '#shared/formats/format';
 import { makeFolderDurably, writeDurably } from '../base/durable';
 import { isWithin } from '../base/paths';
 import { repositoriesFolder } from '../catalog/published/publications';
-import { belongsTo, mainFile } from '../catalog/reading/list-files';
+import { posixPath } from '../catalog/reading/disk-shelf';
+import { belongsTo, importRules, mainFile } from '../catalog/reading/list-files';
 import { locateProgram } from '../catalog/reading/read';
+import { type Places, rootOf, startersFolder } from '../catalog/reading/roots';
 import { isScopedPath } from '../catalog/reading/scoped-path';
 import type { Formats } from '../formats';
-import type { Foundation } from '../foundation';
 
 /** Where a program lies on disk. */
 export interface Location {
@@ -19,31 +20,32 @@ export interface Location {
   base: string;
   /** The file that makes it a program. */
   main: string;
+  /** For a program that imports, the top of its source. */
+  root?: string;
 }
 
-export function locationOf(formats: Formats, typed: string): Location {
-  const { format, path } = locateProgram(formats, typed);
+type Deps = Places & { formats: Formats };
+
+export function locationOf(deps: Deps, typed: string): Location {
+  const { format, path } = locateProgram(deps.formats, typed);
   const { layout } = format;
   const base = layout.kind === 'folder' ? path : dirname(path);
   const main = mainFile(layout, basename(path));
   if (!existsSync(join(base, main))) throw new Failure('not_found', `${path} is not a program: it has no ${main}.`);
-  return { layout, path, base, main };
+  return { layout, path, base, main, ...(importRules(layout) && { root: rootOf(deps, base) }) };
 }
 
-export function isProgram(formats: Formats, path: string): boolean {
+export function isProgram(deps: Deps, path: string): boolean {
   try {
-    return Boolean(locationOf(formats, path));
+    return Boolean(locationOf(deps, path));
   } catch {
     return false;
   }
 }
 
-export function editableLocation(
-  { home, resources, formats }: Foundation & { formats: Formats },
-  typed: string,
-): Location {
-  const location = locationOf(formats, typed);
-  const kept = [repositoriesFolder(home), join(realpathSync(resources), 'starters')];
+export function editableLocation(deps: Deps, typed: string): Location {
+  const location = locationOf(deps, typed);
+  const kept = [repositoriesFolder(deps.home), startersFolder(deps.resources)];
   if (!kept.some((folder) => isWithin(folder, location.path))) return location;
   throw new Failure('read_only', 'Starters and published revisions are not edited in place. Make a copy to edit.');
 }
@@ -56,17 +58,22 @@ export async function saveFile(target: string, bytes: Uint8Array): Promise<void>
 }
 
 /** The real path of one of the program's files, which need not exist yet. */
-export function fileOf({ layout, path, base, main }: Location, file: string): string {
+export function fileOf(location: Location, file: string): string {
+  const { layout, path, base, root } = location;
   const target = join(base, file);
-  if (isScopedPath(file) && belongsTo(layout, basename(path), file)) {
+  const isInside = root ? isWithin(root, target) && posixPath(base, target) === file : isScopedPath(file);
+  if (isInside && belongsTo(layout, basename(path), file)) {
     refuseFileAsFolder(base, file);
     if (!passesLink(target)) return target;
   }
-  const rule =
-    layout.kind === 'folder'
-      ? 'Use a plain relative path, such as data/words.txt, to a file that is published with the program.'
-      : `Beside ${main}, only the files that its format reads belong to it, such as its tests.`;
-  throw new Failure('outside_program', `${file} cannot be a file of this program. ${rule}`);
+  throw new Failure('outside_program', `${file} cannot be a file of this program. ${ruleOf(location)}`);
+}
+
+function ruleOf({ layout, main, root }: Location): string {
+  if (root) return `Use a plain relative path to a file that ${main} could import, within ${root}.`;
+  return layout.kind === 'folder'
+    ? 'Use a plain relative path, such as data/words.txt, to a file that is published with the program.'
+    : `Beside ${main}, only the files that its format reads belong to it, such as its tests.`;
 }
 
 function passesLink(path: string): boolean {

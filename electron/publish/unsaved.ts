@@ -35,17 +35,17 @@ export function settleEdit(deps: Deps, address: Address, saved: Edit, version: s
 
 /** Text that was typed in the editor and is not in its file yet. */
 export function createUnsaved(deps: Foundation & { formats: Formats }): Unsaved {
-  const { db, events, formats } = deps;
+  const { db, events } = deps;
   return {
     unsavedEdits: async ({ path }) => [...editsOf(db, path)],
     keepEdit: async ({ edit, ...address }) => keepEdit(deps, address, edit),
     stranded: async () =>
       db
         .all<{ path: string }>('SELECT DISTINCT path FROM unsaved_edits ORDER BY path')
-        .filter(({ path }) => !isProgram(formats, path))
+        .filter(({ path }) => !isProgram(deps, path))
         .map(({ path }) => ({ path, files: [...editsOf(db, path).keys()] })),
     async relocate({ path: from, to }) {
-      if (isProgram(formats, from)) throw new Failure('exists', `${from} is still there. Open it instead.`);
+      if (isProgram(deps, from)) throw new Failure('exists', `${from} is still there. Open it instead.`);
       const location = editableLocation(deps, to);
       const { path } = location;
       const taken = editsOf(db, path);

@@ -1,21 +1,23 @@
-import { existsSync, lstatSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { authoring, Workspace } from '#shared/contract/authoring';
 import type { Service } from '#shared/contract/procedure';
 import { Failure } from '#shared/failure';
 import type { Format, ProgramSource } from '#shared/formats/format';
-import { encodeText } from '#shared/text';
+import { placeOf } from '#shared/formats/source-paths';
 import { contentDigest } from '../base/digest';
 import { typedPath } from '../base/paths';
 import type { Catalog } from '../catalog';
 import { folderName } from '../catalog/published/publications';
 import { checkProgram } from '../catalog/reading/check';
 import { factsOf } from '../catalog/reading/facts';
-import { readProgram } from '../catalog/reading/read';
+import { importRules } from '../catalog/reading/list-files';
+import { draftsFolder } from '../catalog/reading/roots';
 import { isScopedPath } from '../catalog/reading/scoped-path';
 import type { Formats } from '../formats';
 import type { Foundation } from '../foundation';
+import { addedFiles } from './helper-files';
 import { listedRevisions } from './history';
 import { fileOf, locationOf } from './location';
 import { hasContent, originOf, revisionsSince, saveOrigin, type WorkingCopy } from './origin';
@@ -33,15 +35,16 @@ export function createWorkspaces(deps: Foundation & { formats: Formats; catalog:
   const { db, events, home, formats, catalog } = deps;
 
   /** Each single file gets a folder of its own, because companions may be shared by all programs in one. */
-  function draftsFolder({ id, layout }: Format, name: string): string {
-    return join(home, 'drafts', id, layout.kind === 'file' ? folderName(name) : '');
+  function folderFor({ id, layout }: Format, name: string): string {
+    return join(draftsFolder(home), id, layout.kind === 'file' ? folderName(name) : '');
   }
 
   async function describe(typed: string): Promise<Workspace> {
-    const { path, main } = locationOf(formats, typed);
-    const draft = await readProgram(formats, path);
+    const location = locationOf(deps, typed);
+    const { path, main } = location;
+    const draft = await catalog.read(path);
     const { name, digest } = factsOf(await checkProgram(draft));
-    const files = [...draft.source.files.keys()];
+    const files = [...new Set([...draft.source.files.keys(), ...addedFiles(db, location)])];
     return { path, format: draft.format.id, name, files, mainFile: main, digest, ...standing(name, { path, digest }) };
   }
 
@@ -68,7 +71,7 @@ export function createWorkspaces(deps: Foundation & { formats: Formats; catalog:
     async create({ name, format: id, folder }) {
       const format = formats.get(id);
       const source = format.template(name);
-      return open(await writeProgram(folder ? typedPath(folder) : draftsFolder(format, name), format, source));
+      return open(await writeProgram(folder ? typedPath(folder) : folderFor(format, name), format, source));
     },
     async recent() {
       const rows = db.all<{ path: string }>('SELECT path FROM workspaces ORDER BY rowid DESC LIMIT ?', MOST_RECENT);
@@ -78,27 +81,34 @@ export function createWorkspaces(deps: Foundation & { formats: Formats; catalog:
     async copy({ programId }) {
       const target = await catalog.find(programId);
       const { format, source } = await catalog.draftOf(target);
-      const folder = draftsFolder(format, target.entry.facts.name);
-      const path = join(folder, source.entry);
-      if (existsSync(path)) {
-        const digest = contentDigest((await readProgram(formats, path)).source);
-        const isPublished = target.entry.publications.some((old) => hasContent(old, digest));
+      const folder = folderFor(format, target.entry.facts.name);
+      const earlier = earlierCopy(folder, format, source);
+      if (earlier) {
+        const { source: old } = await catalog.read(earlier);
+        const [digest, files] = [contentDigest(old), old.files];
+        const isPublished = target.entry.publications.some((revision) => hasContent(revision, digest));
         // A draft that holds unpublished work is opened as it is.
-        if (!isPublished || editsOf(db, path).size > 0) return open(path);
-        for (const file of (await describe(path)).files.map((name) => fileOf(locationOf(formats, path), name)))
-          await rm(file);
+        const location = locationOf(deps, earlier);
+        const isClean = editsOf(db, earlier).size === 0 && addedFiles(db, location).every((file) => files.has(file));
+        if (!isPublished || !isClean) return open(earlier);
+        for (const file of [...files.keys()].map((name) => fileOf(location, name))) await rm(file);
       }
-      await writeFiles(format.layout.kind === 'folder' ? path : folder, source, 'w');
+      const path = join(folder, placeOf(source, source.entry));
+      await writeFiles(format.layout.kind === 'folder' ? path : dirname(path), source, 'w');
       events.changed('workspaces');
       return open(path);
     },
-    async validate({ path, unsaved = {} }) {
-      const draft = await readProgram(formats, path);
-      const files = new Map(draft.source.files);
-      for (const [file, text] of Object.entries(unsaved)) files.set(file, encodeText(text));
-      return (await checkProgram({ ...draft, source: { ...draft.source, files } })).report;
-    },
+    validate: async ({ path, unsaved }) => (await checkProgram(await catalog.read(path, unsaved))).report,
   };
+}
+
+/** A program that imports from above lies in a subfolder of its draft, and not in the same one in every revision. */
+function earlierCopy(folder: string, { layout }: Format, { entry }: ProgramSource): string | undefined {
+  const inner =
+    importRules(layout) && existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
+  return [entry, ...inner.filter((place) => basename(place) === entry)]
+    .map((place) => join(folder, place))
+    .find(existsSync);
 }
 
 async function writeProgram(folder: string, { layout }: Format, source: ProgramSource): Promise<string> {

@@ -3,7 +3,7 @@ import type { TemporalServer } from '#shared/contract/engines';
 import type { StartRequest } from '#shared/contract/runs';
 import type { TriggerAddress } from '#shared/contract/triggers';
 import { Failure } from '#shared/failure';
-import type { ModelChoice, Snapshot } from '#shared/formats/format';
+import type { BuildOptions, ModelChoice, Snapshot } from '#shared/formats/format';
 import { codeDigest } from '#shared/formats/snapshot';
 import type { Json } from '#shared/json';
 import type { Access, Needs } from '#shared/needs';
@@ -34,6 +34,8 @@ export interface StartOptions extends Pick<Terms, 'review'> {
   /** In place of the one chosen in the settings. */
   engine?: 'local' | TemporalServer;
   onWarning?(message: string): void;
+  /** Hears of the packages that are installed before it starts, and can stop that. */
+  build?: BuildOptions;
 }
 
 /** A program that is stored for good, to be run later whatever becomes of its source. */
@@ -92,7 +94,7 @@ export function createStarter({ db, events, catalog, tools, models, programs, sc
   /** On Temporal the folder, the connections and the model keys are the workers', so none is looked for here. */
   async function describeRun(request: StartRequest, options: StartOptions): Promise<RunToStore> {
     const server = remote.serverFor(options.engine);
-    const pinned = await catalog.pin(request.program);
+    const pinned = await catalog.pin(request.program, options.build);
     const { snapshot, abilities, warnings = [] } = pinned;
     if (!server) catalog.requireSetUp(snapshot.name, pinned);
     for (const warning of warnings) options.onWarning?.(warning);

@@ -11,12 +11,11 @@ import { refusal } from '../catalog/entries/obstacles';
 import { workingCopyOf } from '../catalog/entries/working-copy';
 import { notInCatalog } from '../catalog/pinning/pin';
 import { changeCatalog, idOf } from '../catalog/records';
-import type { Formats } from '../formats';
 import type { Foundation } from '../foundation';
 
-type Deps = Pick<Foundation, 'db' | 'events'> & { catalog: Catalog; formats: Formats };
+type Deps = Pick<Foundation, 'db' | 'events'> & { catalog: Catalog };
 
-/** Records the name, abilities and connections that the catalog shows now; any others will need the user again. All or nothing. */
+/** Records the name and the access that the catalog shows now; any more will need the user again. All or nothing. */
 export async function authorize(deps: Deps, { programIds, shown, takeStarterNames }: AuthorizeRequest): Promise<void> {
   const { entries, names } = await deps.catalog.settled();
   const byId = new Map(entries.map((entry) => [entry.id, entry]));
@@ -45,9 +44,9 @@ function asShown({ facts, needs, authorization, publications }: Entry, shown: Sh
 }
 
 /** A publication and its working copy are one entry, and share one record. */
-async function askedFor({ formats }: Deps, names: Names, entry: Entry): Promise<Access[]> {
+async function askedFor({ catalog }: Deps, names: Names, entry: Entry): Promise<Access[]> {
   const afresh = { entry: { ...entry, authorization: undefined }, publication: entry.publications[0] };
-  const gain = gainOf((await workingCopyOf(formats, names, afresh)) ?? {});
+  const gain = gainOf((await workingCopyOf(catalog.read, names, afresh)) ?? {});
   return gain ? [entry.needs, gain] : [entry.needs];
 }
 

@@ -6,6 +6,7 @@ import { createPace } from '../base/pace';
 import { placesOf } from '../catalog/entries/entries';
 import { type Names, needsWithin } from '../catalog/entries/names';
 import { checkProgram } from '../catalog/reading/check';
+import { importRules } from '../catalog/reading/list-files';
 import { readProgram } from '../catalog/reading/read';
 import { idOf } from '../catalog/records';
 import { type Candidate, discover } from '../catalog/scanning/discover';
@@ -36,12 +37,11 @@ export async function gainsOf(
   const gains: ProgramGain[] = [];
 
   async function visit(candidate: Candidate): Promise<boolean> {
-    const { format, absolute, companions } = candidate;
+    const { format, absolute } = candidate;
     const main = format.layout.kind === 'folder' ? join(absolute, format.layout.marker) : absolute;
     const stats = lstatSync(main);
     if (!stats.isFile() || !format.recognizes(readStart(main, stats.size))) return false;
-    if ([absolute, ...companions.map((file) => join(dirname(absolute), file))].some(isTouched))
-      gains.push(...(await gainOf(context, candidate)));
+    if ((await filesOf(formats, candidate)).some(isTouched)) gains.push(...(await gainOf(context, candidate)));
     return true;
   }
 
@@ -54,6 +54,11 @@ export async function gainsOf(
     visit,
   });
   return gains.sort((a, b) => a.name.localeCompare(b.name, 'en'));
+}
+
+async function filesOf(formats: Formats, { format, absolute, companions }: Candidate): Promise<string[]> {
+  const others = importRules(format.layout) ? (await readProgram(formats, absolute)).source.files.keys() : companions;
+  return [absolute, ...[...others].map((file) => join(dirname(absolute), file))];
 }
 
 /** From the root, which is the empty path, downwards. */

@@ -43,10 +43,14 @@ export function loadSnapshot(db: Database, id: string, loaded = new Map<string, 
   if (known) return known;
   const row = db.get<{ manifest: string }>('SELECT manifest FROM snapshots WHERE id = ?', id);
   if (!row) throw lostContent(db, id);
-  const { entry, files, dependencies, ...identity }: StoredManifest = JSON.parse(row.manifest);
+  const { entry, folder, files, dependencies, ...identity }: StoredManifest = JSON.parse(row.manifest);
   const snapshot: Snapshot = {
     ...identity,
-    source: { entry, files: new Map(files.map(([path, digest]) => [path, readBytes(db, digest)])) },
+    source: {
+      entry,
+      ...(folder && { folder }),
+      files: new Map(files.map(([path, digest]) => [path, readBytes(db, digest)])),
+    },
     dependencies: new Map(dependencies.map(([reference, pinned]) => [reference, loadSnapshot(db, pinned, loaded)])),
   };
   loaded.set(id, snapshot);

@@ -1,15 +1,15 @@
 import { useQuery } from '@tanstack/react-query';
-import { Cable, type LucideIcon } from 'lucide-react';
+import { Cable, type LucideIcon, Package } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Access } from '#shared/needs';
 import { api } from '../api/client';
 import { ABILITY_INFO } from '../ui/Abilities';
 import { Badge } from '../ui/Badge';
 
-/** What a program may do, with a line for each ability and connection. Those in `gain` are marked as new. */
+/** What a program may do, with a line for each ability and connection, and one for its packages. Those in `gain` are marked as new. */
 export function AccessList({ access, gain, none }: { access: Access; gain?: Access; none?: string }): ReactNode {
-  const { abilities, connections = [] } = access;
-  if (abilities.length + connections.length === 0)
+  const { abilities, connections = [], packages = [] } = access;
+  if (abilities.length + connections.length + packages.length === 0)
     return <p className="text-muted">{none ?? 'None. It works only on its input.'}</p>;
   return (
     <ul className="grid grid-cols-[auto_minmax(4.5rem,auto)_1fr] gap-x-2 gap-y-1.5">
@@ -26,6 +26,15 @@ export function AccessList({ access, gain, none }: { access: Access; gain?: Acce
           <Reach name={name} />
         </Line>
       ))}
+      {packages.length > 0 && (
+        <Line icon={Package} label="Packages">
+          <span className="inline-flex flex-wrap gap-1">
+            {packages.map((name) => (
+              <PackageBadge key={name} name={name} isNew={gain?.packages?.includes(name)} />
+            ))}
+          </span>
+        </Line>
+      )}
     </ul>
   );
 }
@@ -41,6 +50,26 @@ function Line({ icon: Icon, label, isNew, children }: LineProps): ReactNode {
         {children} {isNew && <Badge tone="warning">New</Badge>}
       </span>
     </li>
+  );
+}
+
+function PackageBadge({ name, isNew }: { name: string; isNew?: boolean }): ReactNode {
+  return <Badge tone={isNew ? 'warning' : undefined}>{isNew ? `${name} · New` : name}</Badge>;
+}
+
+export const packageRows = ({ length }: string[]): number => Math.ceil(length / 2);
+
+/** Two to a line of 20 pixels, for a list whose rows have set heights. */
+export function PackageGrid({ packages }: { packages: string[] }): ReactNode {
+  return (
+    <span className="grid grid-cols-2 gap-x-3 text-xs">
+      {packages.map((name) => (
+        <span key={name} title={`Installs the package ${name}`} className="flex h-5 min-w-0 items-center gap-1.5">
+          <Package className="size-3 text-muted" />
+          <span className="truncate text-muted">{name}</span>
+        </span>
+      ))}
+    </span>
   );
 }
 

@@ -2,6 +2,7 @@ import { FolderSearch } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { isInSource, isUsableOnceSetUp, type ProgramSummary } from '#shared/contract/catalog';
 import type { Source } from '#shared/contract/sources';
+import { accessIn } from '#shared/needs';
 import { AbilityBadges } from '../ui/Abilities';
 import { Badge } from '../ui/Badge';
 import { Button } from '../ui/Button';
@@ -10,7 +11,7 @@ import { formatCount } from '../ui/format';
 import { Checkbox } from '../ui/Input';
 import { EmptyState } from '../ui/States';
 import { VirtualList } from '../ui/VirtualList';
-import { ConnectionLine } from './Access';
+import { ConnectionLine, PackageGrid, packageRows } from './Access';
 import { useAuthorizing } from './authorize';
 import { needsAuthorizing, usePrograms } from './catalog';
 import { showProgram } from './Filters';
@@ -18,11 +19,11 @@ import { wouldTakeStarterName } from './names';
 import { ObstacleBadge } from './ObstacleBadge';
 import { TwinPath } from './TwinPath';
 
-/** A tick is for a program as it was shown, and is gone when its name, abilities or connections change. */
-const tickOf = ({ id, name, abilities, connections }: ProgramSummary): string =>
-  JSON.stringify([id, name, abilities, connections]);
+/** A tick is for a program as it was shown, and is gone when its name or its access changes. */
+const tickOf = (program: ProgramSummary): string => JSON.stringify([program.id, program.name, accessIn(program)]);
 
-const heightOf = ({ connections = [] }: ProgramSummary): number => 48 + 20 * connections.length;
+const heightOf = ({ connections = [], packages = [] }: ProgramSummary): number =>
+  48 + 20 * (connections.length + packageRows(packages));
 
 /** Nothing is ticked in advance: trust is given only on purpose. */
 export function AuthorizeDialog({ source, onClose }: { source: Source; onClose(): void }): ReactNode {
@@ -129,6 +130,7 @@ function Choice({
         {program.connections?.map((name) => (
           <ConnectionLine key={name} name={name} />
         ))}
+        {program.packages && <PackageGrid packages={program.packages} />}
       </span>
     </Checkbox>
   );

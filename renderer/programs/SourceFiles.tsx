@@ -44,7 +44,8 @@ export function SourceFiles({ program: { id, files }, chosen, onChoose }: Source
   );
 }
 
-/** The first file at the top that is no manifest, manual or test. */
+/** The one that is named as a program, or else the first file at the top that is no manifest, manual or test. */
 export function likelyMainFile(files: string[]): string | undefined {
-  return files.find((file) => !/\/|^[_.]|\.(md|toml|txt)$|\.(test|task)\./.test(file)) ?? files[0];
+  const program = files.find((file) => /^[^/]+\.program\.\w+$/.test(file));
+  return program ?? files.find((file) => !/\/|^[_.]|\.(md|toml|txt)$|\.(test|task)\./.test(file)) ?? files[0];
 }

@@ -1,17 +1,18 @@
 import { type ReactNode, useState } from 'react';
 import type { ProgramSummary } from '#shared/contract/catalog';
+import { accessIn } from '#shared/needs';
 import { useAction } from '../api/action';
 import { client } from '../api/client';
 import { ConfirmDialog } from '../ui/Dialog';
 import { catalog } from './catalog';
 import { wouldTakeStarterName } from './names';
 
-export type Shown = Pick<ProgramSummary, 'id' | 'name' | 'abilities' | 'connections'>;
+export type Shown = Pick<ProgramSummary, 'id' | 'name' | 'abilities' | 'connections' | 'packages'>;
 
 /** Grants what the user was shown, and nothing that a program has come to ask for since. */
 export async function authorizeAsShown(programs: Shown[], takeStarterNames = false): Promise<void> {
   const shown = Object.fromEntries(
-    programs.map(({ id, name, abilities, connections }) => [id, { name, abilities, connections }]),
+    programs.map((program) => [program.id, { name: program.name, ...accessIn(program) }]),
   );
   await client.sources.authorize({ programIds: Object.keys(shown), shown, takeStarterNames });
   await catalog.reload();

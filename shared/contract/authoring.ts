@@ -54,6 +54,8 @@ export type Proposal = Needs & {
   gained: Ability[];
   /** The connections that `replaces` lacks. */
   gainedConnections?: string[];
+  /** The packages that `replaces` lacks. */
+  gainedPackages?: string[];
   warnings: PublishWarning[];
 };
 
@@ -66,6 +68,8 @@ export type GateResult = {
   revision?: string;
   /** Those that it names, and its dependencies. Publishing authorizes them. */
   connections?: string[];
+  /** Likewise, the packages that are built into it. */
+  packages?: string[];
   /** About the tests. */
   warnings: PublishWarning[];
 };
@@ -108,7 +112,7 @@ export type FileChange = {
   change: 'added' | 'removed' | 'changed';
   patch: string;
   /** Why there is no diff. `patch` is then a sentence that says so. */
-  omitted?: 'binary' | 'large';
+  omitted?: 'binary' | 'large' | 'lock';
 };
 
 /** `text` has `\n` line endings, and is null when the file is not UTF-8. `version` is null when there is no file. */

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Ability } from '../abilities';
 import type { Description, Diagnostic } from '../formats/format';
 import type { Access, Needs } from '../needs';
+import { accessBeyond } from '../needs';
 import { returns, streams } from './procedure';
 
 /** A connection or an MCP server that a program names, and that has to be added or given its credential or a first sign-in. */
@@ -105,12 +106,21 @@ export type WorkingCopy = {
   /** What it asks for beyond its publication's authorization. */
   gained?: Ability[];
   gainedConnections?: string[];
+  gainedPackages?: string[];
 };
 
+type Gained = Omit<WorkingCopy, 'path' | 'differs'>;
+
 /** What a working copy or a proposal asks for anew, if anything. */
-export function gainOf({ gained = [], gainedConnections }: Omit<WorkingCopy, 'path' | 'differs'>): Access | undefined {
-  return gained.length > 0 || gainedConnections ? { abilities: gained, connections: gainedConnections } : undefined;
+export function gainOf({ gained = [], gainedConnections, gainedPackages }: Gained): Access | undefined {
+  return accessBeyond({ abilities: gained, connections: gainedConnections, packages: gainedPackages }, null);
 }
+
+export const asGained = (gain?: Access): Gained => ({
+  ...(gain?.abilities.length && { gained: gain.abilities }),
+  ...(gain?.connections && { gainedConnections: gain.connections }),
+  ...(gain?.packages && { gainedPackages: gain.packages }),
+});
 
 /** A program that was published and is out of the catalog. `revision` is its last. */
 export type UnpublishedProgram = { name: string; summary: string; revision: string; repository: string; clash?: Clash };

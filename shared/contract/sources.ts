@@ -41,6 +41,7 @@ const shownProgram = z.object({
   name: z.string(),
   abilities: z.array(z.enum(ABILITIES)),
   connections: z.array(z.string()).optional(),
+  packages: z.array(z.string()).optional(),
 });
 export type ShownProgram = z.infer<typeof shownProgram>;
 

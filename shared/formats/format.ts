@@ -84,6 +84,8 @@ export type Description = {
   connections?: string[];
   /** The MCP servers that it names literally. It may reach others, by names that it computes. */
   servers?: string[];
+  /** The packages that building it installs, as `NAME@VERSION`. Sorted, and absent when there are none. */
+  packages?: string[];
   /** Models that the program asks for by name. */
   models?: ModelChoice[];
   /** The signals that it is known to ask for. */
@@ -118,6 +120,8 @@ export interface FileLayout {
 export interface ImportRules {
   /** Whether a file at this path is of a kind that a program can hold. */
   accepts(path: string): boolean;
+  /** Whether it is a lock file, which a tool writes and nobody reads line by line. */
+  isLock(path: string): boolean;
   /** Takes every file that the program needs, beginning with its main file and companions. */
   follow(entry: string, finder: FileFinder): Promise<void>;
 }
@@ -132,7 +136,7 @@ export interface FileFinder {
   /** The way to each folder from its own to the top of its source: ``, `../`, `../../` and so on. */
   upwards: string[];
   /** Makes the first of these that exists a file of the program. A refusal is reported at `importedAt`. */
-  take(paths: string[], importedAt?: () => Position): TakenFile | undefined;
+  take(paths: string[], importedAt?: () => Position): Promise<TakenFile | undefined>;
 }
 
 export interface Program<Definition> extends RunOptions {

@@ -2,8 +2,9 @@ import { digestOf } from '../digest';
 import type { Snapshot } from './format';
 
 /** All of a snapshot but its files, for which its digest stands. */
-export type Manifest = Pick<Snapshot, 'name' | 'format' | 'digest' | 'revision'> & {
+export type Manifest = Pick<Snapshot, 'name' | 'format' | 'digest' | 'built' | 'revision'> & {
   entry: string;
+  folder?: string;
   /** Reference and snapshot id. */
   dependencies: [string, string][];
 };
@@ -18,14 +19,14 @@ function perSnapshot<Value>(compute: (snapshot: Snapshot) => Value): (snapshot: 
   };
 }
 
-export function manifestOf({ name, format, digest, revision, source, dependencies }: Snapshot): Manifest {
+export function manifestOf({ name, format, digest, built, revision, source, dependencies }: Snapshot): Manifest {
   const ids = [...dependencies].map(([reference, pinned]): [string, string] => [reference, snapshotId(pinned)]);
-  return { name, format, digest, revision, entry: source.entry, dependencies: ids };
+  return { name, format, digest, built, revision, entry: source.entry, folder: source.folder, dependencies: ids };
 }
 
 export const snapshotId: (snapshot: Snapshot) => string = perSnapshot((snapshot) => digestOf(manifestOf(snapshot)));
 
-/** Changes with any byte of the program or of what it can call, and with nothing else. */
+/** Changes with any authored byte of the program or of what it can call, and with nothing else. */
 export const codeDigest: (snapshot: Snapshot) => string = perSnapshot(({ digest, dependencies }) =>
   dependencies.size === 0
     ? digest

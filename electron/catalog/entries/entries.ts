@@ -153,7 +153,7 @@ function scannedEntry(scope: Scope, path: string, facts: Facts, authorizationOf:
     publications: [],
     workingCopy: starter || source.missing ? undefined : absolute,
     authorization: starter
-      ? { abilities: [...ABILITIES], connections: facts.connections }
+      ? { abilities: [...ABILITIES], connections: facts.connections, packages: facts.packages }
       : authorizationOf(place, facts.name),
     needs: needsIn(facts),
     obstacle: source.missing ? obstacles.missingCheckout(source.path) : invalid,

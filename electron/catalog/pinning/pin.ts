@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { ProgramReference } from '#shared/contract/catalog';
 import { Failure } from '#shared/failure';
-import type { Description } from '#shared/formats/format';
+import type { BuildOptions, Description } from '#shared/formats/format';
 import { type Access, needsIn } from '#shared/needs';
 import { foldForSearch } from '#shared/search';
 import type { Formats } from '../../formats';
@@ -12,9 +12,11 @@ import type { Entry } from '../entries/entries';
 import { asCalledBy, type Names, resolve, type Target } from '../entries/names';
 import { refusal, widening } from '../entries/obstacles';
 import { looksLikeCommit, type Publication } from '../published/publications';
-import { type Checked, checkProgram, diagnosticLine, requireValid } from '../reading/check';
-import { type Draft, readProgram } from '../reading/read';
+import { authoredPart, type Checked, checkProgram, diagnosticLine, requireValid } from '../reading/check';
+import { draftInTree } from '../reading/gather';
+import type { Draft, ProgramReader } from '../reading/read';
 import { parseReference } from '../reference';
+import { buildSnapshot } from './build';
 import { type Frozen, freeze, type Locator, type Unfrozen } from './freeze';
 import { locateBeside } from './siblings';
 
@@ -25,10 +27,12 @@ export interface PinnedProgram extends Frozen {
 }
 
 export interface Pinner {
-  pin(request: ProgramReference | { path: string }): Promise<PinnedProgram>;
+  pin(request: ProgramReference | { path: string }, options?: BuildOptions): Promise<PinnedProgram>;
+  /** As `pin`, but it builds and installs nothing, so its snapshot is only to be looked at. */
+  inspect(request: ProgramReference | { path: string }): Promise<PinnedProgram>;
   /** Finds a dependency in the catalog. */
   locate: Locator;
-  /** The bytes that a target stands for, as they are now. */
+  /** The authored bytes that a target stands for, as they are now. */
   draftOf(target: Target): Promise<Draft>;
   check(target: Target): Promise<Checked>;
 }
@@ -36,6 +40,9 @@ export interface Pinner {
 export interface PinnerDeps {
   db: Database;
   formats: Formats;
+  read: ProgramReader;
+  /** Ends any build that is under way. */
+  closing: AbortSignal;
   /** `fresh` scans first. */
   names(fresh: boolean): Promise<Names>;
 }
@@ -49,7 +56,7 @@ export function notInCatalog(reference: string, names: Names = new Map()): Failu
 }
 
 /** A scan may be out of date, so a program that is not published is read and checked again here before it can run. */
-export function createPinner({ db, formats, names }: PinnerDeps): Pinner {
+export function createPinner({ db, formats, read, closing, names }: PinnerDeps): Pinner {
   async function usable(reference: string): Promise<Target | undefined> {
     const cached = resolve(await names(false), reference);
     const target = cached && !cached.entry.obstacle ? cached : resolve(await names(true), reference);
@@ -67,13 +74,14 @@ export function createPinner({ db, formats, names }: PinnerDeps): Pinner {
     if (existsSync(path) && realpathSync(path) !== path) {
       throw new Failure('symlink', `${path} now lies behind a symbolic link. Put the real folder in its place.`);
     }
-    return readProgram(formats, path);
+    return read(path);
   }
 
   async function draftOf({ entry, publication }: Target): Promise<Draft> {
     if (!publication) return readInPlace(entry.path);
-    const { format, source } = loadSnapshot(db, publication.snapshot);
-    return { format: formats.get(format), source };
+    const snapshot = loadSnapshot(db, publication.snapshot);
+    const format = formats.get(snapshot.format);
+    return { format, source: authoredPart({ format, source: snapshot.source }) };
   }
 
   const check: Pinner['check'] = async (target) =>
@@ -115,9 +123,9 @@ export function createPinner({ db, formats, names }: PinnerDeps): Pinner {
   }
 
   async function pinPath(path: string): Promise<PinnedProgram> {
-    const draft = await readProgram(formats, path);
+    const draft = await read(path);
     const program = requireValid(await checkProgram(draft));
-    const pinned = await pinUnfrozen({ program, locate: locateBeside(formats, dirname(draft.path), locate) });
+    const pinned = await pinUnfrozen({ program, locate: locateBeside({ formats, read }, dirname(draft.path), locate) });
     return { ...pinned, warnings: program.report.diagnostics.map(diagnosticLine) };
   }
 
@@ -142,12 +150,12 @@ export function createPinner({ db, formats, names }: PinnerDeps): Pinner {
     const found = await Promise.all(repositories.map((folder) => readRevision(folder, selector, format.layout)));
     const old = found.find((revision) => revision !== undefined);
     if (!old) throw notInCatalog(reference);
-    const checked = await checkProgram({ format, source: { ...source, files: old.files } }, { historical: true });
+    const checked = await checkProgram(await draftInTree(format, source.entry, old.files), { historical: true });
     const pinned = await pinUnfrozen(asEntry(entry, checked));
     return { ...pinned, snapshot: { ...pinned.snapshot, revision: old.commit } };
   }
 
-  async function pin(request: ProgramReference | { path: string }): Promise<PinnedProgram> {
+  async function inspect(request: ProgramReference | { path: string }): Promise<PinnedProgram> {
     if ('path' in request) return pinPath(request.path);
     if (request.workingCopy) return pinWorkingCopy(request.name);
     const target = await usable(request.name);
@@ -157,5 +165,11 @@ export function createPinner({ db, formats, names }: PinnerDeps): Pinner {
       : pinUnfrozen(asEntry(target.entry, await check(target)));
   }
 
-  return { pin, locate, draftOf, check };
+  const pin: Pinner['pin'] = async (request, { onOutput, signal = closing } = {}) => {
+    const pinned = await inspect(request);
+    const options = { onOutput, signal: AbortSignal.any([closing, signal]) };
+    return { ...pinned, snapshot: await buildSnapshot(formats, pinned.snapshot, options) };
+  };
+
+  return { pin, inspect, locate, draftOf, check };
 }

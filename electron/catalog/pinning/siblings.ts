@@ -3,15 +3,17 @@ import { join } from 'node:path';
 import { Failure } from '#shared/failure';
 import type { Formats } from '../../formats';
 import { type Checked, checkProgram, requireValid } from '../reading/check';
-import { readProgram } from '../reading/read';
+import type { ProgramReader } from '../reading/read';
 import { parseReference } from '../reference';
 import type { Locator } from './freeze';
 
+type Deps = { formats: Formats; read: ProgramReader };
+
 /** Finds a dependency among the programs of one folder, and failing that, asks `elsewhere`. */
-export function locateBeside(formats: Formats, folder: string, elsewhere: Locator): Locator {
+export function locateBeside(deps: Deps, folder: string, elsewhere: Locator): Locator {
   let siblings: Promise<Checked[]> | undefined;
   const locate: Locator = async (reference) => {
-    siblings ??= checkSiblings(formats, folder);
+    siblings ??= checkSiblings(deps, folder);
     const { name, selector } = parseReference(reference);
     const named = (await siblings).filter(({ report }) => report.name === name);
     const fitting = named.filter(({ description }) => !selector || !description || description.version === selector);
@@ -30,7 +32,7 @@ export function locateBeside(formats: Formats, folder: string, elsewhere: Locato
   return locate;
 }
 
-async function checkSiblings(formats: Formats, folder: string): Promise<Checked[]> {
+async function checkSiblings({ formats, read }: Deps, folder: string): Promise<Checked[]> {
   const siblings: Checked[] = [];
   for (const child of readdirSync(folder, { withFileTypes: true })) {
     const path = join(folder, child.name);
@@ -39,7 +41,7 @@ async function checkSiblings(formats: Formats, folder: string): Promise<Checked[
         ? child.isFile() && layout.matches(child.name)
         : child.isDirectory() && existsSync(join(path, layout.marker)),
     );
-    if (isCandidate) siblings.push(await checkProgram(await readProgram(formats, path)));
+    if (isCandidate) siblings.push(await checkProgram(await read(path)));
   }
   return siblings;
 }

@@ -2,8 +2,10 @@ import { existsSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Failure } from '#shared/failure';
-import type { Snapshot } from '#shared/formats/format';
+import type { ProgramSource, Snapshot } from '#shared/formats/format';
+import { BUILT_FOLDER, treeOf } from '#shared/formats/source-paths';
 import { accessIn } from '#shared/needs';
+import { encodeText } from '#shared/text';
 import { renameDurably } from '../../base/durable';
 import type { Foundation } from '../../foundation';
 import { acquireLock } from '../../store/lock';
@@ -64,7 +66,7 @@ export async function commitRelease(
   const parent = await headOf(destination);
   const dir = parent ? destination : join(scratchFolder(home), 'repository');
   if (!parent) await initRepository(dir, disk);
-  const commit = await writeCommit(dir, disk, { files: snapshot.source.files, message: messageOf(release), parent });
+  const commit = await writeCommit(dir, disk, { files: committedFiles(snapshot), message: messageOf(release), parent });
 
   const intent = db.transaction((): Intent => {
     const publication = { ...release, commit, snapshot: keepSnapshot(db, snapshot), publishedAt: Date.now() };
@@ -120,6 +122,16 @@ export function authorizePublication({ db }: Deps, publication: Publication, wor
   if (workingCopy || loadAuthorizations(db)(place, name) !== null)
     saveAuthorizations(db, [{ ...place, name, authorization: accessIn(publication) }]);
   if (workingCopy) db.run('INSERT OR REPLACE INTO working_copies VALUES (?, ?)', workingCopy, name);
+}
+
+/** Git is told not to show what was built, which would bury the author's changes in `git log -p`. */
+function committedFiles({ source, built }: Snapshot): ProgramSource['files'] {
+  if (!built) return treeOf(source);
+  const files = new Map(source.files).set(
+    `${BUILT_FOLDER}.gitattributes`,
+    encodeText('* -diff -text linguist-generated\n'),
+  );
+  return treeOf({ ...source, files });
 }
 
 /** The trailers let the repository alone tell what was published, and against which pins. */

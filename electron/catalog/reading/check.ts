@@ -9,8 +9,9 @@ import {
   type ValidateOptions,
   type Validation,
 } from '#shared/formats/format';
+import { placeOf, withoutBuilt } from '#shared/formats/source-paths';
 import { contentDigest } from '../../base/digest';
-import { fileError, limitRefusal, mainFile } from './list-files';
+import { fileError, importRules, isPlainKey, limitRefusal, mainFile } from './list-files';
 import type { Draft } from './read';
 import { isScopedPath } from './scoped-path';
 
@@ -29,11 +30,12 @@ export interface Checked {
 export type ValidProgram = Checked & { definition: unknown; description: Description };
 
 export async function checkProgram(draft: Draft, options?: ValidateOptions): Promise<Checked> {
-  const { format, source } = draft;
-  const problems = [...(draft.problems ?? []), ...sourceProblems(draft)];
+  const { format } = draft;
+  const source = authoredPart(draft);
+  const problems = [...(draft.problems ?? []), ...sourceProblems({ format, source })];
   const unread = problems.length > 0 && source.files.size === 0;
   const validation: Validation<unknown> = unread ? { diagnostics: [] } : await format.validate(source, options);
-  const diagnostics = [...problems, ...validation.diagnostics];
+  const diagnostics = [...problems, ...validation.diagnostics.filter((each) => !isExplained(each, draft))];
   const ok = !hasErrors(diagnostics);
   const description = ok ? format.describe(validation.definition) : undefined;
   const digest = contentDigest(source);
@@ -46,6 +48,17 @@ export async function checkProgram(draft: Draft, options?: ValidateOptions): Pro
     report: validation.report,
   };
   return { format, source, digest, report, description, definition: ok ? validation.definition : undefined };
+}
+
+/** A published source also holds what was built from it. */
+export const authoredPart = ({ format, source }: Draft): ProgramSource =>
+  format.build ? withoutBuilt(source) : source;
+
+/** To its format, an import that was refused looks like one of a missing file. */
+function isExplained({ file, line }: Diagnostic, { format: { layout }, problems = [] }: Draft): boolean {
+  return (
+    importRules(layout) !== undefined && problems.some((problem) => problem.file === file && problem.line === line)
+  );
 }
 
 /** Throws `invalid` with every error, and the diagnostics as its data. */
@@ -62,11 +75,12 @@ export const diagnosticLine = ({ file, line, column, message }: Diagnostic): str
   `${file}:${line}:${column}: ${message}`;
 
 /** A source may also come from an editor or a model, so its paths and size are checked here too. */
-function sourceProblems({ format, source: { entry, files } }: Draft): Diagnostic[] {
+function sourceProblems({ format, source }: Draft): Diagnostic[] {
+  const { entry, files, folder } = source;
   const bytes = [...files.values()].reduce((sum, file) => sum + file.length, 0);
   const refusal = limitRefusal(mainFile(format.layout, entry), files.size, bytes);
   const misnamed = [...files.keys()]
-    .filter((file) => !isScopedPath(file))
+    .filter((file) => !(folder ? isPlainKey(file) && isScopedPath(placeOf(source, file)) : isScopedPath(file)))
     .map((file) => fileError(file, 'unsafe_path', `${file} is not a plain relative path on every system. Rename it.`));
   return refusal ? [refusal, ...misnamed] : misnamed;
 }

@@ -1,9 +1,11 @@
-import { lstatSync, readdirSync, type Stats } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync, type Stats } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import type { Diagnostic, FileLayout, Format, Layout } from '#shared/formats/format';
+import { messageOf } from '#shared/failure';
+import type { Diagnostic, FileLayout, Format, ImportRules, Layout } from '#shared/formats/format';
+import { isBuiltFile } from '#shared/formats/source-paths';
 import { inMiB, LIMITS } from '#shared/limits';
 import type { Pace } from '../../base/pace';
-import { pathIn } from './scoped-path';
+import { isScopedPath, pathIn } from './scoped-path';
 
 /** A program's files as the disk reports them, before any is read. */
 export interface ListedFiles {
@@ -23,14 +25,36 @@ export function fileError(file: string, code: string, message: string): Diagnost
   return { severity: 'error', file, line: 1, column: 1, code, message };
 }
 
+export function linkError(file: string, link: string): Diagnostic {
+  return fileError(file, 'symlink', `${link} is a symbolic link. Put the real file or folder in its place.`);
+}
+
+/** Its bytes, or why they cannot be had. */
+export function readFile(base: string, file: string, stats: Stats): Uint8Array | Diagnostic {
+  if (stats.isSymbolicLink()) return linkError(file, file);
+  if (!stats.isFile()) return fileError(file, 'special_file', `${file} is not an ordinary file. Remove it.`);
+  try {
+    return readFileSync(pathIn(base, file));
+  } catch (error) {
+    return fileError(file, 'unreadable_file', `${file} cannot be read: ${messageOf(error)}`);
+  }
+}
+
 /** The marker of a folder, or the single file itself. */
 export const mainFile = (layout: Layout, entry: string): string => (layout.kind === 'folder' ? layout.marker : entry);
+
+export const importRules = (layout: Layout): ImportRules | undefined =>
+  layout.kind === 'file' ? layout.imports : undefined;
 
 export const isCompanion = (layout: FileLayout, entry: string, fileName: string): boolean =>
   fileName !== entry && (layout.companionsOf(entry).includes(fileName) || Boolean(layout.isShared?.(fileName)));
 
+/** Whether it is a plain relative path, after any `../` at its start. */
+export const isPlainKey = (key: string): boolean => isScopedPath(key.replace(/^(\.\.\/)+/, ''));
+
 /** Whether a file at this relative path is part of the program, or would be. */
 export function belongsTo(layout: Layout, entry: string, path: string): boolean {
+  if (importRules(layout)?.accepts(path)) return isPlainKey(path) && !isBuiltFile(path);
   if (layout.kind === 'file') return path === entry || (!path.includes('/') && isCompanion(layout, entry, path));
   return !path.split('/').some((_, index, parts) => layout.ignores(parts.slice(0, index + 1).join('/')));
 }

@@ -1,12 +1,15 @@
-import { lstatSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { lstatSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { Failure, messageOf } from '#shared/failure';
+import { Failure } from '#shared/failure';
 import type { Diagnostic, Format, ProgramSource } from '#shared/formats/format';
+import { encodeText } from '#shared/text';
 import { createPace, type Pace } from '../../base/pace';
 import { typedPath } from '../../base/paths';
 import type { Formats } from '../../formats';
-import { fileError, isCompanion, type ListedFiles, listProgram, mainFile } from './list-files';
-import { pathIn } from './scoped-path';
+import { diskShelf } from './disk-shelf';
+import { gather } from './gather';
+import { isCompanion, type ListedFiles, linkError, listProgram, mainFile, readFile } from './list-files';
+import { bareRoot, type Places, rootOf } from './roots';
 
 /** A program's bytes, with whatever stood in the way of reading them. */
 export interface Draft {
@@ -15,8 +18,24 @@ export interface Draft {
   problems?: Diagnostic[];
 }
 
-/** Reads the folder or file that a person named. `path` in the result is its real path. */
-export async function readProgram(formats: Formats, typed: string): Promise<Draft & { path: string }> {
+/** `path` is its real path. */
+export type LocatedDraft = Draft & { path: string };
+
+/** `unsaved` stands in for the files of the same keys, and what it imports is read too. */
+export type ProgramReader = (typed: string, unsaved?: Record<string, string>) => Promise<LocatedDraft>;
+
+/** Reads programs as parts of this data folder's sources. */
+export const readerOf =
+  (deps: Places & { formats: Formats }): ProgramReader =>
+  (typed, unsaved) =>
+    readProgram(deps.formats, typed, { unsaved, findRoot: (folder) => rootOf(deps, folder) });
+
+/** Reads the folder or file that a person named. */
+export async function readProgram(
+  formats: Formats,
+  typed: string,
+  options: { unsaved?: Record<string, string>; findRoot?(folder: string): string } = {},
+): Promise<LocatedDraft> {
   const { format, path } = locateProgram(formats, typed);
   if (lstatSync(path).isSymbolicLink()) {
     const entry = basename(path);
@@ -24,8 +43,16 @@ export async function readProgram(formats: Formats, typed: string): Promise<Draf
     return { format, path, source: { entry, files: new Map() }, problems };
   }
   const pace = createPace();
+  const unsaved = new Map(Object.entries(options.unsaved ?? {}).map(([file, text]) => [file, encodeText(text)]));
+  const { layout } = format;
+  if (layout.kind === 'file' && layout.imports) {
+    const root = (options.findRoot ?? bareRoot)(dirname(path));
+    const shelf = diskShelf(dirname(path), { root, pace, unsaved });
+    return { format, path, ...(await gather(layout, basename(path), shelf)) };
+  }
   const listed = await listProgram(format, path, { companions: companionsOf(format, path), pace });
-  return { ...(await readListedFiles(listed, pace)), path };
+  const { source, problems } = await readListedFiles(listed, pace);
+  return { format, path, problems, source: { ...source, files: new Map([...source.files, ...unsaved]) } };
 }
 
 export function locateProgram(formats: Formats, typed: string): { format: Format; path: string } {
@@ -69,17 +96,9 @@ export async function readListedFiles(
   const problems = refusal ? [refusal] : [];
   for (const [file, stats] of refusal ? [] : [...files].sort(([a], [b]) => (a < b ? -1 : 1))) {
     await pace();
-    try {
-      if (stats.isSymbolicLink()) problems.push(linkError(file, file));
-      else if (stats.isFile()) contents.set(file, readFileSync(pathIn(base, file)));
-      else problems.push(fileError(file, 'special_file', `${file} is not an ordinary file. Remove it.`));
-    } catch (error) {
-      problems.push(fileError(file, 'unreadable_file', `${file} cannot be read: ${messageOf(error)}`));
-    }
+    const content = readFile(base, file, stats);
+    if ('code' in content) problems.push(content);
+    else contents.set(file, content);
   }
   return { format, source: { entry, files: contents }, problems };
-}
-
-function linkError(file: string, link: string): Diagnostic {
-  return fileError(file, 'symlink', `${link} is a symbolic link. Put the real file or folder in its place.`);
 }

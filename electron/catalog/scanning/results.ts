@@ -11,6 +11,8 @@ export type ScanResult = {
   mainStamp: string;
   /** The stamp of all its files. Empty when they have to be read again. */
   stamp: string;
+  /** For a program that imports: each file that was looked for, there or not. The stamp covers these. */
+  sought?: string[];
   /** The version of Repertoire that validated it. Another version validates it again. */
   judge: string;
   /** Absent when it is no program. */

@@ -1,14 +1,16 @@
 import { closeSync, lstatSync, openSync, readSync, type Stats } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { isFailure, messageOf } from '#shared/failure';
 import { LIMITS } from '#shared/limits';
 import { version } from '../../../package.json';
 import { contentDigest, sha256 } from '../../base/digest';
 import { createPace } from '../../base/pace';
 import { checkProgram } from '../reading/check';
+import { diskShelf, statsAt } from '../reading/disk-shelf';
 import { brokenFacts, type Facts, factsOf } from '../reading/facts';
-import { type ListedFiles, listProgram } from '../reading/list-files';
-import { readListedFiles } from '../reading/read';
+import { gather } from '../reading/gather';
+import { type FolderVisitor, listProgram } from '../reading/list-files';
+import { type Draft, readListedFiles } from '../reading/read';
 import { isScopedPath, pathIn } from '../reading/scoped-path';
 import { type Candidate, discover, type Walk } from './discover';
 import { createResultWriter, type ResultWriterDeps } from './result-writer';
@@ -18,6 +20,12 @@ export interface Scan extends Omit<Walk, 'pace' | 'visit'>, ResultWriterDeps {
   signal: AbortSignal;
 }
 
+/** Files by their keys. One that was looked for in vain has no stats. */
+type Sightings = ReadonlyMap<string, Stats | undefined>;
+
+/** A program whose files may have changed. */
+type Reading = Pick<ScanResult, 'stamp' | 'sought'> & { bytes: number; draft(): Promise<Draft> };
+
 /** Validations overlap, so that a format which asks another process can send it many at once. */
 const OVERLAP = { programs: 64, bytes: LIMITS.packageBytes };
 /** File times are coarse: a file this young could change again and keep its stamp. */
@@ -25,7 +33,7 @@ const SETTLING_MS = 20;
 
 /** Reads only the programs whose stamps changed, and validates only those whose bytes did. */
 export async function scan(options: Scan): Promise<void> {
-  const { db, scope, results, onFolder, signal } = options;
+  const { db, scope, results, root, onFolder, signal } = options;
   const pace = createPace();
   const writer = createResultWriter(options);
   const unseen = new Set(results.keys());
@@ -33,7 +41,7 @@ export async function scan(options: Scan): Promise<void> {
   let examiningBytes = 0;
 
   async function visit(candidate: Candidate): Promise<boolean> {
-    const { format, path, absolute, companions } = candidate;
+    const { format, path, absolute } = candidate;
     await pace();
     signal.throwIfAborted();
     writer.saveWhenDue();
@@ -53,34 +61,65 @@ export async function scan(options: Scan): Promise<void> {
         writer.set(path, sameMain ? known : base);
         return false;
       }
-      const listed = await listProgram(format, absolute, { companions, pace, onFolder, mainStats });
-      const stamp = stampOfAll(listed);
-      if (stamp !== '' && stamp === known?.stamp) writer.set(path, known);
-      else await overlap(listed, examine(candidate, listed, { ...base, stamp }, known?.facts));
+      const reading = await readIfChanged(candidate, mainStats, known);
+      if (!reading) writer.set(path, known);
+      else await overlap(reading.bytes, examine(candidate, reading, base, known?.facts));
     } catch (error) {
       writer.set(path, unexamined(candidate, error));
     }
     return true;
   }
 
-  async function examine(candidate: Candidate, listed: ListedFiles, base: ScanResult, before?: Facts): Promise<void> {
+  async function readIfChanged(
+    candidate: Candidate,
+    mainStats: Stats,
+    known?: ScanResult,
+  ): Promise<Reading | undefined> {
+    const { format, absolute, companions } = candidate;
+    const isKnown = (stamp: string): boolean => stamp !== '' && stamp === known?.stamp;
+    const { layout } = format;
+    if (layout.kind === 'folder' || !layout.imports) {
+      const listed = await listProgram(format, absolute, { companions, pace, onFolder, mainStats });
+      const stamp = stampOfAll(listed.files);
+      return isKnown(stamp)
+        ? undefined
+        : { stamp, bytes: sizeOf(listed.files), draft: () => readListedFiles(listed, pace) };
+    }
+    const folder = dirname(absolute);
+    // An import may lie where the walk does not go, such as in an ignored folder.
+    const onSeek = (key: string): void => watchTowards(folder, key, onFolder);
+    for (const key of known?.sought ?? []) onSeek(key);
+    if (known?.sought && isKnown(stampOfAll(new Map(known.sought.map((key) => [key, statsAt(folder, key)])))))
+      return undefined;
+    const shelf = diskShelf(folder, { root, pace, onSeek });
+    const gathered = await gather(layout, basename(absolute), shelf);
+    const { sought } = shelf;
+    return {
+      stamp: stampOfAll(sought),
+      sought: [...sought.keys()],
+      bytes: sizeOf(sought),
+      draft: async () => ({ format, ...gathered }),
+    };
+  }
+
+  async function examine(candidate: Candidate, reading: Reading, base: ScanResult, before?: Facts): Promise<void> {
     try {
       if (candidate.path !== '.' && !isScopedPath(candidate.path)) {
         throw new Error(`${candidate.path} is not a plain relative path on every system. Rename it.`);
       }
-      const draft = await readListedFiles(listed, pace);
+      const draft = await reading.draft();
       const unchanged =
         before && !before.error && !draft.problems?.length && before.digest === contentDigest(draft.source);
       const facts = unchanged ? before : factsOf(await checkProgram(draft, { errorsOnly: true }));
-      writer.set(candidate.path, { ...base, facts });
+      writer.set(candidate.path, { ...base, stamp: reading.stamp, sought: reading.sought, facts });
     } catch (error) {
       writer.set(candidate.path, unexamined(candidate, error));
     }
   }
 
-  async function overlap({ files }: ListedFiles, examination: Promise<void>): Promise<void> {
+  async function overlap(bytes: number, examination: Promise<void>): Promise<void> {
     examining.push(examination);
-    for (const { size } of files.values()) examiningBytes += size;
+    examiningBytes += bytes;
     if (examining.length < OVERLAP.programs && examiningBytes < OVERLAP.bytes) return;
     await Promise.all(examining);
     [examining, examiningBytes] = [[], 0];
@@ -107,8 +146,15 @@ function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats): string {
   return Math.abs(Date.now() - ctimeMs) < SETTLING_MS ? '' : `${size}/${mtimeMs}/${ctimeMs}/${ino}`;
 }
 
-function stampOfAll({ files }: ListedFiles): string {
-  const stamps = [...files.values()].map(stampOf);
+const sizeOf = (files: Sightings): number => [...files.values()].reduce((sum, stats) => sum + (stats?.size ?? 0), 0);
+
+/** Each folder on the way to a file, so that one which is made later is noticed too. */
+function watchTowards(folder: string, key: string, onFolder?: FolderVisitor): void {
+  for (const { index } of key.matchAll(/\//g)) onFolder?.(join(folder, key.slice(0, index)));
+}
+
+function stampOfAll(files: Sightings): string {
+  const stamps = [...files.values()].map((stats) => (stats ? stampOf(stats) : 'absent'));
   return stamps.includes('') ? '' : sha256([...files.keys(), ...stamps].join('\0')).slice(0, 32);
 }
 

@@ -4,6 +4,7 @@ import { Failure, messageOf } from '#shared/failure';
 import { createPace } from '../../base/pace';
 import type { Formats } from '../../formats';
 import type { Foundation } from '../../foundation';
+import { startersFolder } from '../reading/roots';
 import { boundSources, noteInCatalog, type SourceRow, STARTERS } from '../records';
 import { loadResults, type ScanResults } from './results';
 import { scan } from './scan';
@@ -56,7 +57,7 @@ export function scopePrefix(root: string): string {
 
 export function createScopes(deps: Foundation & { formats: Formats }): Scopes {
   const { db, events, formats, home, resident, resources } = deps;
-  const starters = join(realpathSync(resources), 'starters');
+  const starters = startersFolder(resources);
   const excluded = new Set([home, starters]);
   const tracked = new Map<string, Tracked>();
   const running = new Set<Promise<void>>();

@@ -71,7 +71,13 @@ async function start(session: Session, target: string, version: string | undefin
     ...runOptionsFrom(options),
   };
   const onWarning = warnerOf(session);
-  return host.runs.startWith(request, { profile, onWarning, engine: options.local ? 'local' : serverOf(options) });
+  const build = { onOutput: (text: string) => session.progress(text) };
+  return host.runs.startWith(request, {
+    profile,
+    onWarning,
+    build,
+    engine: options.local ? 'local' : serverOf(options),
+  });
 }
 
 function reject(session: Session, error: unknown): undefined {

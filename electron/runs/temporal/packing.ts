@@ -7,8 +7,9 @@ import { encodeText } from '#shared/text';
 type FileIndex = [path: string, length: number][];
 
 /** The root first. Dependencies are positions in the same list. The files' bytes travel beside it, not as JSON. */
-export type PackedSnapshot = (Pick<Snapshot, 'name' | 'format' | 'digest' | 'revision'> & {
+export type PackedSnapshot = (Pick<Snapshot, 'name' | 'format' | 'digest' | 'built' | 'revision'> & {
   entry: string;
+  folder?: string;
   files: FileIndex;
   dependencies: [reference: string, position: number][];
 })[];
@@ -40,8 +41,17 @@ function fileReader(bytes: Uint8Array): (index: FileIndex) => Files {
 
 export function packSnapshot(root: Snapshot): [PackedSnapshot, Uint8Array] {
   const closure = closureOf(root);
-  const packed: PackedSnapshot = closure.map(({ name, format, digest, revision, source, dependencies }) => ({
-    ...{ name, format, digest, revision, entry: source.entry, files: indexOf(source.files) },
+  const packed: PackedSnapshot = closure.map(({ name, format, digest, built, revision, source, dependencies }) => ({
+    ...{
+      name,
+      format,
+      digest,
+      built,
+      revision,
+      entry: source.entry,
+      folder: source.folder,
+      files: indexOf(source.files),
+    },
     dependencies: [...dependencies].map(([reference, pinned]) => [reference, closure.indexOf(pinned)]),
   }));
   return [packed, joinFiles(...closure.map(({ source }) => source.files))];
@@ -50,9 +60,9 @@ export function packSnapshot(root: Snapshot): [PackedSnapshot, Uint8Array] {
 /** In the order in which they were packed. */
 export function unpackSnapshots(packed: PackedSnapshot, bytes: Uint8Array): Snapshot[] {
   const read = fileReader(bytes);
-  const snapshots = packed.map(({ entry, files, dependencies: _, ...identity }) => ({
+  const snapshots = packed.map(({ entry, folder, files, dependencies: _, ...identity }) => ({
     ...identity,
-    source: { entry, files: read(files) },
+    source: { entry, ...(folder && { folder }), files: read(files) },
     dependencies: new Map<string, Snapshot>(),
   }));
   for (const [position, { dependencies }] of packed.entries()) {

@@ -23,6 +23,7 @@ import { authorizedConnections } from './021-authorized-connections';
 import { connections } from './022-connections';
 import { signIns } from './023-sign-ins';
 import { webhookSchemes } from './024-webhook-schemes';
+import { imports } from './025-imports';
 
 /** SQL, or a function for what SQL cannot do. */
 export type Migration = string | ((connection: DatabaseSyncInstance) => void);
@@ -53,4 +54,5 @@ export const MIGRATIONS: readonly Migration[] = [
   connections,
   signIns,
   webhookSchemes,
+  imports,
 ];

@@ -77,7 +77,7 @@ const OVERTAKEN: Record<string, string> = {
   changed_on_disk: 'The files changed after you looked at them, so nothing was published.',
 };
 
-function Verdict({ job: { ending, output }, onReview }: Pick<GateJobViewProps, 'job' | 'onReview'>): ReactNode {
+function Verdict({ job: { ending, output, stage }, onReview }: Pick<GateJobViewProps, 'job' | 'onReview'>): ReactNode {
   if (!ending) return null;
   if (ending.kind === 'cancelled') return <Notice title="Cancelled." />;
   if (ending.kind === 'interrupted') {
@@ -108,5 +108,5 @@ function Verdict({ job: { ending, output }, onReview }: Pick<GateJobViewProps, '
     return <Notice tone="warning" title={OVERTAKEN[error.code]} action={review} />;
   }
   // The trace of failed tests is the output that is already shown.
-  return <ErrorNotice error={output ? { ...error, trace: undefined } : error} />;
+  return <ErrorNotice error={output && stage === 'test' ? { ...error, trace: undefined } : error} />;
 }

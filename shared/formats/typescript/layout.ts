@@ -13,12 +13,15 @@ export const testFileOf = (entry: string): string => `${nameOf(entry)}.test.ts`;
 /** Not a file, one of our own libraries, or anything with a scheme, such as `node:fs`. */
 const namesPackage = (specifier: string): boolean => !/^([./#]|repertoire(\/|$)|[a-z]+:)/i.test(specifier);
 
+const isLock = (path: string): boolean => LOCK_FILES.includes(path.replace(/.*\//, ''));
+
 export const layout: FileLayout = {
   kind: 'file',
   matches: (fileName) => fileName.endsWith(PROGRAM_SUFFIX) && fileName !== PROGRAM_SUFFIX,
   companionsOf: (entry) => [testFileOf(entry), testFileName(entry)],
   imports: {
-    accepts: (path) => /\.([cm]?[jt]s|[jt]sx|json)$/.test(path) || LOCK_FILES.includes(path.replace(/.*\//, '')),
+    accepts: (path) => !/(^|\/)node_modules\//.test(path) && (/\.([cm]?[jt]s|[jt]sx|json)$/.test(path) || isLock(path)),
+    isLock,
     follow,
   },
 };
@@ -28,18 +31,19 @@ async function follow(entry: string, finder: FileFinder): Promise<void> {
   // A map's loop also visits what is added meanwhile, each key once, so a cycle of imports ends by itself.
   const reached = new Map<string, string>();
   const reach = (file?: TakenFile): void => void (file && reached.set(file.key, file.text));
-  for (const start of [entry, testFileOf(entry)]) reach(finder.take([start]));
+  for (const start of [entry, testFileOf(entry)]) reach(await finder.take([start]));
   let usesPackages = false;
   for (const [file, text] of reached) {
     for (const { specifier, typeOnly } of importsOf(file, text)) {
       usesPackages ||= !typeOnly && namesPackage(specifier);
       if (!isRelative(specifier)) continue;
       const at = (): Position => positionOf(file, text, specifier);
-      for (const purpose of ['code', 'types'] as const) reach(finder.take(candidatesFor(file, specifier, purpose), at));
+      for (const purpose of ['code', 'types'] as const)
+        reach(await finder.take(candidatesFor(file, specifier, purpose), at));
     }
   }
-  const manifest = usesPackages && finder.take(manifestPaths(finder.upwards));
-  if (manifest) finder.take(lockPaths(finder.upwards, manifest.key));
+  const manifest = usesPackages && (await finder.take(manifestPaths(finder.upwards)));
+  if (manifest) await finder.take(lockPaths(finder.upwards, manifest.key));
 }
 
 function positionOf(file: string, text: string, specifier: string): Position {

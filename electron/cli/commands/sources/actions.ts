@@ -6,7 +6,7 @@ import { typedPath } from '../../../base/paths';
 import type { Host } from '../../../host';
 import type { Reply } from '../../session';
 import { table } from '../../table';
-import { addressLines, oneLine, programTable } from '../workflows/browse';
+import { oneLine, programTable, trustLines } from '../workflows/browse';
 import { authorizeAllOf } from './trust';
 
 export function sourceJson({ programCount, ...source }: Source): object {
@@ -44,7 +44,7 @@ export async function present(host: Host, source: Source, { authorize }: { autho
   const lines = [
     `${source.label} (${source.url ?? source.path})`,
     programs.length > 0 ? programTable(programs) : 'It holds no programs yet.',
-    ...(await addressLines(host, programs)),
+    ...(await trustLines(host, programs)),
     error,
   ];
   const json = {

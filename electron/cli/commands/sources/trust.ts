@@ -13,7 +13,7 @@ import { scopePrefix } from '../../../catalog/scanning/scopes';
 import type { Host } from '../../../host';
 import { confirm } from '../../confirm';
 import type { Reply } from '../../session';
-import { addressLines, entryAtPath, oneLine, programTable } from '../workflows/browse';
+import { entryAtPath, oneLine, programTable, trustLines } from '../workflows/browse';
 
 /** Narrows to those that pass, unless none does. */
 function preferring(entries: Entry[], passes: (entry: Entry) => unknown): Entry[] {
@@ -37,7 +37,7 @@ function only(typed: string, entries: Entry[]): Entry | undefined {
 
 async function tableOf(host: Host, ids: string[]): Promise<string[]> {
   const programs = (await host.catalog.list()).programs.filter(({ id }) => ids.includes(id));
-  return programs.length > 0 ? [programTable(programs), ...(await addressLines(host, programs))] : [];
+  return programs.length > 0 ? [programTable(programs), ...(await trustLines(host, programs))] : [];
 }
 
 export async function authorize(host: Host, typed: string[], { yes }: { yes?: boolean }): Promise<Reply> {

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import type { ProgramSummary, WorkingCopy } from '#shared/contract/catalog';
-import { withAddress } from '#shared/needs';
+import { packagesInWords, withAddress } from '#shared/needs';
 import { PROGRAM_KEYS, searchWords } from '#shared/search';
 import { typedPath } from '../../../base/paths';
 import type { Entry } from '../../../catalog/entries/entries';
@@ -29,9 +29,10 @@ function programJson({ obstacle, rivals: _rivals, copiesIn: _copiesIn, ...progra
   };
 }
 
-const workingCopyJson = ({ gainedConnections, ...copy }: WorkingCopy): object => ({
+const workingCopyJson = ({ gainedConnections, gainedPackages, ...copy }: WorkingCopy): object => ({
   ...copy,
   gained_connections: gainedConnections,
+  gained_packages: gainedPackages,
 });
 
 const stateOf = ({ obstacle, revision, tested }: ProgramSummary): string =>
@@ -61,11 +62,14 @@ export function programTable(programs: ProgramSummary[]): string {
   ].join('\n');
 }
 
-/** Where the connections that these programs name lead, for a person who is deciding whether to trust them. */
-export async function addressLines({ connections }: Host, programs: { connections?: string[] }[]): Promise<string[]> {
+/** Where these programs' connections lead and which packages they use, for a person deciding whether to trust them. */
+export async function trustLines({ connections }: Host, programs: ProgramSummary[]): Promise<string[]> {
   const named = new Set(programs.flatMap((program) => program.connections ?? []));
   const known = (await connections.list()).filter(({ name }) => named.has(name));
-  return known.map(({ name, url }) => `The connection ${name} is ${url}`);
+  return [
+    ...known.map(({ name, url }) => `The connection ${name} is ${url}`),
+    ...programs.flatMap(({ name, packages }) => (packages ? oneLine(`${name} uses ${packagesInWords(packages)}`) : [])),
+  ];
 }
 
 export async function list(session: Session, query: string): Promise<Reply> {
@@ -118,6 +122,7 @@ export async function show({ catalog, authoring, connections }: Host, reference:
     State: program.obstacle ? `${program.obstacle.message} ${program.obstacle.remedy}` : stateOf(program),
     Abilities: program.abilities.join(', ') || 'none',
     Connections: program.connections?.map((name) => withAddress(name, addresses)).join(', '),
+    Packages: program.packages?.join(', '),
     'MCP servers': program.servers?.join(', '),
     Tags: program.tags.join(', '),
     Calls: (publication ? pins : description?.dependencies)?.join(', '),

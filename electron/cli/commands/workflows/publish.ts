@@ -1,9 +1,9 @@
 import type { GateEvent, GateResult, PublishWarning } from '#shared/contract/authoring';
 import { Failure, isFailure, toFailureRecord } from '#shared/failure';
-import { type Addresses, withAddress } from '#shared/needs';
+import { type Addresses, packagesInWords, withAddress } from '#shared/needs';
 import { revealed } from '#shared/text';
 import { checkProgram } from '../../../catalog/reading/check';
-import { type Draft, readProgram } from '../../../catalog/reading/read';
+import type { Draft } from '../../../catalog/reading/read';
 import type { Host } from '../../../host';
 import type { Terms } from '../../../publish/destination';
 import { confirm } from '../../confirm';
@@ -49,7 +49,7 @@ async function pass(
   };
   try {
     const host = await session.host();
-    draft = await readProgram(host.formats, path);
+    draft = await host.catalog.read(path);
     for await (const event of enter(host, draft, warn)) {
       if (event.kind === 'done')
         return passedReply(draft, { ...event, warnings: warn(event.warnings) }, await host.connections.list());
@@ -68,7 +68,7 @@ async function pass(
 
 function passedReply(
   draft: Located,
-  { validation, test, revision, connections, warnings }: GateResult,
+  { validation, test, revision, connections, packages, warnings }: GateResult,
   addresses: Addresses,
 ): Reply {
   const fields = {
@@ -80,10 +80,12 @@ function passedReply(
     }),
     ...(revision && { revision, tested: test?.ranProgram ?? false }),
     ...(connections && { connections }),
+    ...(packages && { packages }),
     ...(warnings.length > 0 && { warnings }),
   };
   const published = `is ${test ? 'published' : 'registered'}${test?.ranProgram ? '' : ', untested,'} at ${revision}`;
   const verdict = `✓ ${validation.name} ${revision ? published : 'passed its tests'}`;
   const uses = (connections ?? []).map((name) => `It uses the connection ${withAddress(name, addresses)}.`);
+  if (packages) uses.push(`It uses ${packagesInWords(packages)}.`);
   return successReply(fields, [...showDiagnostics(validation.diagnostics, draft), verdict, ...uses].join('\n'));
 }

@@ -19,7 +19,7 @@ export function admitting(context: WorkerContext): Pick<LocalActivities, 'admit'
           );
         }
         const snapshots = unpackSnapshots(snapshot, bytes);
-        const altered = snapshots.find(({ source, digest }) => contentDigest(source) !== digest);
+        const altered = snapshots.find(({ source, digest, built = digest }) => contentDigest(source) !== built);
         if (altered) {
           throw new Failure(
             'digest_mismatch',
