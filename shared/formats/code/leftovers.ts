@@ -24,9 +24,11 @@ function fateOf({ name, args: { tool, args } }: Leftover): Fate {
 
 export const isFinishedAnyway = (call: Leftover): boolean => fateOf(call) === 'finished';
 
+const nameOf = ({ name, args }: Leftover): string =>
+  name === 'step' ? `the step "${args.name}"` : `"${asText(args.tool ?? args.program ?? name)}"`;
+
 function sentenceFor(call: Leftover): string {
-  const { name, args, failure } = call;
-  const what = name === 'step' ? `the step "${args.name}"` : `"${asText(args.tool ?? args.program ?? name)}"`;
+  const [what, { failure }] = [nameOf(call), call];
   if (!isFinishedAnyway(call) || failure?.code === 'withdrawn') return `${what}, which was stopped`;
   return failure === undefined ? `${what}, which was finished` : `${what}, which then failed (${failure.message})`;
 }
@@ -39,4 +41,10 @@ export function warningOf(who: string, leftovers: Leftover[]): string | undefine
   const more = told.length > MOST_NAMED ? [`${told.length - MOST_NAMED} more`] : [];
   const list = [...failedFirst.slice(0, MOST_NAMED).map(sentenceFor), ...more].join('; ');
   return `${who} returned without waiting for ${list}. Code that was to follow did not run. Is an await missing?`;
+}
+
+/** For a call that succeeded although the program had aborted it, and so may think that nothing happened. */
+export function warningOfLateAbort(call: Leftover): string | undefined {
+  if (!isFinishedAnyway(call)) return undefined;
+  return `The program aborted ${nameOf(call)} when it was already under way, and it ran to its end.`;
 }

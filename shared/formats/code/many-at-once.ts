@@ -4,7 +4,7 @@ import type { RunContext } from '../../run-context';
 import type { CodeProcess } from '../format';
 import { type Conversation, cancellation, raised } from './conversation';
 import { answerCall, type Invoke } from './host-calls';
-import { isFinishedAnyway, type Leftover, warningOf } from './leftovers';
+import { isFinishedAnyway, type Leftover, warningOf, warningOfLateAbort } from './leftovers';
 import { checkArguments, eventsIn, protocolError } from './replies';
 import type { ProgramEvent, Prompt } from './turns';
 
@@ -128,6 +128,7 @@ export function manyAtOnce(process: CodeProcess, context: RunContext): Conversat
     try {
       checkArguments(call.name, call.args);
       const value = await answerCall(scope.context, { key, withdraw, queued: true }, call, invoke);
+      if (call.withdrawal.signal.aborted && !section.ended) await warn(`${key}/too-late`, warningOfLateAbort(call));
       tell({ type: 'result', key, value: value ?? null }, section);
     } catch (error) {
       if (!isFailure(error)) throw error;
@@ -173,10 +174,12 @@ export function manyAtOnce(process: CodeProcess, context: RunContext): Conversat
     }
     const allSettled = (): Promise<unknown> => Promise.all([...section.open].map(({ settled }) => settled));
     const value = await runFunction(prompt, scope, onEnd).finally(allSettled);
-    const warning = warningOf(who, leftovers);
-    const key = `${prompt.type === 'invoke' ? prompt.scope : ''}left-open`;
-    if (warning) await context.note({ key, label: 'Calls left open', topic: 'warning' }, [warning]);
+    await warn(`${prompt.type === 'invoke' ? prompt.scope : ''}left-open`, warningOf(who, leftovers));
     return value;
+  }
+
+  async function warn(key: string, warning?: string): Promise<void> {
+    if (warning) await context.note({ key, label: 'Warning', topic: 'warning' }, [warning]);
   }
 
   async function begin(): Promise<Json> {

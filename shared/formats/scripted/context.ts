@@ -2,6 +2,7 @@ import { Failure } from '../../failure';
 import { asText, isJsonObject, type Json, stringifyJson } from '../../json';
 import type { EffectRequest, Place, RunContext, Surroundings } from '../../run-context';
 import { HTTP_TOOL } from '../../tools/names';
+import { namesOfEffect } from './reply-names';
 
 export type ScriptedCall = { kind: keyof RunContext; key: string; node?: string; request: unknown };
 
@@ -40,6 +41,12 @@ export function scriptedContext(script: Record<string, Json[]>, runId = 'test'):
   const stuck = new Promise<never>((_, reject) => (giveUp = reject));
   stuck.catch(() => {});
 
+  /** Gives a call of a program that is code the first of these names that has replies, as its node. */
+  function named(place: Place, ...names: string[]): Place {
+    if (!place.queued) return place;
+    return { ...place, node: [place.key, ...names].find((name) => replies.has(name)) ?? names[0] };
+  }
+
   function record(kind: ScriptedCall['kind'], { key, node }: Place, request: unknown): void {
     calls.push({ kind, key, node, request });
   }
@@ -56,7 +63,7 @@ export function scriptedContext(script: Record<string, Json[]>, runId = 'test'):
       next();
       watch();
     } else if (unanswered.size > 0) {
-      const nodes = [...unanswered].map((place) => `"${nodeOf(place)}"`).join(', ');
+      const nodes = [...new Set([...unanswered].map((place) => `"${nodeOf(place)}"`))].join(', ');
       giveUp(new Failure('unscripted', `No reply is left for ${nodes}. Add one under replies.`));
     }
   }
@@ -97,9 +104,10 @@ export function scriptedContext(script: Record<string, Json[]>, runId = 'test'):
     throw new Failure(typeof next.code === 'string' ? next.code : 'scripted', next.error);
   }
 
-  async function effect(place: Place, request: EffectRequest): Promise<Json> {
-    record('effect', place, request);
+  async function effect(at: Place, request: EffectRequest): Promise<Json> {
     const { tool, args } = request;
+    const place = named(at, ...namesOfEffect(at, tool));
+    record('effect', place, request);
     if (tool === 'describe_tools') return (Array.isArray(args.names) ? args.names : []).map(describeTool);
     if (tool === 'echo' && !replies.has(nodeOf(place))) return args.text ?? '';
     const value = await reply(place);
@@ -118,13 +126,13 @@ export function scriptedContext(script: Record<string, Json[]>, runId = 'test'):
     effect,
     async ask(place, question) {
       record('ask', place, question);
-      const answer = await reply(place, question.timeoutMs);
+      const answer = await reply(named(place, question.kind === 'approval' ? 'approve' : 'ask'), question.timeoutMs);
       return question.kind === 'approval' && typeof answer === 'boolean' ? { approved: answer } : answer;
     },
     async signal(place, filter) {
       record('signal', place, filter);
       const { type, correlationKey, timeoutMs } = filter;
-      return { id: place.key, type, correlationKey, payload: await reply(place, timeoutMs) };
+      return { id: place.key, type, correlationKey, payload: await reply(named(place, type), timeoutMs) };
     },
     sleep(place, durationMs) {
       record('sleep', place, durationMs);
@@ -132,7 +140,7 @@ export function scriptedContext(script: Record<string, Json[]>, runId = 'test'):
     },
     async child(place, request) {
       record('child', place, request);
-      return { runId: place.key, digest: request.program, output: await reply(place) };
+      return { runId: place.key, digest: request.program, output: await reply(named(place, request.program)) };
     },
     now: async () => clock,
     clock: () => EPOCH + clock,

@@ -7,7 +7,7 @@ import { type Diagnostic, hasErrors } from '../format';
 const testShape = z.strictObject({
   name: z.string().min(1),
   input: anyJson.optional(),
-  /** By graph node, in the order of its calls. */
+  /** By graph node, or by what a program that is code calls, in the order of its calls. */
   replies: z.record(z.string(), z.array(anyJson)).optional(),
   expect: z
     .strictObject({ output: anyJson.optional(), failure: z.string().optional() })
