@@ -4,6 +4,7 @@ import type { Format } from '#shared/formats/format';
 import { createOafFormat } from '#shared/formats/oaf/index';
 import { processFormat } from '#shared/formats/process/index';
 import { createPythonFormat } from '#shared/formats/python/index';
+import { createTypeScriptFormat } from '#shared/formats/typescript/index';
 import type { Machine } from './machine';
 
 export interface Formats {
@@ -13,7 +14,14 @@ export interface Formats {
 
 /** The registry. A format whose programs are code needs this one entry, and runs on both engines. */
 export function createFormats(machine: Machine): Formats {
-  return registryOf([createPythonFormat(machine.python), createOafFormat(machine), colossusFormat, processFormat]);
+  const absent = () => Promise.reject(new Failure('unsupported', 'TypeScript programs cannot run yet.'));
+  return registryOf([
+    createTypeScriptFormat({ bundle: absent, start: absent }),
+    createPythonFormat(machine.python),
+    createOafFormat(machine),
+    colossusFormat,
+    processFormat,
+  ]);
 }
 
 export function registryOf(all: Format[]): Formats {

@@ -1,0 +1,28 @@
+import { createCodeDriver } from '../code/driver';
+import type { CodePort, Format } from '../format';
+import { runScriptedTests } from '../scripted';
+import { launchOf, type TypeScriptProgram } from './definition';
+import { layout } from './layout';
+import type { TypeScriptPort } from './port';
+import { template } from './template';
+
+export function createTypeScriptFormat(port: TypeScriptPort): Format<TypeScriptProgram> {
+  const code: CodePort<TypeScriptProgram> = {
+    async start({ definition, snapshot: { source } }, input, signal) {
+      const program = await port.bundle(source, source.entry, { signal });
+      return port.start({ program, input, ...launchOf(definition) }, signal);
+    },
+  };
+  const driver = createCodeDriver(code);
+  return {
+    id: 'typescript',
+    label: 'TypeScript',
+    layout,
+    recognizes: () => true,
+    validate: async (source, options) => (await import('./validate')).validate(source, options),
+    code,
+    ...driver,
+    test: (program, options) => runScriptedTests(driver, program, options),
+    template,
+  };
+}
