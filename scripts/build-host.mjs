@@ -2,6 +2,7 @@ import { rm } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { build } from 'rolldown';
 import { GUEST_BUNDLE } from './build-guest.mjs';
+import { writeGuestTypes } from './guest-types.mjs';
 
 /** zod exports its messages in some fifty languages, which are most of its size and are never shown. */
 const withoutZodLocales = {
@@ -88,4 +89,5 @@ export async function buildHost() {
     PAYLOADS_BUNDLE,
     GUEST_BUNDLE,
   ]);
+  await writeGuestTypes();
 }

@@ -50,4 +50,14 @@ export const OTHER_EXPORTS = {
   Failure: [],
 } as const satisfies Record<string, readonly Ability[]>;
 
-export const TEST_EXPORTS = ['test', 'it', 'describe', 'beforeEach', 'afterEach', 'expect', 'mock'] as const;
+export const TEST_EXPORTS = [
+  'test',
+  'it',
+  'describe',
+  'beforeAll',
+  'beforeEach',
+  'afterEach',
+  'afterAll',
+  'expect',
+  'mock',
+] as const;

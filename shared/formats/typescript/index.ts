@@ -1,6 +1,5 @@
 import { createCodeDriver } from '../code/driver';
 import type { CodePort, Format } from '../format';
-import { runScriptedTests } from '../scripted';
 import { launchOf, type TypeScriptProgram } from './definition';
 import { layout } from './layout';
 import type { TypeScriptPort } from './port';
@@ -22,7 +21,7 @@ export function createTypeScriptFormat(port: TypeScriptPort): Format<TypeScriptP
     validate: async (source, options) => (await import('./validate')).validate(source, options),
     code,
     ...driver,
-    test: (program, options) => runScriptedTests(driver, program, options),
+    test: async (program, options) => (await import('./tests')).testProgram(port, driver, program, options),
     template,
   };
 }

@@ -16,7 +16,7 @@ export interface Launch {
   /** Says where the input holds a `Date` or a `bigint`. */
   inputSchema?: JsonSchema;
   /** What the types and doc comments say of the functions that agents are given, by each function's name. */
-  tools?: Record<string, { description: string; parameters: JsonObject }>;
+  tools?: Record<string, { description: string; parameters: JsonObject; positional?: string[] }>;
 }
 
 /** What the format needs from the machine. */

@@ -1,0 +1,42 @@
+// Takes the host's place, so that no call of a test leaves the guest.
+import type { Json, JsonObject } from '#shared/json';
+import { type CallOptions, describeError, Failure, intercept, toJson } from '../core';
+import { performWith } from '../library/perform';
+import { answerRequest } from './requests';
+import { performInTest, waitFor } from './stand-ins';
+import { hasBegun, startTimer } from './trial';
+
+function sleep(durationMs: number, { signal }: CallOptions): Promise<Json> {
+  // A package may start a timer as it loads, which is part of no test.
+  if (!hasBegun()) return new Promise(() => {});
+  const elapsed = new Promise<null>((resolve) => {
+    signal?.addEventListener(
+      'abort',
+      startTimer(durationMs, () => resolve(null)),
+    );
+  });
+  return waitFor(elapsed, signal);
+}
+
+/** The result and the error change as they do on their way through the journal. */
+async function step({ callbacks }: CallOptions): Promise<Json> {
+  try {
+    return toJson(await callbacks?.body?.({}), "The function's result");
+  } catch (error) {
+    throw Failure.from(describeError(error));
+  }
+}
+
+/** These are the calls that the standard globals make, and those of the library that nobody replaces. */
+async function answer(name: string, args: JsonObject, options: CallOptions): Promise<Json> {
+  if (options.signal?.aborted) throw options.signal.reason;
+  if (name === 'sleep') return sleep(args.durationMs as number, options);
+  if (name === 'step') return step(options);
+  if (args.tool === 'http_request') return answerRequest(args.args as JsonObject, options.signal);
+  throw new Failure('unknown_call', `There is no call "${name}" in a test.`);
+}
+
+export function answerCallsInTests(): void {
+  intercept(answer);
+  performWith(performInTest);
+}

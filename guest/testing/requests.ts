@@ -1,0 +1,96 @@
+// Requests, as a test sees them and answers them.
+import { type Json, type JsonObject, parseJson, stringifyJson } from '#shared/json';
+import { type CallSignal, Failure, toJson } from '../core';
+import { answerOf, standInFor, waitFor } from './stand-ins';
+
+/** A request that the program made. */
+export interface SentRequest {
+  /** In capitals. */
+  method: string;
+  /** As the program gave it, with its query. */
+  url: string;
+  query: Record<string, string>;
+  /** By their names in lower case. A connection's credential is not among them. */
+  headers: Record<string, string>;
+  /** The body. Empty when there is none. */
+  text: string;
+  /** The body's value, if it is JSON. */
+  // biome-ignore lint/suspicious/noExplicitAny: a test knows what its program sends.
+  json?: any;
+}
+
+type HttpArgs = Pick<SentRequest, 'url'> & {
+  connection?: string;
+  method?: string;
+  headers?: Record<string, string>;
+  body?: string;
+  body_base64?: string;
+  timeout?: number;
+};
+
+/** A connection's paths are read against this, which stands for its address. */
+const BASE = 'https://connection.invalid';
+
+const parse = (url: string): URL => new URL(url, BASE);
+
+const placeOf = ({ origin, pathname }: URL): string => (origin === BASE ? '' : origin) + pathname;
+
+/** A route is `METHOD address`, where `*` is any text. It is GET without a method, and any query without one. */
+export function matcherOf(route: string): (request: SentRequest) => boolean {
+  const [, method = 'GET', address] = /^(?:([A-Za-z]+|\*) +)?(\S.*)$/.exec(route) ?? [];
+  if (typeof route !== 'string' || !address) {
+    throw new Failure('invalid_test', "Name the request first, as in 'GET /issues' or 'POST https://example.com/*'.");
+  }
+  const wanted = address === '*' ? undefined : parse(address);
+  const pattern = (wanted ? placeOf(wanted) : '*').replace(/[\\^$.+?()[\]{}|]/g, '\\$&').replaceAll('*', '.*');
+  return (request) => {
+    const url = parse(request.url);
+    return (
+      ['*', request.method].includes(method.toUpperCase()) &&
+      new RegExp(`^${pattern}$`).test(placeOf(url)) &&
+      [...(wanted?.searchParams ?? [])].every(([name, value]) => url.searchParams.getAll(name).includes(value))
+    );
+  };
+}
+
+function jsonIn(text: string): { json?: Json } {
+  try {
+    return { json: parseJson(text) };
+  } catch {
+    return {};
+  }
+}
+
+function sentRequest({ method = 'GET', url, headers = {}, body, body_base64 = '' }: HttpArgs): SentRequest {
+  const text = body ?? new TextDecoder().decode(Uint8Array.from(atob(body_base64), (byte) => byte.charCodeAt(0)));
+  const query = Object.fromEntries(parse(url).searchParams);
+  return {
+    method: method.toUpperCase(),
+    url,
+    query,
+    headers: Object.fromEntries(new Headers(headers)),
+    text,
+    ...jsonIn(text),
+  };
+}
+
+/** What `http_request` would have given. */
+async function resultOf(answer: unknown = ''): Promise<Json> {
+  if (typeof answer === 'string') return { status: 200, headers: { 'content-type': 'text/plain' }, text: answer };
+  if (!(answer instanceof Response)) {
+    const json = toJson(answer, 'The answer to a request');
+    return { status: 200, headers: { 'content-type': 'application/json' }, text: stringifyJson(json), json };
+  }
+  // A copy, since one answer may serve many requests.
+  const bytes = new Uint8Array(await answer.clone().arrayBuffer());
+  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
+  return { status: answer.status, headers: Object.fromEntries(answer.headers), text: '', base64 };
+}
+
+export async function answerRequest(args: JsonObject, signal?: CallSignal): Promise<Json> {
+  const { connection, timeout = 30 } = args as HttpArgs;
+  const request = sentRequest(args as HttpArgs);
+  const of = connection === undefined ? ['fetch'] : ['connection', connection];
+  const standIn = standInFor(of, [request], `${request.method} ${placeOf(parse(request.url))}`);
+  return resultOf(await waitFor(answerOf(standIn, [request]), signal, timeout * 1000));
+}

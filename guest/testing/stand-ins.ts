@@ -1,0 +1,74 @@
+// Answers the program's calls in place of the host.
+import type { Json, JsonObject, JsonSchema } from '#shared/json';
+import { describeIssues, schemaIssues } from '#shared/schema';
+import { type CallSignal, Failure, toJson } from '../core';
+import type { Use } from '../library/perform';
+import { fail, nextTurn, startTimer, trial } from './trial';
+
+export interface StandIn {
+  /** As in `Use`. */
+  of: string[];
+  /** Narrows it further, as a route does. */
+  accepts?(given: unknown[]): boolean;
+  /** How it is listed when a call finds no stand-in. */
+  label: string;
+  answer(...given: unknown[]): unknown;
+}
+
+const quoted = (text: string): string => `'${text.replace(/['\\]/g, '\\$&')}'`;
+
+/** How a program writes the call, and so how a test replaces it. */
+export function spell([name, ...targets]: string[], last = '…'): string {
+  const [first, second] = targets.map(quoted);
+  if (name === 'mcp') return `mcp(${first}).call(${second}, ${last})`;
+  if (name === 'connection') return `connection(${first}).fetch(${second}, ${last})`;
+  return `${name}(${first ? `${first}, ` : ''}${last})`;
+}
+
+/** The latest wins, so that a test can overrule its `beforeEach`. `route` only words the failure. */
+export function standInFor(of: string[], given: unknown[], route?: string): StandIn {
+  const kin = trial(`${of[0]}()`).standIns.filter((standIn) => standIn.of[0] === of[0]);
+  const found = kin.findLast((each) => each.of.every((part, at) => part === of[at]) && (each.accepts?.(given) ?? true));
+  if (found) return found;
+  const call = route ? [...of, route] : of;
+  const others = kin.length > 0 ? `\nReplaced so far: ${kin.map(({ label }) => label).join(', ')}` : '';
+  const remedy = `Add mock.${spell(call, 'answer')} to the test, before the program runs.`;
+  return fail(new Failure('not_replaced', `${spell(call)} was called, and a test reaches nothing. ${remedy}${others}`));
+}
+
+/** Settles as `work` does, unless the call is withdrawn or its time passes first. */
+export function waitFor<Value>(work: Promise<Value>, signal?: CallSignal, timeoutMs?: number): Promise<Value> {
+  return new Promise((resolve, reject) => {
+    const timeout = new Failure('timeout', `Nothing came within ${timeoutMs} ms.`);
+    const cancel = timeoutMs === undefined ? undefined : startTimer(timeoutMs, () => reject(timeout));
+    signal?.addEventListener('abort', () => reject(signal.reason));
+    work.then(resolve, reject).finally(cancel);
+  });
+}
+
+/** The call is recorded at once, and its answer comes a turn later, so that calls overlap as they do in a run. */
+export const answerOf = (standIn: StandIn, given: unknown[]): Promise<unknown> =>
+  new Promise((resolve) => resolve(standIn.answer(...given))).finally(nextTurn);
+
+/** What the host holds the real answer to. */
+function shapeOf(name: string, { schema, choices, kind }: JsonObject): JsonSchema | undefined {
+  if (name === 'decide') return { enum: (choices as { name: string }[]).map((choice) => choice.name) };
+  if (kind === 'approval') return { type: 'boolean' };
+  return ['llm', 'agent', 'goal', 'ask'].includes(name) ? ((schema as JsonSchema) ?? { type: 'string' }) : undefined;
+}
+
+export async function performInTest({ of, given, name, signal, read, ...use }: Use): Promise<unknown> {
+  const args = toJson(use.args, 'What the call was given') as JsonObject;
+  signal?.throwIfAborted();
+  const passed = given.slice(0, given.findLastIndex((value) => value !== undefined) + 1);
+  // Made now, while the stack still holds the line of the call.
+  const misfit = new Failure('invalid_test', `The answer given to mock.${spell(of)} is one that a run never gets.`);
+  const answer = await waitFor(answerOf(standInFor(of, passed), passed), signal, args.timeoutMs as number | undefined);
+  const shape = shapeOf(name, args);
+  // A function that reads the host's answer may give more than JSON, such as a Date.
+  if (read && !shape) return answer;
+  const value: Json = toJson(answer, `The answer given to mock.${spell(of)}`);
+  const issues = schemaIssues(shape ?? true, value);
+  if (issues.length > 0) fail(Object.assign(misfit, { message: `${misfit.message} ${describeIssues(issues)}` }));
+  return value;
+}
