@@ -11,11 +11,17 @@ const ENTRIES = { program: 'guest/library/index.ts', test: 'guest/testing/index.
 
 export async function writeGuestTypes() {
   await mkdir('out/types', { recursive: true });
+  const modules = [];
   for (const [name, entry] of Object.entries(ENTRIES)) {
     const { declarations, values } = declarationsOf(resolve(entry));
     await writeFile(`out/types/${name}.d.ts`, `// Generated from ${entry}.\n\n${declarations}\n`);
     await writeFile(`out/types/${name}.js`, refusal(name, values));
+    const body = declarations.replace(/^declare /gm, '').replace(/^(?=.)/gm, '  ');
+    modules.push(`declare module 'repertoire/${name}' {\n${body}\n}\n`);
   }
+  // For a project that has not installed us.
+  const header = '// Written by `repertoire workflows types`. Run that again after you update Repertoire.\n';
+  await writeFile('out/types/repertoire.d.ts', [header, ...modules].join('\n'));
 }
 
 /** What Node gets in its place. Without the exports, Node would stop at a missing name before it came to our words. */

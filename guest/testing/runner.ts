@@ -1,6 +1,7 @@
 // The entry point of a guest that runs tests. shared/formats/typescript/test-file.ts is the other side.
 import { printDiffOrStringify } from '@vitest/utils/diff';
-import { type RunnerCalls, type RunnerResult, TESTS_START_AT } from '#shared/formats/typescript/test-messages';
+import { EPOCH } from '#shared/formats/scripted/surroundings';
+import type { RunnerCalls, RunnerResult } from '#shared/formats/typescript/test-messages';
 import type { Json } from '#shared/json';
 import { callHost, describeError, Failure, framesOf, setTime, takeUnhandled, toJson } from '../core';
 import { answerCallsInTests } from './host';
@@ -95,7 +96,7 @@ const nameOf = (path: Path, name: string): string => [...path.slice(1).map((suit
 async function runTrial(name: string, bodies: Body[], cleanUps: Body[] = []): Promise<string[]> {
   await tell('started', { name });
   const trial = beginTrial();
-  setTime(TESTS_START_AT);
+  setTime(EPOCH);
   for (const body of bodies) if (trial.problems.size === 0) await attempt(trial, body);
   for (const cleanUp of cleanUps) await attempt(trial, cleanUp);
   return [...new Set([...trial.problems].map(explain))];

@@ -7,6 +7,7 @@ const PATH = "the program's folder or file";
 
 const EXAMPLES = [
   'workflows new tidy_note --format python',
+  'workflows types',
   'workflows validate ./tidy_note',
   'workflows test ./tidy_note',
   'workflows publish ./tidy_note --replace',
@@ -45,6 +46,14 @@ function addAuthoringCommands(workflows: Command, session: Session): void {
       const text = `Made ${path}\nNext: repertoire workflows test ${relative('.', path)}`;
       session.reply({ json: { ok: true, name, format, path, files }, text });
     });
+
+  workflows
+    .command('types')
+    .description("write the types of TypeScript programs' library, for your editor")
+    .argument('[folder]', 'where the programs are', '.')
+    .action(async (folder: string) =>
+      session.reply(await (await import('./workflows/types')).writeTypes(session, folder)),
+    );
 
   workflows
     .command('validate')

@@ -1,8 +1,9 @@
 import { Failure } from '../../failure';
 import { asText, isJsonObject, type Json, stringifyJson } from '../../json';
-import type { EffectRequest, Place, RunContext, Surroundings } from '../../run-context';
+import type { EffectRequest, Place, RunContext } from '../../run-context';
 import { HTTP_TOOL } from '../../tools/names';
 import { namesOfEffect } from './reply-names';
+import { EPOCH, SURROUNDINGS } from './surroundings';
 
 export type ScriptedCall = { kind: keyof RunContext; key: string; node?: string; request: unknown };
 
@@ -16,10 +17,6 @@ export interface ScriptedContext extends RunContext {
   /** Lets go of the driver, which ends any process that it has started. */
   drop(): void;
 }
-
-/** What a program that is code finds in a test, on any machine and any day. */
-const EPOCH = Date.UTC(2030, 0, 1, 12);
-const SURROUNDINGS: Surroundings = { seed: '0123456789abcdef'.repeat(4), timeZone: 'UTC', locale: 'en-US' };
 
 /**
  * A run context with no effect on the world: a call takes the next reply scripted for its node, and sleeps pass at

@@ -2,14 +2,12 @@
 import { Failure, isFailure } from '../../failure';
 import type { Prompt, Reply } from '../code/turns';
 import type { CodeProcess, Program, TestOptions, TestReport } from '../format';
+import { EPOCH, SURROUNDINGS } from '../scripted/surroundings';
 import { bundleOf } from './built';
 import { launchOf, type TypeScriptProgram } from './definition';
 import { testFileOf } from './layout';
 import type { TypeScriptPort } from './port';
-import { type RunnerCalls, type RunnerResult, TESTS_START_AT, type TestOutcome } from './test-messages';
-
-/** The same on every machine, so that tests which pass on one pass on all. */
-const SURROUNDINGS = { seed: '0'.repeat(64), timeZone: 'UTC', locale: 'en-US' };
+import type { RunnerCalls, RunnerResult, TestOutcome } from './test-messages';
 
 const MARKS = { passed: '✓', failed: '✗', skipped: '-' };
 
@@ -61,7 +59,7 @@ export async function runTestFile(
 const inFull = ({ message, trace = '' }: Failure): string => (trace.includes(message) ? trace : `${message}\n${trace}`);
 
 async function converse(process: CodeProcess, listener: Listener): Promise<RunnerResult> {
-  let time = TESTS_START_AT;
+  let time = EPOCH;
   const prompts: Prompt[] = [{ type: 'begin', time, ...SURROUNDINGS }];
   for (let prompt = prompts.shift(); prompt; prompt = prompts.shift()) {
     process.send(prompt);

@@ -15,5 +15,3 @@ export type RunnerResult = {
   /** Whether a test or a group is marked `.only`. */
   hasOnly: boolean;
 };
-
-export const TESTS_START_AT = Date.UTC(2030, 0, 1, 12);
