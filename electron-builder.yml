@@ -11,9 +11,10 @@ files:
   # SQLite's sources, and its builds for other systems.
   - "!node_modules/@photostructure/sqlite/{src,doc,prebuilds}"
   - node_modules/@photostructure/sqlite/prebuilds/${platform}-*/**
-# Python and the sandbox read these as ordinary files, and Node cannot load an addon from an archive.
+# Python and the sandbox read these as ordinary files, and neither an addon nor esbuild can start from an archive.
 asarUnpack:
   - resources/**
+  - node_modules/{esbuild,@esbuild}/**
   - "**/*.node"
 # SQLite ships N-API builds that fit every Electron.
 npmRebuild: false

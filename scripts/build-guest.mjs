@@ -23,10 +23,9 @@ const splitAtRequire = {
   async resolveId(specifier, importer, { kind }) {
     if (kind !== 'require-call' || importer.includes('node_modules')) return null;
     const found = await this.resolve(specifier, importer);
-    const fileName = `${relative('guest', found?.id ?? specifier)
-      .replace(/\.ts$/, '')
-      .replace(/[\\/]/g, '-')}.js`;
-    if (found) this.emitFile({ type: 'chunk', id: found.id, fileName, preserveSignature: 'allow-extension' });
+    if (!found) this.error(`${importer} requires ${specifier}, which does not exist.`);
+    const fileName = `${relative('guest', found.id).replace(/\.ts$/, '').replace(/[\\/]/g, '-')}.js`;
+    this.emitFile({ type: 'chunk', id: found.id, fileName, preserveSignature: 'allow-extension' });
     return { id: `./${fileName}`, external: 'absolute' };
   },
 };

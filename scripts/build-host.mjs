@@ -1,4 +1,5 @@
-import { rm } from 'node:fs/promises';
+import { copyFile, rm } from 'node:fs/promises';
+import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { build } from 'rolldown';
 import { GUEST_BUNDLE } from './build-guest.mjs';
@@ -46,6 +47,15 @@ const VALIDATOR_BUNDLE = {
   output: { ...COMMON_JS, file: 'out/validator.cjs', codeSplitting: false },
 };
 
+/** What the threads of TypeScript programs run. Each parses it anew. */
+const VM_BUNDLE = {
+  ...FOR_NODE,
+  input: 'electron/typescript/vm/entry.ts',
+  output: { ...COMMON_JS, file: 'out/vm.cjs', codeSplitting: false, minify: { mangle: false } },
+};
+
+const QUICKJS = createRequire(import.meta.url).resolve('@jitl/quickjs-wasmfile-release-sync/wasm');
+
 /** Tinypool starts each thread from this path, beside the chunk that holds the pool. */
 const POOL_BUNDLE = {
   ...FOR_NODE,
@@ -87,7 +97,9 @@ export async function buildHost() {
     PRELOAD_BUNDLE,
     WORKFLOW_BUNDLE,
     PAYLOADS_BUNDLE,
+    VM_BUNDLE,
     GUEST_BUNDLE,
   ]);
+  await copyFile(QUICKJS, 'out/quickjs.wasm');
   await writeGuestTypes();
 }

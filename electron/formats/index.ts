@@ -14,9 +14,8 @@ export interface Formats {
 
 /** The registry. A format whose programs are code needs this one entry, and runs on both engines. */
 export function createFormats(machine: Machine): Formats {
-  const absent = () => Promise.reject(new Failure('unsupported', 'TypeScript programs cannot run yet.'));
   return registryOf([
-    createTypeScriptFormat({ bundle: absent, start: absent }),
+    createTypeScriptFormat(machine.typescript),
     createPythonFormat(machine.python),
     createOafFormat(machine),
     colossusFormat,

@@ -1,7 +1,11 @@
+import { Failure } from '#shared/failure';
+import type { TypeScriptPort } from '#shared/formats/typescript/port';
 import type { Foundation } from '../foundation';
 import { createPython, type Python } from '../python';
 import { createSandbox } from '../sandbox';
 import type { Sandbox } from '../sandbox/sandbox';
+import { createTypeScript } from '../typescript';
+import type { BundlerSetup } from '../typescript/bundle';
 
 export type MachineSetup = Pick<Foundation, 'home' | 'resources' | 'env'>;
 
@@ -9,9 +13,16 @@ export type MachineSetup = Pick<Foundation, 'home' | 'resources' | 'env'>;
 export interface Machine extends MachineSetup {
   sandbox: Sandbox;
   python: Python;
+  typescript: TypeScriptPort;
 }
 
-export function createMachine({ home, resources, env }: MachineSetup): Machine {
+/** For a machine that only validates, and so installs nothing. */
+const OFFLINE: BundlerSetup['http'] = {
+  fetch: () => Promise.reject(new Failure('offline', 'Packages are installed only to run or test a program.')),
+};
+
+export function createMachine({ home, resources, env, http = OFFLINE }: MachineSetup & Partial<BundlerSetup>): Machine {
   const sandbox = createSandbox({ env });
-  return { home, resources, env, sandbox, python: createPython({ home, resources, env, sandbox }) };
+  const python = createPython({ home, resources, env, sandbox });
+  return { home, resources, env, sandbox, python, typescript: createTypeScript({ home, env, http }) };
 }

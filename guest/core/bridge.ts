@@ -6,7 +6,7 @@ declare const __bridge: Bridge;
 export const bridge = __bridge;
 
 /** Adds to what the run printed. It adds no line break. */
-export const print = (text: string): void => bridge.print(text);
+export const print = (text: string): void => bridge.print(JSON.stringify(text));
 
 /** Asks a pure function of electron/typescript/natives. Bytes cross as they are, and the rest as JSON. */
 export function native<Result>(name: string, args: unknown, bytes?: ArrayBuffer): Result {

@@ -116,15 +116,6 @@ function unhandledRejection(reason: unknown): ProgramEvent {
   return { type: 'raise', scope: '', value };
 }
 
-const NEVER_FINISHES: ProgramEvent = {
-  type: 'raise',
-  scope: '',
-  value: {
-    code: 'program_error',
-    message: 'The program waits for a promise that nothing is left to resolve, so it would never finish.',
-  },
-};
-
 /** A call whose callback is running waits for the program, and so cannot wake it. */
 function canBeWoken(): boolean {
   for (const { running } of open.values()) if (running === 0) return true;
@@ -142,6 +133,6 @@ export function takeEvents(): ProgramEvent[] {
   const ending = taken.find((event) => 'scope' in event && event.scope === '');
   if (ending?.type === 'raise') return taken;
   const rejections = takeUnhandled();
-  const last = rejections.length > 0 ? unhandledRejection(rejections[0]) : (ending ?? NEVER_FINISHES);
-  return [...taken.filter((event) => event !== ending), last];
+  if (rejections.length === 0) return taken;
+  return [...taken.filter((event) => event !== ending), unhandledRejection(rejections[0])];
 }

@@ -6,7 +6,8 @@ import type { Launch } from './port';
 export interface Bridge {
   /** Compiles one of the guest's own files. */
   compile(file: string): (exports: object, require: (file: string) => unknown) => void;
-  print(text: string): void;
+  /** Takes the text as JSON, since a plain string would end at a zero byte. */
+  print(json: string): void;
   /** Gives bytes, or the JSON text of a `NativeAnswer`. */
   native(name: string, args: string, bytes?: ArrayBuffer): string | ArrayBuffer;
   /** Bytes that depend on nothing but `label`. */

@@ -33,6 +33,11 @@ export const PRINTED_TOO_MUCH: FailureRecord = {
   message: `The program printed more than its limit of ${inMiB(PROGRAM_LIMITS.printedBytes)} or ${PROGRAM_LIMITS.prints / 1e6} million times. Look for a loop that prints without end.`,
 };
 
+export const ASKED_TOO_MUCH: FailureRecord = {
+  code: 'too_large',
+  message: `The program handed over more than its limit of ${inMiB(PROGRAM_LIMITS.replyBytes)} without waiting. Make fewer calls at once, or return less.`,
+};
+
 export const busyTooLong = (busyMs: number): FailureRecord => ({
   code: 'time_limit',
   message: `The program computed for its time limit of ${busyMs / 1000} s without waiting for anything. Look for a loop that never ends, or split the work with step().`,

@@ -1,0 +1,20 @@
+import type { TypeScriptPort } from '#shared/formats/typescript/port';
+import { type BundlerSetup, createBundler } from './bundle';
+
+/** Has a thread get ready while the caller does the rest. What goes wrong with it comes up again when a program starts. */
+export function warmUp(): void {
+  import('./vm').then(({ warm }) => warm()).catch(() => {});
+}
+
+/** Loads nothing until it is used. */
+export function createTypeScript(setup: BundlerSetup): TypeScriptPort {
+  const bundle = createBundler(setup);
+  return {
+    bundle(source, file, options) {
+      // What is bundled is about to run.
+      warmUp();
+      return bundle(source, file, options);
+    },
+    start: async (launch, signal) => (await import('./vm')).start(launch, signal),
+  };
+}

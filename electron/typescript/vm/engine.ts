@@ -1,0 +1,64 @@
+import variant from '@jitl/quickjs-wasmfile-release-sync';
+import { newQuickJSWASMModuleFromVariant, newVariant, type QuickJSContext } from 'quickjs-emscripten-core';
+import { PROGRAM_LIMITS } from '#shared/formats/typescript/limits';
+
+const PAGE_BYTES = 65_536;
+/** The least that this build of QuickJS takes. Pages that it never touches cost nothing. */
+const FIRST_PAGES = 256;
+/** Where a `struct tm` keeps its offset from UTC, which is all that QuickJS reads of it. */
+const TM_GMTOFF = 36;
+
+/** What `Date` asks the machine. */
+export interface Clock {
+  now(): number;
+  offsetAt(time: number): number;
+}
+
+/** Remembers that it could not grow, because a program can catch the error that QuickJS makes of that. */
+class CappedMemory extends WebAssembly.Memory {
+  isExhausted = false;
+
+  constructor() {
+    super({ initial: FIRST_PAGES, maximum: PROGRAM_LIMITS.memoryBytes / PAGE_BYTES });
+  }
+
+  /** QuickJS asks for more than it needs, and then for less, so the last try counts. */
+  override grow(pages: number): number {
+    this.isExhausted = true;
+    const before = super.grow(pages);
+    this.isExhausted = false;
+    return before;
+  }
+}
+
+export interface Engine {
+  context: QuickJSContext;
+  memory: CappedMemory;
+}
+
+/** A QuickJS of its own, in a memory of its own. Nothing in it is ever freed: it all goes with that memory. */
+export async function createEngine(compiled: WebAssembly.Module, clock: Clock): Promise<Engine> {
+  const memory = new CappedMemory();
+  // The build's minified names for `emscripten_date_now` and `_localtime_js`. The tests of `Date` hold them.
+  const ownTime = {
+    p: clock.now,
+    m(seconds: bigint, tm: number): void {
+      new DataView(memory.buffer).setInt32(tm + TM_GMTOFF, clock.offsetAt(Number(seconds) * 1000) / 1000, true);
+    },
+  };
+  const quickJs = await newQuickJSWASMModuleFromVariant(
+    newVariant(variant, {
+      wasmMemory: memory,
+      emscriptenModule: {
+        instantiateWasm(imports, done) {
+          const instance = new WebAssembly.Instance(compiled, { a: { ...imports.a, ...ownTime } });
+          done(instance);
+          return instance.exports;
+        },
+      },
+    }),
+  );
+  const runtime = quickJs.newRuntime();
+  runtime.setMaxStackSize(PROGRAM_LIMITS.stackBytes);
+  return { context: runtime.newContext(), memory };
+}

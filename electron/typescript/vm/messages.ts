@@ -1,0 +1,26 @@
+import type { FailureRecord } from '#shared/failure';
+import type { Launch } from '#shared/formats/typescript/port';
+
+/** All that a thread needs to start a program. */
+export interface Image extends Pick<Launch, 'program' | 'tests'> {
+  /** The JSON text of a `Setup`. */
+  setup: string;
+  /** Holds its `Printout`. */
+  printout: SharedArrayBuffer;
+}
+
+export type Request =
+  /** A program's first turn on this thread comes with its image. */
+  { type: 'turn'; id: number; prompt: string; image?: Image } | { type: 'forget'; id: number };
+
+/** A thread answers each turn once. After anything but a reply, it must be ended. */
+export type Answer =
+  | { type: 'reply'; reply: string; memoryBytes: number }
+  | { type: 'failure'; failure: FailureRecord }
+  | { type: 'interrupted'; trace?: string };
+
+export interface ThreadData {
+  guestFolder: string;
+  /** A busy thread reads no messages, so it is interrupted by setting this to 1. */
+  interrupt: Int32Array;
+}

@@ -1,0 +1,80 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { Worker } from 'node:worker_threads';
+import { messageOf } from '#shared/failure';
+import type { Answer, Request, ThreadData } from './messages';
+
+/** QuickJS counts only the stack in its own memory, and its calls take many times that on the thread's. */
+const STACK_MB = 128;
+
+let compiled: Promise<WebAssembly.Module> | undefined;
+
+/** One worker thread, as the host sees it. It keeps the process alive only while it has a turn. */
+export class Thread {
+  readonly #worker: Worker;
+  readonly #interrupt = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
+  readonly #ready: Promise<void>;
+  #answer?: (answer: Answer) => void;
+
+  constructor(onExit: () => void) {
+    const entry = createRequire(import.meta.url).resolve('#out/vm.cjs');
+    const workerData: ThreadData = { guestFolder: join(dirname(entry), 'guest'), interrupt: this.#interrupt };
+    this.#worker = new Worker(entry, { workerData, env: {}, execArgv: [], resourceLimits: { stackSizeMb: STACK_MB } });
+    let cause: unknown = 'it was ended';
+    this.#worker.on('message', (answer: Answer) => this.#settle(answer));
+    this.#worker.on('error', (error) => {
+      cause = error;
+    });
+    this.#worker.on('exit', () => {
+      const message = `The thread that ran the program stopped: ${messageOf(cause)}.`;
+      this.#settle({ type: 'failure', failure: { code: 'program_stopped', message } });
+      onExit();
+    });
+    this.#worker.unref();
+    compiled ??= (async () => WebAssembly.compile(readFileSync(join(dirname(entry), 'quickjs.wasm'))))();
+    this.#ready = compiled.then(
+      (engine) => this.#worker.postMessage(engine),
+      (error) => {
+        cause = error;
+        compiled = undefined;
+        this.end();
+      },
+    );
+  }
+
+  #settle(answer: Answer): void {
+    const resolve = this.#answer;
+    this.#answer = undefined;
+    this.#worker.unref();
+    resolve?.(answer);
+  }
+
+  #post(request: Request): void {
+    void this.#ready.then(() => this.#worker.postMessage(request));
+  }
+
+  turn(request: Request & { type: 'turn' }): Promise<Answer> {
+    Atomics.store(this.#interrupt, 0, 0);
+    this.#worker.ref();
+    this.#post(request);
+    return new Promise((resolve) => {
+      this.#answer = resolve;
+    });
+  }
+
+  forget(id: number): void {
+    this.#post({ type: 'forget', id });
+  }
+
+  /** Asks where the program is, and ends its turn. Inside one long operation, QuickJS does not hear it. */
+  interrupt(): void {
+    Atomics.store(this.#interrupt, 0, 1);
+  }
+
+  /** Stops whatever it is doing. A turn that is under way counts as interrupted. */
+  end(): void {
+    void this.#worker.terminate();
+    this.#settle({ type: 'interrupted' });
+  }
+}
