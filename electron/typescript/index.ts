@@ -2,8 +2,8 @@ import type { TypeScriptPort } from '#shared/formats/typescript/port';
 import { type BundlerSetup, createBundler } from './bundle';
 
 /** Has a thread get ready while the caller does the rest. What goes wrong with it comes up again when a program starts. */
-export function warmUp(): void {
-  import('./vm').then(({ warm }) => warm()).catch(() => {});
+export function warmUp(): Promise<void> {
+  return import('./vm').then(({ warm }) => warm()).catch(() => {});
 }
 
 /** Loads nothing until it is used. */
@@ -12,7 +12,7 @@ export function createTypeScript(setup: BundlerSetup): TypeScriptPort {
   return {
     bundle(source, file, options) {
       // What is bundled is about to run.
-      warmUp();
+      void warmUp();
       return bundle(source, file, options);
     },
     start: async (launch, signal) => (await import('./vm')).start(launch, signal),

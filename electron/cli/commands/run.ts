@@ -6,6 +6,7 @@ import type { Run, StartRequest } from '#shared/contract/runs';
 import { Failure, isFailure } from '#shared/failure';
 import { LIMITS } from '#shared/limits';
 import type { Host } from '../../host';
+import { warmUp } from '../../typescript';
 import { followRun } from '../follow';
 import { addExamples, pathOf } from '../help';
 import { readText } from '../input-file';
@@ -59,6 +60,7 @@ export function addRunCommand(parent: Command, session: Session): void {
 }
 
 async function start(session: Session, target: string, version: string | undefined, options: Flags): Promise<Run> {
+  if (target.endsWith('.ts') && !options.temporal) await warmUp();
   const input = await inputOf(options);
   const profile = options.config === undefined ? undefined : await readText(options.config, LIMITS.definitionBytes);
   const host = await session.host();

@@ -13,5 +13,5 @@ export async function validate(source: ProgramSource, _?: ValidateOptions): Prom
     dependencies: [],
     hasTests: true,
   };
-  return { name, diagnostics: [], definition: { description, tools: {} } };
+  return { name, diagnostics: [], definition: { description, tools: {}, takesTurns: true } };
 }
