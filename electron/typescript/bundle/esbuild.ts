@@ -19,7 +19,7 @@ export const OPTIONS = {
   supported: { 'async-await': false, 'async-generator': false, 'for-await': false },
   // An agent's tool is known by the name of its function.
   keepNames: true,
-  define: { 'process.env.NODE_ENV': '"production"' },
+  define: { 'process.env.NODE_ENV': '"production"', global: 'globalThis' },
   tsconfigRaw: {},
   legalComments: 'eof',
   sourcemap: 'external',

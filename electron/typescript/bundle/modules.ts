@@ -1,0 +1,90 @@
+// Answers every import and gives every file, so that esbuild reads nothing from the disk.
+import type { Loader, OnLoadArgs, OnLoadResult, OnResolveArgs, OnResolveResult, Plugin } from 'esbuild';
+import { Failure } from '#shared/failure';
+import type { ProgramSource } from '#shared/formats/format';
+import { PROGRAM_MODULE } from '#shared/formats/typescript/built';
+import { PROGRAM_LIBRARY, TEST_LIBRARY } from '#shared/formats/typescript/exports';
+import { isRelative, resolveImport } from '#shared/formats/typescript/modules';
+import { hasSideEffects, isEsModule } from '../packages/resolve';
+import type { LockedPackages } from './locked';
+import type { Lack, PackageFile, Resolution } from './package-modules';
+
+/** esbuild calls a module by its namespace, a colon and its path. */
+export const AUTHORED = 'source';
+const PACKAGED = 'package';
+const MADE_UP = 'stand-in';
+
+/** Only the last such comment counts, and one in the file could name a map on the disk. */
+const NO_MAP = Buffer.from('\n//# sourceMappingURL=none:\n');
+
+export interface Modules {
+  plugin: Plugin;
+  /** By esbuild's name for the module. */
+  packaged: Map<string, PackageFile & { name: string }>;
+  /** Imports in packages that have no file, by the path that is left in their place. */
+  lacks: Map<string, Lack & { from: PackageFile }>;
+}
+
+export function createModules(source: ProgramSource, file: string, locked: () => Promise<LockedPackages>): Modules {
+  const packaged: Modules['packaged'] = new Map();
+  const lacks: Modules['lacks'] = new Map();
+
+  async function resolve({ path, namespace, importer, kind }: OnResolveArgs): Promise<OnResolveResult> {
+    if (kind === 'entry-point') return { namespace: AUTHORED, path: file };
+    if (path === PROGRAM_LIBRARY || path === TEST_LIBRARY) return { external: true };
+    const way = kind === 'require-call' ? 'require' : 'import';
+    const from = packaged.get(`${namespace}:${importer}`);
+    if (!from && isRelative(path)) return resolveAuthored(importer, path);
+    const packages = await locked();
+    const found = await (from ? packages.follow(from, path, way) : packages.resolve(path, way));
+    if (!isLack(found)) return found === 'empty' ? { namespace: MADE_UP, path: 'empty' } : admit(found, packages);
+    if (!from) throw new Failure(found.code, found.message);
+    const mark = `${from.name}#${path}`;
+    lacks.set(mark, { ...found, from });
+    if (kind === 'import-statement') return { path: mark, external: true, sideEffects: false };
+    // Packages try for what may be missing, so this fails only if it is reached, as it would in Node.
+    return { path: mark, namespace: MADE_UP };
+  }
+
+  function resolveAuthored(importer: string, specifier: string): OnResolveResult {
+    const key = resolveImport(source, importer, specifier);
+    if (key === undefined) throw new Failure('unresolved_import', `There is no file "${specifier}" to import.`);
+    if (key === source.entry && key !== file) return { path: PROGRAM_MODULE, external: true };
+    return { namespace: AUTHORED, path: key };
+  }
+
+  function admit(found: PackageFile, packages: LockedPackages): OnResolveResult {
+    const name = packages.nameOf(found);
+    // Only this extension tells esbuild to import CommonJS as Node does.
+    const path = isEsModule(found.files, found.path) ? `${name}.mjs` : name;
+    packaged.set(`${PACKAGED}:${path}`, { ...found, name });
+    return { namespace: PACKAGED, path, sideEffects: hasSideEffects(found.files, found.path) };
+  }
+
+  function load({ namespace, path }: OnLoadArgs): OnLoadResult {
+    if (namespace === MADE_UP) return { contents: standInFor(lacks.get(path)) };
+    const inPackage = packaged.get(`${namespace}:${path}`);
+    const bytes = inPackage ? inPackage.files.get(inPackage.path) : source.files.get(path);
+    if (!bytes) throw new Failure('unresolved_import', `There is no file ${path}.`);
+    const loader = loaderOf(path);
+    return { loader, contents: loader === 'json' ? bytes : Buffer.concat([bytes, NO_MAP]) };
+  }
+
+  const plugin: Plugin = {
+    name: 'repertoire',
+    setup(build) {
+      build.onResolve({ filter: /^/ }, resolve);
+      build.onLoad({ filter: /^/ }, load);
+    },
+  };
+  return { plugin, packaged, lacks };
+}
+
+const isLack = (found: Resolution): found is Lack => found !== 'empty' && 'message' in found;
+
+function standInFor(lack?: Lack): string {
+  if (!lack) return 'module.exports = {};';
+  return `throw Object.assign(new Error(${JSON.stringify(lack.message)}), { code: "MODULE_NOT_FOUND" });`;
+}
+
+const loaderOf = (path: string): Loader => (/\.[cm]?([jt]sx?|json)$/.exec(path)?.[1] ?? 'js') as Loader;

@@ -1,0 +1,74 @@
+// package-lock.json and npm-shrinkwrap.json, versions 2 and 3. A package's id is the folder that npm puts it in.
+import { type Json, parseJson } from '../../../json';
+import { joinPaths, partsOf } from '../../source-paths';
+import {
+  type Edge,
+  type Entry,
+  fieldOf,
+  isForPlatforms,
+  type Lock,
+  originOf,
+  textAt,
+  textsAt,
+  UnreadableLock,
+  wantedBy,
+} from './lock';
+
+const MODULES = 'node_modules/';
+
+export function readNpmLock(text: string, workspace: string): Lock {
+  const packages = packagesIn(text);
+
+  /** As Node looks for it: in this folder's node_modules, and then in each above. */
+  function find(from: string, name: string): string | undefined {
+    const parts = partsOf(from);
+    return [...parts, '']
+      .map((_, up) => joinPaths(...parts.slice(0, parts.length - up), MODULES, name))
+      .find((id) => fieldOf(packages, id));
+  }
+
+  function edgesOf(id: string, entry: Json): Edge[] {
+    const edges = ['dependencies', 'optionalDependencies', 'peerDependencies'].flatMap((field) =>
+      textsAt(entry, field).map(([name, wanted]) => ({
+        name,
+        wanted,
+        id: find(id, name),
+        optional: field !== 'dependencies',
+      })),
+    );
+    // A bundled one comes inside the archive of the package that holds it.
+    return edges.filter((edge) => !(edge.id && fieldOf(fieldOf(packages, edge.id), 'inBundle')));
+  }
+
+  return {
+    direct: (name) => ({ name, id: find(workspace, name), wanted: wantedBy(fieldOf(packages, workspace), name) }),
+    entry(id): Entry | undefined {
+      const entry = fieldOf(packages, id);
+      if (!entry) return undefined;
+      const resolved = textAt(entry, 'resolved');
+      const origin = fieldOf(entry, 'link') ? 'a path' : originOf(resolved);
+      return {
+        name: textAt(entry, 'name') ?? id.slice(id.lastIndexOf(MODULES) + MODULES.length),
+        version: textAt(entry, 'version'),
+        integrity: textAt(entry, 'integrity'),
+        resolved,
+        // A registry's archive has a URL too.
+        origin: origin === 'a URL' ? undefined : origin,
+        forPlatforms: isForPlatforms(entry),
+        edges: edgesOf(id, entry),
+      };
+    },
+  };
+}
+
+function packagesIn(text: string): Json {
+  let lock: Json;
+  try {
+    lock = parseJson(text);
+  } catch {
+    throw new UnreadableLock('is not valid JSON');
+  }
+  const packages = fieldOf(lock, 'packages');
+  if (packages) return packages;
+  throw new UnreadableLock(fieldOf(lock, 'lockfileVersion') === 1 ? 'is from npm 6 or earlier' : 'lists no packages');
+}
