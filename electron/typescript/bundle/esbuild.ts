@@ -3,8 +3,8 @@ import type * as esbuild from 'esbuild';
 
 /** esbuild starts a program that lies beside it, which it can do only from outside the packed app's archive. */
 export function loadEsbuild(): typeof esbuild {
-  const require = createRequire(import.meta.url);
-  return require(require.resolve('esbuild').replace(/app\.asar(?=[\\/])/, 'app.asar.unpacked'));
+  const resolver = createRequire(import.meta.url);
+  return resolver(resolver.resolve('esbuild').replace(/app\.asar(?=[\\/])/, 'app.asar.unpacked'));
 }
 
 /** Nothing here depends on the machine, so a source has the same bundle everywhere. */

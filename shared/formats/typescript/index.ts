@@ -1,5 +1,6 @@
 import { createCodeDriver } from '../code/driver';
 import type { CodePort, Format } from '../format';
+import { build, bundleOf } from './built';
 import { launchOf, type TypeScriptProgram } from './definition';
 import { layout } from './layout';
 import type { TypeScriptPort } from './port';
@@ -8,7 +9,7 @@ import { template } from './template';
 export function createTypeScriptFormat(port: TypeScriptPort): Format<TypeScriptProgram> {
   const code: CodePort<TypeScriptProgram> = {
     async start({ definition, snapshot: { source } }, input, signal) {
-      const program = await port.bundle(source, source.entry, { signal });
+      const program = await bundleOf(port, source, { signal });
       return port.start({ program, input, ...launchOf(definition) }, signal);
     },
   };
@@ -19,6 +20,7 @@ export function createTypeScriptFormat(port: TypeScriptPort): Format<TypeScriptP
     layout,
     recognizes: () => true,
     validate: async (source, options) => (await import('./validate')).validate(source, options),
+    build: (source, options) => build(port, source, options),
     code,
     ...driver,
     test: async (program, options) => (await import('./tests')).testProgram(port, driver, program, options),
