@@ -6,6 +6,7 @@ import { chats } from './chats';
 import { connections } from './connections';
 import { drafts } from './drafts';
 import { engines } from './engines';
+import { language } from './language';
 import { models } from './models';
 import { oauth } from './oauth';
 import { outcomes } from './outcomes';
@@ -27,6 +28,7 @@ export const contract = {
   chats,
   connections,
   drafts,
+  language,
   models,
   oauth,
   runs,
