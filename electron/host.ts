@@ -28,6 +28,7 @@ import { watchOtherProcesses } from './system/watch';
 import { createTools, type Tools } from './tools';
 import { createTriggers, type Triggers } from './triggers';
 import { createTriggerGrants } from './triggers/grants';
+import { createLanguage, type Language } from './typescript/language';
 
 export interface HostOptions extends Pick<Foundation, 'home' | 'resources'> {
   platform?: Platform;
@@ -44,6 +45,7 @@ export interface Host {
   chats: Chats;
   connections: Connections;
   drafts: Drafts;
+  language: Language;
   models: Models;
   oauth: OAuth;
   runs: Runs;
@@ -105,6 +107,7 @@ function assemble(foundation: Foundation): Host {
   const catalog = createCatalog({ ...foundation, formats, installation });
   const sources = createSources({ ...foundation, formats, catalog });
   const authoring = createAuthoring({ ...foundation, formats, catalog });
+  const language = createLanguage(async ({ path, unsaved }) => (await catalog.read(path, unsaved)).source);
   const runs = createRuns({
     ...foundation,
     formats,
@@ -124,7 +127,7 @@ function assemble(foundation: Foundation): Host {
 
   async function close(): Promise<void> {
     stopWatching();
-    for (const service of [triggers, chats, runs, authoring, sources, catalog, tools, oauth, storage, http])
+    for (const service of [triggers, chats, runs, language, authoring, sources, catalog, tools, oauth, storage, http])
       await service.close();
     db.close();
   }
@@ -135,6 +138,7 @@ function assemble(foundation: Foundation): Host {
     chats,
     connections,
     drafts,
+    language,
     models,
     oauth,
     runs,

@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from 'node:fs';
 import { copyFile, rm } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
@@ -56,6 +57,27 @@ const VM_BUNDLE = {
 
 const QUICKJS = createRequire(import.meta.url).resolve('@jitl/quickjs-wasmfile-release-sync/wasm');
 
+const TYPESCRIPT_LIB = 'node_modules/typescript/lib';
+
+/** The language's own declarations, and the web's, from which the service takes the globals that a program has. */
+const withDeclarations = {
+  name: 'with-declarations',
+  generateBundle() {
+    for (const fileName of readdirSync(TYPESCRIPT_LIB)) {
+      if (!/^lib\.(es\d(?!.*\.full\.).*|decorators.*|webworker)\.d\.ts$/.test(fileName)) continue;
+      this.emitFile({ type: 'asset', fileName, source: readFileSync(resolve(TYPESCRIPT_LIB, fileName)) });
+    }
+  },
+};
+
+/** What the thread of the editor's language service runs. */
+const LANGUAGE_BUNDLE = {
+  ...FOR_NODE,
+  input: { service: 'electron/typescript/language/entry.ts' },
+  plugins: [withDeclarations],
+  output: { ...COMMON_JS, dir: 'out/language', entryFileNames: '[name].cjs', minify: true },
+};
+
 /** Tinypool starts each thread from this path, beside the chunk that holds the pool. */
 const POOL_BUNDLE = {
   ...FOR_NODE,
@@ -93,6 +115,7 @@ export async function buildHost() {
   await build([
     HOST_BUNDLE,
     VALIDATOR_BUNDLE,
+    LANGUAGE_BUNDLE,
     POOL_BUNDLE,
     PRELOAD_BUNDLE,
     WORKFLOW_BUNDLE,

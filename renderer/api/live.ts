@@ -27,7 +27,12 @@ const AFFECTED: Record<Topic, QueryKey[]> = {
   outcomes: [api.outcomes.key()],
   engines: [api.engines.key()],
   drafts: [api.drafts.key(), api.authoring.unsavedEdits.key(), api.authoring.stranded.key()],
-  workspaces: [api.authoring.workspace.key(), api.authoring.readFile.key(), api.authoring.validate.key()],
+  workspaces: [
+    api.authoring.workspace.key(),
+    api.authoring.readFile.key(),
+    api.authoring.validate.key(),
+    api.language.problems.key(),
+  ],
   gate: [api.authoring.job.key()],
   theme: [api.system.theme.key()],
 };

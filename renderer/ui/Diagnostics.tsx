@@ -21,7 +21,7 @@ export function Diagnostics({ diagnostics, onOpen }: DiagnosticsProps): ReactNod
               ) : (
                 <TriangleAlert role="img" aria-label="Warning" className="mt-0.75 size-3.5 text-warning" />
               )}
-              <span className="min-w-0 wrap-anywhere">
+              <span className="min-w-0 whitespace-pre-wrap wrap-anywhere">
                 {message}
                 <span className="block font-mono text-2xs text-faint">
                   {file}:{line}:{column} · {code}

@@ -1,3 +1,4 @@
+import { javascriptLanguage, typescriptLanguage } from '@codemirror/lang-javascript';
 import { jsonLanguage } from '@codemirror/lang-json';
 import { markdownLanguage } from '@codemirror/lang-markdown';
 import { pythonLanguage } from '@codemirror/lang-python';
@@ -15,6 +16,8 @@ const LANGUAGES = new Map<string, Language>([
   ['toml', tomlLanguage],
   ['py', pythonLanguage],
   ['python', pythonLanguage],
+  ...['ts', 'mts', 'cts', 'typescript'].map((name) => [name, typescriptLanguage] as const),
+  ...['js', 'mjs', 'cjs', 'javascript'].map((name) => [name, javascriptLanguage] as const),
   ['json', jsonLanguage],
   ['yaml', yamlLanguage],
   ['yml', yamlLanguage],

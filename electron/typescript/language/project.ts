@@ -1,5 +1,6 @@
 import ts from 'typescript';
 import type { ProgramSource } from '#shared/formats/format';
+import { keyOf, placeOf } from '#shared/formats/source-paths';
 import { resolveImport } from '#shared/formats/typescript/modules';
 import { GLOBALS, LIBRARIES, readDeclaration, STANDARD_LIBRARY } from './declarations';
 
@@ -19,7 +20,7 @@ export interface Project {
 }
 
 const OPTIONS: ts.CompilerOptions = {
-  target: ts.ScriptTarget.ES2024,
+  target: ts.ScriptTarget.ES2025,
   module: ts.ModuleKind.Preserve,
   moduleResolution: ts.ModuleResolutionKind.Bundler,
   moduleDetection: ts.ModuleDetectionKind.Force,
@@ -36,7 +37,8 @@ const OPTIONS: ts.CompilerOptions = {
   noEmit: true,
 };
 
-const ROOT = '/program/';
+/** Where the service finds the source. */
+export const ROOT = '/program/';
 const TYPESCRIPT = /\.[cm]?ts$/;
 const EXTENSION = /(\.d)?\.[cm]?ts$|\.([cm]?js|json)$/;
 
@@ -44,17 +46,14 @@ export function createProject(): Project {
   let source: ProgramSource = { entry: '', files: new Map() };
   let texts = new Map<string, string>();
 
-  const nameOf = (file: string): string => ROOT + file;
+  const nameOf = (file: string): string => ROOT + placeOf(source, file);
   const files = (): string[] => [...source.files.keys()].filter((file) => TYPESCRIPT.test(file));
   const read = (name: string): string | undefined => (name.startsWith(ROOT) ? texts.get(name) : readDeclaration(name));
 
   /** A package stays unresolved, so that all of it is `any`. */
   function resolve(specifier: string, importer: string): string | undefined {
     if (LIBRARIES.has(specifier)) return LIBRARIES.get(specifier);
-    if (!importer.startsWith(ROOT)) {
-      return ts.resolveModuleName(specifier, importer, OPTIONS, host).resolvedModule?.resolvedFileName;
-    }
-    const file = resolveImport(source, importer.slice(ROOT.length), specifier);
+    const file = resolveImport(source, keyOf(source, importer.slice(ROOT.length)), specifier, 'types');
     return file && nameOf(file);
   }
 

@@ -2,7 +2,7 @@ import ts from 'typescript';
 import type { Explanation, Suggestion, Suggestions } from '#shared/contract/language';
 import { LIBRARIES } from './declarations';
 import { explanationOf, spanOf } from './explanations';
-import type { Cursor, Project } from './project';
+import { type Cursor, type Project, ROOT } from './project';
 
 const PREFERENCES: ts.UserPreferences = {
   includeCompletionsForModuleExports: true,
@@ -58,7 +58,7 @@ function entriesAt({ service, nameOf }: Project, { file, offset }: Cursor): ts.C
 
 function mayImport(file: string, { moduleSpecifier = '', fileName = '' }: ts.CompletionEntryData): boolean {
   if (moduleSpecifier === 'repertoire/test') return file.endsWith('.test.ts');
-  return LIBRARIES.has(moduleSpecifier) || fileName.startsWith('/program/');
+  return LIBRARIES.has(moduleSpecifier) || fileName.startsWith(ROOT);
 }
 
 function detailsOf(

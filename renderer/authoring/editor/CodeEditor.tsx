@@ -7,15 +7,16 @@ import { classHighlighter } from '@lezer/highlight';
 import { basicSetup } from 'codemirror';
 import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
 import type { Diagnostic } from '#shared/formats/format';
+import type { FileAddress } from './edits';
 import { languageOf } from './languages';
 import { theme } from './theme';
+import type { Problem } from './validation';
 
 export type Position = Pick<Diagnostic, 'line' | 'column'>;
 
-type CodeEditorProps = {
-  file: string;
+type CodeEditorProps = FileAddress & {
   text: string;
-  diagnostics: Diagnostic[];
+  diagnostics: Problem[];
   /** The cursor goes here each time this is a new object. */
   reveal?: Position;
   /** Holds each file's cursor and undo history while another is shown. */
@@ -23,10 +24,10 @@ type CodeEditorProps = {
   onChange(text: string): void;
 };
 
-export function CodeEditor({ file, text, diagnostics, reveal, states, onChange }: CodeEditorProps): ReactNode {
+export function CodeEditor({ path, file, text, diagnostics, reveal, states, onChange }: CodeEditorProps): ReactNode {
   const parent = useRef<HTMLDivElement>(null);
   const [view, setView] = useState<EditorView>();
-  const firstState = useEffectEvent(() => states.get(file) ?? createState(file, text));
+  const firstState = useEffectEvent(() => states.get(file) ?? createState({ path, file }, text));
   const report = useEffectEvent(onChange);
 
   useLayoutEffect(() => {
@@ -71,7 +72,7 @@ export function CodeEditor({ file, text, diagnostics, reveal, states, onChange }
   return <div ref={parent} className="isolate min-h-0 flex-1" />;
 }
 
-function createState(file: string, doc: string): EditorState {
+function createState(address: FileAddress, doc: string): EditorState {
   return EditorState.create({
     doc,
     extensions: [
@@ -79,10 +80,10 @@ function createState(file: string, doc: string): EditorState {
       basicSetup,
       keymap.of([indentWithTab]),
       syntaxHighlighting(classHighlighter),
-      languageOf(file),
+      languageOf(address),
       theme,
       EditorView.contentAttributes.of({
-        'aria-label': file,
+        'aria-label': address.file,
         'aria-description': 'Tab indents. Press Escape, then Tab, to leave the editor.',
         tabindex: '0',
       }),
@@ -96,8 +97,9 @@ function offsetOf({ doc }: EditorState, { line, column }: Position): number {
   return Math.min(from + Math.max(column - 1, 0), to);
 }
 
-function markOf(state: EditorState, diagnostic: Diagnostic): Mark {
-  const { severity, message, code } = diagnostic;
+function markOf(state: EditorState, diagnostic: Problem): Mark {
+  const { severity, message, code, length } = diagnostic;
   const from = offsetOf(state, diagnostic);
-  return { from, to: state.wordAt(from)?.to ?? from, severity, message, source: code };
+  const to = length ? Math.min(from + length, state.doc.length) : (state.wordAt(from)?.to ?? from);
+  return { from, to, severity, message, source: code };
 }

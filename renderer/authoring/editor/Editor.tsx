@@ -2,7 +2,6 @@ import type { EditorState } from '@codemirror/state';
 import { FlaskConical, ListChecks, Upload } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import type { GateJob, Workspace } from '#shared/contract/authoring';
-import type { Diagnostic } from '#shared/formats/format';
 import { useAction } from '../../api/action';
 import { client } from '../../api/client';
 import { Button } from '../../ui/Button';
@@ -24,14 +23,12 @@ import { ProgramMenu } from './ProgramMenu';
 import { StrandedNotice } from './Stranded';
 import { useValidation } from './validation';
 
-const NO_DIAGNOSTICS: Diagnostic[] = [];
-
 type EditorProps = { workspace: Workspace; edits: Edits; reload(): Promise<unknown> };
 
 export function Editor({ workspace, edits, reload }: EditorProps): ReactNode {
   const { path, name } = workspace;
-  const validation = useValidation(path, edits);
-  const diagnostics = validation.data?.diagnostics ?? NO_DIAGNOSTICS;
+  const validation = useValidation(workspace, edits);
+  const diagnostics = validation.problems;
   const gate = useGate(path, () => saveEdits(path).then(reload));
   const [chosenTab, setTab] = useState<string>();
   const tab = chosenTab ?? (gate.job ? 'output' : 'problems');
@@ -41,7 +38,7 @@ export function Editor({ workspace, edits, reload }: EditorProps): ReactNode {
   const files = [...new Set([...workspace.files, ...edits.keys()])].sort((a, b) => a.localeCompare(b));
   const { file, at, choose } = useOpenFile(files, [...edits.keys()][0]);
 
-  const refresh = (): Promise<unknown> => Promise.all([reload(), validation.refetch()]);
+  const refresh = (): Promise<unknown> => Promise.all([reload(), validation.renew()]);
   const save = useAction({ mutationFn: () => saveEdits(path) });
   const validate = useAction({ mutationFn: refresh, onMutate: () => setTab('problems') });
   const update = useAction({

@@ -39,7 +39,7 @@ export function FilePane({ path, file, edit, onDiskChange, ...editor }: FilePane
             )}
             <CodeEditor
               {...editor}
-              file={file}
+              {...address}
               text={text}
               onChange={(typed) => setEdit(address, typed === disk.text ? null : { text: typed, basedOn })}
             />

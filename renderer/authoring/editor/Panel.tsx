@@ -1,8 +1,7 @@
-import type { UseQueryResult } from '@tanstack/react-query';
 import clsx from 'clsx';
 import { CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ValidationReport, Workspace } from '#shared/contract/authoring';
+import type { Workspace } from '#shared/contract/authoring';
 import type { Diagnostic } from '#shared/formats/format';
 import { Badge } from '../../ui/Badge';
 import { Diagnostics } from '../../ui/Diagnostics';
@@ -11,11 +10,12 @@ import { Loaded } from '../../ui/States';
 import { Tabs } from '../../ui/Tabs';
 import { GateJobView } from '../gate/GateJobView';
 import type { Gate } from '../gate/use-gate';
+import type { Validation } from './validation';
 
 type PanelProps = {
   tab: string;
   onTab(tab: string): void;
-  validation: UseQueryResult<ValidationReport>;
+  validation: Validation;
   workspace: Workspace;
   isEdited: boolean;
   gate: Gate;
@@ -24,22 +24,26 @@ type PanelProps = {
 
 /** Under the code: what is wrong with it, and what the last test or publication said. */
 export function Panel({ tab, onTab, validation, onOpen, ...output }: PanelProps): ReactNode {
-  const count = validation.data?.diagnostics.length ?? 0;
+  const { report, typeCheckError } = validation;
+  const count = validation.problems.length;
   const problems = (
-    <Loaded query={validation}>
-      {({ diagnostics }) =>
-        count > 0 ? (
-          <Diagnostics diagnostics={diagnostics} onOpen={onOpen} />
-        ) : (
-          <p role="status" className="flex items-center gap-2.5 px-3 py-2.5 text-muted">
-            <CircleCheck className="size-3.5 text-success" />
-            No problems.
-          </p>
-        )
-      }
-    </Loaded>
+    <>
+      <ErrorNotice error={typeCheckError} className="m-3" />
+      <Loaded query={report}>
+        {() =>
+          count > 0 ? (
+            <Diagnostics diagnostics={validation.problems} onOpen={onOpen} />
+          ) : (
+            <p role="status" className="flex items-center gap-2.5 px-3 py-2.5 text-muted">
+              <CircleCheck className="size-3.5 text-success" />
+              {validation.isCheckingTypes ? 'Valid. Checking types…' : 'No problems.'}
+            </p>
+          )
+        }
+      </Loaded>
+    </>
   );
-  const label = <>Problems {count > 0 && <Badge tone={validation.data?.ok ? 'warning' : 'danger'}>{count}</Badge>}</>;
+  const label = <>Problems {count > 0 && <Badge tone={report.data?.ok ? 'warning' : 'danger'}>{count}</Badge>}</>;
   return (
     <div className={clsx('flex shrink-0 flex-col border-t', tab === 'output' && output.gate.job ? 'h-[42%]' : 'h-44')}>
       <Tabs

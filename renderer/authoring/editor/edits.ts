@@ -46,6 +46,13 @@ const keep = keptWriter<Change>('edits', async (_, { edit, ...address }) => {
 const typedIn = (path: string, typed = keep.typed.getState()): Changes =>
   new Map([...typed.values()].filter((change) => change.path === path).map(({ file, edit }) => [file, edit]));
 
+/** For use outside React, while the program is open. */
+export const currentEdits = (path: string): Edits =>
+  withChanges(queryClient.getQueryData(keptEdits(path).queryKey) ?? [], typedIn(path));
+
+export const textsOf = (edits: Edits): Record<string, string> =>
+  Object.fromEntries([...edits].map(([file, { text }]) => [file, text]));
+
 export function setEdit({ path, file }: FileAddress, edit: Edit | null): void {
   keep(JSON.stringify([path, file]), { path, file, edit });
 }
@@ -56,7 +63,7 @@ async function saveFile({ path, file }: FileAddress, edit: Edit): Promise<void> 
   await queryClient.cancelQueries({ queryKey });
   queryClient.setQueryData(queryKey, saved);
   // Typing may have gone on meanwhile. The host has settled its own copy, but not what is still on its way there.
-  const now = withChanges(queryClient.getQueryData(keptEdits(path).queryKey) ?? [], typedIn(path)).get(file);
+  const now = currentEdits(path).get(file);
   const left = now && now.text !== edit.text ? { text: now.text, basedOn: saved.version } : null;
   if (typedIn(path).has(file)) setEdit({ path, file }, left);
   else await noteKept({ path, file }, left);

@@ -1,3 +1,4 @@
+import { javascript, typescriptLanguage } from '@codemirror/lang-javascript';
 import { json } from '@codemirror/lang-json';
 import { markdown } from '@codemirror/lang-markdown';
 import { python } from '@codemirror/lang-python';
@@ -8,6 +9,8 @@ import { Decoration, type DecorationSet, EditorView, ViewPlugin } from '@codemir
 import type { Highlighting } from '#shared/formats/highlighting';
 import { highlightingOf } from '../../formats';
 import { tomlLanguage } from '../../ui/highlight';
+import { assistance } from './assistance';
+import type { FileAddress } from './edits';
 
 /** Strings may span lines, so the text is read from its start. */
 function scannedColors({ colors }: Highlighting, { state, viewport }: EditorView): DecorationSet {
@@ -33,6 +36,9 @@ const scanned = (highlighting: Highlighting): Extension => [
 
 const BY_EXTENSION = new Map<string, () => Extension>([
   ['py', () => [python(), indentUnit.of('    ')]],
+  ['js', javascript],
+  ['mjs', javascript],
+  ['cjs', javascript],
   ['toml', () => tomlLanguage],
   ['md', () => [markdown(), EditorView.lineWrapping]],
   ['yaml', yaml],
@@ -40,7 +46,10 @@ const BY_EXTENSION = new Map<string, () => Extension>([
   ['json', json],
 ]);
 
-export function languageOf(file: string): Extension {
+export const isTypeScript = (file: string): boolean => /\.[cm]?ts$/.test(file);
+
+export function languageOf({ path, file }: FileAddress): Extension {
+  if (isTypeScript(file)) return [typescriptLanguage, assistance({ path, file })];
   const extension = file.toLowerCase().replace(/.*\./, '');
   const own = highlightingOf(extension);
   return own ? scanned(own) : (BY_EXTENSION.get(extension)?.() ?? []);
