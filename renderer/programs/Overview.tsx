@@ -4,7 +4,7 @@ import type { ProgramDetail } from '#shared/contract/catalog';
 import { asText, type JsonSchema } from '#shared/json';
 import { Badge } from '../ui/Badge';
 import { Diagnostics } from '../ui/Diagnostics';
-import { type Shape, shapeOf } from '../ui/form/shape';
+import { nounFor, type Shape, shapeOf } from '../ui/form/shape';
 import { Markdown } from '../ui/Markdown';
 import { Section } from '../ui/Page';
 import { EmptyState } from '../ui/States';
@@ -84,10 +84,8 @@ function Inputs({ schema }: { schema: JsonSchema }): ReactNode {
   );
 }
 
-const KINDS = { text: 'text', number: 'number', boolean: 'yes or no', list: 'list', object: 'group', json: 'JSON' };
-
 function describeShape(shape: Shape): string {
-  const kind = shape.kind === 'choice' ? shape.options.map(({ label }) => label).join(' | ') : KINDS[shape.kind];
+  const kind = nounFor(shape);
   if (shape.default !== undefined && shape.default !== '') return `${kind} · default ${asText(shape.default)}`;
-  return `${kind} · ${shape.required ? 'required' : 'optional'}`;
+  return `${kind} · ${shape.required && !shape.nullable ? 'required' : 'optional'}`;
 }

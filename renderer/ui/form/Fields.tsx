@@ -1,46 +1,35 @@
 import clsx from 'clsx';
-import { Plus, X } from 'lucide-react';
+import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { isJsonObject, type Json } from '#shared/json';
-import { Button, IconButton } from '../Button';
-import { type ControlProps, Field, FieldError } from '../Field';
-import { Input, Select, Switch, Textarea } from '../Input';
-import {
-  chosenPosition,
-  type Draft,
-  type Errors,
-  isJsonDraft,
-  jsonText,
-  orDefault,
-  type Path,
-  pathKey,
-  typedText,
-} from './draft';
-import { humanize, memberOf, type Shape } from './shape';
-import { TextControl } from './TextControl';
-
-type Props<Kind = Shape['kind']> = {
-  shape: Shape & { kind: Kind };
-  label: string;
-  path: Path;
-  draft: Draft;
-  errors: Errors;
-  onChange(draft: Json): void;
-};
+import { isJsonObject } from '#shared/json';
+import { IconButton } from '../Button';
+import { Field, FieldError } from '../Field';
+import { Input } from '../Input';
+import { Chooser, Control } from './Control';
+import { chosenVariant, entriesOf, isJsonDraft, isLeftOut, jsonText, orDefault, pathKey } from './draft';
+import { AddButton, Group, INDENTED, isGroup, LeftOut, Nested, Row } from './Group';
+import type { Props } from './props';
+import { humanize, isOptional, memberOf } from './shape';
 
 /** The field, or group of fields, for one schema. */
 export function SchemaField(given: Props): ReactNode {
   const props = { ...given, draft: orDefault(given.shape, given.draft) };
   const { shape, label, path, draft, errors } = props;
-  if (shape.kind === 'object' && !isJsonDraft(draft)) return <ObjectFields {...props} shape={shape} />;
-  if (shape.kind === 'list' && !isJsonDraft(draft)) return <ListFields {...props} shape={shape} />;
+  if (!isJsonDraft(draft)) {
+    if (shape.kind === 'fixed') return null;
+    if (shape.kind === 'object') return <ObjectFields {...props} shape={shape} />;
+    if (shape.kind === 'list') return <ListFields {...props} shape={shape} />;
+    if (shape.kind === 'tuple') return <TupleFields {...props} shape={shape} />;
+    if (shape.kind === 'record') return <RecordFields {...props} shape={shape} />;
+    if (shape.kind === 'union') return <UnionFields {...props} shape={shape} />;
+  }
   const isSwitch = shape.kind === 'boolean' && !isJsonDraft(draft);
   return (
     <Field
       label={label}
       hint={shape.description}
       error={errors.get(pathKey(path))}
-      optional={!shape.required && !isSwitch}
+      optional={isOptional(shape) && !isSwitch}
       inline={isSwitch}
     >
       {(control) => <Control {...props} control={control} />}
@@ -48,73 +37,46 @@ export function SchemaField(given: Props): ReactNode {
   );
 }
 
-function Control({ shape, draft, onChange, control }: Props & { control: ControlProps }): ReactNode {
-  const typed = {
-    ...control,
-    'aria-required': shape.required,
-    placeholder: shape.placeholder,
-    value: typedText(draft),
-    onChange: (event: { target: { value: string } }) => onChange(event.target.value),
-  };
-  if (isJsonDraft(draft) || shape.kind === 'json') {
-    return (
-      <Textarea
-        {...typed}
-        spellCheck={false}
-        className="font-mono text-xs"
-        placeholder={shape.placeholder ?? 'JSON'}
-        value={jsonText(draft)}
-        onChange={(event) => onChange({ $json: event.target.value })}
-      />
-    );
+function UnionFields(props: Props<'union'>): ReactNode {
+  const { shape, label, path, errors, onChange } = props;
+  const variants = shape.variants();
+  const { position, draft } = chosenVariant(variants, props.draft);
+  const variant = variants[position];
+  if (!variant && draft !== undefined && draft !== null) {
+    return <SchemaField {...props} draft={{ $json: jsonText(draft) }} />;
   }
-  if (shape.kind === 'boolean') return <Switch {...control} checked={draft === true} onCheckedChange={onChange} />;
-  if (shape.kind === 'choice') {
-    const position = chosenPosition(shape.options, draft);
-    return (
-      <Select
-        {...control}
-        className="max-w-72"
-        value={position}
-        onChange={(event) => onChange(shape.options[Number(event.target.value)]?.value ?? null)}
-      >
-        {(position < 0 || !shape.required) && <option value={-1}>{shape.required ? 'Choose…' : 'None'}</option>}
-        {shape.options.map(({ label }, index) => (
-          <option key={index} value={index}>
-            {label}
-          </option>
-        ))}
-      </Select>
-    );
-  }
-  // Not type="number": that reports text such as "abc" as empty, which would pass for an absent value.
-  if (shape.kind !== 'text') return <Input {...typed} inputMode="decimal" className="max-w-52 tabular-nums" />;
+  const hasFields = variant !== undefined && variant.shape.kind !== 'fixed';
+  const error = hasFields ? undefined : errors.get(pathKey(path));
   return (
-    <>
-      <TextControl {...typed} multiline={shape.multiline} onChange={onChange} />
-      {shape.suggestions.length > 1 && (
-        <div className="mt-1.5 flex flex-wrap gap-1">
-          {shape.suggestions.map((suggestion) => (
-            <Button key={suggestion} size="sm" className="max-w-full font-normal" onClick={() => onChange(suggestion)}>
-              <span className="truncate">{suggestion}</span>
-            </Button>
-          ))}
+    <div className="min-w-0">
+      <Field label={label} hint={shape.description} optional={isOptional(shape)} error={error}>
+        {(control) => (
+          <Chooser
+            {...{ control, shape, position }}
+            options={variants}
+            onChoose={($variant) => onChange($variant < 0 ? null : { $variant })}
+          />
+        )}
+      </Field>
+      {hasFields && (
+        <div key={position} className={clsx('mt-2.5', INDENTED)}>
+          <SchemaField
+            {...{ path, draft, errors }}
+            isVariant
+            shape={variant.shape}
+            label={variant.label}
+            onChange={(next) => onChange({ $variant: position, draft: next })}
+          />
         </div>
       )}
-    </>
+    </div>
   );
 }
 
 function ObjectFields(props: Props<'object'>): ReactNode {
-  const { shape, label, path, draft, errors, onChange } = props;
+  const { shape, path, draft, errors, isVariant, onChange } = props;
   const entered = isJsonObject(draft) ? draft : undefined;
-  if (!shape.required && !entered) {
-    return (
-      <Group {...props}>
-        <AddButton label={label} onClick={() => onChange({})} />
-      </Group>
-    );
-  }
+  if (isLeftOut(shape, draft)) return <LeftOut {...props} empty={{}} />;
   const fields = shape.members(draft).map(({ name, shape: member, additional }) => {
     const field = (
       <SchemaField
@@ -136,7 +98,7 @@ function ObjectFields(props: Props<'object'>): ReactNode {
       </div>
     );
   });
-  if (path.length === 0) {
+  if (path.length === 0 || isVariant) {
     return (
       <>
         {fields}
@@ -144,15 +106,28 @@ function ObjectFields(props: Props<'object'>): ReactNode {
       </>
     );
   }
+  return <Nested {...props}>{fields}</Nested>;
+}
+
+function TupleFields(props: Props<'tuple'>): ReactNode {
+  const { shape, label, path, draft, errors, onChange } = props;
+  if (isLeftOut(shape, draft)) return <LeftOut {...props} empty={[]} />;
+  const items = shape.items();
+  const drafts = items.map((item, index) => orDefault(item, Array.isArray(draft) ? draft[index] : undefined) ?? null);
   return (
-    <Group {...props} indented>
-      {fields}
-      {!shape.required && (
-        <Button size="sm" icon={X} aria-label={`Remove ${label}`} onClick={() => onChange(null)}>
-          Remove
-        </Button>
-      )}
-    </Group>
+    <Nested {...props}>
+      {items.map((item, index) => (
+        <SchemaField
+          key={index}
+          shape={item}
+          label={item.title ?? `${label} ${index + 1}`}
+          path={[...path, index]}
+          draft={drafts[index]}
+          errors={errors}
+          onChange={(next) => onChange(drafts.with(index, next))}
+        />
+      ))}
+    </Nested>
   );
 }
 
@@ -160,17 +135,12 @@ function ListFields(props: Props<'list'>): ReactNode {
   const { shape, label, path, draft, errors, onChange } = props;
   const items = Array.isArray(draft) ? draft : [];
   const item = shape.item();
-  const isGroup = item.kind === 'object' || item.kind === 'list';
   return (
     <Group {...props}>
       {items.map((itemDraft, index) => {
         const itemLabel = `${label} ${index + 1}`;
         return (
-          // A lone control needs its label only when it is read aloud.
-          <div
-            key={index}
-            className={clsx('flex items-start gap-1.5 *:first:flex-1', !isGroup && '-mt-1.5 [&_label]:sr-only')}
-          >
+          <Row key={index} shape={item} label={itemLabel} onRemove={() => onChange(items.toSpliced(index, 1))}>
             <SchemaField
               shape={item}
               label={itemLabel}
@@ -179,13 +149,7 @@ function ListFields(props: Props<'list'>): ReactNode {
               errors={errors}
               onChange={(next) => onChange(items.with(index, next))}
             />
-            <IconButton
-              icon={X}
-              label={`Remove ${itemLabel}`}
-              className={isGroup ? '-mt-1' : 'mt-2'}
-              onClick={() => onChange(items.toSpliced(index, 1))}
-            />
-          </div>
+          </Row>
         );
       })}
       <AddButton label={`to ${label}`} onClick={() => onChange([...items, item.default ?? null])} />
@@ -193,31 +157,40 @@ function ListFields(props: Props<'list'>): ReactNode {
   );
 }
 
-function Group({
-  shape,
-  label,
-  path,
-  errors,
-  indented,
-  children,
-}: Props & { indented?: boolean; children: ReactNode }): ReactNode {
+function RecordFields(props: Props<'record'>): ReactNode {
+  const { shape, label, path, draft, errors, onChange } = props;
+  const entries = entriesOf(draft);
+  const item = shape.item();
+  const change = ($entries: typeof entries): void => onChange({ $entries });
   return (
-    <fieldset className="min-w-0">
-      <legend className="font-medium">
-        {label}
-        {!shape.required && <span className="ml-2 font-normal text-faint text-xs">Optional</span>}
-      </legend>
-      {shape.description && <p className="text-faint text-xs">{shape.description}</p>}
-      <div className={clsx('mt-1.5', indented ? 'space-y-3 border-l pl-3.5' : 'space-y-2')}>{children}</div>
-      <FieldError message={errors.get(pathKey(path))} />
-    </fieldset>
+    <Group {...props}>
+      {entries.map(([name, itemDraft], index) => {
+        const itemLabel = `${label} ${index + 1}`;
+        return (
+          <Row key={index} shape={item} label={itemLabel} onRemove={() => change(entries.toSpliced(index, 1))}>
+            <div className="grid grid-cols-[1fr_2fr] items-start gap-2">
+              <Input
+                aria-label={`Name of ${itemLabel}`}
+                aria-invalid={errors.has(pathKey(path))}
+                placeholder="Name"
+                className={clsx(!isGroup(item) && 'mt-1.5')}
+                value={name}
+                onChange={(event) => change(entries.with(index, [event.target.value, itemDraft]))}
+              />
+              <SchemaField
+                shape={item}
+                label={itemLabel}
+                path={[...path, name]}
+                draft={itemDraft}
+                errors={errors}
+                onChange={(next) => change(entries.with(index, [name, next]))}
+              />
+            </div>
+          </Row>
+        );
+      })}
+      <AddButton label={`to ${label}`} onClick={() => change([...entries, ['', item.default ?? null]])} />
+    </Group>
   );
 }
 
-function AddButton({ label, onClick }: { label: string; onClick(): void }): ReactNode {
-  return (
-    <Button size="sm" icon={Plus} aria-label={`Add ${label}`} onClick={onClick}>
-      Add
-    </Button>
-  );
-}

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { schemaIssues } from '#shared/schema';
-import { readDraft } from './draft';
+import { controlText, UNFINISHED } from './dates';
+import { chosenVariant, readDraft } from './draft';
 import { humanize, shapeOf } from './shape';
 
 const object = (properties, required = [], rest = {}) => ({ type: 'object', properties, required, ...rest });
@@ -68,6 +69,92 @@ it('leaves out an optional object until it is added', () => {
   const schema = object({ retry: object({ on: { type: 'boolean' } }, ['on']) });
   expect(read(schema, undefined)).toStrictEqual({});
   expect(read(schema, { retry: {} })).toStrictEqual({ retry: { on: false } });
+});
+
+it('reads a date in local time as a moment, and refuses one that is unfinished or that the clocks skip', () => {
+  vi.stubEnv('TZ', 'America/New_York');
+  onTestFinished(() => vi.unstubAllEnvs());
+  const schema = object({ at: { type: 'string', format: 'date-time' }, on: { type: 'string', format: 'date' } });
+  expect(read(schema, { at: '2027-07-01T09:30', on: '2027-07-01' })).toEqual({
+    at: '2027-07-01T13:30:00.000Z',
+    on: '2027-07-01',
+  });
+  expect(read(schema, { at: '2027-07-01T09:30:00+09:00', on: '' })).toStrictEqual({ at: '2027-07-01T09:30:00+09:00' });
+  expect(read(schema, { at: '2027-03-14T02:30', on: UNFINISHED })).toEqual({
+    errors: { at: 'There is no such time in your time zone.', on: 'Enter a whole date.' },
+  });
+  expect(read(schema, { at: 'tomorrow' })).toHaveProperty('errors.at');
+  expect(['2027-07-01T00:30:00Z', '2027-01-01T12:00:05Z', 'tomorrow'].map((text) => controlText(text, true))).toEqual([
+    '2027-06-30T20:30',
+    '2027-01-01T07:00:05',
+    undefined,
+  ]);
+});
+
+describe('unions', () => {
+  const mail = object({ kind: { const: 'mail' }, to: { type: 'string', minLength: 3 } }, ['kind', 'to']);
+  const hook = object({ kind: { const: 'hook' }, tries: { type: 'integer', default: 3 } }, ['kind']);
+  const notify = { anyOf: [{ $ref: '#/$defs/mail' }, hook, { type: 'null' }] };
+  const size = { anyOf: [{ enum: ['auto', 'full'] }, { type: 'number' }] };
+  const schema = object({ notify, size, id: { type: ['string', 'integer'] } }, ['notify'], { $defs: { mail } });
+  const variants = shapeOf(schema)
+    .members()
+    .map(({ shape }) => shape.variants());
+
+  it('names each variant', () => {
+    expect(variants.map((each) => each.map(({ label }) => label))).toEqual([
+      ['mail', 'hook'],
+      ['auto', 'full', 'Number'],
+      ['Text', 'Number'],
+    ]);
+  });
+
+  it('reads the chosen variant, and fills in what tells it apart', () => {
+    expect(read(schema, undefined)).toStrictEqual({ notify: null });
+    expect(read(schema, { notify: { $variant: 1 }, size: { $variant: 1 }, id: { $variant: 1, draft: '7' } })).toEqual({
+      notify: { kind: 'hook', tries: 3 },
+      size: 'full',
+      id: 7,
+    });
+  });
+
+  it('reports only what is wrong with the chosen variant', () => {
+    expect(read(schema, { notify: { $variant: 0, draft: { to: 'a' } }, size: { $variant: 2 } })).toEqual({
+      errors: { 'notify.to': 'String is too short (1 < 3).', size: 'This is required.' },
+    });
+  });
+
+  it('finds the variant of a value that was filled in, and keeps one that has none', () => {
+    const values = [{ kind: 'hook' }, 12, '7'];
+    expect(values.map((value, index) => chosenVariant(variants[index], value).position)).toEqual([1, 2, 0]);
+    expect(readDraft(schema, { size: [1] }).value.size).toEqual([1]);
+  });
+});
+
+it('gives null for what may be null and is left empty, even where it has a default', () => {
+  const orNull = (schema) => ({ anyOf: [schema, { type: 'null' }] });
+  const properties = {
+    on: orNull({ type: 'boolean' }),
+    level: orNull({ enum: ['a', 'b'] }),
+    owner: orNull(object({ name: { type: 'string' } }, ['name'])),
+    limit: { ...orNull({ type: 'number' }), default: 5 },
+  };
+  const schema = object(properties, ['on', 'level', 'owner']);
+  expect(read(schema, { limit: '' })).toStrictEqual({ on: null, level: null, owner: null, limit: null });
+  expect(read(schema, { on: false })).toMatchObject({ on: false, limit: 5 });
+});
+
+it('reads records and tuples', () => {
+  const range = { type: 'array', prefixItems: [{ type: 'number' }, { type: 'number' }], minItems: 1, items: false };
+  const schema = object({ prices: { type: 'object', additionalProperties: { type: 'number' } }, range });
+  const prices = (...$entries) => read(schema, { prices: { $entries } });
+  expect(prices()).toStrictEqual({});
+  expect(prices(['tea', '2.5'])).toEqual({ prices: { tea: 2.5 } });
+  expect(prices(['tea', 'x'])).toEqual({ errors: { 'prices.tea': 'Enter a number.' } });
+  expect(prices(['tea', '1'], ['tea', '2'])).toEqual({ errors: { prices: '"tea" is there twice.' } });
+  expect(prices(['', '1'])).toEqual({ errors: { prices: 'Give each value a name.' } });
+  expect(read(schema, { prices: { tea: 2 }, range: ['1', ''] })).toEqual({ prices: { tea: 2 }, range: [1] });
+  expect(read(schema, { range: [null, '2'] })).toEqual({ errors: { 'range.0': 'This is required.' } });
 });
 
 it('reads what has no control as JSON, and names the place of an error inside it', () => {
@@ -142,9 +229,11 @@ it('gives either errors or a valid value that reads back as itself, whatever was
     count: { type: 'integer', minimum: 0 },
     flags: { type: 'array', items: { type: 'boolean' } },
     inner: object({ pick: { enum: ['a', 'b'] } }),
+    either: { anyOf: [{ type: 'number' }, { type: 'string' }, object({ on: { type: 'boolean' } })] },
+    named: { type: 'object', additionalProperties: { type: 'string' } },
   });
   const any = fc.jsonValue({ maxDepth: 2 });
-  const drafts = fc.record({ text: any, count: any, flags: any, inner: any }, { requiredKeys: [] });
+  const drafts = fc.record({ text: any, count: any, flags: any, inner: any, either: any, named: any }, { requiredKeys: [] });
   fc.assert(
     fc.property(drafts, (draft) => {
       const { value, errors } = readDraft(schema, draft);

@@ -10,12 +10,14 @@ import {
 } from '#shared/json';
 import { DECIMAL, isWhole, numberProblem, readNumber } from '#shared/numbers';
 import { type SchemaIssue, schemaIssues } from '#shared/schema';
-import { memberOf, type Shape, shapeOf } from './shape';
+import { readDate } from './dates';
+import { isOptional, memberOf, type Shape, shapeOf, type Variant } from './shape';
 
 /**
  * What has been entered, which can be stored even when it is not yet a value. Every value is a draft of itself.
- * Beyond that, a number may be the text that was typed, `{$json}` holds typed JSON, null is a field that was
- * cleared, and undefined is one that is untouched and so shows its default.
+ * Beyond that, a number may be the text that was typed, a moment may be in local time, `{$json}` holds typed JSON,
+ * `{$variant, draft}` says which of a union's variants was chosen, `{$entries}` holds a record as pairs, null is a
+ * field that was cleared, and undefined is one that is untouched and so shows its default.
  */
 export type Draft = Json | undefined;
 
@@ -41,16 +43,43 @@ export function chosenPosition(options: { value: Json }[], draft: Draft): number
   return draft === undefined ? -1 : options.findIndex(({ value }) => canonicalJson(value) === canonicalJson(draft));
 }
 
+export function entriesOf(draft: Draft): [name: string, draft: Json][] {
+  const typed = memberOf(draft, '$entries');
+  if (!Array.isArray(typed)) return isJsonObject(draft) ? Object.entries(draft) : [];
+  return typed.map((pair) => (Array.isArray(pair) ? [typedText(pair[0]), pair[1] ?? null] : ['', pair]));
+}
+
+/** The variant that was chosen, or that a value is of, with its own draft. -1 stands for none. */
+export function chosenVariant(variants: Variant[], draft: Draft): { position: number; draft: Draft } {
+  const position = memberOf(draft, '$variant');
+  if (typeof position === 'number') return { position, draft: memberOf(draft, 'draft') };
+  if (draft === undefined || draft === null) return { position: -1, draft };
+  const isOf = ({ shape }: Variant): boolean => {
+    const reading = newReading();
+    const value = read(shape, draft, [], reading);
+    return reading.errors.size === 0 && value !== undefined && holds(value, draft);
+  };
+  return { position: variants.findIndex(isOf), draft };
+}
+
+/** Whether `read` is `given`, perhaps with defaults filled in. */
+function holds(read: Json | undefined, given: Json): boolean {
+  if (isJsonObject(given)) return Object.entries(given).every(([name, each]) => holds(memberOf(read, name), each));
+  if (Array.isArray(given)) return Array.isArray(read) && given.every((each, index) => holds(read[index], each));
+  return read === given;
+}
+
 /** `value` holds only what the form shows, and satisfies the schema exactly when there are no errors. */
 export function readDraft(
   schema: JsonSchema,
   draft: Draft,
   refused: SchemaIssue[] = [],
 ): { value: Json; errors: Errors } {
-  const reading: Reading = { errors: new Map(), fields: new Set() };
+  const reading = newReading();
   const shape = shapeOf(schema);
   const value = read(shape, draft, [], reading) ?? null;
-  for (const { path, message } of [...issuesOf(schema, value), ...refused]) {
+  const issues = reading.chosen.reduceRight((all, chosen) => narrowed(all, schema, chosen), issuesOf(schema, value));
+  for (const { path, message } of [...issues, ...refused]) {
     // An issue inside a JSON field, or about a member that has no field, goes to the nearest field above it.
     let length = path.length;
     while (!reading.fields.has(pathKey(path.slice(0, length)))) length--;
@@ -61,7 +90,17 @@ export function readDraft(
   return { value, errors: reading.errors };
 }
 
-function issuesOf(schema: JsonSchema, value: Json): { path: string[]; message: string }[] {
+/** A value that fits no variant has the issues of every one. Only those of the chosen one are of use. */
+function narrowed(issues: SchemaIssue[], root: JsonSchema, { path, schema, value }: Chosen): SchemaIssue[] {
+  const outside = issues.filter((issue) => pathKey(issue.path.slice(0, path.length)) !== pathKey(path));
+  if (outside.length === issues.length) return issues;
+  const [$defs = {}, definitions = {}] = [memberOf(root, '$defs'), memberOf(root, 'definitions')];
+  const own = issuesOf({ $defs, definitions, allOf: [schema] }, value);
+  if (own.length === 0) return issues;
+  return [...outside, ...own.map((issue) => ({ ...issue, path: [...path.map(String), ...issue.path] }))];
+}
+
+function issuesOf(schema: JsonSchema, value: Json): SchemaIssue[] {
   try {
     // "No subschema matches" says less than the issues that come with it.
     const vagueness = ({ message }: { message: string }): number => Number(message.includes('subschema'));
@@ -71,8 +110,12 @@ function issuesOf(schema: JsonSchema, value: Json): { path: string[]; message: s
   }
 }
 
-type Reading = { errors: Map<string, string>; fields: Set<string> };
+type Chosen = { path: Path; schema: Json; value: Json };
+/** `chosen` has inner unions before those that hold them. */
+type Reading = { errors: Map<string, string>; fields: Set<string>; chosen: Chosen[] };
 type Entry = { value?: Json; error?: string };
+
+const newReading = (): Reading => ({ errors: new Map(), fields: new Set(), chosen: [] });
 
 function read(shape: Shape, given: Draft, path: Path, reading: Reading): Json | undefined {
   reading.fields.add(pathKey(path));
@@ -84,7 +127,8 @@ function read(shape: Shape, given: Draft, path: Path, reading: Reading): Json | 
 }
 
 function blank(shape: Shape, path: Path): Entry {
-  if (!shape.required) return {};
+  // Left out, it would get the default that was just erased.
+  if (!shape.required) return shape.nullable && shape.default !== undefined ? { value: null } : {};
   if (shape.kind === 'json' && path.length === 0) return { value: {} };
   if (shape.default === '') return { value: '' };
   return shape.nullable ? { value: null } : { error: 'This is required.' };
@@ -96,6 +140,16 @@ function readControl(shape: Shape, draft: Draft, path: Path, reading: Reading): 
       return { value: (shape.trim ? typedText(draft).trim() : typedText(draft)) || undefined };
     case 'number':
       return parseNumber(typedText(draft), shape.integer);
+    case 'date':
+      return readDate(typedText(draft), shape.withTime);
+    case 'fixed':
+      return { value: shape.value };
+    case 'union':
+      return readVariant(shape.variants(), draft, path, reading);
+    case 'record':
+      return readRecord(shape, draft, path, reading);
+    case 'tuple':
+      return isLeftOut(shape, draft) ? {} : readTuple(shape.items(), draft, path, reading);
     case 'boolean':
       return typeof draft === 'boolean' || shape.required ? { value: draft === true } : {};
     case 'choice':
@@ -103,18 +157,51 @@ function readControl(shape: Shape, draft: Draft, path: Path, reading: Reading): 
     case 'json':
       return { value: draft ?? undefined };
     case 'list': {
+      if (draft === null && shape.nullable) return {};
       const items = Array.isArray(draft) ? draft : [];
       const value = items.map((item, index) => read(shape.item(), item, [...path, index], reading) ?? null);
       return value.length > 0 || shape.required || shape.default !== undefined ? { value } : {};
     }
     case 'object': {
-      if (!isJsonObject(draft) && !shape.required) return {};
+      if (isLeftOut(shape, draft)) return {};
       const entries = shape
         .members(draft)
         .map(({ name, shape: member }) => [name, read(member, memberOf(draft, name), [...path, name], reading)]);
       return { value: Object.fromEntries(entries.filter(([, value]) => value !== undefined)) };
     }
   }
+}
+
+/** A group that may be absent or null has no fields until it is added. */
+export const isLeftOut = (shape: Shape, draft: Draft): boolean =>
+  isOptional(shape) && !(shape.kind === 'tuple' ? Array.isArray(draft) : isJsonObject(draft));
+
+function readVariant(variants: Variant[], given: Draft, path: Path, reading: Reading): Entry {
+  const { position, draft } = chosenVariant(variants, given);
+  const variant = variants[position];
+  // A value that no variant can show is kept as it is.
+  if (!variant) return { value: draft ?? undefined };
+  const value = read(variant.shape, draft, path, reading);
+  if (value !== undefined) reading.chosen.push({ path, schema: variant.schema, value });
+  return { value, error: reading.errors.get(pathKey(path)) };
+}
+
+function readTuple(items: Shape[], draft: Draft, path: Path, reading: Reading): Entry {
+  const values = items.map((item, at) => read(item, Array.isArray(draft) ? draft[at] : undefined, [...path, at], reading));
+  const length = items.findLastIndex(({ required }, at) => required || values[at] !== undefined) + 1;
+  return { value: values.slice(0, length).map((value) => value ?? null) };
+}
+
+function readRecord(shape: Shape & { kind: 'record' }, draft: Draft, path: Path, reading: Reading): Entry {
+  const entries = entriesOf(draft);
+  const isUnsaid = draft === null ? shape.nullable : !shape.required && shape.default === undefined;
+  if (entries.length === 0 && isUnsaid) return {};
+  const names = entries.map(([name]) => name);
+  if (names.includes('')) return { error: 'Give each value a name.' };
+  const repeated = names.find((name, index) => names.indexOf(name) < index);
+  if (repeated !== undefined) return { error: `"${repeated}" is there twice.` };
+  const values = entries.map(([name, item]) => [name, read(shape.item(), item, [...path, name], reading) ?? null]);
+  return { value: Object.fromEntries(values) };
 }
 
 function parseNumber(typed: string, integer: boolean): Entry {

@@ -6,13 +6,23 @@ const MOST_DEPTH = 8;
 /** An `additional` one is not named by the schema, and is there because the draft holds it. */
 export type Member = { name: string; shape: Shape; additional?: boolean };
 
+/** One of the things that a union may be. */
+export type Variant = { label: string; shape: Shape; schema: Json };
+
 type Control =
   | { kind: 'text'; multiline: boolean; trim: boolean; suggestions: string[] }
   | { kind: 'number'; integer: boolean }
   | { kind: 'boolean' }
+  | { kind: 'date'; withTime: boolean }
+  /** What choosing a variant has settled. It has no field. */
+  | { kind: 'fixed'; value: Json }
   | { kind: 'choice'; options: { label: string; value: Json }[] }
   /** Their parts are made on demand, since a schema may refer to itself. */
   | { kind: 'list'; item(): Shape }
+  | { kind: 'tuple'; items(): Shape[] }
+  /** Any names, each with a value of the same shape. */
+  | { kind: 'record'; item(): Shape }
+  | { kind: 'union'; variants(): Variant[] }
   | { kind: 'object'; members(draft?: Json): Member[] }
   | { kind: 'json' };
 
@@ -26,12 +36,15 @@ export type Shape = Control & {
   default?: Json;
 };
 
+/** Whether its field may be left empty. */
+export const isOptional = ({ required, nullable }: Shape): boolean => !required || nullable;
+
 export function shapeOf(root: JsonSchema, given: Json = root, required = true, depth = 0): Shape {
   const schema = flatten(root, given);
   return {
     ...(depth < MOST_DEPTH ? controlFor(root, schema, depth) : { kind: 'json' }),
     required,
-    nullable: listOf(schema.type).includes('null'),
+    nullable: branchesOf(schema).some(isNull) || listOf(schema.enum).includes(null),
     title: textOf(schema.title),
     description: textOf(schema.description),
     placeholder: textOf(schema['x-placeholder']) ?? listOf(schema.examples).map(asText)[0],
@@ -44,12 +57,23 @@ function controlFor(root: JsonSchema, schema: JsonObject, depth: number): Contro
   if (options) return { kind: 'choice', options };
   const types = listOf(schema.type ?? (schema.properties && 'object')).filter((type) => type !== 'null');
   const type = types.length === 1 ? types[0] : undefined;
+  const branches = branchesOf(schema).filter((branch) => !isNull(branch));
+  if (!type && branches.length > 1) return { kind: 'union', variants: () => variantsOf(root, branches, depth + 1) };
+  if (type === 'string' && (schema.format === 'date' || schema.format === 'date-time')) {
+    return { kind: 'date', withTime: schema.format === 'date-time' };
+  }
   if (type === 'string') {
     const suggestions = listOf(schema.examples).map(asText);
     return { kind: 'text', multiline: schema['x-multiline'] === true, trim: schema['x-trim'] === true, suggestions };
   }
   if (type === 'number' || type === 'integer') return { kind: 'number', integer: type === 'integer' };
-  if (type === 'boolean') return { kind: 'boolean' };
+  if (type === 'boolean') return branchesOf(schema).some(isNull) ? YES_OR_NO : { kind: 'boolean' };
+  if (type === 'array' && schema.prefixItems && isClosedTuple(schema)) {
+    const least = typeof schema.minItems === 'number' ? schema.minItems : 0;
+    const items = (): Shape[] =>
+      listOf(schema.prefixItems).map((item, index) => shapeOf(root, item, index < least, depth + 1));
+    return { kind: 'tuple', items };
+  }
   if (type === 'array' && !schema.prefixItems) {
     return { kind: 'list', item: () => shapeOf(root, schema.items ?? true, true, depth + 1) };
   }
@@ -60,8 +84,83 @@ function controlFor(root: JsonSchema, schema: JsonObject, depth: number): Contro
     ];
     return { kind: 'object', members };
   }
+  if (type === 'object' && !schema.patternProperties && Object.keys(objectOf(schema.additionalProperties)).length > 0) {
+    return { kind: 'record', item: () => shapeOf(root, schema.additionalProperties, true, depth + 1) };
+  }
   return { kind: 'json' };
 }
+
+/** A switch has no place for null. */
+const YES_OR_NO: Control = {
+  kind: 'choice',
+  options: [
+    { label: 'Yes', value: true },
+    { label: 'No', value: false },
+  ],
+};
+
+const isClosedTuple = ({ prefixItems, items, maxItems }: JsonObject): boolean =>
+  items === false || maxItems === listOf(prefixItems).length;
+
+const isNull = (branch: Json): boolean => objectOf(branch).type === 'null' || objectOf(branch).const === null;
+
+/** The alternatives that a schema lists, as whole schemas or as types. */
+function branchesOf(schema: JsonObject): Json[] {
+  const { anyOf, oneOf, type, title, description, default: _, ...rules } = schema;
+  return type === undefined ? listOf(anyOf ?? oneOf) : listOf(type).map((each) => ({ ...rules, type: each }));
+}
+
+/** A branch that lists values gives a variant for each. */
+function variantsOf(root: JsonSchema, branches: Json[], depth: number): Variant[] {
+  return branches.flatMap((schema): Variant[] => {
+    const shape = shapeOf(root, schema, true, depth);
+    if (shape.kind === 'choice') {
+      return shape.options.map(({ label, value }) => ({ label, schema, shape: { ...shape, kind: 'fixed', value } }));
+    }
+    if (shape.kind !== 'object') return [{ label: shape.title ?? humanize(nounFor(shape)), shape, schema }];
+    const members = (draft?: Json): Member[] => shape.members(draft).map(settled);
+    const tags = members().flatMap((member) => (member.shape.kind === 'fixed' ? [asText(member.shape.value)] : []));
+    const names = tags.length > 0 ? tags : members().map(({ name }) => humanize(name));
+    return [{ label: shape.title ?? (names.join(', ') || 'Empty'), shape: { ...shape, members }, schema }];
+  });
+}
+
+/** A member that can have only one value tells its variant from the others. */
+function settled(member: Member): Member {
+  const { shape } = member;
+  const [only, ...others] = shape.kind === 'choice' && shape.required && !shape.nullable ? shape.options : [];
+  return only && others.length === 0 ? { ...member, shape: { ...shape, kind: 'fixed', value: only.value } } : member;
+}
+
+/** What a person calls a value of this shape. */
+export function nounFor(shape: Shape): string {
+  switch (shape.kind) {
+    case 'choice':
+      return shape.options.map(({ label }) => label).join(' | ');
+    case 'union':
+      return shape
+        .variants()
+        .map(({ label, shape: variant }) => (variant.kind === 'object' ? label : nounFor(variant)))
+        .join(' | ');
+    case 'fixed':
+      return asText(shape.value);
+    case 'date':
+      return shape.withTime ? 'date and time' : 'date';
+    default:
+      return NOUNS[shape.kind];
+  }
+}
+
+const NOUNS = {
+  text: 'text',
+  number: 'number',
+  boolean: 'yes or no',
+  list: 'list',
+  tuple: 'list',
+  record: 'names and values',
+  object: 'group',
+  json: 'JSON',
+};
 
 function namedMembers(root: JsonSchema, schema: JsonObject, depth: number): Member[] {
   return Object.entries(objectOf(schema.properties))
@@ -85,8 +184,13 @@ function additionalMembers(root: JsonSchema, schema: JsonObject, draft: JsonObje
 }
 
 function optionsOf(schema: JsonObject): { label: string; value: Json }[] | undefined {
-  if (Array.isArray(schema.enum)) return schema.enum.map((value) => ({ label: asText(value), value }));
-  const branches = listOf(schema.oneOf ?? schema.anyOf ?? schema).map(objectOf);
+  // Null is what choosing nothing gives.
+  if (Array.isArray(schema.enum)) {
+    return schema.enum.filter((value) => value !== null).map((value) => ({ label: asText(value), value }));
+  }
+  const branches = listOf(schema.oneOf ?? schema.anyOf ?? schema)
+    .filter((branch) => !isNull(branch))
+    .map(objectOf);
   const options = branches.flatMap(({ title, const: value }) =>
     value === undefined ? [] : [{ label: textOf(title) ?? asText(value), value }],
   );
