@@ -103,7 +103,7 @@ function OpenDialog({ onClose }: { onClose(): void }): ReactNode {
   }
   return (
     <FormDialog title="Open a program" action="Open" onSubmit={open} onClose={onClose}>
-      <Field label="Folder or file" hint="A package's folder, or a workflow's file. It is edited where it is.">
+      <Field label="Folder or file" hint="A program's file, or a Python package's folder. It is edited where it is.">
         {(control) => <FolderField {...control} required value={typed} onChange={setTyped} />}
       </Field>
     </FormDialog>

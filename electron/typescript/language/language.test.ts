@@ -49,13 +49,17 @@ describe('problems', () => {
       import fs from 'node:fs';
       import Papa from 'papaparse';
       import { z } from 'zod';
-      import { Octokit } from '@octokit/core';
+      import { Octokit, type Options } from '@octokit/core';
       import { llm } from 'repertoire/program';
       const Verdict = z.object({ tags: z.array(z.string()) });
       const verdict: z.infer<typeof Verdict> = await llm('Judge', { schema: Verdict });
       const { tags } = await llm('Judge', { schema: Verdict });
-      class Client extends Octokit {}
-      export default () => [fs, verdict.tags, tags.length, Papa.parse<{ a: 1 }>('').data.map((row) => row.a), new Client().request()];`;
+      class Client extends Octokit {
+        me = () => this.request('/user');
+      }
+      interface Mine extends Options { repo: string }
+      const { auth }: Mine = { repo: '', auth: '' };
+      export default () => [fs, verdict.tags, tags.length, Papa.parse<{ a: 1 }>('').data.map((row) => row.a), new Client({ auth }).request()];`;
     expect(await problems(text)).toEqual([]);
   });
 
@@ -101,7 +105,7 @@ describe('completion', () => {
     expect(await names('expec‸')).not.toContain('expect');
     expect(await names('expec‸', 'main.test.ts')).toContain('expect');
     const { suggestions } = await language.suggest(at('twi‸', MAIN, { '../math.ts': 'export const twice = 2;' }));
-    expect(suggestions.find(({ name }) => name === 'twice').imports.edits[0].insert).toContain("{ twice } from '../math'");
+    expect(suggestions.find(({ name }) => name === 'twice').imports.edits[0].insert).toContain('{ twice } from "../math"');
   });
 
   it('offers members and the values of a string, and nothing where nothing is known', async () => {

@@ -1,5 +1,6 @@
 import ts from 'typescript';
 import type { TypeProblem } from '#shared/contract/language';
+import { isAboutUnknownBase } from './packages';
 import type { Project } from './project';
 
 /** A file with more than this needs another look, and not a longer list. */
@@ -19,11 +20,14 @@ const FOREIGN_NAME = new Set([2580, 2581, 2582, 2583, 2584, 2591, 2592, 2593, 28
 
 /** Leaves out a file that does not parse: the validator says why, and whatever else is found follows from that. */
 export function problems({ service, files, nameOf }: Project): TypeProblem[] {
+  const checker = service.getProgram()?.getTypeChecker();
+  if (!checker) return [];
   return files()
     .filter((file) => service.getSyntacticDiagnostics(nameOf(file)).length === 0)
     .flatMap((file) =>
       service
         .getSemanticDiagnostics(nameOf(file))
+        .filter((found) => !isAboutUnknownBase(checker, found))
         .flatMap((found) => problemOf(file, found) ?? [])
         .slice(0, MOST_IN_A_FILE),
     );

@@ -194,7 +194,7 @@ function readTuple(items: Shape[], draft: Draft, path: Path, reading: Reading): 
 
 function readRecord(shape: Shape & { kind: 'record' }, draft: Draft, path: Path, reading: Reading): Entry {
   const entries = entriesOf(draft);
-  const isUnsaid = draft === null ? shape.nullable : !shape.required && shape.default === undefined;
+  const isUnsaid = (draft === null && shape.nullable) || (!shape.required && shape.default === undefined);
   if (entries.length === 0 && isUnsaid) return {};
   const names = entries.map(([name]) => name);
   if (names.includes('')) return { error: 'Give each value a name.' };
