@@ -105,7 +105,9 @@ describe('completion', () => {
     expect(await names('expec‸')).not.toContain('expect');
     expect(await names('expec‸', 'main.test.ts')).toContain('expect');
     const { suggestions } = await language.suggest(at('twi‸', MAIN, { '../math.ts': 'export const twice = 2;' }));
-    expect(suggestions.find(({ name }) => name === 'twice').imports.edits[0].insert).toContain('{ twice } from "../math"');
+    expect(suggestions.find(({ name }) => name === 'twice').imports.edits[0].insert).toContain(
+      '{ twice } from "../math"',
+    );
   });
 
   it('offers members and the values of a string, and nothing where nothing is known', async () => {

@@ -69,7 +69,12 @@ type ChooserProps = {
 
 export function Chooser({ control, shape, options, position, onChoose }: ChooserProps): ReactNode {
   return (
-    <Select {...control} className="max-w-72" value={position} onChange={({ target }) => onChoose(Number(target.value))}>
+    <Select
+      {...control}
+      className="max-w-72"
+      value={position}
+      onChange={({ target }) => onChoose(Number(target.value))}
+    >
       {(position < 0 || isOptional(shape)) && <option value={-1}>{isOptional(shape) ? 'None' : 'Choose…'}</option>}
       {options.map(({ label }, index) => (
         <option key={index} value={index}>
@@ -79,4 +84,3 @@ export function Chooser({ control, shape, options, position, onChoose }: Chooser
     </Select>
   );
 }
-

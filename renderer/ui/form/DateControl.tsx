@@ -31,7 +31,9 @@ export function DateControl({ value, withTime, onChange, ...control }: DateContr
         onChange={report}
         onKeyUp={report}
       />
-      {withTime && <span className="truncate text-faint text-xs">{Intl.DateTimeFormat().resolvedOptions().timeZone}</span>}
+      {withTime && (
+        <span className="truncate text-faint text-xs">{Intl.DateTimeFormat().resolvedOptions().timeZone}</span>
+      )}
     </div>
   );
 }

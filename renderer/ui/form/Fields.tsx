@@ -193,4 +193,3 @@ function RecordFields(props: Props<'record'>): ReactNode {
     </Group>
   );
 }
-

@@ -233,7 +233,10 @@ it('gives either errors or a valid value that reads back as itself, whatever was
     named: { type: 'object', additionalProperties: { type: 'string' } },
   });
   const any = fc.jsonValue({ maxDepth: 2 });
-  const drafts = fc.record({ text: any, count: any, flags: any, inner: any, either: any, named: any }, { requiredKeys: [] });
+  const drafts = fc.record(
+    { text: any, count: any, flags: any, inner: any, either: any, named: any },
+    { requiredKeys: [] },
+  );
   fc.assert(
     fc.property(drafts, (draft) => {
       const { value, errors } = readDraft(schema, draft);

@@ -187,7 +187,9 @@ function readVariant(variants: Variant[], given: Draft, path: Path, reading: Rea
 }
 
 function readTuple(items: Shape[], draft: Draft, path: Path, reading: Reading): Entry {
-  const values = items.map((item, at) => read(item, Array.isArray(draft) ? draft[at] : undefined, [...path, at], reading));
+  const values = items.map((item, at) =>
+    read(item, Array.isArray(draft) ? draft[at] : undefined, [...path, at], reading),
+  );
   const length = items.findLastIndex(({ required }, at) => required || values[at] !== undefined) + 1;
   return { value: values.slice(0, length).map((value) => value ?? null) };
 }

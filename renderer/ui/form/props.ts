@@ -13,4 +13,3 @@ export type Props<Kind = Shape['kind']> = {
   isVariant?: boolean;
   onChange(draft: Json): void;
 };
-
