@@ -1,7 +1,52 @@
-// This runs in the guest too.
-import type { Json, JsonSchema } from '../../json';
+// JSON has no dates, and does not tell a small bigint from a number. The schema does. This runs in the guest too.
+import { isJsonObject, type Json, type JsonObject, type JsonSchema } from '../../json';
+import { isWhole } from '../../numbers';
+import { memberSchema, schemaFor } from './schema-walk';
 
-/** Input as its types declare it. */
-export function revive(value: Json, _schema: JsonSchema): unknown {
+export const DATE_SCHEMA = { type: 'string', format: 'date-time', 'x-type': 'Date' } as const;
+export const BIGINT_SCHEMA = { type: 'integer', 'x-type': 'bigint' } as const;
+
+export type Complain = (path: string[], message: string) => void;
+
+const refuse: Complain = (path, message) => {
+  throw new TypeError(`${path.join('.')}: ${message}`);
+};
+
+/** A value that fits its schema, as the types declare it. By default it throws for a part that they cannot hold. */
+export function revive(value: Json, root: JsonSchema, complain = refuse): unknown {
+  function visit(part: Json, given: Json, path: string[]): unknown {
+    const schema = schemaFor(root, given, part);
+    if (Array.isArray(part))
+      return part.map((item, at) => visit(item, memberSchema(schema, at) ?? true, [...path, String(at)]));
+    if (!isJsonObject(part)) return reviveLeaf(part, schema, (message) => complain(path, message));
+    const members = Object.entries(part).map(([key, member]) => [
+      key,
+      visit(member, memberSchema(schema, key) ?? true, [...path, key]),
+    ]);
+    return Object.fromEntries(members);
+  }
+  return visit(value, root, []);
+}
+
+function reviveLeaf(value: Json, schema: JsonObject, complain: (message: string) => void): unknown {
+  const wanted = schema['x-type'];
+  if (wanted === 'bigint') return isWhole(value) ? BigInt(value) : value;
+  if (wanted === 'Date' && typeof value === 'string') {
+    const date = new Date(inStandardForm(value));
+    if (Number.isNaN(date.getTime()))
+      complain('Write a date such as 2030-03-14, or a time such as 2030-03-14T09:30:00Z.');
+    return date;
+  }
+  if (typeof value === 'bigint' && [schema.type].flat().some((type) => type === 'number' || type === 'integer')) {
+    const remedy = `A number holds integers up to ${Number.MAX_SAFE_INTEGER} exactly; a larger one needs the type bigint.`;
+    complain(`This integer is too large. ${remedy}`);
+  }
   return value;
 }
+
+/** RFC 3339 allows spellings that JavaScript need not understand. */
+const inStandardForm = (time: string): string =>
+  time
+    .toUpperCase()
+    .replace(/\s/, 'T')
+    .replace(/(T.*[+-]\d\d):?(\d\d)?$/, (_, start, minutes = '00') => `${start}:${minutes}`);

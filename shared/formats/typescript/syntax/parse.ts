@@ -6,6 +6,8 @@ export type SyntaxFault = { line: number; column: number; message: string };
 /** The tree is absent when the parser could not get past a fault. */
 export type Parsed = { program?: Program; faults: SyntaxFault[] };
 
+export const TOO_DEEP = 'The code nests too deeply to be read. Flatten it.';
+
 export const isScript = (path: string): boolean => /\.[cm]?[jt]sx?$/.test(path);
 
 export function parseScript(path: string, text: string): Parsed {
@@ -18,7 +20,7 @@ export function parseScript(path: string, text: string): Parsed {
     return { program, faults: (errors ?? []).map(toFault) };
   } catch (error) {
     if (error instanceof RangeError) {
-      return { faults: [{ line: 1, column: 1, message: 'The file nests too deeply to be read. Flatten it.' }] };
+      return { faults: [{ line: 1, column: 1, message: TOO_DEEP }] };
     }
     if (error instanceof SyntaxError) return { faults: [toFault(error)] };
     throw error;

@@ -1,20 +1,28 @@
 import type { Node } from '@babel/types';
 
 /** A node, and where it hangs. */
-export type Visit = { node: Node; parent?: Visit; key?: string };
+export type Visit = { node: Node; parent?: Visit; key?: string; depth: number };
 
 const isNode = (value: unknown): value is Node => typeof (value as Node | null)?.type === 'string';
 
-/** Every node under `root`, each before its parts. It keeps a list, since a long chain of `+` nests deeper than the stack. */
+/** Every node under `root`, each before its parts. It does not recurse, since a long chain of `+` is a deep tree. */
 export function walk(root: Node): Visit[] {
   const visits: Visit[] = [];
-  const pending: Visit[] = [{ node: root }];
+  const pending: Visit[] = [{ node: root, depth: 0 }];
   for (let visit = pending.pop(); visit; visit = pending.pop()) {
     visits.push(visit);
     for (const [key, value] of Object.entries(visit.node).reverse()) {
       if (typeof value !== 'object' || key.endsWith('Comments')) continue;
-      for (const node of [value].flat().reverse()) if (isNode(node)) pending.push({ node, parent: visit, key });
+      for (const node of [value].flat().reverse())
+        if (isNode(node)) pending.push({ node, parent: visit, key, depth: visit.depth + 1 });
     }
   }
   return visits;
+}
+
+/** The nearest that passes the test, from `start` itself outwards. */
+export function closest(start: Visit | undefined, test: (visit: Visit) => boolean): Visit | undefined {
+  let visit = start;
+  while (visit && !test(visit)) visit = visit.parent;
+  return visit;
 }

@@ -1,0 +1,111 @@
+// The types that TypeScript and the standard library name.
+import type { Node } from '@babel/types';
+import { asObject, fieldOf, isWithin, mapKeys, namesIn } from './operations';
+import {
+  type Field,
+  type Lazy,
+  lazily,
+  listOf,
+  literal,
+  membersOf,
+  type Type,
+  Unreadable,
+  union,
+  without,
+} from './type';
+
+export const KEYWORDS: Partial<Record<Node['type'], Type>> = {
+  TSStringKeyword: { kind: 'string' },
+  TSNumberKeyword: { kind: 'number' },
+  TSBooleanKeyword: { kind: 'boolean' },
+  TSBigIntKeyword: { kind: 'bigint' },
+  TSNullKeyword: { kind: 'null' },
+  TSUndefinedKeyword: { kind: 'undefined' },
+  TSVoidKeyword: { kind: 'undefined' },
+  TSUnknownKeyword: { kind: 'unknown' },
+  TSAnyKeyword: { kind: 'unknown' },
+  TSNeverKeyword: union([]),
+  TSObjectKeyword: { kind: 'object', fields: new Map(), rest: () => ({ kind: 'unknown' }) },
+};
+
+/** Its length says how many type arguments it takes. */
+type BuiltIn = (at: Node, first: Lazy, second: Lazy) => Type;
+
+const changingFields =
+  (change: (field: Field) => Field): BuiltIn =>
+  (_, type) =>
+    union(
+      membersOf(type()).map((member): Type => {
+        if (member.kind === 'array') return { ...member, items: member.items.map(change) };
+        if (member.kind !== 'object') return member;
+        return { ...member, fields: new Map([...member.fields].map(([name, field]) => [name, change(field)])) };
+      }),
+    );
+
+const keeping =
+  (within: boolean): BuiltIn =>
+  (at, type, other) =>
+    union(membersOf(type()).filter((member) => isWithin(at, member, other()) === within));
+
+const changingText =
+  (change: (text: string) => string): BuiltIn =>
+  (at, type) =>
+    union(namesIn(at, type()).map((text) => literal(change(text))));
+
+export const required = (field: Field): Field => ({
+  ...field,
+  optional: false,
+  type: field.optional ? lazily(() => without(field.type(), 'undefined')) : field.type,
+});
+
+export const BUILT_INS = new Map<string, BuiltIn>(
+  Object.entries<BuiltIn>({
+    Date: (_) => ({ kind: 'date' }),
+    Array: (_, item) => listOf(item),
+    ReadonlyArray: (_, item) => listOf(item),
+    Readonly: (_, type) => type(),
+    NoInfer: (_, type) => type(),
+    NonNullable: (_, type) => without(type(), 'null', 'undefined'),
+    Partial: changingFields((field) => ({ ...field, optional: true })),
+    Required: changingFields(required),
+    Record: (at, keys, type) => mapKeys(at, keys(), () => ({ type, optional: false })),
+    Pick(at, type, keys) {
+      const picked = namesIn(at, keys()).map((name) => [name, fieldOf(at, asObject(at, type()), name)] as const);
+      return { kind: 'object', fields: new Map(picked) };
+    },
+    Omit(at, type, keys) {
+      const [{ fields, rest }, omitted] = [asObject(at, type()), namesIn(at, keys())];
+      return { kind: 'object', fields: new Map([...fields].filter(([name]) => !omitted.includes(name))), rest };
+    },
+    Exclude: keeping(false),
+    Extract: keeping(true),
+    Uppercase: changingText((text) => text.toUpperCase()),
+    Lowercase: changingText((text) => text.toLowerCase()),
+    Capitalize: changingText((text) => text.charAt(0).toUpperCase() + text.slice(1)),
+    Uncapitalize: changingText((text) => text.charAt(0).toLowerCase() + text.slice(1)),
+  }),
+);
+
+const IN_PLACE_OF: [RegExp, string][] = [
+  [/^(Readonly)?Set$|^Iterable$/, 'a list, such as string[]'],
+  [/^(Readonly)?Map$/, 'Record<string, T>'],
+  [/^(URL|RegExp|String)$/, 'string'],
+  [/^Number$/, 'number'],
+  [/^Boolean$/, 'boolean'],
+  [/^BigInt$/, 'bigint'],
+  [/^Object$/, 'Record<string, unknown>'],
+  [/Array$|Buffer$/, 'a string, such as base64 text'],
+  [/^Promise$/, 'the value itself'],
+];
+
+/** For a global name that is not among the built-ins. */
+export function refusal(at: Node, name: string, suggestion = ''): Unreadable {
+  if (name === 'File' || name === 'Blob') {
+    const remedy = 'Take its path as a string, and read it with readText from repertoire/program.';
+    return new Unreadable(at, `A ${name} cannot be an input yet. ${remedy}`, 'unsupported_type');
+  }
+  const instead = IN_PLACE_OF.find(([names]) => names.test(name))?.[1];
+  if (instead) return new Unreadable(at, `Input is JSON, which has no ${name}. Use ${instead}.`, 'unsupported_type');
+  const remedy = suggestion || 'Declare it, import it from a file of the program, or write the type out.';
+  return new Unreadable(at, `The type ${name} cannot be read. ${remedy}`);
+}
