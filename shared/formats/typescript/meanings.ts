@@ -169,6 +169,9 @@ export class Meanings {
   private bound(pattern: Node): Meaning {
     const parent = this.project.parentOf(pattern);
     if (parent?.type === 'VariableDeclarator') return parent.init ? this.of(parent.init) : UNKNOWN;
+    if (parent?.type === 'ArrayPattern') {
+      return this.member(this.bound(parent), String((parent.elements as unknown[]).indexOf(pattern)));
+    }
     const outer = this.project.parentOf(parent);
     if (parent?.type !== 'ObjectProperty' || !outer) return UNKNOWN;
     return this.member(this.bound(outer), this.keyOf(parent.key, parent.computed));

@@ -1,5 +1,5 @@
-import { type Diagnostic, hasErrors, type ProgramSource, type ValidateOptions, type Validation } from '../format';
 import { firstOf } from '../declarative/problems';
+import { type Diagnostic, hasErrors, type ProgramSource, type ValidateOptions, type Validation } from '../format';
 import { inReadingOrder } from '../python/diagnostics';
 import { hasScriptedTests, testFileDiagnostics } from '../scripted';
 import { agentToolsOf } from './agent-tools';
@@ -15,7 +15,10 @@ import { type Reading, startReading } from './reading';
 import { TOO_DEEP } from './syntax/parse';
 import { type Use, usesIn } from './uses';
 
-export async function validate(source: ProgramSource, options?: ValidateOptions): Promise<Validation<TypeScriptProgram>> {
+export async function validate(
+  source: ProgramSource,
+  options?: ValidateOptions,
+): Promise<Validation<TypeScriptProgram>> {
   const reading = startReading(source);
   const { project } = reading;
   const { modules, definition } = (await withinTheStack(reading, source.entry, () => readProgram(reading))) ?? {};
@@ -73,7 +76,11 @@ async function checkCode(reading: Reading, file: string, program?: Module[]): Pr
 }
 
 /** Thousands of names that each stand for the next are more than the stack can follow. */
-async function withinTheStack<Value>({ project }: Reading, file: string, read: () => Promise<Value>): Promise<Value | undefined> {
+async function withinTheStack<Value>(
+  { project }: Reading,
+  file: string,
+  read: () => Promise<Value>,
+): Promise<Value | undefined> {
   try {
     return await read();
   } catch (error) {

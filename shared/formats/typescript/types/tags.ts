@@ -59,7 +59,7 @@ const flag = (on: Rule['on'], set: (schema: JsonObject) => JsonObject): Rule => 
 
 /** It is only shown, so a sentence such as "the current branch" after it is no fault. */
 const shownDefault: Rule = {
-  read(text, schema) {
+  read(text, schema): JsonObject {
     const value = valueIn(text, schema, /\s/.test(text) ? undefined : text);
     return value === undefined ? {} : { default: value };
   },
