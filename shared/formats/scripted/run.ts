@@ -7,7 +7,7 @@ import { scriptedContext } from './context';
 import { testFileName } from './names';
 import { readTestFile, type ScriptedTest } from './test-file';
 
-export type Driver<Definition> = Pick<Format<Definition>, 'describe' | 'drive'>;
+export type Driver<Definition> = Pick<Format<Definition>, 'describe' | 'adaptInput' | 'drive'>;
 
 export async function runTests<Definition>(
   driver: Driver<Definition>,
@@ -48,7 +48,7 @@ export async function runTests<Definition>(
 async function findProblem<Definition>(
   driver: Driver<Definition>,
   program: Program<Definition>,
-  { input = {}, replies = {}, expect }: ScriptedTest,
+  { input: given = {}, replies = {}, expect }: ScriptedTest,
   signal?: AbortSignal,
 ): Promise<string | undefined> {
   const context = scriptedContext(replies);
@@ -56,6 +56,7 @@ async function findProblem<Definition>(
   let problem: string | undefined;
   try {
     const { inputSchema, connections = [] } = driver.describe(program.definition);
+    const input = driver.adaptInput ? driver.adaptInput(given, program.definition) : given;
     const issues = schemaIssues(inputSchema, input);
     if (issues.length > 0) throw new Failure('invalid_input', `The input is refused. ${describeIssues(issues)}`);
     const output = await Promise.race([driver.drive(context, { ...program, connections }, input), context.stuck]);
