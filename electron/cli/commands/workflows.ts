@@ -6,7 +6,7 @@ import type { Session } from '../session';
 const PATH = "the program's folder or file";
 
 const EXAMPLES = [
-  'workflows new tidy_note --format python',
+  'workflows new tidy_note --format typescript',
   'workflows types',
   'workflows validate ./tidy_note',
   'workflows test ./tidy_note',

@@ -24,7 +24,7 @@ export function fitFields(given: Json, { name, inputSchema }: Description): Json
       return value.map((item, at) => fit(item, memberSchema(part, at) ?? true, [...path, String(at)], isOurs));
     if (!isJsonObject(value)) return value;
     const members = Object.entries(value).flatMap(([key, member]) => {
-      const isAdded = isOurs || (path.length === 0 && key === 'results' && isJsonObject(member));
+      const isAdded = isOurs || (path.length === 0 && isStageResults(key, member, part));
       const own = memberSchema(part, key);
       if (own !== undefined) return [[key, fit(member, own, [...path, key], isAdded)]];
       if (!isAdded) issues.push({ path: [...path, key], message: noSuchField(key, fieldsOf(part)) });
@@ -38,12 +38,17 @@ export function fitFields(given: Json, { name, inputSchema }: Description): Json
   const input = fit(fields, schema, [], isEnvelope);
   revive(input, inputSchema, (path, message) => issues.push({ path, message }));
   if (issues.length === 0) return input;
-  const isNew = ({ path }: SchemaIssue): boolean => !issues.some((issue) => issue.path.join() === path.join());
+  const faulty = new Set(issues.map(({ path }) => path.join()));
+  const isNew = ({ path }: SchemaIssue): boolean => !faulty.has(path.join());
   const all = [...issues, ...schemaIssues(inputSchema, input).filter(isNew)];
   throw new Failure('invalid_input', `"${name}" refuses this input. ${describeIssues(all)}`, { data: all });
 }
 
 const fieldsOf = ({ properties }: JsonObject): string[] => Object.keys(isJsonObject(properties) ? properties : {});
+
+/** A process adds these for a later stage. Beside a field of a like name, they are more likely a slip. */
+const isStageResults = (key: string, value: Json, schema: JsonObject): boolean =>
+  key === 'results' && isJsonObject(value) && !fieldsOf(schema).includes('result');
 
 function noSuchField(key: string, fields: string[]): string {
   const known = fields.length === 0 ? 'There are no fields.' : `The fields are ${fields.slice(0, 20).join(', ')}.`;

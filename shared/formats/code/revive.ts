@@ -16,6 +16,7 @@ const refuse: Complain = (path, message) => {
 export function revive(value: Json, root: JsonSchema, complain = refuse): unknown {
   function visit(part: Json, given: Json, path: string[]): unknown {
     const schema = schemaFor(root, given, part);
+    if (schema.type === undefined) return part;
     if (Array.isArray(part))
       return part.map((item, at) => visit(item, memberSchema(schema, at) ?? true, [...path, String(at)]));
     if (!isJsonObject(part)) return reviveLeaf(part, schema, (message) => complain(path, message));
@@ -32,9 +33,9 @@ function reviveLeaf(value: Json, schema: JsonObject, complain: (message: string)
   const wanted = schema['x-type'];
   if (wanted === 'bigint') return isWhole(value) ? BigInt(value) : value;
   if (wanted === 'Date' && typeof value === 'string') {
-    const date = new Date(inStandardForm(value));
+    const date = dateIn(value);
     if (Number.isNaN(date.getTime()))
-      complain('Write a date such as 2030-03-14, or a time such as 2030-03-14T09:30:00Z.');
+      complain('Write a date such as 2030-03-14, or a time with its zone, such as 2030-03-14T09:30:00Z.');
     return date;
   }
   if (typeof value === 'bigint' && [schema.type].flat().some((type) => type === 'number' || type === 'integer')) {
@@ -44,9 +45,11 @@ function reviveLeaf(value: Json, schema: JsonObject, complain: (message: string)
   return value;
 }
 
-/** RFC 3339 allows spellings that JavaScript need not understand. */
-const inStandardForm = (time: string): string =>
-  time
-    .toUpperCase()
-    .replace(/\s/, 'T')
-    .replace(/(T.*[+-]\d\d):?(\d\d)?$/, (_, start, minutes = '00') => `${start}:${minutes}`);
+const RFC_3339 = /^(\d{4}-\d\d-\d\d)[T\s](\d\d:\d\d:\d\d(?:\.\d+)?)(?:Z|([+-]\d\d):?(\d\d)?)$/i;
+
+/** `new Date` alone would guess at other spellings, and take 30 February for a day in March. */
+function dateIn(text: string): Date {
+  const [, day, time, hours = '+00', minutes = '00'] = RFC_3339.exec(text) ?? [];
+  const isReal = day !== undefined && new Date(day).toJSON()?.startsWith(day);
+  return new Date(isReal ? `${day}T${time}${hours}:${minutes}` : Number.NaN);
+}

@@ -178,12 +178,14 @@ export class Meanings {
   }
 
   /** The last one counts, so a spread or a key that cannot be read hides all before it. */
-  private property({ properties }: ObjectExpression, name: string): Meaning {
-    for (const property of properties.toReversed()) {
+  private property(object: ObjectExpression, name: string, seen = new Set<Node>()): Meaning {
+    if (seen.has(object)) return ABSENT;
+    seen.add(object);
+    const inSpread = (spread?: Node): Meaning =>
+      spread?.type === 'ObjectExpression' ? this.property(spread, name, seen) : UNKNOWN;
+    for (const property of object.properties.toReversed()) {
       const found =
-        property.type === 'SpreadElement'
-          ? this.member(this.of(property.argument), name)
-          : this.ifNamed(property, name);
+        property.type === 'SpreadElement' ? inSpread(this.nodeOf(property.argument)) : this.ifNamed(property, name);
       if (found.kind !== 'absent') return found;
     }
     return ABSENT;

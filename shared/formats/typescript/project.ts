@@ -78,10 +78,11 @@ export class Project {
     const text = this.read(file);
     const { program, faults } = text === undefined ? { faults: [] } : parseScript(file, text);
     for (const fault of faults) this.diagnostics.push({ severity: 'error', file, code: 'syntax_error', ...fault });
-    const all = program ? walk(program) : [];
+    // What the parser makes of faulty code has holes, and would only give more complaints.
+    const all = program && faults.length === 0 ? walk(program) : [];
     const isTooDeep = all.some(({ depth }) => depth > MOST_DEPTH);
     if (isTooDeep) this.reportFile(file, 'syntax_error', TOO_DEEP);
-    const [statements, visits] = program && !isTooDeep ? [program.body, all] : [[], []];
+    const [statements, visits] = program && all.length > 0 && !isTooDeep ? [program.body, all] : [[], []];
     const module = { file, text: text ?? '', isBroken: visits.length === 0, statements, visits, ...scopesOf(visits) };
     for (const visit of visits) this.places.set(visit.node, { module, visit });
     return module;

@@ -16,7 +16,8 @@ export function parseScript(path: string, text: string): Parsed {
   if (path.endsWith('x')) plugins.push('jsx');
   try {
     const options = { errorRecovery: true, createImportExpressions: true, allowUndeclaredExports: true };
-    const { program, errors } = parse(text, { sourceType: 'module', plugins, ...options });
+    const sourceType = /\.c?js$/.test(path) ? 'unambiguous' : 'module';
+    const { program, errors } = parse(text, { sourceType, plugins, ...options });
     return { program, faults: (errors ?? []).map(toFault) };
   } catch (error) {
     if (error instanceof RangeError) {

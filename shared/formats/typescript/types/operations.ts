@@ -128,6 +128,11 @@ export function mapKeys(at: Node, keys: Type, fieldFor: (key: Type) => Field): T
   return { kind: 'object', fields, rest: open && fieldFor(open).type };
 }
 
+export function joinItems(at: Node, ...lists: Field[][]): Field[] {
+  if (lists.reduce((sum, { length }) => sum + length, 0) <= MOST_COMBINATIONS) return lists.flat();
+  throw new Unreadable(at, `This list has more than ${MOST_COMBINATIONS} items. Simplify it.`);
+}
+
 /** A template literal type: every combination of literals, or else a pattern. */
 export function joinTexts(at: Node, parts: Type[]): Type {
   if (parts.flatMap(membersOf).every(({ kind }) => kind === 'literal')) {

@@ -6,7 +6,7 @@ import type { Reading } from '../reading';
 import { docOf } from '../syntax/comments';
 import { annotationOf, nameIn } from '../syntax/nodes';
 import { BUILT_INS, KEYWORDS, refusal, required } from './built-ins';
-import { asObject, indexed, intersect, joinTexts, keysOf, mapKeys } from './operations';
+import { asObject, indexed, intersect, joinItems, joinTexts, keysOf, mapKeys } from './operations';
 import { type Field, type Lazy, lazily, listOf, literal, type Type, type TypeOf, Unreadable, union } from './type';
 import { ValueTypes } from './values';
 
@@ -19,7 +19,7 @@ type Named = TSInterfaceDeclaration | TSTypeAliasDeclaration;
 type Instance = { args: Lazy[]; type?: Type };
 
 /** How often one generic type may be applied. One that applies itself to ever new arguments would never end. */
-const MOST_INSTANCES = 500;
+const MOST_INSTANCES = 2_000;
 
 const NO_BINDINGS: Bindings = new Map();
 
@@ -104,7 +104,7 @@ export class Types {
       if (element.type === 'TSRestType') {
         const spread = this.read(unnamed(element.typeAnnotation), bound);
         if (spread.kind !== 'array') throw new Unreadable(element, 'The rest of a tuple must be a list.');
-        tuple.items.push(...spread.items);
+        tuple.items = joinItems(element, tuple.items, spread.items);
         tuple.rest = spread.rest;
       } else {
         const isOptional = element.type === 'TSOptionalType';

@@ -4,12 +4,14 @@ import { isGlobal } from '../meanings';
 import type { Reading } from '../reading';
 import { docOf } from '../syntax/comments';
 import { annotationOf, isAssertion, nameIn } from '../syntax/nodes';
-import { asObject, fieldOf } from './operations';
+import { asObject, fieldOf, joinItems } from './operations';
 import { baseOf, type Field, lazily, listOf, literal, membersOf, type Type, Unreadable, union } from './type';
 
 export class ValueTypes {
   private readonly reading: Omit<Reading, 'types'>;
   private readonly readType: (node: Node) => Type;
+  private readonly exact = new Map<Node, Type>();
+  private readonly widened = new Map<Node, Type>();
 
   constructor(reading: Omit<Reading, 'types'>, readType: (node: Node) => Type) {
     this.reading = reading;
@@ -38,14 +40,19 @@ export class ValueTypes {
     if (isQueried && written.type === 'TSQualifiedName' && meanings.of(written.left).kind === 'node') {
       return fieldOf(written, asObject(written, this.of(written.left, false)), written.right.name).type();
     }
-    return this.inferred(meaning.node, isExact, isQueried);
+    if (!/^(Array|Object)Expression$/.test(meaning.node.type)) return this.inferred(meaning.node, isExact, isQueried);
+    const known = isExact ? this.exact : this.widened;
+    const type = known.get(meaning.node) ?? this.inferred(meaning.node, isExact, isQueried);
+    known.set(meaning.node, type);
+    return type;
   }
 
   private inferred(node: Node, exact: boolean, keepsLiteral: boolean): Type {
     const { constants, meanings, project } = this.reading;
     switch (node.type) {
       case 'ArrayExpression': {
-        const items = node.elements.flatMap((element) => this.items(element ?? node, exact));
+        const parts = node.elements.map((element) => this.items(element ?? node, exact));
+        const items = joinItems(node, ...parts);
         if (exact) return { kind: 'array', items };
         if (items.length === 0) throw new Unreadable(node, 'An empty list does not say what it holds. Give it a type.');
         return listOf(lazily(() => union(items.map(({ type }) => type()))));
