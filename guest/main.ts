@@ -10,6 +10,7 @@ import { installDate } from './core/date';
 import { installPromise } from './core/promise';
 import { random } from './core/random';
 import { ENTRY_SCOPE } from './core/scope';
+import { installStringify } from './core/stringify';
 import { setSetup, setSurroundings } from './core/surroundings';
 
 type Entry = (input: unknown) => unknown;
@@ -50,6 +51,7 @@ function begin(): Promise<unknown> {
 export const prepare: Guest['prepare'] = (text) => {
   installPromise();
   installDate();
+  installStringify();
   Math.random = random;
   setSetup(parseJson(text));
 };

@@ -47,13 +47,22 @@ const isStackOverflow = ({ name, message }: Error): boolean =>
 
 /** What a run reports of anything that was thrown. */
 export function describeError(error: unknown): FailureRecord {
+  try {
+    return recordOf(error);
+  } catch {
+    return { code: 'program_error', message: 'The program threw something that cannot be read.' };
+  }
+}
+
+function recordOf(error: unknown): FailureRecord {
   if (!(error instanceof Error)) return { code: 'program_error', message: `The program threw ${shown(error) || '""'}` };
   const trace = traceOf(error);
   if (error instanceof Failure) {
     return { code: String(error.code), message: error.message, trace, data: dataOf(error) };
   }
   if (isStackOverflow(error)) return { ...TOO_DEEP, trace };
-  if (error.name === 'InternalError' && error.message === 'out of memory') return { ...OUT_OF_MEMORY, trace };
+  if (error.name === 'InternalError' && /^(out of memory|string too long)$/.test(error.message))
+    return { ...OUT_OF_MEMORY, trace };
   const { name, message } = error;
   return { code: 'program_error', message: name === 'Error' && message ? message : `${name}: ${message}`, trace };
 }

@@ -1,5 +1,10 @@
 import variant from '@jitl/quickjs-wasmfile-release-sync';
-import { newQuickJSWASMModuleFromVariant, newVariant, type QuickJSContext } from 'quickjs-emscripten-core';
+import {
+  newQuickJSWASMModuleFromVariant,
+  newVariant,
+  type QuickJSContext,
+  type QuickJSRuntime,
+} from 'quickjs-emscripten-core';
 import { PROGRAM_LIMITS } from '#shared/formats/typescript/limits';
 
 const PAGE_BYTES = 65_536;
@@ -7,6 +12,8 @@ const PAGE_BYTES = 65_536;
 const FIRST_PAGES = 256;
 /** Where a `struct tm` keeps its offset from UTC, which is all that QuickJS reads of it. */
 const TM_GMTOFF = 36;
+const FIRST_GC_THRESHOLD = 256 * 1024;
+const RUNTIME_WORDS = 64;
 
 /** What `Date` asks the machine. */
 export interface Clock {
@@ -17,6 +24,7 @@ export interface Clock {
 /** Remembers that it could not grow, because a program can catch the error that QuickJS makes of that. */
 class CappedMemory extends WebAssembly.Memory {
   isExhausted = false;
+  onGrow?: () => void;
 
   constructor() {
     super({ initial: FIRST_PAGES, maximum: PROGRAM_LIMITS.memoryBytes / PAGE_BYTES });
@@ -27,6 +35,7 @@ class CappedMemory extends WebAssembly.Memory {
     this.isExhausted = true;
     const before = super.grow(pages);
     this.isExhausted = false;
+    this.onGrow?.();
     return before;
   }
 }
@@ -34,6 +43,19 @@ class CappedMemory extends WebAssembly.Memory {
 export interface Engine {
   context: QuickJSContext;
   memory: CappedMemory;
+  /** Has QuickJS free its cycles when it next makes an object. */
+  collectSoon(): void;
+}
+
+/**
+ * In WebAssembly, QuickJS counts its allocations and not their bytes, so a few large values in cycles never make it
+ * collect. This build has no call for that, so we find the runtime's threshold by its first value, and lower it.
+ */
+function collectorOf(runtime: QuickJSRuntime, memory: CappedMemory): () => void {
+  const address: number = Reflect.get(runtime, 'rt').value;
+  const index = new Uint32Array(memory.buffer, address, RUNTIME_WORDS).indexOf(FIRST_GC_THRESHOLD);
+  if (index === -1) throw new Error('This build of QuickJS has no threshold for collecting where we look for it.');
+  return () => void new Uint32Array(memory.buffer, address, RUNTIME_WORDS).fill(0, index, index + 1);
 }
 
 /** A QuickJS of its own, in a memory of its own. Nothing in it is ever freed: it all goes with that memory. */
@@ -60,5 +82,7 @@ export async function createEngine(compiled: WebAssembly.Module, clock: Clock): 
   );
   const runtime = quickJs.newRuntime();
   runtime.setMaxStackSize(PROGRAM_LIMITS.stackBytes);
-  return { context: runtime.newContext(), memory };
+  const collectSoon = collectorOf(runtime, memory);
+  memory.onGrow = collectSoon;
+  return { context: runtime.newContext(), memory, collectSoon };
 }

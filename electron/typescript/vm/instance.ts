@@ -26,7 +26,7 @@ export async function createInstance(
   stop: (answer: Answer) => never,
 ): Promise<Instance> {
   const clock = createClock();
-  const { context, memory } = await createEngine(compiled, clock);
+  const { context, memory, collectSoon } = await createEngine(compiled, clock);
   const { runtime } = context;
   let printout: Printout;
   let locate: (stack: string) => string;
@@ -55,8 +55,8 @@ export async function createInstance(
   }
 
   runtime.setInterruptHandler(() => {
-    if (memory.isExhausted) fail(OUT_OF_MEMORY);
-    if (Atomics.exchange(interrupt, 0, 0) === 1) stop({ type: 'interrupted', trace: here() });
+    if (memory.isExhausted) fail({ ...OUT_OF_MEMORY, trace: here() });
+    if (Atomics.load(interrupt, 0) === 1) stop({ type: 'interrupted', trace: here() });
     return false;
   });
 
@@ -65,6 +65,15 @@ export async function createInstance(
     if (memory.isExhausted) return OUT_OF_MEMORY;
     if (error instanceof RangeError && /call stack/.test(error.message)) return TOO_DEEP;
     return { code: 'program_error', message: `The program stopped the engine that runs it: ${messageOf(error)}` };
+  }
+
+  let uncollected = 0;
+  /** Large values mostly come from the host, so their size says when collecting is worth its time. */
+  function collectAfter(prompt: string): void {
+    uncollected += prompt.length;
+    if (uncollected < memory.buffer.byteLength / 16) return;
+    uncollected = 0;
+    collectSoon();
   }
 
   let setup: string | undefined;
@@ -86,6 +95,7 @@ export async function createInstance(
       try {
         if (setup !== undefined) ask('prepare', setup);
         setup = undefined;
+        collectAfter(prompt);
         ask('take', prompt);
         runtime.executePendingJobs().unwrap();
         const reply = ask('reply');

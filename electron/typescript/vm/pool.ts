@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import type { Answer, Image } from './messages';
 import { meter } from './meter';
-import { Thread } from './thread';
+import { Thread, threadStopped } from './thread';
 
 // A thread costs more memory than a small program, so programs share a few. Nothing can pause one that is busy, though.
 // So a program that turns out heavy keeps its thread, and the others move: given the same prompts, a program does the
@@ -25,6 +25,8 @@ export interface Resident {
   place?: { seat: Seat; heard: number };
   /** Set while it owes an answer to its last prompt. */
   answer?: (answer: Answer) => void;
+  /** Its prompts are no longer kept, so it cannot move. */
+  isSettled?: boolean;
   hasLeft?: boolean;
 }
 
@@ -105,7 +107,8 @@ async function run(seat: Seat, resident: Resident): Promise<void> {
 
   if (answer.type !== 'reply') closeSeat(seat);
   else if (answer.memoryBytes > HEAVY.memoryBytes || resident.promptBytes > HEAVY.promptBytes) claim(seat, resident);
-  if (seat.owner === resident) prompts.length = place.heard = 0;
+  resident.isSettled = seat.owner === resident;
+  if (resident.isSettled) prompts.length = place.heard = 0;
   seat.running = undefined;
   if (resident.hasLeft) leave(resident);
   else resident.answer?.(answer);
@@ -138,6 +141,8 @@ export const admit = (image: Image, busyMs: number): Resident => ({
 
 /** A program hears one prompt at a time. After any answer but a reply, it must leave. */
 export function tell(resident: Resident, prompt: string): Promise<Answer> {
+  if (resident.isSettled && !resident.place)
+    return Promise.resolve(threadStopped('it was lost while the program waited'));
   return new Promise((resolve) => {
     resident.answer = resolve;
     resident.prompts.push(prompt);

@@ -10,6 +10,11 @@ const STACK_MB = 128;
 
 let compiled: Promise<WebAssembly.Module> | undefined;
 
+export const threadStopped = (cause: unknown): Answer => ({
+  type: 'failure',
+  failure: { code: 'program_stopped', message: `The thread that ran the program stopped: ${messageOf(cause)}.` },
+});
+
 /** One worker thread, as the host sees it. It keeps the process alive only while it has a turn. */
 export class Thread {
   readonly #worker: Worker;
@@ -27,8 +32,7 @@ export class Thread {
       cause = error;
     });
     this.#worker.on('exit', () => {
-      const message = `The thread that ran the program stopped: ${messageOf(cause)}.`;
-      this.#settle({ type: 'failure', failure: { code: 'program_stopped', message } });
+      this.#settle(threadStopped(cause));
       onExit();
     });
     this.#worker.unref();
@@ -38,7 +42,7 @@ export class Thread {
       (error) => {
         cause = error;
         compiled = undefined;
-        this.end();
+        void this.#worker.terminate();
       },
     );
   }

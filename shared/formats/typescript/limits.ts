@@ -5,7 +5,7 @@ const MIB = 1024 * 1024;
 
 export const PROGRAM_LIMITS = {
   memoryBytes: 512 * MIB,
-  stackBytes: 2 * MIB,
+  stackBytes: 1 * MIB,
   /** Processor time between one wait and the next. */
   busyMs: 30_000,
   printedBytes: 16 * MIB,
