@@ -34,7 +34,7 @@ export async function makeBundle(
   function problemOf({ text, detail, location }: Message): Problem {
     const { code, message } = detail
       ? toFailureRecord(detail)
-      : { code: 'build_failed', message: text.replace(/\.?$/, '.') };
+      : { code: 'build_failed', message: sentenceOf(text) };
     if (!location) return { ...placeOf(), code, message };
     if (location.file.startsWith(`${AUTHORED}:`)) {
       // esbuild counts bytes.
@@ -62,6 +62,8 @@ export async function makeBundle(
   if (isTooLarge) throw tooLarge(`The bundle of ${file}`, MOST_BYTES);
   return bundle;
 }
+
+const sentenceOf = (text: string): string => text.replaceAll(`"${AUTHORED}:`, '"').replace(/\.?$/, '.');
 
 /** The first problem gives the code. One fault in a package can show in many of its files, so a place is told once. */
 function failureOf(problems: Problem[]): Failure {

@@ -15,7 +15,7 @@ const PACKAGED = 'package';
 const MADE_UP = 'stand-in';
 
 /** Only the last such comment counts, and one in the file could name a map on the disk. */
-const NO_MAP = Buffer.from('\n//# sourceMappingURL=none:\n');
+const NO_MAP = '\n//# sourceMappingURL=none:\n';
 
 export interface Modules {
   plugin: Plugin;
@@ -61,19 +61,24 @@ export function createModules(source: ProgramSource, file: string, locked: () =>
     return { namespace: PACKAGED, path, sideEffects: hasSideEffects(found.files, found.path) };
   }
 
-  function load({ namespace, path }: OnLoadArgs): OnLoadResult {
+  async function load({ namespace, path }: OnLoadArgs): Promise<OnLoadResult> {
     if (namespace === MADE_UP) return { contents: standInFor(lacks.get(path)) };
     const inPackage = packaged.get(`${namespace}:${path}`);
     const bytes = inPackage ? inPackage.files.get(inPackage.path) : source.files.get(path);
     if (!bytes) throw new Failure('unresolved_import', `There is no file ${path}.`);
     const loader = loaderOf(path);
-    return { loader, contents: loader === 'json' ? bytes : Buffer.concat([bytes, NO_MAP]) };
+    const text = new TextDecoder().decode(bytes);
+    if (loader === 'json') return { loader, contents: text };
+    const usesZod = !inPackage && /['"]zod\b/.test(text);
+    const code = usesZod ? (await import('./zod')).withShakableZod(path, text) : text;
+    return { loader, contents: code.includes('sourceMappingURL') ? code + NO_MAP : code };
   }
 
   const plugin: Plugin = {
     name: 'repertoire',
     setup(build) {
-      build.onResolve({ filter: /^/ }, resolve);
+      // An error that is thrown, and not returned, would lose the place of the import.
+      build.onResolve({ filter: /^/ }, (args) => resolve(args).catch((detail) => ({ errors: [{ detail }] })));
       build.onLoad({ filter: /^/ }, load);
     },
   };

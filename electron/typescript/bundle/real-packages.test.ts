@@ -39,7 +39,7 @@ test('zod, date-fns, papaparse, yaml and Octokit work in a run, and again with t
     github: ['https://api.github.com/repos/a/b/issues?per_page=2', 'token key'],
   };
   const first = await run(PROGRAM);
-  expect(first.failure ?? first.output).toEqual(output);
+  expect(first.error ?? first.output).toEqual(output);
   // It holds only types, so no import reaches it.
   expect(registry.requests.join()).not.toContain('openapi-types');
   registry.stop();

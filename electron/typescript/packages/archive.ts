@@ -24,10 +24,10 @@ export async function unpack(label: string, archive: Buffer): Promise<PackageFil
   if (tar[0] === 0x1f && tar[1] === 0x8b) throw damaged('it is compressed twice');
 
   const files = new Map<string, Buffer>();
-  let fault: unknown;
+  let fault: string | undefined;
   const parser = new Parser({ brotli: false, zstd: false, onReadEntry: (entry) => keep(entry, files) });
-  parser.on('error', (error) => {
-    fault ??= error;
+  parser.on('warn', (code, message) => {
+    if (code === 'TAR_BAD_ARCHIVE') fault ??= message;
   });
   const pace = createPace();
   for (let start = 0; start < tar.length; start += SLICE_BYTES) {
@@ -35,7 +35,7 @@ export async function unpack(label: string, archive: Buffer): Promise<PackageFil
     await pace();
   }
   parser.end();
-  if (fault) throw damaged(messageOf(fault));
+  if (fault) throw damaged(fault);
   return files;
 }
 
