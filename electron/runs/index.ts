@@ -132,7 +132,7 @@ export function createRuns(
   };
 
   return {
-    start: (request) => startWith(request, {}),
+    start: (request, signal) => startWith(request, { build: { signal } }),
     startWith,
     keep,
     launcher,

@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { Failure } from '#shared/failure';
 import type { Format, Snapshot } from '#shared/formats/format';
+import { authoredPart } from '../catalog/reading/check';
 import type { Formats } from '../formats';
 import type { Programs } from './core/programs';
 
@@ -26,7 +27,7 @@ export function createPrograms(formats: Formats): Programs {
 }
 
 async function parse(format: Format, { name, source }: Snapshot): Promise<unknown> {
-  const { definition, diagnostics } = await format.validate(source, { historical: true });
+  const { definition, diagnostics } = await format.validate(authoredPart({ format, source }), { historical: true });
   if (definition !== undefined) return definition;
   const trace = diagnostics
     .map(({ file, line, column, message }) => `${file}:${line}:${column}: ${message}`)
