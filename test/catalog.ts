@@ -45,6 +45,10 @@ export function testedWorkflow(name: string, value = 'one', expected = value) {
   };
 }
 
+/** A TypeScript program that imports these, one to a line, and does nothing. */
+export const importing = (...specifiers: string[]): string =>
+  `${specifiers.map((specifier) => `import '${specifier}';\n`).join('')}/** Does nothing. */\nexport default function () {}\n`;
+
 export const within = (folder: string, files: Files): Files =>
   Object.fromEntries(Object.entries(files).map(([path, content]) => [`${folder}/${path}`, content]));
 
