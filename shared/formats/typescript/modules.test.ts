@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import ts from 'typescript';
 import { expect, test } from 'vitest';
 import { programSource } from '#test/files';
@@ -17,13 +18,7 @@ test('a relative import means the file that it means to TypeScript', () => {
   const written = ['', '/', '/index', '.v2', ...endings];
   const specifiers = ['.', './', '..', ...['./x', '../x', '../src/x', './no/../x'].flatMap((stem) => written.map((end) => stem + end))];
   const options = { moduleResolution: ts.ModuleResolutionKind.Bundler, allowJs: true, resolveJsonModule: true };
-  let seed = 18;
-  const random = () => {
-    seed = (seed * 48271) % 2147483647;
-    return seed / 2147483647;
-  };
-  for (let round = 0; round < 100; round++) {
-    const present = places.filter(() => random() < 0.2);
+  for (const present of fc.sample(fc.subarray(places, { maxLength: 20 }), { seed: 18, numRuns: 100 })) {
     const source = sourceOf(present.map((place) => keyOf({ folder: 'app/src' }, place)), 'app/src');
     const disk = { fileExists: (path) => present.includes(path.slice(1)), readFile: () => undefined };
     for (const specifier of specifiers) {

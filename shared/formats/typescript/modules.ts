@@ -12,10 +12,10 @@ export type Purpose = 'code' | 'types';
 
 /** For an extension as it is written, those that TypeScript tries: its own, a declaration, then JavaScript. */
 const EXTENSIONS: [written: RegExp, own: string[], declaration: string, plain: string[]][] = [
-  [/\.m[jt]s$/, ['.mts'], '.d.mts', ['.mjs']],
-  [/\.c[jt]s$/, ['.cts'], '.d.cts', ['.cjs']],
+  [/\.(d\.mts|m[jt]s)$/, ['.mts'], '.d.mts', ['.mjs']],
+  [/\.(d\.cts|c[jt]s)$/, ['.cts'], '.d.cts', ['.cjs']],
   [/\.[jt]sx$/, ['.tsx', '.ts'], '.d.ts', ['.jsx', '.js']],
-  [/(\.[jt]s)?$/, ['.ts', '.tsx'], '.d.ts', ['.js', '.jsx']],
+  [/(\.d\.ts|\.[jt]s)?$/, ['.ts', '.tsx'], '.d.ts', ['.js', '.jsx']],
 ];
 
 export const isRelative = (specifier: string): boolean => /^\.\.?($|[/\\])/.test(specifier);
