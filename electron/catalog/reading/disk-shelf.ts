@@ -1,5 +1,5 @@
 import { lstatSync, readdirSync, realpathSync, type Stats } from 'node:fs';
-import { join, relative, sep } from 'node:path';
+import { basename, dirname, join, relative, sep } from 'node:path';
 import type { ProgramSource } from '#shared/formats/format';
 import type { Pace } from '../../base/pace';
 import { inMemory, type Shelf } from './gather';
@@ -30,8 +30,9 @@ export function statsAt(base: string, key: string): Stats | undefined {
   }
 }
 
-/** The files around the folder `base`. It answers alike on disks that do and do not ignore letter case. */
-export function diskShelf(base: string, { root, pace, unsaved, onSeek }: DiskShelfOptions): DiskShelf {
+/** The files around the program at `path`. It answers alike on disks that do and do not ignore letter case. */
+export function diskShelf(path: string, { root, pace, unsaved, onSeek }: DiskShelfOptions): DiskShelf {
+  const base = dirname(path);
   const sought: DiskShelf['sought'] = new Map();
   const realBase = realpathSync.native(base);
   const trueKey = (key: string): string => posixPath(realBase, realpathSync.native(join(base, key))).normalize();
@@ -50,7 +51,7 @@ export function diskShelf(base: string, { root, pace, unsaved, onSeek }: DiskShe
         const link = linkOnTheWay(base, key);
         if (link) return { size: 0, read: () => linkError(key, link) };
         // The main file is found under whatever spelling a person typed; an import has to be exact.
-        if (sought.size > 1) return undefined;
+        if (key !== basename(path)) return undefined;
       }
       return { size: stats.size, read: () => readFile(base, key, stats) };
     },

@@ -47,7 +47,7 @@ export async function readProgram(
   const { layout } = format;
   if (layout.kind === 'file' && layout.imports) {
     const root = (options.findRoot ?? bareRoot)(dirname(path));
-    const shelf = diskShelf(dirname(path), { root, pace, unsaved });
+    const shelf = diskShelf(path, { root, pace, unsaved });
     return { format, path, ...(await gather(layout, basename(path), shelf)) };
   }
   const listed = await listProgram(format, path, { companions: companionsOf(format, path), pace });

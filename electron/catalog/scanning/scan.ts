@@ -91,7 +91,7 @@ export async function scan(options: Scan): Promise<void> {
     for (const key of known?.sought ?? []) onSeek(key);
     if (known?.sought && isKnown(stampOfAll(new Map(known.sought.map((key) => [key, statsAt(folder, key)])))))
       return undefined;
-    const shelf = diskShelf(folder, { root, pace, onSeek });
+    const shelf = diskShelf(absolute, { root, pace, onSeek });
     const gathered = await gather(layout, basename(absolute), shelf);
     const { sought } = shelf;
     return {
