@@ -11,6 +11,7 @@ import { failsWith, settle } from '#test/runs';
 import { restoreBackup } from '../backup/restore';
 import { repositoryOf } from '../catalog/published/publications';
 import { packSnapshot, unpackSnapshots } from '../runs/temporal/packing';
+import { CACHE_FOLDER } from '../typescript/packages/cache';
 
 const greet = (version, word) => npmPackage(`greet@${version}`, { 'index.js': `export default '${word}';` });
 const [HELLO, HOWDY] = [greet('1.0.0', 'Hello'), greet('2.0.0', 'Howdy')];
@@ -34,7 +35,7 @@ async function checkout(more = {}) {
   const publish = (options = {}) => finish(host.authoring.publish({ path, ...options }));
   const forgetPackages = () => {
     registry.stop();
-    rmSync(join(host.home, 'cache'), { recursive: true });
+    rmSync(join(host.home, CACHE_FOLDER), { recursive: true });
   };
   return { registry, host, folder, path, publish, forgetPackages, repository: repositoryOf(host.home, 'hi') };
 }
