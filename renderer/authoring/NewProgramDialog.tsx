@@ -1,6 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { api, client } from '../api/client';
+import { lookOf } from '../formats';
+import { FormatIcon } from '../programs/FormatIcon';
 import { Field } from '../ui/Field';
 import { FolderField } from '../ui/FolderField';
 import { FormDialog } from '../ui/FormDialog';
@@ -34,17 +36,21 @@ export function NewProgramDialog({ onClose }: { onClose(): void }): ReactNode {
       </Field>
       <fieldset>
         <legend className="mb-1.5 font-medium">Format</legend>
-        <div className="grid grid-cols-2 gap-2">
+        <div className="space-y-1.5">
           {formats.map(({ id, label }) => (
             <label key={id} className="control flex h-8 items-center gap-2 has-checked:border-accent">
               <input
                 type="radio"
                 name="format"
+                aria-label={label}
+                aria-description={lookOf(id).purpose}
                 className="accent-accent outline-offset-1"
                 checked={id === format}
                 onChange={() => setChosen(id)}
               />
+              <FormatIcon format={id} className="size-3.5 text-muted" />
               {label}
+              <span className="ml-auto truncate text-faint text-xs">{lookOf(id).purpose}</span>
             </label>
           ))}
         </div>

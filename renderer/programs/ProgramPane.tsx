@@ -17,6 +17,7 @@ import { catalog, isRevocable, useFormatLabel, useIsFavorite } from './catalog';
 import { DetailTabs } from './DetailTabs';
 import { DriftNotice } from './DriftNotice';
 import { keepListed } from './Filters';
+import { FormatIcon } from './FormatIcon';
 import { ObstacleNotice } from './ObstacleNotice';
 import { ProgramIcon } from './ProgramIcon';
 import { StarterNameNotice } from './StarterNameNotice';
@@ -115,7 +116,10 @@ function FavoriteButton({ program }: { program: ProgramSummary }): ReactNode {
 function Origin({ program, version }: { program: ProgramSummary; version?: string }): ReactNode {
   const format = useFormatLabel()(program.format);
   return (
-    <p className="truncate text-faint text-xs">{[format, program.source.label, version].filter(Boolean).join(' · ')}</p>
+    <p className="flex items-center gap-1 text-faint text-xs">
+      <FormatIcon format={program.format} className="size-3" />
+      <span className="truncate">{[format, program.source.label, version].filter(Boolean).join(' · ')}</span>
+    </p>
   );
 }
 

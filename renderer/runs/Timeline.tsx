@@ -5,6 +5,7 @@ import { type KeyboardEvent, type ReactNode, useEffect, useId, useLayoutEffect, 
 import type { Step } from '#shared/contract/runs';
 import { api } from '../api/client';
 import { positionAfter } from '../ui/keyboard';
+import { overlapping } from './overlaps';
 import { StepRow } from './StepRow';
 
 const ROW_HEIGHT = 28;
@@ -29,6 +30,7 @@ export function Timeline({ runId, count, selected, onSelect }: TimelineProps): R
     runId,
     rows.map((row) => row.index),
   );
+  const joined = overlapping([...steps.values()].sort((a, b) => a.number - b.number));
   useLayoutEffect(() => {
     if (following.current) scroller.current?.scrollTo({ top: count * ROW_HEIGHT });
   }, [count]);
@@ -84,12 +86,27 @@ export function Timeline({ runId, count, selected, onSelect }: TimelineProps): R
               >
                 {number}
               </span>
+              <Bracket above={joined.has(number)} below={joined.has(number + 1)} />
               {step && <StepRow step={step} />}
             </div>
           );
         })}
       </div>
     </div>
+  );
+}
+
+/** A row's part of the line that runs beside calls that were open at the same time. */
+function Bracket({ above, below }: { above: boolean; below: boolean }): ReactNode {
+  const line = '-mx-0.5 w-1.5 shrink-0 self-stretch border-accent/60';
+  if (!above && !below) return <span className={line} />;
+  return (
+    <span
+      role="img"
+      aria-label="At the same time"
+      title="These calls were open at the same time."
+      className={clsx(line, 'border-l', !above && 'mt-3.5 rounded-tl-sm border-t', !below && 'mb-3.5 rounded-bl-sm border-b')}
+    />
   );
 }
 

@@ -11,7 +11,8 @@ export const spanOf = ({ start, length }: ts.TextSpan): Span => ({ from: start, 
 export function explanationOf({ displayParts, documentation, tags = [] }: Documented): Explanation {
   // An imported name is shown as what it stands for.
   const signature = textOf(displayParts).replace(/^\(alias\) |\n(import|export) \S+$/g, '');
-  const notes = tags.map(({ name, text }) => `*@${name}* ${textOf(text)}`);
+  const notes = tags.map(({ name, text }) =>
+ name === 'example' ? `~~~ts\n${textOf(text)}\n~~~` : `*@${name}* ${textOf(text)}`);
   return { signature, docs: [textOf(documentation), ...notes].filter(Boolean).join('\n\n') };
 }
 

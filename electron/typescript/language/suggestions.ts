@@ -30,7 +30,10 @@ export function suggest(project: Project, cursor: Cursor): Suggestions | null {
     const suggestion: Suggestion = { name, kind, rank: Number.parseInt(sortText.replace('z', '9'), 10) };
     if (insertText) suggestion.insert = { text: insertText, from: replacementSpan?.start };
     if (hasAction && source) {
-      const changes = detailsOf(project, cursor, entry)?.codeActions?.[0]?.changes[0]?.textChanges ?? [];
+      const details = detailsOf(project, cursor, entry);
+      // The entry's own kind is only that it is exported under a name.
+      suggestion.kind = details?.kind ?? kind;
+      const changes = details?.codeActions?.[0]?.changes[0]?.textChanges ?? [];
       const edits = changes.map(({ span, newText }) => ({ ...spanOf(span), insert: newText }));
       suggestion.imports = { module: source, edits };
     }

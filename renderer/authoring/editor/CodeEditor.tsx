@@ -1,3 +1,4 @@
+import { acceptCompletion } from '@codemirror/autocomplete';
 import { indentWithTab } from '@codemirror/commands';
 import { syntaxHighlighting } from '@codemirror/language';
 import { lintGutter, type Diagnostic as Mark, setDiagnostics } from '@codemirror/lint';
@@ -78,7 +79,7 @@ function createState(address: FileAddress, doc: string): EditorState {
     extensions: [
       lintGutter(),
       basicSetup,
-      keymap.of([indentWithTab]),
+      keymap.of([{ key: 'Tab', run: acceptCompletion }, indentWithTab]),
       syntaxHighlighting(classHighlighter),
       languageOf(address),
       theme,

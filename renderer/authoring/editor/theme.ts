@@ -3,6 +3,22 @@ import { EditorView } from '@codemirror/view';
 const color = (name: string): string => `var(--color-${name})`;
 const tint = (name: string, percent: number): string => `color-mix(in srgb, ${color(name)} ${percent}%, transparent)`;
 
+/** CodeMirror's own marks for the kinds of completion are symbols that many systems have no font for. */
+const KIND_LETTERS = {
+  class: 'C',
+  constant: 'v',
+  enum: 'E',
+  function: 'f',
+  interface: 'T',
+  keyword: 'k',
+  method: 'f',
+  namespace: 'N',
+  property: 'p',
+  text: 's',
+  type: 'T',
+  variable: 'v',
+};
+
 /** The app's tokens are light and dark pairs, so one theme serves both. */
 export const theme = EditorView.theme({
   '&': { height: '100%', fontSize: '12.5px' },
@@ -43,7 +59,10 @@ export const theme = EditorView.theme({
     lineHeight: '22px',
     padding: '0 6px',
   },
-  '.cm-completionIcon': { color: color('faint'), opacity: 1 },
+  '.cm-completionIcon': { color: color('faint'), opacity: 1, paddingRight: '10px' },
+  ...Object.fromEntries(
+    Object.entries(KIND_LETTERS).map(([kind, letter]) => [`.cm-completionIcon-${kind}:after`, { content: `'${letter}'` }]),
+  ),
   '.cm-completionMatchedText': { color: color('accent-fg'), fontWeight: 600, textDecoration: 'none' },
   '.cm-completionDetail': { color: color('muted'), fontStyle: 'normal', marginLeft: 'auto', paddingLeft: '24px' },
   '.cm-tooltip.cm-completionInfo': { margin: '-1px 4px', padding: 0, whiteSpace: 'normal' },

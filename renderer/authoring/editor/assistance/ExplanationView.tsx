@@ -7,7 +7,7 @@ import { Markdown } from '../../../ui/Markdown';
 
 function ExplanationView({ signature, docs, parameter }: CallHelp): ReactNode {
   return (
-    <div role="tooltip" className="max-h-64 max-w-lg divide-y overflow-y-auto text-xs *:px-2.5 *:py-1.5">
+    <div role="tooltip" className="max-h-72 max-w-lg divide-y overflow-y-auto text-xs *:px-2.5 *:py-1.5">
       <pre className="whitespace-pre-wrap font-mono leading-4.5 wrap-anywhere">
         {parameter ? (
           <span className="text-muted">
@@ -19,7 +19,7 @@ function ExplanationView({ signature, docs, parameter }: CallHelp): ReactNode {
           highlight(signature, 'ts')
         )}
       </pre>
-      {docs && <Markdown text={docs} className="font-sans text-muted text-xs!" />}
+      {docs && <Markdown text={docs} className="font-sans text-muted text-xs [&_pre_code]:whitespace-pre-wrap" />}
     </div>
   );
 }
