@@ -54,7 +54,7 @@ test('a TypeScript program is written, tested, published and run, with its model
 
   await test.step('completion explains a function and imports it', async () => {
     await editor.fill(TRIAGE_PROGRAM.replace('approve, ', ''));
-    await problems.getByRole('button', { name: /Cannot find name 'approve'/ }).click();
+    await problems.getByRole('button', { name: /approve is not a global/ }).click();
     for (const _ of 'appr') await page.keyboard.press('ArrowRight');
     for (const _ of 'ove') await page.keyboard.press('Delete');
     await page.keyboard.type('o');

@@ -77,15 +77,16 @@ function controlFor(root: JsonSchema, schema: JsonObject, depth: number): Contro
   if (type === 'array' && !schema.prefixItems) {
     return { kind: 'list', item: () => shapeOf(root, schema.items ?? true, true, depth + 1) };
   }
+  if (type === 'object' && schema.additionalProperties && isEmpty(schema.properties) && !schema.patternProperties) {
+    if (isEmpty(schema.additionalProperties)) return { kind: 'json' };
+    return { kind: 'record', item: () => shapeOf(root, schema.additionalProperties, true, depth + 1) };
+  }
   if (type === 'object' && (schema.properties || schema.additionalProperties === false)) {
     const members = (draft?: Json): Member[] => [
       ...namedMembers(root, schema, depth + 1),
       ...additionalMembers(root, schema, objectOf(draft), depth + 1),
     ];
     return { kind: 'object', members };
-  }
-  if (type === 'object' && !schema.patternProperties && Object.keys(objectOf(schema.additionalProperties)).length > 0) {
-    return { kind: 'record', item: () => shapeOf(root, schema.additionalProperties, true, depth + 1) };
   }
   return { kind: 'json' };
 }
@@ -238,6 +239,7 @@ export const memberOf = (value: Json | undefined, name: string): Json | undefine
   isJsonObject(value) && Object.hasOwn(value, name) ? value[name] : undefined;
 
 const objectOf = (value: Json | undefined): JsonObject => (isJsonObject(value) ? value : {});
+const isEmpty = (value: Json | undefined): boolean => Object.keys(objectOf(value)).length === 0;
 const listOf = (value: Json | undefined): Json[] => (value === undefined ? [] : Array.isArray(value) ? value : [value]);
 const textOf = (value: Json | undefined): string | undefined =>
   typeof value === 'string' && value ? value : undefined;
