@@ -59,7 +59,7 @@ test('a TypeScript program is written, tested, published and run, with its model
     for (const _ of 'ove') await page.keyboard.press('Delete');
     await page.keyboard.type('o');
     const option = page.getByRole('option', { name: /^approve\s*repertoire\/program/ });
-    await expect(page.getByRole('tooltip')).toContainText('function approve(');
+    await expect(page.getByRole('tooltip')).toContainText(/approve\(question: string.*Asks the user/);
     await option.click();
     await expect(editor).toContainText("import { approve, connection, llm } from 'repertoire/program';");
     await expect(page.getByText('No problems.')).toBeVisible();
