@@ -31,10 +31,14 @@ function holdingModel() {
   });
 }
 
-test('a TypeScript program is written, tested, published and run, with its model calls overlapping', async ({ app }) => {
+test('a TypeScript program is written, tested, published and run, with its model calls overlapping', async ({
+  app,
+}) => {
   const [github, model] = await Promise.all([startMockGitHub(), holdingModel()]);
   const env = { ...model.env(), GITHUB_TOKEN };
-  const added = await app.cli(['connections', 'add', 'github', '--url', github.url, '--secret-env', 'GITHUB_TOKEN'], { env });
+  const added = await app.cli(['connections', 'add', 'github', '--url', github.url, '--secret-env', 'GITHUB_TOKEN'], {
+    env,
+  });
   expect(added).toMatchObject({ exit: 0 });
   const page = await app.open(env);
   const editor = code(page, 'triage.program.ts');

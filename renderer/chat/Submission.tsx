@@ -2,11 +2,13 @@ import { useQuery } from '@tanstack/react-query';
 import { Folder, RotateCw } from 'lucide-react';
 import { lazy, type ReactNode, Suspense } from 'react';
 import type { Message } from '#shared/contract/chats';
-import { asText, isJsonObject } from '#shared/json';
+import { asText, isJsonObject, type Json } from '#shared/json';
 import { api } from '../api/client';
 import { ProgramIcon } from '../programs/ProgramIcon';
 import { IconButton } from '../ui/Button';
+import { isFormMoment } from '../ui/form/dates';
 import { humanize } from '../ui/form/shape';
+import { formatDateTime } from '../ui/format';
 import { Loading } from '../ui/States';
 import { opener } from './chats';
 
@@ -16,12 +18,19 @@ const RunCard = lazy(async () => ({ default: (await import('../runs/RunCard')).R
 const MOST_MEMBERS = 6;
 const MOST_CHARACTERS = 300;
 
+function asEntered(value: Json): string {
+  const text = asText(value);
+  return isFormMoment(text) ? formatDateTime(Date.parse(text)) : text;
+}
+
 type SubmissionProps = { form: Message & { kind: 'form' }; runId: string };
 
 /** A form after it was submitted: what the user gave, and the run that it started. */
 export function Submission({ form: { program, values = {}, workdir }, runId }: SubmissionProps): ReactNode {
   const home = useQuery(api.system.info.queryOptions()).data?.homeFolder;
-  const given = Object.entries(isJsonObject(values) ? values : { input: values }).filter(([, value]) => value !== '');
+  const given = Object.entries(isJsonObject(values) ? values : { input: values }).filter(
+    ([, value]) => value !== '' && value !== null,
+  );
   return (
     <div className="space-y-3">
       <div className="flex items-center justify-end gap-1.5">
@@ -45,7 +54,7 @@ export function Submission({ form: { program, values = {}, workdir }, runId }: S
           {given.slice(0, MOST_MEMBERS).map(([name, value]) => (
             <p key={name} className="line-clamp-3 whitespace-pre-wrap">
               {given.length > 1 && <span className="mr-2 text-muted">{humanize(name)}</span>}
-              <bdi>{asText(value).slice(0, MOST_CHARACTERS)}</bdi>
+              <bdi>{asEntered(value).slice(0, MOST_CHARACTERS)}</bdi>
             </p>
           ))}
           {given.length > MOST_MEMBERS && <p className="text-muted">and {given.length - MOST_MEMBERS} more</p>}

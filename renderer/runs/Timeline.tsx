@@ -105,7 +105,12 @@ function Bracket({ above, below }: { above: boolean; below: boolean }): ReactNod
       role="img"
       aria-label="At the same time"
       title="These calls were open at the same time."
-      className={clsx(line, 'border-l', !above && 'mt-3.5 rounded-tl-sm border-t', !below && 'mb-3.5 rounded-bl-sm border-b')}
+      className={clsx(
+        line,
+        'border-l',
+        !above && 'mt-3.5 rounded-tl-sm border-t',
+        !below && 'mb-3.5 rounded-bl-sm border-b',
+      )}
     />
   );
 }

@@ -12,7 +12,8 @@ export function explanationOf({ displayParts, documentation, tags = [] }: Docume
   // An imported name is shown as what it stands for.
   const signature = textOf(displayParts).replace(/^\(alias\) |\n(import|export) \S+$/g, '');
   const notes = tags.map(({ name, text }) =>
- name === 'example' ? `~~~ts\n${textOf(text)}\n~~~` : `*@${name}* ${textOf(text)}`);
+    name === 'example' ? `~~~ts\n${textOf(text)}\n~~~` : `*@${name}* ${textOf(text)}`,
+  );
   return { signature, docs: [textOf(documentation), ...notes].filter(Boolean).join('\n\n') };
 }
 

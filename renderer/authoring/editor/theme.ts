@@ -61,7 +61,10 @@ export const theme = EditorView.theme({
   },
   '.cm-completionIcon': { color: color('faint'), opacity: 1, paddingRight: '10px' },
   ...Object.fromEntries(
-    Object.entries(KIND_LETTERS).map(([kind, letter]) => [`.cm-completionIcon-${kind}:after`, { content: `'${letter}'` }]),
+    Object.entries(KIND_LETTERS).map(([kind, letter]) => [
+      `.cm-completionIcon-${kind}:after`,
+      { content: `'${letter}'` },
+    ]),
   ),
   '.cm-completionMatchedText': { color: color('accent-fg'), fontWeight: 600, textDecoration: 'none' },
   '.cm-completionDetail': { color: color('muted'), fontStyle: 'normal', marginLeft: 'auto', paddingLeft: '24px' },

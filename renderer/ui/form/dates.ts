@@ -30,3 +30,6 @@ export function readDate(text: string, withTime: boolean): { value?: string; err
   }
   return { value: moment.toISOString() };
 }
+
+/** Whether this is a moment as `readDate` writes one. */
+export const isFormMoment = (text: string): boolean => new Date(text).toJSON() === text;
