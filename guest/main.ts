@@ -12,6 +12,7 @@ import { random } from './core/random';
 import { ENTRY_SCOPE } from './core/scope';
 import { installStringify } from './core/stringify';
 import { setSetup, setSurroundings } from './core/surroundings';
+import { installGlobals } from './globals';
 
 type Entry = (input: unknown) => unknown;
 type Runner = { runTests(input: Json): unknown; watch(entry: Entry): Entry };
@@ -70,6 +71,7 @@ export const take: Guest['take'] = (text) => {
   setTime(prompt.time);
   if (prompt.type !== 'begin') return hear(prompt);
   setSurroundings(prompt);
+  installGlobals();
   void runScope(ENTRY_SCOPE, begin);
 };
 

@@ -1,8 +1,7 @@
+import { fetchThrough } from '../globals';
 import { checkArgument, checkOptions, inSeconds } from './arguments';
 import { perform } from './perform';
 import { useTool } from './use-tool';
-
-declare function fetchThrough(connection: string | undefined, input: unknown, init?: RequestInit): Promise<Response>;
 
 /** The standard `Response`, whose `json` can be told what it holds. */
 export interface ApiResponse extends Response {

@@ -13,7 +13,10 @@ function refusalIn({ status, json }: HttpResult): string | undefined {
 }
 
 /** What a person should hear of, since a program that checks no status would go on as if all were well. */
-function troubleWith(result: HttpResult, { connection, url, method }: JsonObject): string | undefined {
+function troubleWith(
+  result: HttpResult,
+  { connection, url, method, follow_redirects }: JsonObject,
+): string | undefined {
   const { status, headers, body_error } = result;
   const refusal = refusalIn(result);
   if (connection && refusal) {
@@ -23,7 +26,7 @@ function troubleWith(result: HttpResult, { connection, url, method }: JsonObject
   const request = `The request for ${url}${connection ? ` (connection "${connection}")` : ''}`;
   if (body_error) return `${request} was answered with ${status}, but the body is missing. ${body_error}`;
   const isRedirect = status >= 300 && status < 400 && status !== 304 && headers.location;
-  if (!isRedirect) return undefined;
+  if (!isRedirect || follow_redirects === false) return undefined;
   const mayBeMade = (status === 302 || status === 303) && /^(POST|PUT|PATCH|DELETE)$/i.test(asText(method ?? ''));
   const caution = mayBeMade ? ' The change may have been made all the same.' : '';
   return `${request} was redirected (${status}) to ${headers.location}, and not followed.${caution}`;

@@ -10,6 +10,8 @@ export type HttpResult = {
   json?: Json;
   /** The body's bytes, unless it is JSON or plain UTF-8. */
   base64?: string;
+  /** Where the answer came from, when a redirect was followed. */
+  url?: string;
   /** Where the `Link` header says that the next page is. */
   next?: string;
   /** How many pages were joined, when `pages` was asked for. */

@@ -16,7 +16,7 @@ const FOR_ANY_SITE = /^(accept(-language|-encoding)?|range|user-agent)$/;
 const REFUSALS = ['invalid_url', 'redirect_refused', 'private_address', 'profile_denied'];
 
 /** `unfollowed` says why a reply that redirects is the last one. */
-export type Ending = { reply: Reply; unfollowed?: string };
+export type Ending = { reply: Reply; unfollowed?: string; redirected?: boolean };
 
 export async function hopFor(request: Outgoing, access?: Access): Promise<Hop> {
   const changes =
@@ -65,7 +65,7 @@ export async function exchange(hop: Hop, sender: Sender, signal: AbortSignal, co
   const mayBeMade = hop.changes && !passesOn(reply);
   try {
     const last = await exchange(await nextHop(hop, reply, count, sender.conceal), sender, signal, count + 1);
-    if (!mayBeMade || isSuccess(last.reply.status)) return last;
+    if (!mayBeMade || isSuccess(last.reply.status)) return { ...last, redirected: true };
     return { reply, unfollowed: last.unfollowed ?? `The page that it leads to answered ${last.reply.status}.` };
   } catch (error) {
     if (!mayBeMade && !(isFailure(error) && REFUSALS.includes(error.code))) throw error;

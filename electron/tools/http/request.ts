@@ -23,6 +23,7 @@ export const ARGUMENTS = {
   form: fields.optional().describe('A body to send as a URL-encoded form.'),
   body: z.string().optional().describe('A body to send as it is.'),
   body_base64: z.base64().optional().describe('A body of bytes.'),
+  follow_redirects: z.boolean().default(true),
   timeout: seconds.default(30),
   pages: positive.optional().describe('Follow the Link header for up to so many pages, and join their lists.'),
 };

@@ -8,7 +8,7 @@ import { withWarning } from '../warning';
 import { MAX_DOWNLOAD_BYTES } from '../web/download';
 import { rateLimitOf } from './rate-limit';
 import { accessFor, reachOf } from './reach';
-import { type Ending, exchange, hopFor } from './redirects';
+import { type Ending, exchange, hopFor, withoutCredential } from './redirects';
 import { ARGUMENTS, type Arguments, composeRequest } from './request';
 import { resultOf } from './result';
 import { createSender, type Hop, type Sender } from './sender';
@@ -28,7 +28,12 @@ function unanswered({ method, url }: Hop, error: unknown): Failure {
   return new Failure('unknown_outcome', `${method} ${url} was sent, and may have done its work. ${cause}`);
 }
 
-function outcomeOf({ reply, unfollowed }: Ending, hop: Hop, sender: Sender, context: ToolContext): ToolOutcome {
+function outcomeOf(
+  { reply, unfollowed, redirected }: Ending,
+  hop: Hop,
+  sender: Sender,
+  context: ToolContext,
+): ToolOutcome {
   const { access, changes, url } = hop;
   const warnings = new Set<string>();
   const warn = (sentence: string): unknown => warnings.add(sentence);
@@ -39,6 +44,7 @@ function outcomeOf({ reply, unfollowed }: Ending, hop: Hop, sender: Sender, cont
     return context.secrets().redact(concealed);
   }
   const result = resultOf(reply, changes, { conceal, access, maxBytes: context.maxBytes, warn });
+  if (redirected) result.url = conceal(withoutCredential(reply.url, conceal, access).href);
 
   if (unfollowed) warn(`The answer is a redirect (${result.status}) that was not followed. ${conceal(unfollowed)}`);
   const name = access?.connection.name;
@@ -67,9 +73,12 @@ async function plan(args: Arguments, context: ToolContext): Promise<Plan> {
         timeoutMs: Math.min(args.timeout * 1000, context.profile?.timeoutMs ?? Infinity),
         repeatable: true,
       };
-      return withinTime(limit, signal, async (inner) =>
-        outcomeOf(await exchange(hop, sender, inner), hop, sender, context),
-      ).catch((error) => {
+      return withinTime(limit, signal, async (inner) => {
+        const ending = args.follow_redirects
+          ? await exchange(hop, sender, inner)
+          : { reply: await sender.send(hop, inner) };
+        return outcomeOf(ending, hop, sender, context);
+      }).catch((error) => {
         throw about(args.connection, sender.isInDoubt() ? unanswered(hop, error) : error, sender.conceal);
       });
     },
