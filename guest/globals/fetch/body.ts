@@ -128,7 +128,8 @@ export abstract class Body {
       throw unsupported(`formData() of a body that is not ${URL_ENCODED}`, 'Read it with text() or bytes().');
     }
     const form = new FormData();
-    for (const [name, value] of new URLSearchParams(await this.text())) form.append(name, value);
+    const fields = new URLSearchParams(await this.text());
+    for (const [name, value] of fields) form.append(name, value);
     return form;
   }
 }
