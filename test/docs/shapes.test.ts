@@ -73,6 +73,7 @@ test('every command answers in the shape that docs/cli.md gives', async () => {
   await check('sources revoke listing');
   await check('sources authorize digest');
 
+  await check('workflows types', folder);
   await check('workflows validate', python);
   await check('workflows test', oaf);
   await check('workflows publish', oaf);
