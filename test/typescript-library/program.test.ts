@@ -30,7 +30,7 @@ test('triage asks about every issue at once, and labels them when it is approved
   const github = await connectGitHub(host);
   const input = { repo: 'acme/site', limit: 3 };
   const { id, waits } = await runOf(host, { 'triage.program.ts': TRIAGE }, { ...ALLOWED, input });
-  expect(waits).toMatchObject([{ prompt: 'Apply these labels?', details: ['bug', 'question', 'bug'] }]);
+  expect(waits).toMatchObject([{ question: { prompt: 'Apply these labels?', details: ['bug', 'question', 'bug'] } }]);
   const run = await settle(host, host.runs.answer({ id, answer: { approved: true } }));
   expect(run.output).toEqual(['bug', 'question', 'bug']);
   expect(github.statuses()).toEqual([200, 200, 200, 200]);
@@ -39,7 +39,7 @@ test('triage asks about every issue at once, and labels them when it is approved
 test('every tool takes its options, gives data, and throws its failure with a code', async () => {
   const workdir = tempFolder({ 'a.txt': 'one\ntwo\n', 'a.pdf': pdfWith(['First', 'Second']) });
   const git = (...args: string[]) => execFileSync('git', ['-c', 'user.name=A', '-c', 'user.email=a@b.c', ...args], { cwd: workdir });
-  for (const args of [['init'], ['add', '.'], ['commit', '-m', 'Begin']]) git(...args);
+  for (const args of [['init', '--quiet'], ['add', '.'], ['commit', '-m', 'Begin']]) git(...args);
   const files = program(
     `applyPatch, bash, edit, exec, executeCode, gitDiff, gitLog, gitScope, gitShow, gitStatus, glob, grep, list, move, pdf,
       read, readText, sendFile, webFetch, webSearch, write`,
@@ -65,7 +65,7 @@ test('every tool takes its options, gives data, and throws its failure with a co
   );
   const { output, failure } = await runOf(testHost(), files, { ...ALLOWED, workdir });
   expect(failure).toBeUndefined();
-  const holding = expect.stringContaining;
+  const holding = (text: string) => expect.stringContaining(text);
   expect(output).toEqual({
     text: ['Error: yes yes', '     2\ttoo', '[Page 2 of 2]\nSecond'],
     found: [['a.txt', 'c.txt'], [], ['a.txt:1:one']],
@@ -174,7 +174,7 @@ test('a program asks, waits, and calls a server and another program', async () =
       export default ({ n }: { n: number }) => { if (n < 0) throw new Failure('negative', 'Too small.'); return 2 * n; };`,
   };
   const { id, waits } = await runOf(host, files, ALLOWED);
-  expect(waits).toMatchObject([{ schema: { enum: ['S', 'L'] } }]);
+  expect(waits).toMatchObject([{ question: { schema: { enum: ['S', 'L'] } } }]);
   await settle(host, host.runs.answer({ id, answer: 'L' }));
   await host.runs.signal({ id, type: 'paid', correlationKey: 'L', payload: 9 });
   await expect.poll(async () => (await host.runs.settled(id)).status).toMatch(/completed|failed/);
