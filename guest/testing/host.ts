@@ -4,18 +4,14 @@ import { type CallOptions, describeError, Failure, intercept, toJson } from '../
 import { performWith } from '../library/perform';
 import { answerRequest } from './requests';
 import { performInTest, waitFor } from './stand-ins';
-import { hasBegun, startTimer } from './trial';
+import { hasBegun } from './trial';
+
+const never = (): Promise<Json> => new Promise(() => {});
 
 function sleep(durationMs: number, { signal }: CallOptions): Promise<Json> {
   // A package may start a timer as it loads, which is part of no test.
-  if (!hasBegun()) return new Promise(() => {});
-  const elapsed = new Promise<null>((resolve) => {
-    signal?.addEventListener(
-      'abort',
-      startTimer(durationMs, () => resolve(null)),
-    );
-  });
-  return waitFor(elapsed, signal);
+  if (!hasBegun()) return never();
+  return waitFor<Json>(never(), signal, { ms: durationMs, give: () => null });
 }
 
 /** The result and the error change as they do on their way through the journal. */

@@ -1,7 +1,7 @@
 // Requests, as a test sees them and answers them.
 import { type Json, type JsonObject, parseJson, stringifyJson } from '#shared/json';
 import { type CallSignal, Failure, toJson } from '../core';
-import { answerOf, standInFor, waitFor } from './stand-ins';
+import { answerOf, standInFor, timeout, waitFor } from './stand-ins';
 
 /** A request that the program made. */
 export interface SentRequest {
@@ -88,9 +88,9 @@ async function resultOf(answer: unknown = ''): Promise<Json> {
 }
 
 export async function answerRequest(args: JsonObject, signal?: CallSignal): Promise<Json> {
-  const { connection, timeout = 30 } = args as HttpArgs;
+  const { connection, timeout: seconds = 30 } = args as HttpArgs;
   const request = sentRequest(args as HttpArgs);
   const of = connection === undefined ? ['fetch'] : ['connection', connection];
   const standIn = standInFor(of, [request], `${request.method} ${placeOf(parse(request.url))}`);
-  return resultOf(await waitFor(answerOf(standIn, [request]), signal, timeout * 1000));
+  return resultOf(await waitFor(answerOf(standIn, [request]), signal, timeout(seconds * 1000)));
 }

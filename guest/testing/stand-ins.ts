@@ -36,14 +36,31 @@ export function standInFor(of: string[], given: unknown[], route?: string): Stan
   return fail(new Failure('not_replaced', `${spell(call)} was called, and a test reaches nothing. ${remedy}${others}`));
 }
 
+/** How long a call may take, and what it then gives or throws. */
+type Limit<Value> = { ms: number; give(): Value };
+
+export function timeout(ms: number): Limit<never> {
+  const give = (): never => {
+    throw new Failure('timeout', `Nothing came within ${ms} ms.`);
+  };
+  return { ms, give };
+}
+
 /** Settles as `work` does, unless the call is withdrawn or its time passes first. */
-export function waitFor<Value>(work: Promise<Value>, signal?: CallSignal, timeoutMs?: number): Promise<Value> {
-  return new Promise((resolve, reject) => {
-    const timeout = new Failure('timeout', `Nothing came within ${timeoutMs} ms.`);
-    const cancel = timeoutMs === undefined ? undefined : startTimer(timeoutMs, () => reject(timeout));
-    signal?.addEventListener('abort', () => reject(signal.reason));
-    work.then(resolve, reject).finally(cancel);
+export async function waitFor<Value>(work: Promise<Value>, signal?: CallSignal, limit?: Limit<Value>): Promise<Value> {
+  let withdraw = (): void => {};
+  let cancelTimer: (() => void) | undefined;
+  const interruption = new Promise<void>((resolve, reject) => {
+    cancelTimer = limit && startTimer(limit.ms, resolve);
+    withdraw = () => reject(signal?.reason);
   });
+  signal?.addEventListener('abort', withdraw);
+  try {
+    return await Promise.race([work, interruption.then(() => limit?.give() as Value)]);
+  } finally {
+    cancelTimer?.();
+    signal?.removeEventListener('abort', withdraw);
+  }
 }
 
 /** The call is recorded at once, and its answer comes a turn later, so that calls overlap as they do in a run. */
@@ -63,7 +80,8 @@ export async function performInTest({ of, given, name, signal, read, ...use }: U
   const passed = given.slice(0, given.findLastIndex((value) => value !== undefined) + 1);
   // Made now, while the stack still holds the line of the call.
   const misfit = new Failure('invalid_test', `The answer given to mock.${spell(of)} is one that a run never gets.`);
-  const answer = await waitFor(answerOf(standInFor(of, passed), passed), signal, args.timeoutMs as number | undefined);
+  const limit = typeof args.timeoutMs === 'number' ? timeout(args.timeoutMs) : undefined;
+  const answer = await waitFor(answerOf(standInFor(of, passed), passed), signal, limit);
   const shape = shapeOf(name, args);
   // A function that reads the host's answer may give more than JSON, such as a Date.
   if (read && !shape) return answer;
