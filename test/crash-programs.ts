@@ -1,4 +1,4 @@
-import { append, appending, appendTask, call, colossus, processOf, python, task } from './programs';
+import { append, appending, appendTask, call, colossus, processOf, python, task, typescript } from './programs';
 import { from, stage, step } from './workflows';
 
 /** Each effect adds a line of its own to log.txt, which therefore counts how often it happened. */
@@ -53,7 +53,26 @@ export const PROGRAMS = [
     ...LEAF,
     ...counter('inner_counter'),
   },
+  typescript(
+    'together',
+    `const startedAt = Date.now();
+    const token = crypto.randomUUID();
+    // A replay whose clock, random numbers or order of results differed would make other calls, and so stop.
+    const order = [];
+    const run = (line) => bash('echo ' + line + ' >> log.txt # ' + [token, Date.now() - startedAt, order.length]);
+    await Promise.all([1, 2, 3].map(async (n) => {
+      order.push(await log('fx-w' + n));
+      order.push(await run('fx-b' + n));
+    }));
+    const [sum] = await Promise.all([
+      step('Add', async () => (await Promise.all([log('fx-s1'), log('fx-s2')])).length),
+      sleep(50).then(() => run('fx-woke')),
+      Promise.race([approve('Go on?'), sleep(3_600_000)]),
+    ]);
+    log('fx-forgotten');
+    return [sum, order.length];`,
+  ),
 ];
 
 /** How many effects each of `PROGRAMS` has. */
-export const EFFECTS = [8, 9, 13];
+export const EFFECTS = [8, 9, 13, 10];

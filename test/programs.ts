@@ -76,6 +76,36 @@ export function python(name: string, ...lines: string[]): Files {
   return Object.fromEntries(Object.entries(files).map(([path, content]) => [`${name}/${path}`, content]));
 }
 
+const TYPESCRIPT_NAMES = [
+  'agent',
+  'approve',
+  'ask',
+  'bash',
+  'llm',
+  'runProgram',
+  'sleep',
+  'step',
+  'waitForSignal',
+  'write',
+];
+
+/** `body` is that of its function of `task`. There `log(line)` is an effect that adds a line to log.txt. */
+export function typescript(name: string, body: string): Files {
+  const log = /\blog\(/.test(body)
+    ? "const log = (line: unknown) => write('log.txt', line + '\\n', { mode: 'append' });"
+    : '';
+  const names = TYPESCRIPT_NAMES.filter((each) => new RegExp(`\\b${each}\\(`).test(log + body));
+  return {
+    [`${name}.program.ts`]: `import { ${names.join(', ')} } from 'repertoire/program';
+${log}
+/** A sample. */
+export default async function ({ task }: { task: string }) {
+${body}
+}
+`,
+  };
+}
+
 /** One agent, which turns `task` into `reply`. */
 export const oaf = (name: string, tools: string[] = []): Files => ({
   [`${name}.oaf`]: `workflow "${name}" {

@@ -5,6 +5,7 @@ import { cancelling } from './cancelling';
 import { children } from './children';
 import { consent } from './consent';
 import type { Open, OpenHost } from './engine';
+import { manyCalls } from './many-calls';
 import { reopening } from './reopening';
 import { replaying } from './replaying';
 import { requests } from './requests';
@@ -30,6 +31,7 @@ export function engineContract(openHost: OpenHost) {
     uncertainty,
     reopening,
     replaying,
+    manyCalls,
     spending,
     values,
     agents,
