@@ -2,7 +2,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { tempFolder } from '../files';
 import { testHost } from '../host';
 import { FOREVER, startMockProvider } from '../mock-provider';
-import { append, appendTask, call, colossus, processOf, python, task } from '../programs';
+import { append, appendTask, call, colossus, processOf, python, task, typescript } from '../programs';
 import { logOf, requestFor, runOf, settle } from '../runs';
 import { stage, step } from '../workflows';
 import type { Open } from './engine';
@@ -56,6 +56,20 @@ export function spending(open: Open) {
     const run = await host.runs.settled(id);
     expect(run).toMatchObject({ status: 'completed', error: undefined, usage: { costUsd: 0.5 } });
     expect([logOf(run), mock.requests.length]).toEqual([['Hi', 'Hi again'], 2]);
+  });
+
+  test('it goes on inside a step, and in the calls that were open beside it', async () => {
+    const { host, mock, lift } = await limitedTo(open, 0);
+    const body = `return Promise.all([
+      step('Write', async () => (await log('before'), llm('One?'))),
+      approve('Go on?'),
+    ]);`;
+    const failed = await runOf(host, typescript('stepper', body), { allow: ['write'] });
+    expect(failed).toMatchObject({ error: { code: 'spending_limit' }, stoppedAtLimit: { resumable: true } });
+    await lift();
+    const { id } = await settle(host, host.runs.resume({ id: failed.id }));
+    const run = await settle(host, host.runs.answer({ id, answer: true }));
+    expect([run.output, logOf(run), mock.requests.length]).toEqual([['Hi', true], ['before'], 1]);
   });
 
   test('it goes on inside its children, and in the branches that were withdrawn', async () => {

@@ -7,6 +7,8 @@ export interface Recording {
   times: Map<number, number>;
   /** The keys of the calls whose result the driver never got. */
   unanswered: string[];
+  /** How many calls are inside finished steps. */
+  passedOver: number;
 }
 
 export const isFinishedStep = (call?: RecordedCall): boolean => call?.kind === 'step' && call.turn !== undefined;
@@ -19,13 +21,14 @@ export function readRecording(recorded: ReadonlyMap<string, RecordedCall>): Reco
     return false;
   }
 
-  const recording: Recording = { byTurn: new Map(), times: new Map(), unanswered: [] };
+  const recording: Recording = { byTurn: new Map(), times: new Map(), unanswered: [], passedOver: 0 };
   let time = 0;
   for (const call of [...recorded.values()].sort((a, b) => (a.turn ?? 0) - (b.turn ?? 0))) {
     const { key, turn, finishedAt = 0 } = call;
     if (turn !== undefined) time = Math.max(time, finishedAt);
-    if (isPassedOver(key)) continue;
-    if (turn === undefined) {
+    if (isPassedOver(key)) {
+      recording.passedOver++;
+    } else if (turn === undefined) {
       recording.unanswered.push(key);
     } else {
       recording.byTurn.set(turn, call);

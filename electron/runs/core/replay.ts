@@ -53,7 +53,7 @@ export function createReplay(run: ActiveRun, events: ReplayEvents): Replay {
   const open = new Set<OpenCall>();
   const keys = new Set<string>();
   const origins = new Set<string>();
-  const { byTurn, times, unanswered } = readRecording(journal.recorded);
+  const { byTurn, times, unanswered, passedOver } = readRecording(journal.recorded);
   const turns = createTurns({
     recorded: [...byTurn.keys(), ...(record.cancelTurn === undefined ? [] : [record.cancelTurn])],
     isOptional(turn) {
@@ -130,7 +130,7 @@ export function createReplay(run: ActiveRun, events: ReplayEvents): Replay {
 
   function violation(key: string): Failure | undefined {
     if (keys.has(key)) return new Failure('duplicate_call', `The program made two calls under the key "${key}".`);
-    if (keys.add(key).size <= LIMITS.callsPerRun) return undefined;
+    if (keys.add(key).size + passedOver <= LIMITS.callsPerRun) return undefined;
     const limit = LIMITS.callsPerRun.toLocaleString('en');
     return new Failure('too_many_calls', `The run reached the limit of ${limit} calls.`);
   }

@@ -5,6 +5,8 @@ type Notice = Parameters<Platform['notify']>[0];
 
 /** Requests that are sent side by side begin to wait within this time, and are told of once. */
 const TOGETHER_MS = 5_000;
+/** Calls that are made at once may all begin to wait at once. The inbox has those beyond this many. */
+const MOST_TOGETHER = 3;
 
 function noticeOf(program: string, wait: StepWait): Notice | undefined {
   if (wait.kind === 'question') return { title: `${program} needs you`, body: wait.question.prompt };
@@ -15,13 +17,14 @@ function noticeOf(program: string, wait: StepWait): Notice | undefined {
 
 /** Tells the user of a wait that needs a person. */
 export function createAnnouncer(platform: Platform): (program: string, wait: StepWait) => void {
-  let last: (Notice & { since: number }) | undefined;
+  let last: (Notice & { since: number; count: number }) | undefined;
   return (program, wait) => {
     const notice = noticeOf(program, wait);
     if (!notice) return;
-    const isRepeat = last?.title === notice.title && last.body === notice.body && wait.since - last.since < TOGETHER_MS;
-    if (isRepeat && sharesACard(wait)) return;
-    last = { ...notice, since: wait.since };
+    const together = last?.title === notice.title && wait.since - last.since < TOGETHER_MS ? last : undefined;
+    const count = (together?.count ?? 0) + 1;
+    if (count > MOST_TOGETHER || (together?.body === notice.body && sharesACard(wait))) return;
+    last = { ...notice, since: together?.since ?? wait.since, count };
     platform.notify(notice);
   };
 }
