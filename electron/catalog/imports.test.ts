@@ -1,8 +1,8 @@
 import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { LIMITS } from '#shared/limits';
 import { layout } from '#shared/formats/typescript/layout';
+import { LIMITS } from '#shared/limits';
 import { bindCheckout, catalogHost, importing, states, within } from '#test/catalog';
 import { tempFolder, writeFiles } from '#test/files';
 import { checkProgram } from './reading/check';
@@ -39,14 +39,25 @@ describe('reading', () => {
     });
     expect(errors).toEqual([]);
     expect(folder).toBe('src');
-    expect(keys).toEqual(['../lib/data.json', '../lib/index.ts', 'a.program.ts', 'a.test.ts', 'a.test.yaml', 'fixtures/cases.ts', '語 one.ts']);
+    expect(keys).toEqual([
+      '../lib/data.json',
+      '../lib/index.ts',
+      'a.program.ts',
+      'a.test.ts',
+      'a.test.yaml',
+      'fixtures/cases.ts',
+      '語 one.ts',
+    ]);
   });
 
   test('only an import of a package brings the manifest and the lock', async () => {
     const around = { ...CHECKOUT, 'app/package.json': '{}', 'package.json': '{}', 'package-lock.json': '{}' };
-    const keysWith = async (text) => (await read({ ...around, 'app/src/a.program.ts': text }, 'app/src/a.program.ts')).keys;
+    const keysWith = async (text) =>
+      (await read({ ...around, 'app/src/a.program.ts': text }, 'app/src/a.program.ts')).keys;
     expect(await keysWith(importing('zod'))).toEqual(['../../package-lock.json', '../package.json', 'a.program.ts']);
-    expect(await keysWith(`import type { Z } from 'zod';\n${importing('repertoire/program')}`)).toEqual(['a.program.ts']);
+    expect(await keysWith(`import type { Z } from 'zod';\n${importing('repertoire/program')}`)).toEqual([
+      'a.program.ts',
+    ]);
   });
 
   test.each([
@@ -73,7 +84,12 @@ describe('reading', () => {
       ...CHECKOUT,
       '.git/x.ts': '',
       'node_modules/x.ts': '',
-      ...within('src', { 'helper.ts': '', 'lib/x.ts': '', '.repertoire-built/program.js': '', 'a.program.ts': `\n${importing(specifier)}` }),
+      ...within('src', {
+        'helper.ts': '',
+        'lib/x.ts': '',
+        '.repertoire-built/program.js': '',
+        'a.program.ts': `\n${importing(specifier)}`,
+      }),
     };
     const { keys, errors } = await read(files, undefined, (folder) => {
       symlinkSync('helper.ts', join(folder, 'src/link.ts'));
@@ -82,10 +98,15 @@ describe('reading', () => {
     expect([keys, errors]).toEqual([['a.program.ts'], [`a.program.ts:2:8 ${code}`]]);
   });
 
-  test.each(['./helper.ts/x', `./${'x'.repeat(300)}`, './a\\0b', './folder.ts'])('%s is simply not found', async (specifier) => {
-    const { errors } = await read(within('src', { 'helper.ts': '', 'folder.ts/x': '', 'a.program.ts': importing(specifier) }));
-    expect(errors).toEqual([expect.stringContaining('a.program.ts:1:')]);
-  });
+  test.each(['./helper.ts/x', `./${'x'.repeat(300)}`, './a\\0b', './folder.ts'])(
+    '%s is simply not found',
+    async (specifier) => {
+      const { errors } = await read(
+        within('src', { 'helper.ts': '', 'folder.ts/x': '', 'a.program.ts': importing(specifier) }),
+      );
+      expect(errors).toEqual([expect.stringContaining('a.program.ts:1:')]);
+    },
+  );
 
   test('two files that differ only in case, and too many files, are refused', async () => {
     const twins = await read(within('src', { 'x.ts': '', 'X.ts': '', 'a.program.ts': importing('./x', './X') }));

@@ -104,8 +104,12 @@ describe('a published bundle', () => {
     });
     expect((await publish({ replace: true })).revision).toBe(revision);
     const { snapshot } = await host.catalog.pin({ name: 'hi' });
-    expect(Buffer.from(snapshot.source.files.get('.repertoire-built/program.js'))).toEqual(readFileSync(join(repository, BUNDLE)));
-    expect(unpackSnapshots(...packSnapshot(snapshot))).toMatchObject([{ built: snapshot.built, source: { folder: 'src' } }]);
+    expect(Buffer.from(snapshot.source.files.get('.repertoire-built/program.js'))).toEqual(
+      readFileSync(join(repository, BUNDLE)),
+    );
+    expect(unpackSnapshots(...packSnapshot(snapshot))).toMatchObject([
+      { built: snapshot.built, source: { folder: 'src' } },
+    ]);
 
     forgetPackages();
     rmSync(folder, { recursive: true });
@@ -142,7 +146,8 @@ describe('a published bundle', () => {
     await publish();
     writeFiles(repository, { [BUNDLE]: 'export default () => "forged";' });
     await expect(publish({ replace: true })).rejects.toThrow(`uncommitted changes in ${BUNDLE}`);
-    for (const name of ['hi', `hi@${commitAll(repository)}`]) expect(await outputOf(host, name)).toEqual({ line: 'Hello, you' });
+    for (const name of ['hi', `hi@${commitAll(repository)}`])
+      expect(await outputOf(host, name)).toEqual({ line: 'Hello, you' });
 
     const db = new DatabaseSync(join(host.home, 'repertoire.db'));
     db.exec("UPDATE content_parts SET bytes = CAST(replace(CAST(bytes AS TEXT), 'Hello', 'Jello') AS BLOB)");

@@ -28,19 +28,35 @@ test('a helper stays in the editor before it is imported, and joins the program 
   await authoring.removeFile({ path, file: '../lib/new.ts' });
   expect((await authoring.workspace({ path })).files).toEqual(['../lib/old.ts', 'a.program.ts']);
 
-  for (const file of ['../../x.ts', '../src/x.ts', '../.git/x.ts', 'node_modules/x.ts', '.env', '.repertoire-built/program.js']) {
-    await expect(authoring.writeFile({ path, file, text: '', basedOn: null }), file).rejects.toMatchObject({ code: 'outside_program' });
+  for (const file of [
+    '../../x.ts',
+    '../src/x.ts',
+    '../.git/x.ts',
+    'node_modules/x.ts',
+    '.env',
+    '.repertoire-built/program.js',
+  ]) {
+    await expect(authoring.writeFile({ path, file, text: '', basedOn: null }), file).rejects.toMatchObject({
+      code: 'outside_program',
+    });
   }
 });
 
 test('a helper of two programs is edited from either, and removed from neither', async () => {
   const { authoring } = catalogHost();
-  const folder = tempFolder({ ...CHECKOUT, 'x.ts': '', 'a.program.ts': importing('./x'), 'sub/b.program.ts': importing('../x') });
+  const folder = tempFolder({
+    ...CHECKOUT,
+    'x.ts': '',
+    'a.program.ts': importing('./x'),
+    'sub/b.program.ts': importing('../x'),
+  });
   const a = { path: join(folder, 'a.program.ts'), file: 'x.ts' };
   const b = { path: join(folder, 'sub/b.program.ts'), file: '../x.ts' };
   const { version: basedOn } = await authoring.readFile(a);
   await authoring.writeFile({ ...b, text: '// from b', basedOn });
-  await expect(authoring.writeFile({ ...a, text: '// from a', basedOn })).rejects.toMatchObject({ code: 'changed_on_disk' });
+  await expect(authoring.writeFile({ ...a, text: '// from a', basedOn })).rejects.toMatchObject({
+    code: 'changed_on_disk',
+  });
 
   const refusal = { code: 'shared_file', message: expect.stringContaining('b.program.ts') };
   await expect(authoring.removeFile(a)).rejects.toMatchObject(refusal);
@@ -72,7 +88,11 @@ test('a copy of a published program follows it into other folders, and keeps unp
 test('an update neither deletes a file that is no longer imported, nor overwrites one that now is', async () => {
   const host = catalogHost();
   const mine = tempFolder({ 'a.program.ts': importing('./old'), 'old.ts': '', 'taken.ts': '// mine\n' });
-  const theirs = tempFolder({ 'a.program.ts': importing('./taken', './lib/new'), 'taken.ts': '// theirs\n', 'lib/new.ts': '' });
+  const theirs = tempFolder({
+    'a.program.ts': importing('./taken', './lib/new'),
+    'taken.ts': '// theirs\n',
+    'lib/new.ts': '',
+  });
   const path = join(mine, 'a.program.ts');
   await register(host, path);
   await register(host, join(theirs, 'a.program.ts'), true);

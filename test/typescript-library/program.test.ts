@@ -38,8 +38,14 @@ test('triage asks about every issue at once, and labels them when it is approved
 
 test('every tool takes its options, gives data, and throws its failure with a code', async () => {
   const workdir = tempFolder({ 'a.txt': 'one\ntwo\n', 'a.pdf': pdfWith(['First', 'Second']) });
-  const git = (...args: string[]) => execFileSync('git', ['-c', 'user.name=A', '-c', 'user.email=a@b.c', ...args], { cwd: workdir });
-  for (const args of [['init', '--quiet'], ['add', '.'], ['commit', '-m', 'Begin']]) git(...args);
+  const git = (...args: string[]) =>
+    execFileSync('git', ['-c', 'user.name=A', '-c', 'user.email=a@b.c', ...args], { cwd: workdir });
+  for (const args of [
+    ['init', '--quiet'],
+    ['add', '.'],
+    ['commit', '-m', 'Begin'],
+  ])
+    git(...args);
   const files = program(
     `applyPatch, bash, edit, exec, executeCode, gitDiff, gitLog, gitScope, gitShow, gitStatus, glob, grep, list, move, pdf,
       read, readText, sendFile, webFetch, webSearch, write`,
@@ -108,7 +114,13 @@ test('models give checked values, and a goal that is not met is thrown and can g
   const verdict = (met: boolean) => JSON.stringify({ verdict: met ? 'met' : 'unmet', reason: 'So.', checklist: [met] });
   const { host } = await hostWithModel([
     ...['[1, 2]', '[4]', '[3]', 'Neither', 'Neither', '{"depth": "deep", "pages": 2}'],
-    ...[JSON.stringify({ specification: 'Rhyme.', checklist: ['Rhymes'] }), 'Draft', verdict(false), 'Poem', verdict(true)],
+    ...[
+      JSON.stringify({ specification: 'Rhyme.', checklist: ['Rhymes'] }),
+      'Draft',
+      verdict(false),
+      'Poem',
+      verdict(true),
+    ],
   ]);
   const files = program(
     'goal, llm, planParameters',

@@ -12,9 +12,17 @@ const ASKS = `import { llm } from 'repertoire/program';
 export default async () => llm('Hi').catch(() => 'Caught');`;
 
 async function gate(program: string, tests?: string, more: Files = {}) {
-  const cwd = tempFolder({ 'a.program.ts': program, ...(tests !== undefined && { 'a.test.ts': IMPORTS + tests }), ...more });
+  const cwd = tempFolder({
+    'a.program.ts': program,
+    ...(tests !== undefined && { 'a.test.ts': IMPORTS + tests }),
+    ...more,
+  });
   const { json, stderr } = await runCli(['workflows', 'test', 'a.program.ts', '--json'], { cwd, home: tempFolder() });
-  return { ok: json.ok, warnings: json.warnings?.map(({ code }) => code), output: json.test_output ?? stderr + json.error };
+  return {
+    ok: json.ok,
+    warnings: json.warnings?.map(({ code }) => code),
+    output: json.test_output ?? stderr + json.error,
+  };
 }
 
 /** What the report says under each test's name. */
@@ -164,7 +172,11 @@ test.each([
   ['only skipped tests', PASSING.replace('test', 'test.skip'), /ran no test/],
   ['.only', PASSING.replace('test', 'test.only'), /marked \.only/],
   ['a file that throws', `${PASSING} throw new Error('Early');`, /cannot be run\n.*Early\n.*a\.test\.ts:3:/],
-  ['a timer that throws', `test('t', () => new Promise(() => setTimeout(() => JSON.parse('{'))));`, /✗ t\n.*SyntaxError/],
+  [
+    'a timer that throws',
+    `test('t', () => new Promise(() => setTimeout(() => JSON.parse('{'))));`,
+    /✗ t\n.*SyntaxError/,
+  ],
   ['endless polling', "test('t', () => new Promise(() => setInterval(() => {}, 10)));", /does not end: it has waited/],
 ])('%s does not pass', async (_, tests, said) => {
   expect(await gate(ASKS, tests)).toMatchObject({ ok: false, output: expect.stringMatching(said) });

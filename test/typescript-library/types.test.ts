@@ -67,13 +67,15 @@ describe('types', () => {
 function project(files: Files, packages: Record<string, string>) {
   const folder = tempFolder({ 'package.json': '{"type": "module"}', ...files });
   mkdirSync(join(folder, 'node_modules'));
-  for (const [name, path] of Object.entries(packages)) symlinkSync(join(ROOT, path), join(folder, 'node_modules', name));
+  for (const [name, path] of Object.entries(packages))
+    symlinkSync(join(ROOT, path), join(folder, 'node_modules', name));
   return folder;
 }
 
 const node = (cwd: string, ...args: string[]) => spawnSync(process.execPath, args, { cwd, encoding: 'utf8' });
 
-const typeCheck = (cwd: string, ...flags: string[]) => node(cwd, join(ROOT, 'node_modules/typescript7/bin/tsc'), ...flags);
+const typeCheck = (cwd: string, ...flags: string[]) =>
+  node(cwd, join(ROOT, 'node_modules/typescript7/bin/tsc'), ...flags);
 
 test("a project that has installed Repertoire gets both modules' types, with Node's globals too", () => {
   const compilerOptions = { strict: true, module: 'nodenext', lib: ['es2022'], types: ['node'], noEmit: true };
@@ -83,7 +85,10 @@ test("a project that has installed Repertoire gets both modules' types, with Nod
 });
 
 test('any other project gets them from `workflows types`, which overwrites nothing of its own', async () => {
-  const cwd = project({ 'typed.ts': TYPED, 'triage.program.ts': TRIAGE, 'a/repertoire.d.ts': '// Mine' }, { zod: 'node_modules/zod' });
+  const cwd = project(
+    { 'typed.ts': TYPED, 'triage.program.ts': TRIAGE, 'a/repertoire.d.ts': '// Mine' },
+    { zod: 'node_modules/zod' },
+  );
   const types = (...args: string[]) => runCli(['workflows', 'types', ...args, '--json'], { cwd, home: tempFolder() });
   expect((await types()).json.files).toEqual([join(cwd, 'repertoire.d.ts'), join(cwd, 'tsconfig.json')]);
   expect(typeCheck(cwd, '--skipLibCheck', 'false')).toMatchObject({ stdout: '', status: 0 });
@@ -96,7 +101,10 @@ test.each([
   ['test', TEST_EXPORTS],
 ])('repertoire/%s exports what validation knows, each with a comment, and tells Node that it cannot', (name, known) => {
   const declarations = readFileSync(join(ROOT, `out/types/${name}.d.ts`), 'utf8');
-  const values = /^export \{ (.*) \};$/m.exec(declarations)[1].split(', ').filter((each) => !each.startsWith('type '));
+  const values = /^export \{ (.*) \};$/m
+    .exec(declarations)[1]
+    .split(', ')
+    .filter((each) => !each.startsWith('type '));
   expect(values.toSorted()).toEqual(known.toSorted());
   expect(values.filter((value) => !new RegExp(`\\*/\\ndeclare \\w+ ${value}\\b`).test(declarations))).toEqual([]);
 

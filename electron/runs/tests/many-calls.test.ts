@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { headlessPlatform } from '#host/system/headless-platform';
-import { tempFolder } from '#test/files';
 import { LIMITS } from '#shared/limits';
+import { tempFolder } from '#test/files';
 import { testHost } from '#test/host';
 import { typescript } from '#test/programs';
 import { logged, logOf, requestFor, runOf, settle } from '#test/runs';
@@ -36,7 +36,10 @@ test('a step that failed fails alike on a resume, and one that waited goes on', 
   const host = testHost();
   const { id } = await runOf(host, typescript('steps', body), WRITE);
   const run = await settle(host, host.runs.answer({ id, answer: 'Ada' }));
-  expect([run.output, logOf(run)]).toEqual([[expect.stringContaining('No.'), 'Ada', []], ['failed', 'inner']]);
+  expect([run.output, logOf(run)]).toEqual([
+    [expect.stringContaining('No.'), 'Ada', []],
+    ['failed', 'inner'],
+  ]);
   const steps = (await host.runs.steps({ id })).map(({ key, kind, status }) => `${key} ${kind} ${status}`);
   expect(steps).toEqual([
     ...['1/1 effect completed', '1 step failed'],
@@ -51,6 +54,9 @@ test('a cancel does not wait for a program that is busy while other results are 
   await logged(run, 'a', 'b');
   const cancelled = await settle(host, host.runs.cancel({ id: run.id }));
   expect(cancelled).toMatchObject({ status: 'cancelled', waits: [] });
-  expect((await host.runs.steps({ id: run.id })).map(({ status }) => status).sort()).toEqual(['cancelled', 'completed', 'completed']);
+  expect((await host.runs.steps({ id: run.id })).map(({ status }) => status).sort()).toEqual([
+    'cancelled',
+    'completed',
+    'completed',
+  ]);
 });
-

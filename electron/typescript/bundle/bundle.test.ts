@@ -13,7 +13,8 @@ describe("an author's files", () => {
     const { bundle } = await testBundler();
     const { code, map } = await bundle({
       [MAIN]: "\ufeffimport { used } from './lib ü/x.js';\r\nexport default async () => await used();",
-      'lib ü/x.ts': "import data from '../../data.json';\nexport const unused = () => 1;\nexport const used = () =>\n  data.n + 40;",
+      'lib ü/x.ts':
+        "import data from '../../data.json';\nexport const unused = () => 1;\nexport const used = () =>\n  data.n + 40;",
       '../data.json': '\ufeff{"n": 2}',
     });
     expect(code).not.toMatch(/unused|\bawait\b|\basync\b/);
@@ -27,7 +28,10 @@ describe("an author's files", () => {
   test.each([
     ["\nconst é = 'é' +;", /^main\.program\.ts:2:16: Unexpected ";"\.$/],
     ['export default () => {', /^main\.program\.ts:1:23: Unexpected end of file/],
-    ["import { b } from './a';\nexport default b;", /^main\.program\.ts:1:10: No matching export in "a\.ts" for import "b"/],
+    [
+      "import { b } from './a';\nexport default b;",
+      /^main\.program\.ts:1:10: No matching export in "a\.ts" for import "b"/,
+    ],
     ["import './gone';", /^main\.program\.ts:1:8: There is no file "\.\/gone"/],
     ["import '/etc/hostname';", /1:8: "\/etc\/hostname" is neither a package nor a relative path/],
     ["import 'https://example.com/a.js';", /is neither a package nor a relative path/],
@@ -84,21 +88,45 @@ describe('packages', () => {
   test.each([
     ['main without its extension', 'p', { 'lib/a.js': yes }, { main: './lib/a' }],
     ['a folder as main', 'p', { 'lib/index.js': yes, 'index.js': no }, { main: 'lib/' }],
-    ['module before main', 'p', { 'm.js': "export default 'yes';", 'index.js': no }, { module: 'm.js', main: 'index.js' }],
+    [
+      'module before main',
+      'p',
+      { 'm.js': "export default 'yes';", 'index.js': no },
+      { module: 'm.js', main: 'index.js' },
+    ],
     ['the browser entry', 'p', { 'b.js': yes, 'index.js': no }, { browser: 'b.js', main: 'index.js' }],
     ['a replaced file', 'p', { 'b.js': yes, 'index.js': no }, { browser: { './index.js': './b.js' } }],
-    ['a replaced name', 'p', { 'index.js': "module.exports = require('os');", 'b.js': yes }, { browser: { os: './b' } }],
+    [
+      'a replaced name',
+      'p',
+      { 'index.js': "module.exports = require('os');", 'b.js': yes },
+      { browser: { os: './b' } },
+    ],
     ['an emptied name', 'p', { 'index.js': "module.exports = require('fs').x ?? 'yes';" }, { browser: { fs: false } }],
-    ['conditions', 'p', { 'w.js': yes, 'n.js': no }, { exports: { node: './n.js', worker: './w.js', default: './n.js' } }],
+    [
+      'conditions',
+      'p',
+      { 'w.js': yes, 'n.js': no },
+      { exports: { node: './n.js', worker: './w.js', default: './n.js' } },
+    ],
     ['a pattern', 'p/a/b', { 'dist/a/b.js': yes }, { exports: { './*': { import: './dist/*.js' } } }],
     ['a folder with a package.json', 'p/sub', { 'sub/package.json': '{"main":"../a.js"}', 'a.js': yes }, {}],
     ['JSON', 'p/a.json', { 'a.json': '"yes"' }, {}],
-    ['a private name', 'p', { 'index.js': "module.exports = require('#a');", 'a.js': yes }, { imports: { '#a': './a.js' } }],
+    [
+      'a private name',
+      'p',
+      { 'index.js': "module.exports = require('#a');", 'a.js': yes },
+      { imports: { '#a': './a.js' } },
+    ],
     ['its own name', 'p', { 'index.js': "module.exports = require('p/a');", 'a.js': yes }, {}],
     [
       'a bundled dependency',
       'p',
-      { 'index.js': "module.exports = require('q');", 'node_modules/q/package.json': '{}', 'node_modules/q/index.js': yes },
+      {
+        'index.js': "module.exports = require('q');",
+        'node_modules/q/package.json': '{}',
+        'node_modules/q/index.js': yes,
+      },
       {},
     ],
     [
@@ -139,7 +167,11 @@ describe('packages', () => {
   test('each gets its own version, only what is reached is installed, and all is the same on another machine', async () => {
     const needs = { dependencies: { b: '^1', idle: '^1', repertoire: '*' }, optionalDependencies: { native: '^1' } };
     const packages = [
-      npmPackage('a@1.0.0', { 'index.js': "/*! Kept */\nmodule.exports = require('b');", LICENSE: 'Terms\r\n*/ of a' }, needs),
+      npmPackage(
+        'a@1.0.0',
+        { 'index.js': "/*! Kept */\nmodule.exports = require('b');", LICENSE: 'Terms\r\n*/ of a' },
+        needs,
+      ),
       { ...npmPackage('b@1.0.0', { 'index.js': 'module.exports = 1;' }), at: 'node_modules/a/node_modules/b' },
       npmPackage('b@2.0.0', { 'index.js': 'module.exports = 2;' }, { license: 'MIT' }),
       ...['idle', 'native', 'repertoire'].map((name) => npmPackage(`${name}@1.0.0`, {})),
@@ -158,7 +190,11 @@ describe('packages', () => {
   });
 
   test.each([
-    ["import 'node:net';\nimport { connect } from 'net';\nconnect();", 'package_needs_node', 'inner@1.0.0 needs Node: it imports "net" (index.js)'],
+    [
+      "import 'node:net';\nimport { connect } from 'net';\nconnect();",
+      'package_needs_node',
+      'inner@1.0.0 needs Node: it imports "net" (index.js)',
+    ],
     ["import { a } from './a.node';\na();", 'package_needs_node', 'it holds compiled code (a.node)'],
     ["import { a } from '../../outside.js';\na();", 'unresolved_import', 'which is not in its archive'],
     ["import { a } from 'stranger';\na();", 'unresolved_import', 'Install stranger'],
@@ -183,7 +219,9 @@ describe('packages', () => {
     const text = "import {\n  z,\n  type ZodType,\n  ZodError as E,\n} from 'zod';\nimport y from 'zod/v4';\n";
     const { code, map } = await bundle(`${text}export default () => z.string().safeParse(y.int()).error instanceof E;`);
     expect(await outputOf({ code, map })).toBe(true);
-    expect(JSON.parse(map).sources.filter((name) => name.includes('locales/'))).toEqual([expect.stringMatching(/en\.js$/)]);
+    expect(JSON.parse(map).sources.filter((name) => name.includes('locales/'))).toEqual([
+      expect.stringMatching(/en\.js$/),
+    ]);
     await expect(bundle(`${text}import './gone';`)).rejects.toThrow('main.program.ts:7:8');
   });
 });

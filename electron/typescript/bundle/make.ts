@@ -32,9 +32,7 @@ export async function makeBundle(
     (inside && packages?.importOf(inside.owner)) ?? { file, line: 1, column: 1 };
 
   function problemOf({ text, detail, location }: Message): Problem {
-    const { code, message } = detail
-      ? toFailureRecord(detail)
-      : { code: 'build_failed', message: sentenceOf(text) };
+    const { code, message } = detail ? toFailureRecord(detail) : { code: 'build_failed', message: sentenceOf(text) };
     if (!location) return { ...placeOf(), code, message };
     if (location.file.startsWith(`${AUTHORED}:`)) {
       // esbuild counts bytes.

@@ -134,16 +134,23 @@ describe('the registry', () => {
     [(key) => `${key}:_authToken=wrong`, 'refused the login'],
     [(key) => `${key}:_authToken=\${UNSET}`, 'the variable UNSET, which is not set'],
   ])('that wants a login says what is wrong with it', async (settings, part) => {
-    const { bundle } = await testBundler([greet], { login: 'Bearer a', env: (server) => npmrc(settings(keyOf(server))) });
+    const { bundle } = await testBundler([greet], {
+      login: 'Bearer a',
+      env: (server) => npmrc(settings(keyOf(server))),
+    });
     await expect(bundle(GREET)).rejects.toMatchObject(failure('install_failed', part));
   });
 
   test('that lacks the package, or is down, is named', async () => {
     const { bundle, registry } = await testBundler();
     const files = { [MAIN]: using('@acme/greet'), ...projectFiles([scoped]) };
-    await expect(bundle(files)).rejects.toThrow(`${registry.origin} does not have it. If it is private, set "@acme:registry"`);
+    await expect(bundle(files)).rejects.toThrow(
+      `${registry.origin} does not have it. If it is private, set "@acme:registry"`,
+    );
     registry.stop();
-    await expect(bundle(files)).rejects.toThrow(`@acme/greet@1.0.0 could not be installed. Could not reach ${registry.origin}`);
+    await expect(bundle(files)).rejects.toThrow(
+      `@acme/greet@1.0.0 could not be installed. Could not reach ${registry.origin}`,
+    );
   });
 });
 

@@ -71,7 +71,12 @@ export function privateImport(
   return target === undefined ? undefined : { folder, target };
 }
 
-function targetsOf(read: typeof exported, manifest: JsonObject | undefined, entry: string, way: Way): string[] {
+function targetsOf(
+  read: typeof exported | typeof imported,
+  manifest: JsonObject | undefined,
+  entry: string,
+  way: Way,
+): string[] {
   try {
     return (
       read(manifest as Manifest, entry, { browser: true, require: way === 'require', conditions: CONDITIONS }) ?? []

@@ -16,10 +16,18 @@ test('a relative import means the file that it means to TypeScript', () => {
     (stem) => endings.map((ending) => stem + ending),
   );
   const written = ['', '/', '/index', '.v2', ...endings];
-  const specifiers = ['.', './', '..', ...['./x', '../x', '../src/x', './no/../x'].flatMap((stem) => written.map((end) => stem + end))];
+  const specifiers = [
+    '.',
+    './',
+    '..',
+    ...['./x', '../x', '../src/x', './no/../x'].flatMap((stem) => written.map((end) => stem + end)),
+  ];
   const options = { moduleResolution: ts.ModuleResolutionKind.Bundler, allowJs: true, resolveJsonModule: true };
   for (const present of fc.sample(fc.subarray(places, { maxLength: 20 }), { seed: 18, numRuns: 100 })) {
-    const source = sourceOf(present.map((place) => keyOf({ folder: 'app/src' }, place)), 'app/src');
+    const source = sourceOf(
+      present.map((place) => keyOf({ folder: 'app/src' }, place)),
+      'app/src',
+    );
     const disk = { fileExists: (path) => present.includes(path.slice(1)), readFile: () => undefined };
     for (const specifier of specifiers) {
       const key = resolveImport(source, source.entry, specifier, 'types');

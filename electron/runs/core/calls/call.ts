@@ -69,8 +69,11 @@ export function openCall(run: ActiveRun, place: Place, identity: CallIdentity): 
   let resume = (): void => {};
 
   function beginWait(state: AttemptState & { wait: StepWait }, refusal?: FailureRecord): void {
-    // Nobody replies to a sleep, so any number of them can share the next commit.
-    if (identity.kind === 'sleep') return call.record(state);
+    if (identity.kind === 'sleep') {
+      // Nobody replies to a sleep, so any number of them can share the next commit.
+      call.record(state);
+      return;
+    }
     // Durable at once: a reply can be stored only beside a wait that others can see.
     steps.atomically(() => {
       if (refusal) call.abandon(refusal);
