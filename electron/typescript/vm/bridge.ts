@@ -91,7 +91,7 @@ export function loadGuest(context: QuickJSContext, { guestFolder, clock, print, 
       context.evalCode(`(function (exports, require, __bridge) {${readScript(guestFolder, text(file))}\n})`, 'guest', {
         type: 'global',
       }),
-    print: (json: Argument) => print(JSON.parse(text(json))),
+    print: (json: Argument) => void print(JSON.parse(text(json))),
     native: (name: Argument, args: Argument, bytes?: Argument) => give(native(text(name), text(args), bytesOf(bytes))),
     random: (label: Argument, length: Argument) => give(random(text(label), context.getNumber(length))),
     locate: (stack: Argument) => give(locate(text(stack))),
