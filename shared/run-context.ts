@@ -17,7 +17,10 @@ export interface Place {
   withdraw?: AbortSignal;
   /** A sleep or signal that only watches over the run: nobody stays for it, and it is not shown unless it fires. */
   background?: boolean;
-  /** One of any number of calls that may be open together. Only so many such effects are at work, and the rest queue. */
+  /**
+   * One of any number of calls that may be open together. Only so many such effects are at work, and the rest queue.
+   * Such sleeps end in the order of their times.
+   */
   queued?: boolean;
   /** Undoes earlier work, so it still runs after the run was cancelled. */
   compensating?: boolean;

@@ -4,6 +4,9 @@ import { inMiB, LIMITS } from './limits';
 import { MOST_DIGITS } from './numbers';
 import { encodeText } from './text';
 
+export const tooManyCalls = (): Failure =>
+  new Failure('too_many_calls', `The run reached the limit of ${LIMITS.callsPerRun.toLocaleString('en')} calls.`);
+
 /** The value as the journal will give it back, so that a first run and a replay see the same thing. */
 export function withinLimits(value: Json | undefined, what: string): Json {
   if (value === undefined) return null;

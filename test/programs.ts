@@ -81,6 +81,7 @@ const TYPESCRIPT_NAMES = [
   'approve',
   'ask',
   'bash',
+  'connection',
   'llm',
   'runProgram',
   'sleep',

@@ -1,5 +1,5 @@
-import type { Surroundings } from '#shared/formats/code/turns';
 import type { Setup } from '#shared/formats/typescript/bridge';
+import type { Surroundings } from '#shared/run-context';
 import { bridge } from './bridge';
 
 let given: Setup;

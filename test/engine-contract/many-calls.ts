@@ -1,8 +1,12 @@
+import { once } from 'node:events';
+import { createServer, type ServerResponse } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
 import { LIMITS } from '#shared/limits';
+import { testHost } from '../host';
 import { startMockProvider } from '../mock-provider';
-import { holding, typescript } from '../programs';
+import { colossus, holding, typescript } from '../programs';
 import { logged, logOf, release, requestFor, runOf, settle, timeline } from '../runs';
+import { step } from '../workflows';
 import type { Open } from './engine';
 
 const ALLOW = { allow: ['write', 'command'] };
@@ -25,17 +29,12 @@ export function manyCalls(open: Open) {
     );
     const { id } = await host.runs.start(requestFor(program));
     await expect.poll(() => mock.requests).toHaveLength(effectsAtOnce);
-    await expect
-      .poll(async () => (await host.runs.steps({ id })).filter(({ tool }) => tool))
-      .toHaveLength(effectsAtOnce);
+    await expect.poll(async () => (await host.runs.show({ id })).stepCount).toBe(3 * effectsAtOnce);
     const asked = mock.requests.map(({ body }) => Number(body.messages.at(-1).content));
     expect(Math.max(...asked)).toBe(effectsAtOnce - 1);
     letGo();
-    expect(await host.runs.settled(id)).toMatchObject({
-      status: 'completed',
-      output: Array.from({ length: effectsAtOnce + 4 }, (_, n) => `re ${n}`),
-      warnings: [],
-    });
+    const { output, warnings } = await host.runs.settled(id);
+    expect([output, warnings]).toEqual([Array.from({ length: effectsAtOnce + 4 }, (_, n) => `re ${n}`), undefined]);
   });
 
   test('a replay has the first order of results, clock and random numbers, and passes over a finished step', async () => {
@@ -73,6 +72,23 @@ export function manyCalls(open: Open) {
     expect(logOf(again).slice(2)).toEqual(['signal', 'last', 'last']);
   });
 
+  test('timers fire in their order, and any number can stand for never', async () => {
+    const host = await open();
+    const program = typescript(
+      'patient',
+      `const fired = [];
+      await Promise.all(Array.from({ length: 30 }, (_, n) => sleep(n % 3).then(() => fired.push(n % 3 * 10 + Math.floor(n / 3)))));
+      const never = [Number.MAX_SAFE_INTEGER, 1e17, Number.MAX_VALUE].flatMap((timeoutMs) =>
+        [sleep(timeoutMs), waitForSignal('never', { timeoutMs }), runProgram('idle', {}, { timeoutMs })]);
+      return Promise.race([approve('Go on?').then(() => fired), Promise.all(never)]);`,
+    );
+    const { id } = await runOf(host, { ...program, ...colossus('idle', [step.approval('go')]) });
+    await expect.poll(async () => (await host.runs.show({ id })).waits).toHaveLength(10);
+    for (const { runId, key, kind } of (await host.runs.settled(id)).waits)
+      if (kind === 'question') await host.runs.answer({ id: runId, key, answer: true });
+    expect((await host.runs.settled(id)).output).toEqual(Array.from({ length: 30 }, (_, n) => n));
+  });
+
   test('a program that returns early has its effects finished, its waits withdrawn, and a warning', async () => {
     const host = await open();
     const program = typescript(
@@ -92,12 +108,19 @@ export function manyCalls(open: Open) {
   });
 
   test('an abort withdraws a question, and warns of an effect that it came too late for', async () => {
-    const host = await open();
+    const unanswered: ServerResponse[] = [];
+    const server = createServer((_, response) => void unanswered.push(response));
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void server.close().closeAllConnections());
+    const { home, connections } = testHost();
+    await connections.add({ name: 'shop', url: `http://127.0.0.1:${server.address().port}`, auth: 'none' });
+    const host = await open({ home, workerHome: home });
     const program = typescript(
       'aborting',
       `const stop = new AbortController();
       const { signal } = stop;
-      const calls = Promise.allSettled([ask('Who?', { signal }), ${held('begun').replace(/\)$/, ', { signal })')}]);
+      const order = connection('shop').fetch('/orders', { method: 'POST', signal });
+      const calls = Promise.allSettled([ask('Who?', { signal }), order]);
       await waitForSignal('stop');
       stop.abort();
       const names = (await calls).map(({ reason }) => reason.name);
@@ -105,17 +128,19 @@ export function manyCalls(open: Open) {
       await waitForSignal('end');
       return names;`,
     );
-    const run = await host.runs.start(requestFor(program, ALLOW));
+    const run = await host.runs.start(requestFor(program, { allow: ['write', 'network'] }));
     const { id } = run;
-    await logged(run, 'begun');
+    await expect.poll(() => unanswered).toHaveLength(1);
     await host.runs.signal({ id, type: 'stop' });
-    await logged(run, 'begun', 'aborted');
-    release(run);
+    await logged(run, 'aborted');
+    unanswered[0].end();
+    await expect.poll(async () => (await host.runs.show({ id })).warnings).toHaveLength(1);
     expect((await host.runs.settled(id)).waits).toMatchObject([{ kind: 'signal', type: 'end' }]);
     expect(await settle(host, host.runs.signal({ id, type: 'end' }))).toMatchObject({
       output: ['AbortError', 'AbortError'],
-      warnings: [expect.stringContaining('aborted "bash" when it was already under way')],
+      warnings: [expect.stringContaining('aborted "fetch" when it was already under way')],
     });
+    expect(unanswered).toHaveLength(1);
   });
 
   test('a cancel ends a program that has calls open, whatever it catches', async () => {

@@ -72,6 +72,20 @@ export function spending(open: Open) {
     expect([run.output, logOf(run), mock.requests.length]).toEqual([['Hi', true], ['before'], 1]);
   });
 
+  test('an effect that was begun beside the refused request is no answer to it, and is not repeated', async () => {
+    const { host, mock, lift } = await limitedTo(open, 0);
+    const body = `const [asked] = await Promise.allSettled([llm('One?'), bash('echo beside >> log.txt')]);
+    if (asked.status === 'rejected') throw asked.reason;
+    return asked.value;`;
+    const { id } = await runOf(host, typescript('beside', body));
+    // The command begins only now, long after the refusal.
+    const failed = await settle(host, host.runs.consent({ id, decision: 'once' }));
+    expect(failed).toMatchObject({ error: { code: 'spending_limit' }, stoppedAtLimit: { resumable: true } });
+    await lift();
+    const run = await settle(host, host.runs.resume({ id }));
+    expect([run.output, logOf(run), mock.requests.length]).toEqual(['Hi', ['beside'], 1]);
+  });
+
   test('it goes on inside its children, and in the branches that were withdrawn', async () => {
     const { host, mock, lift } = await limitedTo(open, 0);
     const branches = [[step.approval('go'), call('asks', 'asker')], [call('waits', 'waiter')]];

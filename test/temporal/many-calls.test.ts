@@ -41,6 +41,6 @@ test('a TypeScript program that is busy can be cancelled', async () => {
   const host = await clientOf(server);
   const { id } = await runOf(host, typescript('spins', `await approve('Go?'); for (;;);`));
   await host.runs.answer({ id, answer: true });
-  await expect.poll(() => timeline(host, { id })).toEqual(['Approval completed']);
+  await expect.poll(() => host.runs.show({ id }).then((run) => timeline(host, run))).toEqual(['Approval completed']);
   expect((await settle(host, host.runs.cancel({ id }))).status).toBe('cancelled');
 });

@@ -51,8 +51,10 @@ export function createContext(
       const label = `Signal ${filter.type}`;
       return make(place, { kind: 'signal', label, input, perform: (call) => receive(run, call, filter) });
     },
-    sleep: (place, durationMs) =>
-      make(place, { kind: 'sleep', label: 'Wait', input: { durationMs }, perform: (call) => sleep(call, durationMs) }),
+    sleep(place, durationMs) {
+      const perform = (call: OpenCall): Promise<Outcome> => (place.queued ? run.timers.sleep : sleep)(call, durationMs);
+      return make(place, { kind: 'sleep', label: 'Wait', input: { durationMs }, perform });
+    },
     child(place, request) {
       const { timeoutMs: _, byDefaultTool: __, ...input } = request;
       const perform = (call: OpenCall): Promise<Outcome> => callChild(run, call, request);

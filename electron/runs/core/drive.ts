@@ -3,6 +3,7 @@ import { LIMITS } from '#shared/limits';
 import { withinLimits } from '#shared/within-limits';
 import type { ActiveRun } from './calls/call';
 import { createSlots } from './calls/slots';
+import { createTimers } from './calls/timers';
 import { type Conclusion, concludeCancelled, endingByError, interruptedBy } from './endings';
 import { openJournal } from './journal';
 import type { Ports } from './ports';
@@ -41,8 +42,8 @@ export function drive(ports: Ports, runId: string, program: LoadedProgram, onCha
   const record = ports.runs.run(runId);
   const { terms, input } = ports.runs.values(runId);
   const journal = openJournal(ports.steps, runId);
-  const slots = createSlots(LIMITS.effectsAtOnce);
-  const run: ActiveRun = { ...ports, record, terms, program, journal, slots, onParked: onChange };
+  const queues = { slots: createSlots(LIMITS.effectsAtOnce), timers: createTimers() };
+  const run: ActiveRun = { ...ports, ...queues, record, terms, program, journal, onParked: onChange };
   const fail = (error: unknown): void => conclude('unwanted', endingByError(error));
   const interrupt = (error: unknown): void => conclude('dropped', interruptedBy(error));
   const replay = createReplay(run, { onChange, onViolation: fail, onFault: interrupt });

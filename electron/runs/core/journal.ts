@@ -19,6 +19,7 @@ export type CallIdentity = Pick<
   | 'inputDigest'
   | 'originDigest'
   | 'idempotencyKey'
+  | 'madeAfterTurn'
 > & { input: Json; background: boolean; startedAt?: number };
 
 /** The state of an attempt that has not ended. */

@@ -5,8 +5,8 @@ export interface Recording {
   byTurn: Map<number, RecordedCall>;
   /** What the run's clock showed in each turn. */
   times: Map<number, number>;
-  /** The keys of the calls whose result the driver never got. */
-  unanswered: string[];
+  /** Whether the driver has called a child and not yet got its result. */
+  awaitsChild: boolean;
   /** How many calls are inside finished steps. */
   passedOver: number;
 }
@@ -21,15 +21,15 @@ export function readRecording(recorded: ReadonlyMap<string, RecordedCall>): Reco
     return false;
   }
 
-  const recording: Recording = { byTurn: new Map(), times: new Map(), unanswered: [], passedOver: 0 };
+  const recording: Recording = { byTurn: new Map(), times: new Map(), awaitsChild: false, passedOver: 0 };
   let time = 0;
   for (const call of [...recorded.values()].sort((a, b) => (a.turn ?? 0) - (b.turn ?? 0))) {
-    const { key, turn, finishedAt = 0 } = call;
+    const { key, kind, turn, finishedAt = 0 } = call;
     if (turn !== undefined) time = Math.max(time, finishedAt);
     if (isPassedOver(key)) {
       recording.passedOver++;
     } else if (turn === undefined) {
-      recording.unanswered.push(key);
+      recording.awaitsChild ||= kind === 'child';
     } else {
       recording.byTurn.set(turn, call);
       recording.times.set(turn, time);

@@ -96,6 +96,8 @@ export interface StepRecord extends Omit<Step, 'putOff'> {
   unsafe: boolean;
   /** Its place in the order in which the driver got its results. */
   turn?: number;
+  /** The turn of the latest result that the driver had when it made a queued call, which may have begun much later. */
+  madeAfterTurn?: number;
   wait?: StepWait;
   reply?: Reply;
   /** The preview to which a person consented. */

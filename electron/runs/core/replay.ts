@@ -3,7 +3,7 @@ import { Failure } from '#shared/failure';
 import { type Json, nestsDeeperThan } from '#shared/json';
 import { LIMITS } from '#shared/limits';
 import type { Place, RunContext } from '#shared/run-context';
-import { withinLimits } from '#shared/within-limits';
+import { tooManyCalls, withinLimits } from '#shared/within-limits';
 import { type ActiveRun, type OpenCall, openCall } from './calls/call';
 import { outcomeFor } from './calls/outcome';
 import { type CallRequest, createContext } from './context';
@@ -43,7 +43,12 @@ export interface ReplayEvents {
 }
 
 /** A call for which the journal has no result in any turn. */
-type NewCall = Call & { place: Place; request: CallRequest; deliver(outcome: Outcome, time: number): void };
+interface NewCall extends Call {
+  place: Place;
+  request: CallRequest;
+  madeAfterTurn?: number;
+  deliver(outcome: Outcome, turn: number | undefined, time: number): void;
+}
 
 export function createReplay(run: ActiveRun, events: ReplayEvents): Replay {
   const { journal, record, redact } = run;
@@ -53,7 +58,7 @@ export function createReplay(run: ActiveRun, events: ReplayEvents): Replay {
   const open = new Set<OpenCall>();
   const keys = new Set<string>();
   const origins = new Set<string>();
-  const { byTurn, times, unanswered, passedOver } = readRecording(journal.recorded);
+  const { byTurn, times, awaitsChild, passedOver } = readRecording(journal.recorded);
   const turns = createTurns({
     recorded: [...byTurn.keys(), ...(record.cancelTurn === undefined ? [] : [record.cancelTurn])],
     isOptional(turn) {
@@ -66,7 +71,8 @@ export function createReplay(run: ActiveRun, events: ReplayEvents): Replay {
   let cancelling = record.cancelTurn !== undefined;
   let ended: 'unwanted' | 'dropped' | undefined;
   let awaited = 0;
-  let clock = 0;
+  /** Of the latest result that the driver was given in a turn. */
+  let latest = { turn: 0, time: 0 };
   let compensated = false;
   if (record.cancelTurn !== undefined) turns.replay(record.cancelTurn, () => cancelled.abort());
 
@@ -93,17 +99,17 @@ export function createReplay(run: ActiveRun, events: ReplayEvents): Replay {
       if (call.originDigest) origins.add(call.originDigest);
       compensated ||= place.compensating === true;
       awaited++;
-      const deliver = ({ value = null, error }: Outcome, time = 0): void => {
+      const deliver: NewCall['deliver'] = ({ value = null, error }, turn, time) => {
         awaited--;
-        clock = Math.max(clock, time);
+        if (turn) latest = { turn: Math.max(latest.turn, turn), time: Math.max(latest.time, time) };
         if (error) reject(Failure.from(error));
         else resolve(value);
       };
       if (recorded?.turn) {
-        const time = times.get(recorded.turn);
-        return turns.replay(recorded.turn, () => guarded(() => deliver(journal.outcome(recorded.number), time)));
+        const { turn, number } = recorded;
+        return turns.replay(turn, () => guarded(() => deliver(journal.outcome(number), turn, times.get(turn) ?? 0)));
       }
-      const fresh = { ...call, place, request, deliver };
+      const fresh = { ...call, place, request, deliver, ...(place.queued && { madeAfterTurn: latest.turn }) };
       unstarted.add(fresh);
       turns.afterReplay(() => start(fresh));
     });
@@ -122,17 +128,17 @@ export function createReplay(run: ActiveRun, events: ReplayEvents): Replay {
     );
   }
 
-  /** A cancel does not wait for work that may never end, unless that work is about to make calls that must be stopped. */
+  /**
+   * A cancel does not wait for the driver's own work, which may be long. Ending the run closes the calls that the driver
+   * has not come to again. Only a child needs its call, which stays until the child has compensated.
+   */
   function cutIn(): void {
-    if (!cancelling || !turns.working || turns.replaying) return;
-    if (turns.live || unanswered.every((key) => keys.has(key))) cancelled.abort();
+    if (cancelling && turns.working && (turns.live || !awaitsChild)) cancelled.abort();
   }
 
   function violation(key: string): Failure | undefined {
     if (keys.has(key)) return new Failure('duplicate_call', `The program made two calls under the key "${key}".`);
-    if (keys.add(key).size + passedOver <= LIMITS.callsPerRun) return undefined;
-    const limit = LIMITS.callsPerRun.toLocaleString('en');
-    return new Failure('too_many_calls', `The run reached the limit of ${limit} calls.`);
+    return keys.add(key).size + passedOver > LIMITS.callsPerRun ? tooManyCalls() : undefined;
   }
 
   const labelOf = (place: Place, request: CallRequest): string => nameCall(place, request, redact).label;
@@ -193,7 +199,8 @@ export function createReplay(run: ActiveRun, events: ReplayEvents): Replay {
     try {
       const outcome = await outcomeFor(run, call, request.perform);
       if (!outcome) return;
-      const time: number = call.close(outcome, ended ? undefined : queueResult(() => fresh.deliver(outcome, time)));
+      const turn: number | undefined = ended ? undefined : queueResult(() => fresh.deliver(outcome, turn, time));
+      const time = call.close(outcome, turn);
     } finally {
       run.slots.leave(call);
       place.withdraw?.removeEventListener('abort', onWithdraw);
@@ -208,10 +215,10 @@ export function createReplay(run: ActiveRun, events: ReplayEvents): Replay {
   }
 
   function identify(call: NewCall): CallIdentity {
-    const { kind, tool, originDigest, place, request } = call;
+    const { kind, tool, originDigest, madeAfterTurn, place, request } = call;
     const { key, node, topic, compensating = false, background = false } = place;
     return {
-      ...{ key, kind, tool, node, topic, compensating, background, ...nameCall(place, request, redact) },
+      ...{ key, kind, tool, node, topic, compensating, background, madeAfterTurn, ...nameCall(place, request, redact) },
       ...{ input: redact(call.input), inputDigest: inputDigestOf(call), originDigest, startedAt: request.startedAt },
       idempotencyKey: request.idempotencyKey ?? `${record.id}:${key}`,
     };
@@ -220,7 +227,7 @@ export function createReplay(run: ActiveRun, events: ReplayEvents): Replay {
   return {
     context: createContext(
       run,
-      { dropped: dropped.signal, cancelled: cancelled.signal, clock: () => clock, work },
+      { dropped: dropped.signal, cancelled: cancelled.signal, clock: () => latest.time, work },
       submit,
     ),
     open,

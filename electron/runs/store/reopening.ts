@@ -33,11 +33,15 @@ const leavesAMark = ({ unsafe, kind }: Attempt): boolean => unsafe || ['ask', 's
 
 const turnOf = (step?: Attempt): number => step?.turn ?? Infinity;
 
-/** Whether a call may be the program's answer to a refusal: a later one at the same node, downstream, or at none. */
+/**
+ * Whether a call may be the program's answer to a refusal: a later one at the same node, downstream, or at none. One that
+ * was made before the program knew of the refusal is not, however late it began.
+ */
 function sequelsOf(refusal: Attempt, edges: Graph['edges']): (step: Attempt) => boolean {
   const next = (node: string): string[] => edges.filter(({ from }) => from === node).map(({ to }) => to);
   const downstream = reachableFrom(refusal.node ?? '', next);
-  return ({ number, node }) => number > refusal.number && (node === undefined || downstream.has(node));
+  return ({ number, node, madeAfterTurn = Infinity }) =>
+    number > refusal.number && madeAfterTurn >= turnOf(refusal) && (node === undefined || downstream.has(node));
 }
 
 /** Without a graph a call's key is its number, so the calls that a cancel brought about are in the way of others. */

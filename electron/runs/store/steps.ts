@@ -26,6 +26,7 @@ export const STEP_ROWS = rowCodec<StepRecord>({
   status: 'plain',
   unsafe: 'flag',
   turn: 'plain',
+  madeAfterTurn: 'plain',
   startedAt: 'plain',
   finishedAt: 'plain',
   childRunId: 'plain',
@@ -43,7 +44,7 @@ export const STEP_ROWS = rowCodec<StepRecord>({
 /** A step without the values that may be large. */
 export type StepSummary = Step & Pick<StepRecord, 'turn' | 'unsafe' | 'compensating'>;
 
-export type Attempt = StepSummary & Pick<StepRecord, 'error'>;
+export type Attempt = StepSummary & Pick<StepRecord, 'error' | 'madeAfterTurn'>;
 
 const SUMMARY = `number, key, attempt, kind, label, subject, tool, node, status, started_at, finished_at, child_run_id,
   usage, turn, unsafe, compensating`;
@@ -89,7 +90,7 @@ export const stepSummaries = (db: Database, runId: string): StepSummary[] =>
 
 /** A call's earlier attempts come before its later ones. */
 export const allAttempts = (db: Database, runId: string): Attempt[] =>
-  select(db, `SELECT ${SUMMARY}, error FROM steps WHERE run_id = ? ORDER BY attempt`, runId);
+  select(db, `SELECT ${SUMMARY}, error, made_after_turn FROM steps WHERE run_id = ? ORDER BY attempt`, runId);
 
 export function hasStepFailedWith(db: Database, rootId: string, code: string): boolean {
   const sql = `SELECT 1 FROM runs CROSS JOIN steps ON run_id = id

@@ -1,10 +1,11 @@
-import { expect, test } from 'vitest';
+import { once } from 'node:events';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { headlessPlatform } from '#host/system/headless-platform';
 import { LIMITS } from '#shared/limits';
 import { tempFolder } from '#test/files';
 import { testHost } from '#test/host';
 import { typescript } from '#test/programs';
-import { logged, logOf, requestFor, runOf, settle } from '#test/runs';
+import { logged, logOf, requestFor, runOf, settle, timeline } from '#test/runs';
 
 const WRITE = { allow: ['write'] };
 
@@ -59,4 +60,33 @@ test('a cancel does not wait for a program that is busy while other results are 
     'completed',
     'completed',
   ]);
+});
+
+test('a cancel does not run a waiting program again', async () => {
+  const host = testHost();
+  const { id } = await runOf(host, typescript('waits', `await log('a'); await step('Ask', () => ask('Who?'));`), WRITE);
+  // Stands for a program that would compute for a long time before it came to its question again.
+  const { code } = host.formats.get('typescript');
+  const stop = new AbortController();
+  const receive = () => once(stop.signal, 'abort').then(() => Promise.reject(stop.signal.reason));
+  const close = async () => {
+    stop.abort();
+    return '';
+  };
+  vi.spyOn(code, 'start').mockResolvedValue({ send() {}, receive, cancel() {}, close });
+  const run = await settle(host, host.runs.cancel({ id }));
+  expect(run).toMatchObject({ status: 'cancelled', waits: [] });
+  expect(await timeline(host, run)).toEqual(['write log.txt completed', 'Question cancelled']);
+});
+
+test('timers that fell due while nothing ran fire in the order of their times', async () => {
+  const body = `const fired = [];
+    await Promise.all([3, 1, 2, 1].map((hours, n) => sleep(hours * 3_600_000).then(() => fired.push(n))));
+    return fired;`;
+  const host = testHost();
+  const { id } = await host.runs.start(requestFor(typescript('timers', body)));
+  await expect.poll(async () => (await host.runs.show({ id })).status).toBe('waiting');
+  vi.setSystemTime(Date.now() + 4 * 3_600_000);
+  onTestFinished(() => void vi.useRealTimers());
+  expect((await host.runs.settled(id)).output).toEqual([1, 3, 2, 0]);
 });

@@ -24,6 +24,7 @@ import { connections } from './022-connections';
 import { signIns } from './023-sign-ins';
 import { webhookSchemes } from './024-webhook-schemes';
 import { imports } from './025-imports';
+import { overlappingCalls } from './026-overlapping-calls';
 
 /** SQL, or a function for what SQL cannot do. */
 export type Migration = string | ((connection: DatabaseSyncInstance) => void);
@@ -55,4 +56,5 @@ export const MIGRATIONS: readonly Migration[] = [
   signIns,
   webhookSchemes,
   imports,
+  overlappingCalls,
 ];

@@ -3,6 +3,7 @@ import type { FailureRecord } from '../../failure';
 import { asText, isJsonObject, type JsonObject } from '../../json';
 import { toolDeclaration } from '../../tools/declarations';
 import { HTTP_TOOL } from '../../tools/names';
+import { libraryName } from './library-name';
 
 export type Leftover = { name: string; args: JsonObject; failure?: FailureRecord };
 
@@ -24,8 +25,10 @@ function fateOf({ name, args: { tool, args } }: Leftover): Fate {
 
 export const isFinishedAnyway = (call: Leftover): boolean => fateOf(call) === 'finished';
 
-const nameOf = ({ name, args }: Leftover): string =>
-  name === 'step' ? `the step "${args.name}"` : `"${asText(args.tool ?? args.program ?? name)}"`;
+function nameOf({ name, args }: Leftover): string {
+  if (name === 'step') return `the step "${args.name}"`;
+  return `"${name === 'tool' ? libraryName(asText(args.tool ?? '')) : asText(args.program ?? name)}"`;
+}
 
 function sentenceFor(call: Leftover): string {
   const [what, { failure }] = [nameOf(call), call];
@@ -38,9 +41,11 @@ export function warningOf(who: string, leftovers: Leftover[]): string | undefine
   const told = leftovers.filter((call) => fateOf(call) !== 'dropped');
   if (told.length === 0) return undefined;
   const failedFirst = told.toSorted((a, b) => Number(b.failure !== undefined) - Number(a.failure !== undefined));
-  const more = told.length > MOST_NAMED ? [`${told.length - MOST_NAMED} more`] : [];
-  const list = [...failedFirst.slice(0, MOST_NAMED).map(sentenceFor), ...more].join('; ');
-  return `${who} returned without waiting for ${list}. Code that was to follow did not run. Is an await missing?`;
+  const counts = new Map<string, number>();
+  for (const sentence of failedFirst.map(sentenceFor)) counts.set(sentence, (counts.get(sentence) ?? 0) + 1);
+  const sentences = [...counts].map(([sentence, count]) => (count > 1 ? `${sentence} (${count} times)` : sentence));
+  const list = [...sentences.slice(0, MOST_NAMED), ...(sentences.length > MOST_NAMED ? ['and more'] : [])].join('; ');
+  return `${who} returned without waiting for ${list}. Code that was to follow did not run. If that is not meant, add an await.`;
 }
 
 /** For a call that succeeded although the program had aborted it, and so may think that nothing happened. */

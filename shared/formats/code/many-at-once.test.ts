@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { LIMITS } from '../../limits';
 import { scriptedContext } from '../scripted/context';
 import { createCodeDriver } from './driver';
 
@@ -47,12 +48,28 @@ test.each([
   expect(await drive(turns)).toMatchObject({ code: 'protocol_error', isClosed: true, calls: [] });
 });
 
+const TOO_LARGE = 'x'.repeat(LIMITS.valueBytes + 1);
+
+test.each([
+  ['too_many_calls', Array.from({ length: LIMITS.callsPerRun + 1 }, (_, index) => nap(String(index + 1)))],
+  ['too_large', [nap('1'), { type: 'raise', scope: '', value: { code: 'oops', message: TOO_LARGE } }]],
+])('a reply past a limit ends the program with %s, and none of its calls is made', async (code, events) => {
+  expect(await drive([events])).toMatchObject({ code, isClosed: true, calls: [] });
+});
+
+test('a step that calls itself without end fails at the limit', async () => {
+  const keys = Array.from({ length: LIMITS.functionDepth + 1 }, (_, depth) => `${'1/'.repeat(depth)}1`);
+  const { prompts } = await drive([...keys.map((key) => [step(key)]), [returns('')]]);
+  expect(prompts.at(-1)).toMatchObject({ type: 'failure', key: keys.at(-1), value: { code: 'too_deep' } });
+});
+
 test.each([
   [call('1', 'sleep', { durationMs: 'soon' }), 'invalid_arguments'],
   [call('1', 'ask', { kind: 'input', prompt: { not: 'text' } }), 'invalid_arguments'],
+  [call('1', 'ask', { kind: 'input', prompt: 'Who?', details: TOO_LARGE }), 'too_large'],
   [call('1', 'agent', { prompt: 'Hi' }), 'invalid_arguments'],
   [call('1', 'constructor'), 'unknown_call'],
-])('the call %j fails without reaching the engine', async (event, code) => {
+])('the wrong call %# fails without reaching the engine', async (event, code) => {
   const { prompts, calls } = await drive([[event], [returns('')]]);
   expect([prompts[1], calls]).toMatchObject([{ type: 'failure', key: '1', value: { code } }, []]);
 });
@@ -89,10 +106,11 @@ test('a step that has ended can make no more calls', async () => {
 
 test('a warning names the effects that were left open, and first those that failed', async () => {
   const tool = (key, name, args = {}) => call(key, 'tool', { tool: name, args });
-  const left = [tool('1', 'write'), tool('2', 'read'), tool('3', 'bash'), step('4'), nap('5')];
-  const { calls } = await drive([[...left, returns('')]], { write: ['ok'], read: ['text'], bash: [{ error: 'No.' }] });
+  const left = [tool('1', 'write'), tool('2', 'read'), tool('3', 'bash'), step('4'), nap('5'), tool('6', 'write')];
+  const replies = { write: ['ok', 'ok'], read: ['text'], bash: [{ error: 'No.' }] };
+  const { calls } = await drive([[...left, returns('')]], replies);
   expect(calls.at(-1).request).toEqual([
-    'The program returned without waiting for "bash", which then failed (No.); the step "Count", which was stopped; "write", which was finished. Code that was to follow did not run. Is an await missing?',
+    'The program returned without waiting for "bash", which then failed (No.); the step "Count", which was stopped; "write", which was finished (2 times). Code that was to follow did not run. If that is not meant, add an await.',
   ]);
 });
 

@@ -1,6 +1,8 @@
 import { Failure, isFailure, toFailureRecord } from '../../failure';
 import type { Json } from '../../json';
+import { LIMITS } from '../../limits';
 import type { RunContext } from '../../run-context';
+import { tooManyCalls } from '../../within-limits';
 import type { CodeProcess } from '../format';
 import { type Conversation, cancellation, raised } from './conversation';
 import { answerCall, type Invoke } from './host-calls';
@@ -24,6 +26,8 @@ interface Scope {
   context: RunContext;
   /** That of the call for which it runs. */
   withdraw?: AbortSignal;
+  /** How many functions it is inside. */
+  depth: number;
   lastNumber: number;
   /** Present while it runs. */
   ending?: { resolve(value: Json): void; reject(error: unknown): void };
@@ -45,6 +49,12 @@ const waitsForEver = (): Failure =>
 const stepEnded = (): Failure =>
   new Failure('step_ended', 'This call was made by a step that had already ended. Await it inside the step.');
 
+const tooDeep = (): Failure =>
+  new Failure(
+    'too_deep',
+    `Steps and tools are nested past the limit of ${LIMITS.functionDepth} levels. Look for one that calls itself without end.`,
+  );
+
 /** For a program that takes turns with its driver, and can have many calls open. A cancel ends it at once. */
 export function manyAtOnce(process: CodeProcess, context: RunContext): Conversation {
   const scopes = new Map<string, Scope>();
@@ -52,6 +62,8 @@ export function manyAtOnce(process: CodeProcess, context: RunContext): Conversat
   const entry: Section = { open: new Set(), ended: false };
   /** Prompts that have not been sent, and calls that wait for one of the program's functions. */
   const pending = { prompts: 0, invocations: 0 };
+  /** The engine counts only those that reach it, and only after it has begun the others of their turn. */
+  let callsMade = 0;
   let closing: Promise<string> | undefined;
   let onFault = (_error: unknown): void => {};
 
@@ -76,6 +88,8 @@ export function manyAtOnce(process: CodeProcess, context: RunContext): Conversat
 
   /** Calls start last, so that one that is withdrawn in the turn that makes it never begins. */
   function hear(events: ProgramEvent[]): void {
+    callsMade += events.filter(({ type }) => type === 'call').length;
+    if (callsMade > LIMITS.callsPerRun) throw tooManyCalls();
     const starts: (() => void)[] = [];
     for (const event of events) {
       if (event.type === 'call') starts.push(admit(event));
@@ -114,9 +128,12 @@ export function manyAtOnce(process: CodeProcess, context: RunContext): Conversat
 
   async function answer(key: string, call: Call, scope: Scope): Promise<void> {
     const { section } = scope;
-    const withdraw = AbortSignal.any([call.withdrawal.signal, ...(scope.withdraw ? [scope.withdraw] : [])]);
+    const { signal } = call.withdrawal;
+    const withdraw = scope.withdraw ? AbortSignal.any([signal, scope.withdraw]) : signal;
     const invoke: Invoke = async (place, callback, args, confine) => {
-      const inner = { context: confine?.(scope.context) ?? scope.context, withdraw, lastNumber: 0 };
+      const depth = scope.depth + 1;
+      if (depth > LIMITS.functionDepth) throw tooDeep();
+      const inner = { context: confine?.(scope.context) ?? scope.context, withdraw, depth, lastNumber: 0 };
       const prompt = { type: 'invoke', key, scope: `${place.key}/`, callback, args } as const;
       if (call.name !== 'step') return runFunction(prompt, { ...inner, section });
       return runSection(
@@ -128,7 +145,7 @@ export function manyAtOnce(process: CodeProcess, context: RunContext): Conversat
     try {
       checkArguments(call.name, call.args);
       const value = await answerCall(scope.context, { key, withdraw, queued: true }, call, invoke);
-      if (call.withdrawal.signal.aborted && !section.ended) await warn(`${key}/too-late`, warningOfLateAbort(call));
+      if (signal.aborted && !section.ended) await warn(`${key}/too-late`, warningOfLateAbort(call));
       tell({ type: 'result', key, value: value ?? null }, section);
     } catch (error) {
       if (!isFailure(error)) throw error;
@@ -185,7 +202,8 @@ export function manyAtOnce(process: CodeProcess, context: RunContext): Conversat
   async function begin(): Promise<Json> {
     const surroundings = await context.surroundings({ key: 'surroundings' });
     if (context.cancelled.aborted) throw cancellation();
-    return runSection({ type: 'begin', ...surroundings }, { section: entry, context, lastNumber: 0 }, 'The program');
+    const scope = { section: entry, context, depth: 0, lastNumber: 0 };
+    return runSection({ type: 'begin', ...surroundings }, scope, 'The program');
   }
 
   const close = (): Promise<string> => (closing ??= process.close());

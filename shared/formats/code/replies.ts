@@ -2,6 +2,7 @@
 import { Failure } from '../../failure';
 import { isJsonObject, type Json, type JsonObject, type JsonSchema } from '../../json';
 import { describeIssues, schemaIssues } from '../../schema';
+import { withinLimits } from '../../within-limits';
 import type { ProgramEvent } from './turns';
 
 /** `what` finishes the sentence. */
@@ -18,7 +19,9 @@ function isEvent(event: Json): boolean {
 export function eventsIn(reply: Json): ProgramEvent[] {
   const events = isJsonObject(reply) && reply.type === 'turn' ? reply.events : undefined;
   if (!Array.isArray(events) || !events.every(isEvent)) throw protocolError('sent a message that cannot be read');
-  return events as ProgramEvent[];
+  const read = events as ProgramEvent[];
+  for (const event of read) if (event.type === 'raise') withinLimits(event.value, 'What the program threw');
+  return read;
 }
 
 const TEXT = { type: 'string' };
@@ -51,6 +54,8 @@ const SHAPES = new Map<string, JsonSchema>([
 ]);
 
 export function checkArguments(name: string, args: JsonObject): void {
+  // It is sent with every list of what waits.
+  if (name === 'ask') withinLimits(args, 'The question');
   const expected = SHAPES.get(name);
   const issues = expected ? schemaIssues(expected, args) : [];
   if (issues.length === 0) return;

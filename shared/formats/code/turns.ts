@@ -5,8 +5,6 @@ import type { Surroundings } from '../../run-context';
 // What a driver and a program say to each other when the program can have many calls open. They take turns: the driver
 // sends one prompt, the program runs until all of it waits, and answers with one reply. So a replay runs it alike.
 
-export type { Surroundings };
-
 /** `time` is what the program's clock shows for this turn. */
 export type Prompt = { time: number } & (
   | ({ type: 'begin' } & Surroundings)

@@ -7,6 +7,7 @@ import type { EffectHandle, Ports, StopCause } from '../ports';
 import type { LoadedProgram } from '../programs';
 import type { Outcome, Reply, RunRecord, StepRecord, StepWait, Terms } from '../records';
 import type { Slots } from './slots';
+import type { Timers } from './timers';
 
 /** A run that is being driven. */
 export interface ActiveRun extends Ports {
@@ -16,6 +17,7 @@ export interface ActiveRun extends Ports {
   program: LoadedProgram;
   journal: Journal;
   slots: Slots;
+  timers: Timers;
   /** Tells the run that one of its calls has nothing to do. */
   onParked(): void;
 }
@@ -166,7 +168,13 @@ export async function awaitTime(call: OpenCall, until = 0): Promise<{ value: nul
   return { value: null };
 }
 
-export const deadline = (ms: number | undefined): { since: number; until?: number } => {
-  const since = Date.now();
-  return { since, until: ms === undefined ? undefined : since + ms };
-};
+/** Programs write "never" as the largest number that they know, which no date or column can hold. */
+const END_OF_TIME = Date.UTC(9999, 11, 31);
+
+/** Such a number may also have become a `bigint` on its way here. */
+export const timeAfter = (since: number, ms: number): number => Math.min(since + Number(ms), END_OF_TIME);
+
+export const deadline = (ms: number | undefined, since = Date.now()): { since: number; until?: number } => ({
+  since,
+  until: ms === undefined ? undefined : timeAfter(since, ms),
+});

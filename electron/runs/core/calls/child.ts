@@ -6,16 +6,17 @@ import type { ChildRequest } from '#shared/run-context';
 import { fillProfiles } from '../profiles';
 import { admitInput, needsOf } from '../programs';
 import { lineageOf, type NewRun, type Outcome, type RunRecord } from '../records';
-import { type ActiveRun, type OpenCall, stopFailure, timeoutFailure } from './call';
+import { type ActiveRun, type OpenCall, stopFailure, timeAfter, timeoutFailure } from './call';
 
 /** Stays until the child has ended, even when told to stop, so that the child's compensation comes before its parent's. */
 export async function callChild(run: ActiveRun, call: OpenCall, request: ChildRequest): Promise<Outcome> {
   const { runs } = run;
+  const { timeoutMs } = request;
   const id = call.previous?.childRunId ?? (await startChild(run, call, request));
   for (let first = true; ; first = false) {
     if (call.stopped === 'dropped') throw stopFailure('dropped');
     const child = runs.run(id);
-    const until = (child.startedAt ?? Infinity) + (request.timeoutMs ?? Infinity);
+    const until = child.startedAt && timeoutMs !== undefined ? timeAfter(child.startedAt, timeoutMs) : Infinity;
     if (child.finishedAt !== undefined) return outcomeOf(run, call, request, child, child.finishedAt >= until);
 
     const overdue = Date.now() >= until;

@@ -166,6 +166,8 @@ async function attempt(
     call.throwIfStopped();
     call.record({ status: 'running', unsafe: !prepared.repeatable, approved: kept, binding });
     await run.steps.durable();
+    // Stopped while its intent went to the disk, it is not an effect that may have happened.
+    if (call.stopped) call.record({ status: 'running', unsafe: false });
     if (call.stopped === 'dropped') call.abandon(INTERRUPTED);
     call.throwIfStopped();
     const result = await prepared.dispatch(call);
