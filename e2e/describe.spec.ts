@@ -1,11 +1,12 @@
+import { join } from 'node:path';
 import type { Page } from '@playwright/test';
-import { packageReply } from '#test/author';
+import { packageReply, programReply } from '#test/author';
 import { FOREVER, type MockProvider, startMockProvider } from '#test/mock-provider';
 import { append, code, confirm, fileRow, press } from './editor';
 import { expect, expectAccessible, test } from './fixtures';
 import { goTo, runCard } from './screens';
 
-const FAILING = packageReply('shout', { work: 'return task' });
+const FAILING = programReply('shout', { work: 'return text;' });
 
 async function openDialog(page: Page) {
   await goTo(page, 'Author');
@@ -19,22 +20,23 @@ test.beforeEach(async () => {
 });
 test.afterEach(() => model.close());
 
-test('a described program is repaired, reviewed, published and used', async ({ app }) => {
+test('a described program is repaired, reviewed, published and used, with no Python', async ({ app }) => {
   let finish = () => {};
-  model.reply(FAILING, { text: packageReply('shout'), hold: new Promise<void>((resolve) => (finish = resolve)) });
-  const page = await app.open(model.env());
+  model.reply(FAILING, { text: programReply('shout'), hold: new Promise<void>((resolve) => (finish = resolve)) });
+  const page = await app.open({ ...model.env(), REPERTOIRE_PYTHON: join(app.folder('empty'), 'python') });
   const dialog = await openDialog(page);
+  await expect(dialog.getByRole('radio', { name: 'TypeScript' })).toBeChecked();
   await page.keyboard.type('Repeat a text in capitals');
   await expectAccessible(page);
   await page.keyboard.press('ControlOrMeta+Enter');
 
   await dialog.getByRole('button', { name: /The tests of shout failed/ }).click();
-  await expect(dialog).toContainText(/assert 'hi' == 'HI'.*Repair the draft\d+ characters/s);
+  await expect(dialog).toContainText(/expected 'hi' to be 'HI'.*Repair the draft\d+ characters/s);
   await expectAccessible(page);
   await page.reload();
   await openDialog(page);
   finish();
-  await expect(dialog.getByRole('region', { name: 'Files' })).toContainText('+    return task.upper()');
+  await expect(dialog.getByRole('region', { name: 'Files' })).toContainText('+  return text.toUpperCase();');
   await dialog.getByText('They passed in the sandbox').click();
   await expect(dialog.getByRole('region', { name: 'Tests' })).toContainText('1 passed');
   await expectAccessible(page);
@@ -44,7 +46,7 @@ test('a described program is repaired, reviewed, published and used', async ({ a
 
   await dialog.getByRole('button', { name: 'Use' }).click();
   const form = page.getByRole('form', { name: 'Run shout' });
-  await form.getByLabel('Task').fill('hello');
+  await form.getByLabel('Text').fill('hello');
   await form.getByRole('button', { name: 'Run', exact: true }).click();
   await expect(runCard(page, 'shout')).toContainText('HELLO');
 });
@@ -70,11 +72,14 @@ test('after a cancel or a failure the request is kept and nothing is published',
   expect(await app.cli(['workflows', 'show', 'shout'])).toMatchObject({ exit: 1 });
 });
 
-test('a revision is reviewed with its new ability, and an edited copy does not undo it', async ({ app }) => {
+test('a Python package can be chosen, its revision is reviewed with its new ability, and an edited copy does not undo it', async ({
+  app,
+}) => {
   model.reply(packageReply('shout'));
   const page = await app.open(model.env());
   const dialog = await openDialog(page);
   await dialog.getByLabel('What should it do?').fill('Shout');
+  await dialog.getByRole('radio', { name: 'Python' }).check();
   await dialog.getByRole('button', { name: 'Write' }).dblclick();
   await confirm(page, 'Publish');
   await confirm(page, 'Edit');
@@ -86,6 +91,7 @@ test('a revision is reviewed with its new ability, and an edited copy does not u
   await press(page, 'More actions');
   await page.getByRole('menuitem', { name: 'Revise with a model' }).click();
   const revising = page.getByRole('dialog', { name: 'Revise shout' });
+  await expect(revising.getByRole('radio')).toHaveCount(0);
   await revising.getByLabel('What should change?').fill('Whisper');
   await confirm(page, 'Revise');
   const abilities = revising.getByRole('region', { name: 'Abilities' }).getByRole('listitem');

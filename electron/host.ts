@@ -1,4 +1,5 @@
 import { type Author, createAuthor } from './author';
+import { createAgent } from './author/agent';
 import { type Catalog, createCatalog } from './catalog';
 import { type Chats, createChats } from './chat';
 import { type Connections, createConnections } from './connections';
@@ -108,6 +109,7 @@ function assemble(foundation: Foundation): Host {
   const sources = createSources({ ...foundation, formats, catalog });
   const authoring = createAuthoring({ ...foundation, formats, catalog });
   const language = createLanguage(async ({ path, unsaved }) => (await catalog.read(path, unsaved)).source);
+  const agent = createAgent(formats);
   const runs = createRuns({
     ...foundation,
     formats,
@@ -115,9 +117,21 @@ function assemble(foundation: Foundation): Host {
     tools,
     models,
     triggerGrants: createTriggerGrants(foundation),
+    builtIns: [agent],
   });
   const chats = createChats({ ...foundation, catalog, runs, models, tools });
-  const author = createAuthor({ ...foundation, formats, catalog, authoring, runs, models, tools, connections });
+  const author = createAuthor({
+    ...foundation,
+    ...machine,
+    agent,
+    formats,
+    catalog,
+    authoring,
+    runs,
+    models,
+    tools,
+    connections,
+  });
   const outcomes = createOutcomes({ ...foundation, runs, tools });
   const triggers = createTriggers({ ...foundation, catalog, runs, models, tools, connections });
   const engines = createEngines({ ...foundation, formats, tools, programs: createPrograms(formats) });

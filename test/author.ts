@@ -12,3 +12,18 @@ export function packageReply(name: string, { work = 'return task.upper()', expec
     },
   });
 }
+
+/** The same for a TypeScript program, whose one field is `text`. */
+export function programReply(
+  name: string,
+  { work = 'return text.toUpperCase();', expected = 'HI', head = '', files = {} } = {},
+) {
+  return JSON.stringify({
+    name,
+    files: {
+      [`${name}.program.ts`]: `${head}/** Says a text aloud, in capitals. */\nexport default async function ({ text }: { text: string }) {\n  ${work}\n}\n`,
+      [`${name}.test.ts`]: `import { expect, test } from 'repertoire/test';\nimport program from './${name}.program';\n\ntest('says it', async () => {\n  expect(await program({ text: 'hi' })).toBe('${expected}');\n});\n`,
+      ...files,
+    },
+  });
+}

@@ -5,7 +5,6 @@ import { exampleReply, LIBRARY_GUIDE } from '#shared/formats/python/author/guide
 import { packageReply } from '#test/author';
 import { bindCheckout, catalogHost, finish, git, idsOf, states, testedWorkflow, within } from '#test/catalog';
 import { runCli } from '#test/cli';
-import { ROOT } from '#test/environment';
 import { tempFolder } from '#test/files';
 import { testHost } from '#test/host';
 import { FOREVER } from '#test/mock-provider';
@@ -126,7 +125,6 @@ describe('create', () => {
     reply.files['steps/__init__.py'] = imports.join('\n');
     const { host } = await hostWithModel([JSON.stringify(reply)]);
     expect((await author(host, CREATE)).output).toMatchObject({ workflow_id: 'checklist' });
-    await finish(host.authoring.test({ path: join(ROOT, 'resources/author_agent') }));
   });
 });
 

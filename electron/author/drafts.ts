@@ -1,12 +1,15 @@
 import type { GateEvent, GateResult, Proposal } from '#shared/contract/authoring';
 import { Failure } from '#shared/failure';
+import type { ProgramSource } from '#shared/formats/format';
 import { encodeText } from '#shared/text';
 import type { ProgramDraft, PublishedSource } from '#shared/tools/catalog-calls';
 import { contentDigest } from '../base/digest';
 import type { Catalog } from '../catalog';
 import { isUnpublished, type Publication, publicationsOf } from '../catalog/published/publications';
-import { checkProgram, diagnosticLine, requireValid } from '../catalog/reading/check';
+import { authoredPart, checkProgram, diagnosticLine, requireValid } from '../catalog/reading/check';
 import { fileText } from '../catalog/reading/file-text';
+import { gatherFrom } from '../catalog/reading/gather';
+import { importRules, mainFile } from '../catalog/reading/list-files';
 import type { Draft } from '../catalog/reading/read';
 import type { Formats } from '../formats';
 import type { Foundation } from '../foundation';
@@ -23,24 +26,38 @@ function requirePublished({ db }: DraftDeps, name: string, commit?: string): Pub
   throw new Failure('not_published', `${name} is not published, so it has no revision to change. Publish it first.`);
 }
 
+/** What its author wrote, without what was built from that. */
+function publishedDraft({ db, formats }: DraftDeps, { snapshot: id }: Publication): Draft {
+  const snapshot = loadSnapshot(db, id);
+  const format = formats.get(snapshot.format);
+  return { format, source: authoredPart({ format, source: snapshot.source }) };
+}
+
 export function sourceOf(deps: DraftDeps, name: string): PublishedSource {
-  const { snapshot, commit } = requirePublished(deps, name);
-  const { format, source } = loadSnapshot(deps.db, snapshot);
-  const texts = [...source.files].map(([path, bytes]) => [path, fileText(bytes)]).filter(([, text]) => text !== null);
-  return { format, revision: commit, files: Object.fromEntries(texts) };
+  const publication = requirePublished(deps, name);
+  const { format, source } = publishedDraft(deps, publication);
+  const texts = [...source.files]
+    .filter(([path]) => !importRules(format.layout)?.isLock(path))
+    .map(([path, bytes]) => [path, fileText(bytes)])
+    .filter(([, text]) => text !== null);
+  return { format: format.id, revision: publication.commit, files: Object.fromEntries(texts) };
 }
 
-function baseFiles(deps: DraftDeps, { name, base }: ProgramDraft): ReadonlyMap<string, Uint8Array> {
-  return base ? loadSnapshot(deps.db, requirePublished(deps, name, base).snapshot).source.files : new Map();
-}
-
-function assemble(deps: DraftDeps, draft: ProgramDraft): Draft {
-  const files = new Map(baseFiles(deps, draft));
+/** A new program lies where the format's template would. One that holds what it imports holds nothing else. */
+async function assemble(deps: DraftDeps, { name, base, ...draft }: ProgramDraft): Promise<Draft> {
+  const format = deps.formats.get(draft.format);
+  const start: ProgramSource = base
+    ? publishedDraft(deps, requirePublished(deps, name, base)).source
+    : { entry: format.template(name).entry, files: new Map() };
+  const files = new Map(start.files);
   for (const [path, text] of Object.entries(draft.files)) {
     if (text === null) files.delete(path);
     else files.set(path, encodeText(text));
   }
-  return { format: deps.formats.get(draft.format), source: { entry: draft.name, files } };
+  const [{ layout }, source] = [format, { ...start, files }];
+  return layout.kind === 'file' && layout.imports
+    ? { format, ...(await gatherFrom(layout, source)) }
+    : { format, source };
 }
 
 /** The gate knows only what is published, and a new program must not hide a starter or a checkout's either. */
@@ -53,19 +70,29 @@ async function refuseTakenName({ db, catalog }: DraftDeps, { name, base }: Progr
 /** Returns the warnings. */
 export async function validateDraft(deps: DraftDeps, draft: ProgramDraft): Promise<string[]> {
   await refuseTakenName(deps, draft);
-  const { digest, report } = requireValid(await checkProgram(assemble(deps, draft)));
+  const assembled = await assemble(deps, draft);
+  const { format, source } = assembled;
+  const main = mainFile(format.layout, source.entry);
+  if (!source.files.has(main) && !assembled.problems?.length) {
+    throw new Failure('invalid', `The draft has no ${main}, which is the main file of a program named ${draft.name}.`);
+  }
+  const { digest, report } = requireValid(await checkProgram(assembled));
   if (draft.base && digest === requirePublished(deps, draft.name, draft.base).digest) {
     throw new Failure(
       'unchanged',
       `The draft is the same as ${draft.name} is now. Make the change that was asked for.`,
     );
   }
-  return report.diagnostics.map(diagnosticLine);
+  const strays = Object.keys(draft.files).filter((path) => draft.files[path] !== null && !source.files.has(path));
+  return [
+    ...report.diagnostics.map(diagnosticLine),
+    ...strays.map((path) => `${path} is left out, since neither the program nor its tests import it.`),
+  ];
 }
 
 /** Returns the tests' output. */
 export async function testDraft(deps: DraftDeps, draft: ProgramDraft, signal: AbortSignal): Promise<string> {
-  return (await outcomeOf(deps.authoring.gate.test(assemble(deps, draft), signal))).test?.output ?? '';
+  return (await outcomeOf(deps.authoring.gate.test(await assemble(deps, draft), signal))).test?.output ?? '';
 }
 
 /** Returns the commit. It is safe to repeat: after a crash, a run finds what it had published, and adds nothing. */
@@ -74,7 +101,7 @@ export async function publishDraft(
   { message, ...draft }: ProgramDraft & { message?: string },
   { runId, signal }: { runId: string; signal: AbortSignal },
 ): Promise<string | undefined> {
-  const assembled = assemble(deps, draft);
+  const assembled = await assemble(deps, draft);
   const provenance = `written by the author agent in run ${runId}`;
   const digest = contentDigest(assembled.source);
   // This finishes a publication that was killed halfway.
@@ -86,8 +113,8 @@ export async function publishDraft(
   return (await outcomeOf(deps.authoring.gate.publish(assembled, terms, signal))).revision;
 }
 
-export const proposeDraft = (deps: DraftDeps, draft: ProgramDraft): Promise<Proposal> =>
-  deps.authoring.gate.propose(assemble(deps, draft));
+export const proposeDraft = async (deps: DraftDeps, draft: ProgramDraft): Promise<Proposal> =>
+  deps.authoring.gate.propose(await assemble(deps, draft));
 
 async function outcomeOf(events: AsyncGenerator<GateEvent, void>): Promise<GateResult> {
   for await (const event of events) if (event.kind === 'done') return event;

@@ -1,8 +1,9 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { author } from '#shared/contract/author';
+import { AUTHOR_AGENT, type author } from '#shared/contract/author';
 import type { Service } from '#shared/contract/procedure';
 import { Failure } from '#shared/failure';
+import { FORMAT_ID as PYTHON } from '#shared/formats/python/layout';
 import { CATALOG_TOOLS } from '#shared/tools/catalog-calls';
 import type { Catalog } from '../catalog';
 import type { Connections } from '../connections';
@@ -11,15 +12,20 @@ import type { Foundation } from '../foundation';
 import type { Models } from '../models';
 import type { Authoring } from '../publish';
 import type { Runs } from '../runs';
+import type { BuiltIn } from '../runs/built-in';
+import type { Sandbox } from '../sandbox/sandbox';
 import type { Tools } from '../tools';
 import type { Tool, ToolScope } from '../tools/tool';
+import { type AgentInput, isAgentsRun, writersOf } from './agent';
 import { searchPrograms } from './search';
 import type { Publisher } from './tools';
 
 export type Author = Service<typeof author>;
 
 type Deps = Foundation & {
+  agent: BuiltIn;
   formats: Formats;
+  sandbox: Sandbox;
   catalog: Catalog;
   connections: Connections;
   authoring: Authoring;
@@ -30,12 +36,11 @@ type Deps = Foundation & {
 
 /** The agent works inside a run, which gives it the journal, the spending limit, cancel and resume. */
 export function createAuthor(deps: Deps): Author {
-  const { home, resources, catalog, runs, models, tools } = deps;
-  const program = { path: join(resources, 'author_agent') };
+  const { home, agent, formats, catalog, runs, models, tools } = deps;
 
   async function publisherOf({ runId, review }: ToolScope): Promise<Publisher> {
-    const [run, { snapshot }] = await Promise.all([runs.show({ id: runId }), catalog.inspect(program)]);
-    if (run.parentId !== undefined || run.digest !== snapshot.digest) return 'program';
+    const run = await runs.show({ id: runId });
+    if (run.parentId !== undefined || !isAgentsRun(run)) return 'program';
     return review ? 'reviewer' : 'person';
   }
 
@@ -56,14 +61,21 @@ export function createAuthor(deps: Deps): Author {
 
   return {
     search: async ({ task }) => ({ workflows: await searchPrograms(catalog, task) }),
-    format: async () => (await catalog.inspect(program)).snapshot.format,
+    formats: async () => formats.all.flatMap(({ id, label, writer }) => (writer ? { id, label } : [])),
     review: async ({ id }) => (await import('./review')).reviewOf(deps, id),
     async start({ task, workdir, allow, review, ...action }) {
       if (!task.trim()) throw new Failure('invalid_input', 'Say what the program should do.');
+      const common = { request: task, read_files: workdir !== undefined };
+      const input: AgentInput =
+        action.action === 'revise'
+          ? { ...action, ...common }
+          : { ...action, ...common, format: writersOf(formats, action.format ?? PYTHON)[0].format };
       const readiness = await models.readiness({ named: [] });
       if (readiness.state === 'no_provider') throw new Failure('no_provider', readiness.message);
-      const input = { ...action, request: task, read_files: workdir !== undefined };
-      return runs.startWith({ program, input, workdir: workdir ?? noFolder(), allow }, { engine: 'local', review });
+      const request = { program: { name: AUTHOR_AGENT }, input, workdir: workdir ?? noFolder(), allow };
+      const { snapshot, description } = agent;
+      const pinned = { snapshot, description, abilities: description.abilities };
+      return runs.startWith(request, { pinned, engine: 'local', review });
     },
   };
 }

@@ -11,16 +11,19 @@ function termsOf(text: string): Set<string> {
   return new Set([...words, ...pairs]);
 }
 
+/** Gives the terms that a text shares with the task. */
+export function matcherFor(task: string): (text: string) => string[] {
+  const wanted = termsOf(task);
+  return (text) => [...termsOf(text)].filter((term) => wanted.has(term)).sort();
+}
+
 /** Those that match nothing are listed too, so that a model sees what there is. */
 export async function searchPrograms(catalog: Catalog, task: string): Promise<ProgramMatch[]> {
-  const wanted = termsOf(task);
+  const match = matcherFor(task);
   const { programs } = (await catalog.settled()).listing;
   const best = programs
     .filter(({ usable, name, reference }) => usable && reference === name)
-    .map((program) => {
-      const terms = termsOf([program.name, program.summary, ...program.tags].join(' '));
-      return { ...program, matched: [...terms].filter((term) => wanted.has(term)).sort() };
-    })
+    .map((program) => ({ ...program, matched: match([program.name, program.summary, ...program.tags].join(' ')) }))
     .sort((a, b) => b.matched.length - a.matched.length || (a.name < b.name ? -1 : 1))
     .slice(0, MATCHES);
   return Promise.all(

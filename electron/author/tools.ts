@@ -7,10 +7,10 @@ import { canonicalJson, type Json } from '#shared/json';
 import { type Addresses, accessInWords } from '#shared/needs';
 import type { CatalogTool, ProgramDraft } from '#shared/tools/catalog-calls';
 import { sha256 } from '../base/digest';
-import type { Connections } from '../connections';
 import type { Runs } from '../runs';
-import type { Need, PreparedCall, Tool, ToolScope } from '../tools/tool';
+import type { CallOptions, Need, PreparedCall, Tool, ToolScope } from '../tools/tool';
 import { type DraftDeps, proposeDraft, publishDraft, sourceOf, testDraft, validateDraft } from './drafts';
+import { type PrepareDeps, requireTestable, servicesFor } from './prepare';
 import { resumeRun } from './resume';
 import { searchPrograms } from './search';
 
@@ -21,7 +21,7 @@ const DRAFT = z.object({
   files: z.record(z.string(), z.string().nullable()),
 });
 
-type Plan = Partial<Pick<PreparedCall, 'need' | 'preview'>> & { run(signal: AbortSignal): Promise<Json> };
+type Plan = Partial<Pick<PreparedCall, 'need' | 'preview'>> & { run(options: CallOptions): Promise<Json> };
 
 function tool<Args>(schema: z.ZodType<Args>, plan: (args: Args, scope: ToolScope) => Plan | Promise<Plan>): Tool {
   return {
@@ -33,7 +33,7 @@ function tool<Args>(schema: z.ZodType<Args>, plan: (args: Args, scope: ToolScope
         need,
         repeatable: true,
         preview: preview ?? (async () => ({ title: 'Read the catalog', kind: 'text', text: '' })),
-        run: async ({ signal }) => ({ value: await run(signal) }),
+        run: async (options) => ({ value: await run(options) }),
       };
     },
   };
@@ -57,21 +57,27 @@ function previewOf(proposal: Proposal, addresses: Addresses): Preview {
 }
 
 export function createCatalogTools(
-  deps: DraftDeps & { runs: Runs; connections: Connections; publisherOf(scope: ToolScope): Promise<Publisher> },
+  deps: DraftDeps & PrepareDeps & { runs: Runs; publisherOf(scope: ToolScope): Promise<Publisher> },
 ): Record<CatalogTool, Tool> {
   return {
     program_search: tool(z.object({ task: z.string() }), ({ task }) => ({
       run: async () => ({ workflows: await searchPrograms(deps.catalog, task) }),
     })),
     program_source: tool(z.object({ name: z.string() }), ({ name }) => ({ run: async () => sourceOf(deps, name) })),
+    program_prepare: tool(z.object({ format: z.string(), task: z.string() }), ({ format, task }, scope) => ({
+      async run(options) {
+        await requireTestable(deps, deps.formats.get(format));
+        return servicesFor(deps, task, { ...options, scope });
+      },
+    })),
     program_validate: tool(DRAFT, (draft) => ({ run: async () => ({ warnings: await validateDraft(deps, draft) }) })),
-    program_test: tool(DRAFT, (draft) => ({ run: (signal) => testDraft(deps, draft, signal) })),
+    program_test: tool(DRAFT, (draft) => ({ run: ({ signal }) => testDraft(deps, draft, signal) })),
 
     // Consent to write in the working folder must not stretch to the catalog, so these two needs are exact.
     program_publish: tool(DRAFT.extend({ message: z.string().optional() }), async (draft, scope) => ({
       need: needToPublish(await deps.publisherOf(scope), draft),
       preview: async () => previewOf(await proposeDraft(deps, draft), await deps.connections.list()),
-      run: async (signal) => ({
+      run: async ({ signal }) => ({
         workflow_id: draft.name,
         revision: (await publishDraft(deps, draft, { runId: scope.runId, signal })) ?? null,
       }),
@@ -81,7 +87,7 @@ export function createCatalogTools(
       return {
         need: { ability: 'write', resource: `run:${id}`, exact: true },
         preview: async () => ({ title: `Resume a run of ${program}, and read its result`, kind: 'text', text: id }),
-        run: (signal) => resumeRun(deps, id, signal),
+        run: ({ signal }) => resumeRun(deps, id, signal),
       };
     }),
   };

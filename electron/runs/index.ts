@@ -9,6 +9,7 @@ import type { Foundation } from '../foundation';
 import type { Models } from '../models';
 import { loadSnapshot } from '../store/snapshots';
 import type { Tools } from '../tools';
+import type { BuiltIn } from './built-in';
 import { needsOf } from './core/programs';
 import { createKeepers, type TriggerGrants } from './keepers';
 import { createScheduler, type Scheduler } from './local/scheduler';
@@ -59,10 +60,17 @@ export interface Runs extends Service<typeof runs>, Pick<Starter, 'keep' | 'laun
 }
 
 export function createRuns(
-  deps: Foundation & { formats: Formats; catalog: Catalog; tools: Tools; models: Models; triggerGrants: TriggerGrants },
+  deps: Foundation & {
+    formats: Formats;
+    catalog: Catalog;
+    tools: Tools;
+    models: Models;
+    triggerGrants: TriggerGrants;
+    builtIns?: BuiltIn[];
+  },
 ): Runs {
   const { db, events, platform } = deps;
-  const programs = createPrograms(deps.formats);
+  const programs = createPrograms(deps.formats, deps.builtIns);
   const scheduler = createScheduler({
     ...deps,
     tools: notingLapses(deps),

@@ -3,12 +3,13 @@ import { Failure } from '#shared/failure';
 import type { Format, Snapshot } from '#shared/formats/format';
 import { authoredPart } from '../catalog/reading/check';
 import type { Formats } from '../formats';
+import { BUILT_IN, type BuiltIn } from './built-in';
 import type { Programs } from './core/programs';
 
 const REMEMBERED = 32;
 
 /** Loads always from a snapshot's own bytes, by the rules for old revisions: what has started can be finished. */
-export function createPrograms(formats: Formats): Programs {
+export function createPrograms(formats: Formats, builtIns: readonly BuiltIn[] = []): Programs {
   const definitions = new LRUCache<string, Promise<unknown>, Snapshot>({
     max: REMEMBERED,
     memoMethod(key, _stale, { context: snapshot }) {
@@ -19,6 +20,8 @@ export function createPrograms(formats: Formats): Programs {
   });
   return {
     async load(snapshot) {
+      const builtIn = snapshot.format === BUILT_IN && builtIns.find((each) => each.snapshot.name === snapshot.name);
+      if (builtIn) return builtIn;
       const driver = formats.get(snapshot.format);
       const definition = await definitions.memo(`${snapshot.format} ${snapshot.digest}`, { context: snapshot });
       return { snapshot, driver, definition, description: driver.describe(definition) };

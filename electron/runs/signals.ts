@@ -24,6 +24,6 @@ export async function expectedSignals(
   );
   return {
     expected: [...distinct.values()],
-    others: closure.some(({ snapshot }) => formats.get(snapshot.format).code !== undefined),
+    others: closure.some(({ driver }) => formats.all.some((format) => format === driver && format.code)),
   };
 }

@@ -12,6 +12,7 @@ import { withinLimits } from '#shared/within-limits';
 import { ownTurn } from '../base/event-loop';
 import { realFolder } from '../base/paths';
 import type { Catalog } from '../catalog';
+import type { PinnedProgram } from '../catalog/pinning/pin';
 import type { Foundation } from '../foundation';
 import type { Models } from '../models';
 import { loadSnapshot, reserveSnapshot } from '../store/snapshots';
@@ -31,6 +32,8 @@ import { workersFolder } from './temporal/server';
 export interface StartOptions extends Pick<Terms, 'review'> {
   /** A sandbox profile as YAML, in place of the one saved for the program. */
   profile?: string;
+  /** In place of the catalog's program of the name that is asked for. */
+  pinned?: PinnedProgram;
   /** In place of the one chosen in the settings. */
   engine?: 'local' | TemporalServer;
   onWarning?(message: string): void;
@@ -94,7 +97,7 @@ export function createStarter({ db, events, catalog, tools, models, programs, sc
   /** On Temporal the folder, the connections and the model keys are the workers', so none is looked for here. */
   async function describeRun(request: StartRequest, options: StartOptions): Promise<RunToStore> {
     const server = remote.serverFor(options.engine);
-    const pinned = await catalog.pin(request.program, options.build);
+    const pinned = options.pinned ?? (await catalog.pin(request.program, options.build));
     const { snapshot, abilities, warnings = [] } = pinned;
     if (!server) catalog.requireSetUp(snapshot.name, pinned);
     for (const warning of warnings) options.onWarning?.(warning);

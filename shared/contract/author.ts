@@ -2,8 +2,12 @@ import { z } from 'zod';
 import type { Ability } from '../abilities';
 import type { JsonSchema } from '../json';
 import type { Proposal } from './authoring';
+import type { FormatInfo } from './catalog';
 import { returns } from './procedure';
 import { type Run, startRequest } from './runs';
+
+/** The program that the agent's runs are of. */
+export const AUTHOR_AGENT = 'author_agent';
 
 /** In snake_case, since programs and the command line get it as it is. */
 export type ProgramMatch = {
@@ -43,7 +47,11 @@ const terms = startRequest.pick({ allow: true }).extend({
 });
 
 export const authorRequest = z.discriminatedUnion('action', [
-  terms.extend({ action: z.enum(['create', 'auto']) }),
+  terms.extend({
+    action: z.enum(['create', 'auto']),
+    /** That of a new program, unless the task asks for another. Left out, it is `python`, which scripts rely on. */
+    format: z.string().optional(),
+  }),
   terms.extend({ action: z.literal('revise'), program: z.string() }),
 ]);
 export type AuthorRequest = z.infer<typeof authorRequest>;
@@ -51,8 +59,8 @@ export type AuthorRequest = z.infer<typeof authorRequest>;
 export const author = {
   /** The usable programs that share the most words with the task. It asks no model. */
   search: returns<{ workflows: ProgramMatch[] }>().input(z.object({ task: z.string() })),
-  /** The id of the one format that the agent writes, and so can revise. */
-  format: returns<string>(),
+  /** The formats that the agent writes, and so can revise. The app offers the first. */
+  formats: returns<FormatInfo[]>(),
   /** The agent's work is an ordinary run, to be followed, cancelled and resumed as any other. */
   start: returns<Run>().input(authorRequest),
   review: returns<Review>().input(z.object({ id: z.string() })),

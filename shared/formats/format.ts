@@ -186,6 +186,21 @@ export interface Driver<Definition = unknown> {
   drive(context: RunContext, program: Program<Definition>, input: Json): Promise<Json>;
 }
 
+/** A model's draft. Its files are text by path, laid over those of the revision that it changes. Null removes one. */
+export type Written = { name: string; files: Record<string, string | null> };
+
+/** What the author agent needs to know of a language. Like a driver, it does no I/O. */
+export interface Writer {
+  /** The id of its format. */
+  readonly format: string;
+  /** As in "a Python package". */
+  readonly product: string;
+  /** The model's guide: the shape of a reply, the rules and the library. */
+  instructions(): string;
+  /** Throws `invalid_output` when the reply makes no draft. `current` holds the text files of a program being revised. */
+  read(reply: string, current?: Record<string, string>): Written;
+}
+
 /** All that the product knows about a format. `Definition` is the parsed program, as plain JSON data. */
 export interface Format<Definition = unknown> extends Driver<Definition> {
   readonly id: string;
@@ -193,6 +208,8 @@ export interface Format<Definition = unknown> extends Driver<Definition> {
   readonly layout: Layout;
   /** Present when its programs are code. */
   readonly code?: CodePort<Definition>;
+  /** Present when the author agent can write its programs. */
+  readonly writer?: Writer;
   /** Its programs run as processes, in the system's sandbox. */
   readonly needsSandbox?: boolean;
   /** Whether discovery should list a candidate, given its marker or main file. A broken program still counts. */

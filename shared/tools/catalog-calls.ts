@@ -1,5 +1,5 @@
 import type { Authored, ProgramMatch } from '../contract/author';
-import type { JsonObject } from '../json';
+import type { JsonObject, JsonSchema } from '../json';
 import type { Place, RunContext } from '../run-context';
 
 /** A program that exists only in a run's journal. */
@@ -12,13 +12,21 @@ export type ProgramDraft = {
   files: Record<string, string | null>;
 };
 
-/** `files` leaves out whatever is not text. */
+/** What a new program can reach by name. */
+export type Services = {
+  connections: { name: string; url: string }[];
+  servers: { name: string; tools: { name: string; description?: string; parameters?: JsonSchema }[] }[];
+};
+
+/** `files` leaves out lock files, what was built, and whatever is not text. */
 export type PublishedSource = { format: string; revision: string; files: Record<string, string> };
 
 /** The author agent's effects, which electron/author performs. No model is offered them. */
 export interface CatalogCalls {
   program_search(args: { task: string }): { workflows: ProgramMatch[] };
   program_source(args: { name: string }): PublishedSource;
+  /** Fails when this machine cannot test programs of the format. */
+  program_prepare(args: { format: string; task: string }): Services;
   program_validate(args: ProgramDraft): { warnings: string[] };
   program_test(args: ProgramDraft): string;
   program_publish(args: ProgramDraft & { message?: string }): Authored;
@@ -28,6 +36,7 @@ export interface CatalogCalls {
 export const CATALOG_TOOLS = [
   'program_search',
   'program_source',
+  'program_prepare',
   'program_validate',
   'program_test',
   'program_publish',

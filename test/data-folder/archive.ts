@@ -12,11 +12,16 @@ import { SHOWN } from './waiting';
 
 // An archive holds a data folder (`home`) beside the folders that it refers to, and the path where they lay.
 
-/** Each version keeps two: one with a little of everything, and one with a waiting run of every kind. See also earlier-agents.ts. */
-type Kind = 'general' | 'waiting' | 'agents';
+/** Each version keeps two: one with a little of everything, and one with a waiting run of every kind. See also earlier-agents.ts and author.test.ts. */
+type Kind = 'general' | 'waiting' | 'agents' | 'author';
 
 const ARCHIVES = join(ROOT, 'test/fixtures/data-folders');
-const FOLDERS = { general: ARCHIVES, waiting: join(ARCHIVES, 'waiting'), agents: join(ARCHIVES, 'agents') };
+const FOLDERS = {
+  general: ARCHIVES,
+  waiting: join(ARCHIVES, 'waiting'),
+  agents: join(ARCHIVES, 'agents'),
+  author: join(ARCHIVES, 'author'),
+};
 const SUFFIX = '.tar.gz';
 
 /** Where this machine's interpreter and its pytest are. */

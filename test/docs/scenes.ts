@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { packageReply } from '../author';
+import { programReply } from '../author';
 import { tempFolder } from '../files';
 import { type MockReply, startMockProvider } from '../mock-provider';
 import { openShell } from './shell';
@@ -10,8 +10,8 @@ const json = (value: object) => JSON.stringify(value);
 /** What the model says while a page is followed, in order. */
 const REPLIES: Record<string, MockReply[]> = {
   'docs/author-agent.md': [
-    packageReply('total_expenses'),
-    packageReply('total_expenses', { work: 'return task.strip().upper()' }),
+    programReply('total_expenses'),
+    programReply('total_expenses', { work: 'return text.trim().toUpperCase();' }),
     json({ action: 'reuse', workflow_id: 'total_expenses' }),
   ],
   'docs/formats/colossus.md': ['Nothing has changed.'],

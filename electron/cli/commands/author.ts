@@ -14,14 +14,16 @@ const READING = ['--workdir <dir>', 'a folder whose files the model may read, su
 
 const REVIEW = ['--review', 'show the code and ask before it is published'] as const;
 
-type Flags = { workdir?: string; review?: boolean; allow?: Ability[] };
+const FORMAT = ['--format <format>', 'what to write a new program in: typescript, or python (the default)'] as const;
+
+type Flags = { format?: string; workdir?: string; review?: boolean; allow?: Ability[] };
 
 export function addAuthorCommands(program: Command, session: Session): void {
   const author = program.command('author').description('have a model find, write or revise a program');
   addExamples(
     author,
     'author search "notes for a release"',
-    'author create "Total the amounts in a CSV of expenses, by month" --workdir ./samples',
+    'author create "Total the amounts in a CSV of expenses, by month" --format typescript --workdir ./samples',
     'author revise total_expenses "Also show the largest expense" --json',
     'author auto "Sort this folder by kind of file" --allow write',
   );
@@ -47,6 +49,7 @@ export function addAuthorCommands(program: Command, session: Session): void {
     .command('create')
     .description('write, test and publish a program for a task, without running the task')
     .argument('<task>', 'what the program should do')
+    .option(...FORMAT)
     .option(...READING)
     .option(...REVIEW)
     .action((task: string, flags: Flags) => perform({ action: 'create', task, ...flags }));
@@ -64,9 +67,10 @@ export function addAuthorCommands(program: Command, session: Session): void {
     .command('auto')
     .description('run the program that fits a task, creating one if none does')
     .argument('<task>', 'the task, in words')
+    .option(...FORMAT)
     .option('--workdir <dir>', 'the folder that the program works in', '.')
     .option('--allow <abilities>', 'grant write, command or network for this run, separated by commas', parseAbilities)
-    .action((task: string, { workdir, allow }: Flags) => perform({ action: 'auto', task, workdir, allow }));
+    .action((task: string, flags: Flags) => perform({ action: 'auto', task, ...flags }));
 }
 
 function authorReply(run: Run): Reply {

@@ -30,8 +30,9 @@ function roundedForms(input: Json): Json[] {
 
 const isBookkeeping = ({ kind }: Pick<Call, 'kind'>): boolean => kind === 'note' || kind === 'now';
 
+/** The author agent's tools have no declaration, since no program can name them. */
 const isRepeatable = ({ tool }: Pick<Call, 'tool'>): boolean =>
-  tool !== undefined && toolDeclaration(tool)?.repeatable === true;
+  tool === 'program_prepare' || (tool !== undefined && toolDeclaration(tool)?.repeatable === true);
 
 /** Whether a driver may make this call in the middle of a replay, although the journal has no result for it. */
 export const mayBeAdded = (call: Call): boolean =>

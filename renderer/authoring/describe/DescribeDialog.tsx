@@ -10,6 +10,7 @@ import { ErrorNotice } from '../../ui/Notice';
 import { Loaded } from '../../ui/States';
 import { AgentSteps } from './AgentSteps';
 import { DraftReview, useReview } from './DraftReview';
+import { useWrittenFormats } from './formats';
 import { RequestForm } from './RequestForm';
 import { RunFooter } from './RunFooter';
 import { useWork } from './work';
@@ -19,6 +20,9 @@ export function DescribeDialog({ revise, onClose }: { revise?: string; onClose()
   const form = useId();
   const { work, update, forget } = useWork(revise);
   const { task, workdir, runId } = work;
+  const formats = useWrittenFormats();
+  const format = work.format ?? formats[0]?.id;
+  const isReady = task.trim() !== '' && formats.length > 0;
   const following = useQuery(api.runs.show.queryOptions({ input: { id: runId ?? '' }, enabled: runId !== null }));
   const run = runId === null ? undefined : following.data;
   const review = useReview(run);
@@ -33,9 +37,9 @@ export function DescribeDialog({ revise, onClose }: { revise?: string; onClose()
   }
 
   function submit(): void {
-    if (start.isPending || !task.trim()) return;
+    if (start.isPending || !isReady) return;
     const terms = { task, workdir: workdir.trim() || undefined, review: true };
-    start.mutate(revise ? { action: 'revise', program: revise, ...terms } : { action: 'create', ...terms });
+    start.mutate(revise ? { action: 'revise', program: revise, ...terms } : { action: 'create', format, ...terms });
   }
 
   // A run that has been deleted cannot be followed, and its request is shown again.
@@ -58,14 +62,7 @@ export function DescribeDialog({ revise, onClose }: { revise?: string; onClose()
   const footer = (
     <>
       <Button onClick={close}>Cancel</Button>
-      <Button
-        type="submit"
-        form={form}
-        variant="primary"
-        icon={Sparkles}
-        busy={start.isPending}
-        disabled={!task.trim()}
-      >
+      <Button type="submit" form={form} variant="primary" icon={Sparkles} busy={start.isPending} disabled={!isReady}>
         {revise ? 'Revise' : 'Write'}
       </Button>
     </>
@@ -73,7 +70,13 @@ export function DescribeDialog({ revise, onClose }: { revise?: string; onClose()
   const description = 'A model writes it and runs its tests. You see the code, and decide whether to publish it.';
   return (
     <Dialog wide title={title} description={description} onClose={close} footer={footer}>
-      <RequestForm id={form} revising={revise !== undefined} work={work} onChange={update} onSubmit={submit} />
+      <RequestForm
+        id={form}
+        revising={revise !== undefined}
+        work={{ ...work, format }}
+        onChange={update}
+        onSubmit={submit}
+      />
       <ErrorNotice error={start.error} className="mt-4" />
     </Dialog>
   );

@@ -8,6 +8,8 @@ import { Textarea } from '../../ui/Input';
 import { hasModifier, isComposing } from '../../ui/keyboard';
 import { Notice } from '../../ui/Notice';
 import { CONNECT_MODEL } from '../../window/actions';
+import { FormatChoice } from '../FormatChoice';
+import { useWrittenFormats } from './formats';
 import type { Work } from './work';
 
 const WORDING = {
@@ -28,6 +30,7 @@ type RequestFormProps = {
 
 export function RequestForm({ id, revising, work, onChange, onSubmit }: RequestFormProps): ReactNode {
   const readiness = useQuery(api.models.readiness.queryOptions({ input: { named: [] } })).data;
+  const formats = useWrittenFormats();
   const { label, placeholder } = WORDING[revising ? 'revise' : 'create'];
   return (
     <form
@@ -51,6 +54,7 @@ export function RequestForm({ id, revising, work, onChange, onSubmit }: RequestF
           />
         )}
       </Field>
+      {!revising && <FormatChoice formats={formats} value={work.format} onChange={(format) => onChange({ format })} />}
       <Field label="Folder of samples" optional hint="The model may read these files, and cannot change them.">
         {(control) => <FolderField {...control} value={work.workdir} onChange={(workdir) => onChange({ workdir })} />}
       </Field>

@@ -1,7 +1,7 @@
 import { setDraft, useDraft } from '../../api/drafts';
 
-/** What was typed, and the run that is working on it. */
-export type Work = { task: string; workdir: string; runId: string | null };
+/** What was typed and chosen, and the run that is working on it. */
+export type Work = { task: string; workdir: string; format?: string; runId: string | null };
 
 const FRESH: Work = { task: '', workdir: '', runId: null };
 

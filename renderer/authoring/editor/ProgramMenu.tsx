@@ -7,8 +7,8 @@ import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { Menu, MenuItem } from '../../ui/Menu';
 import { toast } from '../../ui/toast-store';
-import { useCanRevise } from '../describe/can-revise';
 import { DescribeDialog } from '../describe/DescribeDialog';
+import { useCanRevise } from '../describe/formats';
 import { usePublished } from '../published';
 import { RevisionHistory } from '../RevisionHistory';
 

@@ -14,14 +14,15 @@ import {
   type ToolOffer,
   within,
 } from '../../agents';
+import { runBestProgram } from '../../author/auto';
+import { createProgram, reviseProgram, type WriteOptions } from '../../author/write';
 import { Failure } from '../../failure';
 import { asText, type Json, type JsonObject, valueAt } from '../../json';
 import type { ChildRequest, EffectRequest, Place, Question, RunContext, SignalFilter } from '../../run-context';
 import { callCatalog } from '../../tools/catalog-calls';
 import { toolEffect } from '../../tools/effect';
 import { HTTP_TOOL } from '../../tools/names';
-import { runBestProgram } from '../python/author/auto';
-import { createProgram, reviseProgram } from '../python/author/write';
+import { pythonWriter } from '../python/author';
 
 /** Runs one of the program's functions that came with a call. Its own calls nest under `place`. */
 export type Invoke = (place: Place, callback: string, args: JsonObject, confine?: Confine) => Promise<Json>;
@@ -39,6 +40,11 @@ type HostCall = (context: RunContext, place: Place, args: never, invoke: Invoke)
 type FunctionOffer = ToolOffer & { byDefault?: boolean };
 
 type WithOffers<Options> = Omit<Options, 'tools'> & { tools: (string | FunctionOffer)[] };
+
+type Writing = Omit<WriteOptions, 'writers'>;
+
+/** Only Python's library has the author agent's functions, and what they write is a package that it can import. */
+const inPython = <Args extends Writing>(args: Args): Args & WriteOptions => ({ ...args, writers: [pythonWriter] });
 
 /** Each of these is one step, or one for each page of a request, with the program's own arguments. */
 const PLAIN_CALLS: Record<string, HostCall> = {
@@ -69,9 +75,9 @@ const COMPOSED_CALLS: Record<string, HostCall> = {
   },
 
   search_workflows: (context, place, args: { task: string }) => callCatalog(context, place, 'program_search', args),
-  create_workflow: createProgram,
-  revise_workflow: reviseProgram,
-  auto_workflow: runBestProgram,
+  create_workflow: (context, place, args: Writing) => createProgram(context, place, inPython(args)),
+  revise_workflow: (context, place, args: Writing & { name: string }) => reviseProgram(context, place, inPython(args)),
+  auto_workflow: (context, place, args: Writing) => runBestProgram(context, place, inPython(args)),
   resume_workflow: (context, place, args: { id: string }) => callCatalog(context, place, 'run_resume', args),
 };
 

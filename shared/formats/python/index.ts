@@ -1,6 +1,7 @@
 import { isJsonObject } from '../../json';
 import { createCodeDriver } from '../code/driver';
 import type { CodePort, Format } from '../format';
+import { pythonWriter } from './author';
 import { bundle } from './bundle';
 import type { PythonPackage } from './definition';
 import { FORMAT_ID, ignores, MANIFEST } from './layout';
@@ -33,5 +34,6 @@ export function createPythonFormat(port: PythonPort): Format<PythonPackage> {
     test: async ({ snapshot }, options) => port.test(bundle(snapshot), options),
     pin,
     template,
+    writer: pythonWriter,
   };
 }

@@ -1,5 +1,6 @@
 import { createCodeDriver } from '../code/driver';
 import type { CodePort, Format } from '../format';
+import { typeScriptWriter } from './author';
 import { build, bundleOf } from './built';
 import { launchOf, type TypeScriptProgram } from './definition';
 import { layout } from './layout';
@@ -25,5 +26,6 @@ export function createTypeScriptFormat(port: TypeScriptPort): Format<TypeScriptP
     ...driver,
     test: async (program, options) => (await import('./tests')).testProgram(port, driver, program, options),
     template,
+    writer: typeScriptWriter,
   };
 }

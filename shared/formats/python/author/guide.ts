@@ -34,6 +34,7 @@ export const LIBRARY_GUIDE: Record<string, string[]> = {
     'http_request(url, connection="NAME", method="GET", query=None, json=None, pages=1): a Response with status, text, json and raise_for_status(). url is a path under the connection, and pages joins the lists of that many pages',
     'Response(status=200, json=…): an answer, for tests',
   ],
+  [`${TOOLS_PACKAGE}.mcp`]: ['mcp_call(server, tool, arguments=None): its result, as text'],
   [`${TOOLS_PACKAGE}.web.web_search`]: ['web_search(query)'],
   [`${TOOLS_PACKAGE}.web.pdf`]: ['pdf(path): its text'],
   [`${TOOLS_PACKAGE}.data.json`]: ['loads', 'dumps'],

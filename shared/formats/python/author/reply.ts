@@ -1,14 +1,12 @@
 import { parse, stringify, type TomlTable } from 'smol-toml';
-import { schemaReader } from '../../../agents/structured';
-import { Failure } from '../../../failure';
-import type { ProgramDraft } from '../../../tools/catalog-calls';
-import { FORMAT_ID, MANIFEST, README } from '../layout';
+import { FILES_SCHEMA, readReply, unusable } from '../../../author/reply';
+import type { Writer, Written } from '../../format';
+import { MANIFEST, README } from '../layout';
 import { ENTRY_POINT_GROUP, isPackageName, type Metadata, NAME_RULE } from '../manifest';
 
-type Reply = { project_metadata: Metadata; readme?: string; files: ProgramDraft['files'] };
+type Reply = { project_metadata: Metadata; readme?: string; files: Written['files'] };
 
-/** It is not sent as the request's schema, since providers refuse an object whose keys are not listed. */
-const readReply = schemaReader<Reply>({
+const REPLY = {
   type: 'object',
   required: ['project_metadata', 'files'],
   properties: {
@@ -22,34 +20,17 @@ const readReply = schemaReader<Reply>({
       },
     },
     readme: { type: 'string' },
-    files: { type: 'object', additionalProperties: { type: ['string', 'null'] } },
+    files: FILES_SCHEMA,
   },
-});
+};
 
-/** The published program that a revision starts from. */
-export type Origin = { name: string; revision: string; manifest?: string };
-
-/** Throws `invalid_output` when a model's reply makes no draft. */
-export function draftFrom(text: string, origin?: Origin): ProgramDraft {
-  const reading = readReply(text);
-  if ('problem' in reading) throw unusable(`The reply is not the JSON object that was asked for. ${reading.problem}`);
-  const { project_metadata: metadata, readme, files } = reading.value;
+export const read: Writer['read'] = (text, current) => {
+  const { project_metadata: metadata, readme, files } = readReply<Reply>(REPLY, text);
   const { name } = metadata;
-  if (origin && name !== origin.name) throw unusable(`A revision keeps its name: "${origin.name}", not "${name}".`);
   if (!isPackageName(name)) throw unusable(`"${name}" cannot name a program. ${NAME_RULE}`);
-  return {
-    format: FORMAT_ID,
-    name,
-    ...(origin && { base: origin.revision }),
-    files: {
-      ...files,
-      ...(readme !== undefined && { [README]: readme }),
-      [MANIFEST]: manifestFor(metadata, origin?.manifest),
-    },
-  };
-}
-
-const unusable = (message: string): Failure => new Failure('invalid_output', message);
+  const manifest = manifestFor(metadata, current?.[MANIFEST]);
+  return { name, files: { ...files, ...(readme !== undefined && { [README]: readme }), [MANIFEST]: manifest } };
+};
 
 /** A person's manifest stays byte for byte, unless what it says has changed. */
 function manifestFor({ name, summary, tags }: Metadata, existing = ''): string {

@@ -1,13 +1,16 @@
-import { askModel } from '../../../agents/llm';
-import { within } from '../../../agents/request';
-import { type Reader, schemaReader } from '../../../agents/structured';
-import type { ProgramMatch } from '../../../contract/author';
-import { asText, type Json, type JsonObject } from '../../../json';
-import type { Place, RunContext } from '../../../run-context';
-import { callCatalog } from '../../../tools/catalog-calls';
+import { askModel } from '../agents/llm';
+import { within } from '../agents/request';
+import { type Reader, schemaReader } from '../agents/structured';
+import type { ProgramMatch } from '../contract/author';
+import { asText, type Json, type JsonObject } from '../json';
+import type { Place, RunContext } from '../run-context';
+import { callCatalog } from '../tools/catalog-calls';
 import { createProgram, type WriteOptions } from './write';
 
 const REPAIRS = 2;
+
+const RUN_AT_ONCE =
+  'The program is then run with the text of this request as `task`, which must be all the input it needs.';
 
 type Answer = { action: 'reuse' | 'create'; workflow_id?: string; input?: Json; missing_capability?: string };
 
@@ -22,7 +25,8 @@ export async function runBestProgram(context: RunContext, place: Place, options:
   // A child has only the connections of its parent, and this one names none.
   const runnable = workflows.filter(({ connections }) => !connections);
   const { program, input } = runnable.length > 0 ? await choose(context, place, task, runnable) : ({} as Pick);
-  const { workflow_id, revision } = program ?? (await createProgram(context, within(place, 'create'), options));
+  const { workflow_id, revision } =
+    program ?? (await createProgram(context, within(place, 'create'), options, RUN_AT_ONCE));
   const { runId, output } = await context.child(within(place, 'run', workflow_id), {
     program: revision ? `${workflow_id}@${revision}` : workflow_id,
     input: input ?? { task },

@@ -1,3 +1,0 @@
-from .workflow import author_agent
-
-__all__ = ["author_agent"]
