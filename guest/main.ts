@@ -7,6 +7,7 @@ import { type Json, parseJson, stringifyJson } from '#shared/json';
 import { Failure, setTime, setup } from './core';
 import { hear, runScope, takeEvents } from './core/calls';
 import { installDate } from './core/date';
+import { installStackCapture } from './core/errors';
 import { installPromise } from './core/promise';
 import { random } from './core/random';
 import { ENTRY_SCOPE } from './core/scope';
@@ -53,6 +54,7 @@ export const prepare: Guest['prepare'] = (text) => {
   installPromise();
   installDate();
   installStringify();
+  installStackCapture();
   Math.random = random;
   setSetup(parseJson(text));
 };

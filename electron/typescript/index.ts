@@ -1,9 +1,10 @@
 import type { TypeScriptPort } from '#shared/formats/typescript/port';
 import { type BundlerSetup, createBundler } from './bundle';
+import type { ThreadOptions } from './vm/messages';
 
 /** Has a thread get ready while the caller does the rest. What goes wrong with it comes up again when a program starts. */
-export function warmUp(): Promise<void> {
-  return import('./vm').then(({ warm }) => warm()).catch(() => {});
+export function warmUp(options?: ThreadOptions): Promise<void> {
+  return import('./vm').then(({ warm }) => warm(options)).catch(() => {});
 }
 
 /** Loads nothing until it is used. */

@@ -1,6 +1,6 @@
 import { Failure, type FailureRecord } from '#shared/failure';
 import { BUNDLES } from '#shared/formats/typescript/bridge';
-import { OUT_OF_MEMORY, TOO_DEEP } from '#shared/formats/typescript/limits';
+import { OUT_OF_MEMORY, PROGRAM_LIMITS, TOO_DEEP } from '#shared/formats/typescript/limits';
 import { stringifyJson } from '#shared/json';
 import { bridge } from './bridge';
 import { toJson } from './values';
@@ -15,6 +15,12 @@ export function addCaller(error: unknown, caller: Error): unknown {
 
 /** The lines `at name (file:line:column)` of an error, for the author's own files. */
 export const framesOf = (error: Error): string => bridge.locate(String(error.stack ?? ''));
+
+/** Classes of errors call V8's `Error.captureStackTrace`, and few ask first whether it is there. */
+export function installStackCapture(): void {
+  const value = (target: object): void => void Reflect.set(target, 'stack', new Error().stack);
+  Object.defineProperty(Error, 'captureStackTrace', { value, writable: true, configurable: true });
+}
 
 /** As many as anyone reads. A chain of causes may also be a circle. */
 const MOST_CAUSES = 8;
@@ -45,10 +51,19 @@ function shown(value: unknown): string {
 const isStackOverflow = ({ name, message }: Error): boolean =>
   /^(Internal|Syntax)Error$/.test(name) && message === 'stack overflow';
 
+/** The end is kept too, since that of a trace says where. */
+function shortened(text: string): string {
+  const excess = text.length - PROGRAM_LIMITS.errorCharacters;
+  if (excess <= 0) return text;
+  const half = PROGRAM_LIMITS.errorCharacters / 2;
+  return `${text.slice(0, half)}\n[${excess} characters left out.]\n${text.slice(-half)}`;
+}
+
 /** What a run reports of anything that was thrown. */
 export function describeError(error: unknown): FailureRecord {
   try {
-    return recordOf(error);
+    const { message, trace, ...rest } = recordOf(error);
+    return { ...rest, message: shortened(String(message)), trace: trace && shortened(trace) };
   } catch {
     return { code: 'program_error', message: 'The program threw something that cannot be read.' };
   }

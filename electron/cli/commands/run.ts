@@ -60,7 +60,7 @@ export function addRunCommand(parent: Command, session: Session): void {
 }
 
 async function start(session: Session, target: string, version: string | undefined, options: Flags): Promise<Run> {
-  if (target.endsWith('.ts') && !options.temporal) await warmUp();
+  if (target.endsWith('.ts') && !options.temporal) await warmUp({ isCommand: true });
   const input = await inputOf(options);
   const profile = options.config === undefined ? undefined : await readText(options.config, LIMITS.definitionBytes);
   const host = await session.host();

@@ -10,6 +10,11 @@ import { PROGRAM_LIMITS } from '#shared/formats/typescript/limits';
 const PAGE_BYTES = 65_536;
 /** The least that this build of QuickJS takes. Pages that it never touches cost nothing. */
 const FIRST_PAGES = 256;
+const MOST_PAGES = PROGRAM_LIMITS.memoryBytes / PAGE_BYTES;
+/** Opened once the limit is reached, since saying where the program was takes memory too. */
+const RESERVE_PAGES = MOST_PAGES / 16;
+/** QuickJS asks for more than it needs, and then twice for less. */
+const TRIES_TO_GROW = 3;
 /** Where a `struct tm` keeps its offset from UTC, which is all that QuickJS reads of it. */
 const TM_GMTOFF = 36;
 const FIRST_GC_THRESHOLD = 256 * 1024;
@@ -23,18 +28,24 @@ export interface Clock {
 
 /** Remembers that it could not grow, because a program can catch the error that QuickJS makes of that. */
 class CappedMemory extends WebAssembly.Memory {
-  isExhausted = false;
   onGrow?: () => void;
+  #refusals = 0;
 
   constructor() {
-    super({ initial: FIRST_PAGES, maximum: PROGRAM_LIMITS.memoryBytes / PAGE_BYTES });
+    super({ initial: FIRST_PAGES, maximum: MOST_PAGES + RESERVE_PAGES });
   }
 
-  /** QuickJS asks for more than it needs, and then for less, so the last try counts. */
+  get isExhausted(): boolean {
+    return this.#refusals === TRIES_TO_GROW;
+  }
+
   override grow(pages: number): number {
-    this.isExhausted = true;
+    if (this.isExhausted) return super.grow(pages);
+    const fits = this.buffer.byteLength / PAGE_BYTES + pages <= MOST_PAGES;
+    this.#refusals++;
+    if (!fits) throw new RangeError('The program has reached its limit of memory.');
     const before = super.grow(pages);
-    this.isExhausted = false;
+    this.#refusals = 0;
     this.onGrow?.();
     return before;
   }

@@ -2,9 +2,10 @@
 import { on } from 'node:events';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { createInstance, type Instance } from './instance';
-import type { Answer, Request } from './messages';
+import type { Answer, Request, ThreadData } from './messages';
 
 const host = parentPort as MessagePort;
+const data: ThreadData = workerData;
 
 function stop(answer: Answer): never {
   host.postMessage(answer);
@@ -12,18 +13,25 @@ function stop(answer: Answer): never {
   process.exit();
 }
 
+/** V8 would optimize QuickJS at once, which takes longer than a small program does, and holds up the process's exit. */
+function optimizeOnlyWhenHot(): void {
+  process.getBuiltinModule('node:v8').setFlagsFromString('--wasm-tiering-budget=2000000000');
+}
+
 async function serve(): Promise<void> {
+  if (data.isCommand) optimizeOnlyWhenHot();
   const messages = on(host, 'message');
   // The first message is the compiled QuickJS, which every thread shares.
   const [compiled]: [WebAssembly.Module] = (await messages.next()).value;
-  const create = (): Promise<Instance> => createInstance(compiled, workerData, stop);
+  const create = (): Promise<Instance> => createInstance(compiled, data, stop);
   const instances = new Map<number, Instance>();
-  // Made while a short command is still reading its program.
+  // One is made ahead, while the thread has nothing else to do.
   const spares = [await create()];
 
   for await (const [request] of messages as AsyncIterable<[Request]>) {
     if (request.type === 'forget') {
       instances.delete(request.id);
+      if (spares.length === 0 && !data.isCommand) spares.push(await create());
       continue;
     }
     const instance = instances.get(request.id) ?? spares.pop() ?? (await create());

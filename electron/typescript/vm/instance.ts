@@ -1,4 +1,5 @@
 import { type FailureRecord, messageOf } from '#shared/failure';
+import type { Reply } from '#shared/formats/code/turns';
 import { BUNDLES, type Guest } from '#shared/formats/typescript/bridge';
 import {
   ASKED_TOO_MUCH,
@@ -11,12 +12,19 @@ import { createClock, loadGuest } from './bridge';
 import { createEngine } from './engine';
 import type { Answer, Image, ThreadData } from './messages';
 import { Printout } from './printout';
-import { createLocator } from './traces';
+import { createLocator, type Locator, withLocatedStacks } from './traces';
 
 /** One program in QuickJS. It is made before its program is known, so that it can be ready. */
 export interface Instance {
   load(image: Image): void;
   turn(prompt: string): Answer;
+}
+
+/** Where the program ran out of memory, unless it caught that. */
+function traceIn(reply: string): string | undefined {
+  const { events }: Reply = JSON.parse(reply);
+  const failures = events.flatMap((event) => (event.type === 'raise' ? [event.value] : []));
+  return failures.find(({ code }) => code === OUT_OF_MEMORY.code)?.trace;
 }
 
 /** `stop` ends the thread, from however deep inside the program: no `catch` or `finally` of the program runs. */
@@ -29,12 +37,14 @@ export async function createInstance(
   const { context, memory, collectSoon } = await createEngine(compiled, clock);
   const { runtime } = context;
   let printout: Printout;
-  let locate: (stack: string) => string;
+  let locate: Locator;
 
   const guest = loadGuest(context, {
     guestFolder,
     clock,
-    print: (text) => printout.add(text) || fail({ ...PRINTED_TOO_MUCH, trace: here() }),
+    print(text) {
+      if (!printout.add(withLocatedStacks(text, locate))) fail({ ...PRINTED_TOO_MUCH, trace: here() });
+    },
     locate: (stack) => locate(stack),
   });
   const readStack = context
@@ -99,7 +109,7 @@ export async function createInstance(
         ask('take', prompt);
         runtime.executePendingJobs().unwrap();
         const reply = ask('reply');
-        if (memory.isExhausted) return { type: 'failure', failure: OUT_OF_MEMORY };
+        if (memory.isExhausted) return { type: 'failure', failure: { ...OUT_OF_MEMORY, trace: traceIn(reply) } };
         if (reply.length > PROGRAM_LIMITS.replyBytes) return { type: 'failure', failure: ASKED_TOO_MUCH };
         return { type: 'reply', reply, memoryBytes: memory.buffer.byteLength };
       } catch (error) {

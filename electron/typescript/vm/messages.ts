@@ -19,7 +19,12 @@ export type Answer =
   | { type: 'failure'; failure: FailureRecord }
   | { type: 'interrupted'; trace?: string };
 
-export interface ThreadData {
+export interface ThreadOptions {
+  /** The process is ours, and ends with one run. So the thread may tune V8 for it. */
+  isCommand?: boolean;
+}
+
+export interface ThreadData extends ThreadOptions {
   guestFolder: string;
   /** A busy thread reads no messages, so it is interrupted by setting this to 1. */
   interrupt: Int32Array;

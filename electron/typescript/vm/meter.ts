@@ -1,4 +1,6 @@
 const TICK_MS = 50;
+/** A reading is late when the host itself was busy, and the thread may have finished long before. */
+const MOST_PER_READING_MS = 2 * TICK_MS;
 
 const listeners = new Set<(spentMs: number) => void>();
 let timer: NodeJS.Timeout | undefined;
@@ -10,18 +12,13 @@ function read(): { wall: number; processor: number } {
 
 /** A busy thread's part of what the process spent. Node 20 cannot measure one thread. */
 export const shareOf = (wallMs: number, processorMs: number, busyThreads: number): number =>
-  Math.min(wallMs, processorMs / busyThreads);
+  Math.min(wallMs, processorMs / busyThreads, MOST_PER_READING_MS);
 
 /**
- * Reports the processor time that one busy thread has had so far, until the returned function is called. Time in which
- * the machine sleeps, or runs other processes, does not count.
+ * Reports the processor time that one busy thread has had since the last report, until the returned function is called.
+ * Time in which the machine sleeps, or runs other processes, does not count.
  */
-export function meter(report: (totalMs: number) => void): () => void {
-  let total = 0;
-  const listener = (spentMs: number): void => {
-    total += spentMs;
-    report(total);
-  };
+export function meter(listener: (spentMs: number) => void): () => void {
   listeners.add(listener);
   timer ??= start();
   return () => listeners.delete(listener);

@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import type { Answer, Image } from './messages';
+import type { Answer, Image, ThreadOptions } from './messages';
 import { meter } from './meter';
 import { Thread, threadStopped } from './thread';
 
@@ -8,8 +8,8 @@ import { Thread, threadStopped } from './thread';
 // same things, and so it can be brought back on any thread. For the same reason, a thread can be ended at any time.
 
 const SHARED_THREADS = Math.min(availableParallelism(), 4);
-/** A program is heavy past any of these: the processor time of one turn, its memory, and the size of all its prompts. */
-const HEAVY = { turnMs: 750, memoryBytes: 128 * 1024 * 1024, promptBytes: 32 * 1024 * 1024 };
+/** A program is heavy past any of these. It would hold up its neighbours, or be dear to bring back. */
+const HEAVY = { turnMs: 750, totalMs: 5000, memoryBytes: 128 * 1024 * 1024, promptBytes: 32 * 1024 * 1024 };
 /** How long an interrupted program has to say where it is. */
 const GRACE_MS = 250;
 const IDLE_MS = 10_000;
@@ -21,6 +21,8 @@ export interface Resident {
   /** All that it was told, or once it has a thread to itself, what it has yet to hear. */
   prompts: string[];
   promptBytes: number;
+  /** The processor time of all its turns. */
+  totalMs: number;
   /** Its thread, and how many of the prompts it has heard there. */
   place?: { seat: Seat; heard: number };
   /** Set while it owes an answer to its last prompt. */
@@ -46,8 +48,8 @@ let lastId = 0;
 
 const sharedSeats = (): Seat[] => [...seats].filter(({ owner }) => !owner);
 
-function openSeat(): Seat {
-  const seat: Seat = { thread: new Thread(() => closeSeat(seat)), residents: new Set() };
+function openSeat(options: ThreadOptions = {}): Seat {
+  const seat: Seat = { thread: new Thread(options, () => closeSeat(seat)), residents: new Set() };
   seats.add(seat);
   return seat;
 }
@@ -66,9 +68,14 @@ function unseat(resident: Resident): void {
   seat.residents.delete(resident);
   seat.thread.forget(resident.id);
   clearTimeout(seat.idle);
-  // One thread stays warm for the next program.
-  const closeIfSpare = (): unknown => seat.residents.size === 0 && sharedSeats().length > 1 && closeSeat(seat);
-  if (seat.residents.size === 0) seat.idle = setTimeout(closeIfSpare, IDLE_MS).unref();
+  if (seat.residents.size === 0) seat.idle = setTimeout(retire, IDLE_MS, seat).unref();
+}
+
+/** An idle thread collects no garbage, so only ending it gives back the memory of the programs that have left. */
+function retire(seat: Seat): void {
+  if (seat.residents.size > 0) return;
+  closeSeat(seat);
+  warm();
 }
 
 function freeSeat(): Seat | undefined {
@@ -116,10 +123,13 @@ async function run(seat: Seat, resident: Resident): Promise<void> {
 }
 
 async function takeTurn(seat: Seat, resident: Resident, prompt: string, image?: Image): Promise<Answer> {
+  let turnMs = 0;
   const stopMeter = meter((spentMs) => {
-    if (resident.hasLeft || spentMs > resident.busyMs + GRACE_MS) closeSeat(seat);
-    else if (spentMs > resident.busyMs) seat.thread.interrupt();
-    else if (spentMs > HEAVY.turnMs) claim(seat, resident);
+    turnMs += spentMs;
+    resident.totalMs += spentMs;
+    if (resident.hasLeft || turnMs > resident.busyMs + GRACE_MS) closeSeat(seat);
+    else if (turnMs > resident.busyMs) seat.thread.interrupt();
+    else if (turnMs > HEAVY.turnMs || resident.totalMs > HEAVY.totalMs) claim(seat, resident);
   });
   const answer = await seat.thread.turn({ type: 'turn', id: resident.id, prompt, image });
   stopMeter();
@@ -127,8 +137,8 @@ async function takeTurn(seat: Seat, resident: Resident, prompt: string, image?: 
 }
 
 /** Starts a thread, unless one is there for the next program. */
-export function warm(): void {
-  if (sharedSeats().length === 0) openSeat();
+export function warm(options?: ThreadOptions): void {
+  if (sharedSeats().length === 0) openSeat(options);
 }
 
 export const admit = (image: Image, busyMs: number): Resident => ({
@@ -137,6 +147,7 @@ export const admit = (image: Image, busyMs: number): Resident => ({
   busyMs,
   prompts: [],
   promptBytes: 0,
+  totalMs: 0,
 });
 
 /** A program hears one prompt at a time. After any answer but a reply, it must leave. */

@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { messageOf } from '#shared/failure';
-import type { Answer, Request, ThreadData } from './messages';
+import type { Answer, Request, ThreadData, ThreadOptions } from './messages';
 
 /** QuickJS counts only the stack in its own memory, and its calls take many times that on the thread's. */
 const STACK_MB = 128;
@@ -22,9 +22,9 @@ export class Thread {
   readonly #ready: Promise<void>;
   #answer?: (answer: Answer) => void;
 
-  constructor(onExit: () => void) {
+  constructor(options: ThreadOptions, onExit: () => void) {
     const entry = createRequire(import.meta.url).resolve('#out/vm.cjs');
-    const workerData: ThreadData = { guestFolder: join(dirname(entry), 'guest'), interrupt: this.#interrupt };
+    const workerData: ThreadData = { ...options, guestFolder: join(dirname(entry), 'guest'), interrupt: this.#interrupt };
     this.#worker = new Worker(entry, { workerData, env: {}, execArgv: [], resourceLimits: { stackSizeMb: STACK_MB } });
     let cause: unknown = 'it was ended';
     this.#worker.on('message', (answer: Answer) => this.#settle(answer));

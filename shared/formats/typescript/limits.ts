@@ -12,11 +12,11 @@ export const PROGRAM_LIMITS = {
   prints: 1_000_000,
   /** The end of what was printed. */
   keptBytes: 16 * 1024,
+  /** Of an error's message, and of its trace. */
+  errorCharacters: 100_000,
   /** The arguments of the calls that are made between one wait and the next. */
   replyBytes: 128 * MIB,
 };
-
-export type ProgramLimits = typeof PROGRAM_LIMITS;
 
 export const OUT_OF_MEMORY: FailureRecord = {
   code: 'memory_limit',
