@@ -2,6 +2,7 @@ import { Failure, type FailureRecord } from '#shared/failure';
 import { BUNDLES } from '#shared/formats/typescript/bridge';
 import { OUT_OF_MEMORY, PROGRAM_LIMITS, TOO_DEEP } from '#shared/formats/typescript/limits';
 import { stringifyJson } from '#shared/json';
+import { inMiB, LIMITS } from '#shared/limits';
 import { bridge } from './bridge';
 import { toJson } from './values';
 
@@ -82,10 +83,13 @@ function recordOf(error: unknown): FailureRecord {
   return { code: 'program_error', message: name === 'Error' && message ? message : `${name}: ${message}`, trace };
 }
 
-/** Data that JSON cannot hold must not hide the failure that it came with. */
+/** Data that cannot be kept must not hide the failure that it came with. */
 function dataOf({ data }: Failure): FailureRecord['data'] {
   try {
-    return data === undefined ? undefined : toJson(data, "The failure's data");
+    if (data === undefined) return undefined;
+    const copy = toJson(data, "The failure's data");
+    const fits = stringifyJson(copy).length <= LIMITS.valueBytes;
+    return fits ? copy : `The failure's data is larger than the limit of ${inMiB(LIMITS.valueBytes)}.`;
   } catch (error) {
     return String(error instanceof Error ? error.message : error);
   }

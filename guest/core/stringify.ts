@@ -4,6 +4,6 @@ const keep = (_key: string, value: unknown): unknown => value;
 export function installStringify(): void {
   const builtIn = JSON.stringify;
   JSON.stringify = function stringify(value, replacer, space) {
-    return builtIn(value, (replacer ?? keep) as typeof keep, space);
+    return builtIn(value, (replacer || keep) as typeof keep, space);
   };
 }

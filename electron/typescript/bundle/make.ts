@@ -5,8 +5,10 @@ import type { Bundle } from '#shared/formats/typescript/port';
 import { tooLarge } from '../../base/bounded';
 import type { InstallerSetup } from '../packages';
 import { loadEsbuild, OPTIONS } from './esbuild';
+import { withWholeFinally } from './generators';
 import { licencesOf } from './licences';
 import type { LockedPackages } from './locked';
+import { withPlainLoops } from './loops';
 import { AUTHORED, createModules, type Modules } from './modules';
 import type { PackageFile } from './package-modules';
 
@@ -55,7 +57,7 @@ export async function makeBundle(
 
   const [map = '', code = ''] = ['.map', '.js'].map((end) => outputFiles.find(({ path }) => path.endsWith(end))?.text);
   const used = [...modules.packaged].flatMap(([module, found]) => (inputs[module]?.bytesInOutput ? [found] : []));
-  const bundle = { code: code + licencesOf(used), map: withPlainNames(map, modules) };
+  const bundle = { code: withPlainLoops(withWholeFinally(code)) + licencesOf(used), map: withPlainNames(map, modules) };
   const isTooLarge = Object.values(bundle).some((text) => Buffer.byteLength(text) > MOST_BYTES);
   if (isTooLarge) throw tooLarge(`The bundle of ${file}`, MOST_BYTES);
   return bundle;

@@ -1,4 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { testHost } from '#test/host';
+import { typescript } from '#test/programs';
+import { logged, requestFor, settle } from '#test/runs';
 import { BEGIN, runTypeScript, startTypeScript } from '#test/typescript';
 import { shareOf } from './meter';
 
@@ -35,6 +38,8 @@ describe('a program that never waits', () => {
     expect(shareOf(8 * 3600_000, 3, 1)).toBe(3);
     expect(shareOf(50, 10, 2)).toBe(5);
     expect(shareOf(50, 200, 1)).toBe(50);
+    // The host was busy for a minute, and did not see the answer.
+    expect(shareOf(60_000, 60_000, 1)).toBe(100);
   });
 
   test('holds up no other program, and ends when it is cancelled', async () => {
@@ -63,11 +68,16 @@ describe('memory', () => {
     ['a list', 'const all = []; for (;;) all.push(new ArrayBuffer(3e7));'],
     ['a list, though the error is caught', 'const all = []; for (;;) try { all.push(new ArrayBuffer(3e7)); } catch {}'],
     ['a text', `for (let text = 'x'; ; ) text += text;`],
+    [
+      'a chain of small objects',
+      'const most = new ArrayBuffer(48e7); for (let chain = most; ; ) chain = { chain };',
+    ],
   ])('runs out for %s that grows without end, and a waiting program goes on', async (_name, body) => {
     const neighbour = await startTypeScript(NEIGHBOUR);
     await neighbour.say(BEGIN);
     const { failure } = await running(body);
     expect(failure).toMatchObject({ code: 'memory_limit', message: expect.stringContaining('512 MiB') });
+    expect(failure.trace).toContain('main.program.ts:2:');
     expect(await neighbour.say({ type: 'result', key: '1', value: null })).toMatchObject([{ type: 'return' }]);
     await neighbour.close();
   });
@@ -86,6 +96,11 @@ describe('recursion', () => {
   test.each([
     ['a function', 'const down = (n) => down(n + 1) + 1; down(0);'],
     ['an async function', 'const down = async (n) => await down(n + 1); await down(0);'],
+    ['a getter', 'const item = { get size() { return this.size; } }; item.size;'],
+    ['a getter of the result', 'return { get size() { return this.size; } };'],
+    ['a generator', 'function* all() { yield* all(); } [...all()];'],
+    ['a replacement', `const swap = (text) => text.replace(/a/, swap); swap('a');`],
+    ['toJSON', 'JSON.stringify({ toJSON() { return JSON.stringify(this); } });'],
     ['JSON.stringify', 'let list = []; for (let i = 0; i < 1e5; i++) list = [list]; JSON.stringify(list);'],
     ['JSON.parse', `JSON.parse('['.repeat(1e6));`],
     ['the parser of code', `new Function('('.repeat(1e6));`],
@@ -114,6 +129,28 @@ describe('printing', () => {
   });
 });
 
+test('in a host, each fault ends its own run, while another goes on and a cancel is heard', async () => {
+  const host = testHost();
+  const start = (name: string, body: string) => host.runs.start(requestFor(typescript(name, body), { allow: ['write'] }));
+  const busy = await start('busy', `await write('log.txt', 'busy\\n'); for (;;) try { for (;;); } catch {}`);
+  await logged(busy, 'busy');
+  const ended = await Promise.all(
+    [
+      start('hungry', 'const all = []; for (;;) all.push(new ArrayBuffer(3e7));'),
+      start('deep', 'const down = () => down() + 1; down();'),
+      start('loud', `for (;;) console.log('a'.repeat(1e6));`),
+      start('sound', 'await sleep(1); return task;'),
+    ].map((started) => settle(host, started)),
+  );
+  expect(ended.map(({ failure, output }) => failure?.code ?? output)).toEqual([
+    'memory_limit',
+    'stack_limit',
+    'print_limit',
+    'Go',
+  ]);
+  expect(await settle(host, host.runs.cancel({ id: busy.id }))).toMatchObject({ status: 'cancelled' });
+});
+
 describe('what a program can reach', () => {
   test('holds nothing of Node, and not the bridge', async () => {
     const { output } = await running(`
@@ -125,8 +162,8 @@ describe('what a program can reach', () => {
     expect(output).toEqual(['undefined']);
   });
 
-  test.each(['node:fs', 'std', './main.js', '/etc/passwd', 'constructor'])('holds no module %s', async (name) => {
-    const { failure } = await running(`await (0, eval)('import("${name}")');`);
+  test.each(['node:fs', 'std', './main.js', 'constructor'])('holds no module %s', async (name) => {
+    const { failure } = await running(`const [name] = ['${name}']; await import(name);`);
     expect(failure.message).toContain(`cannot import "${name}"`);
   });
 

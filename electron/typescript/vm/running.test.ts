@@ -69,6 +69,24 @@ describe('a program that fails', () => {
     ]);
   });
 
+  test('names each async function once, and so does a stack that it prints', async () => {
+    const body = `async function inner() { throw new Refusal('no'); }
+      class Refusal extends Error { constructor(text) { super(text); Error.captureStackTrace(this, Refusal); } }
+      const outer = async () => await inner();
+      await outer().catch((error) => { console.log('It failed\\n' + error.stack.trimEnd()); throw error; });`;
+    const { failure, printed } = await running(body);
+    const frames = (text) => text.match(/\w+ \(.*:\d+(?=:\d+\))/g).slice(-3);
+    const expected = ['inner (main.program.ts:2', 'outer (main.program.ts:4', 'default (main.program.ts:5'];
+    expect([frames(failure.trace), frames(printed)]).toEqual([expected, expected]);
+    expect(printed).toMatch(/^It failed\n( {4}at .*main\.program\.ts.*\n)+$/);
+  });
+
+  test('with a huge message keeps both its ends, and the place', async () => {
+    const { failure } = await running(`throw new Error('<' + 'x'.repeat(299_998) + '>');`);
+    expect(failure.message).toMatch(/^<x+\n\[200000 characters left out\.\]\nx+>$/);
+    expect(failure.trace.slice(-50)).toContain('main.program.ts:2:');
+  });
+
   test('in a call keeps the failure, and names the line of the call', async () => {
     const { failure } = await running(`await null;\nawait readText('a');`, { answer: refuse });
     expect(failure).toMatchObject({ code: 'not_found', message: 'There is no such file.', data: { path: 'a' } });
