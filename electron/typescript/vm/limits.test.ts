@@ -68,10 +68,7 @@ describe('memory', () => {
     ['a list', 'const all = []; for (;;) all.push(new ArrayBuffer(3e7));'],
     ['a list, though the error is caught', 'const all = []; for (;;) try { all.push(new ArrayBuffer(3e7)); } catch {}'],
     ['a text', `for (let text = 'x'; ; ) text += text;`],
-    [
-      'a chain of small objects',
-      'const most = new ArrayBuffer(48e7); for (let chain = most; ; ) chain = { chain };',
-    ],
+    ['a chain of small objects', 'const most = new ArrayBuffer(48e7); for (let chain = most; ; ) chain = { chain };'],
   ])('runs out for %s that grows without end, and a waiting program goes on', async (_name, body) => {
     const neighbour = await startTypeScript(NEIGHBOUR);
     await neighbour.say(BEGIN);
@@ -131,7 +128,8 @@ describe('printing', () => {
 
 test('in a host, each fault ends its own run, while another goes on and a cancel is heard', async () => {
   const host = testHost();
-  const start = (name: string, body: string) => host.runs.start(requestFor(typescript(name, body), { allow: ['write'] }));
+  const start = (name: string, body: string) =>
+    host.runs.start(requestFor(typescript(name, body), { allow: ['write'] }));
   const busy = await start('busy', `await write('log.txt', 'busy\\n'); for (;;) try { for (;;); } catch {}`);
   await logged(busy, 'busy');
   const ended = await Promise.all(
@@ -142,7 +140,7 @@ test('in a host, each fault ends its own run, while another goes on and a cancel
       start('sound', 'await sleep(1); return task;'),
     ].map((started) => settle(host, started)),
   );
-  expect(ended.map(({ failure, output }) => failure?.code ?? output)).toEqual([
+  expect(ended.map(({ error, output }) => error?.code ?? output)).toEqual([
     'memory_limit',
     'stack_limit',
     'print_limit',

@@ -24,7 +24,11 @@ export class Thread {
 
   constructor(options: ThreadOptions, onExit: () => void) {
     const entry = createRequire(import.meta.url).resolve('#out/vm.cjs');
-    const workerData: ThreadData = { ...options, guestFolder: join(dirname(entry), 'guest'), interrupt: this.#interrupt };
+    const workerData: ThreadData = {
+      ...options,
+      guestFolder: join(dirname(entry), 'guest'),
+      interrupt: this.#interrupt,
+    };
     this.#worker = new Worker(entry, { workerData, env: {}, execArgv: [], resourceLimits: { stackSizeMb: STACK_MB } });
     let cause: unknown = 'it was ended';
     this.#worker.on('message', (answer: Answer) => this.#settle(answer));
