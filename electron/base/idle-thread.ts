@@ -8,7 +8,8 @@ export interface IdleThreadOptions
 }
 
 export interface IdleThread<Job, Result> {
-  run(job: Job): Promise<Result>;
+  /** `signal` ends the job by ending its thread. Its reason is the cause. */
+  run(job: Job, signal?: AbortSignal): Promise<Result>;
   close(): Promise<void>;
 }
 
@@ -25,10 +26,10 @@ export function createIdleThread<Job, Result>({ stopped, ...options }: IdleThrea
   pool.on('error', rejectQueued);
 
   return {
-    run(job) {
+    run(job, signal) {
       crash = undefined;
-      return pool.run(job).catch((error) => {
-        rejectQueued(error);
+      return pool.run(job, { signal }).catch((error) => {
+        rejectQueued(signal?.reason ?? error);
         throw stopped(messageOf(crash));
       });
     },

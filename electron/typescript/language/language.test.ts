@@ -2,6 +2,7 @@ import { afterAll, describe, expect, it } from 'vitest';
 import { encodeText } from '#shared/text';
 import { TRIAGE_PROGRAM } from '#test/triage-program';
 import { createLanguage } from '.';
+import { createThread } from './thread';
 
 const MAIN = 'main.program.ts';
 
@@ -132,4 +133,28 @@ it('explains the name under the pointer, and the argument at the cursor', async 
   });
   const { signature, parameter } = await language.callHelp(at(`${greet}greet('a', ‸);`));
   expect(signature.slice(parameter.from, parameter.to)).toBe('times?: number');
+});
+
+describe('types that are too much to check', () => {
+  it('end the thread and not the process, and the next question is answered', async () => {
+    const huge = (letter) => `const ${letter}: ${'Twice<'.repeat(27)}'${letter}€'${'>'.repeat(27)} = '';`;
+    const text = [`type Twice<S extends string> = \`\${S}\${S}\`;`, ...[...'abcdefghijklm'].map(huge)].join('\n');
+    const [stopped, dropped, next] = await Promise.allSettled([
+      problems(text),
+      language.problems({ path: '', unsaved: { [MAIN]: text } }, AbortSignal.abort('typing went on')),
+      problems('missing;'),
+    ]);
+    expect(stopped).toMatchObject({
+      reason: { message: 'The type checker stopped: these types need more than 768 MiB.' },
+    });
+    expect(dropped).toMatchObject({ reason: 'typing went on' });
+    expect(next).toMatchObject({ value: [`${MAIN}:1:1 Cannot find name 'missing'.`] });
+  });
+
+  it('are given up when their time is spent', async () => {
+    const thread = createThread({ seconds: 0, mib: 768 });
+    const source = { entry: MAIN, files: new Map([[MAIN, encodeText(TRIAGE_PROGRAM)]]) };
+    await expect(thread.run({ question: 'problems', source, about: {} })).rejects.toThrow('take more than 0 seconds');
+    await thread.close();
+  });
 });
