@@ -1,7 +1,7 @@
 import { GITHUB_TOKEN, startMockGitHub } from '#test/mock-github';
 import { startMockProvider } from '#test/mock-provider';
 import { TRIAGE_PROGRAM } from '#test/triage-program';
-import { append, code, confirm, fileRow, output, press } from './editor';
+import { append, code, confirm, output, press, rewrite } from './editor';
 import { expect, expectAccessible, test } from './fixtures';
 import { button, region, timeline } from './run-screens';
 import { goTo, runCard } from './screens';
@@ -51,13 +51,11 @@ test('a TypeScript program is written, tested, published and run, with its model
     await page.getByLabel('Name', { exact: true }).fill('triage');
     await confirm(page, 'Create');
     await expect(editor.locator('.tok-keyword').first()).toHaveText('import');
-    await fileRow(page, 'triage.test.ts').click();
-    await code(page, 'triage.test.ts').fill(TRIAGE_TEST);
-    await fileRow(page, 'triage.program.ts').click();
+    await rewrite(page, 'triage.test.ts', TRIAGE_TEST);
   });
 
   await test.step('completion explains a function and imports it', async () => {
-    await editor.fill(TRIAGE_PROGRAM.replace('approve, ', ''));
+    await rewrite(page, 'triage.program.ts', TRIAGE_PROGRAM.replace('approve, ', ''));
     await problems.getByRole('button', { name: /approve is not a global/ }).click();
     for (const _ of 'appr') await page.keyboard.press('ArrowRight');
     for (const _ of 'ove') await page.keyboard.press('Delete');
