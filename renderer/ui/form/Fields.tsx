@@ -31,6 +31,7 @@ export function SchemaField(given: Props): ReactNode {
       error={errors.get(pathKey(path))}
       optional={isOptional(shape) && !isSwitch}
       inline={isSwitch}
+      hideLabel={props.isNamed}
     >
       {(control) => <Control {...props} control={control} />}
     </Field>
@@ -49,7 +50,13 @@ function UnionFields(props: Props<'union'>): ReactNode {
   const error = hasFields ? undefined : errors.get(pathKey(path));
   return (
     <div className="min-w-0">
-      <Field label={label} hint={shape.description} optional={isOptional(shape)} error={error}>
+      <Field
+        label={label}
+        hint={shape.description}
+        optional={isOptional(shape)}
+        error={error}
+        hideLabel={props.isNamed}
+      >
         {(control) => (
           <Chooser
             {...{ control, shape, position }}
@@ -62,9 +69,9 @@ function UnionFields(props: Props<'union'>): ReactNode {
         <div key={position} className={clsx('mt-2.5', INDENTED)}>
           <SchemaField
             {...{ path, draft, errors }}
-            isVariant
+            isNamed
             shape={variant.shape}
-            label={variant.label}
+            label={`${label}: ${variant.label}`}
             onChange={(next) => onChange({ $variant: position, draft: next })}
           />
         </div>
@@ -74,7 +81,7 @@ function UnionFields(props: Props<'union'>): ReactNode {
 }
 
 function ObjectFields(props: Props<'object'>): ReactNode {
-  const { shape, path, draft, errors, isVariant, onChange } = props;
+  const { shape, path, draft, errors, isNamed, onChange } = props;
   const entered = isJsonObject(draft) ? draft : undefined;
   if (isLeftOut(shape, draft)) return <LeftOut {...props} empty={{}} />;
   const fields = shape.members(draft).map(({ name, shape: member, additional }) => {
@@ -98,7 +105,7 @@ function ObjectFields(props: Props<'object'>): ReactNode {
       </div>
     );
   });
-  if (path.length === 0 || isVariant) {
+  if (path.length === 0 || (isNamed && !isOptional(shape))) {
     return (
       <>
         {fields}
@@ -116,17 +123,19 @@ function TupleFields(props: Props<'tuple'>): ReactNode {
   const drafts = items.map((item, index) => orDefault(item, Array.isArray(draft) ? draft[index] : undefined) ?? null);
   return (
     <Nested {...props}>
-      {items.map((item, index) => (
-        <SchemaField
-          key={index}
-          shape={item}
-          label={item.title ?? `${label} ${index + 1}`}
-          path={[...path, index]}
-          draft={drafts[index]}
-          errors={errors}
-          onChange={(next) => onChange(drafts.with(index, next))}
-        />
-      ))}
+      <div className={items.some(isGroup) ? 'space-y-3' : 'flex flex-wrap gap-3'}>
+        {items.map((item, index) => (
+          <SchemaField
+            key={index}
+            shape={item}
+            label={item.title ?? `${label} ${index + 1}`}
+            path={[...path, index]}
+            draft={drafts[index]}
+            errors={errors}
+            onChange={(next) => onChange(drafts.with(index, next))}
+          />
+        ))}
+      </div>
     </Nested>
   );
 }
@@ -140,8 +149,14 @@ function ListFields(props: Props<'list'>): ReactNode {
       {items.map((itemDraft, index) => {
         const itemLabel = `${label} ${index + 1}`;
         return (
-          <Row key={index} shape={item} label={itemLabel} onRemove={() => onChange(items.toSpliced(index, 1))}>
+          <Row
+            key={index}
+            hasHeading={isGroup(item)}
+            label={itemLabel}
+            onRemove={() => onChange(items.toSpliced(index, 1))}
+          >
             <SchemaField
+              isNamed={!isGroup(item)}
               shape={item}
               label={itemLabel}
               path={[...path, index]}
@@ -166,25 +181,28 @@ function RecordFields(props: Props<'record'>): ReactNode {
     <Group {...props}>
       {entries.map(([name, itemDraft], index) => {
         const itemLabel = `${label} ${index + 1}`;
+        const isBadName = name === '' || entries.findIndex(([other]) => other === name) < index;
         return (
-          <Row key={index} shape={item} label={itemLabel} onRemove={() => change(entries.toSpliced(index, 1))}>
-            <div className="grid grid-cols-[1fr_2fr] items-start gap-2">
+          <Row key={index} label={itemLabel} onRemove={() => change(entries.toSpliced(index, 1))}>
+            <div className="grid grid-cols-3 items-start gap-2">
               <Input
                 aria-label={`Name of ${itemLabel}`}
-                aria-invalid={errors.has(pathKey(path))}
+                aria-invalid={isBadName && errors.has(pathKey(path))}
                 placeholder="Name"
-                className={clsx(!isGroup(item) && 'mt-1.5')}
                 value={name}
                 onChange={(event) => change(entries.with(index, [event.target.value, itemDraft]))}
               />
-              <SchemaField
-                shape={item}
-                label={itemLabel}
-                path={[...path, name]}
-                draft={itemDraft}
-                errors={errors}
-                onChange={(next) => change(entries.with(index, [name, next]))}
-              />
+              <div className={isGroup(item) ? clsx('col-span-3', INDENTED) : 'col-span-2'}>
+                <SchemaField
+                  isNamed
+                  shape={{ ...item, placeholder: item.placeholder ?? 'Value' }}
+                  label={itemLabel}
+                  path={[...path, name]}
+                  draft={itemDraft}
+                  errors={errors}
+                  onChange={(next) => change(entries.with(index, [name, next]))}
+                />
+              </div>
             </div>
           </Row>
         );

@@ -34,14 +34,14 @@ export function Nested({ children, ...props }: Props & { children: ReactNode }):
 
 export const isGroup = ({ kind }: Shape): boolean => ['object', 'list', 'tuple', 'record', 'union'].includes(kind);
 
-type RowProps = { shape: Shape; label: string; onRemove(): void; children: ReactNode };
+type RowProps = { hasHeading?: boolean; label: string; onRemove(): void; children: ReactNode };
 
-/** An item of a list or a record. A lone control needs its label only when it is read aloud. */
-export function Row({ shape, label, onRemove, children }: RowProps): ReactNode {
+/** An item of a list or a record. */
+export function Row({ hasHeading, label, onRemove, children }: RowProps): ReactNode {
   return (
-    <div className={clsx('flex items-start gap-1.5 *:first:flex-1', !isGroup(shape) && '-mt-1.5 [&_label]:sr-only')}>
+    <div className="flex items-start gap-1.5 *:first:min-w-0 *:first:flex-1">
       {children}
-      <IconButton icon={X} label={`Remove ${label}`} className={isGroup(shape) ? '-mt-1' : 'mt-2'} onClick={onRemove} />
+      <IconButton icon={X} label={`Remove ${label}`} className={hasHeading ? '-mt-1' : 'mt-0.5'} onClick={onRemove} />
     </div>
   );
 }
@@ -51,17 +51,18 @@ export function Group({
   label,
   path,
   errors,
+  isNamed,
   indented,
   children,
 }: Props & { indented?: boolean; children: ReactNode }): ReactNode {
   return (
     <fieldset className="min-w-0">
-      <legend className="font-medium">
+      <legend className={isNamed ? 'sr-only' : 'font-medium'}>
         {label}
         {isOptional(shape) && <span className="ml-2 font-normal text-faint text-xs">Optional</span>}
       </legend>
       {shape.description && <p className="text-faint text-xs">{shape.description}</p>}
-      <div className={clsx('mt-1.5', indented ? INDENTED : 'space-y-2')}>{children}</div>
+      <div className={clsx(!isNamed && 'mt-1.5', indented && !isNamed ? INDENTED : 'space-y-2')}>{children}</div>
       <FieldError message={errors.get(pathKey(path))} />
     </fieldset>
   );

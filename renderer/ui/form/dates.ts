@@ -13,17 +13,25 @@ function localTime(moment: Date): string {
   return shifted.toISOString().replace(/((:00)?\.000)?Z$/, '');
 }
 
+/** A day alone, as a default or a proposal may give it, stands for its start in UTC. */
+function midnightOf(day: string): string | undefined {
+  const moment = `${day}T00:00:00.000Z`;
+  return isFormMoment(moment) ? moment : undefined;
+}
+
 /** The draft as the browser's own control holds it, or undefined when that control cannot show it. */
 export function controlText(text: string, withTime: boolean): string | undefined {
   if (text === '' || text === UNFINISHED) return '';
   if ((withTime ? LOCAL_TIME : DAY).test(text)) return text;
-  return withTime && MOMENT.test(text) && !Number.isNaN(Date.parse(text)) ? localTime(new Date(text)) : undefined;
+  const isMoment = MOMENT.test(text) ? !Number.isNaN(Date.parse(text)) : midnightOf(text) !== undefined;
+  return withTime && isMoment ? localTime(new Date(text)) : undefined;
 }
 
 /** A local time becomes a moment. Any other text is left for the schema to judge. */
 export function readDate(text: string, withTime: boolean): { value?: string; error?: string } {
   if (text === UNFINISHED) return { error: withTime ? 'Enter a whole date and time.' : 'Enter a whole date.' };
-  if (!withTime || !LOCAL_TIME.test(text)) return { value: text || undefined };
+  if (!withTime) return { value: text || undefined };
+  if (!LOCAL_TIME.test(text)) return { value: midnightOf(text) ?? (text || undefined) };
   const moment = new Date(text);
   if (Number.isNaN(moment.getTime()) || localTime(moment).slice(0, 16) !== text.slice(0, 16)) {
     return { error: 'There is no such time in your time zone.' };

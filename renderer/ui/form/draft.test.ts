@@ -83,7 +83,9 @@ it('reads a date in local time as a moment, and refuses one that is unfinished o
   expect(read(schema, { at: '2027-03-14T02:30', on: UNFINISHED })).toEqual({
     errors: { at: 'There is no such time in your time zone.', on: 'Enter a whole date.' },
   });
-  expect(read(schema, { at: 'tomorrow' })).toHaveProperty('errors.at');
+  for (const at of ['tomorrow', '2027-02-30']) expect(read(schema, { at })).toHaveProperty('errors.at');
+  expect(read(schema, { at: '2027-07-01' })).toEqual({ at: '2027-07-01T00:00:00.000Z' });
+  expect(controlText('2027-07-01', true)).toBe('2027-06-30T20:00');
   expect(['2027-07-01T00:30:00Z', '2027-01-01T12:00:05Z', 'tomorrow'].map((text) => controlText(text, true))).toEqual([
     '2027-06-30T20:30',
     '2027-01-01T07:00:05',
@@ -142,6 +144,15 @@ it('gives null for what may be null and is left empty, even where it has a defau
   const schema = object(properties, ['on', 'level', 'owner']);
   expect(read(schema, { limit: '' })).toStrictEqual({ on: null, level: null, owner: null, limit: null });
   expect(read(schema, { on: false })).toMatchObject({ on: false, limit: 5 });
+});
+
+it('asks nothing for what can only be null, and shows a list that may not be empty as a list', () => {
+  const some = { type: 'array', prefixItems: [{ type: 'number' }], items: { type: 'number' }, minItems: 1 };
+  const schema = object({ always: { type: 'null' }, perhaps: { type: 'null' }, some }, ['always', 'some']);
+  const members = shapeOf(schema).members();
+  expect(members.map(({ shape }) => shape.kind)).toEqual(['fixed', 'fixed', 'list']);
+  expect(read(schema, { some: ['1', '2'] })).toStrictEqual({ always: null, some: [1, 2] });
+  expect(read(schema, {})).toHaveProperty('errors.some');
 });
 
 it('reads records and tuples', () => {

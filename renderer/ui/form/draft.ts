@@ -143,7 +143,7 @@ function readControl(shape: Shape, draft: Draft, path: Path, reading: Reading): 
     case 'date':
       return readDate(typedText(draft), shape.withTime);
     case 'fixed':
-      return { value: shape.value };
+      return shape.required ? { value: shape.value } : {};
     case 'union':
       return readVariant(shape.variants(), draft, path, reading);
     case 'record':

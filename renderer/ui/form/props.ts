@@ -9,7 +9,7 @@ export type Props<Kind = Shape['kind']> = {
   path: Path;
   draft: Draft;
   errors: Errors;
-  /** A union's own field has named it, so its fields stand alone. */
-  isVariant?: boolean;
+  /** What is around it has named it, as a list, a union's choice or a record's name does, so it shows no label. */
+  isNamed?: boolean;
   onChange(draft: Json): void;
 };

@@ -1,4 +1,12 @@
-import { asText, isJsonObject, type Json, type JsonObject, type JsonSchema, valueAt } from '#shared/json';
+import {
+  asText,
+  canonicalJson,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  type JsonSchema,
+  valueAt,
+} from '#shared/json';
 
 /** Past this depth a field is edited as JSON, which also ends a schema that refers to itself. */
 const MOST_DEPTH = 8;
@@ -14,7 +22,7 @@ type Control =
   | { kind: 'number'; integer: boolean }
   | { kind: 'boolean' }
   | { kind: 'date'; withTime: boolean }
-  /** What choosing a variant has settled. It has no field. */
+  /** Null, or what choosing a variant has settled. It has no field. */
   | { kind: 'fixed'; value: Json }
   | { kind: 'choice'; options: { label: string; value: Json }[] }
   /** Their parts are made on demand, since a schema may refer to itself. */
@@ -53,6 +61,7 @@ export function shapeOf(root: JsonSchema, given: Json = root, required = true, d
 }
 
 function controlFor(root: JsonSchema, schema: JsonObject, depth: number): Control {
+  if (isNull(schema)) return { kind: 'fixed', value: null };
   const options = optionsOf(schema);
   if (options) return { kind: 'choice', options };
   const types = listOf(schema.type ?? (schema.properties && 'object')).filter((type) => type !== 'null');
@@ -74,7 +83,7 @@ function controlFor(root: JsonSchema, schema: JsonObject, depth: number): Contro
       listOf(schema.prefixItems).map((item, index) => shapeOf(root, item, index < least, depth + 1));
     return { kind: 'tuple', items };
   }
-  if (type === 'array' && !schema.prefixItems) {
+  if (type === 'array' && listOf(schema.prefixItems).every((item) => isSame(item, schema.items))) {
     return { kind: 'list', item: () => shapeOf(root, schema.items ?? true, true, depth + 1) };
   }
   if (type === 'object' && schema.additionalProperties && isEmpty(schema.properties) && !schema.patternProperties) {
@@ -102,6 +111,8 @@ const YES_OR_NO: Control = {
 
 const isClosedTuple = ({ prefixItems, items, maxItems }: JsonObject): boolean =>
   items === false || maxItems === listOf(prefixItems).length;
+
+const isSame = (one: Json, other: Json = true): boolean => canonicalJson(one) === canonicalJson(other);
 
 const isNull = (branch: Json): boolean => objectOf(branch).type === 'null' || objectOf(branch).const === null;
 
