@@ -14,6 +14,7 @@ import { createHttp } from './network';
 import { createOAuth, type OAuth } from './oauth';
 import { createOutcomes, type Outcomes } from './outcomes';
 import { type Authoring, createAuthoring } from './publish';
+import { editedSource } from './publish/edited-source';
 import { createRuns, type Runs } from './runs';
 import { createPrograms } from './runs/programs';
 import { createEngines, type Engines } from './runs/temporal';
@@ -108,8 +109,8 @@ function assemble(foundation: Foundation): Host {
   const catalog = createCatalog({ ...foundation, formats, installation });
   const sources = createSources({ ...foundation, formats, catalog });
   const authoring = createAuthoring({ ...foundation, formats, catalog });
-  const language = createLanguage(async ({ path, unsaved }) => (await catalog.read(path, unsaved)).source);
   const agent = createAgent(formats);
+  const language = createLanguage((program) => editedSource({ ...foundation, formats, catalog }, program));
   const runs = createRuns({
     ...foundation,
     formats,

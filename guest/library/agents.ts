@@ -113,7 +113,7 @@ export function agent<const S extends Schema>(prompt: Prompt, options: AgentOpti
  * @example
  * const answer = await agent('Where is order 17?', { tools: [lookUpOrder, readText] });
  */
-export function agent(prompt: Prompt, options?: AgentOptions): Promise<string>;
+export function agent(prompt: Prompt, options?: AgentOptions & { schema?: undefined }): Promise<string>;
 export async function agent(prompt: Prompt, options?: AgentOptions & { schema?: Schema }): Promise<unknown> {
   checkArgument('agent', 'the prompt', prompt, 'prompt');
   const settings = checkOptions('agent', options, {

@@ -70,7 +70,11 @@ export function llm<const S extends Schema>(prompt: Prompt, options: ModelOption
  * @example
  * const summary = await llm(`Summarize this:\n${text}`);
  */
-export function llm(prompt: Prompt, options?: ModelOptions): Promise<string>;
+// An editor offers only the options of the overload that fits so far, so this one names them all.
+export function llm(
+  prompt: Prompt,
+  options?: ModelOptions & { choices?: undefined; schema?: undefined },
+): Promise<string>;
 export async function llm(prompt: Prompt, options?: ModelOptions & Shape): Promise<unknown> {
   checkArgument('llm', 'the prompt', prompt, 'prompt');
   const settings = checkOptions('llm', options, { choices: 'any', schema: 'any', ...MODEL_OPTIONS });

@@ -93,9 +93,9 @@ describe('completion', () => {
     const cursor = at("import { llm } from 'repertoire/program';\nappr‸");
     const { from, suggestions } = await language.suggest(cursor);
     expect(from).toBe(cursor.offset - 4);
-    expect(suggestions.find(({ name }) => name === 'approve').imports).toEqual({
-      module: 'repertoire/program',
-      edits: [{ from: 9, to: 9, insert: 'approve, ' }],
+    expect(suggestions.find(({ name }) => name === 'approve')).toMatchObject({
+      kind: 'function',
+      imports: { module: 'repertoire/program', edits: [{ from: 9, to: 9, insert: 'approve, ' }] },
     });
     const { signature, docs } = await language.explain({ ...cursor, name: 'approve', module: 'repertoire/program' });
     expect(signature).toMatch(/^function approve\(/);
@@ -118,6 +118,8 @@ describe('completion', () => {
       from: cursor.offset - 3,
       suggestions: [{ name: 'a bug' }, { name: 'an idea' }],
     });
+    const options = await names("import { llm } from 'repertoire/program';\nllm('Sort', { ‸ });");
+    expect(options).toEqual(expect.arrayContaining(['model', 'choices', 'schema']));
     expect(await names('JSON.parse("").‸')).toBeUndefined();
     expect(await names('a‸', 'README.md')).toBeUndefined();
   });

@@ -31,8 +31,10 @@ export function suggest(project: Project, cursor: Cursor): Suggestions | null {
     if (insertText) suggestion.insert = { text: insertText, from: replacementSpan?.start };
     if (hasAction && source) {
       const details = detailsOf(project, cursor, entry);
-      // The entry's own kind is only that it is exported under a name.
-      suggestion.kind = details?.kind ?? kind;
+      // What a list of exports names is only an alias to TypeScript, so its first word has to tell.
+      if (kind === ts.ScriptElementKind.alias) {
+        suggestion.kind = details?.displayParts.find((part) => part.kind === 'keyword')?.text ?? kind;
+      }
       const changes = details?.codeActions?.[0]?.changes[0]?.textChanges ?? [];
       const edits = changes.map(({ span, newText }) => ({ ...spanOf(span), insert: newText }));
       suggestion.imports = { module: source, edits };

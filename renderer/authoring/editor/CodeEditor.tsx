@@ -3,7 +3,7 @@ import { indentWithTab } from '@codemirror/commands';
 import { syntaxHighlighting } from '@codemirror/language';
 import { lintGutter, type Diagnostic as Mark, setDiagnostics } from '@codemirror/lint';
 import { EditorState, Transaction } from '@codemirror/state';
-import { EditorView, keymap } from '@codemirror/view';
+import { EditorView, keymap, tooltips } from '@codemirror/view';
 import { classHighlighter } from '@lezer/highlight';
 import { basicSetup } from 'codemirror';
 import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
@@ -83,6 +83,7 @@ function createState(address: FileAddress, doc: string): EditorState {
       syntaxHighlighting(classHighlighter),
       languageOf(address),
       theme,
+      tooltips({ tooltipSpace: withinWindow }),
       EditorView.contentAttributes.of({
         'aria-label': address.file,
         'aria-description': 'Tab indents. Press Escape, then Tab, to leave the editor.',
@@ -91,6 +92,9 @@ function createState(address: FileAddress, doc: string): EditorState {
     ],
   });
 }
+
+/** Keeps tooltips clear of the window's edges. */
+const withinWindow = () => ({ left: 16, top: 16, right: innerWidth - 16, bottom: innerHeight - 16 });
 
 /** The text may have shrunk since it was validated. */
 function offsetOf({ doc }: EditorState, { line, column }: Position): number {
@@ -101,6 +105,11 @@ function offsetOf({ doc }: EditorState, { line, column }: Position): number {
 function markOf(state: EditorState, diagnostic: Problem): Mark {
   const { severity, message, code, length } = diagnostic;
   const from = offsetOf(state, diagnostic);
-  const to = length ? Math.min(from + length, state.doc.length) : (state.wordAt(from)?.to ?? from);
+  const to = length ? Math.min(from + length, state.doc.length) : endOfToken(state, from);
   return { from, to, severity, message, source: code };
+}
+
+function endOfToken(state: EditorState, from: number): number {
+  const quoted = /^(['"]).*?\1/.exec(state.sliceDoc(from, state.doc.lineAt(from).to));
+  return quoted ? from + quoted[0].length : (state.wordAt(from)?.to ?? from);
 }

@@ -28,7 +28,11 @@ export function Panel({ tab, onTab, validation, onOpen, ...output }: PanelProps)
   const count = validation.problems.length;
   const problems = (
     <>
-      <ErrorNotice error={typeCheckError} className="m-3" />
+      {typeCheckError && (
+        <Notice tone="warning" className="m-3">
+          {typeCheckError.message} That does not keep the program from being tested, published or run.
+        </Notice>
+      )}
       <Loaded query={report}>
         {() =>
           count > 0 ? (
@@ -36,7 +40,7 @@ export function Panel({ tab, onTab, validation, onOpen, ...output }: PanelProps)
           ) : (
             <p role="status" className="flex items-center gap-2.5 px-3 py-2.5 text-muted">
               <CircleCheck className="size-3.5 text-success" />
-              {validation.isCheckingTypes ? 'Valid. Checking types…' : 'No problems.'}
+              {validation.isCheckingTypes ? 'Valid. Checking types…' : typeCheckError ? 'Valid.' : 'No problems.'}
             </p>
           )
         }

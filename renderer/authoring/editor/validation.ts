@@ -8,7 +8,7 @@ import { isTypeScript } from './languages';
 
 const TYPING_PAUSE_MS = 300;
 
-/** Without a `length`, it is about the word at its place. */
+/** Without a `length`, it is about the word or quoted text at its place. */
 export type Problem = Diagnostic & { length?: number };
 
 export type Validation = {
@@ -17,7 +17,7 @@ export type Validation = {
   problems: Problem[];
   /** Until the first answer, which takes a moment. */
   isCheckingTypes: boolean;
-  typeCheckError: unknown;
+  typeCheckError: Error | null;
   renew(): Promise<unknown>;
 };
 
@@ -35,7 +35,7 @@ export function useValidation({ path, mainFile }: Workspace, edits: Edits): Vali
     report,
     problems: useMemo(() => merged(report.data?.diagnostics, types.data), [report.data, types.data]),
     isCheckingTypes: types.isLoading,
-    typeCheckError: report.error ? undefined : types.error,
+    typeCheckError: report.error ? null : types.error,
     renew() {
       void queryClient.invalidateQueries({ queryKey: api.language.problems.key() });
       return report.refetch();

@@ -35,7 +35,9 @@ export function completionSource(address: FileAddress): CompletionSource {
   return async (context) => {
     if (!context.explicit && !invitesCompletion(context)) return null;
     const cursor = cursorIn(address, context.state, context.pos);
-    const found = await orNothing(client.language.suggest(cursor));
+    const overtaken = new AbortController();
+    context.addEventListener('abort', () => overtaken.abort());
+    const found = await orNothing(client.language.suggest(cursor, { signal: overtaken.signal }));
     if (!found) return null;
     const typed = context.state.sliceDoc(found.from, context.pos);
     return {
