@@ -46,10 +46,14 @@ type ErrorNoticeProps = Pick<NoticeProps, 'title' | 'action' | 'className'> & { 
 export function ErrorNotice({ error, ...rest }: ErrorNoticeProps): ReactNode {
   if (!error) return null;
   const { message, trace } = failureOf(error);
+  // A JavaScript stack begins with the message.
+  const details = trace?.startsWith(`${message}\n`)
+    ? trace.slice(message.length + 1).replace(/^ +at /gm, 'at ')
+    : trace;
   return (
     <Notice tone="danger" {...rest}>
       <p className="whitespace-pre-wrap">{message}</p>
-      {trace && <Code text={trace} className="mt-2 max-h-72" />}
+      {details && <Code text={details} className="mt-2 max-h-72" />}
     </Notice>
   );
 }

@@ -42,7 +42,7 @@ export function GateJobView({ subject, job, onReview, className }: GateJobViewPr
       {output && (
         // Reversed, the box stays scrolled to its end as text arrives.
         <CodeFrame role="log" aria-label="Test output" className="flex min-h-16 flex-col-reverse px-3 py-2">
-          <code>{output.trimEnd()}</code>
+          <code className="whitespace-pre-wrap wrap-anywhere">{output.trimEnd()}</code>
         </CodeFrame>
       )}
     </div>
