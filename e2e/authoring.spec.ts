@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { append, code, confirm, fileRow, newProgram, openProgram, output, press, rewrite, template } from './editor';
+import { append, code, confirm, fileRow, newProgram, openProgram, output, press, retype, template } from './editor';
 import { type App, expect, expectAccessible, test } from './fixtures';
 import { goTo, programRow, runCard } from './screens';
 
@@ -30,7 +30,7 @@ test('from New to Publish to Use', async ({ app }) => {
   });
 
   await test.step('failing tests publish nothing', async () => {
-    await rewrite(page, 'steps/checklist.py', 'def format_as_checklist(text):\n    return text.upper()\n');
+    await retype(page, 'steps/checklist.py', 'def format_as_checklist(text):\n    return text.upper()\n');
     await press(page, 'Publish');
     await expect(output(page).getByRole('alert')).toContainText('The tests of packing failed.');
     await expect(page.getByRole('log')).toContainText('2 failed');
@@ -47,7 +47,7 @@ test('from New to Publish to Use', async ({ app }) => {
 
   await test.step('mended, it is published and used', async () => {
     const tests = 'from workflows.packing import packing\n\ndef test_shouts():\n    assert packing("a") == "A"\n';
-    await rewrite(page, 'tests/test_workflow.py', tests);
+    await retype(page, 'tests/test_workflow.py', tests);
     await press(page, 'Publish');
     await expect(output(page)).toContainText('Published packing at');
     await expect(page.getByRole('log')).toContainText('1 passed');
@@ -131,7 +131,7 @@ test('unsaved text outlives the page and the app, and saving respects the disk',
     await expect(page.getByRole('dialog').getByRole('alert')).toContainText('already exists');
     await page.getByLabel('Path').fill('data/words.txt');
     await confirm(page, 'Create');
-    await rewrite(page, 'data/words.txt', '語');
+    await retype(page, 'data/words.txt', '語');
     await press(page, 'Rename file');
     await page.getByLabel('Path').fill('語 list.txt');
     await confirm(page, 'Rename');

@@ -44,7 +44,7 @@ export async function append(page: Page, file: string, text: string) {
 }
 
 /** Not `fill`, whose selection the editor may undo as it takes the focus. */
-export async function rewrite(page: Page, file: string, text: string) {
+export async function retype(page: Page, file: string, text: string) {
   await fileRow(page, file).click();
   await code(page, file).press('ControlOrMeta+a');
   await page.keyboard.insertText(text);

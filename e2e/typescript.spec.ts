@@ -1,10 +1,10 @@
 import { GITHUB_TOKEN, startMockGitHub } from '#test/mock-github';
 import { startMockProvider } from '#test/mock-provider';
 import { TRIAGE_PROGRAM } from '#test/triage-program';
-import { append, code, confirm, output, press, rewrite } from './editor';
+import { append, code, confirm, output, press, retype } from './editor';
 import { expect, expectAccessible, test } from './fixtures';
-import { button, region, timeline } from './run-screens';
-import { goTo, runCard } from './screens';
+import { button, region, startInChat, timeline } from './run-screens';
+import { bindCheckout, goTo, openForm, runCard } from './screens';
 
 const TRIAGE_TEST = `import { expect, mock, test } from 'repertoire/test';
 import triage from './triage.program';
@@ -51,11 +51,11 @@ test('a TypeScript program is written, tested, published and run, with its model
     await page.getByLabel('Name', { exact: true }).fill('triage');
     await confirm(page, 'Create');
     await expect(editor.locator('.tok-keyword').first()).toHaveText('import');
-    await rewrite(page, 'triage.test.ts', TRIAGE_TEST);
+    await retype(page, 'triage.test.ts', TRIAGE_TEST);
   });
 
   await test.step('completion explains a function and imports it', async () => {
-    await rewrite(page, 'triage.program.ts', TRIAGE_PROGRAM.replace('approve, ', ''));
+    await retype(page, 'triage.program.ts', TRIAGE_PROGRAM.replace('approve, ', ''));
     await problems.getByRole('button', { name: /approve is not a global/ }).click();
     for (const _ of 'appr') await page.keyboard.press('ArrowRight');
     for (const _ of 'ove') await page.keyboard.press('Delete');
@@ -69,9 +69,22 @@ test('a TypeScript program is written, tested, published and run, with its model
     await expect(page.getByRole('tooltip')).toContainText(/repo: string.*Owner and name/);
   });
 
+  await test.step('a helper file is offered before anything imports it', async () => {
+    await press(page, 'New file');
+    await page.getByLabel('Path').fill('lib/sample.ts');
+    await confirm(page, 'Create');
+    await retype(page, 'lib/sample.ts', "export const SAMPLE_REPO = 'acme/site';\n");
+    await press(page, 'Save');
+    await expect(page.getByText('Saved', { exact: true })).toBeVisible();
+    await append(page, 'triage.test.ts', 'SAMPLE_');
+    await page.keyboard.type('R');
+    await page.getByRole('option', { name: /^SAMPLE_REPO/ }).click();
+    await expect(code(page, 'triage.test.ts')).toContainText("import { SAMPLE_REPO } from './lib/sample';");
+  });
+
   await test.step('a type error is a warning, and does not stop the tests', async () => {
-    await append(page, 'triage.test.ts', "const count: number = 'three';\n");
-    await expect(problems.getByRole('listitem')).toHaveText(/Type 'string' is not assignable.*triage.test.ts:10:7/);
+    await append(page, 'triage.test.ts', ";\nconst count: number = 'three';\n");
+    await expect(problems.getByRole('listitem')).toHaveText(/Type 'string' is not assignable.*triage.test.ts:12:7/);
     await expect(problems.getByRole('img')).toHaveAccessibleName('Warning');
     await expectAccessible(page);
     await press(page, 'Test');
@@ -104,4 +117,60 @@ test('a TypeScript program is written, tested, published and run, with its model
     await expect(timeline(page).getByRole('img', { name: 'At the same time' })).toHaveCount(LABELS.length);
   });
   await Promise.all([github.close(), model.close()]);
+});
+
+const PROGRAMS = {
+  'busy.program.ts': '/** Never ends. */\nexport default function () {\n  for (;;);\n}\n',
+  'half.ts': `export function half(id: bigint) {
+  if (id % 2n) throw new RangeError('It is odd.');
+  return id / 2n;
+}`,
+  'plan.program.ts': `import { half } from './half';
+
+interface Input {
+  id: bigint;
+  start: Date;
+  note: string | null;
+  range: [number, number?];
+  target: { kind: 'mail'; to: string } | { kind: 'chat'; room: number };
+  teams: Record<string, { members: string[] }>;
+}
+
+/** Gives its input back. */
+export default function ({ id, start, ...rest }: Input) {
+  console.log('Halving', id);
+  return \`\${half(id)} \${start.getTime()} \${JSON.stringify(rest)}\`;
+}`,
+};
+
+test('a form of every kind is filled in, and its run fails, and then succeeds beside a busy loop', async ({ app }) => {
+  await bindCheckout(app, PROGRAMS);
+  const page = await app.open();
+  const form = await openForm(page, 'plan');
+  await form.getByLabel('Id', { exact: true }).fill('18014398509481987');
+  await form.getByLabel('Start').fill('2030-03-14T09:30');
+  await form.getByLabel('Range 1').fill('1.5');
+  await form.getByLabel('Target').selectOption('chat');
+  await form.getByLabel('Room').fill('7');
+  await button(form, 'Add to Teams').click();
+  await form.getByLabel('Name of Teams 1').fill('web');
+  await button(form, 'Add to Members').click();
+  await form.getByRole('textbox', { name: 'Members 1' }).fill('Ada');
+  await expectAccessible(page);
+  await button(form, 'Run').click();
+  await expect(runCard(page, 'plan').getByRole('alert')).toHaveText(
+    /^RangeError: It is odd\.at half \(half\.ts:2:\d+\).*plan\.program\.ts:15:.*Halving 18014398509481987n$/s,
+  );
+
+  const busy = await startInChat(page, 'busy');
+  await expect(busy.getByRole('status').first()).toHaveText(/Running/);
+  await button(page, 'Use again').first().click();
+  await form.getByLabel('Id', { exact: true }).fill('18014398509481986');
+  await button(form, 'Run').click();
+  const start = await page.evaluate(() => new Date('2030-03-14T09:30').getTime());
+  const rest = { note: null, range: [1.5], target: { kind: 'chat', room: 7 }, teams: { web: { members: ['Ada'] } } };
+  await expect(runCard(page, 'plan').last()).toContainText(`9007199254740993 ${start} ${JSON.stringify(rest)}`);
+
+  await button(busy, 'Cancel').click();
+  await expect(busy.getByRole('status').first()).toHaveText(/Cancelled/);
 });
