@@ -19,13 +19,13 @@ const refusal = (status, message, headers = {}) => [
 ];
 
 /** GitHub's links name a repository by its id, and keep the rest of the query. */
-function pageOf(items, url, base) {
+function pageOf(items, url, base, list = 'issues') {
   const size = Math.min(Number(url.searchParams.get('per_page')) || 30, 100);
   const [page, last] = [Number(url.searchParams.get('page')) || 1, Math.ceil(items.length / size)];
   const linkTo = ([rel, number]) => {
     const query = new URLSearchParams(url.searchParams);
     query.set('page', number);
-    return `<${base}/repositories/${REPOSITORY_ID}/issues?${query}>; rel="${rel}"`;
+    return `<${base}/repositories/${REPOSITORY_ID}/${list}?${query}>; rel="${rel}"`;
   };
   const links = Object.entries({
     ...(page > 1 && { prev: page - 1 }),
@@ -34,6 +34,13 @@ function pageOf(items, url, base) {
   });
   const headers = links.length > 0 ? { link: links.map(linkTo).join(', ') } : {};
   return [200, items.slice((page - 1) * size, page * size), headers];
+}
+
+/** Unlike GitHub, it gives the oldest first unless it is asked for the newest. */
+function listed(issues, { searchParams }) {
+  const state = searchParams.get('state') ?? 'open';
+  const wanted = issues.filter((issue) => !issue.deleted && ['all', issue.state].includes(state));
+  return searchParams.get('direction') === 'desc' ? wanted.reverse() : wanted;
 }
 
 function parsed(body) {
@@ -46,12 +53,17 @@ function parsed(body) {
 
 /**
  * Serves the repository acme/site, whose issues are numbered from 1:
- * `GET /user`, `GET|POST /repos/acme/site/issues`, `GET|PATCH …/issues/N`, `POST …/issues/N/labels|comments`.
+ * `GET /user`, `GET /repos/acme/site/labels`, `GET|POST …/issues`, `GET|PATCH …/issues/N`,
+ * `POST …/issues/N/labels|comments`. An issue is gone once its `deleted` is set. With `readOnly`, the token cannot write.
  * It was once named acme/old-site. `prefix` puts them under a path, as GitHub Enterprise does with /api/v3.
  */
-export async function startMockGitHub({ issues: count = 5, token = GITHUB_TOKEN, prefix = '' } = {}) {
+export async function startMockGitHub({ issues: count = 5, token = GITHUB_TOKEN, prefix = '', readOnly = false } = {}) {
   const newIssue = (number, title) => ({ id: 1000 + number, number, title, state: 'open', labels: [], comments: 0 });
   const issues = Array.from({ length: count }, (_, index) => newIssue(index + 1, `Issue ${index + 1}`));
+  const labels = [
+    { name: 'bug', description: 'Something is broken' },
+    { name: 'question', description: null },
+  ];
   const [requests, comments, limits, holds] = [[], [], [], []];
 
   function route(method, url, sent) {
@@ -64,9 +76,13 @@ export async function startMockGitHub({ issues: count = 5, token = GITHUB_TOKEN,
     const inRepository = REPOSITORY.exec(path)?.[1] ?? '';
     const issue = issues[Number(/^\/issues\/(\d+)/.exec(inRepository)?.[1]) - 1];
     const invalid = refusal(422, 'Invalid request.');
+    if (issue?.deleted) return refusal(410, 'This issue was deleted');
+    if (readOnly && method !== 'GET') return refusal(403, 'Resource not accessible by personal access token');
     switch (`${method} ${issue ? inRepository.replace(/\d+/, 'N') : inRepository}`) {
       case 'GET /issues':
-        return pageOf(issues, url, github.url);
+        return pageOf(listed(issues, url), url, github.url);
+      case 'GET /labels':
+        return pageOf(labels, url, github.url, 'labels');
       case 'POST /issues':
         if (typeof sent?.title !== 'string') return invalid;
         issues.push(newIssue(issues.length + 1, sent.title));
@@ -136,6 +152,7 @@ export async function startMockGitHub({ issues: count = 5, token = GITHUB_TOKEN,
     /** The one that it accepts. Set another to revoke it. */
     token,
     issues,
+    labels,
     comments,
     /** Each as `{method, url, headers, body, json, status}`, where `url` is the path and query. */
     requests,

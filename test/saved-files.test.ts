@@ -21,6 +21,7 @@ function savedStarters(save) {
 
 test.each([
   ['csv_check', { task: 'orders.csv' }, 'completed'],
+  ['link_check.program.ts', {}, 'completed'],
   ['support_triage.oaf', { ticket: 'Help' }, 'completed'],
   ['repo_preflight.yaml', {}, 'waiting'],
   ['document_review/document_review.process.json', { document: 'plan.md', notes: 'notes.md' }, 'waiting'],

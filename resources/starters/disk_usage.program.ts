@@ -1,0 +1,104 @@
+import { Failure, type FolderEntry, list } from 'repertoire/program';
+import { count, escaped, table } from './markdown';
+
+interface Input {
+  /**
+   * How many rows each table has
+   * @integer @minimum 1 @maximum 100
+   */
+  rows?: number;
+}
+
+type FoundFile = FolderEntry & { path: string };
+
+const MOST_FOLDERS = 20_000;
+
+/**
+ * Shows what takes up the space in a folder: by subfolder, by type of file, and the largest files.
+ *
+ * It reads the names, sizes and dates of everything in the working folder, hidden files included. It opens no file,
+ * follows no link and changes nothing. A subfolder that cannot be read is named in the result.
+ *
+ * A size is a file's length, with 1,000 bytes to a kB. Compressed files, hard links and files that are only in the
+ * cloud may take less room on the disk. It refuses a folder with more than 20,000 subfolders.
+ *
+ * @tags files
+ */
+export default async function ({ rows = 8 }: Input): Promise<string> {
+  const { files, unread } = await walk();
+  const largest = files.toSorted((a, b) => b.size - a.size).slice(0, rows);
+  const sections = [`**${inUnits(sizeOf(files))}** in ${count(files.length, 'file')}.`];
+  if (unread.length > 0) sections.push(`Left out, being unreadable: ${unread.map(escaped).join(', ')}`);
+  if (files.length === 0) return sections.join('\n\n');
+  return [
+    ...sections,
+    '### By folder',
+    shares('Folder', files, rows, ({ path }) => /^[^/]+\//.exec(path)?.[0] ?? 'Loose files'),
+    '### By type',
+    shares('Type', files, rows, ({ name }) => /(?<=.)\.[^.]+$/.exec(name)?.[0].toLowerCase() ?? 'No extension'),
+    '### Largest files',
+    table(
+      { File: 'left', Size: 'right', Changed: 'left' },
+      largest.map(({ path, size, modified }) => [
+        escaped(path),
+        inUnits(size),
+        modified.toLocaleDateString('en', { dateStyle: 'medium' }),
+      ]),
+    ),
+  ].join('\n\n');
+}
+
+async function walk(): Promise<{ files: FoundFile[]; unread: string[] }> {
+  const files: FoundFile[] = [];
+  const unread: string[] = [];
+  const folders = ['.'];
+  // The list grows as it is gone through.
+  for (const folder of folders) {
+    const entries = await list(folder, { showHidden: true }).catch((error) => {
+      if (folder === '.') throw error;
+      unread.push(folder);
+      return [];
+    });
+    for (const entry of entries) {
+      const path = folder === '.' ? entry.name : `${folder}/${entry.name}`;
+      if (entry.kind === 'directory') folders.push(path);
+      if (entry.kind === 'file') files.push({ ...entry, path });
+    }
+    if (folders.length - 1 > MOST_FOLDERS) {
+      throw new Failure(
+        'too_large',
+        `There are more than ${count(MOST_FOLDERS, 'subfolder')}. Choose a smaller folder.`,
+      );
+    }
+  }
+  return { files, unread };
+}
+
+/** The largest groups, and then the rest as one, so that the rows add up to the whole. */
+function shares(heading: string, files: FoundFile[], rows: number, groupOf: (file: FoundFile) => string): string {
+  const groups = [...Map.groupBy(files, groupOf)]
+    .map(([name, members]) => ({ name, members, size: sizeOf(members) }))
+    .sort((a, b) => b.size - a.size);
+  if (groups.length > rows) {
+    const rest = groups.splice(rows - 1);
+    const members = rest.flatMap((group) => group.members);
+    groups.push({ name: count(rest.length, 'other'), members, size: sizeOf(members) });
+  }
+  const total = sizeOf(files) || 1;
+  return table(
+    { [heading]: 'left', Size: 'right', Share: 'right', Files: 'right' },
+    groups.map(({ name, members, size }) => [
+      escaped(name),
+      inUnits(size),
+      `${Math.round((100 * size) / total)}%`,
+      members.length.toLocaleString('en'),
+    ]),
+  );
+}
+
+const sizeOf = (files: FoundFile[]): number => files.reduce((sum, { size }) => sum + size, 0);
+
+function inUnits(size: number, [unit, ...larger]: string[] = ['B', 'kB', 'MB', 'GB', 'TB']): string {
+  const rounded = Number(size.toPrecision(3));
+  return rounded >= 1000 && larger.length > 0 ? inUnits(size / 1000, larger) : `${rounded} ${unit}`;
+}

@@ -1,0 +1,13 @@
+// What the TypeScript starters share to write their results, which are shown as Markdown.
+
+/** Keeps a file's name or an issue's title from being read as markup, or from breaking a table. */
+export const escaped = (text: string): string => text.replace(/\s+/g, ' ').replace(/[\\`*_~[\]<>|&]/g, '\\$&');
+
+export const count = (number: number, noun: string): string =>
+  `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`;
+
+/** The cells are Markdown, so text from outside has to be `escaped`. */
+export function table(columns: Record<string, 'left' | 'right'>, rows: string[][]): string {
+  const rule = Object.values(columns).map((side) => (side === 'left' ? '---' : '--:'));
+  return [Object.keys(columns), rule, ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+}
