@@ -94,10 +94,19 @@ test('the first screen leads to a result with no key, by way of a mistake', asyn
   await expect(runCard(page, 'csv_check').last()).toContainText(/duplicate/i);
 });
 
-test('with nothing but Node, what is missing is asked for only by the programs that need it', async ({ app }) => {
+test('with nothing but Node, a starter runs, and what is missing is asked for only where it is needed', async ({
+  app,
+}) => {
   const PATH = app.folder('bin');
   const page = await app.open({ PATH });
   const sandboxNotice = page.getByText('This program needs a sandbox');
+  await page.getByRole('list', { name: 'Suggested programs' }).getByRole('button').first().click();
+  const form = page.getByRole('form', { name: 'Run disk_usage' });
+  await form.getByLabel('Working folder').fill(app.folder('Downloads', { 'trips/Oslo.jpg': 'x'.repeat(2500) }));
+  await form.getByRole('button', { name: 'Run', exact: true }).click();
+  await expect(runCard(page, 'disk_usage').getByRole('row', { name: /^trips\/Oslo\.jpg 2\.5 kB/ })).toBeVisible();
+  await expectAccessible(page);
+
   await openForm(page, 'document_review');
   await expect(sandboxNotice).toHaveCount(0);
 

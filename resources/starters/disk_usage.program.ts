@@ -3,13 +3,13 @@ import { count, escaped, table } from './markdown';
 
 interface Input {
   /**
-   * How many rows each table has
+   * How many rows each table has.
    * @integer @minimum 1 @maximum 100
    */
   rows?: number;
 }
 
-type FoundFile = FolderEntry & { path: string };
+type Entry = FolderEntry & { path: string };
 
 const MOST_FOLDERS = 20_000;
 
@@ -38,7 +38,7 @@ export default async function ({ rows = 8 }: Input): Promise<string> {
     shares('Type', files, rows, ({ name }) => /(?<=.)\.[^.]+$/.exec(name)?.[0].toLowerCase() ?? 'No extension'),
     '### Largest files',
     table(
-      { File: 'left', Size: 'right', Changed: 'left' },
+      { File: 'left', Size: 'right', Changed: 'right' },
       largest.map(({ path, size, modified }) => [
         escaped(path),
         inUnits(size),
@@ -48,34 +48,37 @@ export default async function ({ rows = 8 }: Input): Promise<string> {
   ].join('\n\n');
 }
 
-async function walk(): Promise<{ files: FoundFile[]; unread: string[] }> {
-  const files: FoundFile[] = [];
+/** Reads the folders of each level at the same time. */
+async function walk(): Promise<{ files: Entry[]; unread: string[] }> {
   const unread: string[] = [];
-  const folders = ['.'];
-  // The list grows as it is gone through.
-  for (const folder of folders) {
-    const entries = await list(folder, { showHidden: true }).catch((error) => {
-      if (folder === '.') throw error;
-      unread.push(folder);
+  const orNothing = ({ path }: Entry): Promise<Entry[]> =>
+    entriesOf(path).catch(() => {
+      unread.push(path);
       return [];
     });
-    for (const entry of entries) {
-      const path = folder === '.' ? entry.name : `${folder}/${entry.name}`;
-      if (entry.kind === 'directory') folders.push(path);
-      if (entry.kind === 'file') files.push({ ...entry, path });
+
+  let files: Entry[] = [];
+  let folderCount = 0;
+  let level = await entriesOf('.');
+  while (level.length > 0) {
+    files = files.concat(level.filter(({ kind }) => kind === 'file'));
+    const folders = level.filter(({ kind }) => kind === 'directory');
+    folderCount += folders.length;
+    if (folderCount > MOST_FOLDERS) {
+      throw new Failure('too_large', `There are more than ${count(MOST_FOLDERS, 'subfolder')}. Choose a smaller folder.`);
     }
-    if (folders.length - 1 > MOST_FOLDERS) {
-      throw new Failure(
-        'too_large',
-        `There are more than ${count(MOST_FOLDERS, 'subfolder')}. Choose a smaller folder.`,
-      );
-    }
+    level = (await Promise.all(folders.map(orNothing))).flat();
   }
-  return { files, unread };
+  return { files, unread: unread.sort() };
+}
+
+async function entriesOf(folder: string): Promise<Entry[]> {
+  const entries = await list(folder, { showHidden: true });
+  return entries.map((entry) => ({ ...entry, path: folder === '.' ? entry.name : `${folder}/${entry.name}` }));
 }
 
 /** The largest groups, and then the rest as one, so that the rows add up to the whole. */
-function shares(heading: string, files: FoundFile[], rows: number, groupOf: (file: FoundFile) => string): string {
+function shares(heading: string, files: Entry[], rows: number, groupOf: (file: Entry) => string): string {
   const groups = [...Map.groupBy(files, groupOf)]
     .map(([name, members]) => ({ name, members, size: sizeOf(members) }))
     .sort((a, b) => b.size - a.size);
@@ -96,7 +99,7 @@ function shares(heading: string, files: FoundFile[], rows: number, groupOf: (fil
   );
 }
 
-const sizeOf = (files: FoundFile[]): number => files.reduce((sum, { size }) => sum + size, 0);
+const sizeOf = (files: Entry[]): number => files.reduce((sum, { size }) => sum + size, 0);
 
 function inUnits(size: number, [unit, ...larger]: string[] = ['B', 'kB', 'MB', 'GB', 'TB']): string {
   const rounded = Number(size.toPrecision(3));

@@ -33,7 +33,7 @@ test('labels only the issues that have no label, after showing the list', async 
   mock.llm('question', '(no label)');
 
   expect(await triage({ repo })).toMatch(/^Labelled 1 of 2 issues.*Issue 4 \| question.*Issue 1 \| \*None fits/s);
-  expect(asked).toHaveBeenCalledWith('Label 1 issue in acme/site?', '#4 → question: Issue 4');
+  expect(asked).toHaveBeenCalledWith('Label 1 issue in acme/site?', '#4  question  Issue 4');
   expect(added.mock.calls).toMatchObject([[{ json: { labels: ['question'] } }]]);
 });
 
@@ -49,7 +49,7 @@ test('reads pages until it has enough, and takes an issue once', async () => {
   github('/repositories/1/issues?page=2', page([issue(9), issue(8), issue(7)], 3));
   const asked = mock.approve(false);
   await triage({ repo, limit: 2 });
-  expect(asked.mock.lastCall?.[1]).toBe('#9 → bug: Issue 9\n#8 → bug: Issue 8');
+  expect(asked.mock.lastCall?.[1]).toBe('#9  bug  Issue 9\n#8  bug  Issue 8');
 });
 
 test("offers only the labels that were asked for, in the repository's spelling", async () => {

@@ -1,10 +1,10 @@
-import { grep, list, readText } from 'repertoire/program';
+import { type Failure, type FolderEntry, grep, list, readText } from 'repertoire/program';
 import { anchorsIn, linksIn, resolve, type Target } from './links';
 import { count, escaped, table } from './markdown';
 
 interface Folder {
   text(path: string): Promise<string>;
-  names(path: string): Promise<string[]>;
+  entries(path: string): Promise<FolderEntry[]>;
   anchors(path: string): Promise<Set<string>>;
 }
 
@@ -31,7 +31,7 @@ export default async function (): Promise<string> {
     const links = linksIn(await folder.text(page));
     for (const { line, address } of links) {
       const target = resolve(address, page);
-      const fault = target && (await faultOf(target, folder));
+      const fault = target && (await faultOf(target, folder).catch(({ message }: Failure) => message));
       if (fault) broken.push([`${page}:${line}`, address, fault].map(escaped));
       if (target) checked++;
       else unchecked++;
@@ -47,21 +47,20 @@ export default async function (): Promise<string> {
 
 async function faultOf({ names, anchor }: Target, folder: Folder): Promise<string | undefined> {
   let path = '.';
-  try {
-    // Name by name, since Windows and macOS would open a path whose capitals are wrong.
-    for (const name of names) {
-      const present = await folder.names(path);
-      if (!present.includes(name)) {
-        const similar = present.find((other) => other.toLowerCase() === name.toLowerCase());
-        return similar ? `${name} is spelled ${similar}` : `${name} does not exist`;
-      }
-      path = path === '.' ? name : `${path}/${name}`;
+  let isFile = false;
+  // Name by name, since Windows and macOS would open a path whose capitals are wrong.
+  for (const name of names) {
+    const entries: FolderEntry[] = isFile ? [] : await folder.entries(path);
+    const entry = entries.find((other) => other.name.normalize() === name);
+    if (!entry) {
+      const similar = entries.find((other) => other.name.toLowerCase() === name.toLowerCase());
+      return similar ? `${name} is spelled ${similar.name}` : `${name} does not exist`;
     }
-    if (!path.endsWith('.md') || ['', 'top'].includes(anchor)) return undefined;
-    return (await folder.anchors(path)).has(anchor) ? undefined : 'No such heading';
-  } catch (error) {
-    return (error as Error).message;
+    path = path === '.' ? entry.name : `${path}/${entry.name}`;
+    isFile = entry.kind === 'file';
   }
+  if (!path.endsWith('.md') || ['', 'top'].includes(anchor)) return undefined;
+  return (await folder.anchors(path)).has(anchor) ? undefined : 'No such heading';
 }
 
 /** The working folder, of which each part is read once, however many links lead to it. */
@@ -69,7 +68,7 @@ function openFolder(): Folder {
   const text = once(readText);
   return {
     text,
-    names: once(async (path) => (await list(path, { showHidden: true })).map(({ name }) => name.normalize())),
+    entries: once((path) => list(path, { showHidden: true })),
     anchors: once(async (path) => anchorsIn(await text(path))),
   };
 }

@@ -9,7 +9,12 @@ function holding(files: Record<string, string>): void {
   mock.list((folder) => {
     const start = folder === '.' ? '' : `${folder}/`;
     const names = paths.filter((path) => path.startsWith(start)).map((path) => path.slice(start.length).split('/')[0]);
-    return names.map((name = '') => ({ name, kind: 'file', size: 0, modified: new Date() }));
+    return names.map((name = '') => ({
+      name,
+      kind: name.includes('.') ? 'file' : 'directory',
+      size: 0,
+      modified: new Date(),
+    }));
   });
 }
 

@@ -33,12 +33,12 @@ const withoutFences = (page: string): string => page.replaceAll('\r\n', '\n').re
 
 export function linksIn(page: string): Link[] {
   const prose = withoutFences(page).replace(INLINE_CODE, blank).replace(COMMENT, blank);
-  return LINKS.flatMap((pattern) => [...prose.matchAll(pattern)])
-    .sort((a, b) => a.index - b.index)
-    .map(({ index, 1: first, 2: second }) => ({
-      line: prose.slice(0, index).split('\n').length,
-      address: (first ?? second ?? '').replace(/\\([()_*[\]])/g, '$1'),
-    }));
+  const matches = LINKS.flatMap((pattern) => [...prose.matchAll(pattern)]).sort((a, b) => a.index - b.index);
+  let line = 1;
+  return matches.map(({ index, 1: first, 2: second }, place) => {
+    line += prose.slice(matches[place - 1]?.index, index).split('\n').length - 1;
+    return { line, address: (first ?? second ?? '').replace(/\\([()_*[\]])/g, '$1') };
+  });
 }
 
 /** A heading that is repeated gets a number, as in `#example-1`. */

@@ -9,6 +9,7 @@ const json = (value: object) => JSON.stringify(value);
 
 /** What the model says while a page is followed, in order. */
 const REPLIES: Record<string, MockReply[]> = {
+  'README.md': ['Kettles are now counted correctly.'],
   'docs/author-agent.md': [
     programReply('total_expenses'),
     programReply('total_expenses', { work: 'return text.trim().toUpperCase();' }),
