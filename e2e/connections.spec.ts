@@ -94,7 +94,9 @@ test('programs that need set-up get their connection, then page through an API a
   await expect(row(page, 'github')).toContainText(/Signed in as octocat.*Last used.*triage_package.*triage-flow/);
   await expectAccessible(page);
   await choose(page, 'github', 'Remove…');
-  await expect(page.getByRole('dialog')).toContainText(/2 programs will need set-up.*triage_package.*triage-flow/);
+  await expect(page.getByRole('dialog')).toContainText(
+    /3 programs will need set-up.*issue_triage.*triage_package.*triage-flow/,
+  );
   await confirm(page, 'Remove');
   await expect(row(page, 'github')).toContainText('Needs set-up');
   await button(row(page, 'github'), 'triage-flow').click();

@@ -111,6 +111,13 @@ test('with nothing but Node, a starter runs, and what is missing is asked for on
   await expect(sandboxNotice).toHaveCount(0);
 
   await goTo(page, 'Programs');
+  await expect(programRow(page, 'issue_triage')).toContainText('Needs set-up');
+  await goTo(page, 'Settings');
+  await page.getByRole('tab', { name: 'Connections' }).click();
+  await expect(page.getByRole('button', { name: 'GitHub', exact: true })).toBeVisible();
+  await expect(page.getByText('Needs set-up')).toHaveCount(0);
+
+  await goTo(page, 'Programs');
   await expect(programRow(page, 'csv_check')).toContainText('Needs Python');
   await programRow(page, 'csv_check').click();
   const details = page.getByRole('region', { name: 'csv_check' });

@@ -1,7 +1,7 @@
 import { readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { finish } from '#test/catalog';
+import { finish, idsOf } from '#test/catalog';
 import { ROOT } from '#test/environment';
 import { tempFolder } from '#test/files';
 import { testHost } from '#test/host';
@@ -21,6 +21,13 @@ test.each(readdirSync(STARTERS).filter((name) => name.endsWith('.program.ts')))(
     expect(events.at(-1)).toMatchObject({ kind: 'done', validation: { diagnostics: [] } });
   },
 );
+
+test('a copy of a starter brings the files that it shares with others, and can be published', async () => {
+  const host = testHost();
+  const { path } = await host.authoring.copy({ programId: (await idsOf(host, 'link_check')).programIds[0] });
+  await finish(host.authoring.publish({ path }));
+  expect(await host.catalog.show({ id: 'link_check' })).toMatchObject({ usable: true, source: { id: 'published' } });
+});
 
 test('disk_usage counts hidden and oddly named files, and follows no link', async () => {
   const workdir = tempFolder({

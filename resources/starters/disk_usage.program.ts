@@ -65,7 +65,10 @@ async function walk(): Promise<{ files: Entry[]; unread: string[] }> {
     const folders = level.filter(({ kind }) => kind === 'directory');
     folderCount += folders.length;
     if (folderCount > MOST_FOLDERS) {
-      throw new Failure('too_large', `There are more than ${count(MOST_FOLDERS, 'subfolder')}. Choose a smaller folder.`);
+      throw new Failure(
+        'too_large',
+        `There are more than ${count(MOST_FOLDERS, 'subfolder')}. Choose a smaller folder.`,
+      );
     }
     level = (await Promise.all(folders.map(orNothing))).flat();
   }

@@ -1,7 +1,8 @@
 // What the TypeScript starters share to write their results, which are shown as Markdown.
 
 /** Keeps a file's name or an issue's title from being read as markup, or from breaking a table. `a_b` is no markup. */
-export const escaped = (text: string): string => text.replace(/\s+/g, ' ').replace(/[\\`*~[\]<>|&]|(?<![a-z\d])_|_(?![a-z\d])/gi, '\\$&');
+export const escaped = (text: string): string =>
+  text.replace(/\s+/g, ' ').replace(/[\\`*~[\]<>|&]|(?<![a-z\d])_|_(?![a-z\d])/gi, '\\$&');
 
 export const count = (number: number, noun: string): string =>
   `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`;

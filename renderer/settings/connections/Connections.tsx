@@ -3,6 +3,7 @@ import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { api } from '../../api/client';
 import { usePrograms } from '../../programs/catalog';
+import { isStarter } from '../../programs/names';
 import { Button } from '../../ui/Button';
 import { Loaded } from '../../ui/States';
 import { NoRows, Rows, SettingsSection } from '../Section';
@@ -56,6 +57,9 @@ export function Connections(): ReactNode {
 
 /** The names of the connections that programs wait for. */
 function useMissing(): string[] {
-  const missing = usePrograms().flatMap(({ obstacle }) => obstacle?.missing ?? []);
+  // Nobody chose to have the starters, so what they lack is no fault to mend here.
+  const missing = usePrograms()
+    .filter((program) => !isStarter(program))
+    .flatMap(({ obstacle }) => obstacle?.missing ?? []);
   return [...new Set(missing.filter(({ kind }) => kind === 'connection').map(({ name }) => name))].sort();
 }
