@@ -9,7 +9,7 @@ import { hostWithModel } from '../mock-provider-fixture';
 import { connectGitHub } from '../requests';
 import { runOf, settle } from '../runs';
 import { pdfWith } from '../tools';
-import { TRIAGE } from './triage';
+import { TRIAGE_PROGRAM } from '../triage-program';
 
 const ALLOWED = { input: {}, allow: [...ABILITIES] };
 
@@ -29,7 +29,7 @@ test('triage asks about every issue at once, and labels them when it is approved
   });
   const github = await connectGitHub(host);
   const input = { repo: 'acme/site', limit: 3 };
-  const { id, waits } = await runOf(host, { 'triage.program.ts': TRIAGE }, { ...ALLOWED, input });
+  const { id, waits } = await runOf(host, { 'triage.program.ts': TRIAGE_PROGRAM }, { ...ALLOWED, input });
   expect(waits).toMatchObject([{ question: { prompt: 'Apply these labels?', details: ['bug', 'question', 'bug'] } }]);
   const run = await settle(host, host.runs.answer({ id, answer: { approved: true } }));
   expect(run.output).toEqual(['bug', 'question', 'bug']);

@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { runCli } from '../cli';
 import { type Files, tempFolder } from '../files';
-import { TRIAGE } from './triage';
+import { TRIAGE_PROGRAM } from '../triage-program';
 
 const IMPORTS = `import { afterEach, beforeAll, beforeEach, describe, expect, mock, test } from 'repertoire/test';
 import program from './a.program';
@@ -31,7 +31,7 @@ const reports = (output: string) =>
 
 test('requests, models and approvals are replaced, and what was called can be checked', async () => {
   const { ok, output, warnings } = await gate(
-    TRIAGE,
+    TRIAGE_PROGRAM,
     `const github = mock.connection('github');
     beforeEach(() => {
       github.fetch('/repos/acme/site/issues?per_page=20', [{ number: 1, title: 'Crash' }, { number: 2, title: 'How?' }]);

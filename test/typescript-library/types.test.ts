@@ -7,7 +7,7 @@ import { OTHER_EXPORTS, TEST_EXPORTS, TOOL_FUNCTIONS } from '#shared/formats/typ
 import { runCli } from '../cli';
 import { ROOT } from '../environment';
 import { type Files, tempFolder } from '../files';
-import { TRIAGE } from './triage';
+import { TRIAGE_PROGRAM } from '../triage-program';
 
 const TYPED = `import { agent, ask, bash, connection, Failure, glob, llm, planParameters, readText, step, tool } from 'repertoire/program';
 import { describe, expect, mock, test } from 'repertoire/test';
@@ -86,7 +86,7 @@ test("a project that has installed Repertoire gets both modules' types, with Nod
 
 test('any other project gets them from `workflows types`, which overwrites nothing of its own', async () => {
   const cwd = project(
-    { 'typed.ts': TYPED, 'triage.program.ts': TRIAGE, 'a/repertoire.d.ts': '// Mine' },
+    { 'typed.ts': TYPED, 'triage.program.ts': TRIAGE_PROGRAM, 'a/repertoire.d.ts': '// Mine' },
     { zod: 'node_modules/zod' },
   );
   const types = (...args: string[]) => runCli(['workflows', 'types', ...args, '--json'], { cwd, home: tempFolder() });
