@@ -1,4 +1,5 @@
 import type { Bridge, NativeAnswer } from '#shared/formats/typescript/bridge';
+import { stringifyPlain } from './stringify';
 
 /** The thread passes it to each of our files as an argument, so a program cannot name it. */
 declare const __bridge: Bridge;
@@ -10,7 +11,7 @@ export const print = (text: string): void => bridge.print(JSON.stringify(text));
 
 /** Asks a pure function of electron/typescript/natives. Bytes cross as they are, and the rest as JSON. */
 export function native<Result>(name: string, args: unknown, bytes?: ArrayBuffer): Result {
-  const text = bridge.native(name, JSON.stringify(args ?? null), bytes);
+  const text = bridge.native(name, stringifyPlain(args ?? null), bytes);
   if (typeof text !== 'string') return text as Result;
   const answer: NativeAnswer = JSON.parse(text);
   if ('value' in answer) return answer.value as Result;

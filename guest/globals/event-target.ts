@@ -33,6 +33,15 @@ export class Event {
   }
 }
 
+export class CustomEvent extends Event {
+  readonly detail: unknown;
+
+  constructor(type: string, init?: CustomEventInit) {
+    super(type, init);
+    this.detail = init?.detail ?? null;
+  }
+}
+
 /** Whether anything listens to a target for events of a type. */
 export let isHeard: (target: EventTarget, type: string) => boolean;
 
@@ -75,4 +84,4 @@ export class EventTarget {
   }
 }
 
-tag({ Event, EventTarget });
+tag({ CustomEvent, Event, EventTarget });

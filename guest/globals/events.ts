@@ -1,3 +1,3 @@
 export { AbortController, AbortSignal } from './abort';
-export { Event, EventTarget } from './event-target';
+export { CustomEvent, Event, EventTarget } from './event-target';
 export { DOMException } from './exception';

@@ -132,7 +132,7 @@ export class URL {
   }
 
   static createObjectURL(): never {
-    throw unsupported('URL.createObjectURL', 'Pass the Blob itself, or make a data: URL.');
+    throw unsupported('URL.createObjectURL', 'Pass the Blob itself.');
   }
 
   #with({ href }: UrlParts, part: string, value: string): UrlParts {

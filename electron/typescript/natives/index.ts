@@ -2,7 +2,7 @@
 
 import { createHash } from 'node:crypto';
 import type { Json } from '#shared/json';
-import { intl } from './intl';
+import { compare, intl } from './intl';
 import { atob, btoa, decodeText, encodingNamed, toBase64, toBytes } from './text';
 import { changeUrl, parseQuery, parseUrl, writeQuery } from './url';
 
@@ -11,6 +11,6 @@ const digest = (algorithm: string, bytes: Uint8Array): Uint8Array => createHash(
 export const NATIVES: Record<string, (args: never, bytes: Uint8Array) => Json | Uint8Array> = {
   ...{ atob, btoa, decodeText, encodingNamed, toBase64, toBytes },
   ...{ changeUrl, parseQuery, parseUrl, writeQuery },
+  ...{ compare, intl },
   digest,
-  intl,
 };

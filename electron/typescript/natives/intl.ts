@@ -1,12 +1,18 @@
 import { LRUCache } from 'lru-cache';
-import { fromIntlValue, type IntlQuestion, toIntlValue } from '#shared/formats/typescript/natives';
+import {
+  fromIntlValue,
+  INTL_METHODS,
+  type IntlQuestion,
+  LOCALE_PARTS,
+  toIntlValue,
+} from '#shared/formats/typescript/natives';
 import type { Json } from '#shared/json';
 import { checkLength } from './limits';
 
 type Options = Record<string, unknown>;
 
 /** Making one takes far longer than using it. */
-const formatters = new LRUCache<string, object>({ max: 1000 });
+const formatters = new LRUCache<string, object>({ max: 200 });
 
 function formatterOf(kind: string, locales: string[], options: Options): object {
   const key = JSON.stringify([kind, locales, toIntlValue(Object.entries(options))]);
@@ -61,10 +67,39 @@ function answer(kind: string, method: string, locales: string[], options: Option
     : memberOf(formatter, method, args);
 }
 
+const optionsOf = (sent: IntlQuestion['options']): Options =>
+  Object.fromEntries(Object.entries(sent).map(([name, value]) => [name, fromIntlValue(value)]));
+
+/** All that may be asked. Any other member of these, such as `repeat` of a text, could take any time or memory. */
+const QUESTIONS = new Set(
+  Object.entries({
+    ...Object.fromEntries(
+      Object.entries(INTL_METHODS).map(([kind, own]) => [kind, [...own, 'resolvedOptions', 'supportedLocalesOf']]),
+    ),
+    Intl: ['getCanonicalLocales', 'supportedValuesOf'],
+    Locale: [...LOCALE_PARTS, 'maximize', 'minimize', 'toString'],
+    Date: Object.keys(DATE_METHODS),
+    String: ['toLocaleLowerCase', 'toLocaleUpperCase'],
+  }).flatMap(([kind, methods]) => methods.map((method) => `${kind}.${method}`)),
+);
+
 /** Gives `{value}`, and so `{}` for undefined. */
 export function intl({ kind, method, locales, options, args }: IntlQuestion): Json {
-  checkLength(JSON.stringify([locales, options]), 'localeSettings', 'The text of the locales and options');
+  if (!QUESTIONS.has(`${kind}.${method}`)) throw new TypeError('Intl has no such method.');
+  checkLength(JSON.stringify([locales, options]), 'settings', 'The text of the locales and options');
   checkLength(JSON.stringify(args), 'formatted', 'What is to be formatted or compared');
-  const given = Object.fromEntries(Object.entries(options).map(([name, value]) => [name, fromIntlValue(value)]));
-  return { value: answer(kind, method, locales, given, args.map(fromIntlValue)) as Json };
+  return { value: answer(kind, method, locales.map(String), optionsOf(options), args.map(fromIntlValue)) as Json };
+}
+
+let latest: { settings: string; collator: Intl.Collator } | undefined;
+
+/** Sorting asks this very often, so it has a short way of its own. `settings` is the JSON of locales and options. */
+export function compare([settings, ...texts]: [settings: string, a: string, b: string]): number {
+  checkLength(settings, 'settings', 'The text of the locales and options');
+  for (const text of texts) checkLength(text, 'formatted', 'What is to be formatted or compared');
+  if (latest?.settings !== settings) {
+    const { locales, options }: IntlQuestion = JSON.parse(settings);
+    latest = { settings, collator: formatterOf('Collator', locales.map(String), optionsOf(options)) as Intl.Collator };
+  }
+  return latest.collator.compare(...texts);
 }

@@ -3,30 +3,18 @@ import { format } from 'node:util';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { SUPPLIED_GLOBALS } from '#shared/formats/typescript/globals';
+import { compareWithNode, lines } from '#test/like-node';
 import { runTypeScript } from '#test/typescript';
 
 const HELPERS = `
-  const bytes = (...list) => new Uint8Array(list);
   const day = new Date(Date.UTC(2024, 2, 31, 1, 30, 5, 7));
-  const post = (body, headers) => new Request('https://example.com/', { method: 'POST', body, headers });
-  const shown = (_, value) =>
-    value === undefined || typeof value === 'bigint' ? typeof value + value
-    : value instanceof ArrayBuffer ? [...new Uint8Array(value)]
-    : value instanceof Uint8Array ? [...value] : value;
-  const outcome = (run) => run().then((value) => JSON.stringify(value, shown), (error) => 'throws ' + error.name);`;
+  const post = (body, headers) => new Request('https://example.com/', { method: 'POST', body, headers });`;
 
-async function expectLikeNode(snippets) {
-  const body = `${HELPERS} return Promise.all([${snippets.map((each) => `outcome(async () => ${each})`).join(',\n')}]);`;
+function expectLikeNode(snippets) {
   const { locale, timeZone } = new Intl.DateTimeFormat().resolvedOptions();
-  const run = await runTypeScript(`export default function () { ${body} }`, { begin: { locale, timeZone } });
-  const bySnippet = (outcomes) => Object.fromEntries(snippets.map((each, index) => [each, outcomes[index]]));
-  const expected = await new Function(body)();
-  expect(run.failure).toBeUndefined();
-  expect(expected).not.toContain('throws ReferenceError');
-  expect(bySnippet(run.output)).toEqual(bySnippet(expected));
+  return compareWithNode(snippets, HELPERS, (program) => runTypeScript(program, { begin: { locale, timeZone } }));
 }
 
-const lines = (text) => text.trim().split(/\n\s*/);
 const sample = (arbitrary, numRuns) => fc.sample(arbitrary, { seed: 18, numRuns }).map((each) => JSON.stringify(each));
 
 test('every listed global is there, and can be replaced', async () => {
@@ -120,6 +108,7 @@ test('events, signals, microtasks and structuredClone', () =>
       { const c = new AbortController(), seen = []; c.signal.onabort = (e) => seen.push(e.type); c.signal.addEventListener('abort', { handleEvent: (e) => seen.push(e.target === c.signal) }); c.abort(); c.abort(1); const { name, code, message } = c.signal.reason; return [seen, name, code, message, c.signal.reason instanceof Error] }
       { const c = new AbortController(), s = AbortSignal.any([new AbortController().signal, c.signal]), before = s.aborted; c.abort('why'); return [before, s.reason, AbortSignal.any([s]).reason] }
       AbortSignal.abort().throwIfAborted()
+      [new CustomEvent('a', { detail: [1] }).detail, new CustomEvent('a').detail, new CustomEvent('a') instanceof Event]
       { const t = new EventTarget(); let n = 0; const f = (e) => { n++; e.preventDefault() }; t.addEventListener('a', f, { once: true }); t.addEventListener('a', f); return [t.dispatchEvent(new Event('a', { cancelable: true })), t.dispatchEvent(new Event('a')), n] }
       { const order = []; queueMicrotask(() => order.push(1)); Promise.resolve().then(() => order.push(2)); order.push(0); await null; return order }
       { const a = { day, m: new Map(), s: new Set([1n]), r: /a/gi, u: undefined, z: -0 }; a.m.set(a, a); const b = structuredClone(a); return [b.day, b.day !== day, b.m.get(b) === b, [...b.s], b.r + '', 'u' in b, Object.is(b.z, -0)] }
@@ -138,6 +127,8 @@ test('Intl and the methods that take a locale', () =>
       [day.toLocaleString(), day.toLocaleDateString(), day.toLocaleTimeString(), new Date(NaN).toLocaleString(), (1234.5678).toLocaleString(), [1e3, day, null, 'a'].toLocaleString('de'), new Uint16Array([1000]).toLocaleString('de')]
       [(2n ** 70n).toLocaleString('en-IN'), (-0).toLocaleString(), NaN.toLocaleString('ar'), (-Infinity).toLocaleString(), (5).toLocaleString('ja', { style: 'currency', currency: 'JPY', minimumFractionDigits: undefined })]
       ['I'.toLocaleLowerCase('tr'), 'i'.toLocaleUpperCase(['tr']), 'ß'.toLocaleUpperCase(), 'ä'.localeCompare('z', 'sv'), 'ä'.localeCompare('z', 'de'), 'a'.localeCompare('A', undefined, { sensitivity: 'base' }), 'a'.localeCompare()]
+      ['de', 'sv', 'de', ['sv'], undefined].flatMap((locale) => [undefined, { numeric: true }].map((options) => ['ä', 'z', '10', '9'].sort((a, b) => a.localeCompare(b, locale, options))))
+      'a'.localeCompare('b', 'en_US')
       ['a10', 'a2', 'B', 'é'].sort(new Intl.Collator('en', { numeric: true }).compare)
       { const f = new Intl.DateTimeFormat('de', { dateStyle: 'full', timeStyle: 'long', timeZone: 'Europe/Berlin' }); return [[day, 0].map(f.format), f.formatToParts(day), f.formatRange(0, day), f.formatRangeToParts(0, 1e9), f.resolvedOptions(), f instanceof Intl.DateTimeFormat] }
       [Intl.DateTimeFormat().resolvedOptions(), Intl.NumberFormat('zz').resolvedOptions().locale]
@@ -190,4 +181,22 @@ test('console prints as Node does', async () => {
     `export default () => { ${calls.map((each) => `console.log(${each});`).join('')} }`,
   );
   expect(printed).toBe(calls.map((each) => `${format(...new Function(`return [${each}]`)())}\n`).join(''));
+});
+
+test('JSON.stringify is as in Node', () =>
+  expectLikeNode(
+    lines(`
+      [JSON.stringify({ a: [1, undefined], day }, null, 1), JSON.stringify({ a: 1, b: 2 }, ['b']), JSON.stringify(undefined), JSON.stringify([1], 'no replacer')]
+      JSON.stringify({ a: 1n, b: 2 }, function (key, value) { return typeof value === 'bigint' ? this.b + key : value })
+      { const a = {}; a.a = a; JSON.stringify(a) }`),
+  ));
+
+test('JSON.stringify also writes a bigint, whatever text stands beside it', async () => {
+  const text = fc.string({ unit: fc.constantFrom('\udfff', '"', '\\', ':', 'udfff'), maxLength: 3 });
+  const cases = fc.sample(fc.tuple(text, text), { seed: 18, numRuns: 200 });
+  const { output } = await runTypeScript(
+    `export default () => ${JSON.stringify(cases)}.map(([a, b]) => JSON.stringify([a, 2n ** 70n, { [a]: -1n, z: b }], null, 1))`,
+  );
+  const written = cases.map(([a, b]) => JSON.stringify([a, 7, { [a]: -1, z: b }], null, 1));
+  expect(output).toEqual(written.map((each) => each.replace('7', String(2n ** 70n))));
 });

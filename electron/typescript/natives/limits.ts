@@ -7,10 +7,12 @@ export const NATIVE_LIMITS = {
   url: 65_536,
   formatted: 65_536,
   segmented: 20_000,
-  localeSettings: 2_000,
+  settings: 2_000,
 };
 
-export function checkLength({ length }: { length: number }, limit: keyof typeof NATIVE_LIMITS, what: string): void {
-  const most = NATIVE_LIMITS[limit];
+/** A program can change what its globals send, and Node would believe the `length` that any object claims. */
+export function checkLength(data: string | Uint8Array, limit: keyof typeof NATIVE_LIMITS, what: string): void {
+  if (typeof data !== 'string' && !(data instanceof Uint8Array)) throw new TypeError(`${what} must be text or bytes.`);
+  const [{ length }, most] = [data, NATIVE_LIMITS[limit]];
   if (length > most) throw new RangeError(`${what} has a length of ${length}, and the limit in a program is ${most}.`);
 }

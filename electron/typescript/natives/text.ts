@@ -12,7 +12,10 @@ export function toBase64(_: null, bytes: Uint8Array): string {
   return Buffer.from(bytes).toString('base64');
 }
 
-export const encodingNamed = (label: string): string => new TextDecoder(label).encoding;
+export function encodingNamed(label: string): string {
+  checkLength(label, 'settings', "The encoding's name");
+  return new TextDecoder(label).encoding;
+}
 
 export function decodeText({ encoding, ...options }: Decoding, bytes: Uint8Array): string {
   checkLength(bytes, 'converted', 'The data to decode');

@@ -29,3 +29,8 @@ export function settingsOf(kind: string, locales: unknown, given: unknown): Sett
 
 export const ask = <Answer>(kind: string, settings: Settings, method: string, ...args: unknown[]): Answer =>
   native<{ value: Answer }>('intl', { kind, ...settings, method, args: args.map(toIntlValue) }).value;
+
+export function comparerOf(settings: Settings): (a: unknown, b: unknown) => number {
+  const text = JSON.stringify(settings);
+  return (a, b) => native('compare', [text, `${a}`, `${b}`]);
+}

@@ -1,6 +1,6 @@
 import { INTL_METHODS } from '#shared/formats/typescript/natives';
 import { tag } from '../conventions';
-import { ask, localesIn, optionsIn, type Settings, settingsOf } from './ask';
+import { ask, comparerOf, localesIn, optionsIn, type Settings, settingsOf } from './ask';
 import { Locale } from './locale';
 
 type Kind = keyof typeof INTL_METHODS;
@@ -27,11 +27,15 @@ function segmentsOf(given: Settings, input: string): object {
   return { [Symbol.iterator]: all, containing };
 }
 
-function answer(kind: Kind, formatter: object, method: string, args: unknown[]): unknown {
+function settingsIn(formatter: object, kind: Kind, method: string): Settings {
   const given = settings.get(formatter);
   if (!given) throw new TypeError(`${method} was called on something that is not an Intl.${kind}.`);
+  return given;
+}
+
+function answer(kind: Kind, formatter: object, method: string, args: unknown[]): unknown {
+  const given = settingsIn(formatter, kind, method);
   if (kind === 'Segmenter' && method === 'segment') return segmentsOf(given, `${args[0]}`);
-  if (kind === 'Collator') return ask(kind, given, method, `${args[0]}`, `${args[1]}`);
   if (kind === 'ListFormat') return ask(kind, given, method, [...((args[0] ?? []) as string[])]);
   if (kind !== 'DateTimeFormat') return ask(kind, given, method, ...args.slice(0, 2));
   // With no date, the thread would read its own clock.
@@ -53,7 +57,7 @@ function formatterClass(kind: Kind): unknown {
       return answer(kind, this, method, args);
     }
     function get(this: object): unknown {
-      return value.bind(this);
+      return kind === 'Collator' ? comparerOf(settingsIn(this, kind, method)) : value.bind(this);
     }
     const property = BOUND.includes(`${kind}.${method}`) ? { get } : { value, writable: true };
     Object.defineProperty(Formatter.prototype, method, { ...property, configurable: true });

@@ -1,4 +1,4 @@
-import { ask, settingsOf } from './ask';
+import { ask, comparerOf, settingsOf } from './ask';
 
 const askOf = (kind: string, method: string, values: unknown[], locales: unknown, options?: unknown): unknown =>
   ask(kind, settingsOf(kind, locales, options), method, ...values);
@@ -17,8 +17,14 @@ function ofNumber(this: number | bigint, locales?: unknown, options?: unknown): 
   return askOf('NumberFormat', 'format', [this.valueOf()], locales, options);
 }
 
-function localeCompare(this: string, other: string, locales?: unknown, options?: unknown): unknown {
-  return askOf('Collator', 'compare', [`${this}`, `${other}`], locales, options);
+/** Those with no options, by their locale. A sort asks for the same one each time. */
+const comparers = new Map<unknown, ReturnType<typeof comparerOf>>();
+
+function localeCompare(this: string, other: string, locales?: unknown, options?: unknown): number {
+  const isPlain = options === undefined && typeof locales !== 'object';
+  const compare = (isPlain && comparers.get(locales)) || comparerOf(settingsOf('Collator', locales, options));
+  if (isPlain) comparers.set(locales, compare);
+  return compare(this, other);
 }
 
 function ofList(this: ArrayLike<Date | undefined>, locales?: string, options?: object): string {

@@ -7,7 +7,7 @@ export const GLOBALS_BY_PART = {
   console: ['console'],
   crypto: ['crypto'],
   encoding: ['TextEncoder', 'TextDecoder', 'atob', 'btoa'],
-  events: ['AbortController', 'AbortSignal', 'DOMException', 'Event', 'EventTarget'],
+  events: ['AbortController', 'AbortSignal', 'CustomEvent', 'DOMException', 'Event', 'EventTarget'],
   fetch: ['fetch', 'Request', 'Response', 'Headers', 'FormData', 'Blob', 'File'],
   intl: ['Intl'],
   platform: ['self', 'navigator', 'performance', 'queueMicrotask'],
