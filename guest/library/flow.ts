@@ -39,7 +39,7 @@ export async function waitForSignal<Payload = unknown>(
  * `NAME@VERSION` as a literal, so that publishing can pin it.
  *
  * @example
- * const notes = await runProgram<string>('release_notes', { since: 'v1.0' });
+ * const notes = await runProgram<string>('release_notes', { task: 'v1.0..HEAD' });
  */
 export async function runProgram<Output = unknown>(
   name: string,

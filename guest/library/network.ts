@@ -5,6 +5,8 @@ import { useTool } from './use-tool';
 
 /** The standard `Response`, whose `json` can be told what it holds. */
 export interface ApiResponse extends Response {
+  /** The address of the next page, if the `Link` header names one. */
+  readonly next?: string;
   // biome-ignore lint/suspicious/noExplicitAny: as in the standard's own types.
   json<Value = any>(): Promise<Value>;
 }

@@ -4,12 +4,12 @@ import { isFailure } from '#shared/failure';
 import { type Json, nestsDeeperThan, parseComputedJson, stringifyJson } from '#shared/json';
 import { LIMITS } from '#shared/limits';
 import type { HttpResult } from '#shared/tools/http';
+import { nextLink } from '#shared/tools/link';
 import { tooLarge } from '../../base/bounded';
 import type { Access } from '../../connections/access';
 import { addressIn } from '../web/download';
 import { isUnder } from './base-url';
 import type { Conceal } from './echoes';
-import { atSamePath, nextLink } from './link';
 import { withoutCredential } from './redirects';
 import type { Reply } from './sender';
 
@@ -62,6 +62,16 @@ function bodyOf(bytes: Buffer, headers: Headers, { conceal, warn }: Reading): Bo
   if (json !== undefined) return { text, json };
   // A file in another encoding, or with a byte order mark, could not be made again from its text.
   return text !== decoded || bytes.equals(Buffer.from(text)) ? { text } : { text, base64: base64() };
+}
+
+/** GitHub's links name a repository, an organization or a user by its number. */
+const BY_NUMBER = /\/(?:repositories|organizations|user)\/\d+(\/.+)/;
+
+/** Keeps a link to more of the same list at the path that was asked for, which may be all that a base URL covers. */
+function atSamePath(link: URL, page: URL): URL {
+  const [, list] = BY_NUMBER.exec(link.pathname) ?? [];
+  const isSameList = list && link.origin === page.origin && page.pathname.endsWith(list);
+  return isSameList ? Object.assign(new URL(link), { pathname: page.pathname }) : link;
 }
 
 function nextOf({ url, headers }: Reply, { conceal, access }: Reading): string | undefined {

@@ -64,6 +64,7 @@ function responseTo({ method }: Request, url: string, result: Partial<HttpResult
     url: result.url ?? url,
     redirected: result.url !== undefined,
     type: 'basic',
+    next: result.next,
   });
 }
 

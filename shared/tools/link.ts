@@ -18,13 +18,3 @@ export function nextLink(header: string): string | undefined {
   }
   return undefined;
 }
-
-/** GitHub's links name a repository, an organization or a user by its number. */
-const BY_NUMBER = /\/(?:repositories|organizations|user)\/\d+(\/.+)/;
-
-/** Keeps a link to more of the same list at the path that was asked for, which may be all that a base URL covers. */
-export function atSamePath(link: URL, page: URL): URL {
-  const [, list] = BY_NUMBER.exec(link.pathname) ?? [];
-  const isSameList = list && link.origin === page.origin && page.pathname.endsWith(list);
-  return isSameList ? Object.assign(new URL(link), { pathname: page.pathname }) : link;
-}
