@@ -15,12 +15,14 @@ const misuse = (message: string): Failure => new Failure('invalid_test', message
 type Assertion = Record<string, unknown>;
 
 function expectation(actual: unknown, message?: string): Expectation {
-  const { unfinished } = trial('expect()');
+  const current = trial('expect()');
+  const { unfinished } = current;
   const unused = misuse('This expect() checks nothing. Call a matcher on it, as in expect(value).toBe(1).');
   unfinished.add(unused);
 
   function check(modifiers: string[], matcher: string, args: unknown[]): unknown {
     unfinished.delete(unused);
+    current.checks++;
     const awaits = modifiers.find((modifier) => modifier !== 'not');
     if (actual instanceof Promise && !awaits) {
       fail(misuse('expect() was given a promise. Await it first, or write await expect(promise).resolves.'));
@@ -53,6 +55,15 @@ function expectation(actual: unknown, message?: string): Expectation {
   return chain([]) as Expectation;
 }
 
+function countChecks(wanted: string, fits: (checks: number) => boolean): void {
+  const current = trial('expect');
+  const complaint = misuse('');
+  current.judgeChecks = () => {
+    const message = `The test was to make ${wanted}, and made ${current.checks}.`;
+    return fits(current.checks) ? undefined : Object.assign(complaint, { message });
+  };
+}
+
 const { anything, any, objectContaining, arrayContaining, stringContaining, stringMatching, closeTo, not } =
   vitest as unknown as Expect;
 
@@ -65,5 +76,7 @@ const { anything, any, objectContaining, arrayContaining, stringContaining, stri
  */
 export const expect: Expect = Object.assign(expectation, {
   ...{ anything, any, objectContaining, arrayContaining, stringContaining, stringMatching, closeTo, not },
+  assertions: (count: number) => countChecks(`${count} check${count === 1 ? '' : 's'}`, (checks) => checks === count),
+  hasAssertions: () => countChecks('a check', (checks) => checks > 0),
   unreachable: (message = 'The test reached a line that it should not.') => fail(new chai.AssertionError(message)),
 });

@@ -87,6 +87,10 @@ export interface Expect extends Patterns {
   /** Matches any value of a type, as in `expect.any(String)`. */
   any(type: unknown): Pattern;
   not: Patterns;
+  /** Fails the test unless it makes exactly so many checks, as when one is inside a `catch`. */
+  assertions(count: number): void;
+  /** Fails the test unless it makes a check. */
+  hasAssertions(): void;
   /** Fails the test if it gets here. */
   unreachable(message?: string): never;
 }

@@ -1,6 +1,8 @@
 // Requests, as a test sees them and answers them.
 import { type Json, type JsonObject, parseJson, stringifyJson } from '#shared/json';
+import { nextLink } from '#shared/tools/link';
 import { type CallSignal, Failure, toJson } from '../core';
+import { fromUtf8, toBase64, toBytes } from '../globals/bytes';
 import { answerOf, standInFor, timeout, waitFor } from './stand-ins';
 
 /** A request that the program made. */
@@ -43,12 +45,14 @@ export function matcherOf(route: string): (request: SentRequest) => boolean {
   }
   const wanted = address === '*' ? undefined : parse(address);
   const pattern = (wanted ? placeOf(wanted) : '*').replace(/[\\^$.+?()[\]{}|]/g, '\\$&').replaceAll('*', '.*');
+  const place = new RegExp(`^${pattern}$`);
+  const query = [...(wanted?.searchParams ?? [])];
   return (request) => {
     const url = parse(request.url);
     return (
       ['*', request.method].includes(method.toUpperCase()) &&
-      new RegExp(`^${pattern}$`).test(placeOf(url)) &&
-      [...(wanted?.searchParams ?? [])].every(([name, value]) => url.searchParams.getAll(name).includes(value))
+      place.test(placeOf(url)) &&
+      query.every(([name, value]) => url.searchParams.getAll(name).includes(value))
     );
   };
 }
@@ -62,7 +66,7 @@ function jsonIn(text: string): { json?: Json } {
 }
 
 function sentRequest({ method = 'GET', url, headers = {}, body, body_base64 = '' }: HttpArgs): SentRequest {
-  const text = body ?? new TextDecoder().decode(Uint8Array.from(atob(body_base64), (byte) => byte.charCodeAt(0)));
+  const text = body ?? fromUtf8(toBytes(body_base64, 'base64'));
   const query = Object.fromEntries(parse(url).searchParams);
   return {
     method: method.toUpperCase(),
@@ -82,9 +86,15 @@ async function resultOf(answer: unknown = ''): Promise<Json> {
     return { status: 200, headers: { 'content-type': 'application/json' }, text: stringifyJson(json), json };
   }
   // A copy, since one answer may serve many requests.
-  const bytes = new Uint8Array(await answer.clone().arrayBuffer());
-  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
-  return { status: answer.status, headers: Object.fromEntries(answer.headers), text: '', base64 };
+  const base64 = toBase64(new Uint8Array(await answer.clone().arrayBuffer()));
+  const next = nextLink(answer.headers.get('link') ?? '');
+  return {
+    status: answer.status,
+    headers: Object.fromEntries(answer.headers),
+    text: '',
+    base64,
+    ...(next && { next }),
+  };
 }
 
 export async function answerRequest(args: JsonObject, signal?: CallSignal): Promise<Json> {

@@ -3,35 +3,21 @@ import { printDiffOrStringify } from '@vitest/utils/diff';
 import { EPOCH } from '#shared/formats/scripted/surroundings';
 import type { RunnerCalls, RunnerResult } from '#shared/formats/typescript/test-messages';
 import type { Json } from '#shared/json';
-import { callHost, describeError, Failure, framesOf, setTime, takeUnhandled, toJson } from '../core';
+import { callHost, describeError, Failure, framesOf, setTime, takeUnhandled } from '../core';
 import { answerCallsInTests } from './host';
 import { type Body, type Case, collected, type Suite } from './suite';
-import { beginTrial, mustAwait, nextTurn, type Trial } from './trial';
+import { beginTrial, type Trial } from './trial';
+import { takeHasRun } from './watch';
+
+export { watch } from './watch';
 
 /** How often one test may wait for answers or for a timer. */
-const MOST_WAITS = 20_000;
+const MOST_WAITS = 5_000;
 
 answerCallsInTests();
 
 const tell = <Name extends keyof RunnerCalls>(name: Name, args: RunnerCalls[Name]): Promise<Json> =>
   callHost(name, args);
-
-let ranProgram = false;
-
-/** The program's entry point, as its tests get it. */
-export function watch(entry: (input: unknown) => unknown): (input?: unknown) => unknown {
-  function checked(output: unknown): unknown {
-    toJson(output, "The program's result");
-    return output;
-  }
-  return (input = {}) => {
-    ranProgram = true;
-    const complaint = new Failure('invalid_test', 'The test did not wait for the program. Put await before this call.');
-    const output = entry(input);
-    // A turn later, so that even the quickest program outlasts a test that does not wait for it.
-    return output instanceof Promise ? mustAwait(output.then(checked).finally(nextTurn), complaint) : checked(output);
-  };
-}
 
 /** Gives the answers that are ready, or else lets time pass until the next timer. False when there is neither. */
 function moveOn({ answers, timers }: Trial): boolean {
@@ -61,7 +47,7 @@ async function attempt(trial: Trial, body: Body): Promise<void> {
     await tell('idle', { time: Date.now() });
     // Work that the test has left behind may still make a check that fails.
     if (problems.size > known || (hasEnded && answers.length === 0)) break;
-    if (waits === MOST_WAITS) problems.add(neverEnds(`it has waited for calls or timers ${MOST_WAITS} times`));
+    if (waits === MOST_WAITS) problems.add(neverEnds(waitedTooOften(trial)));
     else if (!moveOn(trial)) problems.add(neverEnds('it waits for a promise that nothing is left to resolve'));
   }
   const rejections = takeUnhandled();
@@ -74,9 +60,24 @@ async function attempt(trial: Trial, body: Body): Promise<void> {
 
 const neverEnds = (why: string): Failure => new Failure('invalid_test', `The test does not end: ${why}.`);
 
+function waitedTooOften({ lastCall }: Trial): string {
+  const hint = lastCall ? `. Its last call was ${lastCall}. A replacement repeats its last answer for ever` : '';
+  return `it has waited for calls or timers ${MOST_WAITS} times${hint}`;
+}
+
+/** For a test that has ended with no problem. */
+function doubtAbout({ checks, timers, judgeChecks }: Trial): Error | undefined {
+  if (checks > 0 || timers.size === 0) return judgeChecks?.();
+  return new Failure('invalid_test', 'The test ended before its timer fired, and checked nothing. Await the timer.');
+}
+
+/** Vitest takes a place with no `process` for a terminal. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: this is how a colour is written.
+const COLOURS = /\x1b\[\d+m/g;
+
 function explain(problem: unknown): string {
   const isOurs = problem instanceof Failure && ['invalid_test', 'not_replaced'].includes(problem.code);
-  const isCheck = problem instanceof Error && ('showDiff' in problem || 'expected' in problem);
+  const isCheck = problem instanceof Error && (problem.name === 'AssertionError' || 'expected' in problem);
   if (!isOurs && !isCheck) {
     const { message, trace } = describeError(problem);
     return trace ?? message;
@@ -84,7 +85,8 @@ function explain(problem: unknown): string {
   const { message, actual, expected, showDiff } = problem as Error & Record<string, unknown>;
   const hasBoth = showDiff ?? (actual !== undefined && expected !== undefined);
   const difference = hasBoth ? printDiffOrStringify(actual, expected) : undefined;
-  return [message.trimEnd(), difference && `\n${difference}\n`, framesOf(problem)].filter(Boolean).join('\n');
+  const said = [message, difference].filter(Boolean).join('\n\n').replace(COLOURS, '').trimEnd();
+  return `${said}${said.includes('\n\n') ? '\n' : ''}\n${framesOf(problem)}`.trimEnd();
 }
 
 /** The suites around a test, from the outermost. */
@@ -98,6 +100,8 @@ async function runTrial(name: string, bodies: Body[], cleanUps: Body[] = []): Pr
   const trial = beginTrial();
   setTime(EPOCH);
   for (const body of bodies) if (trial.problems.size === 0) await attempt(trial, body);
+  const doubt = trial.problems.size === 0 && doubtAbout(trial);
+  if (doubt) trial.problems.add(doubt);
   for (const cleanUp of cleanUps) await attempt(trial, cleanUp);
   return [...new Set([...trial.problems].map(explain))];
 }
@@ -137,7 +141,7 @@ async function runSuite(outer: Path, suite: Suite, isSkipped: boolean): Promise<
 export async function runTests(): Promise<RunnerResult> {
   const root = collected();
   // A call while the file was loading is no test of the program.
-  ranProgram = false;
+  takeHasRun();
   await runSuite([], root, false);
-  return { ranProgram, hasOnly: hasOnly(root) };
+  return { ranProgram: takeHasRun(), hasOnly: hasOnly(root) };
 }

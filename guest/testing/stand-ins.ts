@@ -1,8 +1,9 @@
 // Answers the program's calls in place of the host.
-import type { Json, JsonObject, JsonSchema } from '#shared/json';
+import type { JsonObject } from '#shared/json';
 import { describeIssues, schemaIssues } from '#shared/schema';
 import { type CallSignal, Failure, toJson } from '../core';
 import type { Use } from '../library/perform';
+import { shapeOf } from './shapes';
 import { fail, nextTurn, startTimer, trial } from './trial';
 
 export interface StandIn {
@@ -27,10 +28,12 @@ export function spell([name, ...targets]: string[], last = '…'): string {
 
 /** The latest wins, so that a test can overrule its `beforeEach`. `route` only words the failure. */
 export function standInFor(of: string[], given: unknown[], route?: string): StandIn {
-  const kin = trial(`${of[0]}()`).standIns.filter((standIn) => standIn.of[0] === of[0]);
+  const current = trial(`${of[0]}()`);
+  const call = route ? [...of, route] : of;
+  current.lastCall = spell(call);
+  const kin = current.standIns.filter((standIn) => standIn.of[0] === of[0]);
   const found = kin.findLast((each) => each.of.every((part, at) => part === of[at]) && (each.accepts?.(given) ?? true));
   if (found) return found;
-  const call = route ? [...of, route] : of;
   const others = kin.length > 0 ? `\nReplaced so far: ${kin.map(({ label }) => label).join(', ')}` : '';
   const remedy = `Add mock.${spell(call, 'answer')} to the test, before the program runs.`;
   return fail(new Failure('not_replaced', `${spell(call)} was called, and a test reaches nothing. ${remedy}${others}`));
@@ -67,13 +70,6 @@ export async function waitFor<Value>(work: Promise<Value>, signal?: CallSignal, 
 export const answerOf = (standIn: StandIn, given: unknown[]): Promise<unknown> =>
   new Promise((resolve) => resolve(standIn.answer(...given))).finally(nextTurn);
 
-/** What the host holds the real answer to. */
-function shapeOf(name: string, { schema, choices, kind }: JsonObject): JsonSchema | undefined {
-  if (name === 'decide') return { enum: (choices as { name: string }[]).map((choice) => choice.name) };
-  if (kind === 'approval') return { type: 'boolean' };
-  return ['llm', 'agent', 'goal', 'ask'].includes(name) ? ((schema as JsonSchema) ?? { type: 'string' }) : undefined;
-}
-
 export async function performInTest({ of, given, name, signal, read, ...use }: Use): Promise<unknown> {
   const args = toJson(use.args, 'What the call was given') as JsonObject;
   signal?.throwIfAborted();
@@ -82,11 +78,9 @@ export async function performInTest({ of, given, name, signal, read, ...use }: U
   const misfit = new Failure('invalid_test', `The answer given to mock.${spell(of)} is one that a run never gets.`);
   const limit = typeof args.timeoutMs === 'number' ? timeout(args.timeoutMs) : undefined;
   const answer = await waitFor(answerOf(standInFor(of, passed), passed), signal, limit);
-  const shape = shapeOf(name, args);
-  // A function that reads the host's answer may give more than JSON, such as a Date.
-  if (read && !shape) return answer;
-  const value: Json = toJson(answer, `The answer given to mock.${spell(of)}`);
-  const issues = schemaIssues(shape ?? true, value);
+  const value = toJson(answer, `The answer given to mock.${spell(of)}`);
+  const issues = schemaIssues(shapeOf(of[0], args), value);
   if (issues.length > 0) fail(Object.assign(misfit, { message: `${misfit.message} ${describeIssues(issues)}` }));
-  return value;
+  // A tool that reads the host's answer may give more than JSON, such as a Date, or nothing.
+  return name === 'tool' && read ? answer : value;
 }

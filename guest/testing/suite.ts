@@ -31,6 +31,14 @@ export function collected(): Suite {
 
 function suiteFor(caller: string, body: unknown): Suite {
   if (typeof body !== 'function') fail(new Failure('invalid_test', `${caller}() takes a function to run.`));
+  if ((body as Body).length > 0) {
+    fail(
+      new Failure(
+        'invalid_test',
+        `The function of ${caller}() is given nothing. In place of done, use async and await.`,
+      ),
+    );
+  }
   return open ?? fail(new Failure('invalid_test', `${caller}() cannot be called inside a test, or after an await.`));
 }
 

@@ -9,7 +9,12 @@ export interface Trial {
   problems: Set<unknown>;
   /** What has been started and must be finished. Each is the error that says so. */
   unfinished: Set<Error>;
+  /** How many matchers have been called, and what `expect.assertions` and its kin make of that at the end. */
+  checks: number;
+  judgeChecks?(): Error | undefined;
   standIns: StandIn[];
+  /** As a program writes it. */
+  lastCall?: string;
   /** Called once everything else waits, which is how an answer comes in a run too. */
   answers: (() => void)[];
   timers: Set<Timer>;
@@ -18,7 +23,7 @@ export interface Trial {
 let current: Trial | undefined;
 
 export function beginTrial(): Trial {
-  current = { problems: new Set(), unfinished: new Set(), standIns: [], answers: [], timers: new Set() };
+  current = { problems: new Set(), unfinished: new Set(), checks: 0, standIns: [], answers: [], timers: new Set() };
   return current;
 }
 

@@ -75,7 +75,7 @@ test('requests, models and approvals are replaced, and what was called can be ch
 test('tools, servers and signals are replaced, and time passes at once but in order', async () => {
   const { output } = await gate(
     'export default () => 1;',
-    `import { ask, Failure, glob, list, llm, mcp, readText, sleep, step, waitForSignal, write } from 'repertoire/program';
+    `import { ask, connection, Failure, glob, list, llm, mcp, readText, sleep, step, waitForSignal, write } from 'repertoire/program';
     test('tools', async () => {
       mock.glob(['a.md']);
       mock.list([{ name: 'a.md', kind: 'file', size: 1, modified: new Date(5) }]);
@@ -94,6 +94,13 @@ test('tools, servers and signals are replaced, and time passes at once but in or
       expect((await fetch('https://example.com/rates')).status).toBe(503);
       expect(await (await fetch('https://example.com/rates?base=USD')).json()).toEqual({ EUR: 1.1 });
     });
+    test('pages and bytes', async () => {
+      const first = new Response(new Uint8Array([255, 0]), { headers: { link: '</items?page=2>; rel="next"' } });
+      mock.connection('shop').fetch('/items', first, []);
+      const { next } = await connection('shop').fetch('/items');
+      expect([next, (await connection('shop').fetch(next)).next]).toEqual(['/items?page=2', undefined]);
+      expect(await first.bytes()).toEqual(new Uint8Array([255, 0]));
+    });
     test('time', async () => {
       mock.time('2031-05-01T00:00:00Z');
       mock.llm('Quick', () => sleep(9000).then(() => 'Slow'));
@@ -110,13 +117,13 @@ test('tools, servers and signals are replaced, and time passes at once but in or
       expect(program()).toBeOneOf([1, 2]);
     });`,
   );
-  expect(output).toBe('a.test.ts\n✓ tools\n✓ named things\n✓ time\n✓ steps\n4 passed, 0 failed\n');
+  expect(output).toBe('a.test.ts\n✓ tools\n✓ named things\n✓ pages and bytes\n✓ time\n✓ steps\n5 passed, 0 failed\n');
 });
 
 test('nothing passes by accident, and each failure says what to do and where', async () => {
   const { ok, output } = await gate(
     ASKS,
-    `import { llm, sleep } from 'repertoire/program';
+    `import { bash, glob, llm, readText, sleep } from 'repertoire/program';
     test('different', () => expect({ a: 1, b: [2] }).toEqual({ a: 1, b: [3] }));
     test('not replaced, though caught', async () => expect(await program()).toBe('Caught'));
     test('another route', async () => { mock.fetch('https://a.example/x'); await fetch('https://a.example/x', { method: 'PUT' }); });
@@ -131,6 +138,13 @@ test('nothing passes by accident, and each failure says what to do and where', a
     test('waits for ever', () => new Promise(() => {}));
     test('wrong call', async () => { const model = mock.llm('Hi'); await program(); expect(model).toHaveBeenCalledWith('Ho'); });
     test('rejects', () => expect(Promise.reject(new Error('One'))).rejects.toThrow('Two'));
+    test('no text', async () => { mock.readText((path) => ({})[path]); await readText('a').catch(() => {}); });
+    test('no list', async () => { mock.glob('a.md'); await glob('*'); });
+    test('no answer', async () => { mock.bash(); await bash('ls'); });
+    test('timer left', () => { setTimeout(() => expect(1).toBe(2), 10); });
+    test('too few checks', () => { expect.assertions(2); expect(1).toBe(1); });
+    test('no check', () => expect.hasAssertions());
+    test('no such input', () => program({ extra: 1 }));
     describe('hooks', () => {
       afterEach(() => { throw new Error('After'); });
       test('fail too', () => {});
@@ -157,18 +171,36 @@ test('nothing passes by accident, and each failure says what to do and where', a
     '✗ waits for ever': saying(/does not end/),
     '✗ wrong call': saying(/"Ho".*"Hi"/s),
     '✗ rejects': saying(/Two.*One.*a\.test\.ts:17:/s),
+    '✗ no text': saying(/mock\.readText.* a run never gets.*a\.test\.ts:18:/s),
+    '✗ no list': saying(/mock\.glob.* a run never gets/),
+    '✗ no answer': saying(/mock\.bash.* a run never gets/),
+    '✗ timer left': saying(/before its timer fired, and checked nothing/),
+    '✗ too few checks': saying(/to make 2 checks, and made 1.*a\.test\.ts:22:/s),
+    '✗ no check': saying(/to make a check, and made 0/),
+    '✗ no such input': saying(/refuses this input\. extra: .*a\.test\.ts:24:/s),
     '✗ hooks › fail too': saying(/After/),
     '✗ unready › beforeAll': saying(/Before/),
     '- unready › never runs (skipped)': '',
     '✓ passes all the same': '',
   });
   expect(ok).toBe(false);
+  expect(output).not.toContain('\x1b');
+});
+
+test('the program gets its input as a run gives it, and input that is refused does not test it', async () => {
+  const typed = `export default ({ on, count }: { on: Date; /** @minimum 1 */ count: bigint }) => on.getUTCDate() + typeof count;`;
+  const [given, refused] = await Promise.all([
+    gate(typed, "test('t', () => expect(program({ on: new Date(0), count: 1 })).toBe('1bigint'));"),
+    gate(typed, "test('t', () => expect(program({ on: new Date(0), count: 0n })).rejects.toThrow('count: '));"),
+  ]);
+  expect(given).toMatchObject({ ok: true, warnings: undefined });
+  expect(refused).toMatchObject({ ok: true, warnings: [expect.any(String)] });
 });
 
 const PASSING = "test('passes', async () => { mock.llm('Hi'); expect(await program()).toBe('Hi'); });";
 
 test.each([
-  ['no test file', undefined, /no a\.test\.ts or a\.test\.yaml/],
+  ['no test file', undefined, /has no tests/],
   ['only skipped tests', PASSING.replace('test', 'test.skip'), /ran no test/],
   ['.only', PASSING.replace('test', 'test.only'), /marked \.only/],
   ['a file that throws', `${PASSING} throw new Error('Early');`, /cannot be run\n.*Early\n.*a\.test\.ts:3:/],
@@ -177,7 +209,12 @@ test.each([
     `test('t', () => new Promise(() => setTimeout(() => JSON.parse('{'))));`,
     /✗ t\n.*SyntaxError/,
   ],
-  ['endless polling', "test('t', () => new Promise(() => setInterval(() => {}, 10)));", /does not end: it has waited/],
+  ['a test that waits for done', "test('t', (done) => {});", /In place of done/],
+  [
+    'endless polling',
+    "test('t', async () => { mock.llm('Hi'); await program(); await new Promise(() => setInterval(() => {})); });",
+    /does not end: it has waited.*last call was llm/,
+  ],
 ])('%s does not pass', async (_, tests, said) => {
   expect(await gate(ASKS, tests)).toMatchObject({ ok: false, output: expect.stringMatching(said) });
 });

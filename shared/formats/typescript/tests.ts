@@ -29,9 +29,6 @@ export async function testProgram(
     onOutput(`${output && '\n'}${scripted}\n`);
     verdicts.push(await runScriptedTests(driver, program, { onOutput, signal }));
   }
-  if (verdicts.length === 0) {
-    onOutput(`There is no ${written} or ${scripted} beside ${source.entry}. Add one with at least one test.\n`);
-  }
   const passed = verdicts.length > 0 && verdicts.every((verdict) => verdict.passed);
   return { passed, ranProgram: verdicts.some(({ ranProgram }) => ranProgram), output, sandboxed: true };
 }
