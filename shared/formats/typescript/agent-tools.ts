@@ -1,13 +1,19 @@
 // The `tools` that agents and goals are given.
 import type { Node } from '@babel/types';
 import { canonicalJson } from '../../json';
+import { didYouMean } from '../../suggest';
+import { toolDeclaration } from '../../tools/declarations';
+import { isHttpTool } from '../../tools/names';
 import { connectionToolFault } from '../naming';
 import type { TypeScriptProgram } from './definition';
-import { PROGRAM_LIBRARY } from './exports';
+import { PROGRAM_LIBRARY, TOOL_FUNCTIONS } from './exports';
+import { isGlobal } from './meanings';
+import type { Module } from './project';
 import type { Reading } from './reading';
 import { docOfFunction, signatureOf } from './signature';
 import { inOneLine, paragraphsOf } from './syntax/comments';
 import { type FunctionNode, isAssertion, isFunction, nameIn } from './syntax/nodes';
+import { append } from './syntax/scopes';
 import { closest } from './syntax/walk';
 import { optionOf, type Use } from './uses';
 
@@ -22,8 +28,21 @@ export interface AgentTools {
 /** What the strictest providers accept. */
 const TOOL_NAME = /^[\w-]{1,64}$/;
 
-export function agentToolsOf(reading: Reading, uses: Use[]): AgentTools {
+const IN_PLACE_OF: Record<string, string> = {
+  fetch: "Give the agent webFetch, or connection('name').",
+  connection: "Call it, as in connection('github').",
+  mcp: "Name each of the server's tools, as in 'mcp__tracker__find'.",
+};
+
+const isToolName = (text: string): boolean => text === 'all' || isHttpTool(text) || !!toolDeclaration(text);
+
+const noSuchTool = (text: string): string =>
+  `There is no tool named "${text}". ${didYouMean(text, Object.values(TOOL_FUNCTIONS)) ?? ''}`;
+
+export function agentToolsOf(reading: Reading, modules: Module[], uses: Use[]): AgentTools {
   const { project, meanings, constants } = reading;
+  const additions = additionsIn(reading, modules);
+  const described = new Set<Node>();
   const lists: string[][] = [];
   const functions = new Map<string, AgentTools['functions'][string]>();
   let unlimited = false;
@@ -33,16 +52,35 @@ export function agentToolsOf(reading: Reading, uses: Use[]): AgentTools {
     if (item && typeof text === 'string') {
       const fault = connectionToolFault(text);
       if (fault) project.report(item, 'invalid_connection', fault);
+      else if (!isToolName(text)) project.report(item, 'unknown_tool', noSuchTool(text), 'warning');
       unlimited ||= text === 'all';
       return [text];
     }
     const node = item && meanings.nodeOf(item);
     if (item && node && isFunction(node)) describe(item, node);
-    else unlimited ||= !item || !isFromLibrary(reading, node?.type === 'CallExpression' ? node.callee : item);
+    else if (!item) unlimited = true;
+    else checkGiven(item, node?.type === 'CallExpression' ? node.callee : undefined);
     return [];
   }
 
+  /** For what is neither text nor a function of the program. `maker` is the function whose result it is. */
+  function checkGiven(item: Node, maker: Node | undefined): void {
+    const meaning = meanings.of(maker ?? item);
+    const isOurs = meaning.kind === 'external' && meaning.specifier === PROGRAM_LIBRARY;
+    const name = isOurs ? meaning.path.join('.') : isGlobal(meaning, 'fetch') ? 'fetch' : undefined;
+    if (name === undefined) {
+      unlimited = true;
+      const message = `This tool cannot be read, so the program asks for every ability. Name a function or a tool() here.`;
+      project.report(item, 'dynamic_tools', message, 'warning');
+    } else if (maker ? name !== 'tool' && name !== 'connection' : !Object.hasOwn(TOOL_FUNCTIONS, name)) {
+      const remedy = IN_PLACE_OF[name] ?? 'Give the agent a function of your own that calls it.';
+      project.report(item, 'invalid_tool', `${project.quote(item)} cannot be a tool. ${remedy}`);
+    }
+  }
+
   function describe(item: Node, node: FunctionNode): void {
+    if (described.has(node)) return;
+    described.add(node);
     const name = functionName(reading, node);
     if (name === undefined || !TOOL_NAME.test(name)) {
       const message =
@@ -72,7 +110,7 @@ export function agentToolsOf(reading: Reading, uses: Use[]): AgentTools {
 
   for (const use of uses.filter(({ name, how }) => (name === 'agent' || name === 'goal') && how !== 'named')) {
     const option = optionOf(reading, use, 'tools');
-    const items = option.kind === 'node' ? itemsOf(reading, option.node) : [undefined];
+    const items = option.kind === 'node' ? itemsOf(reading, additions, option.node) : [undefined];
     if (use.how === 'with its module') {
       const message =
         'The whole library is handed on here, so the program asks for every ability. Import the functions that it needs by name.';
@@ -87,25 +125,49 @@ export function agentToolsOf(reading: Reading, uses: Use[]): AgentTools {
   return { lists, functions: Object.fromEntries(functions), unlimited };
 }
 
+/** What is pushed onto each list. */
+type Additions = Map<Node | undefined, Node[][]>;
+
+function additionsIn({ meanings }: Reading, modules: Module[]): Additions {
+  const additions: Additions = new Map();
+  for (const { node } of modules.flatMap(({ visits }) => visits)) {
+    const call = methodCall(node);
+    if (call?.method === 'push' || call?.method === 'unshift') append(additions, meanings.nodeOf(call.on), call.args);
+  }
+  return additions;
+}
+
+function methodCall(node: Node | undefined): { on: Node; method?: string; args: Node[] } | undefined {
+  if (node?.type !== 'CallExpression' || node.callee.type !== 'MemberExpression' || node.callee.computed) return undefined;
+  return { on: node.callee.object, method: nameIn(node.callee.property), args: node.arguments };
+}
+
 /** All that a list may hold, whichever way its conditions go. Undefined stands for what cannot be read. */
-function itemsOf(reading: Reading, list: Node, seen = new Set<Node>()): (Node | undefined)[] {
-  return reading.meanings.branchesOf(list).flatMap((branch) => {
-    const node = reading.meanings.nodeOf(branch);
-    if (node?.type === 'StringLiteral') return [branch];
-    if (node?.type !== 'ArrayExpression') return [undefined];
+function itemsOf(reading: Reading, additions: Additions, list: Node, seen = new Set<Node>()): (Node | undefined)[] {
+  const { meanings } = reading;
+  const within = (inner: Node) => itemsOf(reading, additions, inner, seen);
+  return meanings.branchesOf(list).flatMap((branch) => {
+    const node = meanings.nodeOf(branch);
+    if (!node) return [undefined];
+    if (node.type === 'StringLiteral') return [branch];
     if (seen.has(node)) return [];
     seen.add(node);
-    return node.elements.flatMap((item) => {
+    const call = methodCall(node);
+    const narrowed = call?.method === 'filter' || call?.method === 'slice' ? within(call.on) : undefined;
+    if (!narrowed && node.type !== 'ArrayExpression') return [undefined];
+    const written = [...(node.type === 'ArrayExpression' ? node.elements : []), ...(additions.get(node) ?? []).flat()];
+    reading.project.spend(written.length * 3);
+    const items = written.flatMap((item) => {
       if (!item) return [];
-      return item.type === 'SpreadElement' ? itemsOf(reading, item.argument, seen) : reading.meanings.branchesOf(item);
+      return item.type === 'SpreadElement' ? within(item.argument) : meanings.branchesOf(item);
     });
+    return [...(narrowed ?? []), ...items].filter((item) => !item || !isNothing(item));
   });
 }
 
-function isFromLibrary({ meanings }: Reading, node: Node): boolean {
-  const meaning = meanings.of(node);
-  return meaning.kind === 'external' && meaning.specifier === PROGRAM_LIBRARY;
-}
+/** As in `[careful ? undefined : bash].filter(Boolean)`. */
+const isNothing = (node: Node): boolean =>
+  node.type === 'NullLiteral' || node.type === 'BooleanLiteral' || (node.type === 'Identifier' && node.name === 'undefined');
 
 /** What its `name` will be when the program runs. */
 function functionName({ project, meanings }: Reading, node: FunctionNode): string | undefined {

@@ -1,10 +1,9 @@
 // The values that can be told from the source without running it.
-import type { Node, TSEnumMember } from '@babel/types';
+import type { Node, TSEnumDeclaration, TSEnumMember } from '@babel/types';
 import { isJsonObject, type Json } from '../../json';
 import { fromBigInt } from '../../numbers';
 import { isGlobal, type Meaning, type Meanings } from './meanings';
 import type { Project } from './project';
-import { nameIn } from './syntax/nodes';
 
 const ARITHMETIC: Record<string, (a: number, b: number) => number> = {
   '+': (a, b) => a + b,
@@ -23,6 +22,7 @@ export class Constants {
   private readonly project: Project;
   private readonly meanings: Meanings;
   private readonly open = new Set<Node>();
+  private readonly counted = new Map<Node, { from?: Node; by: number }>();
   private steps = 0;
 
   constructor(project: Project, meanings: Meanings) {
@@ -38,6 +38,7 @@ export class Constants {
   meant(meaning: Meaning): Json | undefined {
     if (this.open.size === 0) this.steps = 0;
     if (meaning.kind !== 'node' || this.open.has(meaning.node) || this.steps++ > MOST_STEPS) return undefined;
+    this.project.spend(1);
     this.open.add(meaning.node);
     const value = this.evaluate(meaning.node);
     this.open.delete(meaning.node);
@@ -113,15 +114,17 @@ export class Constants {
 
   /** A member with no value of its own counts on from the last that has one. */
   private enumValue(member: TSEnumMember): Json | undefined {
-    const owner = this.project.parentOf(member);
-    const members = owner?.type === 'TSEnumDeclaration' ? owner.members : [];
-    const { initializer } = member;
-    const twin = initializer?.type === 'Identifier' && members.find(({ id }) => nameIn(id) === initializer.name);
-    if (initializer) return this.of(twin || initializer);
-    const index = members.indexOf(member);
-    const from = members.findLastIndex((earlier, at) => at < index && earlier.initializer);
-    const start = from < 0 ? -1 : this.of(members[from]);
-    return typeof start === 'number' ? start + index - from : undefined;
+    if (member.initializer) return this.of(member.initializer);
+    if (!this.counted.has(member)) {
+      let count: { from?: Node; by: number } = { by: -1 };
+      for (const each of (this.project.parentOf(member) as TSEnumDeclaration).members) {
+        count = each.initializer ? { from: each, by: 0 } : { ...count, by: count.by + 1 };
+        this.counted.set(each, count);
+      }
+    }
+    const { from, by = 0 } = this.counted.get(member) ?? {};
+    const start = from ? this.of(from) : 0;
+    return typeof start === 'number' ? start + by : undefined;
   }
 }
 

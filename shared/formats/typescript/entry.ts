@@ -15,7 +15,7 @@ const EXAMPLE = 'export default async function ({ name }: { name: string }) { â€
 export function entryOf(reading: Reading, module: Module): Entry | undefined {
   const { project, meanings } = reading;
   if (module.isBroken) return undefined;
-  const statement = module.statements.find((candidate) => exportsIn(candidate, 'default').length > 0);
+  const statement = module.statements.find((candidate) => exportsIn(candidate).some(([name]) => name === 'default'));
   if (!statement) {
     const message = `A program is the default export of its file, and this file has none. Add one: ${EXAMPLE}`;
     return project.reportFile(module.file, 'missing_entry', message);
@@ -42,9 +42,9 @@ function headerOf({ statements: [first] }: Module): Doc | undefined {
 }
 
 function about(doc: Doc | undefined): Omit<Entry, 'inputSchema'> {
-  const [summary = '', ...more] = paragraphsOf(doc?.text ?? '');
   const tagged = (wanted: string): string[] =>
     doc?.tags.flatMap(({ name, text }) => (name === wanted && text ? text : [])) ?? [];
+  const [summary = '', ...more] = [...tagged('summary'), doc?.text ?? '', ...tagged('description')].flatMap(paragraphsOf);
   const [version] = tagged('version');
   return {
     summary: inOneLine(summary),

@@ -1,6 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the strings are source code
 import { describe, expect, test } from 'vitest';
 import { descriptionOf, readProgram, withField } from '#test/typescript-reading';
+import { DATE_SCHEMA } from '../code/revive';
 
 const [string, number, boolean] = ['string', 'number', 'boolean'].map((type) => ({ type }));
 const object = (properties, required = Object.keys(properties), additionalProperties = false) => ({
@@ -124,6 +125,8 @@ test.each([
   ['{ a: string | undefined; b?: never }', object({ a: string }, [])],
   ['Record<string, number>', object({}, [], number)],
   ['{ a: string; [key: string]: unknown }', object({ a: string }, ['a'], {})],
+  ['Record<number, boolean>', { ...object({}, [], boolean), propertyNames: { pattern: '^-?\\d+(?:\\.\\d+)?$' } }],
+  ['{ a: string; [key: `x-${string}`]: string }', { ...object({ a: string }, ['a'], string), propertyNames: { pattern: '^(?:x-[\\s\\S]*|a)$' } }],
   ['Record<Color, number>', object({ red: number, blue: number })],
   ["Partial<Pick<Base, 'a'>>", object({ a: string }, [])],
   ["Required<Omit<Base, 'a' | 'c'>>", object({ b: number })],
@@ -269,8 +272,19 @@ test.each([
   ],
   ['@format email @minItems 1', 'string[]', { type: 'array', minItems: 1, items: { ...string, format: 'email' } }],
   ['@default the current branch', 'string', string],
+  ['@default 2030-01-02', 'Date', { ...DATE_SCHEMA, default: '2030-01-02T00:00:00Z' }],
 ])('the comment %j', async (comment, type, schema) => {
   expect((await schemaOf(documented(comment, type))).properties.x).toEqual(schema);
+});
+
+test('a comment may end the line of its field, or stand in the pattern', async () => {
+  const text = `export default ({ /** C */ c }: {
+    a: string; /** A */
+    b: string; /** D */ d: string;
+    c: string;
+  }) => 1;`;
+  const { properties } = await schemaOf(text);
+  expect([...'abcd'].map((name) => properties[name].description)).toEqual(['A', undefined, 'C', 'D']);
 });
 
 test('the comment of an alias goes wherever it is used, and that of the field comes first', async () => {
@@ -287,6 +301,8 @@ test.each([
   [documented('@minimum 1', 'string'), 'error', 'applies only to numbers'],
   [documented('@pattern (', 'string'), 'error', 'regular expression'],
   [documented('@format colour', 'string'), 'error', 'one of date'],
+  [documented('@format date', 'Date'), 'error', 'applies only to text'],
+  [documented('@default 7 @max 3', 'number'), 'warning', 'leaves out this default'],
   [documented('@minimun 1', 'number'), 'warning', 'Did you mean "minimum"?'],
   ['export default ({ n = 0 }: { /** @min 1 */ n?: number }) => n;', 'warning', 'leaves out this default'],
   ['export default ({ limt = 1 }: { limit?: number }) => limt;', 'warning', 'no field "limt"'],

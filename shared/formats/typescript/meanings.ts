@@ -1,9 +1,9 @@
 // Follows a name to what it stands for: through scopes, constants, members, imports and re-exports.
-import type { Node, ObjectExpression, ObjectMethod, ObjectProperty, Statement } from '@babel/types';
+import type { ExportAllDeclaration, Node, ObjectExpression, ObjectMethod, ObjectProperty, Statement } from '@babel/types';
 import { isRelative } from './modules';
 import type { Module, Project } from './project';
 import { identifiersIn, isAssertion, nameIn } from './syntax/nodes';
-import type { Space } from './syntax/scopes';
+import { append, type Space } from './syntax/scopes';
 
 export type Meaning =
   /** An expression or a declaration in the program's files. `merged` is every declaration of an interface. */
@@ -24,12 +24,18 @@ const UNKNOWN: Meaning = { kind: 'unknown' };
 
 const GLOBAL_OBJECT = ['globalThis', 'self'];
 
+type Reach = 'values' | 'declarations';
+
 export class Meanings {
   private readonly project: Project;
+  private readonly reach: Reach;
+  private readonly exports = new Map<Module, Exports>();
   private readonly known = { value: new Map<Node, Meaning>(), type: new Map<Node, Meaning>() };
 
-  constructor(project: Project) {
+  /** A name is followed to the value that it is given, or only to the `declarations` of a variable. */
+  constructor(project: Project, reach: Reach = 'values') {
     this.project = project;
+    this.reach = reach;
   }
 
   of(node: Node, space: Space = 'value'): Meaning {
@@ -49,15 +55,11 @@ export class Meanings {
     return meaning.kind === 'node' ? meaning.node : undefined;
   }
 
-  /** What an expression may be: both sides of `a ? b : c`, and of each such choice within them. */
+  /** What an expression may be: each side of a choice such as `a ? b : c`, and of each choice within those. */
   branchesOf(root: Node): Node[] {
     const reached = new Set([root]);
-    const isChoice = (node: Node): boolean => this.nodeOf(node)?.type === 'ConditionalExpression';
-    for (const node of reached) {
-      const choice = this.nodeOf(node);
-      if (choice?.type === 'ConditionalExpression') reached.add(choice.consequent).add(choice.alternate);
-    }
-    return [...reached].filter((node) => !isChoice(node));
+    for (const node of reached) for (const side of sidesOf(this.nodeOf(node))) reached.add(side);
+    return [...reached].filter((node) => sidesOf(this.nodeOf(node)).length === 0);
   }
 
   member(owner: Meaning, name: string | undefined, space: Space = 'value'): Meaning {
@@ -68,6 +70,7 @@ export class Meanings {
     const { node, merged = [node] } = owner;
     if (node.type === 'ObjectExpression') return this.property(node, name);
     if (node.type === 'ArrayExpression') {
+      this.project.spend(node.elements.length / 100);
       const item = node.elements.some((element) => element?.type === 'SpreadElement') ? null : node.elements[+name];
       return item ? this.of(item) : UNKNOWN;
     }
@@ -77,22 +80,29 @@ export class Meanings {
 
   /** What a file exports under a name. `seen` ends a circle of `export *`. */
   exported(module: Module, name: string, space: Space, seen = new Set<Module>()): Meaning {
-    if (module.isBroken || isCommonJs(module)) return UNKNOWN;
+    if (module.isBroken || this.exportsOf(module).isCommonJs) return UNKNOWN;
     if (seen.has(module)) return ABSENT;
     seen.add(module);
-    const named = module.statements.flatMap((statement) => exportsIn(statement, name));
+    const { byName, stars } = this.exportsOf(module);
+    const named = byName.get(name) ?? [];
+    this.project.spend(stars.length);
     // A name that is exported only as a type is not declared as a value, and the other way round.
     const isThere = (meaning: Meaning): boolean => meaning.kind !== 'absent' && !isGlobal(meaning, name);
     const own = named.map((node) => this.of(node, space)).find(isThere);
     if (own || name === 'default') return own ?? ABSENT;
-    const starred = module.statements.flatMap((statement) => {
-      if (statement.type !== 'ExportAllDeclaration') return [];
+    const starred = stars.map((statement) => {
       const whole = this.imported(statement, statement.source.value, space);
       return whole.kind === 'module' ? this.exported(whole.module, name, space, seen) : this.member(whole, name);
     });
     // A package may be said to have any name, so the program's own files are asked first.
     const found = starred.filter(({ kind }) => kind !== 'absent');
     return found.find(({ kind }) => kind !== 'external') ?? found[0] ?? ABSENT;
+  }
+
+  private exportsOf(module: Module): Exports {
+    const exports = this.exports.get(module) ?? exportsOf(module);
+    this.exports.set(module, exports);
+    return exports;
   }
 
   imported(from: Node, specifier: string, space: Space): Meaning {
@@ -109,6 +119,8 @@ export class Meanings {
   }
 
   private follow(node: Node, space: Space): Meaning {
+    const isPassed = isAssertion(node) || node.type === 'CallExpression';
+    if (isPassed && this.reach === 'declarations') return { kind: 'node', node };
     if (isAssertion(node)) return this.of(node.expression);
     switch (node.type) {
       case 'Identifier':
@@ -161,6 +173,7 @@ export class Meanings {
   private declared(declarations: Node[], space: Space): Meaning {
     const node = declarations.at(-1) as Node;
     if (node.type.startsWith('Import')) return this.of(node, space);
+    if (this.reach === 'declarations') return { kind: 'node', node, merged: declarations };
     if (this.project.placeOf(node).module.isReassigned(node)) return UNKNOWN;
     return node.type === 'Identifier' ? this.bound(node) : { kind: 'node', node, merged: declarations };
   }
@@ -181,11 +194,18 @@ export class Meanings {
   private property(object: ObjectExpression, name: string, seen = new Set<Node>()): Meaning {
     if (seen.has(object)) return ABSENT;
     seen.add(object);
-    const inSpread = (spread?: Node): Meaning =>
-      spread?.type === 'ObjectExpression' ? this.property(spread, name, seen) : UNKNOWN;
+    this.project.spend(object.properties.length / 10);
+    if (this.project.placeOf(object).module.isChanged(object, name)) return UNKNOWN;
+    const inObject = (node?: Node): Meaning =>
+      node?.type === 'ObjectExpression' ? this.property(node, name, seen) : UNKNOWN;
+    const inSpread = (spread: Node): Meaning => {
+      const found = this.branchesOf(spread).map((branch) => inObject(this.nodeOf(branch)));
+      if (found.every(({ kind }) => kind === 'absent')) return ABSENT;
+      return sidesOf(this.nodeOf(spread)).length > 0 ? UNKNOWN : (found[0] ?? UNKNOWN);
+    };
     for (const property of object.properties.toReversed()) {
       const found =
-        property.type === 'SpreadElement' ? inSpread(this.nodeOf(property.argument)) : this.ifNamed(property, name);
+        property.type === 'SpreadElement' ? inSpread(property.argument) : this.ifNamed(property, name);
       if (found.kind !== 'absent') return found;
     }
     return ABSENT;
@@ -199,28 +219,43 @@ export class Meanings {
 
   /** The declarations of a name in an enum or a namespace. */
   private inside(declaration: Node, name: string, space: Space): Node[] {
-    if (declaration.type === 'TSEnumDeclaration') return declaration.members.filter(({ id }) => nameIn(id) === name);
-    if (declaration.type !== 'TSModuleDeclaration' || declaration.body?.type !== 'TSModuleBlock') return [];
-    const { module, visit } = this.project.placeOf(declaration.body);
-    return module.lookUp(name, visit, space);
+    const scope = declaration.type === 'TSModuleDeclaration' ? declaration.body : declaration;
+    if (scope?.type !== 'TSEnumDeclaration' && scope?.type !== 'TSModuleBlock') return [];
+    return this.project.placeOf(scope).module.declaredIn(scope, name, scope === declaration ? 'value' : space);
   }
+}
+
+/** Of `a && b`, only `b` is of any use as a name, a tool or options. */
+function sidesOf(choice: Node | undefined): Node[] {
+  if (choice?.type === 'ConditionalExpression') return [choice.consequent, choice.alternate];
+  if (choice?.type !== 'LogicalExpression') return [];
+  return choice.operator === '&&' ? [choice.right] : [choice.left, choice.right];
 }
 
 export const isGlobal = (meaning: Meaning, dotted: string): boolean =>
   meaning.kind === 'global' && meaning.path.join('.') === dotted;
 
-const isCommonJs = ({ file, statements }: Module): boolean =>
-  /\.c?js$/.test(file) && !statements.some(({ type }) => /^(Import|Export)/.test(type));
+type Exports = { byName: Map<string | undefined, Node[]>; stars: ExportAllDeclaration[]; isCommonJs: boolean };
 
-/** What a statement exports under a name: a specifier, the name in a declaration, or an expression. */
-export function exportsIn(statement: Statement, name: string): Node[] {
+function exportsOf({ file, statements }: Module): Exports {
+  const byName: Exports['byName'] = new Map();
+  for (const [name, node] of statements.flatMap(exportsIn)) append(byName, name, node);
+  return {
+    byName,
+    stars: statements.filter((statement) => statement.type === 'ExportAllDeclaration'),
+    isCommonJs: /\.c?js$/.test(file) && !statements.some(({ type }) => /^(Import|Export)/.test(type)),
+  };
+}
+
+/** What a statement exports under each name: a specifier, the name in a declaration, or an expression. */
+export function exportsIn(statement: Statement): [name: string | undefined, node: Node][] {
   if (statement.type === 'ExportDefaultDeclaration') {
     // An overload's signature comes before the function itself.
-    return name === 'default' && statement.declaration.type !== 'TSDeclareFunction' ? [statement.declaration] : [];
+    return statement.declaration.type === 'TSDeclareFunction' ? [] : [['default', statement.declaration]];
   }
   if (statement.type !== 'ExportNamedDeclaration') return [];
   const { declaration, specifiers } = statement;
-  if (!declaration) return specifiers.filter(({ exported }) => nameIn(exported) === name);
+  if (!declaration) return specifiers.map((specifier) => [nameIn(specifier.exported), specifier]);
   const declared = declaration.type === 'VariableDeclaration' ? declaration.declarations : [declaration];
-  return declared.flatMap((one) => identifiersIn('id' in one ? one.id : null)).filter((id) => id.name === name);
+  return declared.flatMap((one) => identifiersIn('id' in one ? one.id : null)).map((id) => [id.name, id]);
 }

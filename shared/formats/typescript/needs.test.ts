@@ -1,7 +1,11 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the strings are source code
 import { describe, expect, test } from 'vitest';
 import { ABILITIES } from '#shared/abilities';
+import { testHost } from '#test/host';
+import { runOf } from '#test/runs';
 import { definitionOf, descriptionOf, readProgram } from '#test/typescript-reading';
+import { LANGUAGE_GLOBALS } from './checks/replacements';
+import { SUPPLIED_GLOBALS } from './globals';
 
 const LIBRARY = "from 'repertoire/program';";
 const program = (head, body = '') => `${head}\nexport default async function (input: { a: string }) {\n${body}\n}`;
@@ -37,6 +41,10 @@ test.each([
   [`import { bash } ${LIBRARY}`, 'bash("a", { network: true })', ['command', 'network']],
   [`import { bash } ${LIBRARY}`, 'bash("a", { network: false }); ({ network: 1 })', ['command']],
   [`import { bash } ${LIBRARY}`, '[{ network: true }].map((options) => bash("a", options))', ['command', 'network']],
+  [`import { bash } ${LIBRARY}`, 'const options = {}; options.network = true; bash("a", options)', ['command', 'network']],
+  [`import { agent } ${LIBRARY}`, 'const tools = []; if (input.a) tools.push("grep"); agent("a", { tools })', ['read', 'model']],
+  [`import { agent } ${LIBRARY}`, 'agent("a", { tools: [input.a && "edit", input.a ? "grep" : null].filter(Boolean) })', ['read', 'write', 'model']],
+  [`import { agent } ${LIBRARY}`, 'agent("a", { tools: [], ...(input.a && { model: "m" }) })', ['model']],
   [`import { llm } ${LIBRARY}`, 'llm([{ type: "image", path: input.a }])', ['read', 'model']],
   [`import { agent } ${LIBRARY}`, 'agent("a")', ABILITIES],
   [`import { agent } ${LIBRARY}`, 'agent("a", { tools: [] })', ['model']],
@@ -54,6 +62,9 @@ test.each([
   [using('agent', 'agent("a", { tools: input.a.split(",") })'), 'dynamic_tools'],
   [using('agent', 'agent("a", { tools: [], ...input })'), 'dynamic_tools'],
   [using('agent', '["a"].map(agent)'), 'dynamic_tools'],
+  [using('agent', 'const make = () => () => 1; agent("a", { tools: [make()] })'), 'dynamic_tools'],
+  [using('agent', 'const options = { tools: [] }; options.tools = ["bash"]; agent("a", options)'), 'dynamic_tools'],
+  [using('agent', 'agent("a", { tools: [], ...(input.a && { tools: ["bash"] }) })'), 'dynamic_tools'],
   [program(`import * as r ${LIBRARY}`, 'r[input.a]()'), 'dynamic_library'],
   [program("import * as r from './barrel';", 'Object.values(r)'), 'dynamic_library'],
 ])('%s asks for every ability, and says why', async (text, code) => {
@@ -118,10 +129,13 @@ describe("an agent's own functions", () => {
   test.each([
     ['agent("a", { tools: [() => 1] })', 'invalid_tool'],
     ['/** A. */ const f = (a) => 1; agent("a", { tools: [f] })', 'missing_type'],
+    ['agent("a", { tools: [fetch] })', 'invalid_tool'],
+    ['agent("a", { tools: [mcp("tracker")] })', 'invalid_tool'],
+    ['agent("a", { tools: ["readText"] })', 'unknown_tool'],
     ['const f = () => 1; agent("a", { tools: [f] })', 'undescribed_tool'],
     ['agent("a", { tools: [/** A. */ function f() {}, /** B. */ function f() {}] })', 'invalid_tool'],
   ])('%s is complained of', async (body, code) => {
-    expect((await readProgram(using('agent', body))).diagnostics).toMatchObject([{ code }]);
+    expect((await readProgram(using('agent, mcp', body))).diagnostics).toMatchObject([{ code }]);
   });
 });
 
@@ -159,6 +173,10 @@ test.each([
   [`import { connection } ${LIBRARY} ['a'].map(^connection);`, 'dynamic_connection', 'hand on its result'],
   [`import { connection } ${LIBRARY} connection(^'Git Hub');`, 'invalid_connection', 'lowercase'],
   [`import { mcp } ${LIBRARY} let a = 'b'; a += 'c'; mcp(^a);`, 'dynamic_server', 'Write its name out'],
+  [`import { mcp } ${LIBRARY} let a = 'b'; for (a of ['c']) mcp(^a);`, 'dynamic_server', 'Write its name out'],
+  [`import { mcp } ${LIBRARY} var a = 'b', a = 'c'; mcp(^a);`, 'dynamic_server', 'Write its name out'],
+  [`import { mcp } ${LIBRARY} const o = { a: 'b' }; o.a = 'c'; mcp(^o.a);`, 'dynamic_server', 'Write its name out'],
+  ['^await using a = null;', 'unavailable_syntax', 'Move this into'],
   [`import { runProgram } ${LIBRARY} runProgram(^String(1));`, 'dynamic_dependency', 'pinned'],
   [`import { runProgram } ${LIBRARY} runProgram(^'./a.program.ts');`, 'invalid_dependency', 'no path'],
   ['const a = ^;', 'syntax_error', 'Unexpected token.'],
@@ -175,10 +193,25 @@ test.each([
   'function process(module, { require }) { return process(module.exports, require) } class A { Buffer = 1; window() {} }',
   "const debug = typeof process !== 'undefined' && process.env.DEBUG;",
   'try {} catch (process) { process } for (const document of []) document; { var prompt } prompt; exports: for (;;) break exports;',
+  'const debug = globalThis.process?.env.DEBUG;',
+  "if ('Buffer' in globalThis) Buffer.from('a');",
+  'globalThis.cache ??= {}; cache.a = function () { return arguments };',
+  "import type fs = require('fs'); declare module 'a' { import b from 'node:fs'; }",
   "import old from './old.cjs'; old();",
 ])('%s can work', async (head) => {
   const { diagnostics } = await readProgram(program(head), { 'old.cjs': 'module.exports = () => 1;' });
   expect(diagnostics).toEqual([]);
+});
+
+test('a global that nothing supplies is a warning, and none that a program has is one', async () => {
+  const { diagnostics } = await readProgram(program('', 'new CompressionStream("gzip"); Promsie.all([]);'));
+  expect(diagnostics.map(({ severity, message }) => `${severity}: ${message}`)).toEqual([
+    'warning: A program has no global named CompressionStream. Declare it, or import it.',
+    'warning: A program has no global named Promsie. Did you mean "Promise"?',
+  ]);
+  const listing = { 'globals.program.ts': 'export default () => Object.getOwnPropertyNames(globalThis);' };
+  const { output } = await runOf(testHost(), listing, { input: {} });
+  expect(output.toSorted()).toEqual([...LANGUAGE_GLOBALS, ...SUPPLIED_GLOBALS].sort());
 });
 
 test('a fault in a test, or in what only it imports, is a warning', async () => {

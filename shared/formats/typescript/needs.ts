@@ -53,15 +53,17 @@ function abilitiesOf(reading: Reading, modules: Module[], uses: Use[], tools: Ag
   const valuesOf = (key: string): Node[] =>
     modules.flatMap(({ visits }) =>
       visits.flatMap(({ node, parent }) => {
+        if (node.type === 'AssignmentExpression' && node.left.type === 'MemberExpression') return nameIn(node.left.property) === key ? node.right : [];
         const isGiven = node.type === 'ObjectProperty' && parent?.node.type === 'ObjectExpression';
         return isGiven && nameIn(node.key) === key ? node.value : [];
       }),
     );
+  const mentionsNetwork = valuesOf('network').some((value) => constants.of(value) !== false);
   const mayAskForNetwork = (use: Use): boolean => {
     if (!ABILITIES_OF.get(use.name)?.includes('command') || use.how === 'named') return false;
     const option = optionOf(reading, use, 'network');
     if (option.kind !== 'unknown') return option.kind !== 'absent' && constants.meant(option) !== false;
-    return valuesOf('network').some((value) => constants.of(value) !== false);
+    return mentionsNetwork;
   };
   const sendsImages = own.includes('model') && valuesOf('type').some((value) => constants.of(value) === 'image');
   return orderAbilities([...own, sendsImages ? 'read' : null, uses.some(mayAskForNetwork) ? 'network' : null]);

@@ -23,11 +23,19 @@ const MOST_DEPTH = 2_000;
 /** A larger JSON file is data, and nothing in it is read as a constant. */
 const MOST_JSON_BYTES = 64 * 1024;
 
+/** Steps of work that any program may cause, and more for each node of its trees. */
+const FREE_STEPS = 500_000;
+const STEPS_PER_NODE = 10;
+
+/** A few lines can describe more work than any machine could do. */
+export class TooInvolved extends Error {}
+
 export class Project {
   readonly source: ProgramSource;
   readonly diagnostics: Diagnostic[] = [];
   private readonly modules = new Map<string, Module>();
   private readonly places = new Map<Node, { module: Module; visit: Visit }>();
+  private stepsLeft = FREE_STEPS;
 
   constructor(source: ProgramSource) {
     this.source = source;
@@ -38,6 +46,13 @@ export class Project {
     const module = this.modules.get(file) ?? this.parse(file);
     this.modules.set(file, module);
     return module;
+  }
+
+  /** Whatever may be done many times for one node counts its work here. Steps, unlike time, are the same everywhere. */
+  spend(steps: number): void {
+    this.stepsLeft -= steps;
+    if (this.stepsLeft >= 0) return;
+    throw new TooInvolved('The types and constants take too much work to read. Simplify the largest of them.');
   }
 
   /** The file that an import at `from` means, when it is one of the program's own. */
@@ -85,6 +100,7 @@ export class Project {
     const [statements, visits] = program && all.length > 0 && !isTooDeep ? [program.body, all] : [[], []];
     const module = { file, text: text ?? '', isBroken: visits.length === 0, statements, visits, ...scopesOf(visits) };
     for (const visit of visits) this.places.set(visit.node, { module, visit });
+    this.stepsLeft += visits.length * STEPS_PER_NODE;
     return module;
   }
 

@@ -1,12 +1,12 @@
 // What a function takes, as a schema, and what its doc comment says. Entry points and agents' tools are read alike.
 import type { Node, ObjectPattern } from '@babel/types';
-import { isJsonObject, type Json, type JsonObject, stringifyJson } from '../../json';
-import { describeIssues, schemaIssues } from '../../schema';
+import { isJsonObject, type Json, type JsonObject } from '../../json';
 import type { Reading } from './reading';
-import { type Doc, docOf, parameterDocs } from './syntax/comments';
+import { type Doc, docOf, inOneLine, parameterDocs } from './syntax/comments';
 import { annotationOf, type FunctionNode, isAssertion, nameIn, withoutAssertions } from './syntax/nodes';
 import { closest } from './syntax/walk';
 import { schemaOf } from './types/schema';
+import { withDefault } from './types/tags';
 import { type Field, type Lazy, membersOf, type Type, type TypeOf, Unreadable, without } from './types/type';
 
 export interface Signature {
@@ -77,7 +77,8 @@ function inferredType(reading: Reading, pattern: Node, fallback: Node | undefine
     ]);
     return { kind: 'object', fields: new Map(fields) };
   }
-  if (fallback) return reading.types.values.of(fallback, false);
+  // A default of null says only that there may be none.
+  if (fallback && fallback.type !== 'NullLiteral') return reading.types.values.widened(fallback);
   const remedy = 'Give the parameter one, as in ({ repo }: { repo: string }).';
   throw new Unreadable(pattern, `${reading.project.quote(pattern)} has no type. ${remedy}`, 'missing_type');
 }
@@ -92,7 +93,7 @@ function ofObject(reading: Reading, owner: FunctionNode, [first, ...others]: Par
   const type = without(first.type(), 'undefined', 'null');
   const object: Type = type.kind === 'unknown' ? { kind: 'object', fields: new Map(), rest: () => type } : type;
   if (object.kind !== 'object') {
-    const isChoice = membersOf(object).every(({ kind }) => kind === 'object');
+    const isChoice = membersOf(object).length > 1 && membersOf(object).every(({ kind }) => kind === 'object');
     const remedy = isChoice ? 'Put the choice in a field, as in ({ action }: { action: A | B }).' : ONE_OBJECT;
     throw new Unreadable(
       first.node,
@@ -156,27 +157,14 @@ function withDefaults(reading: Reading, schema: JsonObject, parts: Part[]): Json
       if (schema.additionalProperties === false) project.report(node, 'unknown_field', message, 'warning');
       continue;
     }
-    const inner = target.type === 'ObjectPattern' ? withDefaults(reading, field, partsOf(reading, target)) : field;
+    const hint = inOneLine(docOf(node)?.text ?? '');
+    const hinted = hint ? { description: hint, ...field } : field;
+    const inner = target.type === 'ObjectPattern' ? withDefaults(reading, hinted, partsOf(reading, target)) : hinted;
     const value = constants.of(fallback);
-    const fault = value === undefined ? undefined : misfit(inner, value);
-    if (fault)
-      project.report(
-        node,
-        'invalid_default',
-        `The form leaves out this default, which it would refuse. ${fault}`,
-        'warning',
-      );
-    fields.set(name, value === undefined || fault ? inner : { ...inner, default: value });
+    fields.set(name, value === undefined ? inner : withDefault(project, node, inner, value));
   }
-  const hasDefault = (name: Json): boolean => parts.some((part) => part.name === name && part.fallback);
-  return { ...schema, properties: Object.fromEntries(fields), required: required.filter((name) => !hasDefault(name)) };
-}
-
-function misfit(schema: JsonObject, value: Json): string | undefined {
-  // A part of a schema cannot follow references by itself.
-  return stringifyJson(schema).includes('"$ref"')
-    ? undefined
-    : describeIssues(schemaIssues(schema, value)) || undefined;
+  const defaulted = new Set<Json>(parts.flatMap(({ name, fallback }) => (fallback ? name : [])));
+  return { ...schema, properties: Object.fromEntries(fields), required: required.filter((name) => !defaulted.has(name)) };
 }
 
 /** `@param repo` and `@param input.repo` describe a field that has no comment of its own. */

@@ -84,11 +84,12 @@ function staysInSight({ project }: Reading, parent: Node, key: string | undefine
 }
 
 /** All of our libraries that a whole module gives access to. */
-function exportsOf({ meanings }: Reading, whole: Meaning): Pick<Use, 'from' | 'name'>[] {
+function exportsOf({ project, meanings }: Reading, whole: Meaning): Pick<Use, 'from' | 'name'>[] {
   if (whole.kind !== 'module' && (whole.kind !== 'external' || whole.path.length > 0)) return [];
   const statements = whole.kind === 'module' ? whole.module.statements : [];
   const aliases = statements.flatMap((one) => (one.type === 'ExportNamedDeclaration' ? one.specifiers : []));
   const names = new Set([...[...LIBRARIES.values()].flat(), ...aliases.map(({ exported }) => nameIn(exported))]);
+  project.spend(names.size * 10 + statements.length);
   return [...names]
     .flatMap((name) => nameOf(meanings.member(whole, name)) ?? [])
     .filter(({ from = '', name }) => LIBRARIES.get(from)?.includes(name));

@@ -10,7 +10,7 @@ import { entryOf } from './entry';
 import { PROGRAM_LIBRARY } from './exports';
 import { nameOf, testFileOf } from './layout';
 import { needsOf } from './needs';
-import type { Module } from './project';
+import { type Module, TooInvolved } from './project';
 import { type Reading, startReading } from './reading';
 import { TOO_DEEP } from './syntax/parse';
 import { type Use, usesIn } from './uses';
@@ -21,13 +21,13 @@ export async function validate(
 ): Promise<Validation<TypeScriptProgram>> {
   const reading = startReading(source);
   const { project } = reading;
-  const { modules, definition } = (await withinTheStack(reading, source.entry, () => readProgram(reading))) ?? {};
+  const { modules, definition } = (await withinLimits(reading, source.entry, () => readProgram(reading))) ?? {};
   const diagnostics = project.diagnostics.splice(0);
 
   // A broken test stops publishing, but not running.
   const testFile = testFileOf(source.entry);
   if (source.files.has(testFile) && modules && !options?.errorsOnly) {
-    await withinTheStack(reading, testFile, () => checkCode(reading, testFile, modules));
+    await withinLimits(reading, testFile, () => checkCode(reading, testFile, modules));
     diagnostics.push(...project.diagnostics.map((found): Diagnostic => ({ ...found, severity: 'warning' })));
   }
   diagnostics.push(...(await testFileDiagnostics(source, options)));
@@ -46,7 +46,7 @@ async function readProgram(reading: Reading): Promise<{ modules: Module[]; defin
   const { source } = project;
   const { modules, uses, packages } = await checkCode(reading, source.entry);
   const ours = uses.filter(({ from, name }) => (from === undefined ? name === 'fetch' : from === PROGRAM_LIBRARY));
-  const tools = agentToolsOf(reading, ours);
+  const tools = agentToolsOf(reading, modules, ours);
   const needs = needsOf(reading, modules, ours, tools);
   const entry = entryOf(reading, project.module(source.entry));
   if (!entry) return { modules };
@@ -75,8 +75,8 @@ async function checkCode(reading: Reading, file: string, program?: Module[]): Pr
   return { modules, uses, packages };
 }
 
-/** Thousands of names that each stand for the next are more than the stack can follow. */
-async function withinTheStack<Value>(
+/** One limit is the stack, which cannot follow thousands of names that each stand for the next. */
+async function withinLimits<Value>(
   { project }: Reading,
   file: string,
   read: () => Promise<Value>,
@@ -84,6 +84,7 @@ async function withinTheStack<Value>(
   try {
     return await read();
   } catch (error) {
+    if (error instanceof TooInvolved) return project.reportFile(file, 'too_large', error.message);
     if (!(error instanceof RangeError)) throw error;
     return project.reportFile(file, 'syntax_error', TOO_DEEP);
   }

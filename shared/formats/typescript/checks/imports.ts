@@ -32,7 +32,8 @@ export function followImports(reading: Reading, start: Module, checked?: Module[
   const modules = new Set([start]);
   const packages: PackageImport[] = [];
   for (const module of modules) {
-    for (const { node } of module.visits) {
+    for (const visit of module.visits) {
+      const { node } = visit;
       const found = importAt(node);
       if (node.type === 'ImportExpression' && !found) {
         const remedy = "Write the name out, as in import('./report'), or choose among imports with an if.";
@@ -42,7 +43,8 @@ export function followImports(reading: Reading, start: Module, checked?: Module[
           `A program is bundled before it runs, so it cannot compute what it imports. ${remedy}`,
         );
       }
-      if (!found) continue;
+      // What is imported inside `declare module` only describes something else.
+      if (!found || visit.parent?.node.type === 'TSModuleBlock') continue;
       const { at, specifier } = found;
       const runs = !found.typeOnly && !isErased(module, node);
       if (isRelative(specifier)) {

@@ -49,6 +49,18 @@ export function inPlaceOfNodeModule(name: string): string {
 
 export const TEST_RUNNERS = byName({ 'vitest @jest/globals bun:test mocha': FOR_TESTS });
 
+/** Those of the language, as far as the engine has them. */
+export const LANGUAGE_GLOBALS = `
+  Object Function Array String Number Boolean Symbol BigInt Date RegExp Math JSON Reflect Proxy Promise Iterator
+  Map Set WeakMap WeakSet WeakRef FinalizationRegistry ArrayBuffer SharedArrayBuffer DataView
+  Int8Array Int16Array Int32Array Uint8Array Uint8ClampedArray Uint16Array Uint32Array BigInt64Array BigUint64Array
+  Float16Array Float32Array Float64Array
+  Error AggregateError EvalError InternalError RangeError ReferenceError SyntaxError TypeError URIError
+  globalThis undefined NaN Infinity eval isFinite isNaN parseFloat parseInt
+  decodeURI decodeURIComponent encodeURI encodeURIComponent escape unescape`
+  .trim()
+  .split(/\s+/);
+
 export const MISSING_GLOBALS = byName({
   'process Deno Bun': FOR_THE_PROCESS,
   require: 'Use import.',

@@ -9,12 +9,30 @@ const isDoc = ({ type, value }: Comment): boolean => type === 'CommentBlock' && 
 
 export function docOf(node: Node): Doc | undefined {
   const comment = node.leadingComments?.findLast(isDoc);
-  if (!comment) return undefined;
+  return comment && toDoc(comment, node);
+}
+
+/** A comment that ends the line of a field is about that field, and not about the next. */
+export function docsOfMembers(members: Node[]): Map<Node, Doc> {
+  const docs = new Map<Node, Doc>();
+  let taken: Comment | undefined;
+  for (const [index, member] of members.entries()) {
+    const [line, next] = [member.loc?.end.line, members[index + 1]];
+    const before = member.leadingComments?.findLast((comment) => isDoc(comment) && comment !== taken);
+    const endsLine = next?.loc?.start.line !== line;
+    taken = member.trailingComments?.find((comment) => endsLine && isDoc(comment) && comment.loc?.start.line === line && comment.loc?.end.line === line);
+    const comment = before ?? taken;
+    if (comment) docs.set(member, toDoc(comment, member));
+  }
+  return docs;
+}
+
+function toDoc(comment: Comment, node: Node): Doc {
   const body = comment.value
     .split(/\r\n?|\n/)
     .map((line) => line.replace(/^\s*\*+ ?/, '').trimEnd())
     .join('\n')
-    .replace(/\{@link(?:code|plain)?\s+([^\s|}]+)[\s|]*([^}]*)\}/g, (_, target, label) => label || target);
+    .replace(/\{@link(?:code|plain)?\s+([^\s|{}]+)(?:[\s|]([^{}]*))?\}/g, (_, target, label = '') => label.replace(/^[\s|]+/, '') || target);
   const [text = '', ...tags] = splitAtTags(body);
   return { text: text.trim(), tags: tags.map(toTag), at: node };
 }

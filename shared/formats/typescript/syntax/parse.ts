@@ -10,6 +10,22 @@ export const TOO_DEEP = 'The code nests too deeply to be read. Flatten it.';
 
 export const isScript = (path: string): boolean => /\.[cm]?[jt]sx?$/.test(path);
 
+/** Ordinary code has each of its characters looked at a few times. */
+const MOST_LOOKS = 30;
+
+/**
+ * The parser tries an ambiguous place in each way, so thirty nested `<T>(` would take it hours. It has no limit of
+ * its own, but reads everything through `charCodeAt`.
+ */
+class MeteredText extends String {
+  private looksLeft = MOST_LOOKS * (this.length + 1_000);
+
+  override charCodeAt(index: number): number {
+    if (this.looksLeft-- < 0) throw new RangeError(TOO_DEEP);
+    return super.charCodeAt(index);
+  }
+}
+
 export function parseScript(path: string, text: string): Parsed {
   const plugins: ParserPlugin[] = ['decorators', 'decoratorAutoAccessors', 'explicitResourceManagement'];
   if (/tsx?$/.test(path)) plugins.push(['typescript', { dts: /\.d\.[cm]?ts$/.test(path) }]);
@@ -17,7 +33,7 @@ export function parseScript(path: string, text: string): Parsed {
   try {
     const options = { errorRecovery: true, createImportExpressions: true, allowUndeclaredExports: true };
     const sourceType = /\.c?js$/.test(path) ? 'unambiguous' : 'module';
-    const { program, errors } = parse(text, { sourceType, plugins, ...options });
+    const { program, errors } = parse(new MeteredText(text) as unknown as string, { sourceType, plugins, ...options });
     return { program, faults: (errors ?? []).map(toFault) };
   } catch (error) {
     if (error instanceof RangeError) {

@@ -1,6 +1,6 @@
 // Which declaration a name means, within one file.
 import type { Identifier, Node } from '@babel/types';
-import { identifiersIn, isAssertion, isFunction } from './nodes';
+import { identifiersIn, isAssertion, isFunction, nameIn, withoutAssertions } from './nodes';
 import { closest, type Visit } from './walk';
 
 /** A value and a type may share a name. */
@@ -13,8 +13,12 @@ export interface Scopes {
   references: Reference[];
   /** A variable or a parameter is declared by its identifier. An interface may have several declarations. */
   lookUp(name: string, from: Visit, space: Space): Node[];
+  /** The same, without looking further out. */
+  declaredIn(scope: Node, name: string, space: Space): Node[];
   usesOf(declaration: Node): Reference[];
   isReassigned(declaration: Node): boolean;
+  /** Whether this member of a written object is assigned to, through the variable that holds the object. */
+  isChanged(object: Node, member: string): boolean;
 }
 
 const BLOCKS = /^(Program|BlockStatement|StaticBlock|TSModuleBlock|SwitchStatement|For(In|Of)?Statement)$/;
@@ -22,15 +26,21 @@ const BLOCKS = /^(Program|BlockStatement|StaticBlock|TSModuleBlock|SwitchStateme
 export function scopesOf(visits: Visit[]): Scopes {
   const tables = new Map<Node, Map<string, Node[]>>();
   const binders = new Set<Node>();
+  /** What each variable starts with. */
+  const values = new Map<Node | undefined, Node>();
+
+  function tableOf({ node }: Visit): Map<string, Node[]> {
+    const table = tables.get(node) ?? new Map<string, Node[]>();
+    tables.set(node, table);
+    return table;
+  }
 
   function declare(scope: Visit | undefined, id: Node | null | undefined, spaces: Space[], declaration?: Node): void {
     if (!scope) return;
-    const table = tables.get(scope.node) ?? new Map<string, Node[]>();
-    tables.set(scope.node, table);
     for (const identifier of identifiersIn(id)) {
       binders.add(identifier);
       for (const key of spaces.map((space) => `${space} ${identifier.name}`)) {
-        table.set(key, [...(table.get(key) ?? []), declaration ?? identifier]);
+        append(tableOf(scope), key, declaration ?? identifier);
       }
     }
   }
@@ -46,6 +56,9 @@ export function scopesOf(visits: Visit[]): Scopes {
         for (const { id } of node.declarations) declare(scope, id, node.declare ? [] : ['value']);
         break;
       }
+      case 'VariableDeclarator':
+        if (node.init) values.set(node.id, withoutAssertions(node.init));
+        break;
       case 'FunctionDeclaration':
         declare(block(), node.id, ['value'], node);
         break;
@@ -62,6 +75,9 @@ export function scopesOf(visits: Visit[]): Scopes {
       case 'TSImportEqualsDeclaration':
         declare(block(), node.id, ['value', 'type'], node);
         break;
+      case 'TSEnumMember':
+        if (parent) append(tableOf(parent), `value ${nameIn(node.id)}`, node);
+        break;
       case 'TSInterfaceDeclaration':
       case 'TSTypeAliasDeclaration':
         declare(block(), node.id, ['type'], node);
@@ -75,7 +91,8 @@ export function scopesOf(visits: Visit[]): Scopes {
   }
 
   function lookUp(name: string, from: Visit, space: Space): Node[] {
-    const inScope = (visit?: Visit) => visit && tables.get(visit.node)?.get(`${space} ${name}`);
+    const key = `${space} ${name}`;
+    const inScope = (visit?: Visit) => visit && tables.get(visit.node)?.get(key);
     return inScope(closest(from, (visit) => inScope(visit) !== undefined)) ?? [];
   }
 
@@ -85,27 +102,46 @@ export function scopesOf(visits: Visit[]): Scopes {
   const references = visits
     .filter((visit) => visit.node.type === 'Identifier' && !binders.has(visit.node) && !isLabel(visit))
     .map((visit) => ({ ...visit, node: visit.node as Identifier, isValue: !inTypes.has(visit) }));
-  const reassigned = new Set(
-    visits.flatMap((visit) => identifiersIn(targetOf(visit.node)).flatMap(({ name }) => lookUp(name, visit, 'value'))),
-  );
+  const reassigned = new Set<Node>();
+  /** For a written object, its members that are assigned to. Undefined stands for a computed one. */
+  const changed = new Map<Node, (string | undefined)[]>();
+  for (const visit of visits) {
+    const target = targetOf(visit.node);
+    for (const { name } of identifiersIn(target)) for (const one of lookUp(name, visit, 'value').slice(-1)) reassigned.add(one);
+    if (target?.type !== 'MemberExpression') continue;
+    const value = values.get(lookUp(nameIn(withoutAssertions(target.object)) ?? '', visit, 'value')[0]);
+    if (value) append(changed, value, target.computed ? undefined : nameIn(target.property));
+  }
+  // `var` may declare a name again.
+  for (const [first, ...again] of [...tables.values()].flatMap((table) => [...table.values()])) {
+    if (first?.type === 'Identifier') for (const twin of again) reassigned.add(twin);
+  }
   const uses = new Map<Node, Reference[]>();
   for (const reference of references) {
     // `typeof name` is a type that speaks of a value. An import is in both spaces, so it is found either way.
-    for (const declaration of lookUp(reference.node.name, reference, 'value')) {
-      (uses.get(declaration) ?? uses.set(declaration, []).get(declaration))?.push(reference);
-    }
+    const [declaration] = lookUp(reference.node.name, reference, 'value');
+    if (declaration) append(uses, declaration, reference);
   }
   return {
     references,
     lookUp,
+    declaredIn: (scope, name, space) => tables.get(scope)?.get(`${space} ${name}`) ?? [],
     usesOf: (declaration) => uses.get(declaration) ?? [],
     isReassigned: (declaration) => reassigned.has(declaration),
+    isChanged: (object, member) => !!changed.get(object)?.some((name) => name === undefined || name === member),
   };
 }
 
 function targetOf(node: Node): Node | undefined {
-  if (node.type === 'UpdateExpression') return node.argument;
-  return node.type === 'AssignmentExpression' ? node.left : undefined;
+  if (node.type === 'UpdateExpression') return withoutAssertions(node.argument);
+  const assigns = node.type === 'AssignmentExpression' || node.type === 'ForOfStatement' || node.type === 'ForInStatement';
+  return assigns ? withoutAssertions(node.left) : undefined;
+}
+
+export function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
+  const list = lists.get(key);
+  if (list) list.push(item);
+  else lists.set(key, [item]);
 }
 
 /** Of TypeScript's own syntax, these leave something in the JavaScript. */

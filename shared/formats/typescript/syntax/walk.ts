@@ -11,10 +11,13 @@ export function walk(root: Node): Visit[] {
   const pending: Visit[] = [{ node: root, depth: 0 }];
   for (let visit = pending.pop(); visit; visit = pending.pop()) {
     visits.push(visit);
-    for (const [key, value] of Object.entries(visit.node).reverse()) {
-      if (typeof value !== 'object' || key.endsWith('Comments')) continue;
-      for (const node of [value].flat().reverse())
-        if (isNode(node)) pending.push({ node, parent: visit, key, depth: visit.depth + 1 });
+    const [parts, depth] = [visit.node as unknown as Record<string, unknown>, visit.depth + 1];
+    for (const key of Object.keys(parts).reverse()) {
+      const value = parts[key];
+      if (isNode(value)) pending.push({ node: value, parent: visit, key, depth });
+      else if (Array.isArray(value) && !key.endsWith('Comments')) {
+        for (const node of value.toReversed()) if (isNode(node)) pending.push({ node, parent: visit, key, depth });
+      }
     }
   }
   return visits;

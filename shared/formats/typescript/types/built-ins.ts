@@ -1,6 +1,6 @@
 // The types that TypeScript and the standard library name.
 import type { Node } from '@babel/types';
-import { asObject, fieldOf, isWithin, mapKeys, namesIn } from './operations';
+import { asObject, fieldOf, keep, mapKeys, namesIn } from './operations';
 import {
   type Field,
   type Lazy,
@@ -42,11 +42,6 @@ const changingFields =
       }),
     );
 
-const keeping =
-  (within: boolean): BuiltIn =>
-  (at, type, other) =>
-    union(membersOf(type()).filter((member) => isWithin(at, member, other()) === within));
-
 const changingText =
   (change: (text: string) => string): BuiltIn =>
   (at, type) =>
@@ -74,11 +69,11 @@ export const BUILT_INS = new Map<string, BuiltIn>(
       return { kind: 'object', fields: new Map(picked) };
     },
     Omit(at, type, keys) {
-      const [{ fields, rest }, omitted] = [asObject(at, type()), namesIn(at, keys())];
-      return { kind: 'object', fields: new Map([...fields].filter(([name]) => !omitted.includes(name))), rest };
+      const [object, omitted] = [asObject(at, type()), new Set(namesIn(at, keys()))];
+      return { ...object, doc: undefined, fields: new Map([...object.fields].filter(([name]) => !omitted.has(name))) };
     },
-    Exclude: keeping(false),
-    Extract: keeping(true),
+    Exclude: (at, type, other) => keep(at, type(), other(), false),
+    Extract: (at, type, other) => keep(at, type(), other(), true),
     Uppercase: changingText((text) => text.toUpperCase()),
     Lowercase: changingText((text) => text.toLowerCase()),
     Capitalize: changingText((text) => text.charAt(0).toUpperCase() + text.slice(1)),

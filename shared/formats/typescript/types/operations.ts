@@ -2,7 +2,9 @@
 import type { Node } from '@babel/types';
 import {
   baseOf,
+  casesOf,
   type Field,
+  identityOf,
   type Lazy,
   lazily,
   literal,
@@ -15,8 +17,11 @@ import {
 
 const NEVER = union([]);
 
+export const SEVERAL_KINDS_OF_KEYS = 'Several kinds of keys cannot be read. Keep one, such as [key: string].';
+
 /** Multiplying unions out grows quickly. */
 const MOST_COMBINATIONS = 10_000;
+const LONGEST_TEXT = 2_000;
 
 function pairs(at: Node, a: Type, b: Type): [Type, Type][] {
   if (membersOf(a).length * membersOf(b).length > MOST_COMBINATIONS) {
@@ -51,16 +56,21 @@ function intersectObjects(at: Node, a: TypeOf<'object'>, b: TypeOf<'object'>): T
     const type = earlier ? both(earlier.type, field.type) : field.type;
     fields.set(name, { type, optional, doc: field.doc ?? earlier?.doc });
   }
-  return { kind: 'object', fields, rest: a.rest && b.rest ? both(a.rest, b.rest) : (a.rest ?? b.rest) };
+  if (!a.rest || !b.rest) return { ...(a.rest ? a : b), doc: undefined, fields };
+  if (a.restKeys || b.restKeys) throw new Unreadable(at, SEVERAL_KINDS_OF_KEYS);
+  return { kind: 'object', fields, rest: both(a.rest, b.rest) };
 }
 
 /** Whether every value of `type` is one of `wider`. Objects are compared by their fields, as `Extract` needs. */
 export function isWithin(at: Node, type: Type, wider: Type, depth = 0): boolean {
   if (type === wider || wider.kind === 'unknown') return true;
-  if (type.kind === 'union') return type.members.every((member) => isWithin(at, member, wider, depth));
+  if (type.kind === 'union' || (type.kind === 'boolean' && wider.kind === 'union'))
+    return casesOf(type).every((member) => isWithin(at, member, wider, depth));
   if (wider.kind === 'union') return wider.members.some((member) => isWithin(at, type, member, depth));
-  if (wider.kind === 'literal') return type.kind === 'literal' && type.value === wider.value;
+  if (wider.kind === 'literal') return type.kind === 'literal' && type.value === wider.value && baseOf(type) === baseOf(wider);
   if (wider.kind === 'string' && wider.pattern !== undefined && type.kind === 'literal') {
+    // With more than one gap or with choices, a match can take very long.
+    if (/\(\?:|\*.*\*/s.test(wider.pattern)) throw tooInvolved(at);
     return typeof type.value === 'string' && new RegExp(wider.pattern, 'u').test(type.value);
   }
   if (wider.kind === 'object' && type.kind === 'object' && !wider.rest && depth < 4) {
@@ -70,11 +80,32 @@ export function isWithin(at: Node, type: Type, wider: Type, depth = 0): boolean 
       return (wanted.optional || !field.optional) && isWithin(at, field.type(), wanted.type(), depth + 1);
     });
   }
+  if (type.kind === 'null' || type.kind === 'undefined') return type.kind === wider.kind;
+  if (wider.kind === 'array' && type.kind === 'array' && wider.rest && wider.items.length === 0 && depth < 4) {
+    const items = [...type.items.map((item) => item.type), ...(type.rest ? [type.rest] : [])];
+    return isWithin(at, union(items.map((item) => item())), wider.rest(), depth + 1);
+  }
+  if (wider.kind === 'object' && type.kind !== 'object') {
+    if (wider.fields.size === 0 && !wider.rest) return true;
+    if (wider.rest || [...wider.fields].every(([name, { optional }]) => optional || name === 'length')) throw tooInvolved(at);
+  }
   if (baseOf(type) !== wider.kind) return false;
   if (wider.kind === 'string')
     return wider.pattern === undefined || (type.kind === 'string' && type.pattern === wider.pattern);
   if (wider.kind !== 'array' && wider.kind !== 'object') return true;
-  throw new Unreadable(at, 'These types are too involved to compare. Write the result out.');
+  throw tooInvolved(at);
+}
+
+const tooInvolved = (at: Node) => new Unreadable(at, 'These types are too involved to compare. Write the result out.');
+
+/** The members of a union that are within another type, or those that are not. */
+export function keep(at: Node, type: Type, other: Type, within: boolean): Type {
+  const listed = new Set(casesOf(other).map(identityOf));
+  const wider = membersOf(other).filter(({ kind }) => kind !== 'literal');
+  if (membersOf(type).length * wider.length > MOST_COMBINATIONS) throw tooInvolved(at);
+  const isIn = (member: Type): boolean =>
+    listed.has(identityOf(member)) || wider.some((one) => isWithin(at, member, one));
+  return union(casesOf(type).filter((member) => isIn(member) === within));
 }
 
 export function asObject(at: Node, type: Type): TypeOf<'object'> {
@@ -83,15 +114,16 @@ export function asObject(at: Node, type: Type): TypeOf<'object'> {
 }
 
 export function keysOf(at: Node, type: Type): Type {
-  const { fields, rest } = asObject(at, type);
-  return rest ? { kind: 'string' } : union([...fields.keys()].map(literal));
+  const { fields, rest, restKeys } = asObject(at, type);
+  if (rest && !restKeys) return { kind: 'string' };
+  return union([...[...fields.keys()].map(literal), ...(restKeys ? [restKeys] : [])]);
 }
 
 /** The names that a union of literals gives. */
 export function namesIn(at: Node, keys: Type): string[] {
   return membersOf(keys).map((key) => {
     if (key.kind === 'literal') return String(key.value);
-    throw new Unreadable(at, "These keys cannot be read. Write them as literals, such as 'a' | 'b'.");
+    throw new Unreadable(at, "This can only be read for literals, such as 'a' | 'b'. Write its result out.");
   });
 }
 
@@ -122,11 +154,16 @@ export function indexed(at: Node, owner: Type, key: Type): Type {
 
 /** An object with a field for each literal key, and any others where the keys are `string` or `number`. */
 export function mapKeys(at: Node, keys: Type, fieldFor: (key: Type) => Field): Type {
-  const open = membersOf(keys).find(({ kind }) => kind === 'string' || kind === 'number');
+  const open = membersOf(keys).filter(({ kind }) => kind === 'string' || kind === 'number');
   const named = membersOf(keys).filter(({ kind }) => kind !== 'string' && kind !== 'number');
   const fields = new Map(named.map((key) => [namesIn(at, key).join(), fieldFor(key)]));
-  return { kind: 'object', fields, rest: open && fieldFor(open).type };
+  if (open.length === 0) return { kind: 'object', fields };
+  return { kind: 'object', fields, rest: fieldFor(union(open)).type, restKeys: limiting(union(open)) };
 }
+
+/** Nothing for keys that may be any text. */
+export const limiting = (keys: Type): Type | undefined =>
+  membersOf(keys).some((key) => key.kind === 'string' && key.pattern === undefined) ? undefined : keys;
 
 export function joinItems(at: Node, ...lists: Field[][]): Field[] {
   if (lists.reduce((sum, { length }) => sum + length, 0) <= MOST_COMBINATIONS) return lists.flat();
@@ -135,17 +172,23 @@ export function joinItems(at: Node, ...lists: Field[][]): Field[] {
 
 /** A template literal type: every combination of literals, or else a pattern. */
 export function joinTexts(at: Node, parts: Type[]): Type {
-  if (parts.flatMap(membersOf).every(({ kind }) => kind === 'literal')) {
+  if (parts.flatMap(casesOf).every(({ kind }) => kind === 'literal')) {
     const join = (a: Type, b: Type): Type =>
-      union(pairs(at, a, b).map((pair) => literal(pair.flatMap((part) => namesIn(at, part)).join(''))));
-    return parts.reduce(join, literal(''));
+      union(pairs(at, a, b).map((pair) => literal(notTooLong(at, pair.flatMap((part) => namesIn(at, part)).join('')))));
+    return parts.map((part) => union(casesOf(part))).reduce(join, literal(''));
   }
-  const patterns = parts.map((part) => membersOf(part).map((member) => patternOf(at, member)));
-  const pattern = patterns.map((ways) => (ways.length === 1 ? ways[0] : `(?:${ways.join('|')})`)).join('');
-  return { kind: 'string', pattern: `^${pattern}$` };
+  const pattern = parts.map((part) => patternOf(at, part)).join('');
+  return { kind: 'string', pattern: `^${notTooLong(at, pattern)}$` };
 }
 
-function patternOf(at: Node, type: Type): string {
+function notTooLong(at: Node, text: string): string {
+  if (text.length <= LONGEST_TEXT) return text;
+  throw new Unreadable(at, `This template is longer than ${LONGEST_TEXT} characters. Use string, with a @pattern.`);
+}
+
+/** The texts that its values are written as. */
+export function patternOf(at: Node, type: Type): string {
+  if (type.kind === 'union') return `(?:${type.members.map((member) => patternOf(at, member)).join('|')})`;
   if (type.kind === 'string') return type.pattern?.slice(1, -1) ?? '[\\s\\S]*';
   if (type.kind === 'number') return '-?\\d+(?:\\.\\d+)?';
   if (type.kind === 'bigint') return '-?\\d+';

@@ -1,13 +1,14 @@
 // Reads a type as it is written.
-import type { Node, TSInterfaceDeclaration, TSMappedType, TSTupleType, TSTypeAliasDeclaration } from '@babel/types';
+import type { Node, TSInterfaceDeclaration, TSMappedType, TSTupleType, TSTypeAliasDeclaration, TSTypeParameter } from '@babel/types';
 import { didYouMean } from '../../../suggest';
 import type { Meaning } from '../meanings';
 import type { Reading } from '../reading';
-import { docOf } from '../syntax/comments';
+import { docOf, docsOfMembers } from '../syntax/comments';
 import { annotationOf, nameIn } from '../syntax/nodes';
+import { closest, type Visit } from '../syntax/walk';
 import { BUILT_INS, KEYWORDS, refusal, required } from './built-ins';
-import { asObject, indexed, intersect, joinItems, joinTexts, keysOf, mapKeys } from './operations';
-import { type Field, type Lazy, lazily, listOf, literal, type Type, type TypeOf, Unreadable, union } from './type';
+import { asObject, indexed, intersect, joinItems, joinTexts, keysOf, limiting, mapKeys, SEVERAL_KINDS_OF_KEYS } from './operations';
+import { type Field, type Lazy, lazily, listOf, literal, membersOf, sizeOf, type Type, type TypeOf, Unreadable, union } from './type';
 import { ValueTypes } from './values';
 
 /** What the type parameters in scope stand for. */
@@ -35,6 +36,12 @@ export class Types {
 
   /** Throws `Unreadable`, now or when a part of the type is asked for. */
   read(node: Node, bound: Bindings = NO_BINDINGS): Type {
+    const type = this.written(node, bound);
+    this.reading.project.spend(sizeOf(type));
+    return type;
+  }
+
+  private written(node: Node, bound: Bindings): Type {
     const keyword = KEYWORDS[node.type];
     if (keyword) return keyword;
     const read = (part: Node): Type => this.read(part, bound);
@@ -42,7 +49,7 @@ export class Types {
       case 'TSParenthesizedType':
         return read(node.typeAnnotation);
       case 'TSLiteralType': {
-        if (node.literal.type !== 'TemplateLiteral') return this.values.of(node.literal, true);
+        if (node.literal.type !== 'TemplateLiteral') return this.values.exact(node.literal);
         const { quasis, expressions } = node.literal;
         const parts = quasis.map(({ value }, at) => [
           literal(value.cooked ?? ''),
@@ -67,7 +74,7 @@ export class Types {
       case 'TSTypeOperator':
         return node.operator === 'keyof' ? keysOf(node, read(node.typeAnnotation)) : read(node.typeAnnotation);
       case 'TSTypeQuery':
-        return this.values.of(node.exprName, false);
+        return this.values.exact(node.exprName);
       case 'TSFunctionType':
         return this.signature(node, node.parameters, bound);
       case 'TSTypeReference':
@@ -117,6 +124,7 @@ export class Types {
 
   private object(members: Node[], bound: Bindings): Type {
     const object: TypeOf<'object'> = { kind: 'object', fields: new Map() };
+    const docs = docsOfMembers(members);
     for (const member of members) {
       if (member.type === 'TSCallSignatureDeclaration') return this.signature(member, member.parameters, bound);
       const annotation = annotationOf(member);
@@ -124,11 +132,15 @@ export class Types {
         throw new Unreadable(member, 'This field has no type. Give it one, such as ": string".');
       };
       const method = (): Type => this.signature(member, [], bound);
-      const type = member.type === 'TSMethodSignature' ? method : annotation ? this.later(annotation, bound) : untyped;
-      if (member.type === 'TSIndexSignature') object.rest = type;
-      if (member.type !== 'TSPropertySignature' && member.type !== 'TSMethodSignature') continue;
+      const type = member.type === 'TSMethodSignature' && member.kind !== 'get' ? method : annotation ? this.later(annotation, bound) : untyped;
+      if (member.type === 'TSIndexSignature') {
+        const keys = annotationOf(member.parameters[0]);
+        if (object.rest || !keys) throw new Unreadable(member, SEVERAL_KINDS_OF_KEYS);
+        [object.rest, object.restKeys] = [type, limiting(this.read(keys, bound))];
+      }
+      if (member.type !== 'TSPropertySignature' && (member.type !== 'TSMethodSignature' || member.kind === 'set')) continue;
       const name = this.reading.meanings.keyOf(member.key, member.computed);
-      if (name !== undefined) object.fields.set(name, { type, optional: !!member.optional, doc: docOf(member) });
+      if (name !== undefined) object.fields.set(name, { type, optional: !!member.optional, doc: docs.get(member) });
       // A brand such as `{ [brand]: true }` has such a name, and nobody asks for its type.
       else object.fields.set(this.reading.project.quote(member.key), { type: unnamedField(member), optional: false });
     }
@@ -141,18 +153,49 @@ export class Types {
     if (node.nameType || !keys || !value) {
       throw new Unreadable(node, 'A mapped type that renames its keys cannot be read. Write the fields out.');
     }
-    // Over `keyof T`, each field starts as it is in T.
-    const overFields = keys.type === 'TSTypeOperator' && keys.operator === 'keyof';
-    const model = overFields ? asObject(keys, this.read(keys.typeAnnotation, bound)) : undefined;
-    return mapKeys(node, this.read(keys, bound), (key): Field => {
-      const original = key.kind === 'literal' ? model?.fields.get(String(key.value)) : undefined;
+    const fieldFor = (key: Type, within: Bindings, original?: Field): Field => {
       const type = this.later(
         value,
-        new Map(bound).set(parameter.name, () => key),
+        new Map(within).set(parameter.name, () => key),
       );
       const field = { type, optional: Boolean(optional || original?.optional), doc: original?.doc };
       return optional === '-' ? required(field) : field;
-    });
+    };
+    const source = this.sourceOf(keys);
+    /** Each field starts as it is in the source. */
+    const over = (model: TypeOf<'object'>, names: Type, within: Bindings): Type =>
+      mapKeys(node, names, (key) =>
+        fieldFor(key, within, key.kind === 'literal' ? model.fields.get(String(key.value)) : undefined),
+      );
+    const overAll = (model: TypeOf<'object'>, within: Bindings): Type =>
+      over(model, union([...[...model.fields.keys()].map(literal), keysOf(node, model)]), within);
+    if (!source) return mapKeys(node, this.read(keys, bound), (key) => fieldFor(key, bound));
+    const model = this.read(source, bound);
+    if (keys.type !== 'TSTypeOperator') return over(asObject(keys, model), this.read(keys, bound), bound);
+    const name = (source.type === 'TSTypeReference' && nameIn(source.typeName)) || '';
+    if (!bound.has(name)) return overAll(asObject(keys, model), bound);
+    // Over a type parameter, each member of a union is mapped by itself, a list by its items, and a plain value not at all.
+    return union(
+      membersOf(model).map((member) => {
+        const within = member === model ? bound : new Map(bound).set(name, () => member);
+        if (member.kind === 'object') return overAll(member, within);
+        if (member.kind !== 'array') return member;
+        const items = member.items.map((item, index) => fieldFor(literal(index), within, item));
+        return { kind: 'array', items, rest: member.rest && fieldFor(literal(items.length), within).type };
+      }),
+    );
+  }
+
+  /** The T of `keyof T`, also where the keys are a type parameter that extends that. */
+  private sourceOf(keys: Node): Node | undefined {
+    const name = keys.type === 'TSTypeReference' && nameIn(keys.typeName);
+    const parametersOf = (at?: Visit): TSTypeParameter[] => {
+      const declared = at && 'typeParameters' in at.node && at.node.typeParameters;
+      return declared && declared.type === 'TSTypeParameterDeclaration' ? declared.params : [];
+    };
+    const owner = closest(this.reading.project.placeOf(keys).visit, (at) => parametersOf(at).some((one) => one.name === name));
+    const written = parametersOf(owner).find((one) => one.name === name)?.constraint ?? keys;
+    return written.type === 'TSTypeOperator' && written.operator === 'keyof' ? written.typeAnnotation : undefined;
   }
 
   private reference(name: Node, written: Node[] = [], bound: Bindings): Type {
@@ -170,8 +213,8 @@ export class Types {
       throw new Unreadable(name, `The type ${project.quote(name)} was not found. Check that its file exports it.`);
     }
     const { node, merged = [node] } = meaning;
-    if (node.type === 'TSEnumDeclaration') return union(node.members.map((member) => this.values.of(member, true)));
-    if (node.type === 'TSEnumMember') return this.values.of(node, true);
+    if (node.type === 'TSEnumDeclaration') return this.values.ofEnum(merged);
+    if (node.type === 'TSEnumMember') return this.values.exact(node);
     const declarations = merged.filter(isNamed);
     if (declarations[0]) return this.instance(name, declarations[0], declarations, args);
     const message = `Input is plain data, so it cannot be a ${project.quote(name)}. Declare an interface with its fields.`;
@@ -189,8 +232,11 @@ export class Types {
   private builtIn(at: Node, name: string, args: Lazy[]): Type {
     const builtIn = BUILT_INS.get(name);
     if (!builtIn) {
-      const { visits } = this.reading.project.placeOf(at).module;
-      const declared = visits.flatMap(({ node }) => (isNamed(node) ? node.id.name : []));
+      const { project } = this.reading;
+      const { statements } = project.placeOf(at).module;
+      project.spend(statements.length);
+      const declarations = statements.map((one) => (one.type === 'ExportNamedDeclaration' && one.declaration) || one);
+      const declared = declarations.flatMap((node) => (isNamed(node) ? node.id.name : []));
       throw refusal(at, name, didYouMean(name, [...declared, 'string', 'number', 'boolean', 'Date']));
     }
     const wanted = builtIn.length - 1;
@@ -203,6 +249,7 @@ export class Types {
     this.instances.set(first, instances);
     const isSame = (other: Instance) =>
       other.args.length === args.length && other.args.every((arg, n) => arg === args[n]);
+    this.reading.project.spend(instances.length / 10);
     const earlier = instances.find(isSame);
     if (earlier?.type) return earlier.type;
     if (earlier || instances.length >= MOST_INSTANCES) {
@@ -250,7 +297,8 @@ export class Types {
     for (const [name, field] of layers.flatMap((layer) => [...layer.fields])) {
       fields.set(name, { ...field, doc: field.doc ?? fields.get(name)?.doc });
     }
-    return { kind: 'object', fields, rest: layers.findLast(({ rest }) => rest)?.rest };
+    const { rest, restKeys } = layers.findLast((layer) => layer.rest) ?? own;
+    return { kind: 'object', fields, rest, restKeys };
   }
 }
 

@@ -3,21 +3,35 @@ import type { Node } from '@babel/types';
 import type { Json, JsonObject } from '../../../json';
 import { BIGINT_SCHEMA, DATE_SCHEMA } from '../../code/revive';
 import type { Project } from '../project';
+import type { Doc } from '../syntax/comments';
+import { patternOf } from './operations';
 import { annotate } from './tags';
 import {
   baseOf,
   type Field,
   type Lazy,
   type Literal,
+  literal,
   membersOf,
   type Type,
   type TypeOf,
   Unreadable,
+  union,
   without,
 } from './type';
 
 const MOST_PARTS = 20_000;
 const MOST_DEPTH = 32;
+const CHARACTERS_PER_PART = 100;
+
+const lengthOf = (doc: Doc | undefined): number =>
+  doc?.tags.reduce((sum, { name, text }) => sum + name.length + text.length, doc.text.length) ?? 0;
+
+/** Without those beneath it. Text is repeated wherever its type is used, so it counts by its length. */
+function partsIn(type: Type): number {
+  const text = type.kind === 'literal' ? String(type.value) : (type.kind === 'string' && type.pattern) || '';
+  return 1 + (text.length + lengthOf(type.doc)) / CHARACTERS_PER_PART;
+}
 
 /** Reports every part that cannot be read. `at` is where the type is used. */
 export function schemaOf(project: Project, at: Node, root: TypeOf<'object'>): JsonObject {
@@ -38,11 +52,16 @@ export function schemaOf(project: Project, at: Node, root: TypeOf<'object'>): Js
     }
   }
 
+  function count(more: number): void {
+    project.spend(more);
+    parts += more;
+    if (parts <= MOST_PARTS && open.size <= MOST_DEPTH) return;
+    const limits = `${MOST_PARTS} parts or ${MOST_DEPTH} levels`;
+    throw new Unreadable(at, `This type has more than ${limits}. Pick the fields that the program needs.`);
+  }
+
   function write(type: Type): JsonObject {
-    if (++parts > MOST_PARTS || open.size > MOST_DEPTH) {
-      const limits = `${MOST_PARTS} parts or ${MOST_DEPTH} levels`;
-      throw new Unreadable(at, `This type has more than ${limits}. Pick the fields that the program needs.`);
-    }
+    count(type.kind === 'union' ? type.members.reduce((sum, one) => sum + partsIn(one), partsIn(type)) : partsIn(type));
     if (open.has(type) && !recursive.has(type)) recursive.set(type, `Recursive${recursive.size + 1}`);
     const reference = (): JsonObject => ({ $ref: `#/$defs/${recursive.get(type)}` });
     if (recursive.has(type)) return reference();
@@ -96,11 +115,10 @@ export function schemaOf(project: Project, at: Node, root: TypeOf<'object'>): Js
     return { type: 'array', prefixItems: items.map(({ type }) => part(type)), minItems, ...more };
   }
 
-  function object({ fields, rest }: TypeOf<'object'>): JsonObject {
+  function object({ fields, rest, restKeys }: TypeOf<'object'>): JsonObject {
+    count([...fields].reduce((sum, [name, { doc }]) => sum + (name.length + lengthOf(doc)) / CHARACTERS_PER_PART, 0));
     // A field that can only be absent, such as `id?: never`, is refused as any other stranger is.
-    const possible = [...fields].filter(([, { type }]) =>
-      attempt(() => membersOf(without(type(), 'undefined')).length > 0, true),
-    );
+    const possible = [...fields].filter(([name, field]) => attempt(() => canBeGiven(name, field), true));
     const properties = possible.map(([name, field]) => [name, annotate(project, part(field.type), field.doc)]);
     const isRequired = ({ optional, type }: Field): boolean =>
       !optional && attempt(() => membersOf(type()).every(({ kind }) => kind !== 'undefined'), false);
@@ -109,7 +127,15 @@ export function schemaOf(project: Project, at: Node, root: TypeOf<'object'>): Js
       properties: Object.fromEntries(properties),
       required: possible.filter(([, field]) => isRequired(field)).map(([name]) => name),
       additionalProperties: rest ? part(rest) : false,
+      ...(restKeys && {
+        propertyNames: { pattern: `^${patternOf(at, union([restKeys, ...possible.map(([name]) => literal(name))]))}$` },
+      }),
     };
+  }
+
+  function canBeGiven(name: string, { type, optional }: Field): boolean {
+    if (optional || membersOf(type()).length > 0) return membersOf(without(type(), 'undefined')).length > 0;
+    throw new Unreadable(at, `The field "${name}" is required, and no value has its type. Correct the type.`);
   }
 
   function anyOf(members: Type[]): JsonObject {

@@ -1,6 +1,8 @@
 // What a doc comment adds to the schema of a field.
-import { isJsonObject, type Json, type JsonObject, parseJson } from '../../../json';
+import type { Node } from '@babel/types';
+import { isJsonObject, type Json, type JsonObject, parseJson, stringifyJson } from '../../../json';
 import { DECIMAL, readNumber } from '../../../numbers';
+import { describeIssues, schemaIssues } from '../../../schema';
 import { didYouMean } from '../../../suggest';
 import type { Project } from '../project';
 import { type Doc, FIELD_TAGS, inOneLine, paragraphsOf, type Tag } from '../syntax/comments';
@@ -101,11 +103,27 @@ const RULES: Record<string, Rule> = {
 export function annotate(project: Project, schema: JsonObject, doc: Doc | undefined): JsonObject {
   if (!doc) return schema;
   const description = paragraphsOf(doc.text).map(inOneLine).join('\n\n');
-  return doc.tags.reduce(
-    (current, tag) => applyTag(current, tag, (...fault) => project.report(doc.at, 'invalid_tag', ...fault)),
-    { ...schema, ...(description && { description }) },
-  );
+  const complain: Complain = (...fault) => project.report(doc.at, 'invalid_tag', ...fault);
+  const { default: shown, ...tagged } = doc.tags.reduce((current, tag) => applyTag(current, tag, complain), {
+    ...schema,
+    ...(description && { description }),
+  } as JsonObject);
+  return shown === undefined ? tagged : withDefault(project, doc.at, tagged, shown);
 }
+
+/** A form that started with a value that it refuses would be of no help. */
+export function withDefault(project: Project, at: Node, schema: JsonObject, value: Json): JsonObject {
+  const given = schema['x-type'] === 'Date' && typeof value === 'string' ? withTime(value) : value;
+  const text = stringifyJson([schema, given]);
+  project.spend(text.length / 2);
+  // A part of a schema cannot follow references by itself, and a pattern could take for ever to match.
+  const fault = !/"(\$ref|pattern|format)":"/.test(text) && describeIssues(schemaIssues(schema, given));
+  if (!fault) return { ...schema, default: given };
+  project.report(at, 'invalid_default', `The form leaves out this default, which it would refuse. ${fault}`, 'warning');
+  return schema;
+}
+
+const withTime = (date: string): string => date.replace(/^\d{4}-\d\d-\d\d$/, '$&T00:00:00Z');
 
 type Complain = (message: string, severity?: 'warning') => void;
 
@@ -143,8 +161,9 @@ function applyTag(schema: JsonObject, tag: Tag, complain: Complain): JsonObject 
 
 const JSDOC_TAGS = ['internal', 'interface', 'template', 'deprecated', 'remarks', 'private', 'readonly'];
 
-const holds = ({ type = [] }: JsonObject, kind: string): boolean =>
-  [type].flat().some((one) => one === kind || (one === 'integer' && kind === 'number'));
+/** A `Date` travels as text, but is none. */
+const holds = ({ type = [], 'x-type': own }: JsonObject, kind: string): boolean =>
+  own !== 'Date' && [type].flat().some((one) => one === kind || (one === 'integer' && kind === 'number'));
 
 /** A tag for text or numbers on a list is for its items, and on a union for the members that it suits. */
 function reaches(schema: Json | undefined, kind: string): boolean {
@@ -169,7 +188,7 @@ const unquoted = (text: string): string => /^(['"`])(.*)\1$/s.exec(text)?.[2] ??
 function valueIn(text: string, schema: JsonObject, plain: string | undefined): Json | undefined {
   const written = /^`(.*)`$/.exec(text)?.[1] ?? text;
   const isQuoted = unquoted(written) !== written;
-  if (holds(schema, 'string') && !isQuoted) return plain && written;
+  if ([schema.type].flat().includes('string') && !isQuoted) return plain && written;
   try {
     return parseJson(written);
   } catch {

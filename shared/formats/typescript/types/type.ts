@@ -12,6 +12,8 @@ export type Literal = {
   value: string | number | bigint | boolean;
   isBigInt?: boolean;
   title?: string;
+  /** Set while it is the type of a value, which a variable or a list would take as this wider one. */
+  widen?: Lazy;
 };
 
 export type Type = { doc?: Doc } & (
@@ -22,7 +24,8 @@ export type Type = { doc?: Doc } & (
   | { kind: 'union'; members: Type[] }
   /** A list or a tuple: some fixed items, then any number of the rest. */
   | { kind: 'array'; items: Field[]; rest?: Lazy }
-  | { kind: 'object'; fields: Map<string, Field>; rest?: Lazy }
+  /** `rest` is the type of any other fields, and `restKeys` that of their names when not every text will do. */
+  | { kind: 'object'; fields: Map<string, Field>; rest?: Lazy; restKeys?: Type }
   | { kind: 'function'; parameters: (Lazy | undefined)[]; at: Node }
 );
 
@@ -41,8 +44,17 @@ export class Unreadable extends Error {
 }
 
 export function lazily(read: Lazy): Lazy {
-  let type: Type | undefined;
-  return () => (type ??= read());
+  let outcome: Type | Unreadable | undefined;
+  return () => {
+    try {
+      outcome ??= read();
+    } catch (error) {
+      if (!(error instanceof Unreadable)) throw error;
+      outcome = error;
+    }
+    if (outcome instanceof Unreadable) throw outcome;
+    return outcome;
+  };
 }
 
 export const literal = (value: Literal['value']): Literal => ({ kind: 'literal', value });
@@ -51,14 +63,24 @@ export const listOf = (rest: Lazy): Type => ({ kind: 'array', items: [], rest })
 
 export const membersOf = (type: Type): Type[] => (type.kind === 'union' ? type.members : [type]);
 
+/** How much work it is to go through its own parts. */
+export function sizeOf(type: Type): number {
+  if (type.kind === 'object') return 1 + type.fields.size;
+  return 1 + (type.kind === 'array' ? type.items : membersOf(type)).length;
+}
+
+/** With `boolean` as its two values. */
+export const casesOf = (type: Type): Type[] =>
+  membersOf(type).flatMap((member) => (member.kind === 'boolean' ? [literal(false), literal(true)] : member));
+
 export function union(types: Type[]): Type {
   const distinct = new Map(types.flatMap(membersOf).map((type) => [identityOf(type), type]));
   const members = [...distinct.values()];
   return members.length === 1 && members[0] ? members[0] : { kind: 'union', members };
 }
 
-function identityOf(type: Type): unknown {
-  if (type.kind === 'literal') return `${typeof type.value} ${type.value}`;
+export function identityOf(type: Type): unknown {
+  if (type.kind === 'literal') return `${baseOf(type)} ${type.value}`;
   return Object.keys(type).length === 1 ? type.kind : type;
 }
 
