@@ -138,7 +138,8 @@ function additionsIn({ meanings }: Reading, modules: Module[]): Additions {
 }
 
 function methodCall(node: Node | undefined): { on: Node; method?: string; args: Node[] } | undefined {
-  if (node?.type !== 'CallExpression' || node.callee.type !== 'MemberExpression' || node.callee.computed) return undefined;
+  if (node?.type !== 'CallExpression' || node.callee.type !== 'MemberExpression' || node.callee.computed)
+    return undefined;
   return { on: node.callee.object, method: nameIn(node.callee.property), args: node.arguments };
 }
 
@@ -167,7 +168,9 @@ function itemsOf(reading: Reading, additions: Additions, list: Node, seen = new 
 
 /** As in `[careful ? undefined : bash].filter(Boolean)`. */
 const isNothing = (node: Node): boolean =>
-  node.type === 'NullLiteral' || node.type === 'BooleanLiteral' || (node.type === 'Identifier' && node.name === 'undefined');
+  node.type === 'NullLiteral' ||
+  node.type === 'BooleanLiteral' ||
+  (node.type === 'Identifier' && node.name === 'undefined');
 
 /** What its `name` will be when the program runs. */
 function functionName({ project, meanings }: Reading, node: FunctionNode): string | undefined {

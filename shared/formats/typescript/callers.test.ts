@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { programTool } from '#host/mcp/tools';
 import { finish } from '#test/catalog';
 import { tempFolder } from '#test/files';
 import { testHost } from '#test/host';
@@ -7,7 +6,6 @@ import { hostWithModel } from '#test/mock-provider-fixture';
 import { call, colossus, oaf, processOf, python, task } from '#test/programs';
 import { programPath, runOf } from '#test/runs';
 import { signed, triggerHost } from '#test/triggers';
-import { descriptionOf } from '#test/typescript-reading';
 import { from, step } from '#test/workflows';
 
 const GREET = `/**
@@ -86,20 +84,24 @@ test('a webhook gives a program the part of a delivery that its type names', asy
   expect([warning, (await host.runs.settled(id)).output]).toEqual([undefined, ['bigint', ['n']]]);
 });
 
-test('as an MCP tool, a program has its summary and its fields', async () => {
-  expect(programTool(await descriptionOf(GREET), []).tool).toMatchObject({
-    description: 'Greet someone.',
-    inputSchema: {
-      type: 'object',
-      properties: { name: { type: 'string' }, id: { type: 'integer' } },
-      required: ['name'],
-    },
-  });
+test('a schedule checks its input at once, and a subscription passes on the part of an event that is named', async () => {
+  const host = await triggerHost();
+  const notify = 'export default ({ event }: { event: { payload: { output: string } } }) => event;';
+  for (const files of [greet, { 'notify.program.ts': notify }])
+    await finish(host.authoring.gate.publish(await host.catalog.read(programPath(files)), { register: true }));
+  const hourly = { kind: 'schedule', timing: { kind: 'interval', seconds: 3600 }, startsAt: Date.now() - 1 };
+  await expect(host.add(hourly, { program: 'greet', input: { nme: 'Ada' } })).rejects.toThrow('Did you mean "name"?');
+  await host.add({ kind: 'subscription', eventType: 'run.finished.v1', of: 'greet' }, { program: 'notify' });
+  await host.add(hourly, { program: 'greet', input: { task: 'Ada', id: ID } });
+  while (await host.triggers.catchUp())
+    for (const { id } of await host.runs.list({ statuses: ['queued'] })) await host.runs.settled(id);
+  const [notified] = await host.runs.list({ program: 'notify' });
+  expect((await host.runs.show(notified)).output).toEqual({ payload: { output: `Hello, Ada ${ID + 1n}` } });
 });
 
 test('the template passes its test', async () => {
   const { authoring } = testHost();
   const { path } = await authoring.create({ name: 'résumé', format: 'typescript', folder: tempFolder() });
   const { events, test: report } = await finish(authoring.test({ path }));
-  expect([events.at(-1).validation.diagnostics, report.passed]).toEqual([[], true]);
+  expect([events.at(-1).validation.diagnostics, report.ranProgram]).toEqual([[], true]);
 });

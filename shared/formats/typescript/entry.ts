@@ -44,7 +44,9 @@ function headerOf({ statements: [first] }: Module): Doc | undefined {
 function about(doc: Doc | undefined): Omit<Entry, 'inputSchema'> {
   const tagged = (wanted: string): string[] =>
     doc?.tags.flatMap(({ name, text }) => (name === wanted && text ? text : [])) ?? [];
-  const [summary = '', ...more] = [...tagged('summary'), doc?.text ?? '', ...tagged('description')].flatMap(paragraphsOf);
+  const [summary = '', ...more] = [...tagged('summary'), doc?.text ?? '', ...tagged('description')].flatMap(
+    paragraphsOf,
+  );
   const [version] = tagged('version');
   return {
     summary: inOneLine(summary),

@@ -118,7 +118,10 @@ test.each([
   ['readonly (string)[]', { type: 'array', items: string }],
   ['Array<ReadonlyArray<number>>', { type: 'array', items: { type: 'array', items: number } }],
   ['[string, number?]', { type: 'array', prefixItems: [string, number], minItems: 1, maxItems: 2 }],
-  ['[first: string, ...rest: number[]]', { type: 'array', prefixItems: [string], minItems: 1, items: number }],
+  [
+    '[first: string, ...rest: number[]]',
+    { type: 'array', prefixItems: [{ ...string, title: 'first' }], minItems: 1, items: number },
+  ],
   ['Base', object({ a: string, b: number, c: boolean }, ['a', 'c'])],
   ['More', object({ a: string, b: { type: 'number', const: 1 } })],
   ['{ a: string | number } & { a?: string; "b-c": boolean }', object({ a: string, 'b-c': boolean })],
@@ -126,7 +129,10 @@ test.each([
   ['Record<string, number>', object({}, [], number)],
   ['{ a: string; [key: string]: unknown }', object({ a: string }, ['a'], {})],
   ['Record<number, boolean>', { ...object({}, [], boolean), propertyNames: { pattern: '^-?\\d+(?:\\.\\d+)?$' } }],
-  ['{ a: string; [key: `x-${string}`]: string }', { ...object({ a: string }, ['a'], string), propertyNames: { pattern: '^(?:x-[\\s\\S]*|a)$' } }],
+  [
+    '{ a: string; [key: `x-${string}`]: string }',
+    { ...object({ a: string }, ['a'], string), propertyNames: { pattern: '^(?:x-[\\s\\S]*|a)$' } },
+  ],
   ['Record<Color, number>', object({ red: number, blue: number })],
   ["Partial<Pick<Base, 'a'>>", object({ a: string }, [])],
   ["Required<Omit<Base, 'a' | 'c'>>", object({ b: number })],
@@ -215,6 +221,16 @@ test('every field that cannot be read is reported, where its type stands', async
     'input.ts:2:6',
     'input.ts:3:6',
   ]);
+});
+
+test.each([
+  [{}, 'no file'],
+  [{ 'input.ts': 'export interface Input {' }, 'Unexpected token'],
+  [{ 'input.ts': '\u001b' }, "Unexpected character '\\u"],
+  [{ 'input.ts': 'interface Input {}' }, 'Check that its file exports it'],
+])('a type from the files %j gets one error', async (files, words) => {
+  const { diagnostics } = await readProgram("import { Input } from './input';\nexport default (a: Input) => 1;", files);
+  expect(diagnostics).toMatchObject([{ message: expect.stringContaining(words) }]);
 });
 
 test('defaults are read from the pattern, through constants', async () => {

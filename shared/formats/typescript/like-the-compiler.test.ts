@@ -96,10 +96,12 @@ function waysOfType(checker, type) {
   if (type.isLiteral()) return [JSON.stringify(type.value)];
   if (checker.isArrayType(type)) return [`[...${form(checker.getTypeArguments(type)[0])}]`];
   if (checker.isTupleType(type)) {
-    const mark = (at) => (type.target.elementFlags[at] & ts.ElementFlags.Rest ? '...' : at < type.target.minLength ? '' : '?');
+    const mark = (at) =>
+      type.target.elementFlags[at] & ts.ElementFlags.Rest ? '...' : at < type.target.minLength ? '' : '?';
     return [`[${checker.getTypeArguments(type).map((item, at) => mark(at) + form(item))}]`];
   }
-  if (!(type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection)) || type.symbol?.name === 'Date') return [checker.typeToString(type)];
+  if (!(type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection)) || type.symbol?.name === 'Date')
+    return [checker.typeToString(type)];
   const fields = type.getProperties().map((field) => {
     const own = checker.getTypeOfSymbol(field);
     const mayBeAbsent = checker.isTypeAssignableTo(checker.getUndefinedType(), own);
@@ -123,13 +125,21 @@ function waysOfSchema(schema) {
       return `[${[...fixed, ...(items ? [`...${form(items)}`] : [])]}]`;
     }
     if (one !== 'object') return one === 'null' ? one : (own ?? one);
-    const fields = Object.keys(properties).map((name) => `${name}${required.includes(name) ? '' : '?'}: ${form(properties[name])}`);
+    const fields = Object.keys(properties).map(
+      (name) => `${name}${required.includes(name) ? '' : '?'}: ${form(properties[name])}`,
+    );
     return fieldsIn(fields, schema.additionalProperties && form(schema.additionalProperties));
   });
 }
 
 function compile(text) {
-  const options = { strict: true, target: ts.ScriptTarget.ES2020, lib: ['lib.es5.d.ts'], types: [], skipLibCheck: true };
+  const options = {
+    strict: true,
+    target: ts.ScriptTarget.ES2020,
+    lib: ['lib.es5.d.ts'],
+    types: [],
+    skipLibCheck: true,
+  };
   const host = ts.createCompilerHost(options);
   const { readFile } = host;
   host.readFile = (name) => (name === 'sample.ts' ? text : readFile(name));

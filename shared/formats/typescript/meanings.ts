@@ -1,5 +1,12 @@
 // Follows a name to what it stands for: through scopes, constants, members, imports and re-exports.
-import type { ExportAllDeclaration, Node, ObjectExpression, ObjectMethod, ObjectProperty, Statement } from '@babel/types';
+import type {
+  ExportAllDeclaration,
+  Node,
+  ObjectExpression,
+  ObjectMethod,
+  ObjectProperty,
+  Statement,
+} from '@babel/types';
 import { isRelative } from './modules';
 import type { Module, Project } from './project';
 import { identifiersIn, isAssertion, nameIn } from './syntax/nodes';
@@ -204,8 +211,7 @@ export class Meanings {
       return sidesOf(this.nodeOf(spread)).length > 0 ? UNKNOWN : (found[0] ?? UNKNOWN);
     };
     for (const property of object.properties.toReversed()) {
-      const found =
-        property.type === 'SpreadElement' ? inSpread(property.argument) : this.ifNamed(property, name);
+      const found = property.type === 'SpreadElement' ? inSpread(property.argument) : this.ifNamed(property, name);
       if (found.kind !== 'absent') return found;
     }
     return ABSENT;

@@ -53,7 +53,8 @@ function abilitiesOf(reading: Reading, modules: Module[], uses: Use[], tools: Ag
   const valuesOf = (key: string): Node[] =>
     modules.flatMap(({ visits }) =>
       visits.flatMap(({ node, parent }) => {
-        if (node.type === 'AssignmentExpression' && node.left.type === 'MemberExpression') return nameIn(node.left.property) === key ? node.right : [];
+        if (node.type === 'AssignmentExpression' && node.left.type === 'MemberExpression')
+          return nameIn(node.left.property) === key ? node.right : [];
         const isGiven = node.type === 'ObjectProperty' && parent?.node.type === 'ObjectExpression';
         return isGiven && nameIn(node.key) === key ? node.value : [];
       }),

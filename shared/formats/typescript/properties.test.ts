@@ -134,10 +134,25 @@ test.each([
     withField('T9000', `type T0 = 1;\n${chain(9000, (n, m) => `type T${n} = T${m};`)}`),
     'too deeply',
   ],
-  ['texts that double', withField('T40', `type T0 = 'a';\n${chain(40, (n, m) => `type T${n} = \`\${T${m}}\${T${m}}\`;`)}`), 'longer than'],
-  ['comments that double', withField('T13', `/** ${'word '.repeat(2000)} */ type T0 = 1;\n${chain(13, (n, m) => `type T${n} = [T${m}, T${m}];`)}`), 'parts'],
+  [
+    'texts that double',
+    withField('T40', `type T0 = 'a';\n${chain(40, (n, m) => `type T${n} = \`\${T${m}}\${T${m}}\`;`)}`),
+    'longer than',
+  ],
+  [
+    'comments that double',
+    withField(
+      'T13',
+      `/** ${'word '.repeat(2000)} */ type T0 = 1;\n${chain(13, (n, m) => `type T${n} = [T${m}, T${m}];`)}`,
+    ),
+    'parts',
+  ],
   ['mapped types that multiply', withField('{ [A in Many]: { [B in Many]: 1 } }', MANY), 'too much work'],
-  ['patterns that backtrack', withField(`Extract<'${'a'.repeat(3000)}', \`${'$\u007bstring}a'.repeat(9)}b\`>`), 'too involved'],
+  [
+    'patterns that backtrack',
+    withField(`Extract<'${'a'.repeat(3000)}', \`${'$\u007bstring}a'.repeat(9)}b\`>`),
+    'too involved',
+  ],
   ['places that can be parsed in two ways', `${'<T>('.repeat(40)}1${')'.repeat(40)}`, 'too deeply'],
   ['a long chain of calls', `f${'(f)'.repeat(20_000)}`, 'too deeply'],
   ['deep brackets', '['.repeat(20_000), 'too deeply'],
@@ -147,7 +162,10 @@ test.each([
 });
 
 test.each([
-  ['a pattern that backtracks', `export default ({ a = '${'a'.repeat(60)}!' }: { /** @pattern ^(a+)+$ */ a?: string }) => a;`],
+  [
+    'a pattern that backtracks',
+    `export default ({ a = '${'a'.repeat(60)}!' }: { /** @pattern ^(a+)+$ */ a?: string }) => a;`,
+  ],
   ['links that are never closed', `/** ${'{@link a '.repeat(100_000)} */ export default () => 1;`],
   ['a large enum', withField('E', `enum E { ${chain(5_000, (n) => `a${n},`)} }`)],
 ])('%s does not hold up the reading', async (_, text) => {

@@ -164,7 +164,11 @@ function withDefaults(reading: Reading, schema: JsonObject, parts: Part[]): Json
     fields.set(name, value === undefined ? inner : withDefault(project, node, inner, value));
   }
   const defaulted = new Set<Json>(parts.flatMap(({ name, fallback }) => (fallback ? name : [])));
-  return { ...schema, properties: Object.fromEntries(fields), required: required.filter((name) => !defaulted.has(name)) };
+  return {
+    ...schema,
+    properties: Object.fromEntries(fields),
+    required: required.filter((name) => !defaulted.has(name)),
+  };
 }
 
 /** `@param repo` and `@param input.repo` describe a field that has no comment of its own. */

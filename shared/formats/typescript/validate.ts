@@ -22,7 +22,7 @@ export async function validate(
   const reading = startReading(source);
   const { project } = reading;
   const { modules, definition } = (await withinLimits(reading, source.entry, () => readProgram(reading))) ?? {};
-  const diagnostics = project.diagnostics.splice(0);
+  const diagnostics = withoutEchoes(project.diagnostics.splice(0));
 
   // A broken test stops publishing, but not running.
   const testFile = testFileOf(source.entry);
@@ -58,6 +58,12 @@ async function readProgram(reading: Reading): Promise<{ modules: Module[]; defin
     hasTests: source.files.has(testFileOf(source.entry)) || hasScriptedTests(source),
   };
   return { modules, definition: { description, tools: tools.functions, takesTurns: true, takesFields: true } };
+}
+
+/** No type is found in a file that is missing or cannot be parsed, which has been said already. */
+function withoutEchoes(diagnostics: Diagnostic[]): Diagnostic[] {
+  const lacksFile = diagnostics.some(({ code }) => ['syntax_error', 'encoding', 'missing_file'].includes(code));
+  return lacksFile ? diagnostics.filter(({ code }) => code !== 'unknown_type') : diagnostics;
 }
 
 type Code = { modules: Module[]; uses: Use[]; packages: string[] };

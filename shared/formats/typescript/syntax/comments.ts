@@ -20,7 +20,9 @@ export function docsOfMembers(members: Node[]): Map<Node, Doc> {
     const [line, next] = [member.loc?.end.line, members[index + 1]];
     const before = member.leadingComments?.findLast((comment) => isDoc(comment) && comment !== taken);
     const endsLine = next?.loc?.start.line !== line;
-    taken = member.trailingComments?.find((comment) => endsLine && isDoc(comment) && comment.loc?.start.line === line && comment.loc?.end.line === line);
+    taken = member.trailingComments?.find(
+      (comment) => endsLine && isDoc(comment) && comment.loc?.start.line === line && comment.loc?.end.line === line,
+    );
     const comment = before ?? taken;
     if (comment) docs.set(member, toDoc(comment, member));
   }
@@ -32,7 +34,10 @@ function toDoc(comment: Comment, node: Node): Doc {
     .split(/\r\n?|\n/)
     .map((line) => line.replace(/^\s*\*+ ?/, '').trimEnd())
     .join('\n')
-    .replace(/\{@link(?:code|plain)?\s+([^\s|{}]+)(?:[\s|]([^{}]*))?\}/g, (_, target, label = '') => label.replace(/^[\s|]+/, '') || target);
+    .replace(
+      /\{@link(?:code|plain)?\s+([^\s|{}]+)(?:[\s|]([^{}]*))?\}/g,
+      (_, target, label = '') => label.replace(/^[\s|]+/, '') || target,
+    );
   const [text = '', ...tags] = splitAtTags(body);
   return { text: text.trim(), tags: tags.map(toTag), at: node };
 }

@@ -1,5 +1,6 @@
 import { type ParserPlugin, parse } from '@babel/parser';
 import type { Program } from '@babel/types';
+import { revealed } from '../../../text';
 
 export type SyntaxFault = { line: number; column: number; message: string };
 
@@ -46,5 +47,5 @@ export function parseScript(path: string, text: string): Parsed {
 
 function toFault({ message, loc }: Error & { loc?: { line: number; column: number } }): SyntaxFault {
   const sentence = message.replace(/\.? \(\d+:\d+\)$/, '').replace(/(?<![?!])$/, '.');
-  return { line: loc?.line ?? 1, column: (loc?.column ?? 0) + 1, message: sentence };
+  return { line: loc?.line ?? 1, column: (loc?.column ?? 0) + 1, message: revealed(sentence) };
 }

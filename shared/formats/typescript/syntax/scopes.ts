@@ -107,7 +107,8 @@ export function scopesOf(visits: Visit[]): Scopes {
   const changed = new Map<Node, (string | undefined)[]>();
   for (const visit of visits) {
     const target = targetOf(visit.node);
-    for (const { name } of identifiersIn(target)) for (const one of lookUp(name, visit, 'value').slice(-1)) reassigned.add(one);
+    for (const { name } of identifiersIn(target))
+      for (const one of lookUp(name, visit, 'value').slice(-1)) reassigned.add(one);
     if (target?.type !== 'MemberExpression') continue;
     const value = values.get(lookUp(nameIn(withoutAssertions(target.object)) ?? '', visit, 'value')[0]);
     if (value) append(changed, value, target.computed ? undefined : nameIn(target.property));
@@ -134,7 +135,8 @@ export function scopesOf(visits: Visit[]): Scopes {
 
 function targetOf(node: Node): Node | undefined {
   if (node.type === 'UpdateExpression') return withoutAssertions(node.argument);
-  const assigns = node.type === 'AssignmentExpression' || node.type === 'ForOfStatement' || node.type === 'ForInStatement';
+  const assigns =
+    node.type === 'AssignmentExpression' || node.type === 'ForOfStatement' || node.type === 'ForInStatement';
   return assigns ? withoutAssertions(node.left) : undefined;
 }
 

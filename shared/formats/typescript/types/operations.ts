@@ -67,7 +67,8 @@ export function isWithin(at: Node, type: Type, wider: Type, depth = 0): boolean 
   if (type.kind === 'union' || (type.kind === 'boolean' && wider.kind === 'union'))
     return casesOf(type).every((member) => isWithin(at, member, wider, depth));
   if (wider.kind === 'union') return wider.members.some((member) => isWithin(at, type, member, depth));
-  if (wider.kind === 'literal') return type.kind === 'literal' && type.value === wider.value && baseOf(type) === baseOf(wider);
+  if (wider.kind === 'literal')
+    return type.kind === 'literal' && type.value === wider.value && baseOf(type) === baseOf(wider);
   if (wider.kind === 'string' && wider.pattern !== undefined && type.kind === 'literal') {
     // With more than one gap or with choices, a match can take very long.
     if (/\(\?:|\*.*\*/s.test(wider.pattern)) throw tooInvolved(at);
@@ -87,7 +88,8 @@ export function isWithin(at: Node, type: Type, wider: Type, depth = 0): boolean 
   }
   if (wider.kind === 'object' && type.kind !== 'object') {
     if (wider.fields.size === 0 && !wider.rest) return true;
-    if (wider.rest || [...wider.fields].every(([name, { optional }]) => optional || name === 'length')) throw tooInvolved(at);
+    if (wider.rest || [...wider.fields].every(([name, { optional }]) => optional || name === 'length'))
+      throw tooInvolved(at);
   }
   if (baseOf(type) !== wider.kind) return false;
   if (wider.kind === 'string')

@@ -1,5 +1,12 @@
 // Reads a type as it is written.
-import type { Node, TSInterfaceDeclaration, TSMappedType, TSTupleType, TSTypeAliasDeclaration, TSTypeParameter } from '@babel/types';
+import type {
+  Node,
+  TSInterfaceDeclaration,
+  TSMappedType,
+  TSTupleType,
+  TSTypeAliasDeclaration,
+  TSTypeParameter,
+} from '@babel/types';
 import { didYouMean } from '../../../suggest';
 import type { Meaning } from '../meanings';
 import type { Reading } from '../reading';
@@ -7,8 +14,30 @@ import { docOf, docsOfMembers } from '../syntax/comments';
 import { annotationOf, nameIn } from '../syntax/nodes';
 import { closest, type Visit } from '../syntax/walk';
 import { BUILT_INS, KEYWORDS, refusal, required } from './built-ins';
-import { asObject, indexed, intersect, joinItems, joinTexts, keysOf, limiting, mapKeys, SEVERAL_KINDS_OF_KEYS } from './operations';
-import { type Field, type Lazy, lazily, listOf, literal, membersOf, sizeOf, type Type, type TypeOf, Unreadable, union } from './type';
+import {
+  asObject,
+  indexed,
+  intersect,
+  joinItems,
+  joinTexts,
+  keysOf,
+  limiting,
+  mapKeys,
+  SEVERAL_KINDS_OF_KEYS,
+} from './operations';
+import {
+  type Field,
+  type Lazy,
+  lazily,
+  listOf,
+  literal,
+  membersOf,
+  sizeOf,
+  type Type,
+  type TypeOf,
+  Unreadable,
+  union,
+} from './type';
 import { ValueTypes } from './values';
 
 /** What the type parameters in scope stand for. */
@@ -116,7 +145,8 @@ export class Types {
       } else {
         const isOptional = element.type === 'TSOptionalType';
         const type = this.later(isOptional ? element.typeAnnotation : unnamed(element), bound);
-        tuple.items.push({ type, optional: isOptional || (element.type === 'TSNamedTupleMember' && element.optional) });
+        const named = element.type === 'TSNamedTupleMember' ? element : undefined;
+        tuple.items.push({ type, optional: isOptional || !!named?.optional, label: named?.label.name });
       }
     }
     return tuple;
@@ -132,13 +162,19 @@ export class Types {
         throw new Unreadable(member, 'This field has no type. Give it one, such as ": string".');
       };
       const method = (): Type => this.signature(member, [], bound);
-      const type = member.type === 'TSMethodSignature' && member.kind !== 'get' ? method : annotation ? this.later(annotation, bound) : untyped;
+      const type =
+        member.type === 'TSMethodSignature' && member.kind !== 'get'
+          ? method
+          : annotation
+            ? this.later(annotation, bound)
+            : untyped;
       if (member.type === 'TSIndexSignature') {
         const keys = annotationOf(member.parameters[0]);
         if (object.rest || !keys) throw new Unreadable(member, SEVERAL_KINDS_OF_KEYS);
         [object.rest, object.restKeys] = [type, limiting(this.read(keys, bound))];
       }
-      if (member.type !== 'TSPropertySignature' && (member.type !== 'TSMethodSignature' || member.kind === 'set')) continue;
+      if (member.type !== 'TSPropertySignature' && (member.type !== 'TSMethodSignature' || member.kind === 'set'))
+        continue;
       const name = this.reading.meanings.keyOf(member.key, member.computed);
       if (name !== undefined) object.fields.set(name, { type, optional: !!member.optional, doc: docs.get(member) });
       // A brand such as `{ [brand]: true }` has such a name, and nobody asks for its type.
@@ -193,7 +229,9 @@ export class Types {
       const declared = at && 'typeParameters' in at.node && at.node.typeParameters;
       return declared && declared.type === 'TSTypeParameterDeclaration' ? declared.params : [];
     };
-    const owner = closest(this.reading.project.placeOf(keys).visit, (at) => parametersOf(at).some((one) => one.name === name));
+    const owner = closest(this.reading.project.placeOf(keys).visit, (at) =>
+      parametersOf(at).some((one) => one.name === name),
+    );
     const written = parametersOf(owner).find((one) => one.name === name)?.constraint ?? keys;
     return written.type === 'TSTypeOperator' && written.operator === 'keyof' ? written.typeAnnotation : undefined;
   }
@@ -210,7 +248,7 @@ export class Types {
       throw new Unreadable(name, `${why} Write the type out in one of its files.`);
     }
     if (meaning.kind !== 'node') {
-      throw new Unreadable(name, `The type ${project.quote(name)} was not found. Check that its file exports it.`);
+      throw new Unreadable(name, `The type ${project.quote(name)} was not found. Check that its file exports it.`, 'unknown_type');
     }
     const { node, merged = [node] } = meaning;
     if (node.type === 'TSEnumDeclaration') return this.values.ofEnum(merged);

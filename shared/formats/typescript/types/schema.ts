@@ -112,7 +112,8 @@ export function schemaOf(project: Project, at: Node, root: TypeOf<'object'>): Js
     const more: JsonObject = rest ? { items: part(rest) } : { maxItems: items.length };
     if (items.length === 0) return { type: 'array', ...more };
     const minItems = items.filter(({ optional }) => !optional).length;
-    return { type: 'array', prefixItems: items.map(({ type }) => part(type)), minItems, ...more };
+    const prefixItems = items.map(({ type, label }) => ({ ...(label && { title: label }), ...part(type) }));
+    return { type: 'array', prefixItems, minItems, ...more };
   }
 
   function object({ fields, rest, restKeys }: TypeOf<'object'>): JsonObject {

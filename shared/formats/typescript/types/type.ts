@@ -5,7 +5,7 @@ import type { Doc } from '../syntax/comments';
 
 export type Lazy = () => Type;
 
-export type Field = { type: Lazy; optional: boolean; doc?: Doc };
+export type Field = { type: Lazy; optional: boolean; doc?: Doc; label?: string };
 
 export type Literal = {
   kind: 'literal';
@@ -71,7 +71,7 @@ export function sizeOf(type: Type): number {
 
 /** With `boolean` as its two values. */
 export const casesOf = (type: Type): Type[] =>
-  membersOf(type).flatMap((member) => (member.kind === 'boolean' ? [literal(false), literal(true)] : member));
+  membersOf(type).flatMap((member): Type[] => (member.kind === 'boolean' ? [literal(false), literal(true)] : [member]));
 
 export function union(types: Type[]): Type {
   const distinct = new Map(types.flatMap(membersOf).map((type) => [identityOf(type), type]));

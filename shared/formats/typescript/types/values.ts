@@ -5,7 +5,18 @@ import type { Reading } from '../reading';
 import { docOf } from '../syntax/comments';
 import { annotationOf, nameIn } from '../syntax/nodes';
 import { asObject, indexed, joinItems } from './operations';
-import { baseOf, type Field, type Literal, lazily, listOf, literal, sizeOf, type Type, Unreadable, union } from './type';
+import {
+  baseOf,
+  type Field,
+  type Literal,
+  lazily,
+  listOf,
+  literal,
+  sizeOf,
+  type Type,
+  Unreadable,
+  union,
+} from './type';
 
 /**
  * What becomes of the literals in a list or an object. They are `widened` to their kind, or kept under `as const`.
@@ -150,7 +161,8 @@ export class ValueTypes {
   }
 
   private fields(property: Node, manner: Manner): [string, Field][] {
-    if (property.type === 'SpreadElement') return [...asObject(property, this.spread(property.argument, manner)).fields];
+    if (property.type === 'SpreadElement')
+      return [...asObject(property, this.spread(property.argument, manner)).fields];
     const name =
       'key' in property && this.reading.meanings.keyOf(property.key, 'computed' in property && property.computed);
     if (typeof name !== 'string') throw this.unreadable(property);
@@ -170,7 +182,10 @@ export class ValueTypes {
       if (type.kind !== 'literal' || !type.widen) return type;
       if (manner !== 'satisfying') return manner === 'widened' ? type.widen() : fixed(type);
       const quoted = this.reading.project.quote(value);
-      throw new Unreadable(value, `It is not clear whether ${quoted} is the only value. Add "as const" before "satisfies".`);
+      throw new Unreadable(
+        value,
+        `It is not clear whether ${quoted} is the only value. Add "as const" before "satisfies".`,
+      );
     };
     return { type: lazily(read), optional: false };
   }
