@@ -195,3 +195,22 @@ test('stdout holds only the protocol, even after a garbled line, and the server 
   expect(await once(server, 'close')).toEqual([0, null]);
   expect(lines.map((line) => JSON.parse(line))).toMatchObject([{ id: 1, result: { isError: false } }]);
 });
+
+test('a TypeScript program offers its types, and gets values of them', async () => {
+  const source = `interface Part { name: string; parts?: Part[] }
+    /** Plan a build. */
+    export default ({ part, due, count = 1n }: { part: Part; due: Date; count?: bigint }) =>
+      ({ first: part.parts?.[0].name, year: due.getUTCFullYear(), count: typeof count });`;
+  const { tools, call } = await connect({ files: { 'plan.program.ts': source } });
+  expect((await tools()).plan).toMatchObject({
+    description: 'Plan a build.',
+    inputSchema: { required: ['part', 'due'], properties: { count: { type: 'integer', default: 1 } }, $defs: {} },
+    annotations: { readOnlyHint: true },
+  });
+  const input = { part: { name: 'desk', parts: [{ name: 'leg' }] }, due: '2030-03-14', count: 2 };
+  expect((await call('plan', input)).structuredContent.output).toEqual({ first: 'leg', year: 2030, count: 'bigint' });
+  expect(await call('plan', { ...input, part: { nme: 'desk' } })).toMatchObject({
+    isError: true,
+    content: [{ text: expect.stringContaining('Did you mean "name"?') }],
+  });
+});

@@ -77,7 +77,13 @@ export function locateProgram(formats: Formats, typed: string): { format: Format
     if (layout.kind === 'folder' && layout.marker === name) return { format, path: parent };
   }
   const known = formats.all.map(({ label }) => label).join(', ');
-  throw new Failure('unknown_format', `${path} is not named like a program of any format (${known}).`);
+  const isTestedBy = (entry: string): boolean =>
+    formats.all.some(
+      ({ layout }) => layout.kind === 'file' && layout.matches(entry) && layout.companionsOf(entry).includes(name),
+    );
+  const tested = readdirSync(parent).find(isTestedBy);
+  const remedy = tested ? ` It holds the tests of ${tested}: name that file.` : '';
+  throw new Failure('unknown_format', `${path} is not named like a program of any format (${known}).${remedy}`);
 }
 
 function companionsOf({ layout }: Format, path: string): string[] {

@@ -15,7 +15,7 @@ export function addDoctorCommand(program: Command, session: Session): void {
       const ok = checks.every((check) => check.ok);
       session.reply({
         json: { ok, checks },
-        text: checks.map(describe).join('\n'),
+        text: [...checks.map(describe), ...reassurance(checks)].join('\n'),
         exit: ok ? EXIT.success : EXIT.failure,
       });
     });
@@ -36,6 +36,15 @@ async function checkWithoutDatabase({ installation }: Session, error: unknown): 
   ]);
   const host = createHost({ home: dataFolder(process.env), resources: installation.resources, inMemory: true });
   return [...(await host.system.doctor().finally(host.close)), failedDatabaseCheck(error)];
+}
+
+const OPTIONAL = ['python', 'pytest', 'sandbox', 'git'];
+
+/** So that a newcomer does not install all of it before a first run. */
+function reassurance(checks: Check[]): string[] {
+  const failed = checks.filter(({ ok }) => !ok);
+  if (failed.length === 0 || !failed.every(({ id }) => OPTIONAL.includes(id))) return [];
+  return ['', 'Only Python programs, commands and work with Git need what is missing. The rest works without it.'];
 }
 
 function describe({ ok, label, detail, remedy }: Check): string {

@@ -53,6 +53,7 @@ export function addRunCommand(parent: Command, session: Session): void {
   addExamples(
     command,
     `${run} release_notes --task v1.0..HEAD`,
+    `${run} ./greet.program.ts --inputs '{"name": "Ada"}'`,
     `${run} ./tidy_folder --workdir ~/Downloads --allow write`,
     `${run} release 1.0.0 --inputs '{"branch": "main"}' --key release-42 --json`,
     `${run} release_notes --temporal localhost:7233 --workdir /srv/checkout`,

@@ -1,18 +1,20 @@
-import { relative } from 'node:path';
+import { relative, sep } from 'node:path';
 import type { Command } from 'commander';
+import { shellWord } from '#shared/shell-word';
 import { addExamples } from '../help';
 import type { Session } from '../session';
 
 const PATH = "the program's folder or file";
 
 const EXAMPLES = [
-  'workflows new tidy_note --format typescript',
+  'workflows new tidy_note',
+  'workflows new tidy_folder --format python',
   'workflows types',
-  'workflows validate ./tidy_note',
-  'workflows test ./tidy_note',
-  'workflows publish ./tidy_note --replace',
+  'workflows validate ./tidy_note.program.ts',
+  'workflows test ./tidy_note.program.ts',
+  'workflows publish ./tidy_note.program.ts --replace',
   'workflows register ./release.yaml',
-  'workflows update ./tidy_note',
+  'workflows update ./tidy_folder',
   'workflows unpublish tidy_note',
   'workflows unpublished',
   'workflows list',
@@ -39,11 +41,11 @@ function addAuthoringCommands(workflows: Command, session: Session): void {
     .command('new')
     .description('make a small program that passes its own tests')
     .argument('<name>', "the program's public name")
-    .requiredOption('--format <format>', 'its format; a wrong one lists them all')
+    .option('--format <format>', 'its format; a wrong one lists them all', 'typescript')
     .option('--dir <folder>', 'where to make it', '.')
     .action(async (name: string, { format, dir }: { format: string; dir: string }) => {
       const { path, files } = await (await session.host()).authoring.create({ name, format, folder: dir });
-      const text = `Made ${path}\nNext: repertoire workflows test ${relative('.', path)}`;
+      const text = `Made ${path}\nNext: repertoire workflows test ${shellWord(relative('.', path).replaceAll(sep, '/'))}`;
       session.reply({ json: { ok: true, name, format, path, files }, text });
     });
 
@@ -124,7 +126,7 @@ function addBrowsingCommands(workflows: Command, session: Session): void {
 
   workflows
     .command('show')
-    .description("show a program's abilities, digest, provenance and pins")
+    .description("show a program's input, abilities, digest, provenance and pins")
     .argument('<name>', 'its name, or its path where the name is ambiguous')
     .argument('[version]', 'a published version or commit; the latest by default')
     .action(async (name: string, version?: string) => {

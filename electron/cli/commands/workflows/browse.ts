@@ -9,6 +9,7 @@ import { diagnosticLine } from '../../../catalog/reading/check';
 import type { Host } from '../../../host';
 import type { Reply, Session } from '../../session';
 import { table } from '../../table';
+import { inputFields } from './input-fields';
 
 const SUMMARY_WIDTH = 72;
 
@@ -133,7 +134,12 @@ export async function show({ catalog, authoring, connections }: Host, reference:
     'Working copy': publication && workingCopy && `${workingCopy.path}${workingCopy.differs ? drift : ''}`,
   }).flatMap(([label, value]) => (value ? [[label, oneLine(value)]] : []));
   const heading = [program.name, program.summary].filter(Boolean).map(oneLine).join(': ');
-  return { json, text: [heading, '', table(facts), ...diagnostics.map(diagnosticLine).map(oneLine)].join('\n') };
+  const fields = inputFields(description?.inputSchema).map((row) => row.map(oneLine));
+  const input = fields.length > 0 ? ['', table([['INPUT', 'TYPE', '', ''], ...fields])] : [];
+  return {
+    json,
+    text: [heading, '', table(facts), ...input, ...diagnostics.map(diagnosticLine).map(oneLine)].join('\n'),
+  };
 }
 
 export async function favorite({ catalog }: Host, reference: string, isFavorite: boolean): Promise<Reply> {

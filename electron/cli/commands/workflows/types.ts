@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { readFile, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { Failure } from '#shared/failure';
 import type { Reply, Session } from '../../session';
@@ -36,6 +36,7 @@ export async function writeTypes({ installation }: Session, given: string): Prom
   if (existsSync(path) && firstLine(await readFile(path, 'utf8')) !== firstLine(declarations)) {
     throw new Failure('already_exists', `${path} exists, and this command did not write it. Rename it first.`);
   }
+  await mkdir(folder, { recursive: true });
   await writeFile(path, declarations);
 
   const existing = settingsFor(folder);
