@@ -11,7 +11,9 @@ const pretty = (value: Json): string => (typeof value === 'string' ? value : str
 /** Where a run stands, for a script and for a reader. */
 export function reportRun(run: Run): { json: object; text: string } {
   const { id, status, output, error, waits } = run;
-  const cause = error && [error.message, error.trace].filter(Boolean).join('\n\n');
+  // A JavaScript trace starts with the message.
+  const told = error?.trace?.startsWith(`${error.message}\n`) ? [error.trace] : [error?.message, error?.trace];
+  const cause = error && told.filter(Boolean).join('\n\n');
   const json = {
     run_id: id,
     status,

@@ -226,7 +226,7 @@ test('every field that cannot be read is reported, where its type stands', async
 test.each([
   [{}, 'no file'],
   [{ 'input.ts': 'export interface Input {' }, 'Unexpected token'],
-  [{ 'input.ts': '\u001b' }, "Unexpected character '\\u"],
+  [{ 'input.ts': '\u001b' }, "Unexpected character '\\x1b'"],
   [{ 'input.ts': 'interface Input {}' }, 'Check that its file exports it'],
 ])('a type from the files %j gets one error', async (files, words) => {
   const { diagnostics } = await readProgram("import { Input } from './input';\nexport default (a: Input) => 1;", files);

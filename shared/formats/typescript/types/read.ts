@@ -248,7 +248,11 @@ export class Types {
       throw new Unreadable(name, `${why} Write the type out in one of its files.`);
     }
     if (meaning.kind !== 'node') {
-      throw new Unreadable(name, `The type ${project.quote(name)} was not found. Check that its file exports it.`, 'unknown_type');
+      throw new Unreadable(
+        name,
+        `The type ${project.quote(name)} was not found. Check that its file exports it.`,
+        'unknown_type',
+      );
     }
     const { node, merged = [node] } = meaning;
     if (node.type === 'TSEnumDeclaration') return this.values.ofEnum(merged);
