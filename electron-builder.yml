@@ -4,13 +4,16 @@ directories:
   output: release
   buildResources: resources/icons
 files:
-  - out/**
   - dist/**
   - resources/**
   - "!resources/{icons,completion,python/tests}"
   # SQLite's sources, and its builds for other systems.
   - "!node_modules/@photostructure/sqlite/{src,doc,prebuilds}"
   - node_modules/@photostructure/sqlite/prebuilds/${platform}-*/**
+  # esbuild's command, which its install script makes into a second copy of the binary.
+  - "!node_modules/esbuild/bin"
+  # From a pattern, the builder would drop the .d.ts files, which the editor reads.
+  - { from: out, to: out }
 # Python and the sandbox read these as ordinary files, and neither an addon nor esbuild can start from an archive.
 asarUnpack:
   - resources/**
@@ -52,18 +55,9 @@ toolsets:
   # With the default, the desktop entry passes --no-sandbox, and the AppImage needs libfuse2, which Ubuntu lacks.
   appimage: 1.0.3
 deb:
-  # Naming any dependency replaces the builder's own list, so Electron's are repeated here.
-  depends:
+  # Only some programs need these.
+  recommends:
     - bubblewrap
     - python3 (>= 3.11)
     - python3-venv
     - git
-    - libgtk-3-0
-    - libnotify4
-    - libnss3
-    - libxss1
-    - libxtst6
-    - xdg-utils
-    - libatspi2.0-0
-    - libuuid1
-    - libsecret-1-0

@@ -42,7 +42,7 @@ jobs:
           - os: macos-15
           # Windows has no sandbox, so it leaves out the journeys that test, publish or run Python.
           - os: windows-2025
-            journeys: e2e/window e2e/programs e2e/forms e2e/backup
+            journeys: e2e/window e2e/programs e2e/forms e2e/backup e2e/typescript
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     defaults:

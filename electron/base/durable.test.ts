@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
 import { tempFolder } from '#test/files';
-import { renameDurably, writeDurably, writeDurablySync } from './durable';
+import { onceLetGo, renameDurably, writeDurably, writeDurablySync } from './durable';
 
 const modeOf = (path) => statSync(path).mode & 0o777;
 const contentsOf = (folder) =>
@@ -46,4 +46,18 @@ test('a rename makes the folders that it needs', async () => {
   const folder = tempFolder({ a: 'moved' });
   await renameDurably(join(folder, 'a'), join(folder, 'x/y/b'));
   expect([readdirSync(folder), contentsOf(join(folder, 'x/y'))]).toEqual([['x'], { b: 'moved' }]);
+});
+
+test.each([
+  ['win32', 'EPERM', 'moved'],
+  ['win32', 'EBUSY', 'moved'],
+  ['win32', 'ENOENT', 'ENOENT'],
+  ['linux', 'EPERM', 'EPERM'],
+])('on %s, a rename that is twice refused with %s ends as %s', async (platform, code, outcome) => {
+  let refusals = 2;
+  async function move() {
+    if (refusals-- > 0) throw Object.assign(new Error(code), { code, syscall: 'rename' });
+  }
+  const moved = onceLetGo(move, platform).then(() => 'moved');
+  expect(await moved.catch((error) => error.code)).toBe(outcome);
 });

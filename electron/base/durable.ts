@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { closeSync, fsyncSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { mkdir, open, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { isFileError } from '#shared/system-error';
 
 /** A readable stream is an `AsyncIterable`. */
@@ -18,6 +19,21 @@ interface WriteOptions {
 /** Windows cannot open a folder, and its file system journals names by itself. */
 const SYNCS_FOLDERS = process.platform !== 'win32';
 
+const WAITS_WHILE_HELD_MS = [10, 20, 50, 100, 200, 400, 800, 1600];
+
+/** Windows refuses to move or replace what another program has open, as a virus scanner has each new file for a moment. */
+export async function onceLetGo(move: () => Promise<void>, platform = process.platform): Promise<void> {
+  for (const waitMs of platform === 'win32' ? WAITS_WHILE_HELD_MS : []) {
+    try {
+      return await move();
+    } catch (error) {
+      if (!isFileError(error) || !['EPERM', 'EACCES', 'EBUSY'].includes(error.code)) throw error;
+      await delay(waitMs);
+    }
+  }
+  return move();
+}
+
 export const asideIn = (folder: string): string => join(folder, `.${randomUUID()}.tmp`);
 
 /** The file is whole and on disk when this resolves. Until then the old one is untouched. Its folder must exist. */
@@ -25,7 +41,7 @@ export async function writeDurably(path: string, content: Content, options: Writ
   const { mode, aside = asideIn(dirname(path)) } = options;
   try {
     await writeAside(aside, content, mode);
-    await rename(aside, path);
+    await onceLetGo(() => rename(aside, path));
   } catch (error) {
     await Promise.allSettled([rm(aside)]);
     // Nobody knows the file by its temporary name.
@@ -67,7 +83,7 @@ export async function writeAside(aside: string, content: Content, mode?: number)
 /** Moves a file or a folder, making the folders that it needs. */
 export async function renameDurably(from: string, to: string): Promise<void> {
   await makeFolderDurably(dirname(to));
-  await rename(from, to);
+  await onceLetGo(() => rename(from, to));
   await syncParents([from, to]);
 }
 

@@ -77,8 +77,9 @@ process.on('message', async ({ id, action, args }) => {
 process.on('disconnect', () => process.exit(1));
 
 const require = createRequire(import.meta.url);
-// SQLite's addon has to be this machine's, whatever system the rest takes it for.
+// SQLite's addon and esbuild have to be this machine's, whatever system the rest takes it for.
 require('@photostructure/sqlite');
+process.env.ESBUILD_BINARY_PATH = require.resolve(`@esbuild/${process.platform}-${process.arch}/bin/esbuild`);
 Object.defineProperty(process, 'platform', { value: machine.platform });
 process.execPath = machine.execPath;
 process.argv = [machine.execPath, ...machine.args];

@@ -1,6 +1,6 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { promisify } from 'node:util';
@@ -11,7 +11,7 @@ import { WebSocket } from 'ws';
 import { networkEnvironment } from '#host/network/variables';
 import { git } from '../catalog';
 import { CLEAN_ENV, ROOT } from '../environment';
-import { tempFolder } from '../files';
+import { tempFolder, writeFiles } from '../files';
 
 /** These install packages and build, which on a cold cache takes minutes. */
 export const SLOW = 900_000;
@@ -57,7 +57,33 @@ export async function startApp([command, ...args]: string[], home: string) {
   throw new Error(`${command} ended without serving the app.`);
 }
 
-/** What every installation must do, from any folder: serve the UI, run a starter, and find its other files. */
+/** It uses parts of the guest that are loaded on demand, and so are files of their own. */
+const PRICE = {
+  'price.program.ts': `import { readText } from 'repertoire/program';
+    /** Show a price. */
+    export default async ({ file }: { file: string }) => Number(await readText(file)).toLocaleString('de-DE');`,
+  'price.test.ts': `import { expect, mock, test } from 'repertoire/test';
+    import price from './price.program';
+    test('has a comma', async () => {
+      mock.readText('1.5');
+      expect(await price({ file: 'a' })).toBe('1,5');
+    });`,
+  'price.txt': '1234.5',
+};
+
+/** Takes a TypeScript program through the gate, with no Python, Git, npm or sandbox to be found. */
+async function expectTypeScriptWithNodeAlone(repertoire: string[], home: string, cwd: string) {
+  const PATH = tempFolder();
+  symlinkSync(process.execPath, join(PATH, 'node'));
+  const run = (...args: string[]) => execute([...repertoire, ...args], cwd, { REPERTOIRE_HOME: home, PATH });
+  await run('workflows', 'new', 'price', '--format', 'typescript');
+  await run('workflows', 'test', 'price.program.ts');
+  writeFiles(cwd, PRICE);
+  await run('workflows', 'publish', 'price.program.ts');
+  expect(await run('run', 'price', '--task', 'price.txt')).toBe('1.234,5\n');
+}
+
+/** What every installation must do, from any folder: serve the UI, run programs, and find its other files. */
 export async function expectWorkingInstallation(...repertoire: string[]) {
   const home = tempFolder();
   const { url } = await startApp([...repertoire, 'serve'], home);
@@ -73,8 +99,14 @@ export async function expectWorkingInstallation(...repertoire: string[]) {
   // A source this large goes to the validator's thread, which starts from files of its own.
   const websocket = new WebSocket(url.replace('http', 'ws').replace('#', 'rpc?'));
   onTestFinished(() => websocket.close());
-  const { authoring } = createORPCClient(new RPCLink({ websocket }));
+  const { authoring, language } = createORPCClient(new RPCLink({ websocket }));
   const unsaved = { 'sketch.oaf': `${'\n'.repeat(50_000)}}` };
   const { diagnostics } = await authoring.validate({ path: join(cwd, 'sketch.oaf'), unsaved });
   expect(diagnostics).toMatchObject([{ severity: 'error', line: 50_001 }]);
+
+  await expectTypeScriptWithNodeAlone(repertoire, home, cwd);
+  // The editor's one complaint shows that it has the declarations of our library, the language and the web.
+  const mistaken = `${PRICE['price.program.ts']}\nreadText([new URL('a:')].length);`;
+  const edited = { path: join(cwd, 'price.program.ts'), unsaved: { 'price.program.ts': mistaken } };
+  expect(await language.problems(edited)).toMatchObject([{ line: 4, message: expect.stringContaining("'number'") }]);
 }

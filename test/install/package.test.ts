@@ -39,10 +39,11 @@ afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 const shippedResources = (...except) =>
   git(checkout, 'ls-files', 'resources', ...except.map((folder) => `:!resources/${folder}`)).split('\n');
 
-test('the tarball works outside the checkout, with every resource and only one dependency', async () => {
+test('the tarball works outside the checkout, with every resource and only its two dependencies', async () => {
   await expectWorkingInstallation(join(project, 'node_modules/.bin/repertoire'));
   expect(shippedResources('python/tests').filter((file) => !existsSync(join(installed, file)))).toEqual([]);
   expect(readdirSync(join(project, 'node_modules')).filter((name) => name.startsWith('@'))).toEqual([
+    '@esbuild',
     '@photostructure',
   ]);
 });
@@ -60,6 +61,11 @@ test("the library's documented examples compile in a strict project, and print w
     'misuse.ts': `import { createHost } from 'repertoire';
       // @ts-expect-error: the types are real, so this cannot compile.
       createHost({ inMemory: true }).run({ program: 42 });`,
+    'misuse.program.ts': `import { llm } from 'repertoire/program';
+      import { expect } from 'repertoire/test';
+      const label: 'bug' | 'question' = await llm('It crashes', { choices: ['bug', 'question'] });
+      // @ts-expect-error: so are those that a program and its tests import.
+      expect(label).toBeAnything();`,
     ...Object.fromEntries(examples.map((code, index) => [`example${index}.ts`, code])),
   });
   await execute([process.execPath, join(ROOT, 'node_modules/typescript7/bin/tsc')], project);
@@ -99,10 +105,11 @@ test('the packed app has hardened fuses, keeps its resources outside the archive
     'GrantFileProtocolExtraPrivileges',
   ]);
 
-  // Node cannot read an archive, so a folder of the same name stands in, without what Python could not reach in it.
+  // Node cannot read an archive, so a folder of the same name stands in, without what no other program can reach.
   const root = join(scratch, 'packed/app.asar');
   extractAll(join(app, 'resources/app.asar'), root);
-  rmSync(join(root, 'resources'), { recursive: true });
+  expect(readdirSync(join(root, 'node_modules/@esbuild'))).toEqual([`${process.platform}-${process.arch}`]);
+  for (const folder of ['resources', 'node_modules/@esbuild']) rmSync(join(root, folder), { recursive: true });
   renameSync(join(app, 'resources/app.asar.unpacked'), `${root}.unpacked`);
   const resources = shippedResources('python/tests', 'icons', 'completion');
   expect(resources.filter((file) => !existsSync(join(`${root}.unpacked`, file)))).toEqual([]);

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { mkdir, rm } from 'node:fs/promises';
+import { mkdir, rm, rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Failure } from '#shared/failure';
 import type { ProgramSource, Snapshot } from '#shared/formats/format';
@@ -76,6 +76,8 @@ export async function commitRelease(
   });
   await moveBranch(dir, disk, commit);
   await checkOut(dir, disk, commit, parent);
+  // Windows does not rename a folder onto an empty one.
+  if (!parent && existsSync(destination)) await rmdir(destination);
   if (!parent) await renameDurably(dir, destination);
   record(deps, intent);
   return intent.publication;
@@ -83,7 +85,7 @@ export async function commitRelease(
 
 async function recover(deps: Deps): Promise<void> {
   const scratch = scratchFolder(deps.home);
-  await rm(scratch, { recursive: true, force: true });
+  await rm(scratch, { recursive: true, force: true, maxRetries: 3 });
   await mkdir(scratch, { recursive: true });
   for (const { intent } of deps.db.all<{ intent: string }>('SELECT intent FROM publish_intents')) {
     await finishOrDiscard(deps, durableFiles(scratch), JSON.parse(intent));
