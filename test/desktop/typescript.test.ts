@@ -15,6 +15,6 @@ test('on Windows, with no other program installed, a TypeScript program is made,
 
   const request = { program: { name: 'summarize' }, input: { text: 'At length.' }, workdir: tempFolder() };
   const { id } = await app.call('runs.start', request);
-  await expect.poll(() => app.call('runs.get', { id })).toMatchObject({ status: 'completed', output: 'In short.' });
+  await expect.poll(() => app.call('runs.show', { id })).toMatchObject({ status: 'completed', output: 'In short.' });
   expect(await app.quit()).toMatchObject({ code: 0 });
 });

@@ -79,6 +79,18 @@ describe('memory', () => {
     await neighbour.close();
   });
 
+  test('may be used up to near the limit, over many waits, while a neighbour goes on', async () => {
+    const neighbour = await startTypeScript(NEIGHBOUR);
+    await neighbour.say(BEGIN);
+    const { output } = await running(`const { sleep } = await import('repertoire/program');
+      const all = [];
+      while (all.length < 9) { all.push(new ArrayBuffer(5e7)); await sleep(1); }
+      return all.length;`);
+    expect(output).toBe(9);
+    expect(await neighbour.say({ type: 'result', key: '1', value: null })).toMatchObject([{ type: 'return' }]);
+    expect(await neighbour.close()).toBe('before\n');
+  });
+
   test.each([
     ['results', 'await (async () => new ArrayBuffer(4e6))();'],
     ['cycles', 'const cycle = [new ArrayBuffer(4e6)]; cycle.push(cycle);'],
