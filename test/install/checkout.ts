@@ -93,6 +93,7 @@ export async function expectWorkingInstallation(...repertoire: string[]) {
   const cwd = tempFolder({ 'orders.csv': 'id,total\n1,9.50\n2,12.00\n' });
   const run = (...args: string[]) => execute([...repertoire, ...args], cwd, { REPERTOIRE_HOME: home });
   expect(await run('run', 'csv_check', '--task', 'orders.csv')).toContain('2 rows, 2 columns');
+  expect(await run('run', 'disk_usage')).toContain('in 1 file.');
   await run('workflows', 'new', 'sketch', '--format', 'oaf');
   expect(await run('oaf', 'compile', 'sketch.oaf', '--target', 'langgraph')).toContain('StateGraph');
 

@@ -81,6 +81,11 @@ describe('a program that fails', () => {
     expect(printed).toMatch(/^It failed\n( {4}at .*main\.program\.ts.*\n)+$/);
   });
 
+  test('at the top of a file that it imports late names only the place', async () => {
+    const { failure } = await running(`await import('./late');`, { files: { 'late.ts': 'export {};\nnull.x;' } });
+    expect(failure.trace.split('\n')[1]).toMatch(/^ {4}at late\.ts:2:\d+$/);
+  });
+
   test('with a huge message keeps both its ends, and the place', async () => {
     const { failure } = await running(`throw new Error('<' + 'x'.repeat(299_998) + '>');`);
     expect(failure.message).toMatch(/^<x+\n\[200000 characters left out\.\]\nx+>$/);

@@ -7,6 +7,8 @@ import type { Image } from './messages';
 const FRAME = /^ +at (?:(.*) \()?([^()\n]+?):(\d+):(\d+)\)?$/gm;
 const FRAME_LINES = /^ +at .+(?:\n +at .+)*/gm;
 const MOST_FRAMES = 20;
+/** The top level of a file that loads on demand is named as the bundler names modules, with a colon. */
+const NO_NAME = /^<anonymous>$|:/;
 /** The bundler makes an async function into one that hands its body, which has no name, to this. */
 const ASYNC_HELPER = /^__async\d*$/;
 
@@ -38,7 +40,7 @@ export function createLocator({ program, tests }: Image): Locator {
     const frames: Frame[] = [];
     let callee = '';
     for (const [, written = '', bundle = '', line, column] of stack.matchAll(FRAME)) {
-      const name = written === '<anonymous>' ? undefined : written;
+      const name = NO_NAME.test(written) ? undefined : written;
       const place = placeOf(bundle, Number(line), Number(column));
       const body = ASYNC_HELPER.test(callee) && frames.at(-1);
       if (body) body.name ??= name;
