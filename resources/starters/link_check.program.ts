@@ -28,8 +28,7 @@ export default async function (): Promise<string> {
   let checked = 0;
   let unchecked = 0;
   for (const page of pages) {
-    const links = linksIn(await folder.text(page));
-    for (const { line, address } of links) {
+    for (const { line, address } of linksIn(await folder.text(page))) {
       const target = resolve(address, page);
       const fault = target && (await faultOf(target, folder).catch(({ message }: Failure) => message));
       if (fault) broken.push([`${page}:${line}`, address, fault].map(escaped));
