@@ -22,7 +22,7 @@ export const isAgentsRun = ({ program, format, digest }: Run): boolean =>
 /** The writers of all formats that have one, beginning with that of `first`. */
 export function writersOf({ all }: Formats, first?: string): WriteOptions['writers'] {
   const writers = all.flatMap(({ writer }) => writer ?? []);
-  const chosen = writers.find(({ format }) => format === (first ?? format));
+  const chosen = first === undefined ? writers[0] : writers.find(({ format }) => format === first);
   if (chosen) return [chosen, ...writers.filter((writer) => writer !== chosen)];
   const known = writers.map(({ format }) => format).join(' and ');
   throw new Failure('unknown_format', `The author agent does not write the format "${first}". It writes ${known}.`);

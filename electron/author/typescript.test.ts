@@ -204,14 +204,22 @@ describe('the guide', () => {
     expect([mock.requests[0].raw.includes('secret-token'), calls]).toEqual([false, []]);
   });
 
-  test('uses every function of the library as its declarations say', async () => {
+  test('uses every function of the library as the validator, the test runner and the declarations allow', async () => {
     const names = [...Object.keys(TOOL_FUNCTIONS), ...Object.keys(OTHER_EXPORTS)];
-    expect(names.filter((name) => !new RegExp(`\\b${name}(\\(|<|\\))`).test(LIBRARY_USES))).toEqual([]);
-    const imports = `import { ${names} } from 'repertoire/program';\nimport { mock } from 'repertoire/test';\n`;
-    const files = { ...EXAMPLE.files, 'uses.ts': imports + LIBRARY_USES, 'mocks.ts': imports + MOCK_USES };
-    const language = createLanguage(async () =>
-      programSource('label_issues.program.ts', { ...files, 'wrong.ts': `${imports}llm(1);` }),
-    );
+    expect(names.filter((name) => !new RegExp(`\\b${name}[(<)]`).test(LIBRARY_USES))).toEqual([]);
+    const files = {
+      'uses.program.ts': `import { ${names} } from 'repertoire/program';
+        /** Uses it all. */
+        export default async function () {\n${LIBRARY_USES}\n}`,
+      'uses.test.ts': `import { Failure, readText } from 'repertoire/program';
+        import { expect, mock, test } from 'repertoire/test';
+        test('replaces', async () => {\n${MOCK_USES}\nexpect(await readText('a.csv')).toBe('a,b'); });`,
+    };
+    const { test: report } = await finish(testHost().authoring.test({ path: join(tempFolder(files), 'uses.program.ts') }));
+    expect(report.output).toContain('1 passed');
+
+    const all = { ...files, ...EXAMPLE.files, 'wrong.ts': "import { llm } from 'repertoire/program';\nllm(1);" };
+    const language = createLanguage(async () => programSource('uses.program.ts', all));
     onTestFinished(language.close);
     expect(await language.problems({ path: '' })).toMatchObject([{ file: 'wrong.ts' }]);
   });

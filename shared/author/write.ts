@@ -77,7 +77,7 @@ export async function reviseProgram(
 async function passingDraft(context: RunContext, place: Place, assignment: Assignment): Promise<ProgramDraft> {
   const { task, prompt, readFiles = true } = assignment;
   const [writer, ...others] = assignment.writers;
-  const preparing = within(place, 'prepare', `Prepare to write ${writer.product}`);
+  const preparing = within(place, 'prepare', `Prepare for ${writer.product}`);
   const services = await callCatalog(context, preparing, 'program_prepare', { format: writer.format, task });
   const settings = { system: systemPrompt(writer, others, services), tools: readFiles ? READING_TOOLS : [], room: {} };
   let messages: ModelMessage[] = [{ role: 'user', content: prompt }];
