@@ -17,6 +17,7 @@ import type { Sandbox } from '../sandbox/sandbox';
 import type { Tools } from '../tools';
 import type { Tool, ToolScope } from '../tools/tool';
 import { type AgentInput, isAgentsRun, writersOf } from './agent';
+import { requireTestable } from './prepare';
 import { searchPrograms } from './search';
 import type { Publisher } from './tools';
 
@@ -72,6 +73,7 @@ export function createAuthor(deps: Deps): Author {
           : { ...action, ...common, format: writersOf(formats, action.format ?? PYTHON)[0].format };
       const readiness = await models.readiness({ named: [] });
       if (readiness.state === 'no_provider') throw new Failure('no_provider', readiness.message);
+      if (input.action === 'create') await requireTestable(deps, formats.get(input.format));
       const request = { program: { name: AUTHOR_AGENT }, input, workdir: workdir ?? noFolder(), allow };
       const { snapshot, description } = agent;
       const pinned = { snapshot, description, abilities: description.abilities };

@@ -1,4 +1,6 @@
 import type { ProgramMatch } from '#shared/contract/author';
+import { isFailure } from '#shared/failure';
+import type { JsonSchema } from '#shared/json';
 import type { Catalog } from '../catalog';
 
 const MATCHES = 8;
@@ -17,6 +19,16 @@ export function matcherFor(task: string): (text: string) => string[] {
   return (text) => [...termsOf(text)].filter((term) => wanted.has(term)).sort();
 }
 
+/** A program that cannot be read now, as when Python has gone since the scan, does not stop the search. */
+async function inputSchemaOf(catalog: Catalog, id: string): Promise<JsonSchema> {
+  try {
+    return (await catalog.show({ id })).description?.inputSchema ?? {};
+  } catch (error) {
+    if (isFailure(error)) return {};
+    throw error;
+  }
+}
+
 /** Those that match nothing are listed too, so that a model sees what there is. */
 export async function searchPrograms(catalog: Catalog, task: string): Promise<ProgramMatch[]> {
   const match = matcherFor(task);
@@ -30,7 +42,7 @@ export async function searchPrograms(catalog: Catalog, task: string): Promise<Pr
     best.map(async ({ id, name, revision = null, summary, tags, abilities, connections, matched }) => ({
       ...{ workflow_id: name, revision, name, summary, tags },
       ...{ retrieval_score: matched.length, matched_terms: matched },
-      input_schema: (await catalog.show({ id })).description?.inputSchema ?? {},
+      input_schema: await inputSchemaOf(catalog, id),
       output_schema: {},
       permissions: [],
       abilities,

@@ -46,17 +46,21 @@ describe('with nothing installed', () => {
     expect(await outputOf(host, 'shout', { text: 'A' })).toBe('a');
   });
 
-  test('a Python package is refused before a model is asked, with what to do instead', async () => {
-    const { PATH, REPERTOIRE_PYTHON } = bare();
-    const python = (await testHost().system.doctor()).find(({ id }) => id === 'python').detail.match(/ at (.+?);/)[1];
-    for (const [env, cause] of [
-      [{ REPERTOIRE_PYTHON }, 'Install Python'],
-      [{ PATH, REPERTOIRE_PYTHON: python }, 'The sandbox is not available'],
+  test('Python is refused before a model writes any, and its loss does not stop TypeScript', async () => {
+    const before = testHost();
+    const python = (await before.system.doctor()).find(({ id }) => id === 'python').detail.match(/ at (.+?);/)[1];
+    await before.author.search({ task: '' });
+    await before.close();
+    for (const [name, env, cause] of [
+      ['one', bare(), /Install Python.*TypeScript needs nothing/s],
+      ['two', { ...bare(), REPERTOIRE_PYTHON: python }, /The sandbox is not available.*TypeScript needs nothing/s],
     ]) {
-      const { host, mock } = await hostWithModel([], { env });
-      const { error } = await author(host, { ...CREATE, format: 'python' });
-      expect(error.message).toMatch(new RegExp(`${cause}.*TypeScript needs nothing`, 's'));
-      expect(mock.requests).toEqual([]);
+      const replies = ['{"format": "python"}', programReply(name)];
+      const { host } = await hostWithModel(replies, { env, home: before.home });
+      await expect(host.author.start({ ...CREATE, format: 'python' })).rejects.toThrow(cause);
+      expect((await author(host, CREATE)).error.message).toMatch(cause);
+      expect((await author(host, CREATE)).output).toMatchObject({ workflow_id: name });
+      await host.close();
     }
   });
 
@@ -215,7 +219,9 @@ describe('the guide', () => {
         import { expect, mock, test } from 'repertoire/test';
         test('replaces', async () => {\n${MOCK_USES}\nexpect(await readText('a.csv')).toBe('a,b'); });`,
     };
-    const { test: report } = await finish(testHost().authoring.test({ path: join(tempFolder(files), 'uses.program.ts') }));
+    const { test: report } = await finish(
+      testHost().authoring.test({ path: join(tempFolder(files), 'uses.program.ts') }),
+    );
     expect(report.output).toContain('1 passed');
 
     const all = { ...files, ...EXAMPLE.files, 'wrong.ts': "import { llm } from 'repertoire/program';\nllm(1);" };
