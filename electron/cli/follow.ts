@@ -2,6 +2,7 @@ import type { Run, Step } from '#shared/contract/runs';
 import { revealed } from '#shared/text';
 import type { Host } from '../host';
 import { describeWaits } from '../runs/views/report';
+import { printedText } from './printed';
 import type { Session } from './session';
 
 const PROGRESS_MS = 100;
@@ -44,6 +45,7 @@ export async function followRun(session: Session, id: string, options: FollowOpt
     for (;;) {
       const run = await host.runs.settled(id);
       await progress?.update();
+      if (process.stderr.isTTY) session.progress(await printedText(host.runs, id));
       if (!process.stdin.isTTY || !process.stderr.isTTY || leaving.signal.aborted) return run;
       const { askInPlace } = await import('./ask');
       if (!(await askInPlace(host.runs, run, leaving.signal)) && !leaving.signal.aborted) return run;

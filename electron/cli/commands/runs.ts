@@ -12,6 +12,7 @@ import { describeSignal } from '../../runs/views/report';
 import { summaryJson } from '../../runs/views/run-json';
 import { followRun, stepLine } from '../follow';
 import { addExamples } from '../help';
+import { printedText } from '../printed';
 import { runReply } from '../run-reply';
 import { EXIT, type Session } from '../session';
 import { table } from '../table';
@@ -95,7 +96,7 @@ function addShowCommand(command: Command, session: Session): void {
       const { runs } = await session.host();
       const run = await runs.show({ id });
       const reply = runReply(run);
-      const steps = (await runs.steps({ id, limit: 20 })).map(stepLine).join('');
+      const steps = (await runs.steps({ id, limit: 20 })).map(stepLine).join('') + (await printedText(runs, id));
       const reasoning = options.reasoning ? await reasoningOf(runs, id) : undefined;
       const { input, workdir, artifacts, plan, trigger, usage } = run;
       const facts = [run.status, trigger && `started by ${triggerName(trigger)}`, usage && formatCost(usage.costUsd)];

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runCli } from '#test/cli';
 import { tempFolder } from '#test/files';
+import { onTerminal } from '#test/terminal';
 
 const ORDER = `import { approve } from 'repertoire/program';
 
@@ -27,13 +28,15 @@ test('a new program is in TypeScript, and is tested and published with nothing b
   const { run, cwd } = shell({ 'my work/notes.txt': '' });
   const { stdout } = await run('workflows new tidy --dir', 'my work');
   expect(stdout).toContain("Next: repertoire workflows test 'my work/tidy.program.ts'");
-  const [published, misnamed, doctor] = await Promise.all([
+  const [published, misnamed, folder, doctor] = await Promise.all([
     run('workflows publish --json', 'my work/tidy.program.ts'),
     run('workflows validate', 'my work/tidy.test.ts'),
+    run('workflows validate', 'my work'),
     run('doctor'),
   ]);
   expect(published.json).toMatchObject({ ok: true, format: 'typescript', tested: true });
   expect(misnamed.stderr).toContain('It holds the tests of tidy.program.ts');
+  expect(folder.stderr).toContain('Name a program in it, such as tidy.program.ts.');
   expect(doctor.stdout + doctor.stderr).toContain('The rest works without it.');
   const { json } = await run('workflows types --json new');
   expect(json.files[0]).toBe(join(cwd, 'new', 'repertoire.d.ts'));
@@ -58,4 +61,17 @@ test('a program shows its fields, refuses a misspelt one, and keeps its values w
   expect([misspelt.exit, started.exit]).toEqual([1, 3]);
   const { stdout } = await run(`runs answer ${started.json.run_id} true --json`);
   expect(stdout).toContain('"output":{"next":18446744073709551617,"size":"small","year":2030}');
+  expect((await run(`runs show ${started.json.run_id}`)).stdout).toContain('\n│ placing\n');
+});
+
+test('on a terminal, a run asks in place and shows what it printed', async () => {
+  const args = ['run', 'order.program.ts', '--inputs', '{"id": 1}'];
+  const { type, screen, exit } = onTerminal(args, { home: tempFolder(), cwd: tempFolder({ 'order.program.ts': ORDER }) });
+  await type('Approve?', 'y\r');
+  expect([await exit, screen()]).toEqual([0, expect.stringMatching(/│ placing\s+\{\s+"next": 2/)]);
+});
+
+test('a failure is said once, above its place', async () => {
+  const { run } = shell({ 'bad.program.ts': "export default () => {\n  throw new Error('No stock.');\n};" });
+  expect((await run('run bad.program.ts --json')).json.error).toMatch(/^No stock\.\n {4}at .*bad\.program\.ts:2:/);
 });

@@ -2,18 +2,24 @@ import { widerDecisions } from '#shared/consent-words';
 import type { Run, SignalAddress, WaitOf } from '#shared/contract/runs';
 import { type Json, stringifyJson } from '#shared/json';
 import { shellWord } from '#shared/shell-word';
+import type { FailureRecord } from '#shared/failure';
 import { revealed } from '#shared/text';
 import { groupWaits, type WaitGroup } from '#shared/wait-groups';
 import { waitJson } from './run-json';
 
 const pretty = (value: Json): string => (typeof value === 'string' ? value : stringifyJson(value, 2));
 
+/** A JavaScript trace starts with the message, which is then not said twice. */
+function causeOf({ message, trace = '' }: FailureRecord): string {
+  const frames = trace.indexOf('\n    at ');
+  if (frames >= 0 && trace.slice(0, frames).endsWith(message)) return message + trace.slice(frames);
+  return [message, trace].filter(Boolean).join('\n\n');
+}
+
 /** Where a run stands, for a script and for a reader. */
 export function reportRun(run: Run): { json: object; text: string } {
   const { id, status, output, error, waits } = run;
-  // A JavaScript trace starts with the message.
-  const told = error?.trace?.startsWith(`${error.message}\n`) ? [error.trace] : [error?.message, error?.trace];
-  const cause = error && told.filter(Boolean).join('\n\n');
+  const cause = error && causeOf(error);
   const json = {
     run_id: id,
     status,
