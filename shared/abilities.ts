@@ -16,7 +16,8 @@ export const touchesFiles = (abilities: readonly Ability[]): boolean =>
 export const NETWORK = 'network' satisfies Ability;
 
 export const HOW_TO_DECLARE_NETWORK =
-  "A program declares it with network = true under [tool.repertoire] in pyproject.toml, with network among Colossus's " +
+  'A program declares it with network = true under [tool.repertoire] in pyproject.toml, ' +
+  "with network: true among the options of a command in TypeScript, with network among Colossus's " +
   `capabilities or an OAF agent's tools, or with "network": true in the metadata of a process's stage.`;
 
 /** Says which grants do nothing, if any. They are no error, since a script may give every program the same ones. */

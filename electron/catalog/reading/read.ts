@@ -67,7 +67,11 @@ export function locateProgram(formats: Formats, typed: string): { format: Format
     const marked = packaged.find(({ layout }) =>
       lstatSync(join(path, mainFile(layout, name)), { throwIfNoEntry: false }),
     );
-    const inside = marked ? undefined : readdirSync(path).find((file) => formats.all.some(({ layout }) => layout.kind === 'file' && layout.imports && layout.matches(file)));
+    const inside = marked
+      ? undefined
+      : readdirSync(path).find((file) =>
+          formats.all.some(({ layout }) => layout.kind === 'file' && layout.imports && layout.matches(file)),
+        );
     if (inside) throw new Failure('unknown_format', `${path} is a folder. Name a program in it, such as ${inside}.`);
     // With no marker, the first such format explains what the folder lacks.
     const format = marked ?? packaged[0];

@@ -66,7 +66,10 @@ test('a program shows its fields, refuses a misspelt one, and keeps its values w
 
 test('on a terminal, a run asks in place and shows what it printed', async () => {
   const args = ['run', 'order.program.ts', '--inputs', '{"id": 1}'];
-  const { type, screen, exit } = onTerminal(args, { home: tempFolder(), cwd: tempFolder({ 'order.program.ts': ORDER }) });
+  const { type, screen, exit } = onTerminal(args, {
+    home: tempFolder(),
+    cwd: tempFolder({ 'order.program.ts': ORDER }),
+  });
   await type('Approve?', 'y\r');
   expect([await exit, screen()]).toEqual([0, expect.stringMatching(/│ placing\s+\{\s+"next": 2/)]);
 });

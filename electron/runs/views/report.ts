@@ -1,8 +1,8 @@
 import { widerDecisions } from '#shared/consent-words';
 import type { Run, SignalAddress, WaitOf } from '#shared/contract/runs';
+import type { FailureRecord } from '#shared/failure';
 import { type Json, stringifyJson } from '#shared/json';
 import { shellWord } from '#shared/shell-word';
-import type { FailureRecord } from '#shared/failure';
 import { revealed } from '#shared/text';
 import { groupWaits, type WaitGroup } from '#shared/wait-groups';
 import { waitJson } from './run-json';
