@@ -3,7 +3,10 @@ import { transform } from 'esbuild';
 
 const RUN_ASYNC = resolve('guest/core/async.ts');
 
-/** The scope of a call follows `then`, and QuickJS's own `await` does not call that. */
+/**
+ * The scope of a call follows `then`, and QuickJS's own `await` does not call that. Unlike a program, guest/ must not
+ * await in the head of a `for…of`: see electron/typescript/bundle/loops.ts.
+ */
 const lowerAsync = {
   name: 'lower-async',
   transform: {
