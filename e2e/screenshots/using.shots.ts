@@ -39,10 +39,12 @@ test('chat, form and programs', async ({ app }) => {
 
   await goTo(page, 'New chat');
   const form = await openForm(page, 'disk_usage');
-  await form.getByLabel('Rows').fill('3');
   await form.getByLabel('Working folder').fill(downloads(app));
   await form.getByRole('button', { name: 'Run', exact: true }).click();
   await expect(runCard(page, 'disk_usage')).toContainText('Completed');
+  await runCard(page, 'disk_usage').hover();
+  await page.mouse.wheel(0, -2000);
+  await expect(page.getByRole('button', { name: 'Use again' })).toBeInViewport({ ratio: 1 });
   await shoot(app, page, 'chat');
 
   await goTo(page, 'New chat');

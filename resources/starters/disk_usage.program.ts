@@ -1,20 +1,13 @@
 import { Failure, type FolderEntry, list } from 'repertoire/program';
 import { count, escaped, table } from './markdown';
 
-interface Input {
-  /**
-   * How many rows each table has.
-   * @integer @minimum 1 @maximum 100
-   */
-  rows?: number;
-}
-
 type Entry = FolderEntry & { path: string };
 
 const MOST_FOLDERS = 20_000;
+const MOST_ROWS = 8;
 
 /**
- * Shows what takes up the space in a folder: by subfolder, by type of file, and the largest files.
+ * Show what takes up the space in a folder: by subfolder, by type of file, and the largest files.
  *
  * It reads the names, sizes and dates of everything in the working folder, hidden files included. It opens no file,
  * follows no link and changes nothing. A subfolder that cannot be read is named in the result.
@@ -24,18 +17,18 @@ const MOST_FOLDERS = 20_000;
  *
  * @tags files
  */
-export default async function ({ rows = 8 }: Input): Promise<string> {
+export default async function (): Promise<string> {
   const { files, unread } = await walk();
-  const largest = files.toSorted((a, b) => b.size - a.size).slice(0, rows);
+  const largest = files.toSorted((a, b) => b.size - a.size).slice(0, MOST_ROWS);
   const sections = [`**${inUnits(sizeOf(files))}** in ${count(files.length, 'file')}.`];
   if (unread.length > 0) sections.push(`Left out, being unreadable: ${unread.map(escaped).join(', ')}`);
   if (files.length === 0) return sections.join('\n\n');
   return [
     ...sections,
     '### By folder',
-    shares('Folder', files, rows, ({ path }) => /^[^/]+\//.exec(path)?.[0] ?? 'Loose files'),
+    shares('Folder', files, ({ path }) => /^[^/]+\//.exec(path)?.[0] ?? 'Loose files'),
     '### By type',
-    shares('Type', files, rows, ({ name }) => /(?<=.)\.[^.]+$/.exec(name)?.[0].toLowerCase() ?? 'No extension'),
+    shares('Type', files, ({ name }) => /(?<=.)\.[^.]+$/.exec(name)?.[0].toLowerCase() ?? 'No extension'),
     '### Largest files',
     table(
       { File: 'left', Size: 'right', Changed: 'right' },
@@ -81,12 +74,12 @@ async function entriesOf(folder: string): Promise<Entry[]> {
 }
 
 /** The largest groups, and then the rest as one, so that the rows add up to the whole. */
-function shares(heading: string, files: Entry[], rows: number, groupOf: (file: Entry) => string): string {
+function shares(heading: string, files: Entry[], groupOf: (file: Entry) => string): string {
   const groups = [...Map.groupBy(files, groupOf)]
     .map(([name, members]) => ({ name, members, size: sizeOf(members) }))
     .sort((a, b) => b.size - a.size);
-  if (groups.length > rows) {
-    const rest = groups.splice(rows - 1);
+  if (groups.length > MOST_ROWS) {
+    const rest = groups.splice(MOST_ROWS - 1);
     const members = rest.flatMap((group) => group.members);
     groups.push({ name: count(rest.length, 'other'), members, size: sizeOf(members) });
   }

@@ -20,7 +20,7 @@ test('adds up subfolders and types, largest first', async () => {
     Trips: [file('a.JPG', 1_000_000), folder('Oslo')],
     'Trips/Oslo': [file('b.jpg', 3_500_000)],
   });
-  const report = await diskUsage({});
+  const report = await diskUsage();
   expect(report).toContain('**5 MB** in 3 files.');
   expect(report).toContain('| Trips/ | 4.5 MB | 90% | 2 |\n| Loose files | 500 kB | 10% | 1 |');
   expect(report).toContain('| .jpg | 4.5 MB | 90% | 2 |');
@@ -28,8 +28,8 @@ test('adds up subfolders and types, largest first', async () => {
 });
 
 test('gathers what does not fit in the last row', async () => {
-  holding({ '.': [file('a.zip', 60), file('b.pdf', 30), file('.env', 10)] });
-  expect(await diskUsage({ rows: 2 })).toContain('| .zip | 60 B | 60% | 1 |\n| 2 others | 40 B | 40% | 2 |');
+  holding({ '.': Array.from({ length: 10 }, (_, index) => file(`part.${index}`, 10)) });
+  expect(await diskUsage()).toContain('| .6 | 10 B | 10% | 1 |\n| 3 others | 30 B | 30% | 3 |');
 });
 
 test.each([
@@ -39,16 +39,16 @@ test.each([
   [1_234_000_000, '1.23 GB'],
 ])('writes %d bytes as %s', async (size, written) => {
   holding({ '.': [file('a', size)] });
-  expect(await diskUsage({})).toContain(`**${written}** in 1 file.`);
+  expect(await diskUsage()).toContain(`**${written}** in 1 file.`);
 });
 
 test('follows no link, and names a folder that it cannot read', async () => {
   holding({ '.': [{ ...file('link', 9), kind: 'symlink' }, folder('private')] });
-  expect(await diskUsage({})).toBe('**0 B** in 0 files.\n\nLeft out, being unreadable: private');
+  expect(await diskUsage()).toBe('**0 B** in 0 files.\n\nLeft out, being unreadable: private');
 });
 
 test('refuses too many subfolders before it reads them', async () => {
   const listed = mock.list(Array.from({ length: 20_001 }, (_, index) => folder(`${index}`)));
-  await expect(diskUsage({})).rejects.toThrow('more than 20,000 subfolders');
+  await expect(diskUsage()).rejects.toThrow('more than 20,000 subfolders');
   expect(listed).toHaveBeenCalledOnce();
 });

@@ -41,6 +41,6 @@ export async function* each<Item>(firstPage: string): AsyncGenerator<Item> {
   while (url) {
     const response = await request('GET', url);
     yield* await response.json<Item[]>();
-    url = response.headers.get('link')?.match(/<([^>]+)>; rel="next"/)?.[1];
+    url = response.next;
   }
 }

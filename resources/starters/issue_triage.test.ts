@@ -32,7 +32,7 @@ test('labels only the issues that have no label, after showing the list', async 
   const asked = mock.approve(true);
   mock.llm('question', '(no label)');
 
-  expect(await triage({ repo })).toMatch(/^Labelled 1 of 2 issues.*Issue 4 \| question.*Issue 1 \| \*None fits/s);
+  expect(await triage({ repo })).toMatch(/^Labelled 1 of 2 issues.*Issue 4 \| question.*Issue 1 \| \*None chosen/s);
   expect(asked).toHaveBeenCalledWith('Label 1 issue in acme/site?', '#4  question  Issue 4');
   expect(added.mock.calls).toMatchObject([[{ json: { labels: ['question'] } }]]);
 });
@@ -54,7 +54,7 @@ test('reads pages until it has enough, and takes an issue once', async () => {
 
 test("offers only the labels that were asked for, in the repository's spelling", async () => {
   const asked = mock.llm('(no label)');
-  expect(await triage({ repo, labels: ['BUG'] })).toBe('No label fits the 2 unlabelled issues. Nothing changed.');
+  expect(await triage({ repo, labels: ['BUG'] })).toBe('The model chose no label for 2 unlabelled issues. Nothing changed.');
   expect(Object.keys(asked.mock.lastCall?.[1]?.choices)).toEqual(['bug', '(no label)']);
   await expect(triage({ repo, labels: ['bugs'] })).rejects.toThrow('no label "bugs". It has bug, question.');
 });

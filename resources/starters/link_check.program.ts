@@ -9,7 +9,7 @@ interface Folder {
 }
 
 /**
- * Finds the links in Markdown files that lead to a missing file, image or heading.
+ * Find the links in Markdown files that lead to a missing file, image or heading.
  *
  * It reads each `.md` file in the working folder that `.gitignore` does not name, and changes nothing. Inline links,
  * reference definitions, and `href` and `src` in HTML count. Fenced code, inline code and comments do not.
