@@ -50,7 +50,8 @@ export default async function ({ repo, labels, limit = 20 }: Input): Promise<str
 
   const picks = await Promise.all(issues.map(async (issue) => ({ issue, label: await pick(issue, choices) })));
   const plan = picks.filter(({ label }) => label !== NONE);
-  if (plan.length === 0) return `The model chose no label for ${count(issues.length, 'unlabelled issue')}. Nothing changed.`;
+  if (plan.length === 0)
+    return `The model chose no label for ${count(issues.length, 'unlabelled issue')}. Nothing changed.`;
   const question = `Label ${count(plan.length, 'issue')} in ${escaped(repo)}?`;
   if (!(await approve(question, inColumns(plan)))) return 'Nothing changed.';
 

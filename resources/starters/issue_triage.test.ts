@@ -54,7 +54,9 @@ test('reads pages until it has enough, and takes an issue once', async () => {
 
 test("offers only the labels that were asked for, in the repository's spelling", async () => {
   const asked = mock.llm('(no label)');
-  expect(await triage({ repo, labels: ['BUG'] })).toBe('The model chose no label for 2 unlabelled issues. Nothing changed.');
+  expect(await triage({ repo, labels: ['BUG'] })).toBe(
+    'The model chose no label for 2 unlabelled issues. Nothing changed.',
+  );
   expect(Object.keys(asked.mock.lastCall?.[1]?.choices)).toEqual(['bug', '(no label)']);
   await expect(triage({ repo, labels: ['bugs'] })).rejects.toThrow('no label "bugs". It has bug, question.');
 });
