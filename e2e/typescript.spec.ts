@@ -1,10 +1,11 @@
 import { GITHUB_TOKEN, startMockGitHub } from '#test/mock-github';
 import { startMockProvider } from '#test/mock-provider';
+import { npmPackage, projectFiles } from '#test/mock-registry';
 import { TRIAGE_PROGRAM } from '#test/triage-program';
 import { append, code, confirm, output, press, retype } from './editor';
 import { expect, expectAccessible, test } from './fixtures';
 import { button, region, startInChat, timeline } from './run-screens';
-import { bindCheckout, goTo, openForm, runCard } from './screens';
+import { goTo, openForm, runCard } from './screens';
 
 const TRIAGE_TEST = `import { expect, mock, test } from 'repertoire/test';
 import triage from './triage.program';
@@ -120,6 +121,8 @@ test('a TypeScript program is written, tested, published and run, with its model
 });
 
 const PROGRAMS = {
+  ...projectFiles([npmPackage('words@1.2.3', { 'index.js': "export default 'Hello';" })]),
+  'greet.program.ts': "import word from 'words';\n/** Greets. */\nexport default () => word;\n",
   'busy.program.ts': '/** Never ends. */\nexport default function () {\n  for (;;);\n}\n',
   'half.ts': `export function half(id: bigint) {
   if (id % 2n) throw new RangeError('It is odd.');
@@ -143,9 +146,22 @@ export default function ({ id, start, ...rest }: Input) {
 }`,
 };
 
-test('a form of every kind is filled in, and its run fails, and then succeeds beside a busy loop', async ({ app }) => {
-  await bindCheckout(app, PROGRAMS);
+test('packages are authorized, and a form of every kind fails a run, then completes one beside a busy loop', async ({
+  app,
+}) => {
+  expect(await app.cli(['sources', 'bind', app.folder('my flows', PROGRAMS)])).toMatchObject({ exit: 0 });
   const page = await app.open();
+  await goTo(page, 'Programs');
+  await press(page, 'Sources');
+  const dialog = page.getByRole('dialog');
+  await dialog.getByRole('button', { name: /^Authorize/ }).click();
+  await expect(dialog.getByRole('checkbox', { name: /^greet/ })).toHaveAccessibleName(/words@1\.2\.3/);
+  await dialog.getByLabel('Select all').check();
+  await dialog.getByRole('button', { name: /^Authorize/ }).click();
+  await expect(page.getByText('Not authorized')).toHaveCount(0);
+  await page.keyboard.press('Escape');
+  await goTo(page, 'New chat');
+
   const form = await openForm(page, 'plan');
   await form.getByLabel('Id', { exact: true }).fill('18014398509481987');
   await form.getByLabel('Start').fill('2030-03-14T09:30');

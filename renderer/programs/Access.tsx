@@ -57,18 +57,12 @@ function PackageBadge({ name, isNew }: { name: string; isNew?: boolean }): React
   return <Badge tone={isNew ? 'warning' : undefined}>{isNew ? `${name} · New` : name}</Badge>;
 }
 
-export const packageRows = ({ length }: string[]): number => Math.ceil(length / 2);
-
-/** Two to a line of 20 pixels, for a list whose rows have set heights. */
-export function PackageGrid({ packages }: { packages: string[] }): ReactNode {
+/** A line of 20 pixels, for a list whose rows have set heights. */
+export function PackageLine({ name }: { name: string }): ReactNode {
   return (
-    <span className="grid grid-cols-2 gap-x-3 text-xs">
-      {packages.map((name) => (
-        <span key={name} title={`Installs the package ${name}`} className="flex h-5 min-w-0 items-center gap-1.5">
-          <Package className="size-3 text-muted" />
-          <span className="truncate text-muted">{name}</span>
-        </span>
-      ))}
+    <span title={`Installs the package ${name}`} className="flex h-5 min-w-0 items-center gap-1.5 text-muted text-xs">
+      <Package className="size-3" />
+      <span className="truncate">{name}</span>
     </span>
   );
 }

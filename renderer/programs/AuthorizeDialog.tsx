@@ -11,7 +11,7 @@ import { formatCount } from '../ui/format';
 import { Checkbox } from '../ui/Input';
 import { EmptyState } from '../ui/States';
 import { VirtualList } from '../ui/VirtualList';
-import { ConnectionLine, PackageGrid, packageRows } from './Access';
+import { ConnectionLine, PackageLine } from './Access';
 import { useAuthorizing } from './authorize';
 import { needsAuthorizing, usePrograms } from './catalog';
 import { showProgram } from './Filters';
@@ -23,7 +23,7 @@ import { TwinPath } from './TwinPath';
 const tickOf = (program: ProgramSummary): string => JSON.stringify([program.id, program.name, accessIn(program)]);
 
 const heightOf = ({ connections = [], packages = [] }: ProgramSummary): number =>
-  48 + 20 * (connections.length + packageRows(packages));
+  48 + 20 * (connections.length + packages.length);
 
 /** Nothing is ticked in advance: trust is given only on purpose. */
 export function AuthorizeDialog({ source, onClose }: { source: Source; onClose(): void }): ReactNode {
@@ -130,7 +130,9 @@ function Choice({
         {program.connections?.map((name) => (
           <ConnectionLine key={name} name={name} />
         ))}
-        {program.packages && <PackageGrid packages={program.packages} />}
+        {program.packages?.map((name) => (
+          <PackageLine key={name} name={name} />
+        ))}
       </span>
     </Checkbox>
   );

@@ -10,8 +10,8 @@ import { EmptyState, Loaded } from '../ui/States';
 
 type SourceFilesProps = { program: ProgramDetail; chosen?: string; onChoose(path: string): void };
 
-export function SourceFiles({ program: { id, files }, chosen, onChoose }: SourceFilesProps): ReactNode {
-  const path = files.find((file) => file === chosen) ?? likelyMainFile(files);
+export function SourceFiles({ program: { id, name, files }, chosen, onChoose }: SourceFilesProps): ReactNode {
+  const path = files.find((file) => file === chosen) ?? likelyMainFile(name, files);
   const query = useQuery(
     api.catalog.readFile.queryOptions({ input: { id, path: path ?? '' }, enabled: path !== undefined }),
   );
@@ -44,8 +44,8 @@ export function SourceFiles({ program: { id, files }, chosen, onChoose }: Source
   );
 }
 
-/** The one that is named as a program, or else the first file at the top that is no manifest, manual or test. */
-export function likelyMainFile(files: string[]): string | undefined {
-  const program = files.find((file) => /^[^/]+\.program\.\w+$/.test(file));
+/** The one that is named after the program, or else the first file at the top that is no manifest, manual or test. */
+export function likelyMainFile(name: string, files: string[]): string | undefined {
+  const program = files.find((file) => file.startsWith(`${name}.program.`));
   return program ?? files.find((file) => !/\/|^[_.]|\.(md|toml|txt)$|\.(test|task)\./.test(file)) ?? files[0];
 }

@@ -36,7 +36,7 @@ export function Editor({ workspace, edits, reload }: EditorProps): ReactNode {
 
   // A file that is gone from the disk stays for as long as it has unsaved text.
   const files = [...new Set([...workspace.files, ...edits.keys()])].sort((a, b) => a.localeCompare(b));
-  const { file, at, choose } = useOpenFile(files, [...edits.keys()][0]);
+  const { file, at, choose } = useOpenFile(name, files, [...edits.keys()][0]);
 
   const refresh = (): Promise<unknown> => Promise.all([reload(), validation.renew()]);
   const save = useAction({ mutationFn: () => saveEdits(path) });

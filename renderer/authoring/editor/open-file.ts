@@ -7,12 +7,13 @@ import type { Position } from './CodeEditor';
 type OpenFile = { file: string; at?: Position; choose(file?: string, at?: Position): void };
 
 /** The file that the address names. Where it names none of `files`, `preferred` as it was at first, or the main one. */
-export function useOpenFile(files: string[], preferred?: string): OpenFile {
+export function useOpenFile(program: string, files: string[], preferred?: string): OpenFile {
   const route = useRoute();
   const [first] = useState(preferred);
   const [asked, setAsked] = useState<{ file?: string; at?: Position }>();
   const place = route.page === 'authoring' ? route : undefined;
-  const file = [place?.file, first].find((name) => name && files.includes(name)) ?? likelyMainFile(files) ?? '';
+  const file =
+    [place?.file, first].find((name) => name && files.includes(name)) ?? likelyMainFile(program, files) ?? '';
   return {
     file,
     at: asked?.file === file ? asked.at : undefined,
