@@ -11,7 +11,7 @@ import { applyPatch, edit, move, write } from './files/write';
 import { gitDiff, gitLog, gitScope, gitShow, gitStatus } from './git/tools';
 import { describeHttpTool } from './http/offer';
 import { httpRequest } from './http/tool';
-import { describeMcpTool, describeMcpTools, mcpCall } from './mcp/tools';
+import { describeMcpName, describeMcpTools, mcpCall } from './mcp/tools';
 import type { ToolOutcome } from './tool';
 import { webFetch } from './web/fetch';
 import { webSearch } from './web/search/tool';
@@ -23,7 +23,7 @@ const echo = defineTool('Give back the text.', { text: z.string() }, ({ text }) 
 async function describe(names: string[] | undefined, context: ToolContext): Promise<ToolOutcome> {
   const isWithinCeiling = (name: string): boolean => [null, ...context.scope.ceiling].includes(abilityOfTool(name));
   const named = [...new Set(names ?? offeredByDefault(context))].filter(isWithinCeiling).map((name) => {
-    if (name.startsWith(MCP_PREFIX)) return describeMcpTool(name, context);
+    if (name.startsWith(MCP_PREFIX)) return describeMcpName(name, context);
     if (isHttpTool(name)) return describeHttpTool(name, context);
     const { description, parameters } = builtin(name);
     return { name, description, parameters: parameters() };
@@ -31,7 +31,7 @@ async function describe(names: string[] | undefined, context: ToolContext): Prom
   const fromServers = !names && isWithinCeiling('mcp_call') ? describeMcpTools(context) : undefined;
   const [tools, { offers = [], leftOut = [] } = {}] = await Promise.all([Promise.all(named), fromServers]);
   return {
-    value: [...tools, ...offers].map((tool) => ({ ...tool, ability: abilityOfTool(tool.name) })),
+    value: [...tools.flat(), ...offers].map((tool) => ({ ...tool, ability: abilityOfTool(tool.name) })),
     binding: leftOut.length > 0 ? { warning: leftOut.join('\n') } : undefined,
   };
 }

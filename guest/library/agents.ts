@@ -3,7 +3,7 @@ import type { Json, JsonObject } from '#shared/json';
 import { Failure, revive, setup } from '../core';
 import { checkArgument, checkOptions, invalidArguments, wholeMs } from './arguments';
 import { type Effort, MODEL_OPTIONS, type ModelOptions, modelArgs, type Prompt } from './models';
-import type { Connection } from './network';
+import type { Connection, McpServer } from './network';
 import { type Callbacks, perform } from './perform';
 import { type Infer, isStandard, refine, type Schema, toJsonSchema } from './schema';
 import { toolNameOf } from './tool-names';
@@ -20,10 +20,10 @@ export interface Tool {
 }
 
 /**
- * One of the program's own functions, whose parameters have types; a function of this library, such as `readText`; a
- * `connection()`; a `tool()`; or a name, such as `mcp__linear__create_issue`.
+ * One of the program's own functions, whose parameters have types; a tool of this library, such as `readText` or `fetch`;
+ * a `connection()`; an `mcp()` server; a `tool()`; or a name, such as `mcp__linear__create_issue`.
  */
-export type AgentTool = ((...args: never[]) => unknown) | Connection | Tool | string;
+export type AgentTool = ((...args: never[]) => unknown) | Connection | McpServer | Tool | string;
 
 export interface AgentOptions extends ModelOptions {
   /** What the model may call. Without a list it gets the default tools, and the program needs every ability. */
@@ -60,7 +60,7 @@ function asTool(caller: string, own: (...args: never[]) => unknown): Tool {
   const described = Object.hasOwn(tools, name) ? tools[name] : undefined;
   if (!described) {
     const remedy =
-      'Name it in a list that is written in the call, as in { tools: [lookUp] }, or describe it with tool().';
+      'Write a function of your own and name it in the call, as in { tools: [lookUp] }, or describe it with tool().';
     throw invalidArguments(
       caller,
       `the parameters of ${name || 'a function'} among the tools are not known. ${remedy}`,

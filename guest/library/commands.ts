@@ -11,8 +11,9 @@ export interface CommandOptions {
 const COMMAND_OPTIONS = { timeoutMs: 'duration', network: 'boolean' } as const;
 
 /**
- * Runs a Bash command in the working folder, in a sandbox, and gives what it printed. Any status but 0 throws
- * `command_failed`, whose `data` has `exit_code`, `stdout` and `stderr`. To pass text that you did not write, use `exec`.
+ * Runs a Bash command in the working folder, in a sandbox, and gives what it printed, with any errors after a line
+ * `[stderr]`. Any status but 0 throws `command_failed`, whose `data` has `exit_code`, `stdout` and `stderr`. To pass
+ * text that you did not write, or to parse the output, use `exec`.
  *
  * @example
  * const output = await bash('npm test', { timeoutMs: 120_000 });

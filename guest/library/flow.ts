@@ -63,6 +63,7 @@ type Saved<Value> = Value extends Date
 /**
  * Runs a function once and saves its result, so that a resumed run skips it, with all the calls inside. So it must
  * return what it makes, and change nothing outside itself. The result is saved as JSON, where a `Date` becomes text.
+ * What it throws is saved too, and comes back as a `Failure`.
  *
  * @example
  * const totals = await step('Add up the rows', () => addUp(rows));

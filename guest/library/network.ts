@@ -1,3 +1,5 @@
+import { MCP_PREFIX } from '#shared/tools/declarations';
+import { CONNECTION_PREFIX } from '#shared/tools/names';
 import { fetchThrough } from '../globals';
 import { checkArgument, checkOptions, inSeconds } from './arguments';
 import { perform } from './perform';
@@ -24,7 +26,8 @@ export interface Connection {
   fetch(path: string | URL | Request, init?: RequestInit): Promise<ApiResponse>;
 }
 
-export const connectionNames: WeakMap<object, string> = new WeakMap();
+/** The names under which an agent is given each connection and MCP server. */
+export const toolNames: WeakMap<object, string> = new WeakMap();
 
 /**
  * An API that the user has added under Settings → Connections. Repertoire adds the address and the credential, which
@@ -36,7 +39,7 @@ export const connectionNames: WeakMap<object, string> = new WeakMap();
 export function connection(name: string): Connection {
   checkArgument('connection', 'the name', name, 'text');
   const opened: Connection = { fetch: (path, init) => fetchThrough(name, path, init) as Promise<ApiResponse> };
-  connectionNames.set(opened, name);
+  toolNames.set(opened, CONNECTION_PREFIX + name);
   return opened;
 }
 
@@ -53,7 +56,7 @@ export interface McpServer {
  */
 export function mcp(server: string): McpServer {
   checkArgument('mcp', 'the name', server, 'text');
-  return {
+  const opened: McpServer = {
     async call(tool, args = {}) {
       checkArgument('call', "the tool's name", tool, 'text');
       checkArgument('call', 'the arguments', args, 'object');
@@ -61,6 +64,8 @@ export function mcp(server: string): McpServer {
       return perform({ of: ['mcp', server, tool], given: [args], name: 'tool', args: request });
     },
   };
+  toolNames.set(opened, MCP_PREFIX + server);
+  return opened;
 }
 
 /** Fetches a web page, a text file or a PDF, and gives it as text that a model can read. For an API, use `fetch`. */

@@ -57,6 +57,8 @@ export type Flat<Value> = { [Name in keyof Value]: Value[Name] } & {};
 
 export const isStandard = (schema: unknown): schema is StandardSchema => '~standard' in Object(schema);
 
+const SHAPING = ['type', 'properties', 'items', 'enum', 'const', 'anyOf', 'oneOf', 'allOf', '$ref'];
+
 export function toJsonSchema(caller: string, schema: Schema | undefined): JsonSchema | undefined {
   if (schema === undefined) return undefined;
   if (!isStandard(schema)) {
@@ -64,6 +66,10 @@ export function toJsonSchema(caller: string, schema: Schema | undefined): JsonSc
     // The validator would ignore what it does not know, and so accept any answer.
     const bare = Object.keys(schema).find((name) => isStandard(schema[name]));
     if (bare) throw invalidArguments(caller, `"${bare}" is a schema inside a plain object. Wrap all in z.object().`);
+    if (Object.keys(schema).length > 0 && !SHAPING.some((keyword) => keyword in schema)) {
+      const example = "{ type: 'object', properties: { name: { type: 'string' } }, required: ['name'] }";
+      throw invalidArguments(caller, `this is not a JSON Schema, since it has no type. Write one like ${example}.`);
+    }
     return schema as JsonSchema;
   }
   const { vendor, jsonSchema } = schema['~standard'];
@@ -75,7 +81,9 @@ export function toJsonSchema(caller: string, schema: Schema | undefined): JsonSc
     const { $schema: _, ...converted } = jsonSchema.input({ target: 'draft-2020-12' });
     return converted as JsonSchema;
   } catch (error) {
-    throw invalidArguments(caller, `the schema must describe JSON. ${(error as Error).message}.`);
+    const { message } = error as Error;
+    const remedy = /\bDate\b/.test(message) ? ' For a date, write z.iso.date() or z.iso.datetime().' : '';
+    throw invalidArguments(caller, `the schema must describe JSON. ${message}.${remedy}`);
   }
 }
 

@@ -1,8 +1,9 @@
 import { TOOL_FUNCTIONS } from '#shared/formats/typescript/exports';
+import { HTTP_TOOL } from '#shared/tools/names';
 import { bash, exec, executeCode } from './commands';
 import { applyPatch, edit, glob, grep, list, move, pdf, read, readText, sendFile, write } from './files';
 import { gitDiff, gitLog, gitScope, gitShow, gitStatus } from './git';
-import { connectionNames, webFetch, webSearch } from './network';
+import { fetch, toolNames, webFetch, webSearch } from './network';
 
 /** The functions that each call one built-in tool. */
 export interface ToolFunctions {
@@ -35,9 +36,9 @@ const FUNCTIONS: ToolFunctions = {
   ...{ gitDiff, gitLog, gitScope, gitShow, gitStatus },
 };
 
-/** The name by which the host knows a function of the library, or a connection, that an agent is given. */
+/** The name by which the host knows a function of the library, a connection or a server that an agent is given. */
 export function toolNameOf(given: object): string | undefined {
-  const connection = connectionNames.get(given);
-  if (connection !== undefined) return `connection:${connection}`;
+  if (toolNames.has(given)) return toolNames.get(given);
+  if (given === fetch || given === globalThis.fetch) return HTTP_TOOL;
   return Object.entries(TOOL_FUNCTIONS).find(([name]) => FUNCTIONS[name as keyof ToolFunctions] === given)?.[1];
 }

@@ -23,10 +23,11 @@ export async function warnOfUnknownNames(context: Journaled, place: Place, given
   // Without `all`, the servers were not asked what else they have.
   const isUnknown = (name: string): boolean => !known.includes(name) && (hasAll || !name.startsWith(MCP_PREFIX));
   const isMissing = (name: string): boolean => name !== 'all' && !available.includes(name);
+  const isWholeServer = (name: string): boolean => available.some((tool) => tool.startsWith(`${name}__`));
   const lists = {
     denies: asList(deny).filter(isUnknown),
     allows: asList(allow).filter(hasAll ? isMissing : isUnknown),
-    offers: hasAll ? names.filter(isMissing) : [],
+    offers: hasAll ? names.filter((name) => isMissing(name) && !isWholeServer(name)) : [],
   };
   const warnings = Object.entries(lists).flatMap(([verb, unknown]) =>
     unknown.map((name) =>

@@ -38,7 +38,7 @@ test('a timer that is left does not hold the run, and one that throws fails it a
   );
   expect([left.output, left.warnings]).toEqual([1, undefined]);
   const thrown = await run("export default () => new Promise(() =>\n setTimeout(() => JSON.parse('{')));", host);
-  expect(thrown.failure).toMatchObject({ code: 'program_error', trace: expect.stringContaining('a.program.ts:2:') });
+  expect(thrown.error).toMatchObject({ code: 'program_error', trace: expect.stringContaining('a.program.ts:2:') });
 });
 
 test('the clock, random numbers, local formats and a timer are the same after a restart', async () => {

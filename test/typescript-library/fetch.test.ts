@@ -78,7 +78,7 @@ test('fetch sends and receives what it does in Node', async () => {
 
 test('where it differs from Node, no value is lost and no mistake is sent', async () => {
   const server = await startServer();
-  const { output, failure } = await runAllowing(`export default async function () { ${helpersFor(server)}
+  const { output, error } = await runAllowing(`export default async function () { ${helpersFor(server)}
     const large = await (await get('/large')).json();
     const { type, body } = await send(JSON.stringify({ id: large.id }));
     const latin = await get('/latin');
@@ -87,7 +87,7 @@ test('where it differs from Node, no value is lost and no mistake is sent', asyn
       await send({ a: 1 }).catch(String), await get('/broken').catch(({ name }) => name),
     ];
   }`);
-  expect(failure).toBeUndefined();
+  expect(error).toBeUndefined();
   expect(output).toEqual([
     ...[{ id: 9007199254740993n, share: 0.12345678901234568 }, 'application/json', '{"id":9007199254740993}'],
     ...['Zoë', [90, 111, 235], expect.stringContaining('Write JSON.stringify(body)'), 'Failure'],

@@ -69,8 +69,8 @@ test('every tool takes its options, gives data, and throws its failure with a co
       ].map(failure)),
     };`,
   );
-  const { output, failure } = await runOf(testHost(), files, { ...ALLOWED, workdir });
-  expect(failure).toBeUndefined();
+  const { output, error } = await runOf(testHost(), files, { ...ALLOWED, workdir });
+  expect(error).toBeUndefined();
   const holding = (text: string) => expect.stringContaining(text);
   expect(output).toEqual({
     text: ['Error: yes yes', '     2\ttoo', '[Page 2 of 2]\nSecond'],
@@ -90,8 +90,9 @@ test('a wrong argument is refused in words, before anything is called', async ()
     `const mini = { '~standard': { vendor: 'mini' } };
     return Promise.all([
       llm(undefined), llm('Hi', { choises: ['a'] }), llm('Hi', { choices: [] }), llm('Hi', { choices: ['a'], schema: {} }),
-      llm('Hi', { schema: mini }), llm('Hi', { schema: { total: mini } }), write('a', Promise.resolve('')), sleep(NaN),
-      agent('Hi', { tools: [() => 1].slice() }),
+      llm('Hi', { schema: mini }), llm('Hi', { schema: { total: mini } }), llm('Hi', { schema: { total: 'number' } }),
+      write('a', Promise.resolve('')), sleep(NaN),
+      agent('Hi', { tools: Array.of(() => 1) }),
     ].map(failure));`,
   );
   expect((await runOf(host, files, ALLOWED)).output).toEqual(
@@ -102,6 +103,7 @@ test('a wrong argument is refused in words, before anything is called', async ()
       'llm(): give choices or a schema, not both',
       'llm(): this mini schema cannot describe itself',
       'llm(): "total" is a schema inside a plain object',
+      'llm(): this is not a JSON Schema',
       'write(): content must be text, not a promise. Is an await missing?',
       'sleep(): the time must be a number of milliseconds, zero or more, not NaN',
       'agent(): the parameters of a function among the tools are not known',
@@ -147,27 +149,30 @@ test('models give checked values, and a goal that is not met is thrown and can g
   ]);
 });
 
-test("an agent calls the program's own functions, the library's, and a connection", async () => {
+test("an agent calls the program's own functions, the library's, a connection and a server", async () => {
   const { host, mock } = await hostWithModel([
     calling('weekday', { day: '2030-01-01T00:00:00Z' }),
     calling('repeat', { word: 'ha' }),
     calling('refuse', {}),
     calling('read_text', { file_path: 'hold' }),
     calling('connection_github', { url: '/user' }),
+    calling('mcp__warehouse__order', { item: 1 }),
     'Done',
   ]);
   await connectGitHub(host);
+  await host.tools.addServer({ server: (await startWarehouse()).server, secrets: {} });
   const files = program(
-    'agent, connection, readText, tool',
+    'agent, connection, fetch, mcp, readText, tool',
     `const refuse = tool({ name: 'refuse', description: 'Never works.', parameters: { type: 'object' }, run() { throw new Error('Not today'); } });
-    return agent('Go', { tools: [weekday, repeat, refuse, readText, connection('github')] });`,
+    return agent('Go', { tools: [weekday, repeat, refuse, readText, fetch, connection('github'), mcp('warehouse')] });`,
     `/** Tells the day of the week. */
     function weekday({ day }: { day: Date }) { return 'Day ' + day.getUTCDay(); }
     const repeat = async (word: string, times: number = 3) => word.repeat(times);`,
   );
   expect(await runOf(host, files, ALLOWED)).toMatchObject({ output: 'Done' });
   expect(mock.requests[0].raw).toContain('Tells the day of the week.');
-  expect(mock.requests.at(-1).raw).toMatch(/Day 2.*hahaha.*Not today.*octocat/);
+  expect(mock.requests.at(-1).raw).toMatch(/Day 2.*hahaha.*Not today.*octocat.*The order is done/);
+  expect(mock.requests[0].raw).toContain('"http_request"');
 });
 
 test('a program asks, waits, and calls a server and another program', async () => {

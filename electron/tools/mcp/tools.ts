@@ -3,6 +3,7 @@ import type { RegistryOffer } from '#shared/agents/request';
 import type { McpServer } from '#shared/contract/tools';
 import { Failure, isFailure, messageOf } from '#shared/failure';
 import { type JsonObject, stringifyJson } from '#shared/json';
+import { MCP_PREFIX } from '#shared/tools/declarations';
 import { unlessAborted } from '../../base/unless-aborted';
 import { defineTool, type Plan, type ToolContext } from '../builtin';
 import { findProgram } from '../commands/executables';
@@ -70,9 +71,14 @@ function offer(name: string, { name: tool, description, parameters }: ListedTool
   return { name, description, parameters, ...(shortName && { shortName }) };
 }
 
-export async function describeMcpTool(name: string, context: ToolContext): Promise<RegistryOffer> {
+const offersOf = (server: string, tools: ListedTool[]): RegistryOffer[] =>
+  tools.map((tool) => offer(nameOf(tools, { server, tool: tool.name }), tool));
+
+/** A name with no tool in it stands for all of its server's. */
+export async function describeMcpName(name: string, context: ToolContext): Promise<RegistryOffer[]> {
   const target = splitMcpName(name);
-  return offer(name, pick(await toolsOf(target.server, context), target));
+  const tools = await toolsOf(target.server, context);
+  return name === MCP_PREFIX + target.server ? offersOf(target.server, tools) : [offer(name, pick(tools, target))];
 }
 
 /**
@@ -87,7 +93,7 @@ export async function describeMcpTools(context: ToolContext): Promise<{ offers: 
       leftOut.push(`The tools of ${server} are not offered. ${messageOf(error)}`);
       return [];
     });
-    return tools.map((tool) => offer(nameOf(tools, { server, tool: tool.name }), tool));
+    return offersOf(server, tools);
   });
   return { offers: (await Promise.all(lists)).flat(), leftOut };
 }

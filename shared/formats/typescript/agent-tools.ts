@@ -28,10 +28,11 @@ export interface AgentTools {
 /** What the strictest providers accept. */
 const TOOL_NAME = /^[\w-]{1,64}$/;
 
+const TOOL_MAKERS = ['tool', 'connection', 'mcp'];
+
 const IN_PLACE_OF: Record<string, string> = {
-  fetch: "Give the agent webFetch, or connection('name').",
   connection: "Call it, as in connection('github').",
-  mcp: "Name each of the server's tools, as in 'mcp__tracker__find'.",
+  mcp: "Call it, as in mcp('tracker').",
 };
 
 const isToolName = (text: string): boolean => text === 'all' || isHttpTool(text) || !!toolDeclaration(text);
@@ -72,7 +73,7 @@ export function agentToolsOf(reading: Reading, modules: Module[], uses: Use[]): 
       unlimited = true;
       const message = `This tool cannot be read, so the program asks for every ability. Name a function or a tool() here.`;
       project.report(item, 'dynamic_tools', message, 'warning');
-    } else if (maker ? name !== 'tool' && name !== 'connection' : !Object.hasOwn(TOOL_FUNCTIONS, name)) {
+    } else if (maker ? !TOOL_MAKERS.includes(name) : name !== 'fetch' && !Object.hasOwn(TOOL_FUNCTIONS, name)) {
       const remedy = IN_PLACE_OF[name] ?? 'Give the agent a function of your own that calls it.';
       project.report(item, 'invalid_tool', `${project.quote(item)} cannot be a tool. ${remedy}`);
     }

@@ -141,13 +141,12 @@ describe("an agent's own functions", () => {
   test.each([
     ['agent("a", { tools: [() => 1] })', 'invalid_tool'],
     ['/** A. */ const f = (a) => 1; agent("a", { tools: [f] })', 'missing_type'],
-    ['agent("a", { tools: [fetch] })', 'invalid_tool'],
-    ['agent("a", { tools: [mcp("tracker")] })', 'invalid_tool'],
+    ['agent("a", { tools: [ask] })', 'invalid_tool'],
     ['agent("a", { tools: ["readText"] })', 'unknown_tool'],
     ['const f = () => 1; agent("a", { tools: [f] })', 'undescribed_tool'],
     ['agent("a", { tools: [/** A. */ function f() {}, /** B. */ function f() {}] })', 'invalid_tool'],
   ])('%s is complained of', async (body, code) => {
-    expect((await readProgram(using('agent, mcp', body))).diagnostics).toMatchObject([{ code }]);
+    expect((await readProgram(using('agent, ask', body))).diagnostics).toMatchObject([{ code }]);
   });
 });
 
