@@ -83,7 +83,8 @@ const notes = await runProgram<string>('release_notes', { task: 'v1.0' });
 const total: number = await step('Add up', () => 1 + 2); // saves a long computation, so that a resume skips it
 // The network. An error status is a result, so check ok
 const open: Response = await fetch('https://example.com/rates');
-const user: Response = await connection('github').fetch('/user');
+const repos = await connection('github').fetch('/user/repos');
+if (repos.next) await connection('github').fetch(repos.next); // the next page, where the API links to one
 const issue = await mcp('tracker').call<string>('create_issue', { title }); // its structured content, or else its text
 const page: string = await webFetch('https://example.com'); // as Markdown
 const results: string = await webSearch('query');
