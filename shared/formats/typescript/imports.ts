@@ -1,5 +1,6 @@
 // This module loads the parser, so import it only where it is used.
 import type { Node, StringLiteral, TemplateLiteral } from '@babel/types';
+import { LIMITS } from '../../limits';
 import { isScript, parseScript } from './syntax/parse';
 import { walk } from './syntax/walk';
 
@@ -9,9 +10,21 @@ export type Import = {
   typeOnly: boolean;
 };
 
+/** By path. Programs share files, and the editor asks about all of them at each key. */
+const latest = new Map<string, { text: string; imports: Import[] }>();
+
 /** What a file imports or re-exports by a literal name, in its order. A file that is no script imports nothing. */
 export function importsOf(path: string, text: string): Import[] {
   if (!isScript(path)) return [];
+  const known = latest.get(path);
+  if (known?.text === text) return known.imports;
+  if (latest.size >= LIMITS.packageFiles) latest.clear();
+  const imports = parseImports(path, text);
+  latest.set(path, { text, imports });
+  return imports;
+}
+
+function parseImports(path: string, text: string): Import[] {
   const { program } = parseScript(path, text);
   if (!program) return likelyImports(text);
   return walk(program).flatMap(({ node }) => {

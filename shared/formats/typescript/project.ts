@@ -4,13 +4,14 @@ import { inMiB, LIMITS } from '../../limits';
 import { decodeText } from '../../text';
 import type { Diagnostic, ProgramSource } from '../format';
 import { type Purpose, resolveImport } from './modules';
-import { isScript, parseScript, TOO_DEEP } from './syntax/parse';
+import { isScript, parseScript, type SyntaxFault, TOO_DEEP } from './syntax/parse';
 import { type Scopes, scopesOf } from './syntax/scopes';
 import { type Visit, walk } from './syntax/walk';
 
 export interface Module extends Scopes {
   file: string;
   text: string;
+  faults: SyntaxFault[];
   /** It was not parsed, so it has no statements and may export anything. */
   isBroken: boolean;
   statements: Statement[];
@@ -30,10 +31,27 @@ const STEPS_PER_NODE = 10;
 /** A few lines can describe more work than any machine could do. */
 export class TooInvolved extends Error {}
 
+/** Programs share files, so the trees of the last one that had several are kept. No more are, since they are large. */
+let latest: ReadonlyMap<string, Module> = new Map();
+
+function parseModule(file: string, text: string): Module {
+  const { program, faults } = parseScript(file, text);
+  // What the parser makes of faulty code has holes, and would only give more complaints.
+  const visits = program && faults.length === 0 ? walk(program) : [];
+  if (visits.some(({ depth }) => depth > MOST_DEPTH)) faults.push({ line: 1, column: 1, message: TOO_DEEP });
+  if (!program || faults.length > 0) return brokenModule(file, text, faults);
+  return { file, text, faults, isBroken: false, statements: program.body, visits, ...scopesOf(visits) };
+}
+
+function brokenModule(file: string, text = '', faults: SyntaxFault[] = []): Module {
+  return { file, text, faults, isBroken: true, statements: [], visits: [], ...scopesOf([]) };
+}
+
 export class Project {
   readonly source: ProgramSource;
   readonly diagnostics: Diagnostic[] = [];
   private readonly modules = new Map<string, Module>();
+  private readonly earlier = latest;
   private readonly places = new Map<Node, { module: Module; visit: Visit }>();
   private stepsLeft = FREE_STEPS;
 
@@ -45,6 +63,7 @@ export class Project {
   module(file: string): Module {
     const module = this.modules.get(file) ?? this.parse(file);
     this.modules.set(file, module);
+    if (this.modules.size > 1) latest = this.modules;
     return module;
   }
 
@@ -91,16 +110,12 @@ export class Project {
 
   private parse(file: string): Module {
     const text = this.read(file);
-    const { program, faults } = text === undefined ? { faults: [] } : parseScript(file, text);
-    for (const fault of faults) this.diagnostics.push({ severity: 'error', file, code: 'syntax_error', ...fault });
-    // What the parser makes of faulty code has holes, and would only give more complaints.
-    const all = program && faults.length === 0 ? walk(program) : [];
-    const isTooDeep = all.some(({ depth }) => depth > MOST_DEPTH);
-    if (isTooDeep) this.reportFile(file, 'syntax_error', TOO_DEEP);
-    const [statements, visits] = program && all.length > 0 && !isTooDeep ? [program.body, all] : [[], []];
-    const module = { file, text: text ?? '', isBroken: visits.length === 0, statements, visits, ...scopesOf(visits) };
-    for (const visit of visits) this.places.set(visit.node, { module, visit });
-    this.stepsLeft += visits.length * STEPS_PER_NODE;
+    if (text === undefined) return brokenModule(file);
+    const known = this.earlier.get(file);
+    const module = known?.text === text && !known.isBroken ? known : parseModule(file, text);
+    for (const fault of module.faults) this.diagnostics.push({ severity: 'error', file, code: 'syntax_error', ...fault });
+    for (const visit of module.visits) this.places.set(visit.node, { module, visit });
+    this.stepsLeft += module.visits.length * STEPS_PER_NODE;
     return module;
   }
 
