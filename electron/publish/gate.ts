@@ -191,17 +191,20 @@ async function commitPrepared(
   const { authorizePublication, commitRelease } = await import('../catalog/published/commit');
   const { inspectDestination } = await import('./destination');
   const { head, current, registered } = await inspectDestination(deps, prepared.authored, options);
+  const { snapshot } = prepared;
   const release = releaseOf(prepared, options, test);
   const isUnchanged =
     current !== undefined &&
     current.commit === head &&
     current.digest === release.digest &&
     current.tested === release.tested &&
+    // Another version of Repertoire may bundle the same files differently, and it is this bundle that was tested.
+    (!snapshot.built || snapshot.built === loadSnapshot(deps.db, current.snapshot).built) &&
     isDeepStrictEqual(current.connections, release.connections) &&
     isDeepStrictEqual(current.pins, release.pins);
   const existing = registered ?? (isUnchanged ? current : undefined);
-  if (!existing) return commitRelease(deps, release, prepared.snapshot, options.workingCopy);
-  const [latest = existing] = publicationsOf(deps.db, prepared.snapshot.name);
+  if (!existing) return commitRelease(deps, release, snapshot, options.workingCopy);
+  const [latest = existing] = publicationsOf(deps.db, snapshot.name);
   changeCatalog(deps, () => authorizePublication(deps, latest, options.workingCopy));
   return existing;
 }

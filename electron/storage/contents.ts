@@ -4,6 +4,7 @@ import type { FolderPart } from '#shared/contract/storage';
 import { DATABASE } from '../backup/archive';
 import { REPLACED_PREFIX } from '../backup/swap';
 import { createPace, type Pace } from '../base/pace';
+import { CACHE_FOLDER } from '../typescript/packages/cache';
 
 /** An entry of the data folder belongs to the first part whose prefix it has. */
 const PARTS: (Omit<FolderPart, 'bytes'> & { prefix: string })[] = [
@@ -11,6 +12,7 @@ const PARTS: (Omit<FolderPart, 'bytes'> & { prefix: string })[] = [
   { id: 'programs', prefix: 'programs', label: 'Published programs', detail: 'With their Git history' },
   { id: 'drafts', prefix: 'drafts', label: 'Drafts', detail: 'Programs that you are writing' },
   { id: 'sources', prefix: 'sources', label: 'Sources', detail: 'Clones of those added by URL' },
+  { id: 'packages', prefix: CACHE_FOLDER, label: 'npm packages', detail: 'With their bundles. They are fetched again when needed' },
   {
     id: 'replaced',
     prefix: REPLACED_PREFIX,

@@ -12,7 +12,7 @@ export const retention = z.object({ keepRunsDays: days.nullable() });
 export type Retention = z.infer<typeof retention>;
 
 export type FolderPart = {
-  id: 'database' | 'programs' | 'drafts' | 'sources' | 'replaced' | 'other';
+  id: 'database' | 'programs' | 'drafts' | 'sources' | 'packages' | 'replaced' | 'other';
   label: string;
   detail: string;
   bytes: number;

@@ -1,49 +1,45 @@
 // The packages of one bundle: which there may be, what their files are called, and which import brought each.
 import { Failure } from '#shared/failure';
-import type { BuildOptions, ProgramSource } from '#shared/formats/format';
+import type { BuildOptions, Diagnostic, ProgramSource } from '#shared/formats/format';
 import { PACKAGE_FILES } from '#shared/formats/typescript/built';
 import { lockedPackages, type PackageImport, splitSpecifier } from '#shared/formats/typescript/lock/index';
 import { labelOf, type Package } from '#shared/formats/typescript/lock/reach';
 import { createInstaller, type InstallerSetup } from '../packages';
-import type { Way } from '../packages/resolve';
-import { packageImportsFrom } from './package-imports';
 import { createPackageModules, type PackageFile, type PackageModules, type Resolution } from './package-modules';
 
 export interface LockedPackages extends Pick<PackageModules, 'follow'> {
+  /** Of the imports whose package cannot be had. */
+  diagnostics: Diagnostic[];
   /** For an import in the author's own files. */
-  resolve(specifier: string, way: Way): Promise<Resolution>;
+  resolve(specifier: string): Promise<Resolution>;
   nameOf(file: PackageFile): string;
   importOf(owner: Package): PackageImport | undefined;
 }
 
-/** These are the packages that validation lists, so no other is ever installed. */
+/** Nothing is installed but what the lock file gives these imports, which is what validation lists. */
 export function lockedPackagesOf(
   setup: InstallerSetup,
   source: ProgramSource,
-  file: string,
+  imports: PackageImport[],
   options: BuildOptions,
 ): LockedPackages {
-  const imports = packageImportsFrom(source, file);
-  const imported = [...lockedPackages(source, imports).imported];
-  const direct = new Map(imported.map(([name, { packages }]) => [name, packages[0]]));
-  const all = [...direct.values(), ...imported.flatMap(([, { packages }]) => packages)].filter((one) => !!one);
+  const { imported, diagnostics } = lockedPackages(source, imports);
+  const direct = [...imported.values()].flatMap(({ packages }) => packages.slice(0, 1));
+  const all = [...direct, ...[...imported.values()].flatMap(({ packages }) => packages)];
   const { enter, follow } = createPackageModules(all, createInstaller(setup, options));
   const folders = foldersOf(all);
 
   return {
+    diagnostics,
     follow,
-    async resolve(specifier, way) {
+    async resolve(specifier) {
       const [name, subpath] = splitSpecifier(specifier);
-      const owner = direct.get(name);
-      if (owner) return enter(owner, subpath, way);
-      const written = imports.filter((one) => one.specifier === specifier);
-      const [problem] = lockedPackages(source, written).diagnostics;
-      throw problem
-        ? new Failure(problem.code, problem.message)
-        : new Failure('bad_import', `A package cannot be loaded with require. Import "${specifier}" instead.`);
+      const [owner] = imported.get(name)?.packages ?? [];
+      if (!owner) throw new Failure('bad_import', `"${specifier}" is not among the program's packages.`);
+      return enter(owner, subpath, 'import');
     },
     nameOf: ({ owner, path }) => `${PACKAGE_FILES}${folders.get(owner.id)}/${path}`,
-    importOf: ({ id }) => imported.find(([, { packages }]) => packages.some((one) => one.id === id))?.[1].at,
+    importOf: ({ id }) => [...imported.values()].find(({ packages }) => packages.some((one) => one.id === id))?.at,
   };
 }
 

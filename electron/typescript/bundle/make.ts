@@ -1,6 +1,7 @@
-import type { BuildFailure, Message, Metafile } from 'esbuild';
+import type { BuildFailure, BuildResult, Location, Message, Metafile } from 'esbuild';
 import { Failure, messageOf, toFailureRecord } from '#shared/failure';
-import type { BuildOptions, Diagnostic, ProgramSource } from '#shared/formats/format';
+import type { BuildOptions, Diagnostic, Position, ProgramSource } from '#shared/formats/format';
+import type { PackageImport } from '#shared/formats/typescript/lock/index';
 import type { Bundle } from '#shared/formats/typescript/port';
 import { tooLarge } from '../../base/bounded';
 import type { InstallerSetup } from '../packages';
@@ -15,46 +16,75 @@ import type { PackageFile } from './package-modules';
 const MOST_BYTES = 8 * 1024 * 1024;
 
 type Problem = Omit<Diagnostic, 'severity'>;
+type Joined = Pick<BuildResult<typeof OPTIONS>, 'outputFiles' | 'metafile' | 'warnings'> & { modules: Modules };
 
+/** The author's files are joined first. That tells which packages they import, and finds their faults before any install. */
 export async function makeBundle(
   setup: InstallerSetup,
   source: ProgramSource,
   file: string,
   options: BuildOptions,
 ): Promise<Bundle> {
-  let packages: LockedPackages | undefined;
-  const modules = createModules(source, file, async () => {
-    const { lockedPackagesOf } = await import('./locked');
-    packages ??= lockedPackagesOf(setup, source, file, options);
-    return packages;
-  });
+  const alone = await join(source, file, options);
+  const imports = packageImportsIn(alone);
+  if (imports.length === 0) return bundleOf(file, alone);
+  const packages = (await import('./locked')).lockedPackagesOf(setup, source, imports, options);
+  if (packages.diagnostics.length > 0) throw failureOf(packages.diagnostics);
+  return bundleOf(file, await join(source, file, options, packages));
+}
+
+async function join(
+  source: ProgramSource,
+  file: string,
+  { signal }: BuildOptions,
+  packages?: LockedPackages,
+): Promise<Joined> {
+  const modules = createModules(source, file, packages);
 
   /** What goes wrong inside a package is shown at the author's import of it. */
-  const placeOf = (inside?: PackageFile): Pick<Problem, 'file' | 'line' | 'column'> =>
+  const placeOf = (inside?: PackageFile): Position =>
     (inside && packages?.importOf(inside.owner)) ?? { file, line: 1, column: 1 };
 
   function problemOf({ text, detail, location }: Message): Problem {
     const { code, message } = detail ? toFailureRecord(detail) : { code: 'build_failed', message: sentenceOf(text) };
     if (!location) return { ...placeOf(), code, message };
-    if (location.file.startsWith(`${AUTHORED}:`)) {
-      // esbuild counts bytes.
-      const column = Buffer.from(location.lineText).toString('utf8', 0, location.column).length + 1;
-      return { file: location.file.slice(AUTHORED.length + 1), line: location.line, column, code, message };
-    }
+    if (location.file.startsWith(`${AUTHORED}:`)) return { ...positionOf(location), code, message };
     const inside = modules.packaged.get(location.file);
     return { ...placeOf(inside), code, message: detail ? message : `In ${inside?.name}:${location.line}: ${message}` };
   }
 
-  const built = loadEsbuild().build({ ...OPTIONS, entryPoints: [AUTHORED], plugins: [modules.plugin] });
-  const { outputFiles, metafile } = await built.catch((error: Partial<BuildFailure>) => {
-    options.signal?.throwIfAborted();
-    if (!error.errors) throw new Failure('build_failed', `The bundler stopped: ${messageOf(error)}`);
+  const esbuild = loadEsbuild();
+  const building = esbuild.build({ ...OPTIONS, entryPoints: [AUTHORED], plugins: [modules.plugin] });
+  const built = await building.catch(async (error: Partial<BuildFailure>) => {
+    // Once its process has died, esbuild fails every build until it is told to stop.
+    if (!error.errors) await esbuild.stop();
+    signal?.throwIfAborted();
+    if (!error.errors) throw new Failure('build_failed', `The bundler stopped: ${messageOf(error)}. Try again.`);
     throw failureOf(error.errors.map(problemOf));
   });
-  const { imports, inputs } = metafile.outputs[OPTIONS.outfile] as Metafile['outputs'][string];
-  const lacks = imports.flatMap(({ path }) => modules.lacks.get(path) ?? []);
+  const lacks = outputOf(built).imports.flatMap(({ path }) => modules.lacks.get(path) ?? []);
   if (lacks.length > 0) throw failureOf(lacks.map(({ from, ...lack }) => ({ ...placeOf(from), ...lack })));
+  return { ...built, modules };
+}
 
+const outputOf = ({ metafile }: Pick<Joined, 'metafile'>): Metafile['outputs'][string] =>
+  metafile.outputs[OPTIONS.outfile] as Metafile['outputs'][string];
+
+const packageImportsIn = ({ warnings }: Joined): PackageImport[] =>
+  warnings.flatMap(({ pluginName, text, location }) =>
+    pluginName && location ? [{ specifier: text, ...positionOf(location) }] : [],
+  );
+
+/** In one of the author's files. esbuild counts columns in bytes. */
+const positionOf = ({ file, line, lineText, column }: Location): Position => ({
+  file: file.slice(AUTHORED.length + 1),
+  line,
+  column: Buffer.from(lineText).toString('utf8', 0, column).length + 1,
+});
+
+function bundleOf(file: string, joined: Joined): Bundle {
+  const { outputFiles, modules } = joined;
+  const { inputs } = outputOf(joined);
   const [map = '', code = ''] = ['.map', '.js'].map((end) => outputFiles.find(({ path }) => path.endsWith(end))?.text);
   const used = [...modules.packaged].flatMap(([module, found]) => (inputs[module]?.bytesInOutput ? [found] : []));
   const bundle = { code: withPlainLoops(withWholeFinally(code)) + licencesOf(used), map: withPlainNames(map, modules) };

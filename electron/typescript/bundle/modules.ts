@@ -7,7 +7,7 @@ import { PROGRAM_LIBRARY, TEST_LIBRARY } from '#shared/formats/typescript/export
 import { isRelative, resolveImport } from '#shared/formats/typescript/modules';
 import { hasSideEffects, isEsModule } from '../packages/resolve';
 import type { LockedPackages } from './locked';
-import type { Lack, PackageFile, Resolution } from './package-modules';
+import type { Lack, PackageFile } from './package-modules';
 
 /** esbuild calls a module by its namespace, a colon and its path. */
 export const AUTHORED = 'source';
@@ -25,7 +25,8 @@ export interface Modules {
   lacks: Map<string, Lack & { from: PackageFile }>;
 }
 
-export function createModules(source: ProgramSource, file: string, locked: () => Promise<LockedPackages>): Modules {
+/** Without `packages`, an import of one is left as it is, with a warning whose text is its specifier. */
+export function createModules(source: ProgramSource, file: string, packages?: LockedPackages): Modules {
   const packaged: Modules['packaged'] = new Map();
   const lacks: Modules['lacks'] = new Map();
 
@@ -35,9 +36,13 @@ export function createModules(source: ProgramSource, file: string, locked: () =>
     const way = kind === 'require-call' ? 'require' : 'import';
     const from = packaged.get(`${namespace}:${importer}`);
     if (!from && isRelative(path)) return resolveAuthored(importer, path);
-    const packages = await locked();
-    const found = await (from ? packages.follow(from, path, way) : packages.resolve(path, way));
-    if (!isLack(found)) return found === 'empty' ? { namespace: MADE_UP, path: 'empty' } : admit(found, packages);
+    if (!from && way === 'require') {
+      throw new Failure('bad_import', `A package cannot be loaded with require. Import "${path}" instead.`);
+    }
+    if (!packages) return { external: true, warnings: [{ text: path }] };
+    const found = await (from ? packages.follow(from, path, way) : packages.resolve(path));
+    if (found === 'empty') return { namespace: MADE_UP, path: 'empty' };
+    if (!('message' in found)) return admit(found, packages.nameOf(found));
     if (!from) throw new Failure(found.code, found.message);
     const mark = `${from.name}#${path}`;
     lacks.set(mark, { ...found, from });
@@ -53,8 +58,7 @@ export function createModules(source: ProgramSource, file: string, locked: () =>
     return { namespace: AUTHORED, path: key };
   }
 
-  function admit(found: PackageFile, packages: LockedPackages): OnResolveResult {
-    const name = packages.nameOf(found);
+  function admit(found: PackageFile, name: string): OnResolveResult {
     // Only this extension tells esbuild to import CommonJS as Node does.
     const path = isEsModule(found.files, found.path) ? `${name}.mjs` : name;
     packaged.set(`${PACKAGED}:${path}`, { ...found, name });
@@ -69,7 +73,7 @@ export function createModules(source: ProgramSource, file: string, locked: () =>
     const loader = loaderOf(path);
     const text = new TextDecoder().decode(bytes);
     if (loader === 'json') return { loader, contents: text };
-    const usesZod = !inPackage && /['"]zod\b/.test(text);
+    const usesZod = packages && !inPackage && /['"]zod\b/.test(text);
     const code = usesZod ? (await import('./zod')).withShakableZod(path, text) : text;
     return { loader, contents: code.includes('sourceMappingURL') ? code + NO_MAP : code };
   }
@@ -84,8 +88,6 @@ export function createModules(source: ProgramSource, file: string, locked: () =>
   };
   return { plugin, packaged, lacks };
 }
-
-const isLack = (found: Resolution): found is Lack => found !== 'empty' && 'message' in found;
 
 function standInFor(lack?: Lack): string {
   if (!lack) return 'module.exports = {};';

@@ -76,7 +76,7 @@ export function createPackageModules(allowed: Package[], install: Install): Pack
     // Yarn does not lock peers, and some packages use what they never declared.
     const other = allowed.find((one) => one.name === name);
     if (other) return enter(other, subpath, way);
-    const remedy = `Install ${name}, and import it in the program too`;
+    const remedy = `Install ${name}, and add import '${name}' to the program`;
     return lacking(from, specifier, `which the lock file does not give it on every system. ${remedy}`);
   }
 

@@ -36,8 +36,7 @@ export function readNpmLock(text: string, workspace: string): Lock {
         optional: field !== 'dependencies',
       })),
     );
-    // A bundled one comes inside the archive of the package that holds it.
-    return edges.filter((edge) => !(edge.id && fieldOf(fieldOf(packages, edge.id), 'inBundle')));
+    return edges.filter((edge) => !(edge.id && isInArchive(fieldOf(packages, edge.id))));
   }
 
   return {
@@ -60,6 +59,9 @@ export function readNpmLock(text: string, workspace: string): Lock {
     },
   };
 }
+
+/** It comes inside the package that holds it. What the project itself bundles is marked too, but has its own hash. */
+const isInArchive = (entry?: Json): boolean => Boolean(fieldOf(entry, 'inBundle')) && !textAt(entry, 'integrity');
 
 function packagesIn(text: string): Json {
   let lock: Json;

@@ -34,7 +34,8 @@ export function openProject(source: ProgramSource, name: string): Project {
   const keys = manifestOf(source);
   if (!keys) {
     const remedy = `Run "npm init -y" and "npm install ${name}" in the program's folder.`;
-    throw new Failure('no_lock_file', `${name} is a package, and there is no ${MANIFEST} for it. ${remedy}`);
+    const cause = `${name} is a package, and the program's source has no ${MANIFEST}. One above a bound folder is not read.`;
+    throw new Failure('no_lock_file', `${cause} ${remedy}`);
   }
   const { lock: lockFile, workspace } = keys;
   if (!lockFile) {
