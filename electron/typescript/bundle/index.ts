@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import type { BuildOptions, ProgramSource } from '#shared/formats/format';
 import { withoutBuilt } from '#shared/formats/source-paths';
 import type { Bundle, TypeScriptPort } from '#shared/formats/typescript/port';
@@ -6,12 +7,14 @@ import { contentDigest, sha256 } from '../../base/digest';
 import { unlessAborted } from '../../base/unless-aborted';
 import type { InstallerSetup } from '../packages';
 import { openCache } from '../packages/cache';
-import { OPTIONS } from './esbuild';
 
 export type BundlerSetup = InstallerSetup;
 
 /** Every edit leaves a bundle behind. One that is removed too soon is only made again. */
 const KEEP_DAYS = 30;
+
+/** Once built, this file's name has a hash of its code and of all that it loads, so an update reuses no old bundle. */
+const RECIPE = [version, dependencies.esbuild, basename(import.meta.url)];
 
 /** The bundler is loaded only for a source whose bundle is not in the cache. */
 export function createBundler(setup: BundlerSetup): TypeScriptPort['bundle'] {
@@ -28,8 +31,7 @@ export function createBundler(setup: BundlerSetup): TypeScriptPort['bundle'] {
 
   return async (given, file, options) => {
     const source = withoutBuilt(given);
-    const recipe = [version, dependencies.esbuild, OPTIONS];
-    const name = sha256(JSON.stringify([recipe, file, source.folder, contentDigest(source)]));
+    const name = sha256(JSON.stringify([RECIPE, file, contentDigest(source)]));
     // Runs that start together wait for the first. They do not share its work, which its own cancel may end.
     for (let other = underWay.get(name); other; other = underWay.get(name)) {
       await (options.signal ? unlessAborted(other, options.signal) : other);

@@ -46,11 +46,11 @@ async function join(
     (inside && packages?.importOf(inside.owner)) ?? { file, line: 1, column: 1 };
 
   function problemOf({ text, detail, location }: Message): Problem {
-    const { code, message } = detail ? toFailureRecord(detail) : { code: 'build_failed', message: sentenceOf(text) };
+    const { code, message } = detail ? toFailureRecord(detail) : { code: 'build_failed', message: sentenceOf(text, modules) };
     if (!location) return { ...placeOf(), code, message };
     if (location.file.startsWith(`${AUTHORED}:`)) return { ...positionOf(location), code, message };
     const inside = modules.packaged.get(location.file);
-    return { ...placeOf(inside), code, message: detail ? message : `In ${inside?.name}:${location.line}: ${message}` };
+    return { ...placeOf(inside), code, message: detail ? message : `In ${modules.nameOf(location.file)}:${location.line}: ${message}` };
   }
 
   const esbuild = loadEsbuild();
@@ -93,7 +93,11 @@ function bundleOf(file: string, joined: Joined): Bundle {
   return bundle;
 }
 
-const sentenceOf = (text: string): string => text.replaceAll(`"${AUTHORED}:`, '"').replace(/\.?$/, '.');
+/** One of esbuild's own messages. */
+function sentenceOf(text: string, modules: Modules): string {
+  if (/^Could not resolve (import|require)\(/.test(text)) return 'A file whose name is computed cannot be bundled.';
+  return text.replace(/"(\w+:[^"]+)"/g, (_, module) => `"${modules.nameOf(module)}"`).replace(/\.?$/, '.');
+}
 
 /** The first problem gives the code. One fault in a package can show in many of its files, so a place is told once. */
 function failureOf(problems: Problem[]): Failure {
@@ -105,8 +109,7 @@ function failureOf(problems: Problem[]): Failure {
   return new Failure(problems[0]?.code ?? 'build_failed', [...lines.values()].join('\n'));
 }
 
-function withPlainNames(text: string, { packaged }: Modules): string {
+function withPlainNames(text: string, { nameOf }: Modules): string {
   const map: { sources: string[] } = JSON.parse(text);
-  const plain = (module: string): string => packaged.get(module)?.name ?? module.slice(module.indexOf(':') + 1);
-  return JSON.stringify({ ...map, sources: map.sources.map(plain) });
+  return JSON.stringify({ ...map, sources: map.sources.map(nameOf) });
 }

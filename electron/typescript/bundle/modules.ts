@@ -1,4 +1,5 @@
 // Answers every import and gives every file, so that esbuild reads nothing from the disk.
+import { join } from 'node:path';
 import type { Loader, OnLoadArgs, OnLoadResult, OnResolveArgs, OnResolveResult, Plugin } from 'esbuild';
 import { Failure } from '#shared/failure';
 import type { ProgramSource } from '#shared/formats/format';
@@ -13,9 +14,13 @@ import type { Lack, PackageFile } from './package-modules';
 export const AUTHORED = 'source';
 const PACKAGED = 'package';
 const MADE_UP = 'stand-in';
+const NAMESPACE = new RegExp(`^(${AUTHORED}|${MADE_UP}):`);
 
 /** Only the last such comment counts, and one in the file could name a map on the disk. */
 const NO_MAP = '\n//# sourceMappingURL=none:\n';
+
+/** esbuild looks on the disk for what `require('./' + name)` could mean. No folder can lie under a file. */
+const NOWHERE = join(process.execPath, 'x/'.repeat(32));
 
 export interface Modules {
   plugin: Plugin;
@@ -23,6 +28,8 @@ export interface Modules {
   packaged: Map<string, PackageFile & { name: string }>;
   /** Imports in packages that have no file, by the path that is left in their place. */
   lacks: Map<string, Lack & { from: PackageFile }>;
+  /** What people call the module that esbuild calls so. */
+  nameOf(module: string): string;
 }
 
 /** Without `packages`, an import of one is left as it is, with a warning whose text is its specifier. */
@@ -75,7 +82,7 @@ export function createModules(source: ProgramSource, file: string, packages?: Lo
     if (loader === 'json') return { loader, contents: text };
     const usesZod = packages && !inPackage && /['"]zod\b/.test(text);
     const code = usesZod ? (await import('./zod')).withShakableZod(path, text) : text;
-    return { loader, contents: code.includes('sourceMappingURL') ? code + NO_MAP : code };
+    return { loader, resolveDir: NOWHERE, contents: code.includes('sourceMappingURL') ? code + NO_MAP : code };
   }
 
   const plugin: Plugin = {
@@ -86,7 +93,8 @@ export function createModules(source: ProgramSource, file: string, packages?: Lo
       build.onLoad({ filter: /^/ }, load);
     },
   };
-  return { plugin, packaged, lacks };
+  const nameOf = (module: string): string => packaged.get(module)?.name ?? module.replace(NAMESPACE, '');
+  return { plugin, packaged, lacks, nameOf };
 }
 
 function standInFor(lack?: Lack): string {
