@@ -12,7 +12,12 @@ const PARTS: (Omit<FolderPart, 'bytes'> & { prefix: string })[] = [
   { id: 'programs', prefix: 'programs', label: 'Published programs', detail: 'With their Git history' },
   { id: 'drafts', prefix: 'drafts', label: 'Drafts', detail: 'Programs that you are writing' },
   { id: 'sources', prefix: 'sources', label: 'Sources', detail: 'Clones of those added by URL' },
-  { id: 'packages', prefix: CACHE_FOLDER, label: 'npm packages', detail: 'With their bundles. They are fetched again when needed' },
+  {
+    id: 'packages',
+    prefix: CACHE_FOLDER,
+    label: 'npm packages',
+    detail: 'With their bundles. They are fetched again when needed',
+  },
   {
     id: 'replaced',
     prefix: REPLACED_PREFIX,

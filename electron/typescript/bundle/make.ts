@@ -46,11 +46,17 @@ async function join(
     (inside && packages?.importOf(inside.owner)) ?? { file, line: 1, column: 1 };
 
   function problemOf({ text, detail, location }: Message): Problem {
-    const { code, message } = detail ? toFailureRecord(detail) : { code: 'build_failed', message: sentenceOf(text, modules) };
+    const { code, message } = detail
+      ? toFailureRecord(detail)
+      : { code: 'build_failed', message: sentenceOf(text, modules) };
     if (!location) return { ...placeOf(), code, message };
     if (location.file.startsWith(`${AUTHORED}:`)) return { ...positionOf(location), code, message };
     const inside = modules.packaged.get(location.file);
-    return { ...placeOf(inside), code, message: detail ? message : `In ${modules.nameOf(location.file)}:${location.line}: ${message}` };
+    return {
+      ...placeOf(inside),
+      code,
+      message: detail ? message : `In ${modules.nameOf(location.file)}:${location.line}: ${message}`,
+    };
   }
 
   const esbuild = loadEsbuild();

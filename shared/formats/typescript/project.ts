@@ -113,7 +113,8 @@ export class Project {
     if (text === undefined) return brokenModule(file);
     const known = this.earlier.get(file);
     const module = known?.text === text && !known.isBroken ? known : parseModule(file, text);
-    for (const fault of module.faults) this.diagnostics.push({ severity: 'error', file, code: 'syntax_error', ...fault });
+    for (const fault of module.faults)
+      this.diagnostics.push({ severity: 'error', file, code: 'syntax_error', ...fault });
     for (const visit of module.visits) this.places.set(visit.node, { module, visit });
     this.stepsLeft += module.visits.length * STEPS_PER_NODE;
     return module;
