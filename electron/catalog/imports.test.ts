@@ -155,6 +155,21 @@ describe('scanning', () => {
     expect(await states(host)).toEqual(['a invalid']);
   });
 
+  test('a file that programs share is judged afresh when it changes', async () => {
+    const host = catalogHost();
+    const programs = { 'a.program.ts': importing('./x'), 'b.program.ts': importing('./x') };
+    const { path } = await bindCheckout(host, { ...programs, 'x.ts': '' });
+    for (const [text, state] of [
+      ["import 'node:fs';", 'invalid'],
+      ['export {};', 'unauthorized'],
+      ['export {;', 'invalid'],
+    ]) {
+      writeFiles(path, { 'x.ts': text });
+      await host.catalog.refresh();
+      expect(await states(host)).toEqual([`a ${state}`, `b ${state}`]);
+    }
+  });
+
   test('a resident host sees an import appear in a folder that the walk leaves out', async () => {
     const host = catalogHost({ resident: true });
     const { path } = await bindCheckout(host, { '.gitignore': 'made/', 'a.program.ts': importing('./made/deep/x') });

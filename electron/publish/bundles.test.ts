@@ -9,13 +9,15 @@ import { tempFolder, writeFiles } from '#test/files';
 import { npmPackage, projectFiles, startMockRegistry } from '#test/mock-registry';
 import { failsWith, settle } from '#test/runs';
 import { restoreBackup } from '../backup/restore';
+import { contentDigest } from '../base/digest';
 import { repositoryOf } from '../catalog/published/publications';
 import { packSnapshot, unpackSnapshots } from '../runs/temporal/packing';
 import { CACHE_FOLDER } from '../typescript/packages/cache';
 
 const greet = (version, word) => npmPackage(`greet@${version}`, { 'index.js': `export default '${word}';` });
 const [HELLO, HOWDY] = [greet('1.0.0', 'Hello'), greet('2.0.0', 'Howdy')];
-const BUNDLE = 'src/.repertoire-built/program.js';
+const BUILT = '.repertoire-built/program.js';
+const BUNDLE = `src/${BUILT}`;
 
 const FILES = {
   'lib/line.ts': "import word from 'greet';\nexport const line = word + ', you';\n",
@@ -78,6 +80,17 @@ describe('consent', () => {
     expect((await host.sources.checkUpdate(source)).gains).toMatchObject([{ name: 'hi', packages: ['greet@2.0.0'] }]);
   });
 
+  test("a test file's import of another test runner is explained, and never installed", async () => {
+    const { registry, host, path } = await checkout({
+      ...projectFiles([HELLO, npmPackage('vitest@1.0.0', {})]),
+      'src/hi.test.ts': "import { test } from 'vitest';\ntest('a', () => {});",
+    });
+    await expect(finish(host.authoring.test({ path }))).rejects.toMatchObject({
+      trace: expect.stringContaining('hi.test.ts:1:22: Tests do not run in vitest'),
+    });
+    expect(registry.requests.join()).not.toContain('vitest');
+  });
+
   test('an install can be cancelled, and nothing is published', async () => {
     const { registry, host, path } = await checkout();
     registry.faults.push(() => host.authoring.cancelJob({ subject: path }));
@@ -97,6 +110,7 @@ describe('a published bundle', () => {
     expect(git(repository, 'ls-files').split('\n').sort()).toEqual([...Object.keys(FILES), ...built].sort());
     expect(git(repository, 'log', '-p')).not.toContain('Hello');
     expect(await states(host)).toEqual(['hi usable']);
+    expect((await host.storage.contents()).parts.map(({ id }) => id)).toContain('packages');
     expect(await host.catalog.show({ id: 'hi' })).toMatchObject({
       tested: true,
       workingCopy: { differs: false },
@@ -104,9 +118,7 @@ describe('a published bundle', () => {
     });
     expect((await publish({ replace: true })).revision).toBe(revision);
     const { snapshot } = await host.catalog.pin({ name: 'hi' });
-    expect(Buffer.from(snapshot.source.files.get('.repertoire-built/program.js'))).toEqual(
-      readFileSync(join(repository, BUNDLE)),
-    );
+    expect(Buffer.from(snapshot.source.files.get(BUILT))).toEqual(readFileSync(join(repository, BUNDLE)));
     expect(unpackSnapshots(...packSnapshot(snapshot))).toMatchObject([
       { built: snapshot.built, source: { folder: 'src' } },
     ]);
@@ -139,6 +151,18 @@ describe('a published bundle', () => {
     expect(await outputOf(host, 'hi')).toEqual({ line: 'Hello, you' });
     await host.catalog.unpublish({ name: 'hi' });
     expect(await states(host)).toEqual(['hi unauthorized']);
+  });
+
+  test('is replaced when the same files give another, as after an update of Repertoire', async () => {
+    const { host, path, publish, repository } = await checkout();
+    const draft = await host.catalog.read(path);
+    const { snapshot } = await host.catalog.pin({ path });
+    const code = `${Buffer.from(snapshot.source.files.get(BUILT))}// older`;
+    const source = { ...snapshot.source, files: new Map(snapshot.source.files).set(BUILT, Buffer.from(code)) };
+    const built = { ...snapshot, source, built: contentDigest(source) };
+    const older = await finish(host.authoring.gate.publish(draft, { built, workingCopy: path }));
+    expect((await publish({ replace: true })).revision).not.toBe(older.revision);
+    expect(readFileSync(join(repository, BUNDLE), 'utf8')).not.toContain('// older');
   });
 
   test('never runs once it has been tampered with', async () => {

@@ -92,10 +92,11 @@ export async function scan(options: Scan): Promise<void> {
     if (known?.sought && isKnown(stampOfAll(new Map(known.sought.map((key) => [key, statsAt(folder, key)])))))
       return undefined;
     const shelf = diskShelf(absolute, { root, pace, onSeek });
+    const startedAt = Date.now();
     const gathered = await gather(layout, basename(absolute), shelf);
     const { sought } = shelf;
     return {
-      stamp: stampOfAll(sought),
+      stamp: stampOfAll(sought, startedAt),
       sought: [...sought.keys()],
       bytes: sizeOf(sought),
       draft: async () => ({ format, ...gathered }),
@@ -142,8 +143,10 @@ function unexamined({ format, absolute }: Candidate, error: unknown): ScanResult
   return { mainStamp: '', stamp: '', judge: version, facts };
 }
 
-function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats): string {
-  return Math.abs(Date.now() - ctimeMs) < SETTLING_MS ? '' : `${size}/${mtimeMs}/${ctimeMs}/${ino}`;
+/** The stats were taken at some time from `since` on. */
+function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats, since = Date.now()): string {
+  const isYoung = ctimeMs > since - SETTLING_MS && ctimeMs < Date.now() + SETTLING_MS;
+  return isYoung ? '' : `${size}/${mtimeMs}/${ctimeMs}/${ino}`;
 }
 
 const sizeOf = (files: Sightings): number => [...files.values()].reduce((sum, stats) => sum + (stats?.size ?? 0), 0);
@@ -153,8 +156,8 @@ function watchTowards(folder: string, key: string, onFolder?: FolderVisitor): vo
   for (const { index } of key.matchAll(/\//g)) onFolder?.(join(folder, key.slice(0, index)));
 }
 
-function stampOfAll(files: Sightings): string {
-  const stamps = [...files.values()].map((stats) => (stats ? stampOf(stats) : 'absent'));
+function stampOfAll(files: Sightings, since?: number): string {
+  const stamps = [...files.values()].map((stats) => (stats ? stampOf(stats, since) : 'absent'));
   return stamps.includes('') ? '' : sha256([...files.keys(), ...stamps].join('\0')).slice(0, 32);
 }
 

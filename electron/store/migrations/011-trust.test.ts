@@ -59,7 +59,7 @@ test('what an earlier version made of an unchanged program is not taken on trust
   old.exec(`UPDATE sightings SET sighting = json_set(sighting, '$.facts.abilities', json('[]'))`);
   old.exec('DROP TABLE unpublished');
   trust(old);
-  old.exec('ALTER TABLE authorizations ADD COLUMN connections TEXT');
+  for (const later of ['connections', 'packages']) old.exec(`ALTER TABLE authorizations ADD COLUMN ${later} TEXT`);
   old.close();
 
   const { programs } = await catalogHost({ home: earlier.home }).catalog.list();

@@ -1,12 +1,15 @@
+import childProcess from 'node:child_process';
+import { once } from 'node:events';
 import { readdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { build, bundleOf } from '#shared/formats/typescript/built';
 import { MAIN, outputOf, testBundler } from '#test/bundles';
 import { programSource, tempFolder } from '#test/files';
 import { npmPackage, realPackages } from '#test/mock-registry';
+import { loadEsbuild } from './esbuild';
 
 describe("an author's files", () => {
   test('are joined and shaken, with async lowered, and the map leads back to each line', async () => {
@@ -36,7 +39,8 @@ describe("an author's files", () => {
     ["import '/etc/hostname';", /1:8: "\/etc\/hostname" is neither a package nor a relative path/],
     ["import 'https://example.com/a.js';", /is neither a package nor a relative path/],
     ["require('greet');", /1:9: A package cannot be loaded with require/],
-    ["export default (name) => import('./' + name + '.json');", /1:33: /],
+    ["export default (name) => import('./' + name + '.json');", /1:33: A file whose name is computed/],
+    ["export default (name) => require('../' + name);", /1:34: A file whose name is computed/],
   ])('%j fails at its place', async (text, message) => {
     const { bundle } = await testBundler();
     await expect(bundle({ [MAIN]: text, 'a.ts': 'export const a = 1;' })).rejects.toThrow(message);
@@ -56,6 +60,19 @@ describe("an author's files", () => {
     expect(code).toContain('from "repertoire:program"');
     expect(code).not.toContain('own');
   });
+});
+
+test('the bundler starts again after its process has died', async () => {
+  const { bundle } = await testBundler();
+  await loadEsbuild().stop();
+  const spawn = vi.spyOn(childProcess, 'spawn');
+  onTestFinished(() => spawn.mockRestore());
+  await bundle('export default () => 1;');
+  const child = spawn.mock.results[0].value;
+  child.kill('SIGKILL');
+  await once(child, 'close');
+  await expect(bundle('export default () => 2;')).rejects.toThrow('The bundler stopped');
+  expect(await outputOf(await bundle('export default () => 2;'))).toBe(2);
 });
 
 describe('a built source', () => {
@@ -198,15 +215,40 @@ describe('packages', () => {
     ["import { a } from './a.node';\na();", 'package_needs_node', 'it holds compiled code (a.node)'],
     ["import { a } from '../../outside.js';\na();", 'unresolved_import', 'which is not in its archive'],
     ["import { a } from 'stranger';\na();", 'unresolved_import', 'Install stranger'],
+    ["import { a } from './b.js';\na();", 'build_failed', 'No matching export in "node_modules/inner@1.0.0/b.js"'],
+    ["import('./' + globalThis.file);", 'build_failed', 'index.js:1: A file whose name is computed'],
     ['\nlet let;', 'build_failed', 'In node_modules/inner@1.0.0/index.js:2: '],
   ])("%j in a dependency is explained at the author's import", async (text, code, part) => {
     const { bundle } = await testBundler([
       npmPackage('outer@1.0.0', { 'index.js': "import 'inner';" }, { dependencies: { inner: '^1' } }),
-      npmPackage('inner@1.0.0', { 'index.js': text, 'a.node': '' }, esm),
+      npmPackage('inner@1.0.0', { 'index.js': text, 'a.node': '', 'b.js': 'export {};' }, esm),
     ]);
     const failure = await bundle("\nimport 'outer';").catch((error) => error);
     expect(failure).toMatchObject({ code, message: expect.stringMatching(/^main\.program\.ts:2:8: /) });
     expect(failure.message).toContain(part);
+  });
+
+  test('nothing is installed for an import of types, or for a program with a fault of its own', async () => {
+    const { bundle, registry } = await testBundler([
+      npmPackage('p@1.0.0', { 'index.js': "export { default } from 'peer';" }, esm),
+      npmPackage('peer@1.0.0', { 'index.js': yes }),
+    ]);
+    await expect(bundle(`${importing('p')}\nimport './gone';`)).rejects.toThrow('There is no file');
+    expect(registry.requests).toEqual([]);
+    const typed = `import { Kind } from 'peer';\nlet kind: Kind;\n${importing('p')}`;
+    await expect(bundle(typed)).rejects.toThrow("add import 'peer' to the program");
+    expect(registry.requests).toEqual(['/p/-/p-1.0.0.tgz']);
+    expect(await outputOf(await bundle(`import 'peer';\n${importing('p')}`))).toBe('yes');
+  });
+
+  test('a file may be tried for by a computed name, and no install script is run', async () => {
+    const folder = tempFolder();
+    const script = `touch "${join(folder, 'ran')}"`;
+    const scripts = Object.fromEntries(['preinstall', 'install', 'postinstall', 'prepare'].map((at) => [at, script]));
+    const text = `try { require('./locale/' + globalThis.language); } catch { ${yes} }`;
+    const { bundle } = await testBundler([npmPackage('p@1.0.0', { 'index.js': text }, { scripts })]);
+    expect(await outputOf(await bundle(importing('p')))).toBe('yes');
+    expect(readdirSync(folder)).toEqual([]);
   });
 
   test('a package that requires Node says so when that line is reached', async () => {

@@ -1,7 +1,7 @@
 // Runs NAME.test.ts against the program's own bundle, and words what the runner inside the guest reports.
 import { Failure, isFailure } from '../../failure';
 import type { Prompt, Reply } from '../code/turns';
-import type { CodeProcess, Program, TestOptions, TestReport } from '../format';
+import type { CodeProcess, Program, ProgramSource, TestOptions, TestReport } from '../format';
 import { EPOCH, SURROUNDINGS } from '../scripted/surroundings';
 import { bundleOf } from './built';
 import { launchOf, type TypeScriptProgram } from './definition';
@@ -36,6 +36,7 @@ export async function runTestFile(
   let process: CodeProcess | undefined;
   let result: RunnerResult = { ranProgram: false, hasOnly: false };
   try {
+    await requireAvailableImports(source);
     const [program, tests] = [await bundleOf(port, source, options), await port.bundle(source, file, options)];
     process = await port.start({ program, tests, input: null, ...launchOf(definition) }, signal);
     result = await converse(process, { started: ({ name }) => (running = name), ended });
@@ -54,6 +55,15 @@ export async function runTestFile(
   if (result.hasOnly) print(`${file} has a test marked .only. Take that out, so that all tests run and can pass.`);
   else if (passed + failed === 0) print(`${file} ran no test. Add one with test() from 'repertoire/test'.`);
   return { passed: passed > 0 && failed === 0 && !result.hasOnly, ranProgram: result.ranProgram };
+}
+
+/** To validation these are only warnings. The bundler would take `vitest` for a package to install. */
+async function requireAvailableImports(source: ProgramSource): Promise<void> {
+  const { diagnostics } = await (await import('./validate')).validate(source);
+  const lines = diagnostics
+    .filter(({ code }) => code === 'unavailable_import')
+    .map(({ file, line, column, message }) => `${file}:${line}:${column}: ${message}`);
+  if (lines.length > 0) throw new Failure('unavailable_import', lines.join('\n'));
 }
 
 const inFull = ({ message, trace = '' }: Failure): string => (trace.includes(message) ? trace : `${message}\n${trace}`);

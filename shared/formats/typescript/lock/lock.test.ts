@@ -43,8 +43,8 @@ describe.each([
     expect(check(project(), 'ajv-keywords').includes('punycode@2.3.1')).toBe(lockFile !== 'yarn.lock');
   });
 
-  test('reads the same with a BOM and CRLF', () => {
-    const saved = `\ufeff${fixture(name).replaceAll('\n', '\r\n')}`;
+  test.each(['\r\n', '\r', ' \n'])('reads the same with a BOM, and lines that end in %j', (ending) => {
+    const saved = `\ufeff${fixture(name).replaceAll('\n', ending)}`;
     expect(check(project({}, saved), 'debug')).toEqual(check(project(), 'debug'));
   });
 
@@ -87,6 +87,7 @@ describe('a dependency', () => {
   test('is left out when it is bundled, is ours, or is optional and for some platforms', () => {
     const optional = { optionalDependencies: { inner: '^1', absent: '^1' }, peerDependencies: { peer: '*' } };
     expect(withInner({ inBundle: true, integrity: undefined })).toEqual(['outer@1.0.0']);
+    expect(withInner({ inBundle: true })).toEqual(['inner@1.0.0', 'outer@1.0.0']);
     expect(withInner({ name: 'repertoire' })).toEqual(['outer@1.0.0']);
     expect(withInner({ os: [process.platform] }, optional)).toEqual(['outer@1.0.0']);
     expect(withInner({ dependencies: { outer: '^1' } }, optional)).toEqual(['inner@1.0.0', 'outer@1.0.0']);

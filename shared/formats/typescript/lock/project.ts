@@ -66,7 +66,10 @@ export function openProject(source: ProgramSource, name: string): Project {
 
 function textOf({ files }: ProgramSource, key: string): string {
   try {
-    return decodeText(files.get(key) ?? new Uint8Array()).replaceAll('\r\n', '\n');
+    return decodeText(files.get(key) ?? new Uint8Array())
+      .split(/\r\n?|\n/)
+      .map((line) => line.trimEnd())
+      .join('\n');
   } catch {
     throw new UnreadableLock('is not UTF-8');
   }
