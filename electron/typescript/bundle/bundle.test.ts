@@ -216,7 +216,6 @@ describe('packages', () => {
     ["import { a } from '../../outside.js';\na();", 'unresolved_import', 'which is not in its archive'],
     ["import { a } from 'stranger';\na();", 'unresolved_import', 'Install stranger'],
     ["import { a } from './b.js';\na();", 'build_failed', 'No matching export in "node_modules/inner@1.0.0/b.js"'],
-    ["import('./' + globalThis.file);", 'build_failed', 'index.js:1: A file whose name is computed'],
     ['\nlet let;', 'build_failed', 'In node_modules/inner@1.0.0/index.js:2: '],
   ])("%j in a dependency is explained at the author's import", async (text, code, part) => {
     const { bundle } = await testBundler([
@@ -245,7 +244,8 @@ describe('packages', () => {
     const folder = tempFolder();
     const script = `touch "${join(folder, 'ran')}"`;
     const scripts = Object.fromEntries(['preinstall', 'install', 'postinstall', 'prepare'].map((at) => [at, script]));
-    const text = `try { require('./locale/' + globalThis.language); } catch { ${yes} }`;
+    const text = `exports.later = (name) => import(/* lazy */ \`../\${name}.js\`);
+try { require('./locale/' + globalThis.language); } catch { ${yes} }`;
     const { bundle } = await testBundler([npmPackage('p@1.0.0', { 'index.js': text }, { scripts })]);
     expect(await outputOf(await bundle(importing('p')))).toBe('yes');
     expect(readdirSync(folder)).toEqual([]);

@@ -22,6 +22,9 @@ const NO_MAP = '\n//# sourceMappingURL=none:\n';
 /** esbuild looks on the disk for what `require('./' + name)` could mean. No folder can lie under a file. */
 const NOWHERE = join(process.execPath, 'x/'.repeat(32));
 
+/** Spares most files the parser. */
+const COMPUTED_NAME = /\b(require|import)\(\s*(\/\*.*?\*\/\s*)?(['"]\.[^'"\n]*['"]\s*\+|`\.[^`\n]*\$\{)/;
+
 export interface Modules {
   plugin: Plugin;
   /** By esbuild's name for the module. */
@@ -80,8 +83,9 @@ export function createModules(source: ProgramSource, file: string, packages?: Lo
     const loader = loaderOf(path);
     const text = new TextDecoder().decode(bytes);
     if (loader === 'json') return { loader, contents: text };
-    const usesZod = packages && !inPackage && /['"]zod\b/.test(text);
-    const code = usesZod ? (await import('./zod')).withShakableZod(path, text) : text;
+    let code = text;
+    if (inPackage && COMPUTED_NAME.test(text)) code = (await import('./computed-names')).withHiddenNames(path, text);
+    if (packages && !inPackage && /['"]zod\b/.test(text)) code = (await import('./zod')).withShakableZod(path, text);
     return { loader, resolveDir: NOWHERE, contents: code.includes('sourceMappingURL') ? code + NO_MAP : code };
   }
 
