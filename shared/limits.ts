@@ -13,6 +13,8 @@ export const LIMITS = {
   callsPerRun: 100_000,
   /** Steps within steps, and the functions that an agent calls. */
   functionDepth: 128,
+  /** Open in one run of a program that is code. Starting or withdrawing them holds up the host. */
+  callsAtOnce: 10_000,
   /** Of one run of a program that is code. Further ones queue. */
   effectsAtOnce: 16,
   /** How often, and how long in all, one call waits for a service that puts it off. Some count requests by the hour. */

@@ -10,6 +10,8 @@ export interface Place {
   node?: string;
   /** What the timeline calls it. */
   label?: string;
+  /** Tells a model request from those beside it in the timeline. A tool's own arguments do that for any other effect. */
+  subject?: string;
   /**
    * Aborting withdraws the call, which then rejects with the code `withdrawn`. An effect in flight that is unsafe to
    * repeat runs to its end instead, and settles with its real outcome.

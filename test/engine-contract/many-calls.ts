@@ -35,6 +35,7 @@ export function manyCalls(open: Open) {
     letGo();
     const { output, warnings } = await host.runs.settled(id);
     expect([output, warnings]).toEqual([Array.from({ length: effectsAtOnce + 4 }, (_, n) => `re ${n}`), undefined]);
+    expect((await host.runs.steps({ id })).at(-1)).toMatchObject({ label: 'Ask a model', subject: expect.stringMatching(/^\d+$/) });
   });
 
   test('a replay has the first order of results, clock and random numbers, and passes over a finished step', async () => {
@@ -100,8 +101,11 @@ export function manyCalls(open: Open) {
       bash('exit 3');
       return first;`,
     );
-    const run = await runOf(host, program, ALLOW);
-    expect(run).toMatchObject({ status: 'completed', output: 'nobody', waits: [] });
+    const { id } = await host.runs.start(requestFor(program, ALLOW));
+    // Until its short timer fires, it may count as waiting for its question.
+    await expect.poll(async () => (await host.runs.show({ id })).status).toBe('completed');
+    const run = await host.runs.show({ id });
+    expect(run).toMatchObject({ output: 'nobody', waits: [] });
     expect(run.warnings).toEqual([expect.stringMatching(/without waiting for .*"write", which was finished/)]);
     expect(logOf(run)).toEqual(['forgotten']);
     expect(await timeline(host, run)).toContain('Question cancelled');

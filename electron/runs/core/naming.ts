@@ -41,7 +41,8 @@ function firstLine(text: string): string {
 export function nameCall(place: Place, request: CallRequest, redact: Ports['redact']): Pick<Step, 'label' | 'subject'> {
   const { tool, input } = request;
   const label = redact(place.label ?? request.label);
-  const subject = tool !== undefined && isJsonObject(input) ? firstLine(subjectOf(tool, input, redact)) : '';
+  const fromArguments = tool !== undefined && isJsonObject(input) ? subjectOf(tool, input, redact) : '';
+  const subject = firstLine(tool === 'model_request' ? redact(place.subject ?? '') : fromArguments);
   if (subject === '') return { label };
   if (label !== tool) return { label, subject };
   // A request's method says what it is.

@@ -48,13 +48,15 @@ test.each([
   expect(await drive(turns)).toMatchObject({ code: 'protocol_error', isClosed: true, calls: [] });
 });
 
+const naps = (length) => Array.from({ length }, (_, index) => nap(String(index + 1)));
 const TOO_LARGE = 'x'.repeat(LIMITS.valueBytes + 1);
 
 test.each([
-  ['too_many_calls', Array.from({ length: LIMITS.callsPerRun + 1 }, (_, index) => nap(String(index + 1)))],
-  ['too_large', [nap('1'), { type: 'raise', scope: '', value: { code: 'oops', message: TOO_LARGE } }]],
-])('a reply past a limit ends the program with %s, and none of its calls is made', async (code, events) => {
-  expect(await drive([events])).toMatchObject({ code, isClosed: true, calls: [] });
+  ['100,000 calls', naps(LIMITS.callsPerRun + 1)],
+  ['10,000 calls and timers', naps(LIMITS.callsAtOnce + 1)],
+  ['16 MiB', [nap('1'), { type: 'raise', scope: '', value: { code: 'oops', message: TOO_LARGE } }]],
+])('a reply past the limit of %s ends the program, and none of its calls is made', async (limit, events) => {
+  expect(await drive([events])).toMatchObject({ message: expect.stringContaining(limit), isClosed: true, calls: [] });
 });
 
 test('a step that calls itself without end fails at the limit', async () => {

@@ -5,6 +5,7 @@ import type { RunContext } from '../../run-context';
 import { tooManyCalls } from '../../within-limits';
 import type { CodeProcess } from '../format';
 import { type Conversation, cancellation, raised } from './conversation';
+import { stepEnded, tooDeep, tooManyOpen, waitsForEver } from './failures';
 import { answerCall, type Invoke } from './host-calls';
 import { isFinishedAnyway, type Leftover, warningOf, warningOfLateAbort } from './leftovers';
 import { checkArguments, eventsIn, protocolError } from './replies';
@@ -40,20 +41,8 @@ interface Call extends Leftover {
 
 const KEY = /^(.*\/)?([1-9]\d{0,8})$/s;
 
-const waitsForEver = (): Failure =>
-  new Failure(
-    'waits_for_ever',
-    'The program waits for a promise that nothing can settle, since no call or timer is open. Look for a promise that is never resolved.',
-  );
-
-const stepEnded = (): Failure =>
-  new Failure('step_ended', 'This call was made by a step that had already ended. Await it inside the step.');
-
-const tooDeep = (): Failure =>
-  new Failure(
-    'too_deep',
-    `Steps and tools are nested past the limit of ${LIMITS.functionDepth} levels. Look for one that calls itself without end.`,
-  );
+const promptOf = ({ args }: Call): string | undefined =>
+  [args.prompt, args.question, args.task].find((text) => typeof text === 'string');
 
 /** For a program that takes turns with its driver, and can have many calls open. A cancel ends it at once. */
 export function manyAtOnce(process: CodeProcess, context: RunContext): Conversation {
@@ -62,7 +51,7 @@ export function manyAtOnce(process: CodeProcess, context: RunContext): Conversat
   const entry: Section = { open: new Set(), ended: false };
   /** Prompts that have not been sent, and calls that wait for one of the program's functions. */
   const pending = { prompts: 0, invocations: 0 };
-  /** The engine counts only those that reach it, and only after it has begun the others of their turn. */
+  /** The engine counts only those that reach it. */
   let callsMade = 0;
   let closing: Promise<string> | undefined;
   let onFault = (_error: unknown): void => {};
@@ -88,8 +77,10 @@ export function manyAtOnce(process: CodeProcess, context: RunContext): Conversat
 
   /** Calls start last, so that one that is withdrawn in the turn that makes it never begins. */
   function hear(events: ProgramEvent[]): void {
-    callsMade += events.filter(({ type }) => type === 'call').length;
+    const made = events.filter(({ type }) => type === 'call').length;
+    callsMade += made;
     if (callsMade > LIMITS.callsPerRun) throw tooManyCalls();
+    if (calls.size + made > LIMITS.callsAtOnce) throw tooManyOpen();
     const starts: (() => void)[] = [];
     for (const event of events) {
       if (event.type === 'call') starts.push(admit(event));
@@ -144,7 +135,7 @@ export function manyAtOnce(process: CodeProcess, context: RunContext): Conversat
     };
     try {
       checkArguments(call.name, call.args);
-      const value = await answerCall(scope.context, { key, withdraw, queued: true }, call, invoke);
+      const value = await answerCall(scope.context, { key, withdraw, queued: true, subject: promptOf(call) }, call, invoke);
       if (signal.aborted && !section.ended) await warn(`${key}/too-late`, warningOfLateAbort(call));
       tell({ type: 'result', key, value: value ?? null }, section);
     } catch (error) {
