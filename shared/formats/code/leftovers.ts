@@ -5,30 +5,45 @@ import { toolDeclaration } from '../../tools/declarations';
 import { HTTP_TOOL } from '../../tools/names';
 import { libraryName } from './library-name';
 
-export type Leftover = { name: string; args: JsonObject; failure?: FailureRecord };
-
-/** A call that changes something is finished, and one that might have is stopped. Any other is dropped without a word. */
-type Fate = 'finished' | 'stopped' | 'dropped';
-
-const WITHOUT_EFFECT = ['llm', 'decide', 'route', 'holds', 'plan', 'ask', 'sleep', 'signal', 'now'];
-const MOST_NAMED = 10;
-
-function fateOf({ name, args: { tool, args } }: Leftover): Fate {
-  if (name === 'child') return 'finished';
-  if (name !== 'tool') return WITHOUT_EFFECT.includes(name) ? 'dropped' : 'stopped';
-  if (tool !== HTTP_TOOL || !isJsonObject(args))
-    return toolDeclaration(asText(tool ?? ''))?.repeatable ? 'dropped' : 'finished';
-  if (!/^(GET|HEAD)$/i.test(asText(args.method ?? 'GET'))) return 'finished';
-  // Some services change things by GET.
-  return args.connection ? 'stopped' : 'dropped';
+export interface Leftover {
+  name: string;
+  args: JsonObject;
+  /** It was made in the very turn in which its function returned, so it was in no race. */
+  isLastMinute?: boolean;
+  failure?: FailureRecord;
 }
 
-export const isFinishedAnyway = (call: Leftover): boolean => fateOf(call) === 'finished';
+const WAITS = new Map([
+  ['sleep', 'a timer'],
+  ['ask', 'a question'],
+  ['signal', 'a signal'],
+]);
+
+/** The library's functions that make a host call of another name. */
+const FUNCTIONS = new Map([
+  ['decide', 'llm'],
+  ['plan', 'planParameters'],
+]);
+
+const MOST_NAMED = 10;
+
+/** A call that changes something is finished. Any other is withdrawn. */
+export function isFinishedAnyway({ name, args: { tool, args } }: Leftover): boolean {
+  if (name !== 'tool') return name === 'child';
+  if (tool === HTTP_TOOL && isJsonObject(args)) return !/^(GET|HEAD)$/i.test(asText(args.method ?? 'GET'));
+  return !toolDeclaration(asText(tool ?? ''))?.repeatable;
+}
+
+/** Time-outs and the waits that lose a race are left open as a matter of course. */
+const isExpected = ({ name, isLastMinute }: Leftover): boolean => WAITS.has(name) && !isLastMinute;
 
 function nameOf({ name, args }: Leftover): string {
   if (name === 'step') return `the step "${args.name}"`;
-  return `"${name === 'tool' ? libraryName(asText(args.tool ?? '')) : asText(args.program ?? name)}"`;
+  if (name === 'tool') return `"${libraryName(asText(args.tool ?? ''))}"`;
+  return WAITS.get(name) ?? `"${asText(args.program ?? FUNCTIONS.get(name) ?? name)}"`;
 }
+
+const hasFailed = ({ failure }: Leftover): boolean => failure !== undefined && failure.code !== 'withdrawn';
 
 function sentenceFor(call: Leftover): string {
   const [what, { failure }] = [nameOf(call), call];
@@ -38,9 +53,9 @@ function sentenceFor(call: Leftover): string {
 
 /** Gives nothing when no call that matters was left. `who` is the subject of the sentence. */
 export function warningOf(who: string, leftovers: Leftover[]): string | undefined {
-  const told = leftovers.filter((call) => fateOf(call) !== 'dropped');
+  const told = leftovers.filter((call) => !isExpected(call));
   if (told.length === 0) return undefined;
-  const failedFirst = told.toSorted((a, b) => Number(b.failure !== undefined) - Number(a.failure !== undefined));
+  const failedFirst = told.toSorted((a, b) => Number(hasFailed(b)) - Number(hasFailed(a)));
   const counts = new Map<string, number>();
   for (const sentence of failedFirst.map(sentenceFor)) counts.set(sentence, (counts.get(sentence) ?? 0) + 1);
   const sentences = [...counts].map(([sentence, count]) => (count > 1 ? `${sentence} (${count} times)` : sentence));

@@ -112,8 +112,18 @@ test('a warning names the effects that were left open, and first those that fail
   const replies = { write: ['ok', 'ok'], read: ['text'], bash: [{ error: 'No.' }] };
   const { calls } = await drive([[...left, returns('')]], replies);
   expect(calls.at(-1).request).toEqual([
-    'The program returned without waiting for "bash", which then failed (No.); the step "Count", which was stopped; "write", which was finished (2 times). Code that was to follow did not run. If that is not meant, add an await.',
+    'The program returned without waiting for "bash", which then failed (No.); "write", which was finished (2 times); "read", which was stopped; the step "Count", which was stopped; a timer, which was stopped. Code that was to follow did not run. If that is not meant, add an await.',
   ]);
+});
+
+test.each([
+  ['a timer that lost a race', [[nap('1', 50), nap('2')], [returns('')]], undefined],
+  ['a timer that was cleared', [[nap('1'), { type: 'withdraw', key: '1' }, returns('')]], undefined],
+  ['a timer that was set last', [[nap('1'), returns('')]], 'a timer'],
+  ['a model request', [[call('1', 'llm', { prompt: 'Hi' }), nap('2')], [returns('')]], '"llm"'],
+])('whether %s brings a warning, when it is left open', async (_, turns, named) => {
+  const [warning] = (await drive(turns)).calls.find(({ kind }) => kind === 'note')?.request ?? [];
+  expect(warning?.match(/waiting for (.*?), which/)[1]).toBe(named);
 });
 
 test('replies are named after what the program calls, and so is one that is missing', async () => {

@@ -35,11 +35,14 @@ interface Scope {
 }
 
 interface Call extends Leftover {
+  hasBegun?: boolean;
   withdrawal: AbortController;
   settled?: Promise<void>;
 }
 
 const KEY = /^(.*\/)?([1-9]\d{0,8})$/s;
+
+const newSection = (): Section => ({ open: new Set(), ended: false });
 
 const promptOf = ({ args }: Call): string | undefined =>
   [args.prompt, args.question, args.task].find((text) => typeof text === 'string');
@@ -48,7 +51,7 @@ const promptOf = ({ args }: Call): string | undefined =>
 export function manyAtOnce(process: CodeProcess, context: RunContext): Conversation {
   const scopes = new Map<string, Scope>();
   const calls = new Map<string, Call>();
-  const entry: Section = { open: new Set(), ended: false };
+  const entry = newSection();
   /** Prompts that have not been sent, and calls that wait for one of the program's functions. */
   const pending = { prompts: 0, invocations: 0 };
   /** The engine counts only those that reach it. */
@@ -68,7 +71,7 @@ export function manyAtOnce(process: CodeProcess, context: RunContext): Conversat
         if (!entry.ended) hear(eventsIn(reply));
       }
       const isStuck = pending.prompts === 0 && calls.size === pending.invocations;
-      if (isStuck && scopes.get('')?.ending) scopes.get('')?.ending?.reject(waitsForEver());
+      if (isStuck) scopes.get('')?.ending?.reject(waitsForEver());
     };
     context.work(takeTurn).catch((error) => {
       if (!closing) onFault(error);
@@ -118,6 +121,7 @@ export function manyAtOnce(process: CodeProcess, context: RunContext): Conversat
   }
 
   async function answer(key: string, call: Call, scope: Scope): Promise<void> {
+    call.hasBegun = true;
     const { section } = scope;
     const { signal } = call.withdrawal;
     const withdraw = scope.withdraw ? AbortSignal.any([signal, scope.withdraw]) : signal;
@@ -127,11 +131,7 @@ export function manyAtOnce(process: CodeProcess, context: RunContext): Conversat
       const inner = { context: confine?.(scope.context) ?? scope.context, withdraw, depth, lastNumber: 0 };
       const prompt = { type: 'invoke', key, scope: `${place.key}/`, callback, args } as const;
       if (call.name !== 'step') return runFunction(prompt, { ...inner, section });
-      return runSection(
-        prompt,
-        { ...inner, section: { open: new Set(), ended: false } },
-        `The step "${call.args.name}"`,
-      );
+      return runSection(prompt, { ...inner, section: newSection() }, `The step "${call.args.name}"`);
     };
     try {
       checkArguments(call.name, call.args);
@@ -178,7 +178,10 @@ export function manyAtOnce(process: CodeProcess, context: RunContext): Conversat
     function onEnd(returned: boolean): void {
       section.ended = true;
       leftovers = [...section.open].filter(({ withdrawal }) => !withdrawal.signal.aborted);
-      for (const call of leftovers) if (!returned || !isFinishedAnyway(call)) call.withdrawal.abort();
+      for (const call of leftovers) {
+        call.isLastMinute = !call.hasBegun;
+        if (!returned || !isFinishedAnyway(call)) call.withdrawal.abort();
+      }
     }
     const allSettled = (): Promise<unknown> => Promise.all([...section.open].map(({ settled }) => settled));
     const value = await runFunction(prompt, scope, onEnd).finally(allSettled);
