@@ -129,7 +129,8 @@ async function openLane(server: TemporalServer, env: NodeJS.ProcessEnv, tally: T
 }
 
 crashTest({
-  kills: 9,
+  // Enough for a lane that begins with each of the programs.
+  kills: 12,
   lanes: 8,
   async prepare(tally) {
     const { temporal } = await ownServer({ settings: { 'history.defaultWorkflowTaskTimeout': `"${PATIENCE_MS}ms"` } });
