@@ -35,7 +35,10 @@ export function manyCalls(open: Open) {
     letGo();
     const { output, warnings } = await host.runs.settled(id);
     expect([output, warnings]).toEqual([Array.from({ length: effectsAtOnce + 4 }, (_, n) => `re ${n}`), undefined]);
-    expect((await host.runs.steps({ id })).at(-1)).toMatchObject({ label: 'Ask a model', subject: expect.stringMatching(/^\d+$/) });
+    expect((await host.runs.steps({ id })).at(-1)).toMatchObject({
+      label: 'Ask a model',
+      subject: expect.stringMatching(/^\d+$/),
+    });
   });
 
   test('a replay has the first order of results, clock and random numbers, and passes over a finished step', async () => {

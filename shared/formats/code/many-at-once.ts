@@ -135,7 +135,12 @@ export function manyAtOnce(process: CodeProcess, context: RunContext): Conversat
     };
     try {
       checkArguments(call.name, call.args);
-      const value = await answerCall(scope.context, { key, withdraw, queued: true, subject: promptOf(call) }, call, invoke);
+      const value = await answerCall(
+        scope.context,
+        { key, withdraw, queued: true, subject: promptOf(call) },
+        call,
+        invoke,
+      );
       if (signal.aborted && !section.ended) await warn(`${key}/too-late`, warningOfLateAbort(call));
       tell({ type: 'result', key, value: value ?? null }, section);
     } catch (error) {
