@@ -84,13 +84,15 @@ test('where it differs from Node, no value is lost and no mistake is sent', asyn
     const latin = await get('/latin');
     return [
       large, type, String.fromCharCode(...body), await latin.clone().text(), [...(await latin.bytes())],
-      await send({ a: 1 }).catch(String), await get('/broken').catch(({ name }) => name),
+      await send({ a: 1 }).catch(String), await send(undefined, { json: {} }).catch(String),
+      await get('/broken').catch(({ name }) => name),
     ];
   }`);
   expect(error).toBeUndefined();
   expect(output).toEqual([
     ...[{ id: 9007199254740993n, share: 0.12345678901234568 }, 'application/json', '{"id":9007199254740993}'],
-    ...['Zoë', [90, 111, 235], expect.stringContaining('Write JSON.stringify(body)'), 'Failure'],
+    ...['Zoë', [90, 111, 235], expect.stringContaining('Write JSON.stringify(body)')],
+    ...[expect.stringContaining('no option json'), 'Failure'],
   ]);
 });
 

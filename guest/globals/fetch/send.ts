@@ -84,6 +84,9 @@ export async function fetchThrough(connection: string | undefined, input: unknow
   // In a path, a # is more likely to be part of a name, so the host refuses it.
   const url = isPath ? request.url : request.url.replace(/#.*/, '');
   const taken = takeContent(request);
+  if (taken === null && Reflect.get(Object(init), 'json') !== undefined) {
+    throw new TypeError('fetch has no option json, so nothing would be sent. Write body: JSON.stringify(value).');
+  }
   const content = isStream(taken) || taken instanceof Received ? await bytesOf(taken) : taken;
   const args = {
     connection,
