@@ -53,7 +53,9 @@ export function Submission({ form: { program, values = {}, workdir }, runId }: S
           </p>
           {given.slice(0, MOST_MEMBERS).map(([name, value]) => (
             <p key={name} className="line-clamp-3 whitespace-pre-wrap">
-              {given.length > 1 && <span className="mr-2 text-muted">{humanize(name)}</span>}
+              {(given.length > 1 || typeof value !== 'string') && (
+                <span className="mr-2 text-muted">{humanize(name)}</span>
+              )}
               <bdi>{asEntered(value).slice(0, MOST_CHARACTERS)}</bdi>
             </p>
           ))}
