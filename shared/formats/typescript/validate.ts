@@ -5,6 +5,7 @@ import { hasScriptedTests, testFileDiagnostics } from '../scripted';
 import { agentToolsOf } from './agent-tools';
 import { checkSyntax, checkUses } from './checks/environment';
 import { followImports } from './checks/imports';
+import { checkSteps } from './checks/steps';
 import type { TypeScriptProgram } from './definition';
 import { entryOf } from './entry';
 import { PROGRAM_LIBRARY } from './exports';
@@ -48,6 +49,7 @@ async function readProgram(reading: Reading): Promise<{ modules: Module[]; defin
   const ours = uses.filter(({ from, name }) => (from === undefined ? name === 'fetch' : from === PROGRAM_LIBRARY));
   const tools = agentToolsOf(reading, modules, ours);
   const needs = needsOf(reading, modules, ours, tools);
+  checkSteps(reading, modules, ours);
   const entry = entryOf(reading, project.module(source.entry));
   if (!entry) return { modules };
   const description = {

@@ -133,7 +133,8 @@ export function scopesOf(visits: Visit[]): Scopes {
   };
 }
 
-function targetOf(node: Node): Node | undefined {
+/** What a node assigns to. */
+export function targetOf(node: Node): Node | undefined {
   if (node.type === 'UpdateExpression') return withoutAssertions(node.argument);
   const assigns =
     node.type === 'AssignmentExpression' || node.type === 'ForOfStatement' || node.type === 'ForInStatement';
