@@ -73,3 +73,14 @@ test.each([
   expect(one).toMatch(ending);
   expect(one).not.toBe(other);
 });
+
+test('a file in a form is named by its digest, and hides no other field', async () => {
+  const form = new FormData();
+  form.set('photo', new File([Uint8Array.of(0xff, 13, 10, 13, 10, 0)], 'café.png'));
+  form.set('to', 'Zoë');
+  const encoded = new Response(form);
+  const [headers, body] = [Object.fromEntries(encoded.headers), new Uint8Array(await encoded.arrayBuffer())];
+  expect(requestPreview({ ...request('POST', '/a'), headers, body }).text).toMatch(
+    /filename="café.png".*\r\n\r\n\[Not text: 6 bytes, SHA-256 \w{64}\]\r\n--.*name="to"\r\n\r\nZoë\r\n--/s,
+  );
+});

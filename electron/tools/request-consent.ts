@@ -54,17 +54,35 @@ export function requestPreview({ method, url, changes, connection, headers = {},
   return {
     title: `${changes ? 'Send a change to' : 'Read from'} ${connection?.name ?? url.host}`,
     kind: 'request',
-    text: [...head, ...(body?.length ? ['', shownBody(Buffer.from(body))] : [])].join('\n'),
+    text: [...head, ...(body?.length ? ['', shownBody(Buffer.from(body), boundaryIn(headers))] : [])].join('\n'),
   };
 }
 
+function boundaryIn(headers: Record<string, string>): string | undefined {
+  const [, type = ''] = Object.entries(headers).find(([name]) => name.toLowerCase() === 'content-type') ?? [];
+  return /^multipart\/.*;\s*boundary="?([^";]+)/i.exec(type)?.[1];
+}
+
+const isText = (bytes: Buffer): boolean => isUtf8(bytes) && !bytes.includes(0);
+
+const identityOf = (bytes: Buffer): string => `${bytes.length.toLocaleString('en')} bytes, SHA-256 ${sha256(bytes)}`;
+
 /** What cannot be shown is named by its digest, so that consent is still to these very bytes. */
-function shownBody(bytes: Buffer): string {
-  const identity = (): string => `${bytes.length.toLocaleString('en')} bytes, SHA-256 ${sha256(bytes)}`;
-  if (!isUtf8(bytes) || bytes.includes(0)) return `[Not text: ${identity()}]`;
-  const text = bytes.toString();
+const textOf = (bytes: Buffer): string => (isText(bytes) ? bytes.toString() : `[Not text: ${identityOf(bytes)}]`);
+
+/** A file in a form must not hide the other fields. Latin-1 has one character for each byte. */
+function textOfForm(bytes: Buffer, boundary: string): string {
+  const delimiter = `\r\n--${boundary}`;
+  const parts = bytes.toString('latin1').split(delimiter);
+  const sections = (part: string): string[] => /^(.*?\r\n\r\n)(.*)$/s.exec(part)?.slice(1) ?? [part];
+  const shown = (section: string): string => textOf(Buffer.from(section, 'latin1'));
+  return parts.map((part) => sections(part).map(shown).join('')).join(delimiter);
+}
+
+function shownBody(bytes: Buffer, boundary?: string): string {
+  const text = boundary === undefined ? textOf(bytes) : textOfForm(bytes, boundary);
   const excess = text.length - SHOWN_CHARACTERS;
   if (excess <= 0) return text;
   // The first note is in the form by which a secret that was cut in two is found and hidden.
-  return `${text.slice(0, SHOWN_CHARACTERS).toWellFormed()}\n[${excess} characters left out.]\n[In all: ${identity()}]`;
+  return `${text.slice(0, SHOWN_CHARACTERS).toWellFormed()}\n[${excess} characters left out.]\n[In all: ${identityOf(bytes)}]`;
 }
