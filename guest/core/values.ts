@@ -11,6 +11,13 @@ const REMEDIES: Record<string, string> = {
   Error: ' Use its message.',
 };
 
+/** An instance that shows its state only through getters would be copied as `{}`. */
+function lostGetterOf(value: object): string | undefined {
+  const prototype = Object.getPrototypeOf(value);
+  if (!prototype || prototype === Object.prototype || Object.keys(value).length > 0) return undefined;
+  return Object.entries(Object.getOwnPropertyDescriptors(prototype)).find(([, { get }]) => get)?.[0];
+}
+
 /**
  * A copy that is plain JSON. A `Date` becomes ISO text, and `undefined` is absent, or null where something must stand.
  * Anything else that `JSON.stringify` would change in silence is refused. `what` starts the sentence that says so.
@@ -60,6 +67,8 @@ export function toJson(root: unknown, what: string): Json {
     if (Array.isArray(value)) return Array.from(value, copyAt);
     const kind = Object.prototype.toString.call(value).slice('[object '.length, -1);
     if (kind !== 'Object') refuse(`${/^[AEIO]/.test(kind) ? 'an' : 'a'} ${kind}`, REMEDIES[kind]);
+    const getter = lostGetterOf(value);
+    if (getter) refuse(`an object whose "${getter}" is a getter`, ' Give its class a toJSON(), or use a plain object.');
     // With no prototype, `__proto__` is a key like any other.
     const members: JsonObject = Object.create(null);
     for (const key of Object.keys(value)) {

@@ -75,6 +75,13 @@ function doubtAbout({ checks, timers, judgeChecks }: Trial): Error | undefined {
 // biome-ignore lint/suspicious/noControlCharactersInRegex: this is how a colour is written.
 const COLOURS = /\x1b\[\d+m/g;
 
+/** A test is bundled apart from the program, so each has its own copy of a file that both import. */
+function twinClassHint(message: string, actual: unknown): string | undefined {
+  const [, name] = /(?<!not )to be (?:an )?instance of (\S+)$/.exec(message) ?? [];
+  if (name === undefined || Object(actual).constructor?.name !== name) return undefined;
+  return `The test has its own copy of ${name}. Export it from the program's file, and import it from there.`;
+}
+
 function explain(problem: unknown): string {
   const isOurs = problem instanceof Failure && ['invalid_test', 'not_replaced'].includes(problem.code);
   const isCheck = problem instanceof Error && (problem.name === 'AssertionError' || 'expected' in problem);
@@ -85,7 +92,11 @@ function explain(problem: unknown): string {
   const { message, actual, expected, showDiff } = problem as Error & Record<string, unknown>;
   const hasBoth = showDiff ?? (actual !== undefined && expected !== undefined);
   const difference = hasBoth ? printDiffOrStringify(actual, expected) : undefined;
-  const said = [message, difference].filter(Boolean).join('\n\n').replace(COLOURS, '').trimEnd();
+  const said = [message, twinClassHint(String(message), actual), difference]
+    .filter(Boolean)
+    .join('\n\n')
+    .replace(COLOURS, '')
+    .trimEnd();
   return `${said}${said.includes('\n\n') ? '\n' : ''}\n${framesOf(problem)}`.trimEnd();
 }
 

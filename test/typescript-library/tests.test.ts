@@ -197,6 +197,45 @@ test('the program gets its input as a run gives it, and input that is refused do
   expect(refused).toMatchObject({ ok: true, warnings: [expect.any(String)] });
 });
 
+test("a class is shared through the program's file, and a test that has its own copy is told so", async () => {
+  const { output } = await gate(
+    "import { Refused } from './errors'; export { Refused }; export default async () => { throw new Refused('No'); };",
+    `import { Refused as Shared } from './a.program';
+    import { Refused } from './errors';
+    test('shared', () => expect(program()).rejects.toThrow(Shared));
+    test('thrown', () => expect(program()).rejects.toThrow(Refused));
+    test('instance', () => expect(program()).rejects.toBeInstanceOf(Refused));
+    test('another class', () => expect(program()).rejects.toThrow(RangeError));
+    test('the same class', () => expect(program()).rejects.not.toBeInstanceOf(Shared));`,
+    { 'errors.ts': 'export class Refused extends Error {}' },
+  );
+  const hint = 'has its own copy of Refused';
+  expect(reports(output)).toEqual({
+    '✓ shared': '',
+    '✗ thrown': expect.stringContaining(hint),
+    '✗ instance': expect.stringContaining(hint),
+    '✗ another class': expect.not.stringContaining(hint),
+    '✗ the same class': expect.not.stringContaining(hint),
+  });
+});
+
+test('a step refuses a result that saving would lose, and names itself', async () => {
+  const { output } = await gate(
+    ASKS,
+    `import { step } from 'repertoire/program';
+    class Money { #cents = 5; get cents() { return this.#cents; } }
+    class Point { x = 1; get double() { return this.x * 2; } }
+    test('fields', async () => expect(await step('Aim', () => new Point())).toEqual({ x: 1 }));
+    test('getters', () => step('Add up', () => ({ total: new Money() })));`,
+  );
+  expect(reports(output)).toEqual({
+    '✓ fields': '',
+    '✗ getters': expect.stringContaining(
+      'The result of the step "Add up" has an object whose "cents" is a getter at total,',
+    ),
+  });
+});
+
 const PASSING = "test('passes', async () => { mock.llm('Hi'); expect(await program()).toBe('Hi'); });";
 
 test.each([

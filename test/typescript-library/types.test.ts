@@ -38,6 +38,7 @@ is<{ depth: 'quick' | 'deep'; pages: number }>()(
   await planParameters('Go', { parameters: { depth: ['quick', 'deep'], pages: { min: 1, max: 3 } }, fallback: { depth: 'quick', pages: 1 } }),
 );
 is<{ at: string; rows: number[] }>()(await step('Count', async () => ({ at: new Date(), rows: [1] })));
+is<{ id: number | bigint; link: string }>()(await step('Find', () => ({ id: 1n, link: new URL('https://a.example') })));
 is<string[]>()(await glob('*'));
 is<number>()(await (await connection('a').fetch('/n', { signal: AbortSignal.timeout(1) })).json<number>());
 is<string>()(new Failure('empty', 'Nothing is there.').code);
