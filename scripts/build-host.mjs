@@ -27,6 +27,7 @@ export const HOST_BUNDLE = {
   ...FOR_NODE,
   input: {
     repertoire: 'electron/cli/bin.ts',
+    cli: 'electron/cli/main.ts',
     library: 'electron/library/index.ts',
     'shell/main': 'electron/shell/main.ts',
   },

@@ -4,7 +4,8 @@ import type { Check } from './system';
 
 export const MOST_DAYS = 36_500;
 
-const DAYS_RULE = `The number of days must be a whole number from 1 to ${MOST_DAYS.toLocaleString('en')}.`;
+// Written out, because every command loads this, and the first `toLocaleString` takes 15 ms.
+const DAYS_RULE = 'The number of days must be a whole number from 1 to 36,500.';
 export const days = z.number(DAYS_RULE).int(DAYS_RULE).min(1, DAYS_RULE).max(MOST_DAYS, DAYS_RULE);
 
 /** How long a run is kept after it has ended. Null keeps it for good. */

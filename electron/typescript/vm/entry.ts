@@ -13,13 +13,7 @@ function stop(answer: Answer): never {
   process.exit();
 }
 
-/** V8 would optimize QuickJS at once, which takes longer than a small program does, and holds up the process's exit. */
-function optimizeOnlyWhenHot(): void {
-  process.getBuiltinModule('node:v8').setFlagsFromString('--wasm-tiering-budget=2000000000');
-}
-
 async function serve(): Promise<void> {
-  if (data.isCommand) optimizeOnlyWhenHot();
   const messages = on(host, 'message');
   // The first message is the compiled QuickJS, which every thread shares.
   const [compiled]: [WebAssembly.Module] = (await messages.next()).value;
@@ -27,6 +21,8 @@ async function serve(): Promise<void> {
   const instances = new Map<number, Instance>();
   // One is made ahead, while the thread has nothing else to do.
   const spares = [await create()];
+  // The first use of `Intl` loads data for the whole process, which the host would otherwise wait for.
+  Intl.DateTimeFormat();
 
   for await (const [request] of messages as AsyncIterable<[Request]>) {
     if (request.type === 'forget') {

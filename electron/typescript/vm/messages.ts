@@ -20,7 +20,7 @@ export type Answer =
   | { type: 'interrupted'; trace?: string };
 
 export interface ThreadOptions {
-  /** The process is ours, and ends with one run. So the thread may tune V8 for it. */
+  /** The process is ours, and ends with one run. So V8 may be tuned for it. */
   isCommand?: boolean;
 }
 

@@ -1,14 +1,13 @@
-import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { messageOf } from '#shared/failure';
+import { compileQuickJs } from './compile';
 import type { Answer, Request, ThreadData, ThreadOptions } from './messages';
 
 /** QuickJS counts only the stack in its own memory, and its calls take many times that on the thread's. */
 const STACK_MB = 128;
 
-let compiled: Promise<WebAssembly.Module> | undefined;
 
 export const threadStopped = (cause: unknown): Answer => ({
   type: 'failure',
@@ -29,6 +28,7 @@ export class Thread {
       guestFolder: join(dirname(entry), 'guest'),
       interrupt: this.#interrupt,
     };
+    const compiled = compileQuickJs(join(dirname(entry), 'quickjs.wasm'), options);
     this.#worker = new Worker(entry, { workerData, env: {}, execArgv: [], resourceLimits: { stackSizeMb: STACK_MB } });
     let cause: unknown = 'it was ended';
     this.#worker.on('message', (answer: Answer) => this.#settle(answer));
@@ -40,12 +40,10 @@ export class Thread {
       onExit();
     });
     this.#worker.unref();
-    compiled ??= (async () => WebAssembly.compile(readFileSync(join(dirname(entry), 'quickjs.wasm'))))();
     this.#ready = compiled.then(
       (engine) => this.#worker.postMessage(engine),
       (error) => {
         cause = error;
-        compiled = undefined;
         void this.#worker.terminate();
       },
     );
