@@ -2,6 +2,8 @@ import type { Consent, ConsentDecision, WaitOf } from './contract/runs';
 import type { TriggerAddress } from './contract/triggers';
 import type { WaitGroup } from './wait-groups';
 
+export const DECISIONS = ['once', 'similar', 'run', 'always', 'deny'] as const;
+
 export const triggerName = ({ kind, id }: TriggerAddress): string => `the ${kind} ${id}`;
 
 /** All that a grant covers, to follow "allows". It reads the resources as the tools word them. */

@@ -29,7 +29,8 @@ export function loadWithCodeCache<Exports>(entry: string): Exports {
     if (!module) {
       module = { exports: {} };
       modules.set(file, module);
-      const require = (id: string): unknown => (id.startsWith('.') ? load(join(dirname(file), id)) : requireOutside(id));
+      const require = (id: string): unknown =>
+        id.startsWith('.') ? load(join(dirname(file), id)) : requireOutside(id);
       compile(file).runInThisContext()(module.exports, require, module, file, dirname(file));
     }
     return module.exports;

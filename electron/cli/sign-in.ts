@@ -2,9 +2,9 @@
 
 import { createInterface } from 'node:readline';
 import type { Command } from 'commander';
-import { DEFAULT_REDIRECT, type OAuthSettings, type SignInTarget } from '#shared/contract/oauth';
+import type { OAuthSettings, SignInTarget } from '#shared/contract/oauth';
 import { isFailure } from '#shared/failure';
-import { targetNamed } from '#shared/sign-in-target';
+import { DEFAULT_REDIRECT, targetNamed } from '#shared/sign-in-target';
 import { addExamples } from './help';
 import { interrupted, type Session } from './session';
 

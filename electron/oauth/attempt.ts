@@ -2,8 +2,8 @@
 import { randomBytes } from 'node:crypto';
 import { startAuthorization } from '@modelcontextprotocol/sdk/client/auth.js';
 import type { OAuthMetadata } from '@modelcontextprotocol/sdk/shared/auth.js';
-import { DEFAULT_REDIRECT } from '#shared/contract/oauth';
 import { Failure, isFailure, messageOf } from '#shared/failure';
+import { DEFAULT_REDIRECT } from '#shared/sign-in-target';
 import type { Http } from '../network';
 import { clientFor, discover } from './discovery';
 import { exchange } from './grants';

@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import type { Service } from '#shared/contract/procedure';
-import type { system, Theme } from '#shared/contract/system';
+import type { system } from '#shared/contract/system';
+import type { Theme } from '#shared/themes';
 import { version } from '../../package.json';
 import type { Foundation } from '../foundation';
 import type { Python } from '../python';

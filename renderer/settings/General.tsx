@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { THEMES, type Theme } from '#shared/contract/system';
+import { THEMES, type Theme } from '#shared/themes';
 import { api } from '../api/client';
 import { CopyButton } from '../ui/CopyButton';
 import { Select } from '../ui/Input';

@@ -1,7 +1,7 @@
 import { QueryObserver } from '@tanstack/react-query';
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
-import type { Theme } from '#shared/contract/system';
+import type { Theme } from '#shared/themes';
 import { api, client, queryClient } from '../api/client';
 import { keptWriter } from '../api/kept-writer';
 

@@ -12,9 +12,6 @@ export type SignInTarget = z.infer<typeof signInTarget>;
 const endpoint = (what: string) =>
   z.url({ protocol: /^https?$/, error: `The ${what} must be an address that starts with https://.` }).optional();
 
-/** Where the service sends the browser back to. With no port in it, any free one is taken. */
-export const DEFAULT_REDIRECT = 'http://127.0.0.1/callback';
-
 /** Services compare it letter for letter, so it may hold nothing that a URL parser would rewrite. */
 const isOnThisMachine = (address: string): boolean =>
   /^http:\/\/(127\.0\.0\.1|localhost)(:[1-9]\d*)?(\/[\w~-][\w.~-]*)*\/?$/.test(address) &&

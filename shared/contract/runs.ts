@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { ABILITIES, type Ability } from '../abilities';
+import { DECISIONS } from '../consent-words';
 import type { FailureRecord } from '../failure';
 import type { Graph } from '../formats/format';
 import type { Json, JsonObject } from '../json';
@@ -179,7 +180,7 @@ export type StandingGrant = {
   grantedAt: number;
 };
 
-export const consentDecision = z.enum(['once', 'similar', 'run', 'always', 'deny']);
+const consentDecision = z.enum(DECISIONS);
 export type ConsentDecision = z.infer<typeof consentDecision>;
 
 export const startRequest = z.object({

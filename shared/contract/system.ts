@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { THEMES, type Theme } from '../themes';
 import { returns, streams } from './procedure';
 
 export type Topic =
@@ -42,9 +43,6 @@ export type SystemInfo = {
   /** False in a browser, where a folder is typed instead. */
   hasFolderDialog: boolean;
 };
-
-export const THEMES = ['system', 'light', 'dark'] as const;
-export type Theme = (typeof THEMES)[number];
 
 export type Backup = { path: string; bytes: number };
 

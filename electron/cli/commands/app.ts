@@ -6,7 +6,6 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { dataFolder } from '../../base/paths';
 import { sandboxRemedy } from '../../system/chromium-sandbox';
 import { electronBinary, hasDisplay } from '../../system/desktop';
-import { headlessPlatform } from '../../system/headless-platform';
 import { addExamples } from '../help';
 import { interrupted, type Session } from '../session';
 
@@ -78,6 +77,7 @@ async function serveUntil(
   const server = await serve(await session.host({ resident: true }), { ui: session.installation.ui, port });
   session.reply({ json: { url: server.url }, text: `Repertoire is at ${server.url}\nPress Ctrl+C to stop.` });
   if (openBrowser) {
+    const { headlessPlatform } = await import('../../system/headless-platform');
     // The address is printed already, so a missing browser loses nothing.
     await headlessPlatform(dataFolder(process.env))
       .openLink(server.url)

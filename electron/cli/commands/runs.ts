@@ -1,7 +1,7 @@
 import { pipeline } from 'node:stream/promises';
 import { Argument, type Command } from 'commander';
 import type { Ability } from '#shared/abilities';
-import { grantLabel, triggerName } from '#shared/consent-words';
+import { DECISIONS, grantLabel, triggerName } from '#shared/consent-words';
 import type { Run, SignalAddress } from '#shared/contract/runs';
 import { Failure } from '#shared/failure';
 import { formatCost } from '#shared/format-cost';
@@ -21,7 +21,7 @@ import { allowLeadingConfig } from './leading-config';
 import { addRunCommand } from './run';
 import { type JsonArgument, parseAbilities, parseCount, parseJson } from './run-arguments';
 import { warnerOf } from './run-flags';
-import { answer, DECISIONS, parseAnswer, rootOf } from './runs/answer';
+import { answer, parseAnswer, rootOf } from './runs/answer';
 import { addListCommand } from './runs/list';
 import { reasoningOf, reasoningText } from './runs/reasoning';
 import { countOf, NOT_ERASED } from './storage';

@@ -1,8 +1,8 @@
 import { Argument, type Command } from 'commander';
-import { THEMES } from '#shared/contract/system';
 import { Failure } from '#shared/failure';
 import { formatTotalCost } from '#shared/format-cost';
 import type { Json } from '#shared/json';
+import { THEMES } from '#shared/themes';
 import type { Host } from '../../host';
 import { addExamples } from '../help';
 import type { Session } from '../session';

@@ -8,7 +8,6 @@ import type { Answer, Request, ThreadData, ThreadOptions } from './messages';
 /** QuickJS counts only the stack in its own memory, and its calls take many times that on the thread's. */
 const STACK_MB = 128;
 
-
 export const threadStopped = (cause: unknown): Answer => ({
   type: 'failure',
   failure: { code: 'program_stopped', message: `The thread that ran the program stopped: ${messageOf(cause)}.` },

@@ -1,7 +1,8 @@
 // Node's types leave WebAssembly out, and the host is checked without those of the DOM.
 declare namespace WebAssembly {
-  function compile(bytes: Uint8Array): Promise<Module>;
-  class Module {}
+  class Module {
+    constructor(bytes: Uint8Array);
+  }
   class Instance {
     constructor(module: Module, imports: object);
     readonly exports: object;

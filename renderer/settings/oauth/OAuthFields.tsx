@@ -1,6 +1,7 @@
 import { type ComponentProps, type ReactNode, useState } from 'react';
-import { DEFAULT_REDIRECT, type OAuthSettings, oauthSettings } from '#shared/contract/oauth';
+import { type OAuthSettings, oauthSettings } from '#shared/contract/oauth';
 import { checked } from '#shared/contract/procedure';
+import { DEFAULT_REDIRECT } from '#shared/sign-in-target';
 import { Field } from '../../ui/Field';
 import { Input } from '../../ui/Input';
 

@@ -1,5 +1,5 @@
-import { afterAlways, widerDecisions } from '#shared/consent-words';
-import { type ConsentDecision, consentDecision, type Run, type WaitOf } from '#shared/contract/runs';
+import { afterAlways, DECISIONS, widerDecisions } from '#shared/consent-words';
+import type { ConsentDecision, Run, WaitOf } from '#shared/contract/runs';
 import { Failure, isFailure } from '#shared/failure';
 import { isJsonObject, type Json } from '#shared/json';
 import { revealed } from '#shared/text';
@@ -7,8 +7,6 @@ import { ambiguity, callsOf, groupWaits, type WaitGroup } from '#shared/wait-gro
 import type { Runs } from '../../../runs';
 import type { Session } from '../../session';
 import { type JsonArgument, parseJson } from '../run-arguments';
-
-export const DECISIONS = consentDecision.options;
 
 /** `all` widens a decision from one request for consent to those on the same card. */
 type Addressee = { id: string; key?: string; all?: boolean };
