@@ -13,7 +13,7 @@ files:
   # esbuild's command, which its install script makes into a second copy of the binary.
   - "!node_modules/esbuild/bin"
   # From a pattern, the builder would drop the .d.ts files, which the editor reads.
-  - { from: out, to: out }
+  - { from: out, to: out, filter: ["**/*", "!compiled"] }
 # Python and the sandbox read these as ordinary files, and neither an addon nor esbuild can start from an archive.
 asarUnpack:
   - resources/**

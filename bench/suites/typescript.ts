@@ -1,10 +1,11 @@
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import type { Host } from '#host/host';
 import { type App, withApp } from '../support/app';
 import { command, repertoire } from '../support/commands';
 import { interleave, type Result, timed, under, within } from '../support/measure';
-import { requestFor } from '../support/programs';
+import { requestFor, withHost } from '../support/programs';
 import { scratchFolder } from '../support/scratch';
 
 const AT_ONCE = 100;
@@ -37,9 +38,13 @@ async function wholeProcess(): Promise<Result> {
   return within('`repertoire run` of a small TypeScript program, whole process', run, ['`node -e 0`', node], 6);
 }
 
-async function inHost({ complete }: App): Promise<Result> {
+async function inHost({ runs }: Host): Promise<Result> {
   const request = requestFor(save('greet', GREET), {});
-  const { run } = await interleave({ run: () => timed(() => complete(request)) });
+  async function complete(): Promise<void> {
+    const { status, error } = await runs.settled((await runs.start(request)).id);
+    if (status !== 'completed') throw new Error(`The run is ${status}. ${error?.message ?? ''}`);
+  }
+  const { run } = await interleave({ run: () => timed(complete) });
   return under('The same from submit to result, in a running host', run, 50, 'ms');
 }
 
@@ -65,5 +70,5 @@ async function manyAtOnce({ home, client, reaches, probe }: App): Promise<Result
 
 export async function typescript(): Promise<Result[]> {
   const roomForAll = { REPERTOIRE_MAX_RUNS: String(AT_ONCE) };
-  return [await wholeProcess(), await withApp(inHost), await withApp(manyAtOnce, undefined, roomForAll)];
+  return [await wholeProcess(), await withHost(inHost), await withApp(manyAtOnce, undefined, roomForAll)];
 }
