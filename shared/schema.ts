@@ -4,13 +4,16 @@ import { withoutBigInts } from './schema-stand-ins';
 
 export type SchemaIssue = { path: string[]; message: string };
 
+/** Words for a broken rule, which is `part[keyword]`. Without any, the usual ones stand. */
+export type Wording = (keyword: string, part: Schema) => string | undefined;
+
 type Lookup = ReturnType<typeof dereference>;
 
 /** These only announce that something beneath them failed, which has an issue of its own. */
 const SUMMARY_KEYWORDS = new Set(['properties', 'items', 'prefixItems', '$ref', 'allOf', 'if', 'additionalProperties']);
 
 /** What is wrong with a value under a JSON Schema (draft 2020-12). Nothing is coerced and no default is filled in. */
-export function schemaIssues(schema: JsonSchema, value: Json): SchemaIssue[] {
+export function schemaIssues(schema: JsonSchema, value: Json, wording?: Wording): SchemaIssue[] {
   const plain = withoutBigInts(schema, value);
   const root = plain.schema as Schema;
   const lookup = dereference(root);
@@ -19,19 +22,25 @@ export function schemaIssues(schema: JsonSchema, value: Json): SchemaIssue[] {
   const isNoise = (unit: OutputUnit): boolean =>
     SUMMARY_KEYWORDS.has(unit.keyword) || (unit.keyword === 'false' && explained.has(unit.instanceLocation));
   const telling = errors.filter((unit) => !isNoise(unit));
-  const wordsFor = (unit: OutputUnit): string =>
-    (unit.keyword === 'pattern' && expectedPattern(root, lookup, unit)) || plain.restore(unit.error);
+  function wordsFor(unit: OutputUnit): string {
+    const part = partWithRule(root, lookup, unit);
+    const words = part && (wording?.(unit.keyword, part) ?? (unit.keyword === 'pattern' && expectedPattern(part)));
+    return plain.restore(words || unit.error);
+  }
   return (telling.length > 0 ? telling : errors).map((unit) => toIssue({ ...unit, error: wordsFor(unit) }));
 }
 
-/** The validator names only the place of a pattern, as a route that goes through every reference. */
-function expectedPattern(root: Schema, lookup: Lookup, { keywordLocation }: OutputUnit): string | undefined {
+/** The validator names only the place of a rule, as a route that goes through every reference. */
+function partWithRule(root: Schema, lookup: Lookup, { keyword, keywordLocation }: OutputUnit): Schema | undefined {
   const step = (part: Schema | undefined, key: string): Schema | undefined =>
     key === '$ref' && typeof part?.$ref === 'string'
       ? (lookup[part.__absolute_ref__ ?? part.$ref] as Schema)
       : part?.[key];
-  const { pattern, examples } = pointerKeys(decodeURI(keywordLocation)).slice(0, -1).reduce(step, root) ?? {};
-  if (pattern === undefined) return undefined;
+  const part = pointerKeys(decodeURI(keywordLocation)).slice(0, -1).reduce(step, root);
+  return part?.[keyword] === undefined ? undefined : part;
+}
+
+function expectedPattern({ pattern, examples }: Schema): string {
   const example = typeof examples?.[0] === 'string' ? `, as "${examples[0]}" does` : '';
   return `This must match the pattern "${pattern}"${example}.`;
 }

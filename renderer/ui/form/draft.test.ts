@@ -61,7 +61,7 @@ it('puts each error beside its field, inside lists and objects too', () => {
   const person = object({ name: { type: 'string' }, age: { type: 'integer', minimum: 0 } }, ['name']);
   const schema = object({ people: { type: 'array', items: { $ref: '#/$defs/person' } } }, [], { $defs: { person } });
   expect(read(schema, { people: [{ name: 'Ada' }, { age: '-1' }] })).toEqual({
-    errors: { 'people.1.name': 'This is required.', 'people.1.age': '-1 is less than 0.' },
+    errors: { 'people.1.name': 'This is required.', 'people.1.age': 'Enter 0 or more.' },
   });
 });
 
@@ -122,7 +122,7 @@ describe('unions', () => {
 
   it('reports only what is wrong with the chosen variant', () => {
     expect(read(schema, { notify: { $variant: 0, draft: { to: 'a' } }, size: { $variant: 2 } })).toEqual({
-      errors: { 'notify.to': 'String is too short (1 < 3).', size: 'This is required.' },
+      errors: { 'notify.to': 'Enter at least 3 characters.', size: 'This is required.' },
     });
   });
 
@@ -187,6 +187,29 @@ it('keeps the additional properties that the schema allows, even empty ones', ()
   const patterned = object(named, [], { patternProperties: { '^x-': true }, additionalProperties: false });
   expect(read(patterned, { 'x-id': 1 })).toStrictEqual({ 'x-id': 1 });
   expect(read(patterned, { id: 1 })).toHaveProperty('errors');
+});
+
+const REPO = { type: 'string', pattern: '^\\w+/\\w+$' };
+
+it.each([
+  [{ ...REPO, examples: ['acme/site'] }, 'x', 'Write it like acme/site.'],
+  [{ ...REPO, 'x-placeholder': 'owner/name' }, 'x', 'Write it like owner/name.'],
+  [{ ...REPO, description: 'Owner and name, such as `acme/site`.' }, 'x', 'Write it like acme/site.'],
+  [
+    { ...REPO, 'x-placeholder': 'Type here', description: 'Any that you like best' },
+    'x',
+    `This must match the pattern "${REPO.pattern}".`,
+  ],
+  [{ type: 'integer', maximum: 2n ** 64n }, `${2n ** 65n}`, 'Enter 18446744073709551616 or less.'],
+  [{ type: 'number', exclusiveMinimum: 0 }, '0', 'Enter more than 0.'],
+  [{ type: 'string', maxLength: 1 }, 'abc', 'Enter at most 1 character.'],
+  [{ type: 'string', format: 'email' }, 'x', 'Enter an email address.'],
+  [{ type: 'string', format: 'json-pointer' }, 'x', 'String does not match format "json-pointer".'],
+  [{ type: 'array', minItems: 2 }, [], 'Add at least 2 items.'],
+  [{ type: 'array', uniqueItems: true }, [1, 1], 'Each item may be there only once.'],
+])('says what to enter in place of a refused value (%#)', (field, draft, message) => {
+  const schema = object({ field: { $ref: '#/$defs/field' } }, ['field'], { $defs: { field } });
+  expect(read(schema, { field: draft })).toEqual({ errors: { field: message } });
 });
 
 it('reads schemas that are not objects', () => {

@@ -12,6 +12,7 @@ import { DECIMAL, isWhole, numberProblem, readNumber } from '#shared/numbers';
 import { type SchemaIssue, schemaIssues } from '#shared/schema';
 import { readDate } from './dates';
 import { isOptional, memberOf, type Shape, shapeOf, type Variant } from './shape';
+import { whatToEnter } from './wording';
 
 /**
  * What has been entered, which can be stored even when it is not yet a value. Every value is a draft of itself.
@@ -104,7 +105,7 @@ function issuesOf(schema: JsonSchema, value: Json): SchemaIssue[] {
   try {
     // "No subschema matches" says less than the issues that come with it.
     const vagueness = ({ message }: { message: string }): number => Number(message.includes('subschema'));
-    return schemaIssues(schema, value).toSorted((a, b) => vagueness(a) - vagueness(b));
+    return schemaIssues(schema, value, whatToEnter).toSorted((a, b) => vagueness(a) - vagueness(b));
   } catch (error) {
     return [{ path: [], message: `The input cannot be checked against its schema: ${messageOf(error)}` }];
   }
