@@ -8,6 +8,7 @@ import { Input } from '../Input';
 import { Chooser, Control } from './Control';
 import { chosenVariant, entriesOf, isJsonDraft, isLeftOut, jsonText, orDefault, pathKey } from './draft';
 import { AddButton, Group, INDENTED, isGroup, LeftOut, Nested, Row } from './Group';
+import { NewField } from './NewField';
 import type { Props } from './props';
 import { humanize, isOptional, memberOf } from './shape';
 
@@ -81,10 +82,11 @@ function UnionFields(props: Props<'union'>): ReactNode {
 }
 
 function ObjectFields(props: Props<'object'>): ReactNode {
-  const { shape, path, draft, errors, isNamed, onChange } = props;
+  const { shape, label, path, draft, errors, isNamed, onChange } = props;
   const entered = isJsonObject(draft) ? draft : undefined;
   if (isLeftOut(shape, draft)) return <LeftOut {...props} empty={{}} />;
-  const fields = shape.members(draft).map(({ name, shape: member, additional }) => {
+  const members = shape.members(draft);
+  const fields = members.map(({ name, shape: member, additional }) => {
     const field = (
       <SchemaField
         key={name}
@@ -99,21 +101,34 @@ function ObjectFields(props: Props<'object'>): ReactNode {
     if (!additional) return field;
     const { [name]: _removed, ...others } = entered ?? {};
     return (
-      <div key={name} className="flex items-start gap-1.5 *:first:flex-1">
+      <div key={name} data-field={name} className="flex items-start gap-1.5 *:first:flex-1">
         {field}
         <IconButton icon={X} label={`Remove ${name}`} className="mt-7" onClick={() => onChange(others)} />
       </div>
     );
   });
+  const newField = shape.isOpen && (
+    <NewField
+      group={label}
+      taken={members.map(({ name }) => name)}
+      onAdd={(name) => onChange({ ...entered, [name]: null })}
+    />
+  );
   if (path.length === 0 || (isNamed && !isOptional(shape))) {
     return (
       <>
         {fields}
+        {newField}
         <FieldError message={errors.get(pathKey(path))} />
       </>
     );
   }
-  return <Nested {...props}>{fields}</Nested>;
+  return (
+    <Nested {...props}>
+      {fields}
+      {newField}
+    </Nested>
+  );
 }
 
 function TupleFields(props: Props<'tuple'>): ReactNode {

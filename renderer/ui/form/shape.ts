@@ -31,7 +31,8 @@ type Control =
   /** Any names, each with a value of the same shape. */
   | { kind: 'record'; item(): Shape }
   | { kind: 'union'; variants(): Variant[] }
-  | { kind: 'object'; members(draft?: Json): Member[] }
+  /** An open one says that it takes other names too, as an index signature does. */
+  | { kind: 'object'; isOpen: boolean; members(draft?: Json): Member[] }
   | { kind: 'json' };
 
 /** What a form needs to know about one schema. */
@@ -95,7 +96,7 @@ function controlFor(root: JsonSchema, schema: JsonObject, depth: number): Contro
       ...namedMembers(root, schema, depth + 1),
       ...additionalMembers(root, schema, objectOf(draft), depth + 1),
     ];
-    return { kind: 'object', members };
+    return { kind: 'object', isOpen: Boolean(schema.additionalProperties), members };
   }
   return { kind: 'json' };
 }
