@@ -2,15 +2,12 @@ import { useQuery } from '@tanstack/react-query';
 import { Folder, RotateCw } from 'lucide-react';
 import { lazy, type ReactNode, Suspense } from 'react';
 import type { Message } from '#shared/contract/chats';
-import { asText, isJsonObject, type Json } from '#shared/json';
 import { api } from '../api/client';
 import { ProgramIcon } from '../programs/ProgramIcon';
 import { IconButton } from '../ui/Button';
-import { isFormMoment } from '../ui/form/dates';
-import { humanize } from '../ui/form/shape';
-import { formatDateTime } from '../ui/format';
 import { Loading } from '../ui/States';
 import { opener } from './chats';
+import { inputLines } from './input-lines';
 
 const RunCard = lazy(async () => ({ default: (await import('../runs/RunCard')).RunCard }));
 
@@ -18,19 +15,14 @@ const RunCard = lazy(async () => ({ default: (await import('../runs/RunCard')).R
 const MOST_MEMBERS = 6;
 const MOST_CHARACTERS = 300;
 
-function asEntered(value: Json): string {
-  const text = asText(value);
-  return isFormMoment(text) ? formatDateTime(Date.parse(text)) : text;
-}
-
 type SubmissionProps = { form: Message & { kind: 'form' }; runId: string };
 
 /** A form after it was submitted: what the user gave, and the run that it started. */
 export function Submission({ form: { program, values = {}, workdir }, runId }: SubmissionProps): ReactNode {
   const home = useQuery(api.system.info.queryOptions()).data?.homeFolder;
-  const given = Object.entries(isJsonObject(values) ? values : { input: values }).filter(
-    ([, value]) => value !== '' && value !== null,
-  );
+  // A program that is gone has no form, and its fields then go by their names.
+  const description = useQuery(api.catalog.use.queryOptions({ input: program })).data?.description;
+  const given = inputLines(values, description?.formSchema ?? description?.inputSchema);
   return (
     <div className="space-y-3">
       <div className="flex items-center justify-end gap-1.5">
@@ -51,12 +43,10 @@ export function Submission({ form: { program, values = {}, workdir }, runId }: S
               </span>
             )}
           </p>
-          {given.slice(0, MOST_MEMBERS).map(([name, value]) => (
+          {given.slice(0, MOST_MEMBERS).map(({ name, label, text }) => (
             <p key={name} className="line-clamp-3 whitespace-pre-wrap">
-              {(given.length > 1 || typeof value !== 'string') && (
-                <span className="mr-2 text-muted">{humanize(name)}</span>
-              )}
-              <bdi>{asEntered(value).slice(0, MOST_CHARACTERS)}</bdi>
+              {label && <span className="mr-2 text-muted">{label}</span>}
+              <bdi>{text.slice(0, MOST_CHARACTERS)}</bdi>
             </p>
           ))}
           {given.length > MOST_MEMBERS && <p className="text-muted">and {given.length - MOST_MEMBERS} more</p>}

@@ -1,0 +1,16 @@
+import { expect, it } from 'vitest';
+import { inputLines } from './input-lines';
+
+const SCHEMA = { type: 'object', properties: { n: { type: 'number', title: 'How many' } } };
+
+it.each([
+  [{ task: 'Hello', note: '', none: null, tags: [], more: {} }, SCHEMA, ['Hello']],
+  [{ n: 0 }, SCHEMA, ['How many = 0']],
+  [{ n: 0 }, undefined, ['N = 0']],
+  [3, { type: 'number', title: 'Copies' }, ['Copies = 3']],
+  [{ dryRun: false, tags: ['a', 'b'] }, undefined, ['Dry run = No', 'Tags = a, b']],
+  [{ to: { room: 7, names: ['Ada'] } }, undefined, ['To = room: 7, names: ["Ada"]']],
+])('shows an input as its form did (%#)', (values, schema, expected) => {
+  const lines = inputLines(values, schema).map(({ label, text }) => (label ? `${label} = ${text}` : text));
+  expect(lines).toEqual(expected);
+});
