@@ -131,12 +131,14 @@ const PROGRAMS = {
   'plan.program.ts': `import { half } from './half';
 
 interface Input {
+  /** @title Ticket */
   id: bigint;
   start: Date;
   note: string | null;
   range: [number, number?];
   target: { kind: 'mail'; to: string } | { kind: 'chat'; room: number };
   teams: Record<string, { members: string[] }>;
+  sizes: { small?: number; [name: string]: number | undefined };
 }
 
 /** Gives its input back. */
@@ -163,7 +165,7 @@ test('packages are authorized, and a form of every kind fails a run, then comple
   await goTo(page, 'New chat');
 
   const form = await openForm(page, 'plan');
-  await form.getByLabel('Id', { exact: true }).fill('18014398509481987');
+  await form.getByLabel('Ticket').fill('18014398509481987');
   await form.getByLabel('Start').fill('2030-03-14T09:30');
   await form.getByLabel('Range 1').fill('1.5');
   await form.getByLabel('Target').selectOption('chat');
@@ -172,19 +174,32 @@ test('packages are authorized, and a form of every kind fails a run, then comple
   await form.getByLabel('Name of Teams 1').fill('web');
   await button(form, 'Add to Members').click();
   await form.getByRole('textbox', { name: 'Members 1' }).fill('Ada');
+  await button(form, 'Add a field to Sizes').click();
+  await page.keyboard.type('small\n');
+  await expect(form.getByRole('alert')).toHaveText('"small" is there already.');
   await expectAccessible(page);
+  await page.keyboard.type('er\n');
+  await expect(form.getByLabel('smaller', { exact: true })).toBeFocused();
+  await page.keyboard.type('2');
   await button(form, 'Run').click();
+  await expect(page.locator('.bubble')).toContainText(/Ticket18014398509481987.*Sizessmaller: 2/);
   await expect(runCard(page, 'plan').getByRole('alert')).toHaveText(
-    /^RangeError: It is odd\.at half \(half\.ts:2:\d+\).*plan\.program\.ts:15:.*Halving 18014398509481987n$/s,
+    /^RangeError: It is odd\.at half \(half\.ts:2:\d+\).*plan\.program\.ts:17:.*Printed outputHalving 18014398509481987n$/s,
   );
 
   const busy = await startInChat(page, 'busy');
   await expect(busy.getByRole('status').first()).toHaveText(/Running/);
   await button(page, 'Use again').first().click();
-  await form.getByLabel('Id', { exact: true }).fill('18014398509481986');
+  await form.getByLabel('Ticket').fill('18014398509481986');
   await button(form, 'Run').click();
   const start = await page.evaluate(() => new Date('2030-03-14T09:30').getTime());
-  const rest = { note: null, range: [1.5], target: { kind: 'chat', room: 7 }, teams: { web: { members: ['Ada'] } } };
+  const rest = {
+    note: null,
+    range: [1.5],
+    target: { kind: 'chat', room: 7 },
+    teams: { web: { members: ['Ada'] } },
+    sizes: { smaller: 2 },
+  };
   await expect(runCard(page, 'plan').last()).toContainText(`9007199254740993 ${start} ${JSON.stringify(rest)}`);
 
   await button(busy, 'Cancel').click();

@@ -50,10 +50,17 @@ export function ErrorNotice({ error, ...rest }: ErrorNoticeProps): ReactNode {
   const details = trace?.startsWith(`${message}\n`)
     ? trace.slice(message.length + 1).replace(/^ +at /gm, 'at ')
     : trace;
+  const [, stack = details, printed] = /^(|.*?\n)Printed output:\n(.*)$/s.exec(details ?? '') ?? [];
   return (
     <Notice tone="danger" {...rest}>
       <p className="whitespace-pre-wrap">{message}</p>
-      {details && <Code text={details} className="mt-2 max-h-72" />}
+      {stack && <Code text={stack.trimEnd()} className="mt-2 max-h-72" />}
+      {printed && (
+        <>
+          <p className="mt-2.5 text-muted text-xs">Printed output</p>
+          <Code text={printed} className="mt-1 max-h-72" />
+        </>
+      )}
     </Notice>
   );
 }
