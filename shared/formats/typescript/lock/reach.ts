@@ -1,5 +1,5 @@
 // Follows a lock from one imported name to every package that it may need, and refuses what cannot be verified.
-import satisfies from 'semver/functions/satisfies';
+import satisfies from 'semver/functions/satisfies.js';
 import { Failure } from '../../../failure';
 import { MANIFEST } from '../modules';
 import { type Integrity, strongestOf } from './integrity';
