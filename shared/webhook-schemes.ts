@@ -1,3 +1,5 @@
+export const WEBHOOK_PATH = '/v1/workflow-webhooks/';
+
 export const WEBHOOK_SCHEMES = ['colossus', 'github', 'stripe', 'slack', 'standard'] as const;
 export type WebhookScheme = (typeof WEBHOOK_SCHEMES)[number];
 

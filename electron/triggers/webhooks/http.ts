@@ -2,12 +2,11 @@ import { createServer, type IncomingMessage, type Server } from 'node:http';
 import { MAX_BODY_BYTES } from '#shared/contract/triggers';
 import { isFailure, messageOf } from '#shared/failure';
 import { stringifyJson } from '#shared/json';
+import { WEBHOOK_PATH } from '#shared/webhook-schemes';
 import { isDatabaseFailure } from '../../store/failures';
 import { type Delivery, tooLarge } from './delivery';
 import type { Receipt } from './ingest';
 import { badDelivery, type Handshake } from './schemes/scheme';
-
-export const WEBHOOK_PATH = '/v1/workflow-webhooks/';
 
 const SERVER_OPTIONS = {
   // Node answers 408 to a request that has not arrived whole in time.

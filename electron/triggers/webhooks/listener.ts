@@ -4,9 +4,9 @@ import type { AddressInfo } from 'node:net';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Endpoint } from '#shared/contract/triggers';
 import { Failure, messageOf } from '#shared/failure';
+import { WEBHOOK_PATH } from '#shared/webhook-schemes';
 import { isAlive } from '../../base/is-alive';
 import type { Deps } from '../firing';
-import { createWebhookServer, WEBHOOK_PATH } from './http';
 import { ingest } from './ingest';
 
 const DEFAULT_BIND = '127.0.0.1:8787';
@@ -28,6 +28,7 @@ export function createListener(deps: Deps): Listener {
 
   async function open(): NonNullable<typeof opening> {
     const { host, port } = parseBind(bind);
+    const { createWebhookServer } = await import('./http');
     const server = createWebhookServer((id, delivery) => {
       const ingesting = ingest(deps, id, delivery).finally(() => deliveries.delete(ingesting));
       deliveries.add(ingesting);

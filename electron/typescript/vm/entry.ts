@@ -22,7 +22,7 @@ async function serve(): Promise<void> {
   // One is made ahead, while the thread has nothing else to do.
   const spares = [await create()];
   // The first use of `Intl` loads data for the whole process, which the host would otherwise wait for.
-  Intl.DateTimeFormat();
+  Intl.DateTimeFormat().resolvedOptions();
 
   for await (const [request] of messages as AsyncIterable<[Request]>) {
     if (request.type === 'forget') {
