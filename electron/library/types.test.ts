@@ -38,8 +38,11 @@ test('code that was written against 0.1.0 can still read and build each type, an
   const cwd = tempFolder({
     'tsconfig.json': JSON.stringify({ compilerOptions }),
     'new.d.ts': generated,
-    // Json may gain kinds of value, and then does so in every type that holds it.
-    'old.d.ts': released.replace(/^export type Json = .*/m, "export type Json = import('./new.js').Json;"),
+    'old.d.ts': released
+      // Json may gain kinds of value, and then does so in every type that holds it.
+      .replace(/^export type Json = .*/m, "export type Json = import('./new.js').Json;")
+      // No function returns a `ProgramFiles`, so it may gain formats.
+      .replace(/format: (?=['"]python['"] \|)/, "format: import('./new.js').ProgramFiles['format'] | "),
     'check.ts': check.join('\n'),
   });
   const tsc = spawnSync(process.execPath, [join(ROOT, 'node_modules/typescript7/bin/tsc')], { cwd, encoding: 'utf8' });
