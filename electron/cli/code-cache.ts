@@ -12,7 +12,8 @@ export function loadWithCodeCache<Exports>(entry: string): Exports {
   const folder = join(dirname(entry), 'compiled', String(version));
   const requireOutside = createRequire(entry);
   const modules = new Map<string, { exports: unknown }>();
-  const unsaved = new Map<string, Script>();
+  const scripts = new Map<string, Script>();
+  let isComplete = true;
 
   function compile(file: string): Script {
     // V8 checks only the length of the source.
@@ -20,7 +21,8 @@ export function loadWithCodeCache<Exports>(entry: string): Exports {
     const cachedData = ifPossible(() => readFileSync(cache));
     const source = `(function (exports, require, module, __filename, __dirname) {${readFileSync(file, 'utf8')}\n})`;
     const script = new Script(source, { filename: file, cachedData });
-    if (!cachedData) unsaved.set(cache, script);
+    scripts.set(cache, script);
+    isComplete &&= cachedData !== undefined;
     return script;
   }
 
@@ -36,8 +38,11 @@ export function loadWithCodeCache<Exports>(entry: string): Exports {
     return module.exports;
   }
 
-  // By then V8 has also compiled the functions that were called. The version changes with V8's flags.
-  process.once('exit', () => cachedDataVersionTag() === version && ifPossible(() => unsaved.forEach(save)));
+  // V8 compiles a function at its first call. A command that needed a new file has called more of the old ones too.
+  process.once('exit', () => {
+    const flagsHaveChanged = cachedDataVersionTag() !== version;
+    if (!isComplete && !flagsHaveChanged) ifPossible(() => scripts.forEach(save));
+  });
   return load(entry) as Exports;
 }
 
