@@ -1,4 +1,4 @@
-// Compiling is a third of a short command's time, and Node 20 has no cache for it. So we keep what V8 compiled beside
+// Compiling is much of a short command's time, and Node 20 has no cache for it. So we keep what V8 compiled beside
 // the code, as Python does. Whoever can write there could change the code itself.
 import { closeSync, mkdirSync, openSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
