@@ -11,16 +11,6 @@ export function copyBytes(source: unknown, taker: string): Bytes {
   return new Uint8Array((source.buffer as ArrayBuffer).slice(source.byteOffset, source.byteOffset + source.byteLength));
 }
 
-export function joinBytes(pieces: Uint8Array[]): Bytes {
-  const joined = new Uint8Array(pieces.reduce((length, piece) => length + piece.length, 0));
-  let at = 0;
-  for (const piece of pieces) {
-    joined.set(piece, at);
-    at += piece.length;
-  }
-  return joined;
-}
-
 export const toBytes = (text: string, encoding: 'utf8' | 'base64' = 'utf8'): Bytes =>
   new Uint8Array(native<ArrayBuffer>('toBytes', { text, encoding }));
 

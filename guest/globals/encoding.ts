@@ -1,5 +1,6 @@
+import { joinBytes } from '#shared/join-bytes';
 import { native } from '../core';
-import { type Bytes, copyBytes, fromUtf8, joinBytes, toBytes } from './bytes';
+import { type Bytes, copyBytes, fromUtf8, toBytes } from './bytes';
 import { tag, unsupported } from './conventions';
 import { DOMException } from './exception';
 

@@ -1,5 +1,6 @@
 import type { Snapshot } from '#shared/formats/format';
 import { closureOf } from '#shared/formats/snapshot';
+import { joinBytes } from '#shared/join-bytes';
 import { stringifyJson } from '#shared/json';
 import { encodeText } from '#shared/text';
 
@@ -18,16 +19,7 @@ type Files = ReadonlyMap<string, Uint8Array>;
 
 const indexOf = (files: Files): FileIndex => [...files].map(([path, bytes]) => [path, bytes.length]);
 
-function joinFiles(...folders: Files[]): Uint8Array {
-  const parts = folders.flatMap((files) => [...files.values()]);
-  const joined = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
-  let offset = 0;
-  for (const part of parts) {
-    joined.set(part, offset);
-    offset += part.length;
-  }
-  return joined;
-}
+const joinFiles = (...folders: Files[]): Uint8Array => joinBytes(folders.flatMap((files) => [...files.values()]));
 
 /** Each call takes the next folder's files from what `joinFiles` made. */
 function fileReader(bytes: Uint8Array): (index: FileIndex) => Files {

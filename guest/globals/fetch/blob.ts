@@ -1,5 +1,6 @@
 import type { ReadableStream } from 'web-streams-polyfill';
-import { type Bytes, copyBytes, fromUtf8, isBinary, joinBytes, toBytes } from '../bytes';
+import { joinBytes } from '#shared/join-bytes';
+import { type Bytes, copyBytes, fromUtf8, isBinary, toBytes } from '../bytes';
 import { SHOWN, tag, wellFormed } from '../conventions';
 
 export type Stream = ReadableStream<Uint8Array>;

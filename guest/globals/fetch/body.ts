@@ -1,5 +1,6 @@
+import { joinBytes } from '#shared/join-bytes';
 import { parseComputedJson } from '#shared/json';
-import { type Bytes, copyBytes, fromUtf8, isBinary, joinBytes, toBytes } from '../bytes';
+import { type Bytes, copyBytes, fromUtf8, isBinary, toBytes } from '../bytes';
 import { tagOf, unsupported, wellFormed } from '../conventions';
 import { Blob, bytesOfBlob, type Stream, streamOf } from './blob';
 import { FormData, toMultipart } from './form-data';

@@ -1,5 +1,6 @@
+import { joinBytes } from '#shared/join-bytes';
 import { native } from '../../core';
-import { type Bytes, joinBytes, toBytes } from '../bytes';
+import { type Bytes, toBytes } from '../bytes';
 import { tag, wellFormed } from '../conventions';
 import { type Pair, Pairs, valuesNamed, withPair } from '../pairs';
 import { Blob, bytesOfBlob, File } from './blob';
