@@ -10,6 +10,7 @@ import type { BuildOptions, ModelChoice, Snapshot } from '#shared/formats/format
 import { codeDigest } from '#shared/formats/snapshot';
 import { isJsonObject, type Json, type JsonSchema } from '#shared/json';
 import type { Access, Needs } from '#shared/needs';
+import type { Past } from '#shared/reuse/past';
 import { type RunOptions, runOptionsOf } from '#shared/run-options';
 import { withinLimits } from '#shared/within-limits';
 import { ownTurn } from '../base/event-loop';
@@ -55,6 +56,8 @@ export interface StartOptions extends Pick<Terms, 'review'> {
   locate?: Locate;
   /** In place of the one chosen in the settings. */
   engine?: 'local' | TemporalServer;
+  /** Calls whose results it gets in place of performing them. */
+  past?: Past;
   onWarning?(message: string): void;
   /** Hears of the packages that are installed before it starts, and can stop that. */
   build?: BuildOptions;

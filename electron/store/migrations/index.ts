@@ -27,6 +27,11 @@ import { imports } from './025-imports';
 import { overlappingCalls } from './026-overlapping-calls';
 import { files } from './027-files';
 import { watches } from './028-watches';
+import { reuse } from './029-reuse';
+import { changes } from './030-changes';
+import { trials } from './031-trials';
+import { evals } from './032-evals';
+import { spendingCaps } from './033-spending-caps';
 
 /** SQL, or a function for what SQL cannot do. */
 export type Migration = string | ((connection: DatabaseSyncInstance) => void);
@@ -61,4 +66,9 @@ export const MIGRATIONS: readonly Migration[] = [
   overlappingCalls,
   files,
   watches,
+  reuse,
+  changes,
+  trials,
+  evals,
+  spendingCaps,
 ];
