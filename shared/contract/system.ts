@@ -13,6 +13,7 @@ export type Topic =
   | 'sign_ins'
   | 'triggers'
   | 'outcomes'
+  | 'evals'
   | 'engines'
   | 'drafts'
   | 'theme'
