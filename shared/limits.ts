@@ -12,6 +12,9 @@ export const LIMITS = {
   fileBytes: 1024 * MiB,
   /** What a script may keep in its current folder and its temporary files. */
   scratchBytes: 2048 * MiB,
+  /** The folder that a trial copies. */
+  trialFiles: 100_000,
+  trialBytes: 2048 * MiB,
   nesting: 128,
   childDepth: 16,
   callsPerRun: 100_000,

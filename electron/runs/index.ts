@@ -30,6 +30,7 @@ import { readRun, readValues, type StoredRun } from './store/runs';
 import { notingLapses } from './store/sign-ins';
 import { waitsUnder } from './store/waits';
 import { createRemote, type Remote } from './temporal/remote';
+import { createTrialFolders } from './trial-folders';
 import { artifactPath, isDocument } from './views/artifacts';
 import { exportRun, exportText } from './views/export';
 import { exportFolder } from './views/export-folder';
@@ -100,7 +101,9 @@ export function createRuns(
   });
   const stopWaking = wakeOnSignIn(deps, scheduler);
   const remote = createRemote(deps);
-  const { start, filesNamedIn, keep, launcher } = createStarter({ ...deps, programs, scheduler, remote });
+  const trialFolders = createTrialFolders(deps);
+  scheduler.onRelease(trialFolders.sweep);
+  const { start, filesNamedIn, keep, launcher } = createStarter({ ...deps, programs, scheduler, remote, trialFolders });
   const keepers = createKeepers(db, deps.triggerGrants);
   const replies = createReplies({ ...deps, keepers }, scheduler);
 
@@ -144,7 +147,8 @@ export function createRuns(
   const startWith: Runs['startWith'] = async (request, options) => begun(await start(request, options));
 
   const rerunWith: Runs['rerunWith'] = async ({ id, ...options }, { onWarning }) => {
-    const { remote: queue, snapshotId } = readRun(db, id);
+    const { remote: queue, snapshotId, trial } = readRun(db, id);
+    if (trial) throw new Failure('trial_run', `Run ${id} was a trial. Start the program itself to run it for real.`);
     if (queue) await remote.reach(queue, onWarning);
     const snapshot = loadSnapshot(db, snapshotId);
     const { ceiling } = readValues(db, id).terms;
@@ -222,6 +226,7 @@ export function createRuns(
     async close() {
       stopWaking();
       await Promise.all([scheduler.close(), remote.close()]);
+      await trialFolders.sweep();
     },
   };
 }

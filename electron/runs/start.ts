@@ -45,6 +45,7 @@ import { keyedRequest } from './store/requests';
 import { insertRun, type RunToStore, readRun, readValues } from './store/runs';
 import type { Remote } from './temporal/remote';
 import { workersFolder } from './temporal/server';
+import type { TrialFolders } from './trial-folders';
 
 /** What only a caller inside the host may add to a request. */
 export interface StartOptions extends Pick<Terms, 'review'> {
@@ -58,6 +59,8 @@ export interface StartOptions extends Pick<Terms, 'review'> {
   engine?: 'local' | TemporalServer;
   /** Calls whose results it gets in place of performing them. */
   past?: Past;
+  /** It runs here, on a throwaway copy of its folder, and changes nothing outside. */
+  trial?: boolean;
   onWarning?(message: string): void;
   /** Hears of the packages that are installed before it starts, and can stop that. */
   build?: BuildOptions;
@@ -108,6 +111,7 @@ type Deps = Foundation & {
   programs: Programs;
   scheduler: Scheduler;
   remote: Remote;
+  trialFolders: TrialFolders;
 };
 
 const namingFor = (program: LoadedProgram, { locate, build }: StartOptions): Naming => ({
@@ -166,7 +170,7 @@ export function createStarter(deps: Deps): Starter {
 
   /** On Temporal the folder, the connections and the model keys are the workers', so none is looked for here. */
   async function describeRun(request: StartRequest, options: StartOptions): Promise<Described> {
-    const server = remote.serverFor(options.engine);
+    const server = remote.serverFor(options.trial ? 'local' : options.engine);
     const pinned = options.pinned ?? (await catalog.pin(request.program, options.build));
     const { snapshot, abilities, warnings = [] } = pinned;
     if (!server) catalog.requireSetUp(snapshot.name, pinned);
@@ -211,12 +215,18 @@ export function createStarter(deps: Deps): Starter {
       await ownTurn();
       const { run, program, named } = await describeRun(request, options);
       if (run.remote) await remote.reach(run.remote, options.onWarning);
-      return named.store(run.input, async (input) => {
-        await ownTurn();
-        const insert = (): string => insertRun(db, { ...run, input, files: filesFor(program, input) });
-        // Asked again under the lock, since the same request may have been on its way.
-        return scheduler.begin(() => keyed.appliedTo() ?? keyed.record(insert()));
-      });
+      const begin = (terms: Terms, claim?: (runId: string) => void): Promise<string> =>
+        named.store(run.input, async (input) => {
+          await ownTurn();
+          function insert(): string {
+            const id = insertRun(db, { ...run, terms, input, files: filesFor(program, input) });
+            claim?.(id);
+            return id;
+          }
+          // Asked again under the lock, since the same request may have been on its way.
+          return scheduler.begin(() => keyed.appliedTo() ?? keyed.record(insert()));
+        });
+      return options.trial ? deps.trialFolders.begin(run.terms, begin, options.build?.signal) : begin(run.terms);
     },
 
     async filesNamedIn(reference, input, locate) {

@@ -9,7 +9,7 @@ import { openWorkspace } from './files/workspace';
 import { splitMcpName } from './mcp/names';
 import { planMcpCall } from './mcp/tools';
 import { createProfileQueue, runWithin } from './profile/enforce';
-import type { Profile } from './profile/profile';
+import { profileOf } from './profile/of-run';
 import type { PreparedCall, Release, ToolScope } from './tool';
 
 export type Registry = (name: string, args: JsonObject, scope: ToolScope) => Promise<PreparedCall>;
@@ -24,7 +24,7 @@ export function createRegistry(services: Services): Registry {
   const profileTurn = createProfileQueue();
 
   async function prepare(name: string, args: JsonObject, scope: ToolScope): Promise<PreparedCall> {
-    const profile = scope.profile as Profile | null;
+    const profile = profileOf(scope);
     const workspace = openWorkspace(scope.workdir, services.home, profile);
     const maxBytes = Math.min(profile?.maxOutputBytes ?? Infinity, LIMITS.valueBytes);
     const context = { ...shared, scope, profile, workspace, maxBytes };

@@ -5,6 +5,9 @@ import type { RunFiles } from '#shared/files';
 import type { Json, JsonObject } from '#shared/json';
 import type { RunOptions } from '#shared/run-options';
 
+/** A run that changes nothing outside. Where it may write, its working folder is a throwaway copy of `original`. */
+export type Trial = { original: string };
+
 /** The run on whose behalf a tool works. */
 export interface ToolScope extends RunOptions {
   runId: string;
@@ -17,6 +20,7 @@ export interface ToolScope extends RunOptions {
   profile: Json;
   /** Whoever started the run wants to see a model's code before it is published. */
   review?: boolean;
+  trial?: Trial;
   /** Absent outside a run. */
   files?: RunFiles;
   /** Whether consent for the whole run already covers this. */

@@ -50,6 +50,8 @@ export type RunSummary = {
   /** It was cancelled, and is still stopping or compensating. */
   cancelling?: boolean;
   parentId?: string;
+  /** It changed nothing outside, and is in no list of runs. */
+  trial?: boolean;
   /** The trigger that started it, which may have been removed since. */
   trigger?: TriggerAddress;
   createdAt: number;

@@ -7,7 +7,7 @@ import type { Json, JsonObject } from '#shared/json';
 import type { PackedJson } from '#shared/packed-json';
 import type { Topic } from '#shared/run-context';
 import type { RunOptions } from '#shared/run-options';
-import type { Need, NotNow } from '../../tools/tool';
+import type { Need, NotNow, Trial } from '../../tools/tool';
 
 /** What a run may do, and where. Fixed when it starts. */
 export interface Terms extends RunOptions {
@@ -20,6 +20,7 @@ export interface Terms extends RunOptions {
   standing?: string;
   /** Whoever started it wants to see a model's code before it is published. */
   review?: boolean;
+  trial?: Trial;
   profile: Json;
   /** By name, the profiles saved for the programs that it can call. One applies where the caller has none. */
   childProfiles?: Record<string, Json>;

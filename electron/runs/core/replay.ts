@@ -14,6 +14,7 @@ import { nameCall } from './naming';
 import type { StopCause } from './ports';
 import { readRecording } from './recording';
 import type { Outcome, RecordedCall } from './records';
+import { stopsTrial } from './trial';
 import { createTurns } from './turns';
 
 /** The calls of one driver, from the top of its program: first those in the journal, then new ones. */
@@ -199,6 +200,7 @@ export function createReplay(run: ActiveRun, events: ReplayEvents): Replay {
     try {
       const outcome = await outcomeFor(run, call, request.perform);
       if (!outcome) return;
+      if (outcome.error && stopsTrial(run.terms, outcome)) events.onViolation(Failure.from(outcome.error));
       const turn: number | undefined = ended ? undefined : queueResult(() => fresh.deliver(outcome, turn, time));
       const time = call.close(outcome, turn);
     } finally {

@@ -153,7 +153,7 @@ export function createScheduler(
     for (const { run, unknown } of stored(() => orphans().map(abandon))) {
       changed(lineageOf(run));
       active.get(parentIdOf(run) ?? '')?.wake();
-      const doubt = unknown && waitsUnder(db, run).find(({ wait }) => wait.kind === 'uncertain');
+      const doubt = unknown && !run.trial && waitsUnder(db, run).find(({ wait }) => wait.kind === 'uncertain');
       if (doubt) announce(run.program, doubt.wait);
     }
     advanceAll(() => queuedCancels(db));

@@ -35,15 +35,15 @@ export function pageOfRuns(db: Database, filter: RunFilter): StoredRun[] {
     ['status IN (SELECT value FROM json_each(?))', statuses?.length ? JSON.stringify(statuses) : undefined],
     ['position < ?', before === undefined ? Number.MAX_SAFE_INTEGER : readRun(db, before).position],
   ].filter((condition): condition is [string, string | number] => condition[1] !== undefined);
-  const clauses = `${conditions.map(([test]) => test).join(' AND ')} ORDER BY position DESC LIMIT ?`;
+  const clauses = `${conditions.map(([test]) => test).join(' AND ')} AND NOT trial ORDER BY position DESC LIMIT ?`;
   return selectRuns(db, clauses, ...conditions.map(([, value]) => value), limit);
 }
 
 export const interruptedRoots = (db: Database): StoredRun[] =>
-  selectRuns(db, "status = 'interrupted' AND parent_id IS NULL ORDER BY position");
+  selectRuns(db, "status = 'interrupted' AND parent_id IS NULL AND NOT trial ORDER BY position");
 
 export const latestRootRun = (db: Database, program: string): StoredRun | undefined =>
-  selectRuns(db, 'program = ? AND parent_id IS NULL ORDER BY position DESC LIMIT 1', program)[0];
+  selectRuns(db, 'program = ? AND parent_id IS NULL AND NOT trial ORDER BY position DESC LIMIT 1', program)[0];
 
 /** The runs that ended after `cursor`, in the order in which they did. The first cursor is 0. */
 export function endingsAfter(db: Database, cursor: number, limit = PAGE): { cursor: number; run: StoredRun }[] {

@@ -34,7 +34,7 @@ export const movesSince = (db: Database, time: number): EffectAtWork[] =>
 function selectEffects(db: Database, condition: string, time: number, tool: string): EffectAtWork[] {
   const sql = `SELECT root.id AS rootId, root.program, artifacts
     FROM runs CROSS JOIN steps ON run_id = runs.id JOIN runs AS root ON root.id = runs.root_id
-    WHERE coalesce(runs.finished_at, ?1) >= ?1 - ${SLACK_MS} AND ${condition}`;
+    WHERE NOT runs.trial AND coalesce(runs.finished_at, ?1) >= ?1 - ${SLACK_MS} AND ${condition}`;
   return db
     .all<Row>(sql, time, toColumn(tool))
     .map((row) => ({ ...row, artifacts: fromColumn<Artifact[]>(row.artifacts) }));

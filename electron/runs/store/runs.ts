@@ -43,6 +43,8 @@ export interface StoredRun extends RunRecord {
   trigger?: TriggerAddress;
   /** How often it has gone on after failing. */
   reopenings: number;
+  /** It is a trial or part of one, and so stays out of lists. */
+  trial: boolean;
 }
 
 export interface RunToStore extends NewRun {
@@ -80,6 +82,7 @@ export const RUN_ROWS = rowCodec<StoredRun>({
   remote: 'json',
   trigger: 'json',
   reopenings: 'plain',
+  trial: 'flag',
 });
 
 /** Call within a transaction. */
@@ -99,6 +102,7 @@ export function insertRun(db: Database, run: RunToStore): string {
       revision,
       remote,
       trigger,
+      trial: terms.trial !== undefined,
       subject: subjectOf(input),
     }),
     ...RUN_ROWS.encode({ snapshotId: saveSnapshot(db, snapshot), status: 'queued', createdAt: Date.now() }),

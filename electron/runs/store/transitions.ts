@@ -64,6 +64,7 @@ export function finish(
   const packed = output === undefined ? null : holdJson(db, rootIdOf(readRun(db, runId)), output);
   db.run('UPDATE run_values SET output = ? WHERE run_id = ?', packed, runId);
   setError(db, runId, error);
-  db.run('INSERT INTO run_endings (run_id) VALUES (?)', runId);
+  // No subscription hears of a trial.
+  db.run('INSERT INTO run_endings (run_id) SELECT id FROM runs WHERE id = ? AND NOT trial', runId);
   return open.flatMap(({ childRunId }) => (childRunId ? requestCancel(db, childRunId) : []));
 }

@@ -47,7 +47,7 @@ export const localSignInWaits = (db: Database): OpenWait[] =>
 
 export function allWaits(db: Database): OpenWait[] {
   return db
-    .all<Row>(`${OPEN_WAITS} AND runs.status IN ('running', 'waiting', 'uncertain', 'interrupted')`)
+    .all<Row>(`${OPEN_WAITS} AND NOT trial AND runs.status IN ('running', 'waiting', 'uncertain', 'interrupted')`)
     .map(toOpenWait)
     .sort(oldestFirst);
 }

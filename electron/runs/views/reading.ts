@@ -29,6 +29,7 @@ function toSummary(db: Database, run: StoredRun): RunSummary {
   return {
     ...{ id, program, format, digest, revision, subject, status, trigger },
     cancelling: run.cancelling && finishedAt === undefined ? true : undefined,
+    ...(run.trial && { trial: true }),
     ...{ parentId: parentIdOf(run), createdAt, finishedAt, stepCount: stepCount(db, id), usage },
   };
 }

@@ -102,6 +102,6 @@ export function confine(command: Command, context: ToolContext): SandboxRequest 
       ...variables(context, command.env ?? {}),
     },
     caps: { memoryBytes: profile?.maxMemoryBytes, processes: profile?.maxProcesses },
-    unconfined: scope.unconfined,
+    unconfined: scope.unconfined && !scope.trial,
   };
 }

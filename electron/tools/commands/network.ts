@@ -22,6 +22,7 @@ export const isNetworkGranted = ({ scope }: ToolContext): boolean =>
 /** A command that does not say gets the network when the run has been granted all of it. */
 export function getsNetwork(asked: boolean | undefined, context: ToolContext): boolean {
   const { profile, scope } = context;
+  if (scope.trial) return false;
   if (!asked) return asked ?? (!profile && isNetworkGranted(context));
   // A process cannot be held to a list of origins, so under a profile it has no network at all.
   if (profile) throw new Failure('profile_denied', underProfile(profile.profile));
@@ -35,6 +36,7 @@ const underProfile = (name: string): string => `Under the sandbox profile "${nam
 export function networkHint(output: string, context: ToolContext): string | undefined {
   const isLocal = NO_LOCALHOST.test(output);
   if (!isLocal && !NO_WAY_OUT.test(output)) return undefined;
+  if (context.scope.trial) return 'In a trial, commands have no network.';
   if (context.profile) return underProfile(context.profile.profile);
   return `It had no network${isLocal ? ", and so none of this machine's ports" : ''}. ${howToGetNetwork(context)}`;
 }

@@ -6,6 +6,7 @@ import type { AttemptState, CallIdentity, Journal } from '../journal';
 import type { EffectHandle, Ports, StopCause } from '../ports';
 import type { LoadedProgram } from '../programs';
 import type { Outcome, Reply, RunRecord, StepRecord, StepWait, Terms } from '../records';
+import { refuseWait } from '../trial';
 import type { Slots } from './slots';
 import type { Timers } from './timers';
 
@@ -71,6 +72,7 @@ export function openCall(run: ActiveRun, place: Place, identity: CallIdentity): 
   let resume = (): void => {};
 
   function beginWait(state: AttemptState & { wait: StepWait }, refusal?: FailureRecord): void {
+    if (run.terms.trial && !place.background) refuseWait(identity.label, state.wait);
     if (identity.kind === 'sleep') {
       // Nobody replies to a sleep, so any number of them can share the next commit.
       call.record(state);

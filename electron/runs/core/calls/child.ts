@@ -6,6 +6,7 @@ import type { ChildRequest } from '#shared/run-context';
 import { fillProfiles } from '../profiles';
 import { admitInput, needsOf } from '../programs';
 import { lineageOf, type NewRun, type Outcome, type RunRecord } from '../records';
+import { stopsTrial } from '../trial';
 import { type ActiveRun, type OpenCall, stopFailure, timeAfter, timeoutFailure } from './call';
 
 /** Stays until the child has ended, even when told to stop, so that the child's compensation comes before its parent's. */
@@ -84,6 +85,7 @@ function outcomeOf(run: ActiveRun, call: OpenCall, request: ChildRequest, child:
   const binding = { handler: `program:${program}`, digest, revision };
   if (child.status === 'completed') return { value: { runId, digest, output }, binding };
   if (call.stopped === 'cancelled') throw stopFailure(call.stopped);
+  if (stopsTrial(run.terms, { error })) return { error, binding };
   if (child.status === 'failed' && error) {
     const data = { runId, code: error.code };
     return { error: { ...error, code: 'child_failed', message: `${program}: ${error.message}`, data }, binding };

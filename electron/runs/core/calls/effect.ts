@@ -8,6 +8,7 @@ import { checkCeiling, toolScope } from '../consent';
 import { INTERRUPTED, uncertainty } from '../journal';
 import type { ReadyEffect, Unknown } from '../ports';
 import { type Outcome, rootIdOf } from '../records';
+import { refuseMcpCall, refuseOutsideEffect } from '../trial';
 import { type ActiveRun, type OpenCall, stopFailure } from './call';
 import { isDelay, nextDelay, pastTheBound, signInWait, sitOut, type Waited, waitedIn } from './delays';
 
@@ -31,6 +32,11 @@ export async function performEffect(run: ActiveRun, call: OpenCall, request: Eff
   const { previous } = call;
   let binding = previous?.binding;
   let doubt = previous?.status === 'uncertain' ? previous.wait : undefined;
+  if (doubt && run.terms.trial) {
+    // It can only have changed the copy, and there is nobody to ask.
+    call.abandon(INTERRUPTED);
+    doubt = undefined;
+  }
   const progress: Progress = { approved: previous?.approved, waited: waitedIn(binding), signIn: 0 };
   for (;;) {
     if (doubt) {
@@ -123,6 +129,7 @@ async function obtainPermit(
   const { tool } = request;
   const scope = scopeOf(run);
   checkCeiling(scope.ceiling, tool, toolDeclaration(tool)?.ability);
+  if (scope.trial) refuseMcpCall(call.identity.label, tool);
   for (;;) {
     if (call.place.queued && !call.stopped) await run.slots.take(call);
     call.throwIfStopped();
@@ -136,6 +143,7 @@ async function obtainPermit(
     const prepared = await run.prepare(request, scope).catch(asKnownFailure);
     const { need } = prepared;
     checkCeiling(scope.ceiling, tool, need?.ability);
+    if (scope.trial) refuseOutsideEffect(call.identity.label, prepared);
     if (!need) return { prepared, policy: 'no consent needed' };
     const show = async (): Promise<Preview> => run.redact(await prepared.preview().catch(asKnownFailure));
     if (scope.isGranted(need)) {
