@@ -1,9 +1,22 @@
 import type { Step, Usage } from '../contract/runs';
+import { digestOf } from '../digest';
 import type { FailureRecord } from '../failure';
 import type { Json } from '../json';
 
 /** What a call is, wherever in the program it is made. */
 export type CallKind = Pick<Step, 'kind' | 'tool'> & { inputDigest: string };
+
+export const inputDigestOf = ({ tool, input }: { tool?: string; input: Json }): string =>
+  digestOf([tool ?? null, input]);
+
+/** The call for a run's seed, time zone and locale. A journal keeps it as a clock reading, which it must not match. */
+export const SURROUNDINGS_CALL: CallKind = { kind: 'now', inputDigest: 'surroundings' };
+
+/**
+ * Why a result is not given again: the call failed or never ended, it read an error status or a file that has changed
+ * since, its write was undone, a person chose to run it again, or the run that had the result was deleted.
+ */
+export type Refusal = 'failed' | 'error_status' | 'changed' | 'undone' | 'chosen' | 'deleted';
 
 /** A call that an earlier run made. A later run that makes the same call gets its result, and does not perform it. */
 export type PastCall = CallKind & {
@@ -15,12 +28,13 @@ export type PastCall = CallKind & {
   input: Json;
   /** What the run's clock showed once it had the result. */
   time: number;
-  /** Absent when it may not be reused. */
+  /** Absent when it may not be reused, and for a step, a child or a note, which run again. */
   result?: { value: Json } | { error: FailureRecord };
+  refusal?: Refusal;
   /** It is unsafe to repeat, and happened or may have. */
   isEffect: boolean;
   usage?: Usage;
-  /** The step that it was, where that is stored here. */
+  /** The step that performed it, where that is stored here. */
   step?: { runId: string; number: number };
 };
 
