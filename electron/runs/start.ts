@@ -61,6 +61,8 @@ export interface StartOptions extends Pick<Terms, 'review'> {
   past?: Past;
   /** It runs here, on a throwaway copy of its folder, and changes nothing outside. */
   trial?: boolean;
+  /** The run from which that past was made. */
+  continues?: string;
   onWarning?(message: string): void;
   /** Hears of the packages that are installed before it starts, and can stop that. */
   build?: BuildOptions;

@@ -62,6 +62,9 @@ export type RunSummary = {
 
 export type StepStatus = 'running' | 'waiting' | 'uncertain' | 'completed' | 'failed' | 'cancelled';
 
+/** A step of some run, which may have been deleted since. */
+export type StepAddress = { runId: string; number: number };
+
 /** One attempt at one call. */
 export type Step = {
   /** Its position in the run's timeline, from 1. */
@@ -81,6 +84,8 @@ export type Step = {
   finishedAt?: number;
   childRunId?: string;
   usage?: Usage;
+  /** It got an earlier call's result and was not performed. `saved` is what that call had used. */
+  reused?: { from?: StepAddress; saved?: Usage };
 };
 
 /** Why nobody knew whether an effect happened. `trace` is what its command or server had printed. */
@@ -111,6 +116,18 @@ export type RunPlace = { runId: string; program: string; workdir: string; trigge
 /** What keeps a grant for later runs: the program's code, or the trigger that started this one. */
 export type GrantKeeper = 'program' | 'trigger';
 
+/** Why a new effect waits for a person whatever the grants, in a run that continues another. */
+export type Hold = {
+  /**
+   * An earlier effect has not been come to again, or failed after it was sent, so this one may do the same twice. Or an
+   * approval was reused, and was not given for this effect.
+   */
+  reason: 'unmatched' | 'failed' | 'approval';
+  /** That effect, or that approval. Of several effects it is the one most like the new one. */
+  earlier: Preview;
+  step?: StepAddress;
+};
+
 /** A request for consent. */
 export type Consent = {
   ability: Ability;
@@ -124,6 +141,8 @@ export type Consent = {
   similar?: string;
   /** Absent when "always" could not outlast the run. */
   keeper?: GrantKeeper;
+  /** No grant covers such a call, so only "once" and "deny" are on offer. */
+  held?: Hold;
 };
 
 /** Something that a run waits for. */
@@ -168,6 +187,10 @@ export type Run = RunSummary & {
   untakenSignals?: SignalAddress[];
   /** Present when it failed after the spending limit had refused a request, first at this step. */
   stoppedAtLimit?: { step: number; resumable: boolean };
+  /** The run that it continues, which may have been deleted since. */
+  continues?: string;
+  /** Present when it was given earlier calls to reuse: how many it and its descendants took, and what those had used. */
+  reused?: { count: number; saved?: Usage };
   /** Present when it lives on Temporal. `notice` says why it is not moving, or why what is shown may be behind. */
   remote?: { address: string; taskQueue: string; notice?: string };
 };

@@ -32,6 +32,7 @@ export const STEP_ROWS = rowCodec<StepRecord>({
   finishedAt: 'plain',
   childRunId: 'plain',
   usage: 'json',
+  reused: 'json',
   wait: 'json',
   reply: 'json',
   approved: 'json',

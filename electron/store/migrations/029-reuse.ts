@@ -1,1 +1,1 @@
-export const reuse = '';
+export const reuse = 'ALTER TABLE steps ADD COLUMN reused TEXT; -- JSON';
