@@ -1,15 +1,29 @@
 import { z } from 'zod';
 import type { FailureRecord } from '../failure';
+import type { FileValue } from '../files';
 import type { Json } from '../json';
 import { runOptions } from '../run-options';
 import { VERDICTS, type Verdict } from './outcomes';
-import { returns } from './procedure';
+import { json, returns } from './procedure';
 import { startRequest } from './runs';
 
-export const EVAL_LIMITS = { cases: 1000, columns: 12, casesFileBytes: 16 * 1024 * 1024 } as const;
+export const EVAL_LIMITS = { cases: 1000, columns: 12, casesFileBytes: 8 * 1024 * 1024 } as const;
 
 /** The `source` of the outcome that a verdict on a cell is. */
 export const VERDICT_SOURCE = 'compare';
+
+export type CellAddress = { id: string; case: number; column: number };
+
+/** The `evidence` of that outcome. */
+export const cellEvidence = (cell: CellAddress): string => `eval:${cell.id}:${cell.case}:${cell.column}`;
+
+export function cellInEvidence(evidence: string): CellAddress | undefined {
+  const [, id, row, column] = /^eval:([\w-]+):(\d+):(\d+)$/.exec(evidence) ?? [];
+  return id === undefined ? undefined : { id, case: Number(row), column: Number(column) };
+}
+
+export const CHECK_KINDS = ['exact', 'contains', 'schema', 'judge'] as const;
+export type CheckKind = (typeof CHECK_KINDS)[number];
 
 const budgetUsd = z.number('The budget must be a number of dollars.').positive('The budget must be more than 0.');
 
@@ -28,6 +42,10 @@ export const evalRequest = z.object({
   /** Each is `provider/name`, and replaces the model of every request. Without any, programs use their own. */
   models: z.array(z.string()).optional(),
   cases: caseSource,
+  /** Added to every case. An `exact` check that expects nothing stands for the output of the case's past run. */
+  checks: z.array(z.object({ kind: z.enum(CHECK_KINDS), expected: json.optional() })).optional(),
+  /** With `network`, cells may read from the network. They never change anything there. */
+  allow: startRequest.shape.allow,
   /** The folder of which each cell gets a copy. By default that of the past run, or else an empty one. */
   workdir: z.string().optional(),
   /** The model that judges. By default the default model. */
@@ -41,10 +59,20 @@ export type EvalRequest = z.infer<typeof evalRequest>;
 /** All but `running` and `completed` can be resumed. `interrupted` means that its process ended, or could not go on. */
 export type EvalStatus = 'running' | 'completed' | 'cancelled' | 'over_budget' | 'interrupted';
 
-/** One program on one model. `label` tells it from the eval's other columns. */
-export type EvalColumn = { label: string; program: string; digest: string; revision?: string; model?: string };
+/** One program on one model. */
+export type EvalColumn = {
+  /** Tells it from the eval's other columns. */
+  label: string;
+  program: string;
+  /** The name, with any revision, or the path by which it was asked for. */
+  reference: string;
+  digest: string;
+  revision?: string;
+  model?: string;
+};
 
-export type CheckKind = 'exact' | 'contains' | 'schema' | 'judge';
+/** `checks` counts those of all cases. */
+export type EvalPlan = { cases: number; columns: EvalColumn[]; checks: number };
 
 /** `expected` is the value, the text, the schema, or what the judge is asked. */
 export type CaseCheck = { kind: CheckKind; expected: Json };
@@ -79,21 +107,24 @@ export type Cell = {
   preview?: string;
   /** Whether its output differs from the baseline, or where the case has none, from the first column's. */
   differs?: boolean;
-  error?: FailureRecord;
-  checks: CheckResult[];
+  error?: Pick<FailureRecord, 'code' | 'message'>;
+  /** `total` is the number of the case's checks, of which none is made when the program fails. */
+  checks: { passed: number; total: number };
   /** Of the trial, without the judge. Null when a price is unknown. */
   costUsd: number | null;
   durationMs?: number;
   verdict?: Verdict;
 };
 
-export type CellDetail = Cell & {
-  input: Json;
+export type CellDetail = Omit<Cell, 'checks' | 'error'> & {
   output?: Json;
-  baseline?: Json;
-  /** A unified diff to its output, where that `differs`. */
-  diff?: string;
+  error?: FailureRecord;
+  checks: CheckResult[];
+  /** Those that its trial gave or sent. */
+  files: FileValue[];
 };
+
+export type CaseDetail = { name: string; input: Json; baseline?: Json; cells: CellDetail[] };
 
 export type EvalSummary = {
   id: string;
@@ -112,19 +143,27 @@ export type EvalSummary = {
 };
 
 /** `cells` go case by case, and within a case column by column. */
-export type Eval = EvalSummary & { cases: EvalCase[]; cells: Cell[] };
+export type Eval = EvalSummary & {
+  /** As it was started, but without the text of a cases file. */
+  request: Omit<EvalRequest, 'cases'> & { cases: { path: string } | { name: string } | { runs: string[] } };
+  cases: EvalCase[];
+  cells: Cell[];
+};
 
 const one = z.object({ id: z.string() });
-const cell = one.extend({ case: z.number().int().min(0), column: z.number().int().min(0) });
+const row = one.extend({ case: z.number().int().min(0) });
+const cell = row.extend({ column: z.number().int().min(0) });
 
 /** An eval goes on in the background, and announces each change under the topic `evals`. */
 export const evals = {
+  /** Rejects as `start` would, and neither stores nor installs anything. */
+  plan: returns<EvalPlan>().input(evalRequest),
   /** Pins the programs and checks every case first. When it rejects, nothing was stored or spent. */
   start: returns<Eval>().input(evalRequest),
   /** Newest first. */
   list: returns<EvalSummary[]>().input(z.object({ program: z.string().optional() })),
   show: returns<Eval>().input(one),
-  cell: returns<CellDetail>().input(cell),
+  case: returns<CaseDetail>().input(row),
   /** Stops its cells where they are. */
   cancel: returns<Eval>().input(one),
   /** What was finished is not paid for again. `budgetUsd` replaces its budget, and null removes that. */
