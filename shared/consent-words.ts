@@ -27,6 +27,7 @@ export function widerDecisions(group: WaitGroup<WaitOf<'consent'>>): { decision:
   const [wait] = group;
   const { ability, similar, keeper, trigger } = wait;
   const offers: { decision: WiderDecision; reach: string }[] = [];
+  if (wait.cap) return offers;
   if (similar && group.every((other) => other.similar === similar)) {
     const reach = `${coveredBy({ ability, resource: similar })}, with any query, headers and body, until this run ends`;
     offers.push({ decision: 'similar', reach });
@@ -44,7 +45,8 @@ export const usualDecision = ({ ability, resource }: Pick<Consent, 'ability' | '
   ability === 'network' && resource?.startsWith('reads from ') ? 'run' : 'once';
 
 /** What became of an "always allow", where that is not the usual standing grant. */
-export function afterAlways({ keeper, trigger }: WaitOf<'consent'>): string | undefined {
+export function afterAlways({ keeper, trigger, cap }: WaitOf<'consent'>): string | undefined {
+  if (cap) return 'Allowed for this run only. "repertoire settings caps set" changes the cap for later runs.';
   if (keeper === 'program') return undefined;
   if (keeper && trigger) return `Added to ${triggerName(trigger)}. Its later runs will not ask for this.`;
   const cause = trigger

@@ -27,6 +27,8 @@ export const LIMITS = {
   /** How often, and how long in all, one call waits for a service that puts it off. Some count requests by the hour. */
   waitsPerCall: 10,
   waitMsPerCall: 65 * 60_000,
+  /** Of what one run of a program may spend. */
+  lowestCapUsd: 0.01,
 } as const;
 
 export const inMiB = (bytes: number): string => `${bytes / MiB} MiB`;

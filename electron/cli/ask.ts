@@ -53,7 +53,11 @@ async function decide(runs: Runs, group: WaitGroup, prompt: Prompt): Promise<unk
 }
 
 async function askConsent(runs: Runs, group: WaitGroup<WaitOf<'consent'>>, prompt: Prompt): Promise<void> {
-  const [{ trigger }] = group;
+  const [{ trigger, cap }] = group;
+  if (cap) {
+    const isAllowed = (await choose(prompt, 'Go on? [y]es or [n]o: ', ['yes', 'no'])) === 'yes';
+    return void (await runs.consent({ ...callsOf(group), decision: isAllowed ? 'once' : 'deny' }));
+  }
   const isMany = group.length > 1;
   const labels = {
     once: isMany ? `these ${group.length} [o]nce` : '[o]nce',

@@ -6,6 +6,7 @@ import type { ModelChoice } from '#shared/formats/format';
 import type { Foundation } from '../foundation';
 import type { Tool } from '../tools/tool';
 import { complete, type Progress, type Requesting } from './complete';
+import { setSpendingCap, spendingCaps } from './cost/caps';
 import { createGivenPrices } from './cost/given-prices';
 import { createPricing } from './cost/pricing';
 import { createSpending } from './cost/spending';
@@ -27,7 +28,7 @@ export interface Models extends Service<typeof models> {
 }
 
 export function createModels(deps: Foundation & Pick<Requesting, 'redact'>): Models {
-  const { events, platform } = deps;
+  const { db, events, platform } = deps;
   const connections = createConnections(deps);
   const routing = createRouting({ ...deps, connections });
   const prices = createGivenPrices(deps);
@@ -40,6 +41,7 @@ export function createModels(deps: Foundation & Pick<Requesting, 'redact'>): Mod
       defaultModel: routing.defaultModel(),
       keyStorage: platform.secrets.kind,
       prices: prices.all(),
+      caps: spendingCaps(db),
       ...spending.thisMonth(),
     }),
     async connect({ provider: id, keptIn, ...entered }) {
@@ -80,6 +82,10 @@ export function createModels(deps: Foundation & Pick<Requesting, 'redact'>): Mod
       events.changed('models');
     },
     setLimit: async ({ monthlyLimitUsd }) => spending.setLimit(monthlyLimitUsd),
+    async setCap({ program, capUsd }) {
+      setSpendingCap(db, program, capUsd);
+      events.changed('models');
+    },
     setPrice: async (price) => prices.set(price),
     removePrice: async ({ model }) => prices.remove(model),
     readiness: ({ named }) => routing.readiness(named),

@@ -132,7 +132,8 @@ export function createReplies(
         // One that no longer waits has been decided elsewhere.
         const named = asking.filter(({ wait }) => others.some(({ id, key }) => id === wait.runId && key === wait.key));
         const grants = [found, ...named].flatMap((each) => grantFor(each, decision));
-        for (const { runId, grant } of grants) keepers.grant(runId, grant, decision === 'always' ? 'always' : 'run');
+        const span = decision === 'always' && !found.wait.cap ? 'always' : 'run';
+        for (const { runId, grant } of grants) keepers.grant(runId, grant, span);
         for (const { wait, number } of named) storeReply(db, wait.runId, number, { value: decision });
         // A grant may cover what other calls of the same run are asking for.
         return { value: decision, alsoWake: (grants.length > 0 ? asking : named).map(({ wait }) => wait.runId) };
@@ -173,8 +174,10 @@ const isOfKind =
 
 /** The grant that a decision amounts to, if any. */
 function grantFor({ wait }: WaitOf<'consent'>, decision: ConsentDecision): { runId: string; grant: Grant }[] {
-  const { runId, ability, resource, similar, preview } = wait;
-  if (decision === 'once' || decision === 'deny') return [];
+  const { runId, ability, resource, similar, preview, cap } = wait;
+  if (decision === 'deny') return [];
+  if (cap) return [{ runId, grant: { ability, resource } }];
+  if (decision === 'once') return [];
   if (decision !== 'similar') return [{ runId, grant: { ability, resource } }];
   if (similar) return [{ runId, grant: { ability, resource: similar } }];
   const remedy = 'Allow it once, or for this run.';

@@ -2,6 +2,7 @@ import { FileQuestion } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ProgramDetail } from '#shared/contract/catalog';
 import { asText, type JsonSchema } from '#shared/json';
+import { ProgramCap } from '../settings/models/ProgramCap';
 import { Badge } from '../ui/Badge';
 import { Diagnostics } from '../ui/Diagnostics';
 import { nounFor, type Shape, shapeOf } from '../ui/form/shape';
@@ -39,6 +40,11 @@ export function Overview({
           <Section title="What it can do">
             <AccessList access={program} none="It uses no files, commands, network or model." />
           </Section>
+          {program.abilities.includes('model') && (
+            <Section title="Spending cap">
+              <ProgramCap program={program.name} />
+            </Section>
+          )}
           <Names title="MCP servers it uses" names={servers} />
           <Names title="Programs it calls" names={description.dependencies} />
           {description.readme && (

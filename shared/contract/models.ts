@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { ModelChoice } from '../formats/format';
+import { LIMITS } from '../limits';
 import { secretPlace } from './connections';
 import { returns } from './procedure';
 
@@ -35,6 +36,9 @@ export type ModelPrice = z.infer<typeof modelPrice>;
 /** In US dollars for a million tokens. */
 export type Price = Omit<ModelPrice, 'model'>;
 
+/** What one run of the program with this name may spend, with the programs that it calls, before it asks. */
+export type SpendingCap = { program: string; capUsd: number };
+
 export type ModelSettings = {
   providers: Provider[];
   /** `provider/name`, unless a server has to be asked for it, as `readiness` does. */
@@ -43,6 +47,7 @@ export type ModelSettings = {
   keyStorage: 'keychain' | 'file';
   /** Those that the user gave. */
   prices: ModelPrice[];
+  caps: SpendingCap[];
   monthlyLimitUsd: number | null;
   spentThisMonthUsd: number;
   /** Requests this month whose price is unknown, and so not in the sum. */
@@ -72,6 +77,10 @@ export const models = {
   list: returns<string[]>().input(provider),
   setDefault: returns<void>().input(z.object({ model: z.string() })),
   setLimit: returns<void>().input(z.object({ monthlyLimitUsd: z.number().min(0).nullable() })),
+  /** For runs that start from now on. Null takes the cap off. */
+  setCap: returns<void>().input(
+    z.object({ program: z.string().min(1).max(500), capUsd: z.number().min(LIMITS.lowestCapUsd).nullable() }),
+  ),
   /** For requests from now on. What was already spent stays as it was counted. */
   setPrice: returns<void>().input(modelPrice),
   removePrice: returns<void>().input(modelPrice.pick({ model: true })),

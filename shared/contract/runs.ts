@@ -8,6 +8,7 @@ import type { Json, JsonObject } from '../json';
 import type { Question } from '../run-context';
 import { runOptions } from '../run-options';
 import { programReference } from './catalog';
+import type { SpendingCap } from './models';
 import type { SignInTarget } from './oauth';
 import { json, returns, streams } from './procedure';
 import type { TriggerAddress } from './triggers';
@@ -33,6 +34,8 @@ export type Usage = {
   /** How many of them were written to it, if the provider tells. */
   cacheWriteTokens?: number;
   costUsd: number | null;
+  /** Where `costUsd` is null, what the requests with a known price cost, if there were any. */
+  knownCostUsd?: number;
 };
 
 /** A file that a run produced in its folder. A step that sent it to the user also has the `file` as it was then. */
@@ -143,6 +146,8 @@ export type Consent = {
   keeper?: GrantKeeper;
   /** No grant covers such a call, so only "once" and "deny" are on offer. */
   held?: Hold;
+  /** A run of this program has reached its cap. Any decision but "deny" lets it spend as much again. */
+  cap?: SpendingCap & { spentUsd: number };
 };
 
 /** Something that a run waits for. */

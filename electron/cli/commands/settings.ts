@@ -7,6 +7,7 @@ import type { Host } from '../../host';
 import { addExamples } from '../help';
 import type { Session } from '../session';
 import { table } from '../table';
+import { addCapCommands } from './settings/caps';
 import { addEngineCommand, engineInUse, setEngine } from './settings/engine';
 import { addPriceCommands } from './settings/prices';
 import { addProfileCommands } from './settings/profiles';
@@ -125,5 +126,6 @@ export function addSettingsCommands(program: Command, session: Session): void {
       session.reply({ json: { ok: true, settings }, text: `${key} is ${settings[key] ?? OFF}. ${consequence}` });
     });
 
-  for (const add of [addProviderCommands, addPriceCommands, addEngineCommand, addProfileCommands]) add(group, session);
+  for (const add of [addProviderCommands, addPriceCommands, addCapCommands, addEngineCommand, addProfileCommands])
+    add(group, session);
 }

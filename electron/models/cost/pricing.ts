@@ -5,7 +5,7 @@ import { type Json, valueAt } from '#shared/json';
 import { type Route, routeName } from '../providers/routing';
 import type { GivenPrices } from './given-prices';
 
-type Tokens = Required<Omit<Usage, 'costUsd'>>;
+type Tokens = Required<Omit<Usage, 'costUsd' | 'knownCostUsd'>>;
 
 export interface Pricing {
   usageOf(route: Route, told: LanguageModelUsage): Promise<Usage>;

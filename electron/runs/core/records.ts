@@ -1,5 +1,6 @@
 // What is kept of a run, in the same shape on either engine.
 import type { Ability } from '#shared/abilities';
+import type { SpendingCap } from '#shared/contract/models';
 import type { Artifact, Preview, RunPlace, RunStatus, Step, Usage, Wait } from '#shared/contract/runs';
 import type { FailureRecord } from '#shared/failure';
 import type { Graph, Snapshot } from '#shared/formats/format';
@@ -21,6 +22,8 @@ export interface Terms extends RunOptions {
   /** Whoever started it wants to see a model's code before it is published. */
   review?: boolean;
   trial?: Trial;
+  /** Those of all programs, since it may pick a child while it runs. Absent when there are none. */
+  caps?: SpendingCap[];
   profile: Json;
   /** By name, the profiles saved for the programs that it can call. One applies where the caller has none. */
   childProfiles?: Record<string, Json>;

@@ -33,6 +33,7 @@ function objectionTo(wait: StepWait): string | undefined {
     case 'signal':
       return `it waits for the signal "${wait.type}", and none was recorded.`;
     case 'consent':
+      if (wait.cap) return wait.preview.text;
       return wait.need?.exact
         ? `"${wait.preview.title}" needs a person's consent.`
         : `it needs the ${wait.ability} ability, which this trial was not allowed.`;

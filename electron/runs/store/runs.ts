@@ -7,6 +7,7 @@ import type { FileValue } from '#shared/files';
 import { canonicalJson, parseJson } from '#shared/json';
 import { searchableRun } from '#shared/run-search';
 import { giveToRun } from '../../files/holds';
+import { spendingCaps } from '../../models/cost/caps';
 import { fromColumn, toColumn } from '../../store/columns';
 import { holdJson, readJson } from '../../store/content';
 import type { Database, SqlValue } from '../../store/database';
@@ -85,9 +86,16 @@ export const RUN_ROWS = rowCodec<StoredRun>({
   trial: 'flag',
 });
 
+/** However a run is started, it gets the spending caps as they stand. Its children inherit them. */
+function withCaps(db: Database, terms: Terms): Terms {
+  const caps = spendingCaps(db);
+  return { ...terms, caps: caps.length > 0 ? caps : undefined };
+}
+
 /** Call within a transaction. */
 export function insertRun(db: Database, run: RunToStore): string {
-  const { id = newId(), snapshot, graph, input, terms, ancestors = [], remote, trigger } = run;
+  const { id = newId(), snapshot, graph, input, ancestors = [], remote, trigger } = run;
+  const terms = ancestors.length > 0 ? run.terms : withCaps(db, run.terms);
   const { name: program, format, digest, revision } = snapshot;
   const rootId = rootIdOf({ id, ancestors });
   const row: Row = {

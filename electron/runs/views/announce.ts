@@ -10,6 +10,9 @@ const MOST_TOGETHER = 3;
 
 function noticeOf(program: string, wait: StepWait): Notice | undefined {
   if (wait.kind === 'question') return { title: `${program} needs you`, body: wait.question.prompt };
+  if (wait.kind === 'consent' && wait.cap) {
+    return { title: `${wait.cap.program} has reached its spending cap`, body: wait.preview.text };
+  }
   if (wait.kind === 'consent') return { title: `${program} asks for consent`, body: wait.preview.title };
   if (wait.kind === 'sign_in') return { title: `${program} needs a sign-in`, body: wait.reason };
   return wait.kind === 'uncertain' ? { title: `${program} needs a decision`, body: wait.reason } : undefined;
@@ -30,4 +33,4 @@ export function createAnnouncer(platform: Platform): (program: string, wait: Ste
 }
 
 const sharesACard = (wait: StepWait): boolean =>
-  wait.kind === 'sign_in' || (wait.kind === 'consent' && wait.preview.kind === 'request');
+  wait.kind === 'sign_in' || (wait.kind === 'consent' && (wait.preview.kind === 'request' || wait.cap !== undefined));

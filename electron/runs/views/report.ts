@@ -93,6 +93,8 @@ function linesFor(group: WaitGroup, copies?: Copies): (string | undefined)[] {
       ];
     }
     case 'consent': {
+      if (wait.cap)
+        return [`${wait.cap.program} has reached its spending cap. ${wait.preview.title}?`, wait.preview.text];
       const asks = `${wait.program} asks for the ${wait.ability} ability: ${wait.preview.title}`;
       if (group.length === 1) return [asks, wait.preview.text];
       const requests = (group as WaitOf<'consent'>[]).map(({ preview }, index) => `\n${index + 1}. ${preview.text}`);

@@ -27,7 +27,8 @@ export function summaryJson(run: RunSummary): Fields {
 
 export function waitJson(wait: Wait): Fields {
   const question = wait.kind === 'question' ? snakeCased(wait.question) : undefined;
-  return snakeCased({ ...wait, since: time(wait.since), until: time(wait.until), question });
+  const cap = wait.kind === 'consent' && wait.cap ? snakeCased(wait.cap) : undefined;
+  return snakeCased({ ...wait, since: time(wait.since), until: time(wait.until), question, cap });
 }
 
 export function interruptionJson({ error, createdAt, ...place }: Interruption): Fields {

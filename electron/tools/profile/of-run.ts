@@ -8,7 +8,7 @@ import type { Profile } from './profile';
 export function profileOf({ profile: pinned, trial, workdir }: ToolScope): Profile | null {
   const profile = pinned as Profile | null;
   if (!profile || !trial) return profile;
-  const filesystem = profile.filesystem.flatMap(({ root, mode }) => {
+  const filesystem = profile.filesystem.flatMap(({ root, mode }): Profile['filesystem'] => {
     if (mode === 'execute') return [{ root, mode }];
     const real = realPath(root);
     if (isWithin(real, trial.original)) return [{ root: workdir, mode }];

@@ -6,6 +6,7 @@ import { ReviewCard } from '../../authoring/describe/ReviewCard';
 import { Button } from '../../ui/Button';
 import { formatCountdown, formatDateTime } from '../../ui/format';
 import { useNow } from '../../ui/Time';
+import { CapCard } from './CapCard';
 import { ConsentCard } from './ConsentCard';
 import { draftKey } from './draft-key';
 import { Frame, type WaitProps } from './Frame';
@@ -29,6 +30,7 @@ export function WaitCard({ waits, from }: { waits: WaitGroup; from?: string }): 
   const [wait] = waits;
   switch (wait.kind) {
     case 'consent':
+      if (wait.cap) return <CapCard waits={waits} cap={wait.cap} from={from} />;
       return (
         <ReviewCard wait={wait}>
           <ConsentCard waits={waits as WaitGroup<typeof wait>} from={from} />

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { api } from '../../api/client';
 import { Loaded } from '../../ui/States';
 import { Rows, SettingsSection } from '../Section';
+import { Caps } from './Caps';
 import { DefaultModel } from './DefaultModel';
 import { Prices } from './Prices';
 import { ProviderRow } from './ProviderRow';
@@ -29,6 +30,7 @@ export function Models(): ReactNode {
               ))}
             </Rows>
           </SettingsSection>
+          <Caps caps={settings.caps} />
           <Prices settings={settings} />
         </>
       )}

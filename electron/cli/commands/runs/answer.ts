@@ -61,7 +61,7 @@ async function consent(
     throw new Failure('invalid_answer', 'These requests are not alike. Name one with --call, and leave out --all.');
   }
   // It does not matter which of them is named, when the grant is the same for each.
-  const run = await runs.consent({ ...(all || reach ? callsOf(asking) : call), decision });
+  const run = await runs.consent({ ...(all || reach || card[0].cap ? callsOf(asking) : call), decision });
   const [asked] = asking;
   const note = decision === 'always' && afterAlways(asked);
   if (note) session.progress(`${note}\n`);

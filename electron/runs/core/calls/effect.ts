@@ -11,6 +11,7 @@ import { type Outcome, rootIdOf } from '../records';
 import { refuseMcpCall, refuseOutsideEffect } from '../trial';
 import { type ActiveRun, type OpenCall, stopFailure } from './call';
 import { isDelay, nextDelay, pastTheBound, signInWait, sitOut, type Waited, waitedIn } from './delays';
+import { stopsAtCap } from './spending';
 
 export type Resolution = { as: 'done' | 'retry' | 'fail'; result?: Json; warning?: string };
 
@@ -145,6 +146,7 @@ async function obtainPermit(
     checkCeiling(scope.ceiling, tool, need?.ability);
     if (scope.trial) refuseOutsideEffect(call.identity.label, prepared);
     if (!need) return { prepared, policy: 'no consent needed' };
+    if (need.ability === 'model' && run.terms.caps && (await stopsAtCap(run, call))) continue;
     const show = async (): Promise<Preview> => run.redact(await prepared.preview().catch(asKnownFailure));
     if (scope.isGranted(need)) {
       // The preview of a write costs a diff, so its arguments serve.
