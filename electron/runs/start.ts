@@ -63,6 +63,8 @@ export interface StartOptions extends Pick<Terms, 'review'> {
   trial?: boolean;
   /** The run from which that past was made. */
   continues?: string;
+  /** Called within the transaction that stores the run, and may refuse it by throwing. */
+  onInsert?(runId: string): void;
   onWarning?(message: string): void;
   /** Hears of the packages that are installed before it starts, and can stop that. */
   build?: BuildOptions;
@@ -223,6 +225,7 @@ export function createStarter(deps: Deps): Starter {
           function insert(): string {
             const id = insertRun(db, { ...run, terms, input, files: filesFor(program, input) });
             claim?.(id);
+            options.onInsert?.(id);
             return id;
           }
           // Asked again under the lock, since the same request may have been on its way.

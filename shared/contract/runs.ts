@@ -122,10 +122,10 @@ export type GrantKeeper = 'program' | 'trigger';
 /** Why a new effect waits for a person whatever the grants, in a run that continues another. */
 export type Hold = {
   /**
-   * An earlier effect has not been come to again, or failed after it was sent, so this one may do the same twice. Or an
-   * approval was reused, and was not given for this effect.
+   * It `repeats` an earlier effect whose result cannot be reused. Or it may be a rewording of one that is still
+   * `unmatched`, or that `failed` after it was sent. Or an `approval` was reused, which was not given for this effect.
    */
-  reason: 'unmatched' | 'failed' | 'approval';
+  reason: 'repeats' | 'unmatched' | 'failed' | 'approval';
   /** That effect, or that approval. Of several effects it is the one most like the new one. */
   earlier: Preview;
   step?: StepAddress;

@@ -1,10 +1,13 @@
-import { isJsonObject } from '../json';
+import { isJsonObject, type Json } from '../json';
 import { type CallKind, type Past, type PastCall, SURROUNDINGS_CALL } from './past';
+import { readBy, touchedBy } from './touches';
 
 /** A call that the present run makes. */
 export type PresentCall = CallKind & {
   /** Empty in the root. In a child, the `id` that its child call matched, or any other text when it matched none. */
   within: string;
+  input: Json;
+  label?: string;
   forModel?: boolean;
 };
 
@@ -23,20 +26,27 @@ export type Hold = { reason: 'repeats' | 'failed' | 'unmatched' | 'approval'; ol
 export interface Matcher {
   /** Takes the next occurrence of the same call. Ask once for each call, of every kind. One with no `result` is performed. */
   take(call: PresentCall): PastCall | undefined;
+  /** What `take` gave this call before. */
+  retake(call: PresentCall, id: string): PastCall | undefined;
   /** Results that are ready together are handed over in this order, the lowest first. */
   orderOf(call: PastCall): number;
   /** For a call that is unsafe to repeat and got no result from `take`. */
   holdFor(call: CallKind & { label?: string }): Hold | undefined;
-  /** A person has allowed a held effect, so the approvals that were reused before it hold back no other. */
-  confirm(): void;
+  /** A person has allowed this held effect. Neither the one that it repeats nor the approvals so far hold back another. */
+  confirm(call: CallKind): void;
+  /** A new effect is being sent, so the reads that it may change are no longer reused. */
+  send(call: Pick<PresentCall, 'tool' | 'input'>): void;
   /**
-   * What the clock shows after a call, unless it shows a later time already; nothing means the real time. A new call
-   * that only reads leaves it in the past while there is more to reuse, since later arguments may hold the time.
+   * What the clock shows after a call, unless it shows a later time already; nothing means the real time. New work
+   * leaves it in the past while there is more to reuse, since later arguments may hold the time. Ask once for each call.
    */
-  timeAfter(call: CallKind & { isEffect: boolean }, match: PastCall | undefined): number | undefined;
+  timeAfter(call: PresentCall, match: PastCall | undefined, clock: number): number | undefined;
   /** Those that have not been taken, in their order. */
   left(): PastCall[];
 }
+
+/** The clock stands still for this many new calls in a row. A loop that watches it must end some time. */
+const STILL_CALLS = 100;
 
 const identityOf = ({ kind, tool = '', inputDigest }: CallKind): string => `${kind} ${tool} ${inputDigest}`;
 
@@ -46,65 +56,113 @@ export const isSameCall = (a: CallKind, b: CallKind): boolean => identityOf(a) =
 export const runsAgain = ({ kind }: Pick<CallKind, 'kind'>): boolean =>
   kind === 'step' || kind === 'child' || kind === 'note';
 
-const isApproval = ({ kind, input, result }: PastCall): boolean =>
-  kind === 'ask' && result !== undefined && isJsonObject(input) && input.kind === 'approval';
+const isApproval = (call: PastCall): boolean =>
+  call.kind === 'ask' && call.result !== undefined && isJsonObject(call.input) && call.input.kind === 'approval';
 
 /** A tool's view for a model is not the value that a program gets from the same call. */
-const isModelView = ({ result }: PastCall): boolean =>
-  result !== undefined && 'value' in result && isJsonObject(result.value) && 'modelView' in result.value;
+function isModelView({ result }: PastCall): boolean {
+  const value = result && 'value' in result ? result.value : undefined;
+  return isJsonObject(value) && 'modelView' in value;
+}
+
+/** A call that succeeded at the second try is done, and must not be made again in place of the first. */
+const isVainTry = (call: PastCall): boolean =>
+  !call.result && !runsAgain(call) && (call.isEffect || call.refusal === 'failed' || call.refusal === 'error_status');
 
 const confirmationOf = ({ id }: PastCall): string => `confirmed ${id}`;
 
+const touchOf = (subject: string): string => `touched ${subject}`;
+
+type FindFirst = (key: string, fits?: (call: PastCall) => boolean) => PastCall | undefined;
+
+/** Finds the first open call under a key. A call that has closed never opens again, so each is passed over only once. */
+function queues(calls: PastCall[], keyOf: (call: PastCall) => string, isOpen: (call: PastCall) => boolean): FindFirst {
+  /** The first one last. */
+  const byKey = new Map<string, PastCall[]>();
+  for (const call of calls.toReversed()) {
+    const queue = byKey.get(keyOf(call));
+    if (queue) queue.push(call);
+    else byKey.set(keyOf(call), [call]);
+  }
+  return (key, fits = () => true) => {
+    const queue = byKey.get(key) ?? [];
+    queue.length = queue.findLastIndex(isOpen) + 1;
+    return queue.findLast((call) => isOpen(call) && fits(call));
+  };
+}
+
 export function createMatcher(past: Past, marks: Marks = new Set()): Matcher {
   const order = new Map(past.map(({ id }, index) => [id, index]));
-  const effects = past.filter(({ isEffect }) => isEffect);
-  const approvals = past.filter(isApproval);
-  const reusable = past.filter(({ kind, result }) => result && kind !== 'now');
-  const occurrences = new Map<string, PastCall[]>();
-  for (const call of past) {
-    const same = occurrences.get(identityOf(call));
-    if (same) same.push(call);
-    else occurrences.set(identityOf(call), [call]);
-  }
   const isLeft = ({ id }: PastCall): boolean => !marks.has(id);
+  const isConfirmed = (call: PastCall): boolean => marks.has(confirmationOf(call));
+
+  const placeOf = (call: CallKind & { within: string }): string => `${identityOf(call)} ${call.within}`;
+  const serving = past.filter((call) => !isVainTry(call));
+  const servingHere = queues(serving, placeOf, isLeft);
+  const servingAnywhere = queues(serving, identityOf, isLeft);
+  const vainTry = queues(past.filter(isVainTry), identityOf, isLeft);
+
+  const effects = past.filter(({ isEffect }) => isEffect);
+  const isUnsettled = (effect: PastCall): boolean => (isLeft(effect) || !effect.result) && !isConfirmed(effect);
+  const nameOf = ({ tool, label }: CallKind & { label?: string }): string => `${tool} ${label}`;
+  const sameEffect = queues(effects, identityOf, isUnsettled);
+  const likeness = [nameOf, ({ tool }: CallKind) => `${tool}`, () => ''];
+  const likeEffects = likeness.map((keyOf) => ({ keyOf, first: queues(effects, keyOf, isUnsettled) }));
+  const approvals = past.filter(isApproval);
+  const reusedApprovals = (): PastCall[] => approvals.filter((each) => !isLeft(each) && !isConfirmed(each));
+
+  const reusable = past.filter(({ kind, result }) => result && kind !== 'now');
+  const lastReusable = queues(reusable.toReversed(), ({ within }) => within, isLeft);
+  const stillFor = new Map<string, number>();
 
   function find(call: PresentCall): PastCall | undefined {
-    const same = occurrences.get(identityOf(call)) ?? [];
-    while (same[0] && !isLeft(same[0])) same.shift();
-    const fits = (old: PastCall): boolean => (call.forModel || !isModelView(old)) && isLeft(old);
-    const isHere = (old: PastCall): boolean => old.within === call.within;
+    const fits = (old: PastCall): boolean => call.forModel || !isModelView(old);
+    const here = servingHere(placeOf(call), fits);
     // Two runs with one seed would make the same random ids.
-    if (isSameCall(call, SURROUNDINGS_CALL)) return same.find((old) => isHere(old) && fits(old));
-    // An effect that succeeded at the second try is done, and must not be tried in place of the first.
-    const serves = (old: PastCall): boolean => (!old.isEffect || old.result !== undefined) && fits(old);
-    return same.find((old) => isHere(old) && serves(old)) ?? same.find(serves) ?? same.find(fits);
+    if (here || isSameCall(call, SURROUNDINGS_CALL)) return here;
+    return servingAnywhere(identityOf(call), fits) ?? vainTry(identityOf(call));
+  }
+
+  function current(call: PresentCall, match: PastCall | undefined): PastCall | undefined {
+    const isOutdated = match?.result && !match.isEffect && readBy(call).some((subject) => marks.has(touchOf(subject)));
+    return isOutdated ? { ...match, result: undefined, refusal: 'changed' } : match;
   }
 
   return {
     take(call) {
       const match = find(call);
       if (match) marks.add(match.id);
-      return match;
+      return current(call, match);
     },
+    retake: (call, id) => current(call, past[order.get(id) ?? past.length]),
     orderOf: ({ id }) => order.get(id) ?? past.length,
     holdFor(call) {
-      const repeated = effects.find((old) => isSameCall(old, call) && (!old.result || isLeft(old)));
+      const repeated = sameEffect(identityOf(call));
       if (repeated) return { reason: 'repeats', old: repeated };
-      const open = effects.filter((old) => old.refusal === 'failed' || isLeft(old));
-      const alike = open.filter(({ tool }) => tool === call.tool);
-      const old = alike.find(({ label }) => label === call.label) ?? alike[0] ?? open[0];
+      const old = likeEffects.map(({ keyOf, first }) => first(keyOf(call))).find(Boolean);
       if (old) return { reason: old.refusal === 'failed' ? 'failed' : 'unmatched', old };
-      const approval = approvals.findLast((each) => !isLeft(each) && !marks.has(confirmationOf(each)));
+      const approval = reusedApprovals().at(-1);
       return approval && { reason: 'approval', old: approval };
     },
-    confirm() {
-      for (const approval of approvals) if (!isLeft(approval)) marks.add(confirmationOf(approval));
+    confirm(call) {
+      const repeated = sameEffect(identityOf(call));
+      for (const old of [...(repeated ? [repeated] : []), ...reusedApprovals()]) marks.add(confirmationOf(old));
     },
-    timeAfter(call, match) {
-      if (match?.result) return match.time;
-      if (!runsAgain(call) && (call.kind !== 'effect' || call.isEffect)) return undefined;
-      if (match && runsAgain(call)) return match.time;
-      return reusable.findLast(isLeft) && (match?.time ?? 0);
+    send(call) {
+      for (const subject of touchedBy(call)) marks.add(touchOf(subject));
+    },
+    timeAfter(call, match, clock) {
+      const { kind, within } = call;
+      if (match && (match.result || runsAgain(call))) {
+        stillFor.delete(within);
+        return match.time;
+      }
+      // The program means time to pass.
+      if (kind !== 'effect' && !runsAgain(call)) return undefined;
+      const still = (stillFor.get(within) ?? 0) + 1;
+      stillFor.set(within, still);
+      const last = lastReusable(within);
+      return last && last.time >= clock && still <= STILL_CALLS ? Math.min(match?.time ?? clock, last.time) : undefined;
     },
     left: () => past.filter(isLeft),
   };

@@ -1,13 +1,16 @@
-import type { Step, Usage } from '../contract/runs';
+import type { Artifact, Preview, Step, Usage } from '../contract/runs';
 import { digestOf } from '../digest';
 import type { FailureRecord } from '../failure';
-import type { Json } from '../json';
+import type { Json, JsonObject } from '../json';
 
 /** What a call is, wherever in the program it is made. */
 export type CallKind = Pick<Step, 'kind' | 'tool'> & { inputDigest: string };
 
 export const inputDigestOf = ({ tool, input }: { tool?: string; input: Json }): string =>
   digestOf([tool ?? null, input]);
+
+/** A journal keeps no arguments for a note, so it is known by its value. */
+export const noteCall = (value: Json): CallKind => ({ kind: 'note', inputDigest: inputDigestOf({ input: value }) });
 
 /** The call for a run's seed, time zone and locale. A journal keeps it as a clock reading, which it must not match. */
 export const SURROUNDINGS_CALL: CallKind = { kind: 'now', inputDigest: 'surroundings' };
@@ -34,6 +37,11 @@ export type PastCall = CallKind & {
   /** It is unsafe to repeat, and happened or may have. */
   isEffect: boolean;
   usage?: Usage;
+  artifacts?: Artifact[];
+  /** What handled it. */
+  binding?: JsonObject;
+  /** What was shown of an effect, where that was kept. */
+  preview?: Preview;
   /** The step that performed it, where that is stored here. */
   step?: { runId: string; number: number };
 };
