@@ -2,6 +2,7 @@ import { describe } from 'vitest';
 import { tempFolder } from '../files';
 import { agents } from './agents';
 import { cancelling } from './cancelling';
+import { caps } from './caps';
 import { children } from './children';
 import { consent } from './consent';
 import type { Open, OpenHost } from './engine';
@@ -35,6 +36,7 @@ export function engineContract(openHost: OpenHost) {
     manyCalls,
     scripts,
     spending,
+    caps,
     values,
     agents,
     requests,

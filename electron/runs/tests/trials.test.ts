@@ -1,0 +1,96 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync, symlinkSync, truncateSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { LIMITS } from '#shared/limits';
+import { tempFolder } from '#test/files';
+import { testHost } from '#test/host';
+import { append, call, colossus, hold, typescript } from '#test/programs';
+import { comment, connectGitHub, ISSUES, request } from '#test/requests';
+import { failsWith, logged, logOf, release, requestFor, settle } from '#test/runs';
+import { query } from '#test/storage';
+import { step } from '#test/workflows';
+
+const begin = (host, files, more = {}, options = {}) =>
+  host.runs.startWith(requestFor(files, more), { trial: true, ...options });
+const trial = (host, files, more = {}, options = {}) => settle(host, begin(host, files, more, options));
+const bash = (command, more = {}) => step.tool('bash', 'bash', { command, ...more });
+
+test('a trial writes and runs commands unasked, on a copy that goes when it ends', async () => {
+  const workdir = join(tempFolder({ 'мой проект/a.txt': 'first\n', 'мой проект/.git/HEAD': 'ref' }), 'мой проект');
+  symlinkSync('a.txt', join(workdir, 'near'));
+  symlinkSync(join(workdir, 'a.txt'), join(workdir, 'far'));
+  execFileSync('mkfifo', [join(workdir, 'pipe')]);
+  const host = testHost({ home: join(workdir, 'data') });
+  const command = 'echo far >> far; echo near >> near; cat a.txt .git/HEAD; echo; ls; rm a.txt';
+  const run = await trial(host, colossus('messy', [append('line'), bash(command)]), { workdir });
+
+  expect(run).toMatchObject({ status: 'completed', trial: true });
+  expect(JSON.stringify(run.output)).toContain(String.raw`first\nnear\nref\na.txt\nfar\nlog.txt\nnear`);
+  expect([readFileSync(join(workdir, 'a.txt'), 'utf8'), logOf({ workdir })]).toEqual(['first\n', []]);
+  expect(basename(run.workdir)).toBe('мой проект');
+  await expect.poll(() => existsSync(join(run.workdir, '..'))).toBe(false);
+});
+
+test('a trial is in no list, is told to no subscription, and cannot be run again as a real one', async () => {
+  const host = testHost();
+  const { id } = await trial(host, { ...colossus('parent', [call('c', 'child')]), ...colossus('child', [step.emit('x')]) });
+  const traces = [await host.runs.list({}), host.runs.finishedAfter(0), await host.runs.lastInput({ program: 'parent' })];
+  expect(traces).toEqual([[], [], null]);
+  await failsWith(host.runs.rerun({ id }), 'trial_run');
+});
+
+test('it reads outside when allowed to, but no grant gives it a change or a command the network', async () => {
+  const host = testHost();
+  const github = await connectGitHub(host);
+  const curl = bash(`curl -sS ${github.url}; true`, { network: true });
+  const files = colossus('poster', [request('list', ISSUES), curl, comment]);
+  const run = await trial(host, files, { allow: ['network'] });
+  expect(run.error).toMatchObject({ code: 'trial_stopped', message: expect.stringContaining('change something outside') });
+  expect(github.statuses()).toEqual([200]);
+  expect((await trial(host, files)).error.message).toContain('the network ability, which this trial was not allowed');
+});
+
+test.each([
+  ['an approval', step.approval('Send'), 'it asks "Send?", and no answer was recorded'],
+  ['an MCP call', step.tool('m', 'mcp_call', { server: 'mail', tool: 'send' }), 'a trial calls no MCP server'],
+])('%s in a child stops the whole trial, though its caller would carry on', async (_, stopper, message) => {
+  const host = testHost();
+  await host.tools.addServer({ name: 'mail', command: 'false' }).catch(() => {});
+  const parent = typescript('parent', "await runProgram('child', {}).catch(() => {}); return 'Carried on';");
+  const run = await trial(host, { ...parent, ...colossus('child', [stopper]) }, { allow: ['network'] });
+  expect(run).toMatchObject({ status: 'failed', error: { code: 'trial_stopped', message: expect.stringContaining(message) } });
+  expect(await host.runs.inbox()).toEqual([]);
+});
+
+test('a profile holds in the copy as it would in the folder', async () => {
+  const workdir = tempFolder({ 'out/keep': '' });
+  const profile = JSON.stringify({ sandbox: { profile: 'p', filesystem: [{ root: join(workdir, 'out'), mode: 'write' }] } });
+  const write = (id, file_path) => step.tool(id, 'write', { file_path, content: id });
+  const host = testHost();
+  const run = await trial(host, colossus('w', [write('in', 'out/a'), write('beside', 'b')]), { workdir }, { profile });
+  expect([run.error.code, run.stepCount, readdirSync(join(workdir, 'out'))]).toEqual(['profile_denied', 2, ['keep']]);
+});
+
+test('a trial that was cut off goes on in its copy, with nobody to ask about the command', async () => {
+  const first = testHost();
+  const started = await begin(first, colossus('slow', [append('before'), hold('held')]));
+  await logged(started, 'before', 'held');
+  await first.close();
+
+  const host = testHost({ home: first.home });
+  expect([await host.runs.inbox(), await host.runs.interrupted()]).toEqual([[], []]);
+  await host.runs.resume({ id: started.id });
+  await logged(started, 'before', 'held', 'held');
+  release(started);
+  expect((await host.runs.settled(started.id)).status).toBe('completed');
+});
+
+test('a folder past the limit is refused, unless the program cannot change it', async () => {
+  const host = testHost();
+  const workdir = tempFolder({ huge: '' });
+  truncateSync(join(workdir, 'huge'), LIMITS.trialBytes + 1);
+  await expect(begin(host, colossus('w', [append('a')]), { workdir })).rejects.toThrow('holds more than 2.0 GiB');
+  expect(query(host.home, 'SELECT * FROM run_trial_folders')).toEqual([]);
+  expect(await trial(host, colossus('e', [step.emit('a')]), { workdir })).toMatchObject({ status: 'completed', workdir });
+});
