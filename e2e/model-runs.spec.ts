@@ -113,3 +113,33 @@ def work(task):
   await expect(region(page, 'Plan').locator('input, textarea, select')).toHaveCount(0);
   await expectAccessible(page);
 });
+
+test('a run waits at the cap that was set on its program, and goes on when more is allowed', async ({ app }) => {
+  const dear = { usage: { input: 100_000, output: 0 } };
+  model.reply(
+    { ...dear, text: '{"category": "bug", "urgency": 2, "summary": "Export fails"}' },
+    'Thank you.',
+    '{"approved": true, "feedback": "", "drafts": 1}',
+  );
+  const page = await app.open(model.env('openai'));
+  await goTo(page, 'Programs');
+  await programRow(page, 'support_triage').click();
+  await button(page, 'Set a cap').click();
+  await page.getByLabel('US dollars a run').fill('0.2');
+  await button(page, 'Save').click();
+  await expect(page.getByText('A run waits for you at $0.20.')).toBeVisible();
+
+  await goTo(page, 'New chat');
+  const card = await startInChat(page, 'support_triage', { task: 'The export fails.' });
+  await expect(region(card, 'It has reached its spending cap')).toContainText('This run has spent $0.25.');
+  await expectAccessible(page);
+  expect(model.requests).toHaveLength(1);
+  await button(card, 'Allow $0.20 more').click();
+  await expect(card).toContainText('Completed');
+
+  await goTo(page, 'Settings');
+  await page.getByRole('tab', { name: 'Models' }).click();
+  await expect(page.getByText('$0.20 a run')).toBeVisible();
+  await button(region(page, 'Spending caps'), 'Remove').click();
+  await expect(page.getByText('$0.20 a run')).toBeHidden();
+});

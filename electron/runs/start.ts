@@ -177,7 +177,8 @@ export function createStarter(deps: Deps): Starter {
     const server = remote.serverFor(options.trial ? 'local' : options.engine);
     const pinned = options.pinned ?? (await catalog.pin(request.program, options.build));
     const { snapshot, abilities, warnings = [] } = pinned;
-    if (!server) catalog.requireSetUp(snapshot.name, pinned);
+    // A trial's past may answer every call to a service that this machine lacks.
+    if (!server && !(options.trial && options.past)) catalog.requireSetUp(snapshot.name, pinned);
     for (const warning of warnings) options.onWarning?.(warning);
     const program = await programs.load(snapshot);
     const named = await deps.files.namedIn(request.input, namingFor(program, options));

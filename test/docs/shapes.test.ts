@@ -122,6 +122,7 @@ test('every command answers in the shape that docs/cli.md gives', async () => {
   await check('settings profile set errand', join(folder, 'profile.yaml'));
   for (const line of ['show', 'remove']) await check(`settings profile ${line} errand`);
   await check('settings prices set local/mock --input 1 --output 2 --cached 0.1 --cache-write 1.25');
+  for (const verb of ['set support_triage 0.5', 'list', 'remove support_triage']) await check(`settings caps ${verb}`);
   for (const line of ['settings prices list', 'settings prices remove local/mock']) await check(line);
   for (const line of ['settings get', 'runs prune', 'storage show', 'storage compact']) await check(line);
 

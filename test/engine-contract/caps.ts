@@ -22,7 +22,10 @@ async function capped(open: Open, caps: Record<string, number>) {
 export function caps(open: Open) {
   test('a run waits at its cap, and each consent lets it spend as much again, in this run alone', async () => {
     const { host, mock } = await capped(open, { asker: 0.5 });
-    const program = colossus('asker', ['a', 'b', 'c', 'd', 'e'].map((id) => ask(id)));
+    const program = colossus(
+      'asker',
+      ['a', 'b', 'c', 'd', 'e'].map((id) => ask(id)),
+    );
     const { id, waits } = await runOf(host, program, { allow: ['model'] });
     const cap = { program: 'asker', capUsd: 0.5 };
     expect([waits, mock.requests.length]).toMatchObject([[{ kind: 'consent', cap: { ...cap, spentUsd: 0.5 } }], 2]);
@@ -51,7 +54,10 @@ export function caps(open: Open) {
 
   test('one consent serves the requests that wait side by side', async () => {
     const { host, mock } = await capped(open, { fan: 0.25 });
-    const { id, waits } = await runOf(host, colossus('fan', [ask('a'), step.parallel('both', 2, [ask('b')], [ask('c')])]));
+    const { id, waits } = await runOf(
+      host,
+      colossus('fan', [ask('a'), step.parallel('both', 2, [ask('b')], [ask('c')])]),
+    );
     expect(waits).toHaveLength(2);
     await settle(host, host.runs.consent({ id, key: waits[0].key, decision: 'once' }));
     expect(mock.requests.length).toBeGreaterThan(1);

@@ -34,8 +34,15 @@ test('a trial writes and runs commands unasked, on a copy that goes when it ends
 
 test('a trial is in no list, is told to no subscription, and cannot be run again as a real one', async () => {
   const host = testHost();
-  const { id } = await trial(host, { ...colossus('parent', [call('c', 'child')]), ...colossus('child', [step.emit('x')]) });
-  const traces = [await host.runs.list({}), host.runs.finishedAfter(0), await host.runs.lastInput({ program: 'parent' })];
+  const { id } = await trial(host, {
+    ...colossus('parent', [call('c', 'child')]),
+    ...colossus('child', [step.emit('x')]),
+  });
+  const traces = [
+    await host.runs.list({}),
+    host.runs.finishedAfter(0),
+    await host.runs.lastInput({ program: 'parent' }),
+  ];
   expect(traces).toEqual([[], [], null]);
   await failsWith(host.runs.rerun({ id }), 'trial_run');
 });
@@ -46,7 +53,10 @@ test('it reads outside when allowed to, but no grant gives it a change or a comm
   const curl = bash(`curl -sS ${github.url}; true`, { network: true });
   const files = colossus('poster', [request('list', ISSUES), curl, comment]);
   const run = await trial(host, files, { allow: ['network'] });
-  expect(run.error).toMatchObject({ code: 'trial_stopped', message: expect.stringContaining('change something outside') });
+  expect(run.error).toMatchObject({
+    code: 'trial_stopped',
+    message: expect.stringContaining('change something outside'),
+  });
   expect(github.statuses()).toEqual([200]);
   expect((await trial(host, files)).error.message).toContain('the network ability, which this trial was not allowed');
 });
@@ -56,16 +66,20 @@ test.each([
   ['an MCP call', step.tool('m', 'mcp_call', { server: 'mail', tool: 'send' }), 'a trial calls no MCP server'],
 ])('%s in a child stops the whole trial, though its caller would carry on', async (_, stopper, message) => {
   const host = testHost();
-  await host.tools.addServer({ name: 'mail', command: 'false' }).catch(() => {});
   const parent = typescript('parent', "await runProgram('child', {}).catch(() => {}); return 'Carried on';");
-  const run = await trial(host, { ...parent, ...colossus('child', [stopper]) }, { allow: ['network'] });
-  expect(run).toMatchObject({ status: 'failed', error: { code: 'trial_stopped', message: expect.stringContaining(message) } });
+  const run = await trial(host, { ...parent, ...colossus('child', [stopper]) }, { allow: ['network'] }, { past: [] });
+  expect(run).toMatchObject({
+    status: 'failed',
+    error: { code: 'trial_stopped', message: expect.stringContaining(message) },
+  });
   expect(await host.runs.inbox()).toEqual([]);
 });
 
 test('a profile holds in the copy as it would in the folder', async () => {
   const workdir = tempFolder({ 'out/keep': '' });
-  const profile = JSON.stringify({ sandbox: { profile: 'p', filesystem: [{ root: join(workdir, 'out'), mode: 'write' }] } });
+  const profile = JSON.stringify({
+    sandbox: { profile: 'p', filesystem: [{ root: join(workdir, 'out'), mode: 'write' }] },
+  });
   const write = (id, file_path) => step.tool(id, 'write', { file_path, content: id });
   const host = testHost();
   const run = await trial(host, colossus('w', [write('in', 'out/a'), write('beside', 'b')]), { workdir }, { profile });
@@ -92,5 +106,8 @@ test('a folder past the limit is refused, unless the program cannot change it', 
   truncateSync(join(workdir, 'huge'), LIMITS.trialBytes + 1);
   await expect(begin(host, colossus('w', [append('a')]), { workdir })).rejects.toThrow('holds more than 2.0 GiB');
   expect(query(host.home, 'SELECT * FROM run_trial_folders')).toEqual([]);
-  expect(await trial(host, colossus('e', [step.emit('a')]), { workdir })).toMatchObject({ status: 'completed', workdir });
+  expect(await trial(host, colossus('e', [step.emit('a')]), { workdir })).toMatchObject({
+    status: 'completed',
+    workdir,
+  });
 });
