@@ -55,7 +55,7 @@ export const ORDERS = {
     'pinning',
     'index.ts',
   ],
-  'electron/runs': ['core', 'store', 'views', apart('local', 'temporal'), OWN_FILES],
+  'electron/runs': ['core', 'store', 'views', apart('local', 'temporal'), 'continuing', OWN_FILES],
   renderer: [
     'formats.ts',
     'styles.css',

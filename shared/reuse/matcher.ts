@@ -9,6 +9,8 @@ export type PresentCall = CallKind & {
   input: Json;
   label?: string;
   forModel?: boolean;
+  /** As its place says. */
+  background?: boolean;
 };
 
 /** All that a matcher remembers, for a run and its children. Whoever keeps it can make the same matcher again. */
@@ -116,6 +118,8 @@ export function createMatcher(past: Past, marks: Marks = new Set()): Matcher {
   const stillFor = new Map<string, number>();
 
   function find(call: PresentCall): PastCall | undefined {
+    // A time limit starts afresh.
+    if (call.background && call.kind === 'sleep') return undefined;
     const fits = (old: PastCall): boolean => call.forModel || !isModelView(old);
     const here = servingHere(placeOf(call), fits);
     // Two runs with one seed would make the same random ids.
