@@ -15,6 +15,10 @@ export const LIMITS = {
   /** The folder that a trial copies. */
   trialFiles: 100_000,
   trialBytes: 2048 * MiB,
+  /** For undo: one file that is copied, and all that is copied of a folder before a command runs there. */
+  undoFileBytes: 64 * MiB,
+  undoFolderBytes: 1024 * MiB,
+  undoFolderEntries: 100_000,
   nesting: 128,
   childDepth: 16,
   callsPerRun: 100_000,

@@ -22,6 +22,7 @@ export const ORDERS = {
     'formats',
     'oauth',
     'connections',
+    'changes',
     'tools',
     'models',
     'catalog',

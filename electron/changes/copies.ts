@@ -1,0 +1,149 @@
+// The raw bytes of files, once for each digest. Many lie end to end in one pack, since a file for each would mean a wait
+// for the disk for each.
+import { randomUUID } from 'node:crypto';
+import { closeSync, constants, existsSync, mkdirSync, openSync, writeSync } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { join } from 'node:path';
+import { isSystemError } from '#shared/system-error';
+import { syncParents } from '../base/durable';
+import { createPace, type Pace } from '../base/pace';
+import type { Foundation } from '../foundation';
+import type { Database } from '../store/database';
+import { roomFor } from '../store/room';
+import { CHUNK_BYTES, hashOf, readRange } from './state';
+
+export const CHANGES_FOLDER = 'changes';
+
+/** Erasing one copy writes the rest of its pack anew. */
+const PACK_BYTES = 16 * 2 ** 20;
+
+export type Store = Pick<Foundation, 'home' | 'db'>;
+export type Copy = { digest: string; pack: string; start: number; size: number };
+
+export const packsIn = (home: string): string => join(home, CHANGES_FOLDER, 'copies');
+
+const findCopy = (db: Database, digest: string): Copy | undefined =>
+  db.get('SELECT * FROM copies WHERE digest = ?', digest);
+
+export function saveCopy(db: Database, { digest, pack, start, size }: Copy): void {
+  db.run('INSERT OR REPLACE INTO copies VALUES (?, ?, ?, ?)', digest, pack, start, size);
+}
+
+/** False for a file that was too large, and for every file in a restored backup. */
+export function hasCopy({ home, db }: Store, digest: string): boolean {
+  const copy = findCopy(db, digest);
+  return copy !== undefined && existsSync(join(packsIn(home), copy.pack));
+}
+
+const unlessMissing = (error: unknown): undefined => {
+  if (isSystemError(error) && error.code === 'ENOENT') return undefined;
+  throw error;
+};
+
+export async function bytesAt(home: string, { pack, start, size }: Copy, pace: Pace): Promise<Buffer | undefined> {
+  let file: number | undefined;
+  try {
+    file = openSync(join(packsIn(home), pack), 'r');
+    return await readRange(file, start, size, pace);
+  } catch (error) {
+    return unlessMissing(error);
+  } finally {
+    if (file !== undefined) closeSync(file);
+  }
+}
+
+/** Gives nothing when there is no copy, or it is damaged. */
+export async function readCopy(store: Store, digest: string, pace = createPace()): Promise<Buffer | undefined> {
+  const copy = findCopy(store.db, digest);
+  if (!copy) return undefined;
+  const bytes = await bytesAt(store.home, copy, pace);
+  if (bytes) return (await hashOf(bytes, pace)).digest('hex') === digest ? bytes : undefined;
+  // Another process may just have moved it to a new pack.
+  return findCopy(store.db, digest)?.pack === copy.pack ? undefined : readCopy(store, digest, pace);
+}
+
+/** Writes copies. Each counts only once `saveCopy` has been given it. Use one only while a recorder's mark is held. */
+export interface Packer {
+  /** Gives nothing when such a copy is saved already. */
+  keep(digest: string, bytes: Buffer): Promise<Copy | undefined>;
+  /** Writes it whether or not there is another. `alone` gives it a pack of its own, so that it can be extended. */
+  add(digest: string, bytes: Buffer, options?: { alone: boolean }): Promise<Copy>;
+  /** A copy of the same bytes and then `tail`, which costs only the tail. */
+  extend(alone: Copy, digest: string, tail: Buffer): Promise<Copy>;
+  /** Resolves once all that was kept would survive a crash. */
+  sync(): Promise<void>;
+}
+
+export function createPacker({ home, db }: Store, pace: Pace): Packer {
+  const folder = packsIn(home);
+  const written = new Map<string, Copy>();
+  const unsynced = new Set<string>();
+  const named = new Set<string>();
+  let current = { pack: randomUUID(), end: 0 };
+  let uncheckedBytes = 0;
+  let syncing = Promise.resolve();
+
+  async function write(pack: string, position: number, bytes: Buffer): Promise<void> {
+    uncheckedBytes += bytes.length;
+    if (uncheckedBytes > CHUNK_BYTES) {
+      // Filling the disk, even for a moment, would stop the runs that are under way.
+      roomFor(db, uncheckedBytes);
+      uncheckedBytes = 0;
+    }
+    if (position === 0) mkdirSync(folder, { recursive: true, mode: 0o700 });
+    const file = openSync(join(folder, pack), constants.O_WRONLY | constants.O_CREAT, 0o600);
+    try {
+      for (let done = 0; done < bytes.length; await pace()) {
+        done += writeSync(file, bytes, done, Math.min(CHUNK_BYTES, bytes.length - done), position + done);
+      }
+    } finally {
+      closeSync(file);
+    }
+    unsynced.add(pack);
+  }
+
+  const add: Packer['add'] = async (digest, bytes, options) => {
+    if (current.end + bytes.length > PACK_BYTES) current = { pack: randomUUID(), end: 0 };
+    const place = options?.alone ? { pack: randomUUID(), end: 0 } : current;
+    const copy = { digest, pack: place.pack, start: place.end, size: bytes.length };
+    place.end += bytes.length;
+    await write(copy.pack, copy.start, bytes);
+    written.set(digest, copy);
+    return copy;
+  };
+
+  async function syncPacks(): Promise<void> {
+    for (const pack of [...unsynced]) {
+      unsynced.delete(pack);
+      try {
+        // One that has gone was moved by a sweep, which syncs what it writes.
+        const file = await open(join(folder, pack), 'r+').catch(unlessMissing);
+        await file?.datasync().finally(() => file.close());
+        if (named.has(pack)) continue;
+        await syncParents([join(folder, pack), ...(named.size === 0 ? [folder, join(home, CHANGES_FOLDER)] : [])]);
+        named.add(pack);
+      } catch (error) {
+        unsynced.add(pack);
+        throw error;
+      }
+    }
+  }
+
+  return {
+    add,
+    async keep(digest, bytes) {
+      const own = written.get(digest);
+      if (own) return own;
+      const saved = findCopy(db, digest);
+      // What a run left is not synced at once, so a power cut may have spoilt it.
+      if (!saved || !(await bytesAt(home, saved, pace))?.equals(bytes)) return add(digest, bytes);
+      unsynced.add(saved.pack);
+      return undefined;
+    },
+    async extend({ pack, size }, digest, tail) {
+      await write(pack, size, tail);
+      return { digest, pack, start: 0, size: size + tail.length };
+    },
+    sync: () => (syncing = syncing.then(syncPacks, syncPacks)),
+  };
+}
