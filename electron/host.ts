@@ -1,6 +1,7 @@
 import { type Author, createAuthor } from './author';
 import { createAgent } from './author/agent';
 import { type Catalog, createCatalog } from './catalog';
+import { createRecording, type Recording } from './changes';
 import { type Chats, createChats } from './chat';
 import { type Connections, createConnections } from './connections';
 import { createFiles, type Files } from './files';
@@ -55,6 +56,7 @@ export interface Host {
   language: Language;
   models: Models;
   oauth: OAuth;
+  recording: Recording;
   runs: Runs;
   sources: Sources;
   storage: Storage;
@@ -95,6 +97,7 @@ export function createHost({ resources, env = process.env, resident = false, ...
 function assemble(foundation: Foundation): Host {
   const { db, events, http, resident } = foundation;
   const storage = createStorage(foundation);
+  const recording = createRecording(foundation);
   const files = createFiles(foundation);
   const machine = createMachine(foundation);
   const inPlace = createFormats(machine);
@@ -167,6 +170,7 @@ function assemble(foundation: Foundation): Host {
     language,
     models,
     oauth,
+    recording,
     runs,
     sources,
     storage,

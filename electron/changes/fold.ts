@@ -1,7 +1,9 @@
 // From what each step did to all that a run did.
+
 import { posix } from 'node:path';
+import type { PathState } from '#shared/contract/changes';
 import type { Row } from './records';
-import { isSameState, type PathState } from './state';
+import { isSameState } from './state';
 
 /** A stretch in which nobody else touched the path. */
 export type Span = Pick<Row, 'before' | 'after'>;

@@ -1,18 +1,14 @@
 import { isUtf8 } from 'node:buffer';
+import type { ChangeDiff, PathState } from '#shared/contract/changes';
 import { diffOf } from '../base/diff';
 import { readCopy, type Store } from './copies';
 import type { NetChange } from './fold';
-import { isUnread, type PathState } from './state';
+import { isUnread } from './state';
 
 /** Nobody reads a longer diff, and finding it would take seconds. */
 const MOST_TEXT_BYTES = 2 * 2 ** 20;
 
-type Omission = 'binary' | 'large' | 'no_copy';
-
-/** A unified diff, or why there is none. Neither is given when no content changed. */
-export type Patch = { patch?: string; omitted?: Omission };
-
-async function textOf(store: Store, state: PathState | null): Promise<string | null | { omitted: Omission }> {
+async function textOf(store: Store, state: PathState | null): Promise<string | null | ChangeDiff> {
   if (!state || state.kind === 'folder') return null;
   if (state.kind === 'link') return `link to ${state.target}\n`;
   if (state.size > MOST_TEXT_BYTES) return { omitted: 'large' };
@@ -32,7 +28,7 @@ export async function patchOf(
   store: Store,
   { path, spans }: Pick<NetChange, 'path' | 'spans'>,
   redact: (text: string) => string,
-): Promise<Patch> {
+): Promise<ChangeDiff> {
   let patch = '';
   for (const span of spans.filter(({ before, after }) => contentOf(before) !== contentOf(after))) {
     const sides: (string | null)[] = [];

@@ -1,9 +1,10 @@
 // What runs have changed, as it was recorded.
+import type { PathState } from '#shared/contract/changes';
 import { inMiB, LIMITS } from '#shared/limits';
 import { isWithin } from '../base/paths';
 import { fromColumn, toColumn } from '../store/columns';
 import type { Database } from '../store/database';
-import { type PathState, routeIn } from './state';
+import { routeIn } from './state';
 
 /** Some runs that worked in one folder, given as a real path. */
 export type Scope = { runIds: string[]; folder: string };

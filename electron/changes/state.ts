@@ -2,15 +2,10 @@
 import { createHash, type Hash } from 'node:crypto';
 import { closeSync, constants, fstatSync, lstatSync, openSync, readlinkSync, readSync, type Stats } from 'node:fs';
 import { sep } from 'node:path';
+import type { PathState } from '#shared/contract/changes';
 import { LIMITS } from '#shared/limits';
 import { isSystemError } from '#shared/system-error';
 import { createPace, type Pace } from '../base/pace';
-
-/** The `digest` of a file that is too large or may not be read is made from its identity and time, and has no copy. */
-export type PathState =
-  | { kind: 'file'; digest: string; size: number; mode: number }
-  | { kind: 'link'; target: string }
-  | { kind: 'folder'; mode: number };
 
 /** `bytes` are those of a file that could be read. `stats` were taken before them. */
 export type Sight = { state: PathState; stats: Stats; bytes?: Buffer };
@@ -81,6 +76,7 @@ export async function readFrom(path: string, start: number, pace: Pace): Promise
   }
 }
 
+/** For a file that is too large or may not be read. Its digest is made from its identity and time, and has no copy. */
 export function unreadFile(stats: Stats): Sight {
   const { ino, mtimeMs, size } = stats;
   return { stats, state: { kind: 'file', digest: `${UNREAD}${ino}:${mtimeMs}:${size}`, size, mode: modeOf(stats) } };
