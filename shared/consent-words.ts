@@ -1,4 +1,4 @@
-import type { Consent, ConsentDecision, WaitOf } from './contract/runs';
+import type { Consent, ConsentDecision, Hold, WaitOf } from './contract/runs';
 import type { TriggerAddress } from './contract/triggers';
 import type { WaitGroup } from './wait-groups';
 
@@ -20,6 +20,18 @@ export function coveredBy({ ability, resource }: Pick<Consent, 'ability' | 'reso
 export const grantLabel = (grant: Pick<Consent, 'ability' | 'resource'>): string =>
   coveredBy(grant).replace(/^./, (letter) => letter.toUpperCase());
 
+const HOLDS: Record<Hold['reason'], string> = {
+  repeats: 'An earlier run already sent this, so allowing it may do it twice.',
+  unmatched:
+    'An earlier run did something that this one has not come to. If this is its new form, it would be done twice.',
+  failed:
+    'An earlier run sent something that then failed. It may have happened all the same, and this may do it twice.',
+  approval: 'An approval was reused from an earlier run. It was given before the program changed, and not for this.',
+};
+
+/** Why an effect waits whatever the grants. */
+export const holdWords = ({ reason }: Hold): string => HOLDS[reason];
+
 export type WiderDecision = Exclude<ConsentDecision, 'once' | 'deny'>;
 
 /** The decisions on offer that go beyond what is shown, each with how far it goes. */
@@ -27,7 +39,7 @@ export function widerDecisions(group: WaitGroup<WaitOf<'consent'>>): { decision:
   const [wait] = group;
   const { ability, similar, keeper, trigger } = wait;
   const offers: { decision: WiderDecision; reach: string }[] = [];
-  if (wait.cap) return offers;
+  if (wait.cap || wait.held) return offers;
   if (similar && group.every((other) => other.similar === similar)) {
     const reach = `${coveredBy({ ability, resource: similar })}, with any query, headers and body, until this run ends`;
     offers.push({ decision: 'similar', reach });

@@ -6,7 +6,7 @@ export type WaitGroup<Each extends Wait = Wait> = [Each, ...Each[]];
 
 /** Equal for the waits of a run that belong together. */
 function causeOf(wait: Wait): unknown {
-  if (wait.kind === 'consent' && wait.preview.kind === 'request') return wait.resource;
+  if (wait.kind === 'consent' && wait.preview.kind === 'request' && !wait.held) return wait.resource;
   if (wait.kind === 'consent' && wait.cap) return { capOf: wait.cap.program };
   if (wait.kind === 'sign_in') return 'connection' in wait ? wait.connection : [wait.server];
   return (wait.kind === 'timer' && wait.reason) || { key: wait.key };

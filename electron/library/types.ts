@@ -74,6 +74,9 @@ export type GateEvent =
 /** Exactly what an effect will do, or was about to. */
 export type Preview = Pick<runs.Preview, 'title' | 'text'>;
 
+/** Why an effect of a continued run waits whatever the grants, and the `earlier` call that it waits because of. */
+export type Hold = Pick<runs.Hold, 'reason'> & { earlier: Preview };
+
 /** The sign-in to a `connection` or an MCP `server` that a wait for the signal `sign_in` stands for. */
 export type SignIn = Pick<runs.WaitOf<'sign_in'>, 'reason' | 'lacks'> & { connection?: string; server?: string };
 
@@ -81,7 +84,7 @@ export type SignIn = Pick<runs.WaitOf<'sign_in'>, 'reason' | 'lacks'> & { connec
 export type Wait = Pick<runs.Wait, 'runId' | 'key'> &
   (
     | (Variant<runs.Wait, 'question'> & { question: Pick<Question, 'kind' | 'prompt'> })
-    | (Variant<runs.Wait, 'consent', 'ability' | 'resource'> & { preview: Preview })
+    | (Variant<runs.Wait, 'consent', 'ability' | 'resource'> & { preview: Preview; held?: Hold })
     | (Variant<runs.Wait, 'uncertain', 'reason' | 'trace'> & { preview: Preview })
     | (Variant<runs.Wait, 'signal', 'type' | 'correlationKey'> & { signIn?: SignIn })
     | Variant<runs.Wait, 'timer', 'reason'>

@@ -144,7 +144,11 @@ export function createRuns(
     return begun(id);
   }
 
-  const startWith: Runs['startWith'] = async (request, options) => begun(await start(request, options));
+  const startWith: Runs['startWith'] = async (request, options) => {
+    const id = await start(request, options);
+    if (options.continues) events.changed('runs', options.continues);
+    return begun(id);
+  };
 
   const rerunWith: Runs['rerunWith'] = async ({ id, ...options }, { onWarning }) => {
     const { remote: queue, snapshotId, trial } = readRun(db, id);

@@ -34,7 +34,8 @@ export function createKeepers(db: Database, triggers: TriggerGrants): Keepers {
   }
 
   return {
-    explain: (wait) => (wait.kind === 'consent' && !wait.cap ? { ...wait, keeper: keeperOf(wait.runId)?.kind } : wait),
+    explain: (wait) =>
+      wait.kind === 'consent' && !wait.cap && !wait.held ? { ...wait, keeper: keeperOf(wait.runId)?.kind } : wait,
     grant(runId, need, span) {
       const { id, program } = readRun(db, rootIdOf(readRun(db, runId)));
       const { digest, trigger } = (span === 'always' && keeperOf(runId)) || {};

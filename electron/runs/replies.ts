@@ -178,6 +178,10 @@ function grantFor({ wait }: WaitOf<'consent'>, decision: ConsentDecision): { run
   if (decision === 'deny') return [];
   if (cap) return [{ runId, grant: { ability, resource } }];
   if (decision === 'once') return [];
+  if (wait.held) {
+    const cause = `"${preview.title}" is held back because this run continues another, and no grant covers that.`;
+    throw new Failure('invalid_answer', `${cause} Answer "once" or "deny".`);
+  }
   if (decision !== 'similar') return [{ runId, grant: { ability, resource } }];
   if (similar) return [{ runId, grant: { ability, resource: similar } }];
   const remedy = 'Allow it once, or for this run.';

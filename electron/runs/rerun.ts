@@ -58,7 +58,11 @@ export function insertRerun(
 ): string {
   const { snapshotId, remote } = readRun(db, id);
   const snapshot = loadSnapshot(db, snapshotId);
-  const { terms, input, graph } = readValues(db, id);
+  const {
+    terms: { past: _past, ...terms },
+    input,
+    graph,
+  } = readValues(db, id);
   const carried = fromStep === undefined ? [] : carriedSteps(db, id, fromStep);
   const own = { workdir: remote ? terms.workdir : realFolder(terms.workdir), allow, standing: codeDigest(snapshot) };
   const rerunId = insertRun(db, {
@@ -79,14 +83,14 @@ function shareFiles(db: Database, fromId: string, value: Json, runId: string): v
   giveToRun(db, runId, held);
 }
 
-/** A copy costs nothing, so it has no usage. */
+/** A copy costs nothing and saves nothing, so it has no usage. */
 function copySteps(db: Database, fromId: string, steps: StepSummary[], runId: string): void {
   const run = readRun(db, runId);
   const originals = steps.map(({ number }) => readStep(db, fromId, number));
   const savePiece = pieceSaver(db, runId);
   for (const [digest, text] of piecesOfSteps(db, originals)) savePiece(digest, text);
   let shown = 0;
-  for (const { usage: _usage, wait: _wait, reply: _reply, ...step } of originals) {
+  for (const { usage: _usage, wait: _wait, reply: _reply, reused: _reused, ...step } of originals) {
     const number = step.number < 0 ? step.number : ++shown;
     const binding = { ...step.binding, carriedFrom: fromId };
     insertStep(db, STEP_ROWS.encode({ ...step, runId, number, attempt: 1, binding }));

@@ -41,6 +41,7 @@ import type { Terms } from './core/records';
 import type { Scheduler } from './local/scheduler';
 import { pinProfiles } from './profiles';
 import { storeGrant } from './store/grants';
+import { insertPast } from './store/pasts';
 import { keyedRequest } from './store/requests';
 import { insertRun, type RunToStore, readRun, readValues } from './store/runs';
 import type { Remote } from './temporal/remote';
@@ -198,6 +199,7 @@ export function createStarter(deps: Deps): Starter {
       connections: pinned.connections ?? [],
       standing: codeDigest(snapshot),
       ...(options.review && { review: true }),
+      ...(options.past && { past: { within: '' } }),
       ...profiles,
       ...runOptionsOf(request),
     };
@@ -225,6 +227,7 @@ export function createStarter(deps: Deps): Starter {
           await ownTurn();
           function insert(): string {
             const id = insertRun(db, { ...run, terms, input, files: filesFor(program, input) });
+            if (options.past) remote.requireRoom(id, insertPast(db, id, options.past, options.continues));
             claim?.(id);
             options.onInsert?.(id);
             return id;

@@ -194,14 +194,16 @@ export type Run = RunSummary & {
   stoppedAtLimit?: { step: number; resumable: boolean };
   /** The run that it continues, which may have been deleted since. */
   continues?: string;
+  /** The runs that continue it, oldest first. */
+  continuedBy?: string[];
   /** Present when it was given earlier calls to reuse: how many it and its descendants took, and what those had used. */
   reused?: { count: number; saved?: Usage };
   /** Present when it lives on Temporal. `notice` says why it is not moving, or why what is shown may be behind. */
   remote?: { address: string; taskQueue: string; notice?: string };
 };
 
-/** `nodes` has the status of each node that has been reached. */
-export type RunGraph = { graph: Graph; nodes: Record<string, StepStatus> };
+/** `nodes` has the status of each node that has been reached. Those in `reused` got an earlier run's result. */
+export type RunGraph = { graph: Graph; nodes: Record<string, StepStatus>; reused?: string[] };
 
 /** "Always for this program": it belongs to a content digest, so changed code does not inherit it. */
 export type StandingGrant = {

@@ -1,6 +1,7 @@
 import type { Step } from '#shared/contract/runs';
 import { isFailure, toFailureRecord } from '#shared/failure';
 import type { Json } from '#shared/json';
+import { type CallKind, noteCall, SURROUNDINGS_CALL } from '#shared/reuse/past';
 import type { Place, RunContext } from '#shared/run-context';
 import type { ActiveRun, OpenCall } from './calls/call';
 import { callChild } from './calls/child';
@@ -18,6 +19,9 @@ export interface CallRequest {
   /** What a replay must repeat exactly, unless its place has an origin. */
   input: Json;
   idempotencyKey?: string;
+  forModel?: boolean;
+  /** What a past knows it as, where its input does not say. */
+  knownAs?(): CallKind;
   /** For one that is journaled only once it has ended. */
   startedAt?: number;
   /** Not called when the journal has the result. */
@@ -37,9 +41,9 @@ export function createContext(
     runId: run.record.id,
     ...own,
     effect(place, request) {
-      const { tool, args, idempotencyKey } = request;
+      const { tool, args, idempotencyKey, forModel } = request;
       const perform = (call: OpenCall): Promise<Outcome> => performEffect(run, call, request);
-      return make(place, { kind: 'effect', label: tool, tool, input: args, idempotencyKey, perform });
+      return make(place, { kind: 'effect', label: tool, tool, input: args, idempotencyKey, forModel, perform });
     },
     ask(place, question) {
       const { timeoutMs: _, ...input } = question;
@@ -60,8 +64,15 @@ export function createContext(
       const perform = (call: OpenCall): Promise<Outcome> => callChild(run, call, request);
       return make(place, { kind: 'child', label: request.program, input, perform });
     },
-    now: (place) => make(place, { kind: 'now', label: 'Time', input: null, perform: instant(Date.now) }),
-    note: (place, value) => make(place, { kind: 'note', label: 'Note', input: null, perform: instant(() => value) }),
+    now(place) {
+      // Repertoire reads the clock for itself only to measure how long a goal has taken.
+      const read = (place.origin !== undefined && run.reuse?.stopwatch) || Date.now;
+      return make(place, { kind: 'now', label: 'Time', input: null, perform: instant(read) });
+    },
+    note(place, value) {
+      const knownAs = (): CallKind => noteCall(run.redact(value));
+      return make(place, { kind: 'note', label: 'Note', input: null, knownAs, perform: instant(() => value) });
+    },
     async step(place, name, body) {
       const startedAt = Date.now();
       const outcome = isFinishedStep(run.journal.recorded.get(place.key)) ? {} : await outcomeOf(body);
@@ -70,7 +81,13 @@ export function createContext(
     surroundings: (place) =>
       make(
         { ...place, background: true },
-        { kind: 'now', label: 'Start', input: null, perform: instant(run.surroundings) },
+        {
+          kind: 'now',
+          label: 'Start',
+          input: null,
+          knownAs: () => SURROUNDINGS_CALL,
+          perform: instant(run.surroundings),
+        },
       ),
   };
 }

@@ -9,6 +9,7 @@ import { openJournal } from './journal';
 import type { Ports } from './ports';
 import type { LoadedProgram } from './programs';
 import { createReplay } from './replay';
+import { createReuse } from './reuse';
 
 /** What a run waits for while none of its calls has anything to do. */
 export interface Rest {
@@ -47,6 +48,8 @@ export function drive(ports: Ports, runId: string, program: LoadedProgram, onCha
   const fail = (error: unknown): void => conclude('unwanted', endingByError(error));
   const interrupt = (error: unknown): void => conclude('dropped', interruptedBy(error));
   const replay = createReplay(run, { onChange, onViolation: fail, onFault: interrupt });
+  if (terms.past)
+    run.reuse = createReuse(run, terms.past.within, { clock: replay.context.clock, lookAgain: replay.lookAgain });
   let reached: { cause: 'unwanted' | 'dropped'; conclusion: Conclusion } | undefined;
 
   /** The first conclusion stands, unless the run is dropped while its last calls are still open. */

@@ -88,11 +88,12 @@ export function openJournal(store: JournalStore, runId: string): Journal {
     },
     update: (number, state) => store.changeStep(number, { ...fieldsOf(state), reply: undefined }),
     close(number, outcome, { hidden, ...ending }) {
-      const { value = null, error, usage, binding, artifacts } = outcome;
+      const { value = null, error, usage, binding, artifacts, reused, clock, isEffect } = outcome;
       // A background call joins the timeline when it fires.
       const shown = number < 0 && !error && !hidden ? { number: ++last } : undefined;
       const result = { output: error ? undefined : pack(value), error, usage, artifacts, ...(binding && { binding }) };
-      store.changeStep(number, { ...shown, status: statusOf(outcome), ...ending, ...result });
+      const inherited = { ...(reused && { reused, unsafe: isEffect === true }), ...(clock !== undefined && { clock }) };
+      store.changeStep(number, { ...shown, status: statusOf(outcome), ...ending, ...result, ...inherited });
       store.account(outcome);
     },
     abandon: (number, error) => store.changeStep(number, abandonment(error)),

@@ -1,7 +1,7 @@
 // How far a replay may differ from the journal. The program must repeat itself exactly. What Repertoire composes for it
 // may have been changed by a later release, as long as no effect and no answer is involved.
-import { digestOf } from '#shared/digest';
 import { type Json, stringifyJson } from '#shared/json';
+import { inputDigestOf } from '#shared/reuse/past';
 import { toolDeclaration } from '#shared/tools/declarations';
 import type { RecordedCall } from './records';
 
@@ -9,8 +9,6 @@ export type Call = Pick<RecordedCall, 'kind' | 'tool' | 'originDigest'> & { inpu
 
 /** Only Repertoire calls these. Steps of format version 1 have no origin to say so. */
 const OUR_TOOLS = ['model_request', 'describe_tools'];
-
-export const inputDigestOf = ({ tool, input }: Pick<Call, 'tool' | 'input'>): string => digestOf([tool ?? null, input]);
 
 export function isSameCall(recorded: RecordedCall, call: Call): boolean {
   const { kind, tool, originDigest } = call;

@@ -19,6 +19,7 @@ import type {
   StepRecord,
   StepWait,
 } from './records';
+import type { KeptCall } from './reuse/kept';
 
 /** What a run's calls read and write beside its own journal. Write only within `JournalStore.atomically`. */
 export interface RunStore {
@@ -59,6 +60,20 @@ export interface JournalStore {
   atomically<Result>(work: () => Result): Result;
 }
 
+/** Something that a tree of runs has settled about its past, such as that a call is taken. Positions count from 0. */
+export type Mark = { position: number; name: string; value: string };
+
+/** The past that a run shares with its children. */
+export interface PastStore {
+  calls(): KeptCall[];
+  readPiece: ReadPiece;
+  marksFrom(position: number): Mark[];
+  /** Only within `JournalStore.atomically`. */
+  addMark(mark: Mark): void;
+  /** Those in which an effect is held back. */
+  runsWithHolds(): string[];
+}
+
 /** Why nobody knows whether the effect happened, and what the tool had printed by then. */
 export type Unknown = { unknown: string; trace?: string };
 
@@ -85,6 +100,8 @@ export interface ReadyEffect extends Omit<PreparedCall, 'run'> {
 export interface Ports {
   runs: RunStore;
   steps: JournalStore;
+  /** Asked only by a run whose terms say that it has one. */
+  past(): PastStore;
   programs: Programs;
   /** Absent where the driver runs apart from the bytes. */
   files?: RunFiles;

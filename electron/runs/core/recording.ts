@@ -24,8 +24,8 @@ export function readRecording(recorded: ReadonlyMap<string, RecordedCall>): Reco
   const recording: Recording = { byTurn: new Map(), times: new Map(), awaitsChild: false, passedOver: 0 };
   let time = 0;
   for (const call of [...recorded.values()].sort((a, b) => (a.turn ?? 0) - (b.turn ?? 0))) {
-    const { key, kind, turn, finishedAt = 0 } = call;
-    if (turn !== undefined) time = Math.max(time, finishedAt);
+    const { key, kind, turn, finishedAt = 0, clock = finishedAt } = call;
+    if (turn !== undefined) time = Math.max(time, clock);
     if (isPassedOver(key)) {
       recording.passedOver++;
     } else if (turn === undefined) {

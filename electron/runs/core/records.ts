@@ -22,6 +22,8 @@ export interface Terms extends RunOptions {
   /** Whoever started it wants to see a model's code before it is published. */
   review?: boolean;
   trial?: Trial;
+  /** It may reuse earlier calls, and prefers those that were made `within` this child. Empty stands for the root. */
+  past?: { within: string };
   /** Those of all programs, since it may pick a child while it runs. Absent when there are none. */
   caps?: SpendingCap[];
   profile: Json;
@@ -96,7 +98,7 @@ export interface StepRecord extends Omit<Step, 'putOff'> {
   /** That of its place's `origin`. */
   originDigest?: string;
   idempotencyKey: string;
-  /** An effect that was dispatched and is unsafe to repeat. */
+  /** An effect that is unsafe to repeat and was dispatched, by this run or by the one that it is reused from. */
   unsafe: boolean;
   /** When such an effect was dispatched, which may be long after its call began. */
   sentAt?: number;
@@ -104,6 +106,8 @@ export interface StepRecord extends Omit<Step, 'putOff'> {
   turn?: number;
   /** The turn of the latest result that the driver had when it made a queued call, which may have begun much later. */
   madeAfterTurn?: number;
+  /** What it sets the run's clock to in place of `finishedAt`, in a run that has a past. */
+  clock?: number;
   wait?: StepWait;
   reply?: Reply;
   /** The preview to which a person consented. */
@@ -118,16 +122,18 @@ export interface StepRecord extends Omit<Step, 'putOff'> {
 /** As much of a step as a replay needs to know of every call before it begins. */
 export type RecordedCall = Pick<
   StepRecord,
-  'key' | 'number' | 'attempt' | 'kind' | 'tool' | 'inputDigest' | 'originDigest' | 'turn' | 'finishedAt'
+  'key' | 'number' | 'attempt' | 'kind' | 'tool' | 'inputDigest' | 'originDigest' | 'turn' | 'finishedAt' | 'clock'
 >;
 
 /** How a call ended. */
-export interface Outcome {
+export interface Outcome extends Pick<StepRecord, 'reused' | 'clock'> {
   value?: Json;
   error?: FailureRecord;
   usage?: Usage;
   artifacts?: Artifact[];
   binding?: JsonObject;
+  /** What is reused is an effect that is unsafe to repeat. */
+  isEffect?: boolean;
   /** Only of an attempt at an effect. No call ends with it. */
   notNow?: NotNow;
 }

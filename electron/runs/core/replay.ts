@@ -2,6 +2,7 @@ import { digestOf } from '#shared/digest';
 import { Failure } from '#shared/failure';
 import { type Json, nestsDeeperThan } from '#shared/json';
 import { LIMITS } from '#shared/limits';
+import { inputDigestOf } from '#shared/reuse/past';
 import type { Place, RunContext } from '#shared/run-context';
 import { tooManyCalls, withinLimits } from '#shared/within-limits';
 import { type ActiveRun, type OpenCall, openCall } from './calls/call';
@@ -9,13 +10,13 @@ import { outcomeFor } from './calls/outcome';
 import { type CallRequest, createContext } from './context';
 import { diverged, firstDifference } from './divergence';
 import type { CallIdentity } from './journal';
-import { type Call, inputDigestOf, isSameCall, mayBeAdded, mayBeLeftOut } from './matching';
+import { type Call, isSameCall, mayBeAdded, mayBeLeftOut } from './matching';
 import { nameCall } from './naming';
 import type { StopCause } from './ports';
 import { readRecording } from './recording';
 import type { Outcome, RecordedCall } from './records';
 import { stopsTrial } from './trial';
-import { createTurns } from './turns';
+import { createTurns, type Turns } from './turns';
 
 /** The calls of one driver, from the top of its program: first those in the journal, then new ones. */
 export interface Replay {
@@ -28,6 +29,7 @@ export interface Replay {
   readonly compensated: boolean;
   /** Throws when the journal has a call that the driver was bound to make and has not. */
   checkComplete(): void;
+  lookAgain: Turns['lookAgain'];
   /** Tells the driver that the run is cancelled, in a turn of its own. */
   cancel(): void;
   /** The driver gets no more results. Its open calls are stopped, and their outcomes still journaled. */
@@ -165,7 +167,8 @@ export function createReplay(run: ActiveRun, events: ReplayEvents): Replay {
 
   /** When the driver waits and has not asked for the next recorded result, it has changed. Allow that if it is harmless. */
   function onIdle(): void {
-    if (!ended && turns.replaying && awaited > 0 && open.size === 0) {
+    if (!ended && run.reuse?.advance()) turns.lookAgain();
+    else if (!ended && turns.replaying && awaited > 0 && open.size === 0) {
       const added = [...unstarted].find(mayBeAdded);
       if (added) start(added);
       else if (!turns.skipAhead()) checkComplete();
@@ -198,7 +201,7 @@ export function createReplay(run: ActiveRun, events: ReplayEvents): Replay {
     open.add(call);
     review(call);
     try {
-      const outcome = await outcomeFor(run, call, request.perform);
+      const outcome = await (run.reuse?.outcomeFor(call, request) ?? outcomeFor(run, call, request.perform));
       if (!outcome) return;
       if (outcome.error && stopsTrial(run.terms, outcome)) events.onViolation(Failure.from(outcome.error));
       const turn: number | undefined = ended ? undefined : queueResult(() => fresh.deliver(outcome, turn, time));
@@ -243,6 +246,7 @@ export function createReplay(run: ActiveRun, events: ReplayEvents): Replay {
       return compensated;
     },
     checkComplete,
+    lookAgain: turns.lookAgain,
     cancel() {
       if (cancelling) return;
       cancelling = true;

@@ -28,6 +28,8 @@ export interface Turns {
   skipAhead(): boolean;
   /** The first recorded turn that the driver has yet to ask for, and that is not optional. */
   firstMissing(): number | undefined;
+  /** Has `onIdle` called once more, when the driver is next idle. */
+  lookAgain(): void;
   /** Hands over nothing more. Work that waited for the replay starts only if the replay is over. */
   stop(): void;
 }
@@ -132,6 +134,7 @@ export function createTurns({ recorded, isOptional, defer, onIdle }: TurnsSetup)
       return ++last;
     },
     outOfTurn,
+    lookAgain: schedule,
     skipAhead() {
       const skipped = upcoming.splice(upcoming.findLastIndex((turn) => askedFor.has(turn)) + 1);
       for (const turn of skipped.reverse()) if (!isOptional(turn)) missing.add(turn);

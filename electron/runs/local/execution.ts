@@ -9,7 +9,7 @@ import type { Tools } from '../../tools';
 import { dispatch } from '../core/calls/dispatch';
 import { type Drive, drive } from '../core/drive';
 import { CANCELLED, type Conclusion, concludeCancelled } from '../core/endings';
-import type { Ports } from '../core/ports';
+import type { PastStore, Ports } from '../core/ports';
 import { lineageOf, parentIdOf, rootIdOf } from '../core/records';
 import { holds, type Lease } from '../store/leases';
 import { countArrival, readRun } from '../store/runs';
@@ -29,6 +29,7 @@ export interface ExecutionDeps extends Pick<Ports, 'programs' | 'pinFromCatalog'
   db: Database;
   files: Pick<Files, 'ofRun'>;
   tools: Pick<Tools, 'prepare' | 'redact'>;
+  pastOf(rootId: string): PastStore;
   writerFor(lease: Lease, events: WriterEvents): Writer;
   changed(runIds: string[]): void;
 }
@@ -62,6 +63,7 @@ export function execute(deps: ExecutionDeps, lease: Lease): Execution {
     files,
     runs: runStore(db),
     steps: journalStore(db, writer, run),
+    past: () => deps.pastOf(rootIdOf(run)),
     redact: tools.redact,
     surroundings: machineSurroundings,
     async prepare(request, scope) {

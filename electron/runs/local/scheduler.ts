@@ -11,6 +11,7 @@ import { interrupt } from '../store/transitions';
 import { waitsUnder } from '../store/waits';
 import { createAnnouncer } from '../views/announce';
 import { type Execution, type ExecutionDeps, execute } from './execution';
+import { createPastStores } from './pasts';
 import { hasRoom, queueWidth } from './room';
 import { createWriters, storageFailure } from './writer';
 
@@ -66,7 +67,15 @@ export function createScheduler(
 
   const announce = createAnnouncer(platform);
 
-  const executionDeps: ExecutionDeps = { ...deps, advance, takeUp, announce, changed, writerFor: createWriters(db) };
+  const executionDeps: ExecutionDeps = {
+    ...deps,
+    advance,
+    takeUp,
+    announce,
+    changed,
+    writerFor: createWriters(db),
+    pastOf: createPastStores(db),
+  };
 
   /** Claims in the transaction of the change itself, so that a run goes on in the process where it was moved. */
   function advance(change: () => string[]): void {

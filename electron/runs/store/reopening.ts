@@ -11,7 +11,7 @@ import { type Attempt, allAttempts, hasStepFailedWith, STEP_ROWS, updateStep } f
 const AT_THE_LIMIT = 'spending_limit';
 
 /** Added to a call's key, so that the driver no longer finds it. */
-const SET_ASIDE = ' (set aside at step ';
+export const SET_ASIDE = ' (set aside at step ';
 
 type Change = [step: number, fields: Partial<StepRecord>];
 

@@ -44,6 +44,8 @@ export interface StoredRun extends RunRecord {
   trigger?: TriggerAddress;
   /** How often it has gone on after failing. */
   reopenings: number;
+  /** The run from which its past was made. */
+  continues?: string;
   /** It is a trial or part of one, and so stays out of lists. */
   trial: boolean;
 }
@@ -83,6 +85,7 @@ export const RUN_ROWS = rowCodec<StoredRun>({
   remote: 'json',
   trigger: 'json',
   reopenings: 'plain',
+  continues: 'plain',
   trial: 'flag',
 });
 

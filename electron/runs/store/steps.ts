@@ -28,6 +28,7 @@ export const STEP_ROWS = rowCodec<StepRecord>({
   sentAt: 'plain',
   turn: 'plain',
   madeAfterTurn: 'plain',
+  clock: 'plain',
   startedAt: 'plain',
   finishedAt: 'plain',
   childRunId: 'plain',
@@ -49,7 +50,7 @@ export type StepSummary = Step & Pick<StepRecord, 'turn' | 'unsafe' | 'compensat
 export type Attempt = StepSummary & Pick<StepRecord, 'error' | 'madeAfterTurn'>;
 
 const SUMMARY = `number, key, attempt, kind, label, subject, tool, node, status, started_at, finished_at, child_run_id,
-  usage, turn, unsafe, compensating`;
+  usage, reused, turn, unsafe, compensating`;
 
 const select = (db: Database, sql: string, ...values: SqlValue[]): StepRecord[] =>
   db.all<Row>(sql, ...values).map(STEP_ROWS.decode);
@@ -101,7 +102,7 @@ export function hasStepFailedWith(db: Database, rootId: string, code: string): b
 }
 
 export function recordedCalls(db: Database, runId: string): RecordedCall[] {
-  const columns = 'key, number, attempt, kind, tool, input_digest, origin_digest, turn, finished_at';
+  const columns = 'key, number, attempt, kind, tool, input_digest, origin_digest, turn, finished_at, clock';
   return select(db, `SELECT ${columns} FROM steps WHERE run_id = ? ORDER BY attempt`, runId);
 }
 
@@ -128,8 +129,8 @@ export function stepsAtNodes(
   db: Database,
   runId: string,
   nodes: string[],
-): Pick<Step, 'node' | 'status' | 'childRunId'>[] {
-  const latest = `SELECT steps.node, status, child_run_id FROM json_each(?2) AS wanted CROSS JOIN steps ON run_id = ?1
+): Pick<Step, 'node' | 'status' | 'childRunId' | 'reused'>[] {
+  const latest = `SELECT steps.node, status, child_run_id, reused FROM json_each(?2) AS wanted CROSS JOIN steps ON run_id = ?1
     AND number = (SELECT max(number) FROM steps WHERE run_id = ?1 AND node = wanted.value AND number > 0)`;
   const open = `SELECT node, status, child_run_id FROM steps INDEXED BY open_steps
     WHERE run_id = ? AND finished_at IS NULL AND number > 0 AND node IS NOT NULL ORDER BY status = 'uncertain'`;
@@ -149,7 +150,7 @@ export function notesUnder(db: Database, run: RunRecord, topic: Topic): { runId:
 }
 
 /** The pieces that these steps' arguments and results need, by digest. */
-export function piecesOfSteps(db: Database, steps: StepRecord[]): Map<string, string> {
+export function piecesOfSteps(db: Database, steps: Pick<StepRecord, 'input' | 'output'>[]): Map<string, string> {
   const values = steps.flatMap(({ input, output = '' }) => [input, output]);
   return piecesOf(values, pieceReader(db));
 }

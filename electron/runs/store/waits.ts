@@ -42,6 +42,9 @@ export function waitsUnder(db: Database, run: RunRecord): OpenWait[] {
     .sort(oldestFirst);
 }
 
+export const runsWithHolds = (db: Database, rootId: string): string[] =>
+  db.all<Row>(`${OPEN_WAITS} AND root_id = ? AND wait -> 'held' IS NOT NULL`, rootId).map(({ id }) => id);
+
 export const localSignInWaits = (db: Database): OpenWait[] =>
   db.all<Row>(`${OPEN_WAITS} AND remote IS NULL AND wait ->> 'kind' = 'sign_in'`).map(toOpenWait);
 

@@ -3,11 +3,16 @@ import { Failure, type FailureRecord } from '#shared/failure';
 import type { Json } from '#shared/json';
 import type { ReceivedSignal } from '#shared/run-context';
 import type { Grant } from '../core/consent';
+import type { Mark } from '../core/ports';
 import type { Reply, RunRecord, RunValues, StepRecord } from '../core/records';
+import type { KeptCall } from '../core/reuse/kept';
 import type { PackedSnapshot } from './packing';
 
-/** Rises when what is in this file changes in a way that an older worker would misread. */
-export const PROTOCOL = 2;
+/**
+ * Rises when what is in this file changes in a way that an older worker would misread. One that knows of no pasts would
+ * repeat their effects, but every other run still suits it.
+ */
+export const protocolOf = ({ past }: Pick<WorkflowInput, 'past'>): number => (past ? 3 : 2);
 
 export const OTHER_PROTOCOL =
   'This run and its worker come from different versions of Repertoire. Update the older one.';
@@ -61,6 +66,7 @@ export type Entry = { revision: number } & (
   | { kind: 'step'; step: StepRecord; formerNumber?: number }
   /** Of a step's arguments or result. It comes before the first step that needs it. */
   | { kind: 'piece'; digest: string; text: string }
+  | { kind: 'mark'; mark: Mark }
 );
 
 /** What a program's code did next. Only one that has ended has `printed`. */
@@ -75,6 +81,8 @@ export interface WorkflowInput {
   rootId: string;
   snapshot: PackedSnapshot;
   entries: Entry[];
+  /** The pieces of its values are among the entries. */
+  past?: KeptCall[];
   grants: Grant[];
   /** Those that no call has taken. */
   signals: { runId: string; signal: ReceivedSignal }[];

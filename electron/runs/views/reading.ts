@@ -14,6 +14,7 @@ import type { Database } from '../../store/database';
 import { isPutOff } from '../core/calls/delays';
 import { parentIdOf } from '../core/records';
 import { endingsAfter, interruptedRoots, latestRootRun, PAGE, pageOfRuns, type RunFilter } from '../store/listing';
+import { continuationsOf, reusedUnder } from '../store/pasts';
 import { stoppedAtLimit } from '../store/reopening';
 import { artifactsOf, readRun, readValues, type StoredRun } from '../store/runs';
 import { untakenSignals } from '../store/signals';
@@ -55,6 +56,7 @@ export function showRun(db: Database, id: string): Run {
   const { files, warnings: ofFiles } = filesOf(db, run, values.output);
   const warnings = [...warningsOf(db, run), ...ofFiles];
   const signals = untakenSignals(db, run);
+  const continuedBy = continuationsOf(db, id);
   return {
     ...toSummary(db, run),
     ...values,
@@ -69,6 +71,8 @@ export function showRun(db: Database, id: string): Run {
     ...(warnings.length > 0 && { warnings }),
     ...(signals.length > 0 && { untakenSignals: signals }),
     stoppedAtLimit: stoppedAtLimit(db, run),
+    ...(terms.past && { continues: run.continues, reused: reusedUnder(db, run) }),
+    ...(continuedBy.length > 0 && { continuedBy }),
   };
 }
 
@@ -83,9 +87,12 @@ function shownStatus(db: Database, step: Pick<Step, 'status' | 'childRunId'>): S
 export function showGraph(db: Database, id: string): RunGraph {
   const { graph = { nodes: [], edges: [] } } = readValues(db, id);
   const nodes = graph.nodes.map((node) => node.id);
+  const latest = [...new Map(stepsAtNodes(db, id, nodes).map((step) => [step.node ?? '', step]))];
+  const reused = latest.flatMap(([node, step]) => (step.reused ? [node] : []));
   return {
     graph,
-    nodes: Object.fromEntries(stepsAtNodes(db, id, nodes).map((step) => [step.node, shownStatus(db, step)])),
+    nodes: Object.fromEntries(latest.map(([node, step]) => [node, shownStatus(db, step)])),
+    ...(reused.length > 0 && { reused }),
   };
 }
 
@@ -93,7 +100,8 @@ export function toStep(db: Database, step: Step & Pick<StepDetail, 'error'>): St
   const { number, key, attempt, kind, label, subject, tool, node, startedAt, finishedAt, childRunId, usage } = step;
   const status = shownStatus(db, step);
   const shown = { number, key, attempt, kind, label, subject, tool, node, status, startedAt, finishedAt };
-  return { ...shown, childRunId, usage, ...(status === 'cancelled' && isPutOff(step.error) && { putOff: true }) };
+  const putOff = status === 'cancelled' && isPutOff(step.error);
+  return { ...shown, childRunId, usage, ...(putOff && { putOff }), ...(step.reused && { reused: step.reused }) };
 }
 
 export function listSteps(db: Database, id: string, { limit = PAGE, ...filter }: Partial<StepFilter>): Step[] {

@@ -1,4 +1,4 @@
-import { widerDecisions } from '#shared/consent-words';
+import { holdWords, widerDecisions } from '#shared/consent-words';
 import type { Run, SignalAddress, WaitOf } from '#shared/contract/runs';
 import type { FailureRecord } from '#shared/failure';
 import { schemaWithPaths } from '#shared/file-fields';
@@ -95,6 +95,18 @@ function linesFor(group: WaitGroup, copies?: Copies): (string | undefined)[] {
     case 'consent': {
       if (wait.cap)
         return [`${wait.cap.program} has reached its spending cap. ${wait.preview.title}?`, wait.preview.text];
+      if (wait.held) {
+        const { earlier, reason } = wait.held;
+        const before = `\n${reason === 'approval' ? 'Approved' : 'Earlier'}: ${earlier.title}`;
+        const now = `\nNow: ${wait.preview.title}`;
+        return [
+          `${wait.program} needs your word. ${holdWords(wait.held)}`,
+          before,
+          earlier.text,
+          now,
+          wait.preview.text,
+        ];
+      }
       const asks = `${wait.program} asks for the ${wait.ability} ability: ${wait.preview.title}`;
       if (group.length === 1) return [asks, wait.preview.text];
       const requests = (group as WaitOf<'consent'>[]).map(({ preview }, index) => `\n${index + 1}. ${preview.text}`);

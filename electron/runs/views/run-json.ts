@@ -1,4 +1,4 @@
-import type { Interruption, RunSummary, StepDetail, Wait } from '#shared/contract/runs';
+import type { Interruption, RunSummary, StepAddress, StepDetail, Wait } from '#shared/contract/runs';
 
 // Runs as scripts get them, from the command line and in an export: snake_case fields, and times in ISO 8601.
 
@@ -16,6 +16,8 @@ const snakeCased = (fields: object): Fields =>
     ]),
   );
 
+const addressJson = (step?: StepAddress): Fields | undefined => step && snakeCased(step);
+
 export function summaryJson(run: RunSummary): Fields {
   const { id, status, program, format, digest, revision, usage } = run;
   return {
@@ -28,7 +30,8 @@ export function summaryJson(run: RunSummary): Fields {
 export function waitJson(wait: Wait): Fields {
   const question = wait.kind === 'question' ? snakeCased(wait.question) : undefined;
   const cap = wait.kind === 'consent' && wait.cap ? snakeCased(wait.cap) : undefined;
-  return snakeCased({ ...wait, since: time(wait.since), until: time(wait.until), question, cap });
+  const held = wait.kind === 'consent' && wait.held ? { ...wait.held, step: addressJson(wait.held.step) } : undefined;
+  return snakeCased({ ...wait, since: time(wait.since), until: time(wait.until), question, cap, held });
 }
 
 export function interruptionJson({ error, createdAt, ...place }: Interruption): Fields {
@@ -36,11 +39,13 @@ export function interruptionJson({ error, createdAt, ...place }: Interruption): 
 }
 
 export function stepJson(step: StepDetail): Fields {
+  const { reused } = step;
   const times = { startedAt: time(step.startedAt), finishedAt: time(step.finishedAt) };
   return snakeCased({
     ...step,
     ...times,
     binding: snakeCased(step.binding),
     usage: step.usage && snakeCased(step.usage),
+    reused: reused && { from: addressJson(reused.from), saved: reused.saved && snakeCased(reused.saved) },
   });
 }

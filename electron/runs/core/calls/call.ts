@@ -6,6 +6,7 @@ import type { AttemptState, CallIdentity, Journal } from '../journal';
 import type { EffectHandle, Ports, StopCause } from '../ports';
 import type { LoadedProgram } from '../programs';
 import type { Outcome, Reply, RunRecord, StepRecord, StepWait, Terms } from '../records';
+import type { Reuse } from '../reuse';
 import { refuseWait } from '../trial';
 import type { Slots } from './slots';
 import type { Timers } from './timers';
@@ -19,6 +20,8 @@ export interface ActiveRun extends Ports {
   journal: Journal;
   slots: Slots;
   timers: Timers;
+  /** Present when it has a past. */
+  reuse?: Reuse;
   /** Tells the run that one of its calls has nothing to do. */
   onParked(): void;
 }
@@ -39,7 +42,7 @@ export interface OpenCall extends EffectHandle {
   record(state: AttemptState): void;
   /** Ends the open attempt, if any, without a result. */
   abandon(error: FailureRecord): void;
-  /** Returns the time at which it ended, as the journal has it. */
+  /** Returns the time to which it sets the run's clock, as the journal has it. */
   close(outcome: Outcome, turn?: number): number;
   /** Resolves when it is worth looking again: at `until`, or when anything has arrived for the run. */
   park(until?: number, busy?: boolean): Promise<void>;
@@ -115,12 +118,12 @@ export function openCall(run: ActiveRun, place: Place, identity: CallIdentity): 
       // An attempt that ended earlier with no turn, as when its driver had gone, now has one.
       if (previous?.status === 'completed' || previous?.status === 'failed') {
         steps.changeStep(previous.number, { turn });
-        return previous.finishedAt ?? 0;
+        return previous.clock ?? previous.finishedAt ?? 0;
       }
       step ??= journal.open(identity, ++attempts, { status: 'running' });
       const finishedAt = Date.now();
       journal.close(step, outcome, { turn, finishedAt, hidden: identity.kind === 'now' });
-      return finishedAt;
+      return outcome.clock ?? finishedAt;
     },
     park(until = Infinity, busy = false) {
       const callOff = until < Infinity ? run.alarm(until, call.wake) : undefined;
@@ -147,7 +150,8 @@ export function openCall(run: ActiveRun, place: Place, identity: CallIdentity): 
 }
 
 function samePreview(a: StepWait, b: StepWait): boolean {
-  return a.kind !== 'consent' || b.kind !== 'consent' || canonicalJson(a.preview) === canonicalJson(b.preview);
+  if (a.kind !== 'consent' || b.kind !== 'consent') return true;
+  return canonicalJson([a.preview, a.held ?? null]) === canonicalJson([b.preview, b.held ?? null]);
 }
 
 /** Parks until a reply comes. Gives nothing when `until` passes first. `look` may store a reply of its own finding. */

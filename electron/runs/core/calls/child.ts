@@ -31,6 +31,7 @@ export async function callChild(run: ActiveRun, call: OpenCall, request: ChildRe
 
 async function startChild(run: ActiveRun, call: OpenCall, request: ChildRequest): Promise<string> {
   const child = await describeChild(run, request);
+  if (run.reuse) child.terms.past = { within: run.reuse.partFor(call) };
   call.throwIfStopped();
   return run.steps.atomically(() => {
     const childRunId = run.runs.insertRun(child);

@@ -1,4 +1,4 @@
-import type { Preview } from '#shared/contract/runs';
+import type { Hold, Preview } from '#shared/contract/runs';
 import { Failure, toFailureRecord } from '#shared/failure';
 import { canonicalJson, type Json, type JsonObject } from '#shared/json';
 import type { EffectRequest } from '#shared/run-context';
@@ -139,28 +139,33 @@ async function obtainPermit(
     if (asked?.kind === 'consent' && reply && 'value' in reply) {
       if (reply.value === 'deny') throw new Failure('denied', `Consent was refused: ${asked.preview.title}`);
       progress.approved = asked.preview;
+      if (asked.held) run.reuse?.confirm(call);
     }
     const { approved } = progress;
     const prepared = await run.prepare(request, scope).catch(asKnownFailure);
     const { need } = prepared;
     checkCeiling(scope.ceiling, tool, need?.ability);
     if (scope.trial) refuseOutsideEffect(call.identity.label, prepared);
-    if (!need) return { prepared, policy: 'no consent needed' };
-    if (need.ability === 'model' && run.terms.caps && (await stopsAtCap(run, call))) continue;
+    const holdNow = (): Hold | undefined => (prepared.repeatable ? undefined : run.reuse?.holdFor(call));
+    const held = holdNow();
+    if (!need && !held) return { prepared, policy: 'no consent needed' };
+    const ability = need?.ability ?? 'write';
+    if (ability === 'model' && run.terms.caps && (await stopsAtCap(run, call))) continue;
     const show = async (): Promise<Preview> => run.redact(await prepared.preview().catch(asKnownFailure));
-    if (scope.isGranted(need)) {
+    const isGranted = (): boolean => need !== undefined && scope.isGranted(need);
+    if (!held && isGranted()) {
       // The preview of a write costs a diff, so its arguments serve.
-      const isKept = !prepared.repeatable && (approved !== undefined || need.ability !== 'write');
-      return { prepared, kept: isKept ? await show() : undefined, policy: `${need.ability}: granted` };
+      const isKept = !prepared.repeatable && (approved !== undefined || ability !== 'write');
+      return { prepared, kept: isKept ? await show() : undefined, policy: `${ability}: granted` };
     }
     const preview = await show();
     if (canonicalJson(preview) === canonicalJson(approved ?? null)) {
-      return { prepared, kept: approved, policy: `${need.ability}: approved once` };
+      return { prepared, kept: approved, policy: `${ability}: approved once` };
     }
 
     call.throwIfStopped();
-    call.waitFor({ kind: 'consent', ability: need.ability, need, preview, since: Date.now() });
-    while (!call.stopped && !call.reply() && !scope.isGranted(need)) await call.park();
+    call.waitFor({ kind: 'consent', ability, preview, since: Date.now(), ...(held ? { held } : { need }) });
+    while (!call.stopped && !call.reply() && (held ? holdNow() : !isGranted())) await call.park();
   }
 }
 
@@ -174,6 +179,7 @@ async function attempt(
   const release = prepared.reserve && (await awaitRoom(call, prepared.reserve));
   try {
     call.throwIfStopped();
+    if (!prepared.repeatable) run.reuse?.send(call);
     call.record({ status: 'running', unsafe: !prepared.repeatable, approved: kept, binding });
     await run.steps.durable();
     // Stopped while its intent went to the disk, it is not an effect that may have happened.

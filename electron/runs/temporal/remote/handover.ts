@@ -10,7 +10,7 @@ import { readRun, requestCancel } from '../../store/runs';
 import { forgetDeliveredSignals, storeSignal } from '../../store/signals';
 import { allSteps } from '../../store/steps';
 import type { Link } from '../connection';
-import { type Mail, OTHER_PROTOCOL, PROTOCOL, type WorkflowInput } from '../protocol';
+import { type Mail, OTHER_PROTOCOL, protocolOf, type WorkflowInput } from '../protocol';
 import { workerFault } from './failures';
 import type { Mirror } from './mirror';
 import { fitsInOneStart, treeOf } from './outbox';
@@ -90,7 +90,8 @@ export function createHandover(db: Database, mirror: Mirror, link: Link, id: str
       if (!cause.includes(NONDETERMINISM) && cause !== OTHER_PROTOCOL) return false;
       const history = await historyOf(executionId);
       // The worker is then the older one, and would refuse a new workflow too.
-      if (cause === OTHER_PROTOCOL && ((await inputOf(history))?.protocol ?? 0) >= PROTOCOL) return false;
+      const input = cause === OTHER_PROTOCOL ? await inputOf(history) : undefined;
+      if (input && input.protocol >= protocolOf(input)) return false;
       if (!(await knowsEveryEffect(executionId, history)))
         throw needsEarlierWorker('has moved since it was last seen here');
       if (!fitsInOneStart(db, readRun(db, id)))

@@ -34,6 +34,8 @@ export interface Remote {
   serverFor(engine: 'local' | TemporalServer | undefined): TemporalServer | undefined;
   /** Addresses a run to its server, if it has one. Throws when it could not travel there. */
   address(run: RunToStore, server: TemporalServer | undefined): RunToStore;
+  /** The same for a run that has just been stored with a past, which has these files. */
+  requireRoom(id: string, files: FileValue[]): void;
   /** Rejects unless the server answers. */
   reach(queue: RemoteQueue, onWarning?: (message: string) => void): Promise<void>;
   /** Hands a new run to its server. */
@@ -143,6 +145,14 @@ export function createRemote(deps: Foundation): Remote {
       }
       deliverSignalsAgain(db, id);
       mirror.startOver(id);
+    },
+
+    requireRoom(id, files) {
+      const root = readRun(db, id);
+      if (!root.remote) return;
+      requireWayFor(files, root.remote.server);
+      if (fitsInOneStart(db, root)) return;
+      throw needsBlobs(`"${root.program}" with what it reuses`, INLINE.startBytes, 'both the run and the workers');
     },
 
     address(run, server) {

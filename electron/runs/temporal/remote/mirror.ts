@@ -7,6 +7,7 @@ import { pieceSaver } from '../../../store/content';
 import { loadSnapshot } from '../../../store/snapshots';
 import { type Ending, lineageOf, rootIdOf, type StepWait } from '../../core/records';
 import { findSyncState, replaceStep, type SyncState, saveSyncState } from '../../store/mirrors';
+import { insertMark } from '../../store/pasts';
 import {
   addArtifacts,
   changeRun,
@@ -98,7 +99,7 @@ export function openMirror({ db, events, platform }: Pick<Foundation, 'db' | 'ev
   }
 
   const runIdsOf = (entry: Entry): string[] => {
-    if (entry.kind === 'piece') return [];
+    if (entry.kind === 'piece' || entry.kind === 'mark') return [];
     return [entry.kind === 'step' ? entry.step.runId : entry.run.id];
   };
 
@@ -117,6 +118,7 @@ export function openMirror({ db, events, platform }: Pick<Foundation, 'db' | 'ev
           if (entry.kind === 'start') applyStart(root, entry, loaded);
           if (entry.kind === 'run') applyRun(entry);
           if (entry.kind === 'piece') pieceSaver(db, id)(entry.digest, entry.text);
+          if (entry.kind === 'mark') insertMark(db, id, entry.mark);
           const wait = entry.kind === 'step' && applyStep(entry);
           if (wait) waits.push([entry.step.runId, wait]);
         }

@@ -3,11 +3,12 @@ import type { Database } from '../../../store/database';
 import { loadSnapshot } from '../../../store/snapshots';
 import type { RunRecord } from '../../core/records';
 import { grantsOf } from '../../store/grants';
+import { keptCalls, marksFrom } from '../../store/pasts';
 import { childrenOf, readValues, type StoredRun, unfinishedUnder } from '../../store/runs';
 import { undeliveredSignals } from '../../store/signals';
 import { allSteps, openSteps, piecesOfSteps } from '../../store/steps';
 import { packSnapshot, sizeOf } from '../packing';
-import { type Entry, INLINE, type Mail, PROTOCOL, type WorkflowInput } from '../protocol';
+import { type Entry, INLINE, type Mail, protocolOf, type WorkflowInput } from '../protocol';
 
 /** Without what concerns this data folder alone, such as where it keeps its certificates. */
 function recordOf(run: StoredRun): RunRecord {
@@ -42,14 +43,18 @@ export function inputFor(db: Database, root: StoredRun, heard: number): [Workflo
   const [snapshot, bytes] = packSnapshot(loadSnapshot(db, root.snapshotId));
   const runs = treeOf(db, root);
   const steps = runs.flatMap(({ id }) => allSteps(db, id));
+  const { terms } = readValues(db, root.id);
+  const past = terms.past && keptCalls(db, root.id);
+  const pieces = piecesOfSteps(db, [...steps, ...(past ?? [])]);
   const entries: Entry[] = [
     ...runs.map((run): Entry => ({ kind: 'start', revision: 0, run: recordOf(run), values: readValues(db, run.id) })),
-    ...[...piecesOfSteps(db, steps)].map(([digest, text]): Entry => ({ kind: 'piece', revision: 0, digest, text })),
+    ...[...pieces].map(([digest, text]): Entry => ({ kind: 'piece', revision: 0, digest, text })),
+    ...marksFrom(db, root.id, 0).map((mark): Entry => ({ kind: 'mark', revision: 0, mark })),
     ...steps.map((step): Entry => ({ kind: 'step', revision: 0, step })),
   ];
-  const grants = grantsOf(db, root.id, readValues(db, root.id).terms.standing);
+  const grants = grantsOf(db, root.id, terms.standing);
   const empty = { signals: [], signalsSeen: [], codeReplies: {}, heard };
-  return [{ protocol: PROTOCOL, rootId: root.id, snapshot, entries, grants, ...empty }, bytes];
+  return [{ protocol: protocolOf({ past }), rootId: root.id, snapshot, entries, past, grants, ...empty }, bytes];
 }
 
 export function fitsInOneStart(db: Database, root: StoredRun): boolean {

@@ -69,7 +69,7 @@ export async function keepHistoryShort(
  * history in which there is nothing to replay.
  */
 export async function shedHistory(state: WorkflowState): Promise<void> {
-  const input = { ...inputOf(state), snapshot: [] };
+  const input = { ...inputOf(state), snapshot: [], past: state.unmirrored.past && [] };
   const size = sizeOf(input);
   if (size > INLINE.startBytes && size <= JOURNAL_BYTES) await continueAsNew(input, new Uint8Array());
 }

@@ -16,7 +16,7 @@ import {
   type Mail,
   OTHER_PROTOCOL,
   PAGE_QUERY,
-  PROTOCOL,
+  protocolOf,
   WAKE_SIGNAL,
   type WorkflowInput,
 } from '../protocol';
@@ -37,7 +37,7 @@ const shielded = <Result>(work: () => Result | Promise<Result>): Promise<Result>
 /** However it ends, it gives its entries if they fit in one page, so that they can be read with no worker. */
 export async function repertoireRun(input: WorkflowInput, bytes: Uint8Array): Promise<RawValue | null> {
   // Not a failure of the workflow but of its task, which leaves the run whole for a worker that can go on with it.
-  if (input.protocol !== PROTOCOL) throw new Error(OTHER_PROTOCOL);
+  if (input.protocol !== protocolOf(input)) throw new Error(OTHER_PROTOCOL);
   const { rootId: id } = input;
   const state = openState(input);
   const gate = createActivityGate();

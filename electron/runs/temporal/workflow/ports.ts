@@ -15,7 +15,7 @@ import { journalStore, runStore } from './stores';
 import { timer } from './timer';
 
 /** What all the runs of one workflow share. */
-export interface TreeContext extends Pick<Ports, 'advance' | 'watchSignIn'> {
+export interface TreeContext extends Pick<Ports, 'advance' | 'watchSignIn' | 'past'> {
   state: WorkflowState;
   gate: ActivityGate;
   admission: Admission;
@@ -32,11 +32,12 @@ export function programFor(context: TreeContext, runId: string, id: string): Loa
 }
 
 export function portsFor(context: TreeContext, runId: string): Ports {
-  const { state, admission, advance, watchSignIn } = context;
+  const { state, admission, advance, watchSignIn, past } = context;
   const { terms } = state.values(runId);
   return {
     runs: runStore(state),
     steps: journalStore(state, runId),
+    past,
     programs: { load: async (snapshot) => programFor(context, runId, snapshotId(snapshot)) },
     prepare: (request) => prepareEffect(context, request, () => ({ runId, terms, grants: state.unmirrored.grants })),
     surroundings: () => ({ ...admission.surroundings, seed: digestOf([admission.surroundings.seed, runId]) }),

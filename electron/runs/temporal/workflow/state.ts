@@ -1,5 +1,6 @@
 import type { FailureRecord } from '#shared/failure';
 import type { Json } from '#shared/json';
+import type { Mark } from '../../core/ports';
 import type { RunRecord, RunValues, StepRecord } from '../../core/records';
 import type { Entry, WorkflowInput } from '../protocol';
 
@@ -20,15 +21,18 @@ export interface WorkflowState {
   steps(runId: string): StepRecord[];
   step(runId: string, number: number): StepRecord | undefined;
   piece(digest: string): string;
+  marksFrom(position: number): Mark[];
   addRun(run: RunRecord, values: RunValues): void;
   /** Its output and error stay as they are unless `result` is given. */
   changeRun(id: string, change: Partial<RunRecord>, result?: { output?: Json; error?: FailureRecord }): void;
   writeStep(step: StepRecord, change?: Partial<StepRecord>): void;
   addPiece(digest: string, text: string): void;
+  addMark(mark: Mark): void;
 }
 
 function keyOf(entry: Unrevised<Entry>): string {
   if (entry.kind === 'piece') return entry.digest;
+  if (entry.kind === 'mark') return `mark ${entry.mark.position}`;
   if (entry.kind === 'step') return `${entry.step.runId} ${entry.step.attempt} ${entry.step.key}`;
   return `${entry.kind} ${entry.run.id}`;
 }
@@ -37,6 +41,7 @@ export function openState({ entries: earlier, ...unmirrored }: WorkflowInput): W
   const entries = new Map<string, Entry>();
   const runs = new Map<string, KeptRun>();
   const unfinished = new Set<string>();
+  const marks: Mark[] = [];
   let revision = 0;
 
   function kept(id: string): KeptRun {
@@ -51,6 +56,7 @@ export function openState({ entries: earlier, ...unmirrored }: WorkflowInput): W
     entries.set(key, entry);
     revision = entry.revision;
     if (entry.kind === 'piece') return;
+    if (entry.kind === 'mark') return void marks.push(entry.mark);
     if (entry.kind === 'step') {
       const { step, formerNumber = step.number } = entry;
       const { steps } = kept(step.runId);
@@ -81,6 +87,8 @@ export function openState({ entries: earlier, ...unmirrored }: WorkflowInput): W
     steps: (runId) => [...kept(runId).steps.values()],
     step: (runId, number) => runs.get(runId)?.steps.get(number),
     piece: (digest) => (entries.get(digest) as Entry & { kind: 'piece' }).text,
+    marksFrom: (position) => marks.slice(position),
+    addMark: (mark) => write({ kind: 'mark', mark }),
     addRun: (run, values) => write({ kind: 'start', run, values }),
     changeRun(id, change, { output, error } = kept(id).values) {
       write({ kind: 'run', run: { ...kept(id).run, ...change }, output, error });

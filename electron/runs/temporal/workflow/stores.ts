@@ -3,7 +3,7 @@ import { uuid4 } from '@temporalio/workflow';
 import { addUsage, NO_USAGE } from '#shared/agents/usage';
 import { snapshotId } from '#shared/formats/snapshot';
 import { signalAddress } from '../../core/calls/waits';
-import type { JournalStore, RunStore } from '../../core/ports';
+import type { JournalStore, PastStore, RunStore } from '../../core/ports';
 import { lineageOf, type StepRecord } from '../../core/records';
 import type { WorkflowState } from './state';
 
@@ -50,6 +50,18 @@ export function runStore(state: WorkflowState): RunStore {
       );
       return found && { signal: found.signal, consume: () => void signals.splice(signals.indexOf(found), 1) };
     },
+  };
+}
+
+export function pastStore(state: WorkflowState): PastStore {
+  const hasHold = ({ wait, finishedAt }: StepRecord): boolean =>
+    wait?.kind === 'consent' && wait.held !== undefined && finishedAt === undefined;
+  return {
+    calls: () => state.unmirrored.past ?? [],
+    readPiece: state.piece,
+    marksFrom: state.marksFrom,
+    addMark: state.addMark,
+    runsWithHolds: () => state.unfinished().flatMap(({ id }) => (state.steps(id).some(hasHold) ? [id] : [])),
   };
 }
 

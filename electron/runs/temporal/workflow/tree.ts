@@ -9,6 +9,7 @@ import type { ActivityGate } from './activity-gate';
 import { portsFor, programFor, type TreeContext } from './ports';
 import { createSignInWatch } from './sign-ins';
 import type { WorkflowState } from './state';
+import { pastStore } from './stores';
 
 /** When a run and its children differ, it shows the first of these that any has. */
 const PRECEDENCE: RunStatus[] = ['running', 'uncertain', 'waiting'];
@@ -73,7 +74,8 @@ export function createTree(state: WorkflowState, gate: ActivityGate): Tree {
           { snapshot, definition: admission.definitions[position] },
         ]),
       );
-      context = { state, gate, admission, pinned, advance, watchSignIn: createSignInWatch() };
+      const past = pastStore(state);
+      context = { state, gate, admission, pinned, advance, past: () => past, watchSignIn: createSignInWatch() };
       for (const { id, status, cancelling } of state.unfinished()) if (status !== 'interrupted' || cancelling) move(id);
     },
     statuses() {
