@@ -10,6 +10,7 @@ import { manyCalls } from './many-calls';
 import { reopening } from './reopening';
 import { replaying } from './replaying';
 import { requests } from './requests';
+import { reusing } from './reusing';
 import { scripts } from './scripts';
 import { signingIn } from './signing-in';
 import { spending } from './spending';
@@ -33,6 +34,7 @@ export function engineContract(openHost: OpenHost) {
     uncertainty,
     reopening,
     replaying,
+    reusing,
     manyCalls,
     scripts,
     spending,

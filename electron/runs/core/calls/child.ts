@@ -1,10 +1,9 @@
 import { notGivenByDefault } from '#shared/agents/http-tools';
 import { Failure } from '#shared/failure';
-import { closureOf } from '#shared/formats/snapshot';
+import { admitInput, childFailure, dependencyOf, needsOf, nestedTooDeep } from '#shared/formats/loaded';
 import { LIMITS } from '#shared/limits';
 import type { ChildRequest } from '#shared/run-context';
 import { fillProfiles } from '../profiles';
-import { admitInput, needsOf } from '../programs';
 import { lineageOf, type NewRun, type Outcome, type RunRecord } from '../records';
 import { stopsTrial } from '../trial';
 import { type ActiveRun, type OpenCall, stopFailure, timeAfter, timeoutFailure } from './call';
@@ -46,15 +45,9 @@ async function describeChild(
 ): Promise<NewRun> {
   const { programs, terms } = run;
   const lineage = lineageOf(run.record);
-  if (lineage.length >= LIMITS.childDepth) {
-    throw new Failure('too_deep', `Calling "${reference}" would pass the limit of ${LIMITS.childDepth} nested runs.`);
-  }
-  const caller = closureOf(run.program.snapshot).find(({ dependencies }) => dependencies.has(reference));
+  if (lineage.length >= LIMITS.childDepth) throw nestedTooDeep(reference);
   const picked = fromCatalog ? await run.pinFromCatalog(reference) : undefined;
-  const snapshot = picked?.snapshot ?? caller?.dependencies.get(reference);
-  if (!snapshot) {
-    throw new Failure('unknown_program', `"${reference}" is not among the dependencies of "${run.record.program}".`);
-  }
+  const snapshot = picked?.snapshot ?? dependencyOf(run.program.snapshot, reference);
   const program = await programs.load(snapshot);
   const { abilities, connections: named = [] } = await needsOf(programs, snapshot);
   const connections = terms.connections?.filter((name) => named.includes(name));
@@ -87,10 +80,7 @@ function outcomeOf(run: ActiveRun, call: OpenCall, request: ChildRequest, child:
   if (child.status === 'completed') return { value: { runId, digest, output }, binding };
   if (call.stopped === 'cancelled') throw stopFailure(call.stopped);
   if (stopsTrial(run.terms, { error })) return { error, binding };
-  if (child.status === 'failed' && error) {
-    const data = { runId, code: error.code };
-    return { error: { ...error, code: 'child_failed', message: `${program}: ${error.message}`, data }, binding };
-  }
+  if (child.status === 'failed' && error) return { error: childFailure(program, runId, error), binding };
   call.throwIfStopped();
   if (overdue) throw timeoutFailure(`"${program}" did not finish`, request.timeoutMs);
   throw new Failure('child_cancelled', `The run of "${program}" was cancelled.`, { data: { runId } });

@@ -126,7 +126,8 @@ export function createReuse(run: ActiveRun, within: string, driver: DriverState)
         return outcomeFor(run, call, request.perform);
       }
       const { kind, tool, inputDigest, input } = identity;
-      const present = { kind, tool, inputDigest, input, within, forModel: request.forModel, ...request.knownAs?.() };
+      const how = { forModel: request.forModel, background: identity.background };
+      const present = { kind, tool, inputDigest, input, within, ...how, ...request.knownAs?.() };
       const match = await matchOf(call, present);
       const outcome = await outcomeWith(call, request, match);
       return outcome && { ...outcome, clock: currentPast(store).matcher.timeAfter(present, match, driver.clock()) };
