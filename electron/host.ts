@@ -2,6 +2,7 @@ import { type Author, createAuthor } from './author';
 import { createAgent } from './author/agent';
 import { type Catalog, createCatalog } from './catalog';
 import { createRecording, type Recording } from './changes';
+import { type Changes, createChanges } from './changes/undo';
 import { type Chats, createChats } from './chat';
 import { type Connections, createConnections } from './connections';
 import { createFiles, type Files } from './files';
@@ -49,6 +50,7 @@ export interface Host {
   home: string;
   authoring: Authoring;
   catalog: Catalog;
+  changes: Changes;
   chats: Chats;
   connections: Connections;
   drafts: Drafts;
@@ -131,6 +133,7 @@ function assemble(foundation: Foundation): Host {
     triggerGrants: createTriggerGrants(foundation),
     builtIns: [agent],
   });
+  const changes = createChanges({ ...foundation, recording, workOf: runs.folderWorkOf, redact: tools.redact });
   const chats = createChats({ ...foundation, catalog, runs, models, tools });
   const author = createAuthor({
     ...foundation,
@@ -149,7 +152,7 @@ function assemble(foundation: Foundation): Host {
   const engines = createEngines({ ...foundation, formats, tools, programs: createPrograms(formats) });
   const system = createSystem({ ...foundation, ...machine });
   const drafts = createDrafts({ ...foundation, tools });
-  const transfers = createTransfers({ ...foundation, files });
+  const transfers = createTransfers({ ...foundation, files, changes });
   const stopWatching = watchOtherProcesses(db, events);
 
   async function close(): Promise<void> {
@@ -163,6 +166,7 @@ function assemble(foundation: Foundation): Host {
     home: foundation.home,
     authoring,
     catalog,
+    changes,
     chats,
     connections,
     drafts,

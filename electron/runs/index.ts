@@ -4,6 +4,7 @@ import type { Run, runs, StartRequest, Wait } from '#shared/contract/runs';
 import { Failure } from '#shared/failure';
 import type { JsonObject } from '#shared/json';
 import type { Catalog } from '../catalog';
+import type { FolderWork } from '../changes/undo';
 import type { Files } from '../files';
 import type { Locate } from '../files/paths';
 import type { Formats } from '../formats';
@@ -34,6 +35,7 @@ import { createTrialFolders } from './trial-folders';
 import { artifactPath, isDocument } from './views/artifacts';
 import { exportRun, exportText } from './views/export';
 import { exportFolder } from './views/export-folder';
+import { folderWorkOf } from './views/folder-work';
 import { showingOutput } from './views/installing';
 import { type RunOnDisk, withCopies } from './views/on-disk';
 import {
@@ -70,6 +72,8 @@ export interface Runs
   settled(id: string): Promise<Run>;
   /** What it and its descendants wait for, as far as is known here. Cheap enough to ask often. */
   waitsOf(id: string): Wait[];
+  /** Whose changes to its folder count as the run's. */
+  folderWorkOf(id: string): Promise<FolderWork>;
   /** The runs that ended after `cursor`, in the order in which they did. The first cursor is 0. */
   finishedAfter(cursor: number, limit?: number): RunEnding[];
   /** Leaves the local runs that are under way interrupted. */
@@ -226,6 +230,7 @@ export function createRuns(
       return show(id);
     },
     waitsOf: (id) => waitsUnder(db, readRun(db, id)).map(({ wait }) => wait),
+    folderWorkOf: (id) => current(() => folderWorkOf(db, id)),
     finishedAfter: (cursor, limit) => finishedAfter(db, cursor, limit),
     async close() {
       stopWaking();

@@ -4,6 +4,7 @@ import { createHmac, randomBytes } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
+import { Readable } from 'node:stream';
 import type { Service } from '#shared/contract/procedure';
 import { type Download, FILES_PATH, type transfers } from '#shared/contract/transfers';
 import { Failure, messageOf } from '#shared/failure';
@@ -11,6 +12,7 @@ import { safeFileName } from '#shared/file-names';
 import { canonicalJson } from '#shared/json';
 import { mediaTypeOf } from '#shared/media-types';
 import { writeDurably } from '../base/durable';
+import type { Changes } from '../changes/undo';
 import type { Files } from '../files';
 import type { Foundation } from '../foundation';
 import { artifactPath } from '../runs/views/artifacts';
@@ -22,13 +24,15 @@ export interface Transfers extends Service<typeof transfers> {
   respond(request: Request): Promise<Response>;
 }
 
-export function createTransfers({ db, platform, files }: Foundation & { files: Files }): Transfers {
+export function createTransfers(deps: Foundation & { files: Files; changes: Changes }): Transfers {
+  const { db, platform, files, changes } = deps;
   const uploads = createUploads(files.receive);
   const offered = new Map<string, Download>();
   const key = randomBytes(32);
 
   async function find(source: Download): Promise<FoundFile> {
     if ('exportOf' in source) return (await import('./export-archive')).exportArchive({ db, files }, source.exportOf);
+    if ('changedBy' in source) return inMemory(source.path, await changes.picture({ ...source, id: source.changedBy }));
     if ('run' in source) return onDisk(await artifactPath(db, source.run, source.path));
     return { ...source, bytes: files.open(source) };
   }
@@ -56,6 +60,10 @@ export function createTransfers({ db, platform, files }: Foundation & { files: F
       return find(source).then(download, (error) => notFound(messageOf(error)));
     },
   };
+}
+
+function inMemory(path: string, bytes: Uint8Array): FoundFile {
+  return { name: basename(path), media_type: mediaTypeOf(path), size: bytes.length, bytes: Readable.from([bytes]) };
 }
 
 async function onDisk(path: string): Promise<FoundFile> {

@@ -1,5 +1,5 @@
 import { skipToken, type UseQueryResult, useQuery } from '@tanstack/react-query';
-import { type Download, type FileSource, type OfferedFile, UPLOAD_ENDED } from '#shared/contract/transfers';
+import { type Download, type OfferedFile, UPLOAD_ENDED } from '#shared/contract/transfers';
 import { Failure } from '#shared/failure';
 import type { FileValue } from '#shared/files';
 import { api, client, queryClient } from './client';
@@ -9,7 +9,7 @@ import { failureOf } from './failure';
 const PART_BYTES = 2 * 1024 * 1024;
 
 /** Where the page can read a file, as in an `<img>`. It fails if the file is gone. */
-export const useFile = (source: FileSource | undefined): UseQueryResult<OfferedFile> =>
+export const useFile = (source: Download | undefined): UseQueryResult<OfferedFile> =>
   useQuery(api.transfers.offer.queryOptions({ input: source ?? skipToken }));
 
 /** As far as `useFile` has heard. */

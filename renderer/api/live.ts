@@ -16,7 +16,7 @@ const AFFECTED: Record<Topic, QueryKey[]> = {
     api.authoring.workspace.key(),
     api.author.review.key(),
   ],
-  runs: [api.runs.key(), api.outcomes.compare.key(), api.models.settings.key()],
+  runs: [api.runs.key(), api.changes.summary.key(), api.outcomes.compare.key(), api.models.settings.key()],
   chats: [api.chats.key()],
   models: [api.models.settings.key(), api.models.readiness.key()],
   sign_ins: [api.oauth.key(), api.tools.serverAccess.key(), api.connections.key()],

@@ -11,6 +11,7 @@ import { ErrorNotice, Notice } from '../ui/Notice';
 import { Loading } from '../ui/States';
 import { Duration } from '../ui/Time';
 import { navigate } from '../window/navigation';
+import { ChangesLink } from './changes/ChangesLink';
 import { CancelButton } from './RunControls';
 import { RunState } from './RunState';
 import { RunStatus } from './RunStatus';
@@ -45,6 +46,7 @@ export function RunCard({ runId }: { runId: string }): ReactNode {
       <div className="space-y-4 px-4 py-3.5 empty:hidden">
         <RunState run={run} />
       </div>
+      <ChangesLink runId={run.id} />
       {(run.status === 'completed' || run.status === 'failed') && (
         <footer className="px-4 py-1.5">
           <RunOutcomes run={run} />

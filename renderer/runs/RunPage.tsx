@@ -6,6 +6,7 @@ import { PageHeader } from '../ui/Page';
 import { Loaded } from '../ui/States';
 import { Tabs } from '../ui/Tabs';
 import { returnTo } from '../window/navigation';
+import { CHANGES_TAB, useChangesTab } from './changes/ChangesTab';
 import { RunActions } from './RunActions';
 import { RunGraph } from './RunGraph';
 import { RunOverview } from './RunOverview';
@@ -33,9 +34,11 @@ export function RunPage({ id }: { id: string }): ReactNode {
 
 function RunBody({ run }: { run: Run }): ReactNode {
   const { tab, step } = useSelection(run.stepCount);
+  const changes = useChangesTab(run.id, tab === CHANGES_TAB);
   const tabs = [
     { id: 'overview', label: 'Overview', content: <RunOverview run={run} /> },
     run.hasGraph && { id: 'graph', label: 'Graph', content: <RunGraph id={run.id} /> },
+    changes,
     step !== undefined && {
       id: 'step',
       label: `Step ${step}`,
@@ -47,7 +50,7 @@ function RunBody({ run }: { run: Run }): ReactNode {
       <div className="flex min-w-0 flex-1 flex-col">
         <Tabs label="Run" tabs={tabs} value={tab} onChange={(id) => openTab(run.id, id, step)} listClassName="px-5" />
       </div>
-      <section aria-label="Steps" className="flex w-[34%] max-w-96 flex-col border-l">
+      <section aria-label="Steps" hidden={tab === CHANGES_TAB} className="flex w-[34%] max-w-96 flex-col border-l">
         <h2 className="mb-1.5 flex h-9 shrink-0 items-center gap-2 border-b px-3.5 font-medium text-muted">
           Timeline <span className="font-normal text-faint tabular-nums">{run.stepCount.toLocaleString('en')}</span>
         </h2>

@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import { type ComponentProps, lazy, memo, type ReactNode, Suspense } from 'react';
 
 /** Longer text stays plain, because colouring it would stall the window. */
-const MOST_HIGHLIGHTED_CHARACTERS = 100_000;
+export const MOST_HIGHLIGHTED_CHARACTERS = 100_000;
 
 const Highlighted = lazy(async () => {
   const { highlight } = await import('./highlight');

@@ -25,7 +25,7 @@ const LANGUAGES = new Map<string, Language>([
   ['markdown', markdownLanguage],
 ]);
 
-function colorsOf(text: string, language: string): Iterable<Color> {
+export function colorsOf(text: string, language: string): Iterable<Color> {
   const own = highlightingOf(language);
   if (own) return own.colors(text);
   const colors: Color[] = [];

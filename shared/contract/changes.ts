@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { returns } from './procedure';
 
-export const CHANGE_KINDS = ['added', 'changed', 'moved', 'deleted'] as const;
+export const CHANGE_KINDS = ['added', 'modified', 'moved', 'deleted'] as const;
 export type ChangeKind = (typeof CHANGE_KINDS)[number];
 
 /** What stood at a path. `mode` holds its permissions. */
@@ -47,8 +47,7 @@ export type ChangesSummary = {
   /** Differs whenever `list` would. */
   version: string;
   counts: Record<ChangeKind, number>;
-  /** How many of them are undone. */
-  undone: number;
+  states: Record<Change['state'], number>;
   /** The earlier runs whose changes are among them, since this one continues their work. */
   earlierRuns: string[];
   /** Why nothing can be undone now. */

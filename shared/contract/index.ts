@@ -2,6 +2,7 @@ import type { ContractRouterClient } from '@orpc/contract';
 import { author } from './author';
 import { authoring } from './authoring';
 import { catalog } from './catalog';
+import { changes } from './changes';
 import { chats } from './chats';
 import { connections } from './connections';
 import { drafts } from './drafts';
@@ -26,6 +27,7 @@ export const contract = {
   author,
   authoring,
   catalog,
+  changes,
   chats,
   connections,
   drafts,

@@ -18,9 +18,13 @@ const source = z.union([
 /** A stored file, or one of a run's `artifacts`, which is read from its folder as it is now. */
 export type FileSource = z.infer<typeof source>;
 
-const download = z.union([source, z.object({ exportOf: z.string() })]);
+const download = z.union([
+  source,
+  z.object({ exportOf: z.string() }),
+  z.object({ changedBy: z.string(), path: z.string(), digest: z.string() }),
+]);
 
-/** Such a file, or the export of a run with its files, as an archive. */
+/** Such a file, the export of a run with its files as an archive, or one side of an image that a run changed. */
 export type Download = z.infer<typeof download>;
 
 /** The address opens this one file, until the host stops. */

@@ -24,6 +24,7 @@ import { warnerOf } from './run-flags';
 import { answer, parseAnswer, rootOf } from './runs/answer';
 import { addListCommand } from './runs/list';
 import { reasoningOf, reasoningText } from './runs/reasoning';
+import { addUndoCommand } from './runs/undo';
 import { countOf, NOT_ERASED } from './storage';
 
 const KEY_HELP = 'an idempotency key: the same request under it is applied once';
@@ -58,6 +59,7 @@ export function addRunCommands(program: Command, session: Session): void {
   addReadingCommands(group, session);
   addSteeringCommands(group, session);
   addMovingCommands(group, session);
+  addUndoCommand(group, session);
   addHousekeepingCommands(group, session);
   const workflows = program.commands.find((command) => command.name() === 'workflows');
   if (workflows) addColossusSpellings(workflows, session);

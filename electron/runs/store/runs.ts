@@ -178,6 +178,12 @@ export function readTerms(db: Database, id: string): Terms {
 export const childrenOf = (db: Database, run: RunRecord): StoredRun[] =>
   selectRuns(db, 'root_id = ? AND parent_id = ? ORDER BY position', rootIdOf(run), run.id);
 
+/** Its own, and those of its descendants. */
+export function idsUnder(db: Database, run: RunRecord): string[] {
+  const sql = 'SELECT id FROM runs WHERE root_id = ?1 AND (id = ?2 OR ?2 IN (SELECT value FROM json_each(ancestors)))';
+  return db.all<{ id: string }>(sql, rootIdOf(run), run.id).map(({ id }) => id);
+}
+
 /** The run and its descendants, as far as they have not ended. Parents come first. */
 export function unfinishedUnder(db: Database, run: RunRecord): StoredRun[] {
   return selectRuns(db, 'root_id = ? AND finished_at IS NULL ORDER BY position', rootIdOf(run)).filter((other) =>
