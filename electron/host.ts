@@ -5,6 +5,7 @@ import { createRecording, type Recording } from './changes';
 import { type Changes, createChanges } from './changes/undo';
 import { type Chats, createChats } from './chat';
 import { type Connections, createConnections } from './connections';
+import { createEvals, type Evals } from './evals';
 import { createFiles, type Files } from './files';
 import { createFormats, type Formats } from './formats';
 import { createMachine } from './formats/machine';
@@ -67,6 +68,7 @@ export interface Host {
   transfers: Transfers;
   author: Author;
   outcomes: Outcomes;
+  evals: Evals;
   triggers: Triggers;
   engines: Engines;
   formats: Formats;
@@ -148,8 +150,10 @@ function assemble(foundation: Foundation): Host {
     connections,
   });
   const outcomes = createOutcomes({ ...foundation, runs, tools });
+  const programs = createPrograms(formats);
+  const evals = createEvals({ ...foundation, catalog, files, programs, runs, models, tools });
   const triggers = createTriggers({ ...foundation, catalog, files, runs, models, tools, connections });
-  const engines = createEngines({ ...foundation, formats, tools, programs: createPrograms(formats) });
+  const engines = createEngines({ ...foundation, formats, tools, programs });
   const system = createSystem({ ...foundation, ...machine });
   const drafts = createDrafts({ ...foundation, tools });
   const transfers = createTransfers({ ...foundation, files, changes });
@@ -157,7 +161,20 @@ function assemble(foundation: Foundation): Host {
 
   async function close(): Promise<void> {
     stopWatching();
-    for (const service of [triggers, chats, runs, language, authoring, sources, catalog, tools, oauth, storage, http])
+    for (const service of [
+      triggers,
+      evals,
+      chats,
+      runs,
+      language,
+      authoring,
+      sources,
+      catalog,
+      tools,
+      oauth,
+      storage,
+      http,
+    ])
       await service.close();
     db.close();
   }
@@ -183,6 +200,7 @@ function assemble(foundation: Foundation): Host {
     transfers,
     author,
     outcomes,
+    evals,
     triggers,
     engines,
     formats,

@@ -20,6 +20,11 @@ const runs: Lookup = async (host) =>
   }));
 const sources: Lookup = async (host) =>
   (await host.sources.list()).map(({ label, path }) => ({ value: label, description: path }));
+const evals: Lookup = async (host) =>
+  (await host.evals.list({})).map(({ id, columns, status }) => ({
+    value: id,
+    description: `${columns[0]?.program}, ${status}`,
+  }));
 const servers: Lookup = async ({ tools }) => (await tools.servers()).map(({ name }) => ({ value: name }));
 const formats: Lookup = async ({ catalog }) =>
   (await catalog.formats()).map(({ id, label }) => ({ value: id, description: label }));
@@ -34,6 +39,7 @@ const schemes: Lookup = async () =>
 const LOOKUPS: [RegExp, Lookup][] = [
   [/ programs?$|^workflows (show|favorite) name$/, programs],
   [/ runs?$|^(runs|workflows) (?!grants)\S+ id$/, runs],
+  [/ eval$/, evals],
   [/ source$/, sources],
   [/^mcp \S+ server$/, servers],
   [/ format$/, formats],
@@ -41,7 +47,7 @@ const LOOKUPS: [RegExp, Lookup][] = [
   [/^connections add (name|preset)$/, presets],
   [/^connections add scheme$/, schemes],
 ];
-const PATHS = / (file|path|folder|dir)$|(^| )run program$/;
+const PATHS = / (file|path|folder|dir)$|(^| )run program$| eval programs$/;
 
 /** What may stand where the last of `words` is being typed. The words are those after `repertoire`. */
 export async function complete(root: Command, words: string[], host: () => Promise<Host>): Promise<Completion> {

@@ -8,6 +8,7 @@ import { addBackupCommands } from './commands/backup';
 import { addCompletionCommands } from './commands/completion';
 import { addConnectionCommands } from './commands/connections';
 import { addDoctorCommand } from './commands/doctor';
+import { addEvalCommands } from './commands/evals';
 import { addMcpCommand } from './commands/mcp';
 import { addOafCommands } from './commands/oaf';
 import { addOutcomeCommands } from './commands/outcomes';
@@ -31,6 +32,7 @@ const COMMANDS = [
   addAuthorCommands,
   addTriggerCommands,
   addOutcomeCommands,
+  addEvalCommands,
   addWorkerCommand,
   addMcpCommand,
   addSettingsCommands,

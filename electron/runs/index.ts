@@ -59,7 +59,7 @@ export interface Runs
   extends Service<typeof runs>,
     Pick<Starter, 'filesNamedIn' | 'keep' | 'launcher'>,
     Pick<Remote, 'syncRemote'>,
-    Pick<Scheduler, 'lendRoom'> {
+    Pick<Scheduler, 'lendRoom' | 'interrupt'> {
   startWith(request: StartRequest, options: StartOptions): Promise<Run>;
   rerunWith(request: Parameters<Runs['rerun']>[0], options: Pick<StartOptions, 'onWarning'>): Promise<Run>;
   /** Lets the answer name files by path. */
@@ -178,6 +178,7 @@ export function createRuns(
     keep,
     launcher,
     lendRoom: scheduler.lendRoom,
+    interrupt: scheduler.interrupt,
     syncRemote: remote.syncRemote,
     async resume({ id }) {
       const run = readRun(db, id);

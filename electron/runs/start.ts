@@ -49,7 +49,7 @@ import { workersFolder } from './temporal/server';
 import type { TrialFolders } from './trial-folders';
 
 /** What only a caller inside the host may add to a request. */
-export interface StartOptions extends Pick<Terms, 'review'> {
+export interface StartOptions extends Pick<Terms, 'review' | 'cell'> {
   /** A sandbox profile as YAML, in place of the one saved for the program. */
   profile?: string;
   /** In place of the catalog's program of the name that is asked for. */
@@ -119,7 +119,7 @@ type Deps = Foundation & {
   trialFolders: TrialFolders;
 };
 
-const namingFor = (program: LoadedProgram, { locate, build }: StartOptions): Naming => ({
+export const namingFor = (program: LoadedProgram, { locate, build }: StartOptions): Naming => ({
   schema: program.description.inputSchema,
   locate,
   adapt: (value) => adaptInput(program, value),
@@ -200,6 +200,7 @@ export function createStarter(deps: Deps): Starter {
       standing: codeDigest(snapshot),
       ...(options.review && { review: true }),
       ...(options.past && { past: { within: '' } }),
+      ...(options.cell && { cell: options.cell }),
       ...profiles,
       ...runOptionsOf(request),
     };

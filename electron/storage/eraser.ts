@@ -58,8 +58,8 @@ export function createEraser(deps: Pick<Foundation, 'home' | 'db' | 'events' | '
     if (closed || deletionCount(db) === seen) return;
     // A window is not frozen for a large rebuild, unless only that can give the space back.
     sweepAndErase(PATIENCE_MS, () => (!resident && hasFewFiles()) || !shrinksInPlace(db));
-    // Chats, triggers and outcomes show runs that may be gone.
-    for (const topic of ['chats', 'triggers', 'outcomes'] as const) events.changed(topic);
+    // These show runs that may be gone.
+    for (const topic of ['chats', 'triggers', 'outcomes', 'evals'] as const) events.changed(topic);
   }
 
   const unsubscribe = events.subscribe((event) => {

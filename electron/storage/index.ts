@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { checked, type Service } from '#shared/contract/procedure';
 import { days, retention, type storage } from '#shared/contract/storage';
 import { Failure, messageOf } from '#shared/failure';
+import { deleteExpiredEvals } from '../evals/deleting';
 import type { Foundation } from '../foundation';
 import { sweep } from '../python/dependencies/cache';
 import { pythonCacheOf } from '../python/packages';
@@ -47,6 +48,7 @@ export function createStorage(deps: Pick<Foundation, 'home' | 'db' | 'events' | 
         deleted += deleteExpiredRuns(db, endedBefore, BATCH.trees);
         if (hasMore()) await delay(BATCH.pauseMs);
       }
+      if (!closed && deleteExpiredEvals(db, endedBefore) > 0) events.changed('evals');
       return deleted;
     } finally {
       if (deleted > 0) events.changed('runs');

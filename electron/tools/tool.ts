@@ -1,5 +1,6 @@
 import type { Ability } from '#shared/abilities';
 import type { ModelView } from '#shared/agents/request';
+import type { CellAddress } from '#shared/contract/evals';
 import type { Artifact, Preview, Usage } from '#shared/contract/runs';
 import type { RunFiles } from '#shared/files';
 import type { Json, JsonObject } from '#shared/json';
@@ -7,6 +8,9 @@ import type { RunOptions } from '#shared/run-options';
 
 /** A run that changes nothing outside. Where it may write, its working folder is a throwaway copy of `original`. */
 export type Trial = { original: string };
+
+/** The cell of an eval that a trial fills. Its `model` replaces that of every request. */
+export type TrialCell = CellAddress & { model?: string };
 
 /** The run on whose behalf a tool works. */
 export interface ToolScope extends RunOptions {
@@ -21,6 +25,7 @@ export interface ToolScope extends RunOptions {
   /** Whoever started the run wants to see a model's code before it is published. */
   review?: boolean;
   trial?: Trial;
+  cell?: TrialCell;
   /** Absent outside a run. */
   files?: RunFiles;
   /** Whether consent for the whole run already covers this. */

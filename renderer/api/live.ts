@@ -25,6 +25,7 @@ const AFFECTED: Record<Topic, QueryKey[]> = {
   tools: [api.tools.key()],
   triggers: [api.triggers.key()],
   outcomes: [api.outcomes.key()],
+  evals: [api.evals.key()],
   engines: [api.engines.key()],
   drafts: [api.drafts.key(), api.authoring.unsavedEdits.key(), api.authoring.stranded.key()],
   workspaces: [

@@ -31,6 +31,7 @@ export const ORDERS = {
     'runs',
     'transfers',
     'outcomes',
+    'evals',
     'chat',
     'author',
     'triggers',

@@ -56,7 +56,7 @@ export const evalRequest = z.object({
 });
 export type EvalRequest = z.infer<typeof evalRequest>;
 
-/** All but `running` and `completed` can be resumed. `interrupted` means that its process ended, or could not go on. */
+/** `interrupted` means that its process ended, or could not go on. */
 export type EvalStatus = 'running' | 'completed' | 'cancelled' | 'over_budget' | 'interrupted';
 
 /** One program on one model. */
@@ -112,6 +112,8 @@ export type Cell = {
   checks: { passed: number; total: number };
   /** Of the trial, without the judge. Null when a price is unknown. */
   costUsd: number | null;
+  /** Where that is null, as much of it as is known. */
+  knownCostUsd?: number;
   durationMs?: number;
   verdict?: Verdict;
 };
@@ -151,6 +153,7 @@ export type Eval = EvalSummary & {
 };
 
 const one = z.object({ id: z.string() });
+export const resumeRequest = one.extend({ budgetUsd: budgetUsd.nullable().optional() });
 const row = one.extend({ case: z.number().int().min(0) });
 const cell = row.extend({ column: z.number().int().min(0) });
 
@@ -166,8 +169,11 @@ export const evals = {
   case: returns<CaseDetail>().input(row),
   /** Stops its cells where they are. */
   cancel: returns<Eval>().input(one),
-  /** What was finished is not paid for again. `budgetUsd` replaces its budget, and null removes that. */
-  resume: returns<Eval>().input(one.extend({ budgetUsd: budgetUsd.nullable().optional() })),
+  /**
+   * What was finished is not paid for again. Cells that failed because their model could not be reached are tried again.
+   * `budgetUsd` replaces its budget, and null removes that.
+   */
+  resume: returns<Eval>().input(resumeRequest),
   /** Records an outcome on the cell's trial, in place of the cell's earlier verdict. Null only takes that back. */
   verdict: returns<void>().input(cell.extend({ verdict: z.enum(VERDICTS).nullable() })),
   /** With its trials, and so with their verdicts. One that is running has to be cancelled first. */

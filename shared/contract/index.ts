@@ -7,6 +7,7 @@ import { chats } from './chats';
 import { connections } from './connections';
 import { drafts } from './drafts';
 import { engines } from './engines';
+import { evals } from './evals';
 import { language } from './language';
 import { models } from './models';
 import { oauth } from './oauth';
@@ -24,6 +25,7 @@ export const contract = {
   triggers,
   outcomes,
   engines,
+  evals,
   author,
   authoring,
   catalog,

@@ -7,7 +7,7 @@ import { comparisonReply, listReply, recordReply } from './outcomes/replies';
 import { parseCount } from './run-arguments';
 
 // Repeated from the contract, whose schemas would slow the start of every command.
-const VERDICTS: Verdict[] = ['positive', 'corrected', 'negative', 'inconclusive'];
+export const VERDICTS: Verdict[] = ['positive', 'corrected', 'negative', 'inconclusive'];
 const GROUPINGS: Grouping[] = ['revision', 'model', 'step'];
 const DAY_MS = 86_400_000;
 

@@ -101,7 +101,7 @@ function reject(session: Session, error: unknown): undefined {
 }
 
 /** A bare word is a path only if the catalog has no such name, so a folder cannot stand in for a trusted program. */
-async function programAt(host: Host, target: string): Promise<StartRequest['program']> {
+export async function programAt(host: Host, target: string): Promise<StartRequest['program']> {
   const spelledAsPath = /^(\.{1,2}($|[\\/])|[\\/]|[A-Za-z]:[\\/])/.test(target);
   if (spelledAsPath) return { path: resolve(target) };
   if (!existsSync(target)) return { name: target };

@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import { shellWord } from '#shared/shell-word';
 import { addExamples } from '../help';
 import type { Session } from '../session';
+import { addEvalCommand } from './workflows/eval';
 
 const PATH = "the program's folder or file";
 
@@ -32,6 +33,7 @@ export function addWorkflowCommands(program: Command, session: Session): void {
     .description('write, test, publish and list programs');
   addExamples(workflows, ...EXAMPLES);
   addAuthoringCommands(workflows, session);
+  addEvalCommand(workflows, session);
   addUnpublishingCommands(workflows, session);
   addBrowsingCommands(workflows, session);
 }

@@ -8,7 +8,7 @@ import type { Json, JsonObject } from '#shared/json';
 import type { PackedJson } from '#shared/packed-json';
 import type { Topic } from '#shared/run-context';
 import type { RunOptions } from '#shared/run-options';
-import type { Need, NotNow, Trial } from '../../tools/tool';
+import type { Need, NotNow, Trial, TrialCell } from '../../tools/tool';
 
 /** What a run may do, and where. Fixed when it starts. */
 export interface Terms extends RunOptions {
@@ -24,6 +24,7 @@ export interface Terms extends RunOptions {
   trial?: Trial;
   /** It may reuse earlier calls, and prefers those that were made `within` this child. Empty stands for the root. */
   past?: { within: string };
+  cell?: TrialCell;
   /** Those of all programs, since it may pick a child while it runs. Absent when there are none. */
   caps?: SpendingCap[];
   profile: Json;

@@ -3,10 +3,10 @@ import { type Failure, type FailureRecord, messageOf, toFailureRecord } from '#s
 import { alarm } from '../../base/alarm';
 import type { Foundation } from '../../foundation';
 import type { Ports } from '../core/ports';
-import { lineageOf, parentIdOf } from '../core/records';
+import { lineageOf, parentIdOf, rootIdOf } from '../core/records';
 import { claim, type Lease, ownerIsGone, renew } from '../store/leases';
 import { nextWakeTime, queuedCancels, queuedRuns, runningCount, runningRuns, runsDueBy } from '../store/queue';
-import { changeRun, countArrival, findRun, readRun, type StoredRun } from '../store/runs';
+import { changeRun, countArrival, findRun, readRun, type StoredRun, unfinishedUnder } from '../store/runs';
 import { interrupt } from '../store/transitions';
 import { waitsUnder } from '../store/waits';
 import { createAnnouncer } from '../views/announce';
@@ -30,6 +30,8 @@ export interface Scheduler extends Pick<Ports, 'advance' | 'takeUp'> {
   begin(create: () => string): string;
   /** Lets a run past the queue until the returned function is called, for a run that holds its own room while it waits. */
   lendRoom(runId: string): () => void;
+  /** Stops the whole tree of a run where it is, as if its host had quit, so that it can be resumed. */
+  interrupt(runId: string): Promise<void>;
   /** Finds the runs whose owner has died or gone silent, and marks them interrupted or uncertain. */
   recover(): void;
   /** The same for a reader, who does not wait: while another process writes, it is left for the next time. */
@@ -235,6 +237,20 @@ export function createScheduler(
   });
   if (resident) lookSoon();
 
+  async function interruptTree(runId: string): Promise<void> {
+    const root = rootIdOf(readRun(db, runId));
+    const unfinished = (): string[] =>
+      unfinishedUnder(db, readRun(db, root))
+        .map(({ id }) => id)
+        .reverse();
+    const executions = unfinished().flatMap((id) => active.get(id) ?? []);
+    for (const execution of executions) execution.quit();
+    await Promise.all(executions.map(({ done }) => done));
+    // Those that wait for a timer or for room would go on by themselves, and another process loses its lease.
+    stored(() => unfinished().map((id) => interrupt(db, id)));
+    changed(unfinished());
+  }
+
   async function close(): Promise<void> {
     const cancels = [...active.values()].filter(({ lease }) => readRun(db, lease.runId).cancelling);
     await Promise.race([
@@ -256,6 +272,7 @@ export function createScheduler(
     },
     advance,
     takeUp,
+    interrupt: interruptTree,
     lendRoom(runId) {
       borrowers.add(runId);
       return () => borrowers.delete(runId);

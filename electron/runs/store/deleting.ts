@@ -23,8 +23,8 @@ function refuseToRemove(db: Database, id: string, ids: string[]): void {
   }
 }
 
-/** Returns how many runs went, children included. */
-function deleteTrees(db: Database, rootIds: string[]): number {
+/** None of them may be driven. Returns how many runs went, children included. */
+export function deleteTrees(db: Database, rootIds: string[]): number {
   const count = db.run('DELETE FROM runs WHERE root_id IN (SELECT value FROM json_each(?))', JSON.stringify(rootIds));
   deleteUnusedSnapshots(db);
   return count;

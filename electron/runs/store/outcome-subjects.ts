@@ -24,13 +24,14 @@ const MODEL = `(steps.binding ->> 'provider') || '/' || (steps.binding ->> 'mode
 
 export const addressOf = ({ runId, step }: Pick<Outcome, 'runId' | 'step'>): string => `${runId}/${step ?? ''}`;
 
-/** Newest first. */
+/** Newest first. Nobody is expected to judge a trial, so it counts only where somebody has. */
 export function subjectsOf(db: Database, program: string, by: Grouping, outcomes: Outcome[]): Subject[] {
   if (by === 'step') return judgedAttempts(db, program, outcomes);
   const runs = db.all<Row>(
     `SELECT id AS runId, status, created_at AS startedAt, finished_at AS finishedAt, digest, revision, usage
-     FROM runs WHERE program = ? AND finished_at IS NOT NULL ORDER BY position DESC`,
-    program,
+     FROM runs WHERE program = ? AND finished_at IS NOT NULL AND (NOT trial OR id IN (SELECT value FROM json_each(?)))
+     ORDER BY position DESC`,
+    ...[program, JSON.stringify(outcomes.flatMap(({ runId, step }) => (step === undefined ? runId : [])))],
   );
   if (by === 'revision') return runs.map((run) => toSubject(run, codeOf(run)));
   const models = modelsByRun(db, program);
@@ -68,16 +69,15 @@ function judgedAttempts(db: Database, program: string, outcomes: Outcome[]): Sub
   const from = 'steps JOIN runs ON runs.id = run_id LEFT JOIN runs AS child ON child.id = child_run_id';
   const judged = outcomes.flatMap(({ runId, step }) => (step === undefined ? [] : [[runId, step]]));
   if (judged.length === 0) return [];
+  const isJudged = '(run_id, number) IN (SELECT value ->> 0, value ->> 1 FROM json_each(?2))';
   const attempts = db.all<Row & { step: number; handler: string; model: string | null }>(
     `SELECT run_id AS runId, number AS step, steps.status, steps.started_at AS startedAt,
        steps.finished_at AS finishedAt, ${handler} AS handler, ${MODEL} AS model,
        coalesce(child.usage, steps.usage) AS usage,
        coalesce(child.digest, runs.digest) AS digest, iif(child.id IS NULL, runs.revision, child.revision) AS revision
      FROM ${from}
-     WHERE runs.program = ? AND number > 0 AND steps.finished_at IS NOT NULL AND binding ->> 'carriedFrom' IS NULL
-       AND ${handler} IN (
-         SELECT ${handler} FROM ${from} WHERE (run_id, number) IN (SELECT value ->> 0, value ->> 1 FROM json_each(?))
-       )
+     WHERE runs.program = ?1 AND number > 0 AND steps.finished_at IS NOT NULL AND binding ->> 'carriedFrom' IS NULL
+       AND ${handler} IN (SELECT ${handler} FROM ${from} WHERE ${isJudged}) AND (NOT runs.trial OR ${isJudged})
      ORDER BY runs.position DESC, number`,
     ...[program, JSON.stringify(judged)],
   );

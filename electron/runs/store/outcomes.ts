@@ -1,6 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import type { z } from 'zod';
-import { foldType, type Outcome, type outcomeFilter, type outcomeRequest } from '#shared/contract/outcomes';
+import {
+  foldType,
+  type Outcome,
+  type outcomeFilter,
+  type outcomeRequest,
+  type Verdict,
+} from '#shared/contract/outcomes';
 import { Failure } from '#shared/failure';
 import { canonicalJson } from '#shared/json';
 import type { Database } from '../../store/database';
@@ -38,6 +44,17 @@ export function appendOutcome(db: Database, { id = randomUUID(), ...content }: O
   if (row && meaningOf(row.request) === meaningOf(request)) return toOutcome(row);
   const message = `Another outcome was recorded under "${id}". Outcomes never change: record this one under a new key.`;
   throw new Failure('idempotency_conflict', message);
+}
+
+export function deleteOutcome(db: Database, id: string): void {
+  db.run('DELETE FROM outcomes WHERE id = ?', id);
+}
+
+/** Those of the outcomes with these ids, by run. */
+export function verdictsUnder(db: Database, ids: string[]): Map<string, Verdict> {
+  const sql = `SELECT run_id, request ->> 'verdict' AS verdict FROM outcomes WHERE id IN (SELECT value FROM json_each(?))`;
+  const rows = db.all<{ run_id: string; verdict: Verdict }>(sql, JSON.stringify(ids));
+  return new Map(rows.map(({ run_id, verdict }) => [run_id, verdict]));
 }
 
 export function listOutcomes(db: Database, filter: z.output<typeof outcomeFilter>): Outcome[] {

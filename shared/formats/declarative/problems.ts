@@ -64,8 +64,13 @@ export function numberFaults(written: string, offset: number): Fault[] {
   return [{ offset, code: 'rounded-number', severity: 'warning', message }];
 }
 
-export function readDocument(file: string, bytes: Uint8Array, parse: (text: string) => Parsed): Document {
-  const text = readText(bytes);
+export function readDocument(
+  file: string,
+  bytes: Uint8Array,
+  parse: (text: string) => Parsed,
+  limit: number = LIMITS.definitionBytes,
+): Document {
+  const text = readText(bytes, limit);
   const { value, faults, offsetOf }: Parsed = typeof text === 'string' ? parse(text) : { faults: [text] };
   const lineBreaks = typeof text === 'string' ? [...text.matchAll(/\r\n?|\n/g)] : [];
   const lineStarts = [0, ...lineBreaks.map((match) => match.index + match[0].length)];
@@ -82,9 +87,9 @@ export function readDocument(file: string, bytes: Uint8Array, parse: (text: stri
   };
 }
 
-function readText(bytes: Uint8Array): string | Fault {
-  if (bytes.length > LIMITS.definitionBytes) {
-    const message = `The file is over the limit of ${inMiB(LIMITS.definitionBytes)}. Shorten or split it.`;
+function readText(bytes: Uint8Array, limit: number): string | Fault {
+  if (bytes.length > limit) {
+    const message = `The file is over the limit of ${inMiB(limit)}. Shorten or split it.`;
     return { offset: 0, code: 'too-large', message };
   }
   try {

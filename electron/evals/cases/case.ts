@@ -1,0 +1,17 @@
+import type { CaseCheck } from '#shared/contract/evals';
+import type { Json } from '#shared/json';
+import type { Past } from '#shared/reuse/past';
+import type { Locate } from '../../files/paths';
+
+/** What an eval keeps of a case. */
+export type CaseContent = { name: string; input: Json; checks: CaseCheck[]; baseline?: Json; workdir?: string };
+
+/** A case as its source gives it. */
+export interface GivenCase extends CaseContent {
+  /** Where it comes from, to begin a message about it. */
+  place: string;
+  /** Lets its input name files by path. */
+  locate?: Locate;
+  runId?: string;
+  past?: Past;
+}
