@@ -20,6 +20,7 @@ import { createOutcomes, type Outcomes } from './outcomes';
 import { type Authoring, createAuthoring } from './publish';
 import { editedSource } from './publish/edited-source';
 import { createRuns, type Runs } from './runs';
+import { type Continuing, createContinuing } from './runs/continuing';
 import { createPrograms } from './runs/programs';
 import { createEngines, type Engines } from './runs/temporal';
 import { runsHere } from './runs/temporal/choice';
@@ -54,6 +55,7 @@ export interface Host {
   changes: Changes;
   chats: Chats;
   connections: Connections;
+  continuing: Continuing;
   drafts: Drafts;
   files: Files;
   language: Language;
@@ -136,6 +138,8 @@ function assemble(foundation: Foundation): Host {
     builtIns: [agent],
   });
   const changes = createChanges({ ...foundation, recording, workOf: runs.folderWorkOf, redact: tools.redact });
+  const programs = createPrograms(formats);
+  const continuing = createContinuing({ ...foundation, runs, catalog, tools, files, programs, recording });
   const chats = createChats({ ...foundation, catalog, runs, models, tools });
   const author = createAuthor({
     ...foundation,
@@ -186,6 +190,7 @@ function assemble(foundation: Foundation): Host {
     changes,
     chats,
     connections,
+    continuing,
     drafts,
     files,
     language,

@@ -14,8 +14,8 @@ const emitWarning = (message: string): void => process.emitWarning(message, 'Rep
 export function openHost(resources: string, options: HostOptions): Host {
   const { env = process.env, inMemory, dataFolder: named, onWarning = emitWarning } = options;
   const home = inMemory ? makeScratch() : typedPath(named ?? dataFolder(env));
-  const { catalog, sources, authoring, runs: own, close } = createHost({ home, resources, env, inMemory });
-  const runs = publicRuns(own, onWarning);
+  const { catalog, sources, authoring, runs: own, continuing, close } = createHost({ home, resources, env, inMemory });
+  const runs = publicRuns(own, continuing, onWarning);
   let closing: Promise<void> | undefined;
   return {
     catalog,

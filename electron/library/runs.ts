@@ -1,7 +1,9 @@
+import type { ContinueRequest } from '#shared/contract/continuing';
 import type * as contract from '#shared/contract/runs';
 import { targetIn } from '#shared/sign-in-target';
 import { relativeTo } from '../files/paths';
 import type { Runs } from '../runs';
+import type { Continuing } from '../runs/continuing';
 import type { Host, Run, Wait } from './types';
 
 /** A new kind of wait would break code that handles every kind, so a sign-in shows as a signal that is awaited. */
@@ -19,7 +21,7 @@ async function sendSignal(runs: Runs, request: SignalRequest): Promise<contract.
   return isSignIn ? runs.resume({ id: request.id }) : runs.signal(request);
 }
 
-export function publicRuns(runs: Runs, onWarning: (message: string) => void): Host['runs'] {
+export function publicRuns(runs: Runs, continuing: Continuing, onWarning: (message: string) => void): Host['runs'] {
   const locate = relativeTo('.');
 
   function givingRun<Request>(method: (request: Request) => Promise<contract.Run>): (request: Request) => Promise<Run> {
@@ -41,5 +43,6 @@ export function publicRuns(runs: Runs, onWarning: (message: string) => void): Ho
     signal: givingRun((request: SignalRequest) => sendSignal(runs, request)),
     resume: givingRun(runs.resume),
     cancel: givingRun(runs.cancel),
+    continue: givingRun((request: ContinueRequest) => continuing.startWith(request, { onWarning })),
   };
 }

@@ -154,6 +154,10 @@ export interface Host {
     signal: (request: { id: string; type: string; correlationKey?: string; payload?: Json }) => Promise<Run>;
     resume: (request: { id: string }) => Promise<Run>;
     cancel: (request: { id: string }) => Promise<Run>;
+    /** A new run of the current code, or of `program`, which reuses what the run `id` finished before `fromStep`. */
+    continue: (
+      request: { id: string; fromStep?: number } & Partial<Omit<RunRequest, 'workdir' | 'idempotencyKey'>>,
+    ) => Promise<Run>;
   };
   /** Leaves the runs that are under way interrupted. Closing twice is harmless. */
   close: () => Promise<void>;

@@ -57,7 +57,7 @@ export type { FileOnDisk, RunOnDisk } from './views/on-disk';
 
 export interface Runs
   extends Service<typeof runs>,
-    Pick<Starter, 'filesNamedIn' | 'keep' | 'launcher'>,
+    Pick<Starter, 'describe' | 'filesNamedIn' | 'keep' | 'launcher'>,
     Pick<Remote, 'syncRemote'>,
     Pick<Scheduler, 'lendRoom' | 'interrupt'> {
   startWith(request: StartRequest, options: StartOptions): Promise<Run>;
@@ -107,7 +107,13 @@ export function createRuns(
   const remote = createRemote(deps);
   const trialFolders = createTrialFolders(deps);
   scheduler.onRelease(trialFolders.sweep);
-  const { start, filesNamedIn, keep, launcher } = createStarter({ ...deps, programs, scheduler, remote, trialFolders });
+  const { start, describe, filesNamedIn, keep, launcher } = createStarter({
+    ...deps,
+    programs,
+    scheduler,
+    remote,
+    trialFolders,
+  });
   const keepers = createKeepers(db, deps.triggerGrants);
   const replies = createReplies({ ...deps, keepers }, scheduler);
 
@@ -174,6 +180,7 @@ export function createRuns(
         startWith(request, { build: { onOutput, signal } }),
       ),
     startWith,
+    describe,
     filesNamedIn,
     keep,
     launcher,

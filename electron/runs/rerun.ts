@@ -11,6 +11,7 @@ import type { Database } from '../store/database';
 import { loadSnapshot } from '../store/snapshots';
 import { fillProfiles, type Profiles } from './core/profiles';
 import { rootIdOf } from './core/records';
+import { joinFamily, setSource, sourceOf } from './store/families';
 import { addArtifacts, insertRun, readRun, readValues } from './store/runs';
 import { insertStep, piecesOfSteps, readStep, STEP_ROWS, type StepSummary, stepSummaries } from './store/steps';
 import { toStep } from './views/reading';
@@ -72,6 +73,8 @@ export function insertRerun(
     terms: { ...terms, ...own, ...(review && { review }), ...fillProfiles(terms, saved) },
     remote,
   });
+  setSource(db, rerunId, sourceOf(db, id));
+  if (carried.length > 0) joinFamily(db, rerunId, rootIdOf(readRun(db, id)));
   shareFiles(db, id, input, rerunId);
   copySteps(db, id, carried, rerunId);
   return rerunId;

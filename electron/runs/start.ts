@@ -27,6 +27,7 @@ import { loadSnapshot, reserveSnapshot } from '../store/snapshots';
 import type { Tools } from '../tools';
 import { BUILT_IN } from './built-in';
 import type { Grant } from './core/consent';
+import { fillProfiles, type Profiles } from './core/profiles';
 import {
   adaptInput,
   admitInput,
@@ -40,6 +41,7 @@ import {
 import type { Terms } from './core/records';
 import type { Scheduler } from './local/scheduler';
 import { pinProfiles } from './profiles';
+import { setSource } from './store/families';
 import { storeGrant } from './store/grants';
 import { insertPast } from './store/pasts';
 import { keyedRequest } from './store/requests';
@@ -52,6 +54,8 @@ import type { TrialFolders } from './trial-folders';
 export interface StartOptions extends Pick<Terms, 'review' | 'cell'> {
   /** A sandbox profile as YAML, in place of the one saved for the program. */
   profile?: string;
+  /** Those of an earlier run, which this one keeps. */
+  profiles?: Profiles;
   /** In place of the catalog's program of the name that is asked for. */
   pinned?: PinnedProgram;
   /** Lets the input name files by path. */
@@ -97,6 +101,8 @@ export type LaunchTerms = RunOptions &
 export interface Starter {
   /** Returns the run's id. */
   start(request: StartRequest, options?: StartOptions): Promise<string>;
+  /** Makes every check that `start` would, and stores nothing. */
+  describe(request: StartRequest, options: StartOptions): Promise<Pick<Described, 'run' | 'pinned'>>;
   /** The paths in an input that is saved for later runs. */
   filesNamedIn(program: ProgramReference, input: Json, locate: Locate): Promise<NamedFiles>;
   keep(program: StartRequest['program']): Promise<KeptProgram>;
@@ -105,7 +111,7 @@ export interface Starter {
 }
 
 /** A run that has passed every check, but whose files are still to be stored. */
-type Described = { run: RunToStore; program: LoadedProgram; named: NamedFiles };
+type Described = { run: RunToStore; pinned: PinnedProgram; program: LoadedProgram; named: NamedFiles };
 
 type Deps = Foundation & {
   catalog: Catalog;
@@ -191,7 +197,8 @@ export function createStarter(deps: Deps): Starter {
     const { allow = [] } = request;
     const idle = idleGrants(snapshot.name, abilities, allow);
     if (idle) options.onWarning?.(idle);
-    const profiles = await pinProfiles(tools, snapshot, options.profile);
+    const saved = await pinProfiles(tools, snapshot, options.profile);
+    const profiles = options.profiles ? fillProfiles(options.profiles, saved) : saved;
     const terms = {
       workdir,
       ceiling: abilities,
@@ -205,10 +212,12 @@ export function createStarter(deps: Deps): Starter {
       ...runOptionsOf(request),
     };
     const run = { snapshot, graph: program.description.graph, input, files: filesIn(input), terms };
-    return { run: remote.address(run, server), program, named };
+    return { run: remote.address(run, server), pinned, program, named };
   }
 
   return {
+    describe: describeRun,
+
     async start(request, options = {}) {
       const { idempotencyKey, input, ...rest } = request;
       const keyed = keyedRequest(db, 'start', idempotencyKey, [
@@ -228,6 +237,7 @@ export function createStarter(deps: Deps): Starter {
           await ownTurn();
           function insert(): string {
             const id = insertRun(db, { ...run, terms, input, files: filesFor(program, input) });
+            setSource(db, id, request.program);
             if (options.past) remote.requireRoom(id, insertPast(db, id, options.past, options.continues));
             claim?.(id);
             options.onInsert?.(id);

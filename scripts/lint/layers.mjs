@@ -57,7 +57,7 @@ export const ORDERS = {
     'pinning',
     'index.ts',
   ],
-  'electron/runs': ['core', 'store', 'views', apart('local', 'temporal'), 'continuing', OWN_FILES],
+  'electron/runs': ['core', 'store', 'views', apart('local', 'temporal'), OWN_FILES, 'continuing'],
   renderer: [
     'formats.ts',
     'styles.css',

@@ -4,11 +4,13 @@ import type { FailureRecord } from '../failure';
 import type { Json } from '../json';
 import type { Hold } from '../reuse/matcher';
 import type { Refusal } from '../reuse/past';
+import { runOptions } from '../run-options';
 import { json, returns } from './procedure';
-import { type Run, type Step, startRequest, type Usage } from './runs';
+import { type Run, type RunSummary, type StartRequest, type Step, startRequest, type Usage } from './runs';
 
 /** A call of an earlier run, or one that the new run would make. `step` is where an earlier one can be seen. */
 export type PlannedCall = Pick<Step, 'kind' | 'tool' | 'label'> & {
+  /** Null for a model request, which may be large. */
   input: Json;
   usage?: Usage;
   step?: { runId: string; number: number };
@@ -33,11 +35,11 @@ export type ContinuePlan = {
   addedAbilities: Ability[];
   /** The runs whose calls are matched, the one that is continued first. */
   runs: string[];
-  /** The calls that would be reused before new work begins, in order. */
+  /** The calls that are sure to be reused, in order. */
   reused: PlannedCall[];
   /** What those had cost. Absent when none of them asked a model. */
   saved?: Usage;
-  /** Where new work begins: one call, or several that overlap. What follows depends on their results. */
+  /** Where new work begins, as far as can be told without doing any but to read files. */
   next: NewCall[];
   /** How many more results there are, which are reused if the code comes to the same calls after that. */
   reusableLater: number;
@@ -45,7 +47,7 @@ export type ContinuePlan = {
   unmatched: PlannedCall[];
   /** The calls of the earlier runs whose results are not reused. */
   refused: (PlannedCall & { refusal: Refusal })[];
-  /** How the run would end, when it needs no new work. */
+  /** How the run would end, when it needs no other new work. */
   ending?: { status: 'completed'; output: Json } | { status: 'failed'; error: FailureRecord };
 };
 
@@ -59,6 +61,8 @@ export const continueRequest = z.object({
   /** In place of the old input, as when the code now refuses that. */
   input: json.optional(),
   allow: startRequest.shape.allow,
+  /** `useDefaultModel` is as it was, unless it is given. `unconfined` is consent, and so is never inherited. */
+  ...runOptions.shape,
 });
 export type ContinueRequest = z.infer<typeof continueRequest>;
 
@@ -71,6 +75,10 @@ export const continuing = {
   plan: returns<ContinuePlan>().input(continueRequest),
   /** A new run of the current code, which reuses what the old run and those continued from it finished. */
   start: returns<Run>().input(continueRequest),
+  /** What both take for `program` when it is not given. */
+  source: returns<{ program: StartRequest['program'] }>().input(z.object({ id: z.string() })),
+  /** The later runs that have gone on with its work, oldest first. */
+  continuations: returns<RunSummary[]>().input(z.object({ id: z.string() })),
   /** The newest run of a program, for trying its working copy: give that as `program`, and this as `id`. */
   latest: returns<{ id: string; input: Json; workdir: string } | null>().input(z.object({ program: z.string() })),
 };

@@ -5,6 +5,7 @@ import { catalog } from './catalog';
 import { changes } from './changes';
 import { chats } from './chats';
 import { connections } from './connections';
+import { continuing } from './continuing';
 import { drafts } from './drafts';
 import { engines } from './engines';
 import { evals } from './evals';
@@ -32,6 +33,7 @@ export const contract = {
   changes,
   chats,
   connections,
+  continuing,
   drafts,
   language,
   models,

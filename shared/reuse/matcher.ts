@@ -50,7 +50,7 @@ export interface Matcher {
 /** The clock stands still for this many new calls in a row. A loop that watches it must end some time. */
 const STILL_CALLS = 100;
 
-const identityOf = ({ kind, tool = '', inputDigest }: CallKind): string => `${kind} ${tool} ${inputDigest}`;
+export const identityOf = ({ kind, tool = '', inputDigest }: CallKind): string => `${kind} ${tool} ${inputDigest}`;
 
 export const isSameCall = (a: CallKind, b: CallKind): boolean => identityOf(a) === identityOf(b);
 
@@ -68,7 +68,7 @@ function isModelView({ result }: PastCall): boolean {
 }
 
 /** A call that succeeded at the second try is done, and must not be made again in place of the first. */
-const isVainTry = (call: PastCall): boolean =>
+export const isVainTry = (call: PastCall): boolean =>
   !call.result && !runsAgain(call) && (call.isEffect || call.refusal === 'failed' || call.refusal === 'error_status');
 
 const confirmationOf = ({ id }: PastCall): string => `confirmed ${id}`;

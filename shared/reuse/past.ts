@@ -17,9 +17,10 @@ export const SURROUNDINGS_CALL: CallKind = { kind: 'now', inputDigest: 'surround
 
 /**
  * Why a result is not given again: the call failed or never ended, it read an error status or a file that has changed
- * since, its write was undone, a person chose to run it again, or the run that had the result was deleted.
+ * since, its write was undone, a person chose to run it again, or the run that had the result was deleted. A
+ * folder that lies `elsewhere` cannot be looked at, and may have changed.
  */
-export type Refusal = 'failed' | 'error_status' | 'changed' | 'undone' | 'chosen' | 'deleted';
+export type Refusal = 'failed' | 'error_status' | 'changed' | 'elsewhere' | 'undone' | 'chosen' | 'deleted';
 
 /** A call that an earlier run made. A later run that makes the same call gets its result, and does not perform it. */
 export type PastCall = CallKind & {
@@ -48,3 +49,12 @@ export type PastCall = CallKind & {
 
 /** The calls of a run and its children, each run's in the order in which it got their results. */
 export type Past = PastCall[];
+
+/** A copy that leaves `input` unread, since it may be large and read only on demand. */
+export const amended = (call: PastCall, change: Partial<PastCall>): PastCall =>
+  Object.defineProperties({} as PastCall, {
+    ...Object.getOwnPropertyDescriptors(call),
+    ...Object.getOwnPropertyDescriptors(change),
+  });
+
+export const refused = (call: PastCall, refusal: Refusal): PastCall => amended(call, { result: undefined, refusal });

@@ -107,6 +107,8 @@ test('every command answers in the shape that docs/cli.md gives', async () => {
   await check('outcomes compare errand');
   await check('runs cancel', (await check(`runs rerun ${id}`)).run_id);
   await check(`runs undo ${id}`);
+  await check(`runs continue ${id} --dry-run`);
+  await check(`runs continue ${id}`);
   await check(`runs delete ${id}`);
   writeFiles(folder, { 'slow.yaml': readPage('docs/reliability.md').blocks.find(({ file }) => file).text });
   const { run_id: slow } = await check('run', join(folder, 'slow.yaml'), '--workdir', folder);

@@ -1,6 +1,6 @@
 import type { Host } from '#host/host';
 
-export type EngineHost = Pick<Host, 'runs' | 'close'>;
+export type EngineHost = Pick<Host, 'runs' | 'continuing' | 'close'>;
 
 /**
  * `workerHome` is the data folder of whatever carries out effects, where that is not the host itself. `blobs` is a

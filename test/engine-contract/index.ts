@@ -5,6 +5,7 @@ import { cancelling } from './cancelling';
 import { caps } from './caps';
 import { children } from './children';
 import { consent } from './consent';
+import { continuing } from './continuing';
 import type { Open, OpenHost } from './engine';
 import { manyCalls } from './many-calls';
 import { reopening } from './reopening';
@@ -19,7 +20,7 @@ import { uncertainty } from './uncertainty';
 import { values } from './values';
 import { waiting } from './waiting';
 
-/** What every engine must do. The tests talk only to `host.runs`, and count effects in the working folder. */
+/** What every engine must do. The tests talk only to `host.runs` and `host.continuing`, and count effects in the working folder. */
 export function engineContract(openHost: OpenHost) {
   const open: Open = async ({ home = tempFolder(), ...more } = {}) => ({
     ...(await openHost({ home, ...more })),
@@ -35,6 +36,7 @@ export function engineContract(openHost: OpenHost) {
     reopening,
     replaying,
     reusing,
+    continuing,
     manyCalls,
     scripts,
     spending,

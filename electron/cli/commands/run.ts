@@ -85,7 +85,7 @@ async function start(session: Session, target: string, version: string | undefin
   });
 }
 
-function reject(session: Session, error: unknown): undefined {
+export function reject(session: Session, error: unknown): undefined {
   if (isFailure(error, 'model_not_connected'))
     throw new Failure(error.code, `${error.message} Add --default-model to use it.`);
   if (!isFailure(error) || !REFUSALS.has(error.code)) throw error;

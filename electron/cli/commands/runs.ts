@@ -22,6 +22,7 @@ import { addRunCommand } from './run';
 import { type JsonArgument, parseAbilities, parseCount, parseJson } from './run-arguments';
 import { warnerOf } from './run-flags';
 import { answer, parseAnswer, rootOf } from './runs/answer';
+import { addContinueCommand } from './runs/continue';
 import { addListCommand } from './runs/list';
 import { reasoningOf, reasoningText } from './runs/reasoning';
 import { addUndoCommand } from './runs/undo';
@@ -52,6 +53,8 @@ export function addRunCommands(program: Command, session: Session): void {
     `runs signal ID payment_received '{"amount": 12}' --key payment-7`,
     `runs resolve ID done --result '"sent"'`,
     'runs rerun ID --from 4 --allow write',
+    'runs continue ID --dry-run',
+    'runs continue ID ./fixed.program.ts --allow write',
     'runs delete ID',
     'runs prune --older-than 90 --dry-run',
     'runs grants --withdraw ID',
@@ -60,6 +63,7 @@ export function addRunCommands(program: Command, session: Session): void {
   addSteeringCommands(group, session);
   addMovingCommands(group, session);
   addUndoCommand(group, session);
+  addContinueCommand(group, session);
   addHousekeepingCommands(group, session);
   const workflows = program.commands.find((command) => command.name() === 'workflows');
   if (workflows) addColossusSpellings(workflows, session);

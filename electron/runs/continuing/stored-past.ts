@@ -1,22 +1,15 @@
 // The calls of a stored run and its children, with all their results.
 
 import { runsAgain } from '#shared/reuse/matcher';
-import { noteCall, type Past, type PastCall, SURROUNDINGS_CALL } from '#shared/reuse/past';
-import { toolDeclaration } from '#shared/tools/declarations';
-import { HTTP_TOOL } from '#shared/tools/names';
+import { type CallKind, noteCall, type Past, type PastCall, SURROUNDINGS_CALL } from '#shared/reuse/past';
 import { readJson } from '../../store/content';
 import type { Database } from '../../store/database';
 import type { StepRecord } from '../core/records';
-import { allSteps } from '../store/steps';
+import { mayHaveHappened } from '../store/families';
+import { allSteps, pageOfSteps, readStep } from '../store/steps';
 
 /** `record` is its latest attempt. */
 export type StoredCall = { call: PastCall; record: StepRecord };
-
-/** A write or a request that is known to have failed has changed nothing. A command or an MCP tool has still run. */
-export function mayHaveHappened({ unsafe, status, tool = '', error }: StepRecord): boolean {
-  if (!unsafe || status !== 'failed' || error?.code === 'marked_failed') return unsafe;
-  return tool !== HTTP_TOOL && toolDeclaration(tool)?.ability !== 'write';
-}
 
 /** Each call's attempts, in the order in which the run got their results. Those that it never got come last. */
 function attemptsByCall(db: Database, runId: string): StepRecord[][] {
@@ -32,9 +25,16 @@ function resultOf(db: Database, { status, output = 'null', error }: StepRecord):
   return status === 'failed' && error ? { error } : undefined;
 }
 
-function identityOf(db: Database, { kind, tool, number, inputDigest, output = 'null' }: StepRecord) {
+function identityOf(db: Database, { kind, tool, number, inputDigest, output = 'null' }: StepRecord): CallKind {
   if (kind === 'now' && number < 0) return SURROUNDINGS_CALL;
   return kind === 'note' ? noteCall(readJson(db, output)) : { kind, tool, inputDigest };
+}
+
+/** The step that a rerun copied this one from, if that is still stored. */
+function carriedFrom(db: Database, record: StepRecord): StepRecord {
+  const from = record.binding?.carriedFrom;
+  const [latest] = typeof from === 'string' ? pageOfSteps(db, from, { key: record.key, limit: 1 }) : [];
+  return latest ? carriedFrom(db, readStep(db, String(from), latest.number)) : record;
 }
 
 /** A child's calls come just before the call that started it. */
@@ -42,10 +42,12 @@ export function storedCalls(db: Database, runId: string, within = ''): StoredCal
   let time = 0;
   return attemptsByCall(db, runId).flatMap((attempts) => {
     const record = attempts[0] as StepRecord;
-    const { number, label, usage, artifacts, binding, approved: preview, childRunId, finishedAt = 0 } = record;
-    const id = `${runId}:${number}`;
+    const { number, label, artifacts, binding, approved: preview, childRunId, clock, finishedAt = 0 } = record;
+    const id = `${within || runId}/${number}`;
+    const origin = carriedFrom(db, record);
+    const usage = origin.reused?.saved ?? origin.usage;
     const result = runsAgain(record) ? undefined : resultOf(db, record);
-    time = Math.max(time, finishedAt);
+    time = Math.max(time, clock ?? finishedAt);
     const call: PastCall = {
       ...identityOf(db, record),
       ...{ id, within, label, time, result, usage, artifacts, binding, preview },
@@ -55,7 +57,7 @@ export function storedCalls(db: Database, runId: string, within = ''): StoredCal
       },
       refusal: result || runsAgain(record) ? undefined : 'failed',
       isEffect: attempts.some(mayHaveHappened),
-      step: { runId, number },
+      step: origin.reused?.from ?? { runId: origin.runId, number: origin.number },
     };
     return [...(childRunId ? storedCalls(db, childRunId, id) : []), { call, record }];
   });

@@ -38,7 +38,11 @@ function firstLine(text: string): string {
 }
 
 /** An effect that goes by its tool's name says what it works on in its label, as in "write notes.txt". */
-export function nameCall(place: Place, request: CallRequest, redact: Ports['redact']): Pick<Step, 'label' | 'subject'> {
+export function nameCall(
+  place: Place,
+  request: Pick<CallRequest, 'tool' | 'input' | 'label'>,
+  redact: Ports['redact'],
+): Pick<Step, 'label' | 'subject'> {
   const { tool, input } = request;
   const label = redact(place.label ?? request.label);
   const fromArguments = tool !== undefined && isJsonObject(input) ? subjectOf(tool, input, redact) : '';

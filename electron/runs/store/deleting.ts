@@ -1,6 +1,7 @@
 import { Failure } from '#shared/failure';
 import type { Database } from '../../store/database';
 import { rootIdOf } from '../core/records';
+import { rememberEffects } from './families';
 import { readRun, unfinishedUnder } from './runs';
 import { deleteUnusedSnapshots } from './snapshots';
 
@@ -25,6 +26,7 @@ function refuseToRemove(db: Database, id: string, ids: string[]): void {
 
 /** None of them may be driven. Returns how many runs went, children included. */
 export function deleteTrees(db: Database, rootIds: string[]): number {
+  rememberEffects(db, rootIds);
   const count = db.run('DELETE FROM runs WHERE root_id IN (SELECT value FROM json_each(?))', JSON.stringify(rootIds));
   deleteUnusedSnapshots(db);
   return count;

@@ -5,6 +5,7 @@ import type { Graph } from '#shared/formats/format';
 import { reachableFrom } from '#shared/graph-walks';
 import type { Database } from '../../store/database';
 import type { StepRecord } from '../core/records';
+import { isSuperseded } from './families';
 import { changeRun, childrenOf, readRun, readValues, type StoredRun, setError } from './runs';
 import { type Attempt, allAttempts, hasStepFailedWith, STEP_ROWS, updateStep } from './steps';
 
@@ -113,7 +114,9 @@ function planRewind(db: Database, run: StoredRun): Rewind | undefined {
 
 function planFor(db: Database, run: StoredRun): Rewind | undefined {
   const mayApply = run.status === 'failed' && !run.cancelling && run.ancestors.length === 0;
-  return mayApply && hasStepFailedWith(db, run.id, AT_THE_LIMIT) ? planRewind(db, run) : undefined;
+  // What it has left to do may since have been done by a run that continued it.
+  const isOpen = mayApply && hasStepFailedWith(db, run.id, AT_THE_LIMIT) && !isSuperseded(db, run.id);
+  return isOpen ? planRewind(db, run) : undefined;
 }
 
 export function stoppedAtLimit(db: Database, run: StoredRun): Run['stoppedAtLimit'] {

@@ -25,7 +25,7 @@ import { planOf, reportOf, unmetGoalsOf, warningsOf } from './notes';
 
 const NEEDS_A_PERSON: readonly Wait['kind'][] = ['question', 'consent', 'sign_in', 'uncertain'];
 
-function toSummary(db: Database, run: StoredRun): RunSummary {
+export function toSummary(db: Database, run: StoredRun): RunSummary {
   const { id, program, format, digest, revision, subject, status, createdAt, finishedAt, usage, trigger } = run;
   return {
     ...{ id, program, format, digest, revision, subject, status, trigger },

@@ -54,7 +54,9 @@ export function reportRun(run: Run & Partial<RunOnDisk>): { json: object; text: 
       (group) => `${describeWaits(group, run.askedAbout)}${remedyFor(group, waits.length > group.length)}`,
     ),
     status === 'interrupted' &&
-      (error?.code === 'diverged' ? `→ repertoire runs cancel ${id}` : `Go on with: repertoire runs resume ${id}`),
+      (error?.code === 'diverged'
+        ? `→ repertoire runs continue ${id}\n→ repertoire runs cancel ${id}`
+        : `Go on with: repertoire runs resume ${id}`),
     status === 'queued' &&
       !run.remote &&
       `It starts when other runs leave room, in the app, a worker, or: repertoire runs resume ${id}`,

@@ -32,6 +32,7 @@ import { changes } from './030-changes';
 import { trials } from './031-trials';
 import { evals } from './032-evals';
 import { spendingCaps } from './033-spending-caps';
+import { families } from './034-families';
 
 /** SQL, or a function for what SQL cannot do. */
 export type Migration = string | ((connection: DatabaseSyncInstance) => void);
@@ -71,4 +72,5 @@ export const MIGRATIONS: readonly Migration[] = [
   trials,
   evals,
   spendingCaps,
+  families,
 ];

@@ -1,0 +1,119 @@
+// A read is made again here, to see whether someone else has changed what it read.
+import { createHash } from 'node:crypto';
+import { resolve } from 'node:path';
+import type { Artifact } from '#shared/contract/runs';
+import { isFailure } from '#shared/failure';
+import type { RunFiles } from '#shared/files';
+import { asText, canonicalJson, isJsonObject, type Json, type JsonObject } from '#shared/json';
+import { mediaTypeOf } from '#shared/media-types';
+import { identityOf } from '#shared/reuse/matcher';
+import { type Past, type PastCall, refused } from '#shared/reuse/past';
+import { readBy } from '#shared/reuse/touches';
+import { toolDeclaration } from '#shared/tools/declarations';
+import type { Database } from '../../store/database';
+import type { Tools } from '../../tools';
+import { realPath } from '../../tools/files/workspace';
+import { toolScope } from '../core/consent';
+import type { Terms } from '../core/records';
+import { differingPaths, fileReadBy } from './differences';
+import { ownChanges, pathsWrittenBy } from './own-changes';
+
+type Read = Pick<PastCall, 'tool' | 'input'>;
+
+type Reading = { value: Json; modelView: Json; artifacts: Artifact[] };
+
+export const readsFolder = (call: Read): boolean =>
+  toolDeclaration(call.tool ?? '')?.ability === 'read' && readBy(call).length > 0;
+
+const argumentsOf = ({ input }: Read): JsonObject => (isJsonObject(input) ? input : {});
+
+/** Tells what a file would be stored as, and stores nothing. */
+const measuring: RunFiles = {
+  async keep({ name, mediaType, bytes }) {
+    const hash = createHash('sha256');
+    let size = 0;
+    for await (const chunk of bytes) {
+      hash.update(chunk);
+      size += chunk.length;
+    }
+    return { $file: hash.digest('hex'), name, media_type: mediaTypeOf(name, mediaType), size };
+  },
+  async *open() {},
+};
+
+/** Reads the working folder as a run with these terms would, outside any run. */
+export async function readNow(tools: Tools, terms: Terms, call: Read, signal: AbortSignal): Promise<Reading> {
+  const scope = { ...toolScope('', terms, () => []), files: measuring };
+  const prepared = await tools.prepare(call.tool ?? '', argumentsOf(call), scope);
+  const { value, modelView = null, artifacts = [] } = await prepared.run({ signal, idempotencyKey: '' });
+  return tools.redact({ value, modelView: modelView as Json, artifacts });
+}
+
+/** What it read, without the warning that a model is shown first. */
+function readValueOf({ result }: PastCall): Json {
+  const value = result && 'value' in result ? result.value : null;
+  const view = isJsonObject(value) && isJsonObject(value.modelView) ? value.modelView : undefined;
+  return view ? asText(view.text ?? '').replace(/^\[.*\]\n?/, '') : value;
+}
+
+function isSame({ result, artifacts = [] }: PastCall, now: Reading): boolean {
+  const forms: Json[] = [now.value, { modelView: now.modelView }];
+  const was = canonicalJson([result && 'value' in result ? result.value : null, artifacts]);
+  return forms.some((value) => canonicalJson([value, now.artifacts]) === was);
+}
+
+/** What the earlier runs went on to change themselves is no reason to read again: they must see what they saw then. */
+export async function withoutStaleReads(
+  { db, tools }: { db: Database; tools: Tools },
+  past: Past,
+  terms: Terms,
+  signal: AbortSignal,
+): Promise<Past> {
+  const isOwn = ownChanges(db, past, terms.workdir);
+  const reads = new Map<string, Reading | undefined>();
+
+  async function isCurrent(call: PastCall, position: number): Promise<boolean> {
+    const identity = identityOf(call);
+    if (!reads.has(identity)) reads.set(identity, await readNow(tools, terms, call, signal).catch(unlessFailure));
+    signal.throwIfAborted();
+    const now = reads.get(identity);
+    if (now && isSame(call, now)) return true;
+    const paths = differingPaths(call.tool ?? '', argumentsOf(call), readValueOf(call), now?.value);
+    // A read that now fails although nothing differs is one that the run may no longer make.
+    if (!paths || (!now && paths.length === 0)) return false;
+    for (const path of new Set(paths)) if (!(await isOwn(located(terms.workdir, path), position))) return false;
+    return true;
+  }
+
+  const checked: Past = [];
+  for (const [position, call] of past.entries()) {
+    const isStale = call.result && readsFolder(call) && !(await isCurrent(call, position));
+    checked.push(isStale ? refused(call, 'changed') : call);
+  }
+  return checked;
+}
+
+function unlessFailure(error: unknown): undefined {
+  if (!isFailure(error)) throw error;
+}
+
+function located(folder: string, path: string): string {
+  try {
+    return realPath(resolve(folder, path));
+  } catch {
+    return resolve(folder, path);
+  }
+}
+
+/** A worker's folder cannot be looked at, so only a file that the earlier runs went on to write is not read again. */
+export function withoutRemoteReads(past: Past, folder: string): Past {
+  const lastWrites = new Map(
+    past.flatMap((call, at) => pathsWrittenBy(call, folder).map((path) => [path, at] as const)),
+  );
+  return past.map((call, position) => {
+    if (!call.result || !readsFolder(call)) return call;
+    const file = fileReadBy(call.tool ?? '', argumentsOf(call));
+    const isOwn = file !== undefined && (lastWrites.get(resolve(folder, file)) ?? -1) > position;
+    return isOwn ? call : refused(call, 'elsewhere');
+  });
+}
