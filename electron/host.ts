@@ -154,7 +154,6 @@ function assemble(foundation: Foundation): Host {
     connections,
   });
   const outcomes = createOutcomes({ ...foundation, runs, tools });
-  const programs = createPrograms(formats);
   const evals = createEvals({ ...foundation, catalog, files, programs, runs, models, tools });
   const triggers = createTriggers({ ...foundation, catalog, files, runs, models, tools, connections });
   const engines = createEngines({ ...foundation, formats, tools, programs });
