@@ -1,7 +1,7 @@
 import { type Author, createAuthor } from './author';
 import { createAgent } from './author/agent';
 import { type Catalog, createCatalog } from './catalog';
-import { createRecording, type Recording } from './changes';
+import { type ChangeLog, createChangeLog } from './changes';
 import { type Changes, createChanges } from './changes/undo';
 import { type Chats, createChats } from './chat';
 import { type Connections, createConnections } from './connections';
@@ -61,7 +61,7 @@ export interface Host {
   language: Language;
   models: Models;
   oauth: OAuth;
-  recording: Recording;
+  changeLog: ChangeLog;
   runs: Runs;
   sources: Sources;
   storage: Storage;
@@ -103,7 +103,7 @@ export function createHost({ resources, env = process.env, resident = false, ...
 function assemble(foundation: Foundation): Host {
   const { db, events, http, resident } = foundation;
   const storage = createStorage(foundation);
-  const recording = createRecording(foundation);
+  const changeLog = createChangeLog(foundation);
   const files = createFiles(foundation);
   const machine = createMachine(foundation);
   const inPlace = createFormats(machine);
@@ -129,6 +129,7 @@ function assemble(foundation: Foundation): Host {
   const language = createLanguage((program) => editedSource({ ...foundation, formats, catalog }, program));
   const runs = createRuns({
     ...foundation,
+    changeLog,
     files,
     formats,
     catalog,
@@ -137,9 +138,9 @@ function assemble(foundation: Foundation): Host {
     triggerGrants: createTriggerGrants(foundation),
     builtIns: [agent],
   });
-  const changes = createChanges({ ...foundation, recording, workOf: runs.folderWorkOf, redact: tools.redact });
+  const changes = createChanges({ ...foundation, changeLog, workOf: runs.folderWorkOf, redact: tools.redact });
   const programs = createPrograms(formats);
-  const continuing = createContinuing({ ...foundation, runs, catalog, tools, files, programs, recording });
+  const continuing = createContinuing({ ...foundation, runs, catalog, tools, files, programs, changeLog });
   const chats = createChats({ ...foundation, catalog, runs, models, tools });
   const author = createAuthor({
     ...foundation,
@@ -169,6 +170,7 @@ function assemble(foundation: Foundation): Host {
       evals,
       chats,
       runs,
+      changeLog,
       language,
       authoring,
       sources,
@@ -195,7 +197,7 @@ function assemble(foundation: Foundation): Host {
     language,
     models,
     oauth,
-    recording,
+    changeLog,
     runs,
     sources,
     storage,

@@ -3,6 +3,7 @@ import { join, posix } from 'node:path';
 import { extract } from 'tar';
 import { Failure, isFailure, messageOf } from '#shared/failure';
 import { typedPath } from '../base/paths';
+import { forgetCopies } from '../changes/restored';
 import { openDatabase } from '../store/database';
 import { verify } from '../store/verify';
 import { isInUse, requireWhole, requireWritable } from '../store/whole-file';
@@ -78,6 +79,7 @@ function adaptDatabase(path: string, manifest: Manifest, home: string): Held {
   try {
     verify(db);
     movePaths(db, manifest.data_folder, home);
+    forgetCopies(db);
     return holdWork(db);
   } finally {
     db.close();

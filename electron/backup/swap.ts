@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Failure, messageOf } from '#shared/failure';
+import { CHANGES_FOLDER } from '../changes/copies';
 import { COPIES_FOLDER } from '../files/copies';
 import { withLock } from '../store/lock';
 import { DATABASE, FOLDERS, MANIFEST, timestamp } from './archive';
@@ -14,7 +15,7 @@ export const INCOMING = 'incoming';
 const OUTGOING = 'outgoing';
 export const REPLACED_PREFIX = 'before-restore-';
 
-const PARTS = [...FOLDERS, COPIES_FOLDER, `${DATABASE}-shm`, `${DATABASE}-wal`, DATABASE];
+const PARTS = [...FOLDERS, COPIES_FOLDER, CHANGES_FOLDER, `${DATABASE}-shm`, `${DATABASE}-wal`, DATABASE];
 const LOCK_WAIT_MS = 15_000;
 
 /** Held exclusively to put a database in its place, and shared to open it. */

@@ -36,6 +36,8 @@ export async function onceLetGo(move: () => Promise<void>, platform = process.pl
 
 export const asideIn = (folder: string): string => join(folder, `.${randomUUID()}.tmp`);
 
+export const isAside = (name: string): boolean => /^\.[\da-f-]{36}\.tmp$/.test(name);
+
 /** The file is whole and on disk when this resolves. Until then the old one is untouched. Its folder must exist. */
 export async function writeDurably(path: string, content: Content, options: WriteOptions = {}): Promise<void> {
   const { mode, aside = asideIn(dirname(path)) } = options;

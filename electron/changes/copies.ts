@@ -5,6 +5,7 @@ import { closeSync, constants, existsSync, mkdirSync, openSync, writeSync } from
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isSystemError } from '#shared/system-error';
+import { sha256 } from '../base/digest';
 import { syncParents } from '../base/durable';
 import { createPace, type Pace } from '../base/pace';
 import type { Foundation } from '../foundation';
@@ -22,11 +23,14 @@ export type Copy = { digest: string; pack: string; start: number; size: number }
 
 export const packsIn = (home: string): string => join(home, CHANGES_FOLDER, 'copies');
 
+/** Held while a folder is compared with its image. */
+export const lockOf = (home: string, folder: string): string => join(home, CHANGES_FOLDER, 'folders', sha256(folder));
+
 const findCopy = (db: Database, digest: string): Copy | undefined =>
   db.get('SELECT * FROM copies WHERE digest = ?', digest);
 
-export function saveCopy(db: Database, { digest, pack, start, size }: Copy): void {
-  db.run('INSERT OR REPLACE INTO copies VALUES (?, ?, ?, ?)', digest, pack, start, size);
+export function saveCopy(db: Database, { digest, pack, start, size }: Copy, { replace = true } = {}): void {
+  db.run(`INSERT OR ${replace ? 'REPLACE' : 'IGNORE'} INTO copies VALUES (?, ?, ?, ?)`, digest, pack, start, size);
 }
 
 /** False for a file that was too large, and for every file in a restored backup. */

@@ -1,4 +1,6 @@
 // What runs have changed, as it was recorded.
+import { realpathSync } from 'node:fs';
+import { join, sep } from 'node:path';
 import type { PathState } from '#shared/contract/changes';
 import { inMiB, LIMITS } from '#shared/limits';
 import { isWithin } from '../base/paths';
@@ -25,10 +27,10 @@ export type Row = StepAddress & {
   afterStop: boolean;
 };
 
-export type StoredRow = Omit<Row, 'before' | 'after' | 'mayBeOf' | 'afterStop'> &
+type StoredRow = Omit<Row, 'before' | 'after' | 'mayBeOf' | 'afterStop'> &
   Record<'before' | 'after' | 'mayBeOf', string | null> & { afterStop: number };
 
-export const ROW = `id, run_id AS runId, step_key AS stepKey, path, before, after, may_be_of AS mayBeOf,
+const ROW = `id, run_id AS runId, step_key AS stepKey, path, before, after, may_be_of AS mayBeOf,
   after_stop AS afterStop`;
 export const OF_RUNS = 'run_id IN (SELECT value FROM json_each(?1))';
 const IN_ORDER = 'ORDER BY coalesce(ahead_of - 0.5, id), id';
@@ -36,17 +38,31 @@ const IN_ORDER = 'ORDER BY coalesce(ahead_of - 0.5, id), id';
 export const stateIn = (column: string | null): PathState | null => fromColumn<PathState>(column) ?? null;
 export const stateColumn = (state: PathState | null): string | null => toColumn(state ?? undefined);
 
-function select(db: Database, { runIds, folder }: Scope, condition: string, ...values: number[]): Row[] {
+/** As tools spell it, while it is there. */
+function spelt(folder: string): string {
+  try {
+    return realpathSync.native(folder);
+  } catch {
+    return folder;
+  }
+}
+
+function select(db: Database, { runIds, ...scope }: Scope, condition: string, ...values: number[]): Row[] {
+  const folder = spelt(scope.folder);
+  const prefix = join(folder, sep);
   const sql = `SELECT ${ROW} FROM changes WHERE ${OF_RUNS} AND recorder IS NULL AND ${condition} ${IN_ORDER}`;
-  return db.all<StoredRow>(sql, JSON.stringify(runIds), ...values).map((row) => ({
-    ...row,
-    stepKey: JSON.parse(row.stepKey),
-    path: routeIn(folder, row.path),
-    before: stateIn(row.before),
-    after: stateIn(row.after),
-    mayBeOf: (fromColumn<string[]>(row.mayBeOf) ?? []).filter((id) => !runIds.includes(id)),
-    afterStop: row.afterStop === 1,
-  }));
+  const rows = db.all<StoredRow>(sql, JSON.stringify(runIds), ...values);
+  return rows
+    .filter(({ path }) => path.startsWith(prefix))
+    .map((row) => ({
+      ...row,
+      stepKey: JSON.parse(row.stepKey),
+      path: routeIn(folder, row.path),
+      before: stateIn(row.before),
+      after: stateIn(row.after),
+      mayBeOf: (fromColumn<string[]>(row.mayBeOf) ?? []).filter((id) => !runIds.includes(id)),
+      afterStop: row.afterStop === 1,
+    }));
 }
 
 /** In the order in which they happened. A change during several overlapping commands has a row for each. */
@@ -65,12 +81,15 @@ export function runsAtWork(db: Database, folder: string): string[] {
   return [...new Set(near.map(({ id }) => id))];
 }
 
+export const EXCESSES = {
+  too_many: () => `more than ${LIMITS.undoFolderEntries.toLocaleString('en')} files and folders`,
+  too_large: () => `more than ${inMiB(LIMITS.undoFolderBytes)} of files`,
+};
+
 const GAPS = {
-  left_out: (path: string) => `Something changed in ${path}, which is ignored and has no copy.`,
-  too_many: () =>
-    `A command's changes were not recorded: the folder held more than ${LIMITS.undoFolderEntries.toLocaleString('en')} files.`,
-  too_large: () =>
-    `A command's changes were not recorded: the folder held more than ${inMiB(LIMITS.undoFolderBytes)} to copy.`,
+  left_out: (path: string) => `Something changed in ${path}, which is ignored or cannot be read, and has no copy.`,
+  too_many: () => `A command's changes were not recorded: the folder held ${EXCESSES.too_many()}.`,
+  too_large: () => `A command's changes were not recorded: the folder held ${EXCESSES.too_large()}.`,
   large_move: (path: string) => `${path} was moved, and held too much to be recorded.`,
   no_room: () => 'Some files that the run left could not be copied, as happens when the disk is full.',
   after_stop: (path: string) => `${path} changed after Repertoire had stopped, so it is not counted as the run's.`,

@@ -28,7 +28,7 @@ export async function runReply(session: Session, shown: Run): Promise<Reply & { 
 const warningLines = ({ warnings = [] }: Run): string =>
   warnings.map((text) => `Warning: ${revealed(text)}\n`).join('');
 
-function fileLines({ artifacts, files, copies }: RunOnDisk): string {
+function fileLines({ id, artifacts, deleted = [], changedMore, files, copies }: RunOnDisk): string {
   const paths = artifacts.map(({ path }) => path);
   const stored = files.flatMap((file) => {
     const copy = copies.get(fileKey(file));
@@ -36,7 +36,12 @@ function fileLines({ artifacts, files, copies }: RunOnDisk): string {
     const isListed = paths.some((path) => basename(path) === file.name && sizeAt(path) === file.size);
     return copy && !isListed ? [`${copy.path} (${formatBytes(copy.size)})`] : [];
   });
-  return [...paths, ...stored].map((line) => `File: ${revealed(line)}\n`).join('');
+  const lines = [
+    ...[...paths, ...stored].map((line) => `File: ${line}`),
+    ...deleted.map((path) => `Deleted: ${path}`),
+    ...(changedMore ? [`Its commands changed more: repertoire runs diff ${id}`] : []),
+  ];
+  return lines.map((line) => `${revealed(line)}\n`).join('');
 }
 
 function sizeAt(path: string): number | undefined {

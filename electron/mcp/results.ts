@@ -49,6 +49,7 @@ export function runResult(run: RunOnDisk, attached: ContentBlock[]): CallToolRes
     ...(run.warnings ?? []).map((warning) => `Warning: ${warning}`),
     ...(unmetGoals ?? []).map(({ reason }) => `A goal was not met: ${reason}`),
     ...(files.length > 0 ? [`Files that the run wrote or attached:\n${files.join('\n')}`] : []),
+    ...(run.deleted ? [`Files that its commands deleted:\n${run.deleted.join('\n')}`] : []),
     ...(stored.length > 0 ? [`Files of the result, as they are stored:\n${stored.join('\n')}`] : []),
   ];
   const texts = [[...standing, ...(next ? [next.instruction] : [])].join('\n\n'), ...asides];

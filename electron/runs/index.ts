@@ -4,6 +4,7 @@ import type { Run, runs, StartRequest, Wait } from '#shared/contract/runs';
 import { Failure } from '#shared/failure';
 import type { JsonObject } from '#shared/json';
 import type { Catalog } from '../catalog';
+import type { ChangeLog } from '../changes';
 import type { FolderWork } from '../changes/undo';
 import type { Files } from '../files';
 import type { Locate } from '../files/paths';
@@ -33,6 +34,7 @@ import { waitsUnder } from './store/waits';
 import { createRemote, type Remote } from './temporal/remote';
 import { createTrialFolders } from './trial-folders';
 import { artifactPath, isDocument } from './views/artifacts';
+import { withCommandFiles } from './views/command-files';
 import { exportRun, exportText } from './views/export';
 import { exportFolder } from './views/export-folder';
 import { folderWorkOf } from './views/folder-work';
@@ -82,6 +84,7 @@ export interface Runs
 
 export function createRuns(
   deps: Foundation & {
+    changeLog: ChangeLog;
     files: Files;
     formats: Formats;
     catalog: Catalog;
@@ -118,7 +121,7 @@ export function createRuns(
   const replies = createReplies({ ...deps, keepers }, scheduler);
 
   function show(id: string): Run {
-    const run = showRun(db, id);
+    const run = withCommandFiles(db, showRun(db, id), deps.tools.redact);
     return { ...run, waits: run.waits.map(keepers.explain), remote: remote.describe(id) };
   }
 
@@ -202,7 +205,7 @@ export function createRuns(
     signal: forwarded(replies.signal),
     resolve: forwarded(replies.resolve),
     list: (filter) => latest(undefined, () => listRuns(db, filter)),
-    show: ({ id }) => latest(id, () => show(id)),
+    show: ({ id }) => latest(id, () => deps.changeLog.settleIfFree().then(() => show(id))),
     graph: ({ id }) => latest(id, () => showGraph(db, id)),
     steps: ({ id, ...filter }) => current(() => listSteps(db, id, filter)),
     step: ({ id, number }) => current(() => showStep(db, id, number)),

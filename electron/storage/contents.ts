@@ -4,6 +4,7 @@ import type { FolderPart } from '#shared/contract/storage';
 import { DATABASE } from '../backup/archive';
 import { REPLACED_PREFIX } from '../backup/swap';
 import { createPace, type Pace } from '../base/pace';
+import { CHANGES_FOLDER } from '../changes/copies';
 import { COPIES_FOLDER } from '../files/copies';
 import { PYTHON_CACHE } from '../python/packages';
 import { CACHE_FOLDER } from '../typescript/packages/cache';
@@ -16,6 +17,12 @@ const PARTS: (Omit<FolderPart, 'bytes'> & { prefix: string })[] = [
     prefix: COPIES_FOLDER,
     label: 'Files',
     detail: 'Those that runs were given and made. They go with their runs',
+  },
+  {
+    id: 'changes',
+    prefix: CHANGES_FOLDER,
+    label: 'Copies for undo',
+    detail: 'Of the folders that runs worked in. They go with their runs',
   },
   { id: 'programs', prefix: 'programs', label: 'Published programs', detail: 'With their Git history' },
   { id: 'drafts', prefix: 'drafts', label: 'Drafts', detail: 'Programs that you are writing' },

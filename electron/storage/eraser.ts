@@ -1,4 +1,5 @@
 import { messageOf } from '#shared/failure';
+import { isSweepDue, sweepCopies } from '../changes/sweep';
 import { removeStaleCopies } from '../files/copies';
 import { expireUploads } from '../files/uploads';
 import type { Foundation } from '../foundation';
@@ -35,6 +36,7 @@ export function createEraser(deps: Pick<Foundation, 'home' | 'db' | 'events' | '
 
   const hasFewFiles = (): boolean => streamedBytes(db) <= MOST_FILE_BYTES_UNASKED;
   const removeCopies = (): void => removeStaleCopies(home, (id) => findRun(db, id) !== undefined);
+  const sweepDueCopies = async (): Promise<void> => (isSweepDue(db) ? sweepCopies(deps).catch(leaveDue) : undefined);
 
   function erase(patienceMs: number, hasTime: () => boolean): void {
     seen = deletionCount(db);
@@ -45,6 +47,8 @@ export function createEraser(deps: Pick<Foundation, 'home' | 'db' | 'events' | '
 
   /** Erases at once, unless large files have to be swept first. A window that is closing leaves those for its next start. */
   function sweepAndErase(patienceMs: number, hasTime: () => boolean): void {
+    // Most of it is done at once. An earlier sweep that is still at work turns it away, so it then has a second try.
+    if (isSweepDue(db)) sweeping = Promise.all([sweeping, sweepDueCopies()]).then(sweepDueCopies);
     erase(patienceMs, hasTime);
     if (!hasUnheldContent(db)) return;
     const goesOn = (): boolean => !(closed && resident);
@@ -70,6 +74,8 @@ export function createEraser(deps: Pick<Foundation, 'home' | 'db' | 'events' | '
 
   return {
     async eraseFully({ asked }) {
+      sweeping = sweeping.then(() => sweepCopies(deps)).catch(leaveDue);
+      await sweeping;
       await sweepContent(db, () => !closed);
       if (!closed) erase(PATIENCE_MS, () => asked || hasFewFiles());
     },

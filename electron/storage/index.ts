@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { checked, type Service } from '#shared/contract/procedure';
 import { days, retention, type storage } from '#shared/contract/storage';
 import { Failure, messageOf } from '#shared/failure';
+import { isSweepDue } from '../changes/sweep';
 import { deleteExpiredEvals } from '../evals/deleting';
 import type { Foundation } from '../foundation';
 import { sweep } from '../python/dependencies/cache';
@@ -32,6 +33,8 @@ export function createStorage(deps: Pick<Foundation, 'home' | 'db' | 'events' | 
   const eraser = createEraser(deps);
   let rebuiltAt = 0;
   let closed = false;
+
+  const isAllErased = (): boolean => isErased(db) && !isSweepDue(db);
 
   const keepRunsDays = (): number | null =>
     db.get<{ days: number | null }>('SELECT keep_runs_days AS days FROM retention')?.days ?? null;
@@ -74,21 +77,21 @@ export function createStorage(deps: Pick<Foundation, 'home' | 'db' | 'events' | 
     await applyRetention();
     await sweep(pythonCacheOf(deps));
     // A large rebuild pauses the window, so it is neither done at the start nor more than once a day.
-    if (closed || isErased(db) || Date.now() - rebuiltAt < DAY_MS || !db.isFree()) return;
+    if (closed || isAllErased() || Date.now() - rebuiltAt < DAY_MS || !db.isFree()) return;
     await eraser.eraseFully({ asked: false });
-    if (!closed && isErased(db)) rebuiltAt = Date.now();
+    if (!closed && isAllErased()) rebuiltAt = Date.now();
   }
 
   const timer = resident ? setInterval(inBackground, HOUR_MS, hourly).unref() : undefined;
   const starting = inBackground(resident ? applyRetention : eraser.catchUp);
 
   return {
-    isErased: () => isErased(db),
+    isErased: isAllErased,
     swept: eraser.swept,
     async contents() {
       const parts = await measureParts(home, streamedBytes(db));
       const bytes = parts.reduce((sum, part) => sum + part.bytes, 0);
-      return { path: home, bytes, parts, runCount: countRuns(db), erased: isErased(db) };
+      return { path: home, bytes, parts, runCount: countRuns(db), erased: isAllErased() };
     },
     check: () => checkDatabase(db),
     retention: async () => ({ keepRunsDays: keepRunsDays() }),
@@ -100,7 +103,7 @@ export function createStorage(deps: Pick<Foundation, 'home' | 'db' | 'events' | 
     async compact() {
       markForErasing(db);
       await eraser.eraseFully({ asked: true });
-      if (isErased(db)) return;
+      if (isAllErased()) return;
       const cause = 'a run is under way, or another process is in the middle of reading it';
       throw new Failure('busy', `The database cannot be compacted while ${cause}. Try again when that is over.`);
     },

@@ -43,6 +43,7 @@ export interface Plan {
   repeatable?: boolean;
   /** It applies the profile's limits on time and output itself, since it can tell better what passing one means. */
   limitsItself?: boolean;
+  touches?: PreparedCall['touches'];
   preview?: PreparedCall['preview'];
   /** The registry awaits it before `run`. */
   reserve?: PreparedCall['reserve'];

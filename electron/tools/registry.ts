@@ -55,6 +55,7 @@ export function createRegistry(services: Services): Registry {
     return {
       need: ability && plan.need !== null ? { ability, ...plan.need } : undefined,
       repeatable,
+      touches: plan.touches,
       preview: plan.preview ?? (async () => ({ title: name, kind: 'text', text: stringifyJson(args, 2) })),
       reserve: bound || plan.reserve ? reserve : undefined,
       async run({ signal }) {

@@ -5,6 +5,7 @@ import type { Artifact, Preview, Usage } from '#shared/contract/runs';
 import type { RunFiles } from '#shared/files';
 import type { Json, JsonObject } from '#shared/json';
 import type { RunOptions } from '#shared/run-options';
+import type { Touches } from '../changes/touches';
 
 /** A run that changes nothing outside. Where it may write, its working folder is a throwaway copy of `original`. */
 export type Trial = { original: string };
@@ -83,6 +84,8 @@ export type Release = () => void;
 export interface PreparedCall {
   need?: Need;
   repeatable: boolean;
+  /** Absent when it changes nothing in the working folder. */
+  touches?: Touches;
   preview(): Promise<Preview>;
   /**
    * Waits for room, where the machine or a profile limits such calls. Doing so before the intent is journaled keeps a

@@ -142,6 +142,8 @@ export type Consent = {
   resource?: string;
   /** All that "similar" covers, where that is on offer. */
   similar?: string;
+  /** Why what it changes could not all be undone, where that is known beforehand. */
+  noUndo?: string;
   /** Absent when "always" could not outlast the run. */
   keeper?: GrantKeeper;
   /** No grant covers such a call, so only "once" and "deny" are on offer. */
@@ -178,6 +180,10 @@ export type Run = RunSummary & {
   waits: Wait[];
   hasGraph: boolean;
   artifacts: Artifact[];
+  /** The paths of the files that its commands deleted or moved away. */
+  deleted?: string[];
+  /** Its commands changed more files than `artifacts` and `deleted` name. */
+  changedMore?: boolean;
   /** Those in its result, then those that it or its descendants sent with `send_file`. Each is listed once. */
   files: FileValue[];
   /** The execution parameters that the program planned for itself. */

@@ -13,7 +13,17 @@ export const retention = z.object({ keepRunsDays: days.nullable() });
 export type Retention = z.infer<typeof retention>;
 
 export type FolderPart = {
-  id: 'database' | 'files' | 'programs' | 'drafts' | 'sources' | 'packages' | 'python' | 'replaced' | 'other';
+  id:
+    | 'database'
+    | 'files'
+    | 'changes'
+    | 'programs'
+    | 'drafts'
+    | 'sources'
+    | 'packages'
+    | 'python'
+    | 'replaced'
+    | 'other';
   label: string;
   detail: string;
   bytes: number;

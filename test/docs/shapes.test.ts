@@ -106,6 +106,7 @@ test('every command answers in the shape that docs/cli.md gives', async () => {
   await check('outcomes list');
   await check('outcomes compare errand');
   await check('runs cancel', (await check(`runs rerun ${id}`)).run_id);
+  await check(`runs diff ${id}`);
   await check(`runs undo ${id}`);
   await check(`runs continue ${id} --dry-run`);
   await check(`runs continue ${id}`);

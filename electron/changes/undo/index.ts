@@ -1,7 +1,7 @@
 // A run's changes as people and scripts see them, and taking them back.
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Change, changes, LineCounts, UndoRequest, UndoResult } from '#shared/contract/changes';
+import type { Change, ChangeDiff, changes, LineCounts, UndoRequest, UndoResult } from '#shared/contract/changes';
 import type { Service } from '#shared/contract/procedure';
 import { Failure } from '#shared/failure';
 import { parseHunks } from '#shared/hunks';
@@ -9,7 +9,7 @@ import { createPace } from '../../base/pace';
 import { existingFolder } from '../../base/paths';
 import type { Foundation } from '../../foundation';
 import { acquireLock } from '../../store/lock';
-import type { Recording } from '..';
+import type { ChangeLog } from '..';
 import { CHANGES_FOLDER, readCopy } from '../copies';
 import { patchOf } from '../patch';
 import { gapsOf, runsAtWork, type Scope } from '../records';
@@ -34,10 +34,12 @@ export interface FolderWork extends Scope {
 export interface Changes extends Service<typeof changes> {
   /** One side of a changed image. No other copy is given out, since copies are not redacted. */
   picture(request: { id: string; path: string; digest: string }): Promise<Buffer>;
+  /** `list` and every `diff` in one go. */
+  withDiffs(request: { id: string }): Promise<(Change & ChangeDiff)[]>;
 }
 
 type Deps = Pick<Foundation, 'home' | 'db' | 'events'> & {
-  recording: Recording;
+  changeLog: ChangeLog;
   workOf(id: string): Promise<FolderWork>;
   redact(text: string): string;
 };
@@ -56,7 +58,7 @@ export function createChanges(deps: Deps): Changes {
   const views = new Map<string, View>();
 
   async function workOf(id: string): Promise<FolderWork> {
-    await deps.recording.settle();
+    await deps.changeLog.settle();
     return deps.workOf(id);
   }
 
@@ -151,6 +153,13 @@ export function createChanges(deps: Deps): Changes {
       return counted;
     },
     diff: async ({ id, path }) => patchOf(store, await changeAt(id, path), redact),
+    async withDiffs({ id }) {
+      const all: (Change & ChangeDiff)[] = [];
+      for (const change of viewOf(id, await workOf(id)).changes.values()) {
+        all.push({ ...shown(change), ...(await patchOf(store, change, redact)) });
+      }
+      return all;
+    },
     async picture({ id, path, digest }) {
       const { before, after } = await changeAt(id, path);
       const isSide = [before, after].some((state) => state?.kind === 'file' && state.digest === digest);

@@ -23,6 +23,7 @@ import { type JsonArgument, parseAbilities, parseCount, parseJson } from './run-
 import { warnerOf } from './run-flags';
 import { answer, parseAnswer, rootOf } from './runs/answer';
 import { addContinueCommand } from './runs/continue';
+import { addDiffCommand } from './runs/diff';
 import { addListCommand } from './runs/list';
 import { reasoningOf, reasoningText } from './runs/reasoning';
 import { addUndoCommand } from './runs/undo';
@@ -62,6 +63,7 @@ export function addRunCommands(program: Command, session: Session): void {
   addReadingCommands(group, session);
   addSteeringCommands(group, session);
   addMovingCommands(group, session);
+  addDiffCommand(group, session);
   addUndoCommand(group, session);
   addContinueCommand(group, session);
   addHousekeepingCommands(group, session);

@@ -10,7 +10,7 @@ import type { Past } from '#shared/reuse/past';
 import type { Catalog } from '../../catalog';
 import { looksLikeCommit } from '../../catalog/published/publications';
 import { parseReference } from '../../catalog/reference';
-import type { Recording } from '../../changes';
+import type { ChangeLog } from '../../changes';
 import type { Files } from '../../files';
 import { isStored } from '../../files/holds';
 import type { Foundation } from '../../foundation';
@@ -40,7 +40,7 @@ type Deps = Foundation & {
   tools: Tools;
   files: Files;
   programs: Programs;
-  recording: Recording;
+  changeLog: ChangeLog;
 };
 
 /** A continuation that has passed every check. `next` is the run that it would store. */
@@ -88,7 +88,7 @@ export function createContinuing(deps: Deps): Continuing {
   }
 
   async function pastFor({ old, next, options }: Prepared, family: StoredRun[], fromStep?: number): Promise<Past> {
-    await deps.recording.settle();
+    await deps.changeLog.settle();
     const past = familyPast(db, old, family, fromStep);
     const { terms } = next;
     return old.remote

@@ -4,7 +4,7 @@ import type { Snapshot } from '#shared/formats/format';
 import type { Json } from '#shared/json';
 import type { ReadPiece, SavePiece } from '#shared/packed-json';
 import type { EffectRequest, ReceivedSignal, SignalFilter, Surroundings } from '#shared/run-context';
-import type { PreparedCall, ToolScope } from '../../tools/tool';
+import type { PreparedCall, Release, ToolScope } from '../../tools/tool';
 import type { Grant } from './consent';
 import type { Profiles } from './profiles';
 import type { Programs } from './programs';
@@ -92,7 +92,11 @@ export interface EffectHandle {
 }
 
 /** An effect whose arguments were accepted, and which has changed nothing yet. */
-export interface ReadyEffect extends Omit<PreparedCall, 'run'> {
+export interface ReadyEffect extends Omit<PreparedCall, 'run' | 'reserve'> {
+  /** As `PreparedCall.reserve`, for the call with this key. */
+  reserve?(signal: AbortSignal, key: string): Promise<Release>;
+  /** Present where its changes are recorded. Gives a sentence when they could not all be undone. */
+  whyNoUndo?(): Promise<string | undefined>;
   /** Call once its intent is durable. */
   dispatch(call: EffectHandle): Promise<Outcome | Unknown>;
 }

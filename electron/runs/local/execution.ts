@@ -1,6 +1,7 @@
 import { type Failure, toFailureRecord } from '#shared/failure';
 import { alarm } from '../../base/alarm';
 import { machineSurroundings } from '../../base/surroundings';
+import type { ChangeLog } from '../../changes';
 import type { Files } from '../../files';
 import { lastSignIn } from '../../foundation/sign-ins';
 import type { Database } from '../../store/database';
@@ -9,12 +10,13 @@ import type { Tools } from '../../tools';
 import { dispatch } from '../core/calls/dispatch';
 import { type Drive, drive } from '../core/drive';
 import { CANCELLED, type Conclusion, concludeCancelled } from '../core/endings';
-import type { PastStore, Ports } from '../core/ports';
+import type { PastStore, Ports, ReadyEffect } from '../core/ports';
 import { lineageOf, parentIdOf, rootIdOf } from '../core/records';
 import { holds, type Lease } from '../store/leases';
 import { countArrival, readRun } from '../store/runs';
 import { hasSteps } from '../store/steps';
 import { finish, interrupt, suspend } from '../store/transitions';
+import { withChanges } from './changes';
 import { journalStore, runStore } from './stores';
 import { leaseLost, storageFailure, type Writer, type WriterEvents } from './writer';
 
@@ -27,6 +29,7 @@ const PATIENCE_MS = 10_000;
 
 export interface ExecutionDeps extends Pick<Ports, 'programs' | 'pinFromCatalog' | 'advance' | 'takeUp' | 'announce'> {
   db: Database;
+  changeLog: Pick<ChangeLog, 'recorderFor'>;
   files: Pick<Files, 'ofRun'>;
   tools: Pick<Tools, 'prepare' | 'redact'>;
   pastOf(rootId: string): PastStore;
@@ -58,6 +61,7 @@ export function execute(deps: ExecutionDeps, lease: Lease): Execution {
   let over = false;
 
   const files = deps.files.ofRun(rootIdOf(run));
+  const recorder = deps.changeLog.recorderFor(runId, writer.defer);
   const ports: Ports = {
     ...deps,
     files,
@@ -68,7 +72,8 @@ export function execute(deps: ExecutionDeps, lease: Lease): Execution {
     surroundings: machineSurroundings,
     async prepare(request, scope) {
       const prepared = await tools.prepare(request.tool, request.args, { ...scope, files });
-      return { ...prepared, dispatch: (call) => dispatch(call, prepared, request) };
+      const effect: ReadyEffect = { ...prepared, dispatch: (call) => dispatch(call, prepared, request) };
+      return scope.trial ? effect : withChanges(effect, recorder);
     },
     // The process that signs in later stores the reply.
     watchSignIn(wait, found) {
@@ -144,6 +149,7 @@ export function execute(deps: ExecutionDeps, lease: Lease): Execution {
     over = true;
     clearTimeout(timer);
     driving?.drop({ status: 'interrupted' });
+    void recorder.close();
     resolveDone(failure);
   }
 

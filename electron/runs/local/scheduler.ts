@@ -46,7 +46,7 @@ export interface Scheduler extends Pick<Ports, 'advance' | 'takeUp'> {
 }
 
 export function createScheduler(
-  deps: Foundation & Pick<ExecutionDeps, 'files' | 'tools' | 'pinFromCatalog' | 'programs'>,
+  deps: Foundation & Pick<ExecutionDeps, 'changeLog' | 'files' | 'tools' | 'pinFromCatalog' | 'programs'>,
 ): Scheduler {
   const { db, events, platform, resident } = deps;
   const leaseMs = Number(deps.env.REPERTOIRE_LEASE_MS) || LEASE_MS;

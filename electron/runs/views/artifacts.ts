@@ -3,6 +3,7 @@ import { extname, resolve } from 'node:path';
 import { Failure } from '#shared/failure';
 import type { Database } from '../../store/database';
 import { readRun } from '../store/runs';
+import { withCommandFiles } from './command-files';
 import { showRun } from './reading';
 
 /** Not web pages or SVG, whose scripts would have the network that the run may have lacked. */
@@ -10,7 +11,7 @@ const DOCUMENT = /^\.(txt|md|log|csv|tsv|json|ya?ml|toml|diff|patch|pdf|png|jpe?
 
 /** The path of a file that the run produced. No other file can be opened this way. */
 export async function artifactPath(db: Database, id: string, path: string): Promise<string> {
-  const { artifacts, workdir } = showRun(db, id);
+  const { artifacts, workdir } = withCommandFiles(db, showRun(db, id));
   if (!artifacts.some((artifact) => artifact.path === path)) {
     throw new Failure('unknown_artifact', `Run ${id} did not produce ${path}.`);
   }

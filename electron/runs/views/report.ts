@@ -35,6 +35,7 @@ export function reportRun(run: Run & Partial<RunOnDisk>): { json: object; text: 
     notice: run.remote?.notice,
     warnings: run.warnings,
     artifacts: run.artifacts.length > 0 ? run.artifacts : undefined,
+    deleted: run.deleted,
     files: [...(copies?.values() ?? [])],
     waits: waits.length > 0 ? waits.map(waitJson) : undefined,
     untaken_signals: run.untakenSignals?.map(({ type, correlationKey }) => ({ type, correlation_key: correlationKey })),
@@ -107,10 +108,11 @@ function linesFor(group: WaitGroup, copies?: Copies): (string | undefined)[] {
           earlier.text,
           now,
           wait.preview.text,
+          wait.noUndo,
         ];
       }
       const asks = `${wait.program} asks for the ${wait.ability} ability: ${wait.preview.title}`;
-      if (group.length === 1) return [asks, wait.preview.text];
+      if (group.length === 1) return [asks, wait.preview.text, wait.noUndo];
       const requests = (group as WaitOf<'consent'>[]).map(({ preview }, index) => `\n${index + 1}. ${preview.text}`);
       return [`${asks} (${group.length} requests)`, ...requests];
     }

@@ -7,7 +7,6 @@ CREATE TABLE changes (
   path TEXT NOT NULL,
   before TEXT,
   after TEXT,
-  noted_at INTEGER NOT NULL,
   recorder TEXT, -- set while a write is under way, and its "after" is not known
   by_command INTEGER NOT NULL DEFAULT 0,
   ahead_of INTEGER, -- a change that was stored earlier, and happened later
@@ -36,6 +35,7 @@ CREATE TABLE images (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   folder TEXT NOT NULL UNIQUE,
   run_id TEXT REFERENCES runs (id) ON DELETE SET NULL, -- the last to look, with which it goes
+  hidden TEXT NOT NULL DEFAULT '[]', -- the paths in it that commands cannot see
   version INTEGER NOT NULL DEFAULT 0,
   seen_at INTEGER NOT NULL DEFAULT 0,
   seen_change INTEGER NOT NULL DEFAULT 0 -- it shows every write up to this one
@@ -50,9 +50,10 @@ CREATE TABLE image_entries (
   PRIMARY KEY (image_id, route)
 ) STRICT, WITHOUT ROWID;
 
+-- Those under way, and those that ended while another was.
 CREATE TABLE commands (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
-  run_id TEXT NOT NULL, -- it may outlast its run, to tell a command elsewhere that it was not alone
+  run_id TEXT NOT NULL REFERENCES runs (id) ON DELETE CASCADE,
   step_key TEXT NOT NULL,
   folder TEXT NOT NULL,
   is_recorded INTEGER NOT NULL,

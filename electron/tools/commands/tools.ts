@@ -85,10 +85,12 @@ function planJob(job: Job, context: ToolContext): Plan {
   checkSizes(request);
   const place = `in ${request.cwd}, ${request.network ? 'with' : 'without'} the network`;
   const maxBytes = Math.min(job.maxBytes ?? DEFAULT_OUTPUT_BYTES, context.maxBytes / 2);
+  const mayWrite = request.writable.length > 0 || request.unconfined;
   let turn: Turn | undefined;
   return {
     // The preview shows the exact command, so one consent covers both.
     need: request.network && !isNetworkGranted(context) ? { ability: 'network' } : undefined,
+    touches: mayWrite ? { kind: 'command', folder: context.workspace.root, hidden: request.hidden ?? [] } : undefined,
     async reserve(signal) {
       turn = await context.sandbox.queue(signal);
       return turn.end;

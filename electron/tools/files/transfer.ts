@@ -46,6 +46,7 @@ export const saveFile = defineTool(
     const locate = (): string => context.workspace.locate(file_path, 'write');
     const name = context.workspace.show(locate());
     return {
+      touches: { kind: 'write', paths: [locate()] },
       preview: async () => ({ title: `Save ${name}`, kind: 'text', text: await describeSaving(file, locate()) }),
       run: inTurn(context, async (signal) => {
         const path = locate();

@@ -44,7 +44,7 @@ function sayDone({ path, content, note = '', isSame }: Noted, { workspace }: Too
 
 async function changeFiles(
   context: ToolContext,
-  about: { title: string; request: string },
+  { paths, ...about }: { title: string; request: string; paths: string[] },
   changes: () => Promise<Noted[]>,
 ): Promise<Plan> {
   const { workspace } = context;
@@ -55,6 +55,7 @@ async function changeFiles(
     });
   }
   return {
+    touches: { kind: 'write', paths },
     preview: () => previewChanges(about, changes, workspace),
     run: inTurn(context, async () => {
       const all = await changes();
@@ -79,7 +80,8 @@ export const write = defineTool(
     refusePlaceholders(file_path, 'A path');
     refusePlaceholders(separator, 'A separator');
     const locate = (): string => context.workspace.locate(file_path, 'write');
-    const name = context.workspace.show(locate());
+    const located = locate();
+    const name = context.workspace.show(located);
     const title = `${mode === 'append' ? 'Append to' : 'Write'} ${name}`;
 
     async function restored(path: string): Promise<{ content: string; note?: string }> {
@@ -90,7 +92,7 @@ export const write = defineTool(
       return { content: whole, note: whole === text ? '' : ` It keeps its own values where the text had ${MARK}.` };
     }
 
-    const plan = await changeFiles(context, { title, request: content }, async () => {
+    const plan = await changeFiles(context, { title, request: content, paths: [located] }, async () => {
       const path = locate();
       if (mode === 'create') requireAbsent(path);
       const change = await restored(path);
@@ -101,6 +103,7 @@ export const write = defineTool(
     });
     if (mode !== 'append') return plan;
     return {
+      touches: { kind: 'append', paths: [located] },
       preview: plan.preview,
       run: inTurn(context, async () => {
         const path = locate();
@@ -124,7 +127,7 @@ export const edit = defineTool(
     const locate = (): string => context.workspace.locate(args.file_path, 'write');
     const name = context.workspace.show(locate());
     const request = `Replace:\n${args.old_string}\n\nWith:\n${args.new_string}`;
-    return changeFiles(context, { title: `Edit ${name}`, request }, async () => {
+    return changeFiles(context, { title: `Edit ${name}`, request, paths: [locate()] }, async () => {
       const path = locate();
       const file = { name, text: await currentText(path) };
       const secrets = context.secrets();
@@ -172,9 +175,13 @@ export const applyPatch = defineTool(
     const patches = await parseFilePatches(patch);
     const names = new Set(patches.flatMap(({ from, to }) => [from, to]).filter((name) => name !== undefined));
     refusePlaceholders([...names], 'A path');
-    for (const name of names) context.workspace.locate(name, 'write');
+    const { locate, locateEntry } = context.workspace;
+    for (const name of names) locate(name, 'write');
+    const paths = patches.flatMap(({ from, to }) =>
+      [from, to].flatMap((name) => (name ? [(from === to ? locate : locateEntry)(name, 'write')] : [])),
+    );
     const title = `Patch ${names.size === 1 ? [...names].join() : `${names.size} files`}`;
-    return changeFiles(context, { title, request: patch }, () => changesOf(patches, context));
+    return changeFiles(context, { title, request: patch, paths }, () => changesOf(patches, context));
   },
 );
 
@@ -190,8 +197,10 @@ export const move = defineTool(
       if (isWithin(from, to)) throw new Failure('invalid_arguments', `${source} cannot move into itself.`);
       return [from, to];
     }
-    const route = locate().map(workspace.show);
+    const ends = locate();
+    const route = ends.map(workspace.show);
     return {
+      touches: { kind: 'move', from: ends[0], to: ends[1] },
       preview: async () => ({ title: `Move ${route[0]}`, kind: 'text', text: route.join(' → ') }),
       run: inTurn(context, async () => {
         const [from, to] = locate();

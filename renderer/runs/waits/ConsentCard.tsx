@@ -7,6 +7,7 @@ import { useAction } from '../../api/action';
 import { api } from '../../api/client';
 import { ABILITY_INFO } from '../../ui/Abilities';
 import { Button } from '../../ui/Button';
+import { Notice } from '../../ui/Notice';
 import { toast } from '../../ui/toast-store';
 import { Choice, Choices } from './Choices';
 import { Frame, PreviewBlock } from './Frame';
@@ -69,6 +70,7 @@ function Decision({ waits, from, action }: Props & { action: ReactNode }): React
       ) : (
         <PreviewBlock preview={wait.preview} />
       )}
+      {wait.noUndo && <Notice tone="warning">{revealed(wait.noUndo)}</Notice>}
       {/* New buttons for another list, which ignore a press that was meant for the one before. */}
       <Choices key={waits.map(({ key, since }) => `${key} ${since}`).join()}>
         {choice('once', count > 1 ? `Allow these ${count}` : 'Allow once')}

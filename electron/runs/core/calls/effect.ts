@@ -163,8 +163,10 @@ async function obtainPermit(
       return { prepared, kept: approved, policy: `${ability}: approved once` };
     }
 
+    const noUndo = prepared.whyNoUndo && (await prepared.whyNoUndo());
+    const shown = { preview, ...(noUndo && { noUndo: run.redact(noUndo) }) };
     call.throwIfStopped();
-    call.waitFor({ kind: 'consent', ability, preview, since: Date.now(), ...(held ? { held } : { need }) });
+    call.waitFor({ kind: 'consent', ability, ...shown, since: Date.now(), ...(held ? { held } : { need }) });
     while (!call.stopped && !call.reply() && (held ? holdNow() : !isGranted())) await call.park();
   }
 }
@@ -193,11 +195,11 @@ async function attempt(
   }
 }
 
-async function awaitRoom(call: OpenCall, reserve: (signal: AbortSignal) => Promise<Release>): Promise<Release> {
+async function awaitRoom(call: OpenCall, reserve: NonNullable<ReadyEffect['reserve']>): Promise<Release> {
   const stop = new AbortController();
   call.onStop = () => stop.abort();
   try {
-    return await reserve(stop.signal);
+    return await reserve(stop.signal, call.place.key);
   } catch (error) {
     call.throwIfStopped();
     throw error;
