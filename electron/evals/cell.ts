@@ -8,6 +8,7 @@ import { digestOf } from '#shared/digest';
 import type { FailureRecord } from '#shared/failure';
 import { asText } from '#shared/json';
 import { runOptionsOf } from '#shared/run-options';
+import { giveToRun } from '../files/holds';
 import type { Foundation } from '../foundation';
 import type { Models } from '../models';
 import type { Runs } from '../runs';
@@ -90,12 +91,13 @@ async function startTrial(deps: CellDeps, at: CellAddress, signal: AbortSignal):
   const { heading, snapshotId, needs } = readColumns(db, at.id)[at.column] as StoredColumn;
   const { snapshot, description } = await programs.load(loadSnapshot(db, snapshotId));
   const { model, program: name } = heading;
+  const { workdir = noFolder(deps.home), files = [] } = readCase(db, at.id, at.case);
   const past = readCasePast(db, at.id, at.case);
   const { id } = await runs.startWith(
     {
       program: { name },
       input: readJson(db, cell.input ?? 'null'),
-      workdir: readCase(db, at.id, at.case).workdir ?? noFolder(deps.home),
+      workdir,
       allow: request.allow,
       ...runOptionsOf(request),
       // The models that the program names are never asked, so they need not be connected.
@@ -109,6 +111,7 @@ async function startTrial(deps: CellDeps, at: CellAddress, signal: AbortSignal):
       build: { signal },
       onInsert(runId) {
         signal.throwIfAborted();
+        giveToRun(db, runId, files);
         changeCell(db, at, { ...restartClock(deps, cell), runId });
         if (cell.runId) deleteTrees(db, [cell.runId]);
       },

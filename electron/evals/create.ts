@@ -59,13 +59,14 @@ function insert(db: Database, { request, pinned, columns, cases }: Plan, inputs:
     );
   }
 
-  for (const [number, { name, runId, checks, baseline, workdir, past }] of cases.entries()) {
+  for (const [number, { name, runId, checks, baseline, workdir, past, files = [] }] of cases.entries()) {
     const taken = inputs[number] ?? [];
     const input = taken.find((each): each is Json => !isFailure(each)) ?? null;
     const content: CaseContent = {
       name,
       input,
       checks,
+      files,
       ...(baseline !== undefined && { baseline }),
       ...(workdir && { workdir }),
     };
@@ -73,7 +74,11 @@ function insert(db: Database, { request, pinned, columns, cases }: Plan, inputs:
     db.run(
       'INSERT INTO eval_cases VALUES (?, ?, ?, ?, ?, ?, ?)',
       ...[id, number, toColumn({ name, subject: subjectOf(input), runId, baseline: shown }), checks.length],
-      ...[baseline === undefined ? null : digestOf(baseline), hold(content), past ? hold(past as Json) : null],
+      ...[
+        baseline === undefined ? null : digestOf(baseline),
+        hold(content),
+        past ? holdJson(db, holderOf(id), past as Json) : null,
+      ],
     );
     for (const column of columns.keys()) {
       const own = taken[programAt(column)] ?? null;

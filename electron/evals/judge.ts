@@ -2,7 +2,7 @@ import { fence } from '#shared/agents/fence';
 import { llm } from '#shared/agents/llm';
 import type { Effects, ModelRequest } from '#shared/agents/request';
 import type { Usage } from '#shared/contract/runs';
-import { isFailure } from '#shared/failure';
+import { Failure, isFailure } from '#shared/failure';
 import { type Json, type JsonSchema, stringifyJson } from '#shared/json';
 import type { Models } from '../models';
 import type { Finding } from './cell-store';
@@ -44,7 +44,8 @@ export async function judge(
     )) as Finding;
     return { passed, reason };
   } catch (error) {
-    if (!isFailure(error) || !LASTING.includes(error.code)) throw error;
+    if (!isFailure(error)) throw error;
+    if (!LASTING.includes(error.code)) throw new Failure(error.code, `The judge could not be asked. ${error.message}`);
     return { passed: false, reason: `The judge gave no verdict. ${error.message}` };
   }
 }

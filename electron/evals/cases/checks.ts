@@ -3,7 +3,7 @@ import type { CaseCheck, CheckKind } from '#shared/contract/evals';
 import { schemaProblems } from '#shared/formats/declarative/json-schema';
 import { error, type Path, type Problem } from '#shared/formats/declarative/problems';
 import { asText, isJsonObject, type Json, type JsonObject } from '#shared/json';
-import { isNumeric } from '#shared/numbers';
+import { isWhole } from '#shared/numbers';
 import { didYouMean } from '#shared/suggest';
 
 const KINDS = new Map<string, CheckKind>([
@@ -81,9 +81,9 @@ export function checksOf(kind: CheckKind, expected: Json, path: Path): Found[] {
   }
   if (Array.isArray(expected) && expected.length > 0)
     return expected.flatMap((item, index) => checksOf(kind, item, [...path, index]));
-  const isLiteral = kind === 'contains' && (isNumeric(expected) || typeof expected === 'boolean');
-  if (isLiteral || (typeof expected === 'string' && expected.trim() !== ''))
-    return [{ kind, expected: asText(expected) }];
-  const wanted = kind === 'judge' ? 'what the judge is to decide, as text' : 'the text to look for';
+  if (typeof expected === 'string' && expected.trim() !== '') return [{ kind, expected }];
+  // A fraction has lost how it was written, and 1.5 is not 1.50.
+  if (kind === 'contains' && isWhole(expected)) return [{ kind, expected: asText(expected) }];
+  const wanted = kind === 'judge' ? 'what the judge is to decide, as text' : 'the text to look for, in quotes';
   return [error(path, 'invalid-value', `A ${kind} check needs ${wanted}, or a list of such texts.`)];
 }

@@ -3,10 +3,14 @@ import { dirname } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { type CaseCheck, EVAL_LIMITS, type EvalRequest } from '#shared/contract/evals';
 import { causeOf, Failure } from '#shared/failure';
+import { filesIn } from '#shared/files';
+import type { Json } from '#shared/json';
 import { encodeText } from '#shared/text';
 import { withinLimits } from '#shared/within-limits';
 import { typedPath } from '../../base/paths';
+import { isStored } from '../../files/holds';
 import { relativeTo } from '../../files/paths';
+import { rootIdOf } from '../../runs/core/records';
 import { readRun, readValues } from '../../runs/store/runs';
 import type { Database } from '../../store/database';
 import { outsideOf } from '../pasts';
@@ -57,14 +61,18 @@ async function readStart(path: string): Promise<Uint8Array> {
 }
 
 function caseOfRun(db: Database, runId: string): GivenCase {
-  const { status, finishedAt } = readRun(db, runId);
+  const run = readRun(db, runId);
+  const { status, finishedAt } = run;
   if (finishedAt === undefined)
     throw new Failure('not_finished', `Run ${runId} is ${status}. It can be a case once it has ended.`);
   const { input, output = null, terms } = readValues(db, runId);
+  const past = outsideOf(db, runId);
   return {
     ...{ name: `run ${runId.slice(0, 16)}`, place: `Run ${runId}`, runId, input, checks: [] },
     baseline: status === 'completed' ? output : undefined,
     workdir: terms.trial?.original ?? terms.workdir,
-    past: outsideOf(db, runId),
+    past,
+    // What only looks like a file must not reach another run's.
+    files: filesIn(past as Json).filter((file) => isStored(db, file, rootIdOf(run))),
   };
 }
