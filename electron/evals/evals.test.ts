@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { evalHost, promptOf, REQUEST_USD } from '#test/evals';
 import { tempFolder } from '#test/files';
 import { MOCK_KEY } from '#test/mock-provider';
-import { call, colossus, oaf, processOf, python, script, task, typescript } from '#test/programs';
+import { call, colossus, oaf, processOf, python, task, typescript } from '#test/programs';
 import { connectGitHub, ISSUES } from '#test/requests';
 import { newFile } from '#test/run-files';
 import { failsWith, logOf, programPath, runOf, settle } from '#test/runs';
@@ -59,10 +59,7 @@ test('a model replaces the one that any format names, in children too, and in no
       ...['inner', 'notebook', 'legacy', 'flow'].map((name) => task(name, `program:${name}`, { task: name })),
     ]),
     ...typescript('inner', `return llm(task, { model: '${model}' });`),
-    ...script(
-      'notebook',
-      `from repertoire import llm\ndef main(task: str) -> str:\n    return llm(task, model="${model}")`,
-    ),
+    'notebook.program.py': `from repertoire import llm\ndef main(task: str) -> str:\n    return llm(task, model="${model}")`,
     ...legacy,
     [oafFile]: String(oafText).replace('instructions:', 'model: "gpt-4o"  provider: "openai"  instructions:'),
   };
@@ -133,7 +130,7 @@ test('a past run gives its input, its baseline and what came from outside, but n
         const file = await ask<File>('Which?', { schema: { type: 'object', 'x-type': 'File' } });
         const reply = await llm(${prompt});
         await write('log.txt', reply + '\\n', { mode: 'append' });
-        await connection('github').post('${ISSUES}/1/comments', { json: { body: '${body}' } });
+        await connection('github').fetch('${ISSUES}/1/comments', { method: 'POST', body: JSON.stringify({ body: '${body}' }) });
         return [reply, await file.text(), Math.random()];
       }`,
   });
@@ -209,7 +206,7 @@ test('it keeps its programs and files whatever becomes of theirs, and deleting i
   const { host, evals, resume } = await evalHost();
   const path = programPath({
     'marked.program.ts': `import { llm } from 'repertoire/program';
-      export default async ({ note }: { note: File }) => llm('zebra-code ' + (await note.text()));`,
+      export default async ({ note }: { note: File }) => llm(await note.text());`,
   });
   const names = ['a', 'b', 'c', 'd', 'e', 'f'];
   const folder = tempFolder({
@@ -223,13 +220,14 @@ test('it keeps its programs and files whatever becomes of theirs, and deleting i
   for (const each of [folder, dirname(path)]) rmSync(each, { recursive: true });
   await host.runs.remove({ ids: [(await runOf(host, ASKER)).id] });
 
-  expect((await resume(id)).cells.map(({ preview }) => preview)).toEqual(
-    names.map((name) => `mock: zebra-code zebra-${name}`),
-  );
+  expect((await resume(id)).cells.map(({ preview }) => preview)).toEqual(names.map((name) => `mock: zebra-${name}`));
   expect([(await evals.list({ program: 'marked' })).length, await evals.list({ program: 'other' })]).toEqual([1, []]);
   await evals.remove({ id });
   await failsWith(evals.show({ id }), 'unknown_eval');
-  expect([query(host.home, 'SELECT id FROM runs'), filesHolding(host.home, 'zebra')]).toEqual([[], []]);
+  expect([
+    query(host.home, 'SELECT id FROM runs UNION SELECT id FROM snapshots'),
+    filesHolding(host.home, 'zebra'),
+  ]).toEqual([[], []]);
 });
 
 test('it expires with its trials, unless one has a verdict', async () => {

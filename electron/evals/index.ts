@@ -8,18 +8,18 @@ import {
   resumeRequest,
 } from '#shared/contract/evals';
 import { checked, type Service } from '#shared/contract/procedure';
-import { type FailureRecord, messageOf } from '#shared/failure';
+import { messageOf } from '#shared/failure';
 import type { BuildOptions } from '#shared/formats/format';
-import { valueAt } from '#shared/json';
 import type { Catalog } from '../catalog';
 
 import type { CellDeps } from './cell';
-import { addressOf, changeCell, isOpen, readCells } from './cell-store';
+import { isOpen, readCells } from './cell-store';
 import { createEval } from './create';
 import { deleteEval } from './deleting';
 import { type Driving, driveEval } from './drive';
 import { metered } from './meter';
 import type { Plan, PlanDeps } from './plan';
+import { reopenCells } from './reopening';
 import { claim, markCancelled, readEval, requireAtRest, setBudget } from './store';
 import { setVerdict } from './verdicts';
 import { listEvals, showCase, showEval, summaryOf } from './views';
@@ -37,12 +37,6 @@ export interface Evals extends Service<typeof evals> {
 
 /** How often to look at an eval that another process drives. */
 const POLL_MS = 100;
-
-/** These say nothing about the program, and may have passed by the time that its eval is resumed. */
-const PASSING = ['spending_limit', 'no_provider', 'model_auth', 'model_quota', 'model_rate_limit', 'model_unavailable'];
-
-const mayHavePassed = ({ code, data = null }: FailureRecord): boolean =>
-  PASSING.some((each) => each === code || each === valueAt(data, '/code'));
 
 export function createEvals(deps: CellDeps & PlanDeps): Evals {
   const { db, events, catalog, runs, models, tools } = deps;
@@ -75,21 +69,6 @@ export function createEvals(deps: CellDeps & PlanDeps): Evals {
     return showEval(db, id);
   }
 
-  function reopenCells(id: string): void {
-    for (const cell of readCells(db, id)) {
-      const { error } = cell.result ?? {};
-      const at = addressOf(id, cell);
-      if (error && mayHavePassed(error))
-        changeCell(db, at, {
-          status: 'pending',
-          result: undefined,
-          takenUpAt: undefined,
-          workedMs: cell.result?.durationMs ?? 0,
-        });
-      else if (cell.status === 'running') changeCell(db, at, { status: 'pending' });
-    }
-  }
-
   return {
     async plan(request) {
       const { cases, columns } = await plan(request, catalog.inspect);
@@ -113,7 +92,7 @@ export function createEvals(deps: CellDeps & PlanDeps): Evals {
       const owner = db.transaction(() => {
         if (budgetUsd !== undefined) setBudget(db, id, budgetUsd);
         const claimed = claim(db, id);
-        reopenCells(id);
+        reopenCells(db, id);
         return claimed;
       });
       return drive(id, owner);

@@ -2,7 +2,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
-import { runCli } from '#test/cli';
+
 import { background } from '#test/crashing';
 import { evalHost, promptOf, REQUEST_USD } from '#test/evals';
 import { FOREVER } from '#test/mock-provider';
@@ -116,6 +116,7 @@ test('a model or a judge that could not be reached is asked again on resuming, a
   const stopped = await evaluate([TWO_STEPS], [...casesOf('a'), { input: 'b', judge: 'Kind' }]);
   expect(stopped).toMatchObject({
     status: 'interrupted',
+    retryable: 1,
     notice: expect.stringMatching(/^The judge/),
     cells: [{ error: { code: 'model_auth' } }, { status: 'pending' }],
   });
@@ -133,8 +134,8 @@ test.each([
   ['SIGKILL', 'interrupted', null],
   ['SIGINT', 'cancelled', 1],
   ['another process', 'cancelled', 1],
-] as const)('after %s the command goes on where it was', async (by, status, exit) => {
-  const { host, mock, evals, requestOf, asked } = await hangingAt('b2');
+] as const)('a command that was stopped by %s is resumed where it was', async (by, status, exit) => {
+  const { host, mock, evals, requestOf, resume, asked } = await hangingAt('b2');
   const { programs, cases } = requestOf([TWO_STEPS], casesOf('a', 'b'));
   const options = { home: host.home, env: mock.env(), cwd: dirname(cases.path) };
   const command = background(['workflows', 'eval', programs[0].path, '--cases', 'cases.json', '--json'], options);
@@ -143,7 +144,6 @@ test.each([
   const ended = await (by === 'another process' ? evals.cancel({ id }).then(() => command.ended) : command.kill(by));
   expect([ended.exit, evals.summary(id)]).toMatchObject([exit, { status, counts: { passed: 1, pending: 1 } }]);
 
-  const resumed = await runCli(['evals', 'resume', id, '--json'], options);
-  expect(resumed).toMatchObject({ exit: 0, json: { ok: true, rows: [{ output: 'a\n' }, { output: 'b\n' }] } });
+  expect((await resume(id)).counts.passed).toBe(2);
   expect(asked().sort()).toEqual(['a1', 'a2', 'b1', 'b2', 'b2']);
 });

@@ -7,6 +7,7 @@ import { filesOf } from '../runs/views/files';
 import { readJson } from '../store/content';
 import type { Database } from '../store/database';
 import { countCells, readCase, readCaseHeadings, readCells, type StoredCell } from './cell-store';
+import { isRetryable } from './reopening';
 import { readColumns, readEval, type StoredEval, selectEvals } from './store';
 import { verdictsOn } from './verdicts';
 
@@ -71,6 +72,7 @@ export function showEval(db: Database, id: string): Eval {
   return {
     ...summarize(db, stored),
     request: stored.request,
+    retryable: cells.filter(isRetryable).length,
     cases: cases.map(({ heading }) => heading),
     cells: cells.map((cell) => {
       const { error } = cell.result ?? {};

@@ -14,13 +14,22 @@ const emitWarning = (message: string): void => process.emitWarning(message, 'Rep
 export function openHost(resources: string, options: HostOptions): Host {
   const { env = process.env, inMemory, dataFolder: named, onWarning = emitWarning } = options;
   const home = inMemory ? makeScratch() : typedPath(named ?? dataFolder(env));
-  const { catalog, sources, authoring, runs: own, continuing, close } = createHost({ home, resources, env, inMemory });
+  const {
+    catalog,
+    sources,
+    authoring,
+    evals,
+    runs: own,
+    continuing,
+    close,
+  } = createHost({ home, resources, env, inMemory });
   const runs = publicRuns(own, continuing, onWarning);
   let closing: Promise<void> | undefined;
   return {
     catalog,
     sources: { ...sources, unbind: async (request) => void (await sources.unbind(request)) },
     authoring,
+    evals,
     runs,
     run: async (request) => runs.settled((await runs.start(request)).id),
     close() {

@@ -2,6 +2,7 @@
 // for the window does not become public by itself. The build writes them out in full, as out/api.d.ts.
 import type * as authoring from '#shared/contract/authoring';
 import type * as catalog from '#shared/contract/catalog';
+import type * as evals from '#shared/contract/evals';
 import type * as runs from '#shared/contract/runs';
 import type * as sources from '#shared/contract/sources';
 import type { FailureRecord } from '#shared/failure';
@@ -122,6 +123,24 @@ export interface WaitingCall {
   key?: string;
 }
 
+export type EvalRequest = Pick<
+  evals.EvalRequest,
+  'programs' | 'models' | 'cases' | 'checks' | 'workdir' | 'judge' | 'budgetUsd' | 'allow' | keyof RunOptions
+>;
+
+type CellFields = 'case' | 'column' | 'status' | 'runId' | 'differs' | 'error' | 'checks' | 'costUsd' | 'durationMs';
+
+export interface Eval
+  extends Pick<evals.Eval, 'id' | 'status' | 'notice' | 'columns' | 'counts' | 'spentUsd' | 'unpriced'> {
+  cases: Pick<evals.EvalCase, 'name' | 'runId'>[];
+  /** Case by case. */
+  cells: Pick<evals.Cell, CellFields>[];
+}
+
+export interface EvalCase extends Pick<evals.CaseDetail, 'name' | 'input' | 'baseline'> {
+  cells: Pick<evals.CellDetail, CellFields | 'output'>[];
+}
+
 export interface Host {
   /** Starts a run, and resolves when it has ended or needs someone. A failed run resolves too. */
   run: (request: RunRequest) => Promise<Run>;
@@ -140,6 +159,16 @@ export interface Host {
   authoring: {
     test: (request: { path: string }, signal?: AbortSignal) => AsyncIterable<GateEvent>;
     publish: (request: { path: string; replace?: boolean }, signal?: AbortSignal) => AsyncIterable<GateEvent>;
+  };
+  /** An eval goes on in the background. `settled` waits until it stops, and `case` gives the outputs of one case. */
+  evals: {
+    start: (request: EvalRequest) => Promise<Eval>;
+    settled: (id: string) => Promise<Eval>;
+    show: (request: { id: string }) => Promise<Eval>;
+    case: (request: { id: string; case: number }) => Promise<EvalCase>;
+    cancel: (request: { id: string }) => Promise<Eval>;
+    resume: (request: { id: string; budgetUsd?: number | null }) => Promise<Eval>;
+    remove: (request: { id: string }) => Promise<void>;
   };
   /** A method that moves a run resolves once the change is stored. `settled` waits for what follows. */
   runs: {

@@ -148,6 +148,8 @@ export type EvalSummary = {
 export type Eval = EvalSummary & {
   /** As it was started, but without the text of a cases file. */
   request: Omit<EvalRequest, 'cases'> & { cases: { path: string } | { name: string } | { runs: string[] } };
+  /** How many cells that have ended `resume` would try again. */
+  retryable: number;
   cases: EvalCase[];
   cells: Cell[];
 };

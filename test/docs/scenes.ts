@@ -15,6 +15,7 @@ const REPLIES: Record<string, MockReply[]> = {
     programReply('total_expenses', { work: 'return text.trim().toUpperCase();' }),
     json({ action: 'reuse', workflow_id: 'total_expenses' }),
   ],
+  'docs/compare.md': Array(6).fill('billing'),
   'docs/formats/colossus.md': ['Nothing has changed.', 'It is about a shop.'],
   'docs/formats/oaf.md': ['It is really raining.', 'false', 'It is raining.', 'true', 'A shop for kettles.'],
   'docs/formats/python.md': ['Boil\nPour'],

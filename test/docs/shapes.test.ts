@@ -91,6 +91,13 @@ test('every command answers in the shape that docs/cli.md gives', async () => {
   await check('oaf parse', oaf);
   await check('oaf validate', oaf);
 
+  writeFiles(folder, { 'cases.yaml': '- {input: {text: Rain.}, contains: Rain}' });
+  provider.reply('Rain.', 'Sun.');
+  const { eval_id: evalId } = await check('workflows eval digest digest --cases', join(folder, 'cases.yaml'));
+  await check(`evals verdict ${evalId} 1 2 positive`);
+  await check('evals list');
+  for (const verb of ['show', 'cancel', 'resume', 'delete']) await check(`evals ${verb} ${evalId}`);
+
   provider.reply(packageReply('shout'), packageReply('shout', { work: 'return "HI"' }));
   provider.reply('{"action": "reuse", "workflow_id": "shout"}');
   for (const line of ['create Shout', 'revise shout Louder', 'auto Shout', 'search Shout'])

@@ -10,6 +10,7 @@ import { tempFolder } from '../files';
 /** What a reader copies from an earlier command's output. */
 const PLACEHOLDERS = {
   RUN_ID: /\b(?:Run |Queued |^ID +PROGRAM +STATUS.*\n)([\w-]{8,})/m,
+  EVAL_ID: /^EVAL +STARTED.*\n(\w{16})/m,
   COMMIT: /(?:published at|--apply) ([0-9a-f]{40})/,
   SECRET: /shown only now:\n(\S+)/,
 };

@@ -130,13 +130,14 @@ function totalsTable({ columns }: Eval, rows: Row[]): string {
 }
 
 function conclusion(result: Eval): string {
-  const { id, status, notice } = result;
-  const resume = `Go on with: repertoire evals resume ${id}${status === 'over_budget' ? ' --budget DOLLARS' : ''}`;
+  const { id, status, notice, retryable } = result;
+  const canGoOn = status === 'completed' ? retryable > 0 : status !== 'running';
+  const resume = `${status === 'completed' ? 'Ask again where a model could not be reached' : 'Go on with'}: repertoire evals resume ${id}${status === 'over_budget' ? ' --budget DOLLARS' : ''}`;
   const state = status === 'completed' ? '' : `Eval ${id} is ${STATUS_WORDS[status]}: `;
   return [
     `${state}${progressOf(result)}${result.request.judge ? ', judging included' : ''}.`,
     notice,
-    status !== 'completed' && status !== 'running' && resume,
+    canGoOn && resume,
   ]
     .filter(Boolean)
     .join('\n');
