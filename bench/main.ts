@@ -1,5 +1,6 @@
 import { cpus, totalmem } from 'node:os';
 import { catalog } from './suites/catalog';
+import { changes } from './suites/changes';
 import { commands } from './suites/commands';
 import { effects } from './suites/effects';
 import { files } from './suites/files';
@@ -8,7 +9,7 @@ import { typescript } from './suites/typescript';
 import { window } from './suites/window';
 import type { Result } from './support/measure';
 
-const SUITES: Record<string, () => Promise<Result[]>> = { effects, commands, typescript, files, catalog, runs, window };
+const SUITES: Record<string, () => Promise<Result[]>> = { effects, changes, commands, typescript, files, catalog, runs, window };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES);
 const suites = chosen.map((name) => {

@@ -1,7 +1,7 @@
 // The raw bytes of files, once for each digest. Many lie end to end in one pack, since a file for each would mean a wait
 // for the disk for each.
 import { randomUUID } from 'node:crypto';
-import { closeSync, constants, existsSync, mkdirSync, openSync, writeSync } from 'node:fs';
+import { closeSync, constants, existsSync, fstatSync, mkdirSync, openSync, writeSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isSystemError } from '#shared/system-error';
@@ -11,12 +11,13 @@ import { createPace, type Pace } from '../base/pace';
 import type { Foundation } from '../foundation';
 import type { Database } from '../store/database';
 import { roomFor } from '../store/room';
-import { CHUNK_BYTES, hashOf, readRange } from './state';
+import { CHUNK_BYTES, hashOf, readRange, statsAt } from './state';
 
 export const CHANGES_FOLDER = 'changes';
 
 /** Erasing one copy writes the rest of its pack anew. */
 const PACK_BYTES = 16 * 2 ** 20;
+const GROWING = '.growing';
 
 export type Store = Pick<Foundation, 'home' | 'db'>;
 export type Copy = { digest: string; pack: string; start: number; size: number };
@@ -26,7 +27,7 @@ export const packsIn = (home: string): string => join(home, CHANGES_FOLDER, 'cop
 /** Held while a folder is compared with its image. */
 export const lockOf = (home: string, folder: string): string => join(home, CHANGES_FOLDER, 'folders', sha256(folder));
 
-const findCopy = (db: Database, digest: string): Copy | undefined =>
+export const findCopy = (db: Database, digest: string): Copy | undefined =>
   db.get('SELECT * FROM copies WHERE digest = ?', digest);
 
 export function saveCopy(db: Database, { digest, pack, start, size }: Copy, { replace = true } = {}): void {
@@ -66,14 +67,17 @@ export async function readCopy(store: Store, digest: string, pace = createPace()
   return findCopy(store.db, digest)?.pack === copy.pack ? undefined : readCopy(store, digest, pace);
 }
 
+/** `growing` gives a new copy a pack of its own, so that it can be extended. */
+type Placing = { growing: boolean };
+
 /** Writes copies. Each counts only once `saveCopy` has been given it. Use one only while a recorder's mark is held. */
 export interface Packer {
   /** Gives nothing when such a copy is saved already. */
-  keep(digest: string, bytes: Buffer): Promise<Copy | undefined>;
-  /** Writes it whether or not there is another. `alone` gives it a pack of its own, so that it can be extended. */
-  add(digest: string, bytes: Buffer, options?: { alone: boolean }): Promise<Copy>;
-  /** A copy of the same bytes and then `tail`, which costs only the tail. */
-  extend(alone: Copy, digest: string, tail: Buffer): Promise<Copy>;
+  keep(digest: string, bytes: Buffer, placing?: Placing): Promise<Copy | undefined>;
+  /** Writes it whether or not there is another. */
+  add(digest: string, bytes: Buffer, placing?: Placing): Promise<Copy>;
+  /** A copy of the same bytes and then `tail`, at the cost of only the tail. None, unless `base` ends a growing pack. */
+  extend(base: Copy, digest: string, tail: Buffer): Promise<Copy | undefined>;
   /** Resolves once all that was kept would survive a crash. */
   sync(): Promise<void>;
 }
@@ -83,11 +87,12 @@ export function createPacker({ home, db }: Store, pace: Pace): Packer {
   const written = new Map<string, Copy>();
   const unsynced = new Set<string>();
   const named = new Set<string>();
-  let current = { pack: randomUUID(), end: 0 };
+  let current: { pack: string; end: number } = { pack: randomUUID(), end: 0 };
   let uncheckedBytes = 0;
   let syncing = Promise.resolve();
 
-  async function write(pack: string, position: number, bytes: Buffer): Promise<void> {
+  /** Without a position it writes at the end. Gives the pack's new size. */
+  async function write(pack: string, bytes: Buffer, position?: number): Promise<number> {
     uncheckedBytes += bytes.length;
     if (uncheckedBytes > CHUNK_BYTES) {
       // Filling the disk, even for a moment, would stop the runs that are under way.
@@ -95,23 +100,26 @@ export function createPacker({ home, db }: Store, pace: Pace): Packer {
       uncheckedBytes = 0;
     }
     if (position === 0) mkdirSync(folder, { recursive: true, mode: 0o700 });
-    const file = openSync(join(folder, pack), constants.O_WRONLY | constants.O_CREAT, 0o600);
+    const flags = constants.O_WRONLY | (position === undefined ? constants.O_APPEND : constants.O_CREAT);
+    const file = openSync(join(folder, pack), flags, 0o600);
     try {
       for (let done = 0; done < bytes.length; await pace()) {
-        done += writeSync(file, bytes, done, Math.min(CHUNK_BYTES, bytes.length - done), position + done);
+        const length = Math.min(CHUNK_BYTES, bytes.length - done);
+        done += writeSync(file, bytes, done, length, position === undefined ? null : position + done);
       }
+      unsynced.add(pack);
+      return fstatSync(file).size;
     } finally {
       closeSync(file);
     }
-    unsynced.add(pack);
   }
 
-  const add: Packer['add'] = async (digest, bytes, options) => {
+  const add: Packer['add'] = async (digest, bytes, placing) => {
     if (current.end + bytes.length > PACK_BYTES) current = { pack: randomUUID(), end: 0 };
-    const place = options?.alone ? { pack: randomUUID(), end: 0 } : current;
+    const place = placing?.growing ? { pack: randomUUID() + GROWING, end: 0 } : current;
     const copy = { digest, pack: place.pack, start: place.end, size: bytes.length };
     place.end += bytes.length;
-    await write(copy.pack, copy.start, bytes);
+    await write(copy.pack, bytes, copy.start);
     written.set(digest, copy);
     return copy;
   };
@@ -135,18 +143,20 @@ export function createPacker({ home, db }: Store, pace: Pace): Packer {
 
   return {
     add,
-    async keep(digest, bytes) {
+    async keep(digest, bytes, placing) {
       const own = written.get(digest);
       if (own) return own;
       const saved = findCopy(db, digest);
       // What a run left is not synced at once, so a power cut may have spoilt it.
-      if (!saved || !(await bytesAt(home, saved, pace))?.equals(bytes)) return add(digest, bytes);
+      if (!saved || !(await bytesAt(home, saved, pace))?.equals(bytes)) return add(digest, bytes, placing);
       unsynced.add(saved.pack);
       return undefined;
     },
     async extend({ pack, size }, digest, tail) {
-      await write(pack, size, tail);
-      return { digest, pack, start: 0, size: size + tail.length };
+      if (!pack.endsWith(GROWING) || statsAt(join(folder, pack))?.size !== size) return undefined;
+      // Another process may be extending it too, and the size then tells.
+      const copy = { digest, pack, start: 0, size: size + tail.length };
+      return (await write(pack, tail)) === copy.size ? copy : undefined;
     },
     sync: () => (syncing = syncing.then(syncPacks, syncPacks)),
   };

@@ -1,5 +1,5 @@
 // A tool that writes names its paths, so only those are looked at. Its rows go out with the journal's own commits.
-import { createHash, type Hash } from 'node:crypto';
+import type { Hash } from 'node:crypto';
 import type { Stats } from 'node:fs';
 import { dirname } from 'node:path';
 import type { PathState } from '#shared/contract/changes';
@@ -8,7 +8,7 @@ import { createPace } from '../base/pace';
 import { fromColumn, toColumn } from '../store/columns';
 import type { Database } from '../store/database';
 import { verdictOn } from './attribution';
-import { type Copy, createPacker, type Store, saveCopy } from './copies';
+import { type Copy, createPacker, findCopy, type Store, saveCopy } from './copies';
 import { matches, stampOf } from './image';
 import { latenessAfter } from './marks';
 import { addGap, type StepAddress, stateColumn, stateIn } from './records';
@@ -22,6 +22,8 @@ type Growing = { hash: Hash; copy: Copy; stats: Stats };
 
 /** How a run left a path. */
 type Left = { state: PathState | null; growing?: Growing };
+
+type Before = Left & { needsSync?: boolean };
 
 export interface Writes {
   /** Call it before the step's intent is committed. Gives the function to call when the step has ended. */
@@ -79,44 +81,42 @@ export function createWrites(store: Store, writer: Writer): Writes {
   const left = new Map<string, Left>();
   const save = (copy?: Copy): void => copy && defer(() => saveCopy(db, copy));
 
-  async function stateBefore(path: string, appends: boolean): Promise<Left & { needsSync?: boolean }> {
+  async function stateBefore(path: string, appends: boolean): Promise<Before> {
     const [stats, last] = [statsAt(path), left.get(path)];
     // An edit that this misses makes the next digest wrong, and undo then leaves the file alone.
     if (appends && stats && last?.growing && matches(stampOf(last.growing.stats), stats)) return last;
     const { state = null, bytes } = (await look(path, pace, stats)) ?? {};
-    if (state?.kind !== 'file' || !bytes) return { state };
-    save(await packer.keep(state.digest, bytes));
+    if (state?.kind !== 'file' || !bytes || !stats) return { state };
+    const fresh = await packer.keep(state.digest, bytes, { growing: appends });
+    save(fresh);
+    const copy = appends && (fresh ?? findCopy(db, state.digest));
+    const growing = copy ? { hash: await hashOf(bytes, pace), copy, stats } : undefined;
     // Undo goes back to what was there before the run's first write, so its own work need not wait for the disk.
-    return { state, needsSync: !last || !isSameState(last.state, state) };
-  }
-
-  /** `onFault` takes what kept the copy from being made. */
-  async function stateAfter(
-    path: string,
-    before: Left,
-    appends: boolean,
-    onFault: (error: unknown) => undefined,
-  ): Promise<Left> {
-    const stats = statsAt(path);
-    if (appends && stats?.isFile() && stats.size <= LIMITS.undoFileBytes) {
-      const grown = await afterAppend(path, stats, before.growing).catch(() => undefined);
-      if (grown) return grown;
-    }
-    const { state = null, bytes } = (await look(path, pace, stats)) ?? {};
-    if (state?.kind === 'file' && bytes) save(await packer.keep(state.digest, bytes).catch(onFault));
-    return { state };
+    return { state, growing, needsSync: !last || !isSameState(last.state, state) };
   }
 
   /** Copying all of a log for each new line would take time and room by the square of its length. */
-  async function afterAppend(path: string, stats: Stats, earlier?: Growing): Promise<Left> {
-    const base = earlier?.stats.ino === stats.ino && earlier.copy.size <= stats.size ? earlier : undefined;
-    const bytes = await readFrom(path, base?.copy.size ?? 0, pace);
-    const hash = await hashOf(bytes, pace, base?.hash.copy() ?? createHash('sha256'));
+  async function extended(path: string, stats: Stats, earlier: Growing): Promise<Left | undefined> {
+    const { ino, size } = stats;
+    if (ino !== earlier.stats.ino || size <= earlier.copy.size || size > LIMITS.undoFileBytes) return undefined;
+    const tail = await readFrom(path, earlier.copy.size, pace);
+    const hash = await hashOf(tail, pace, earlier.hash.copy());
     const digest = hash.copy().digest('hex');
-    const copy = await (base ? packer.extend(base.copy, digest, bytes) : packer.add(digest, bytes, { alone: true }));
+    const copy = await packer.extend(earlier.copy, digest, tail);
+    if (!copy) return undefined;
     // An earlier copy of the same bytes may be durable, which this one is not yet.
     defer(() => saveCopy(db, copy, { replace: false }));
     return { state: { kind: 'file', digest, size: copy.size, mode: modeOf(stats) }, growing: { hash, copy, stats } };
+  }
+
+  /** `onFault` takes what kept the copy from being made. */
+  async function stateAfter(path: string, before: Left, appends: boolean, onFault: (error: unknown) => undefined): Promise<Left> {
+    const stats = statsAt(path);
+    const grown = stats && before.growing && (await extended(path, stats, before.growing).catch(() => undefined));
+    if (grown) return grown;
+    const { state = null, bytes } = (await look(path, pace, stats)) ?? {};
+    if (state?.kind === 'file' && bytes) save(await packer.keep(state.digest, bytes, { growing: appends }).catch(onFault));
+    return { state };
   }
 
   function open(stepKey: string, path: string, before: PathState | null, since: number): number {
@@ -131,7 +131,7 @@ export function createWrites(store: Store, writer: Writer): Writes {
     sync: packer.sync,
     async begin(stepKey, named, appends) {
       const since = lastChange(db);
-      const rows: { path: string; before: Left & { needsSync?: boolean }; id: number }[] = [];
+      const rows: { path: string; before: Before; id: number }[] = [];
       for (const path of new Set(named.flatMap((each) => [...missingAbove(each), each]))) {
         rows.push({ path, before: await stateBefore(path, appends), id: 0 });
       }
