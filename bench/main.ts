@@ -9,7 +9,16 @@ import { typescript } from './suites/typescript';
 import { window } from './suites/window';
 import type { Result } from './support/measure';
 
-const SUITES: Record<string, () => Promise<Result[]>> = { effects, changes, commands, typescript, files, catalog, runs, window };
+const SUITES: Record<string, () => Promise<Result[]>> = {
+  effects,
+  changes,
+  commands,
+  typescript,
+  files,
+  catalog,
+  runs,
+  window,
+};
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES);
 const suites = chosen.map((name) => {

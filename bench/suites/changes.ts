@@ -59,7 +59,11 @@ async function measure({ runs, changes }: Host): Promise<Result[]> {
   const ratio = `${((first - alone) / walk).toFixed(1)}× its time`;
   return [
     within('What 20,000 files add to a command', among - alone, ['a stat walk', walk], 2),
-    { ...under('The same, for the first, which copies 40 MB', first - alone, 5_000, 'ms'), beside: `a stat walk: ${inMs(walk)}`, ratio },
+    {
+      ...under('The same, for the first, which copies 40 MB', first - alone, 5_000, 'ms'),
+      beside: `a stat walk: ${inMs(walk)}`,
+      ratio,
+    },
     under('The longest pause of the host meanwhile', pauses.max / 1e6, 100, 'ms'),
   ];
 }

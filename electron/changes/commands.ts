@@ -3,6 +3,7 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Failure } from '#shared/failure';
+import { syncParents } from '../base/durable';
 import { createPace } from '../base/pace';
 import { isWithin } from '../base/paths';
 import { toColumn } from '../store/columns';
@@ -134,10 +135,12 @@ export function createCommands(store: Store): Commands {
     let unlock: (() => void) | undefined;
     try {
       const path = lockOf(home, folder);
-      if (!existsSync(path)) forget(folder);
+      const isNew = !existsSync(path);
+      if (isNew) forget(folder);
       mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
       unlock = await acquireLock(path, LOCK_WAIT_MS, look.signal);
       if (!unlock) throw new Failure('busy', `Another process has been reading ${folder} for two minutes.`);
+      if (isNew) await syncParents([path, dirname(path)]);
       look.signal?.throwIfAborted();
       return await lookAt(folder, look);
     } finally {

@@ -43,13 +43,20 @@ test("another run's work during a command is left out when it is known, and name
 test("a command and another run's write to one file each get their part, and neither undoes the other's", async () => {
   const host = testHost();
   const folder = newFolder();
-  const long = await startIn(host, folder, sh(`echo early >> a.txt; touch t; ${until('go')}; echo late >> a.txt; rm t`));
+  const long = await startIn(
+    host,
+    folder,
+    sh(`echo early >> a.txt; touch t; ${until('go')}; echo late >> a.txt; rm t`),
+  );
   await made(folder, 't');
   await runIn(host, folder, use('write', { file_path: 'a.txt', content: 'other\n', mode: 'append' }));
   letGo(folder, 'go');
   await host.runs.settled(long.id);
   expect(await changesOf(host, long)).toEqual(['modified a.txt (changed_between)']);
-  expect((await host.changes.diff({ id: long.id, path: 'a.txt' })).patch?.match(/^\+\w+/gm)).toEqual(['+early', '+late']);
+  expect((await host.changes.diff({ id: long.id, path: 'a.txt' })).patch?.match(/^\+\w+/gm)).toEqual([
+    '+early',
+    '+late',
+  ]);
 });
 
 test('overlapping calls of one run give one clean change for each path', async () => {
@@ -58,7 +65,12 @@ test('overlapping calls of one run give one clean change for each path', async (
   const append = (content: string) => use('write', { file_path: 'a.txt', content, mode: 'append' });
   const branches = [
     [sh(`echo 1 >> a.txt; touch node_modules/began; ${until('go')}; echo 5 >> a.txt`)],
-    [sh(`${until('began')}; echo 2 >> a.txt`), append('3\n'), write('new/n', 'n'), sh('echo 4 >> a.txt; touch node_modules/go')],
+    [
+      sh(`${until('began')}; echo 2 >> a.txt`),
+      append('3\n'),
+      write('new/n', 'n'),
+      sh('echo 4 >> a.txt; touch node_modules/go'),
+    ],
     ...['x', 'y', 'z'].map((line) => [use('write', { file_path: 'new/log', content: line, mode: 'append' })]),
   ];
   const files = colossus('both', [step.parallel('all', 5, ...branches)], { maxConcurrency: 5 });

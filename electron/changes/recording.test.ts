@@ -109,7 +109,8 @@ test('equal bytes are copied once, a log costs only its length, and only their o
   const text = 'x'.repeat(100_000);
   for (const _ of [1, 2]) await runIn(host, tempFolder({ a: text, b: text }), sh('cp a c'), sh('rm a'));
   const logs = tempFolder();
-  for (const _ of [1, 2]) await runIn(host, logs, ...Array.from({ length: 10 }, () => append('log', 'y'.repeat(1_000))));
+  for (const _ of [1, 2])
+    await runIn(host, logs, ...Array.from({ length: 10 }, () => append('log', 'y'.repeat(1_000))));
   const packs = readdirSync(packsIn(host.home)).map((name) => statSync(join(packsIn(host.home), name)));
   expect(packs.reduce((sum, { size }) => sum + size, 0)).toBe(120_000);
   expect([statSync(packsIn(host.home)), ...packs].filter(({ mode }) => mode & 0o077)).toEqual([]);

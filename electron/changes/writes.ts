@@ -110,12 +110,18 @@ export function createWrites(store: Store, writer: Writer): Writes {
   }
 
   /** `onFault` takes what kept the copy from being made. */
-  async function stateAfter(path: string, before: Left, appends: boolean, onFault: (error: unknown) => undefined): Promise<Left> {
+  async function stateAfter(
+    path: string,
+    before: Left,
+    appends: boolean,
+    onFault: (error: unknown) => undefined,
+  ): Promise<Left> {
     const stats = statsAt(path);
     const grown = stats && before.growing && (await extended(path, stats, before.growing).catch(() => undefined));
     if (grown) return grown;
     const { state = null, bytes } = (await look(path, pace, stats)) ?? {};
-    if (state?.kind === 'file' && bytes) save(await packer.keep(state.digest, bytes, { growing: appends }).catch(onFault));
+    if (state?.kind === 'file' && bytes)
+      save(await packer.keep(state.digest, bytes, { growing: appends }).catch(onFault));
     return { state };
   }
 

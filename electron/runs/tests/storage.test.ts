@@ -11,6 +11,7 @@ import { MOCK_KEY, startMockProvider } from '#test/mock-provider';
 import { append, colossus, hold, python } from '#test/programs';
 import { logged, logOf, programPath, release, requestFor } from '#test/runs';
 import { step } from '#test/workflows';
+import { packsIn } from '../../changes/copies';
 
 function connect({ home }) {
   const db = new DatabaseSync(join(home, 'repertoire.db'), { timeout: 30_000 });
@@ -74,7 +75,7 @@ test('a disk that fills up fails the command loudly, corrupts nothing, and the r
   expect(logOf({ workdir })).toEqual(['a', 'b']);
 });
 
-test('a key reaches neither the data folder nor the terminal, by whichever way it comes into a run', async () => {
+test('a key reaches neither the journal nor the terminal, by whichever way it comes into a run', async () => {
   const mock = await startMockProvider([`It is ${MOCK_KEY}.`, { status: 400, message: `Bad key ${MOCK_KEY}` }]);
   onTestFinished(mock.close);
   const options = { home: tempFolder(), cwd: tempFolder({ '.env': MOCK_KEY }), env: mock.env('openai') };
@@ -103,5 +104,7 @@ test('a key reaches neither the data folder nor the terminal, by whichever way i
   expect(replies[4].stdout).toContain('-[redacted]');
   expect(JSON.stringify(replies)).not.toContain(MOCK_KEY);
   const files = readdirSync(options.home, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  expect(files.filter(({ parentPath, name }) => readFileSync(join(parentPath, name)).includes(MOCK_KEY))).toEqual([]);
+  const holders = files.filter(({ parentPath, name }) => readFileSync(join(parentPath, name)).includes(MOCK_KEY));
+  // Undo has to give the .env file back as it was.
+  expect(holders.map(({ parentPath }) => parentPath)).toEqual([packsIn(options.home)]);
 });
