@@ -21,6 +21,26 @@ const counter = (name: string) =>
 
 const LEAF = colossus('leaf', [step.tool('add', 'write', appending(from('/inputs/line')))]);
 
+const INTERRUPTED_WORK = `const token = crypto.randomUUID();
+    const run = (line) => bash('echo ' + line + ' >> log.txt # ' + token);
+    const leaves = (...lines) => Promise.all(lines.map((line) => runProgram('leaf', { line: line + '\\n' })));
+    await leaves('fx-old1', 'fx-old2');
+    // inserted
+    await step('Inside', () => Promise.all([run('fx-old3'), log('fx-old4')]));
+    // fixed`;
+
+const work = (inserted: string, ending: string) => ({
+  ...typescript('work', INTERRUPTED_WORK.replace('// inserted', inserted).replace('// fixed', ending)),
+  ...LEAF,
+});
+
+/** The second continues a run of the first, which is not killed. Its inserted effects are held back for a person. */
+export const BROKEN = work('', "throw new Error('A bug');");
+export const MENDED = work(
+  "await run('fx-held1'); await leaves('fx-held2');",
+  "await Promise.all([leaves('fx-new1', 'fx-new2'), run('fx-new3')]); return run('fx-last');",
+);
+
 export const PROGRAMS = [
   counter('counter'),
   {
@@ -100,7 +120,8 @@ def main(task: str):
     run("fx-last")
     return [counts, File("saved.txt")]`,
   ),
+  MENDED,
 ];
 
 /** How many effects each of `PROGRAMS` has. */
-export const EFFECTS = [8, 9, 13, 10, 11];
+export const EFFECTS = [8, 9, 13, 10, 11, 10];

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { Host } from '#host/host';
 import type { Run, Wait } from '#shared/contract/runs';
-import { EFFECTS, LINE, PROGRAMS } from './crash-programs';
+import { BROKEN, EFFECTS, LINE, MENDED, PROGRAMS } from './crash-programs';
 import { logOf, programPath } from './runs';
 
 // What the crash tests of both engines share: when to kill, what a person does afterwards, and what must hold.
@@ -21,8 +21,11 @@ export function countKill(moments: Moment[], hasHit: boolean) {
   else if (moments.length > 0) moments[0].ms = Math.floor(moments[0].ms / 2);
 }
 
+/** With `after`, it continues a run of the program at that path. */
+export type Job = { path: string; after?: string };
+
 /** Runs programs to their end, one at a time, and passes each attempt at a kill to `countKill`. */
-export type Lane = (path: string, moments: Moment[]) => Promise<Run>;
+export type Lane = (job: Job, moments: Moment[]) => Promise<Run>;
 
 /** Counts an event for the report. */
 export type Tally = (event: string) => void;
@@ -59,6 +62,7 @@ export function createAudit(): Audit {
 const resultOf = (run: Run) => ({
   status: run.status,
   error: run.error,
+  reused: run.reused,
   effects: logOf(run).sort(),
   output: JSON.stringify(run.output)?.replace(/"run_id":"\w+"/g, ''),
 });
@@ -86,17 +90,20 @@ export function crashTest(trial: Trial) {
       counts[event] = (counts[event] ?? 0) + more;
     };
     const lanes = await Promise.all(Array.from({ length: width }, await trial.prepare(tally)));
-    const paths = PROGRAMS.map(programPath);
+    const jobs = PROGRAMS.map((files) => ({
+      path: programPath(files),
+      after: files === MENDED ? programPath(BROKEN) : undefined,
+    }));
     const unbroken = [];
-    for (const path of paths) unbroken.push(resultOf(await lanes[0](path, [])));
+    for (const job of jobs) unbroken.push(resultOf(await lanes[0](job, [])));
     expect(unbroken).toMatchObject(EFFECTS.map((length) => ({ status: 'completed', effects: { length } })));
 
     const moments = fc.sample(MOMENT, { seed, numRuns: kills, unbiased: true });
     const shares = lanes.map((_, lane) => moments.filter((_, index) => index % width === lane));
     const driving = lanes.map(async (finishRun, lane) => {
-      for (let turn = lane; shares[lane].length > 0; turn++) {
-        const result = resultOf(await finishRun(paths[turn % paths.length], shares[lane]));
-        expect(result).toEqual(unbroken[turn % paths.length]);
+      for (let turn = Math.floor((lane * jobs.length) / width); shares[lane].length > 0; turn++) {
+        const result = resultOf(await finishRun(jobs[turn % jobs.length], shares[lane]));
+        expect(result).toEqual(unbroken[turn % jobs.length]);
         tally('runs');
         tally('effects', result.effects.length);
       }

@@ -2,6 +2,7 @@ import type { Host } from '#host/host';
 import { pastOf } from '#host/runs/continuing/stored-past';
 import { openDatabase } from '#host/store/database';
 import type { Run, StartRequest } from '#shared/contract/runs';
+import type { PastCall } from '#shared/reuse/past';
 import type { Files } from './files';
 import { programPath } from './runs';
 import { databaseIn } from './storage';
@@ -12,12 +13,14 @@ export async function startAfter(
   { id, input, workdir }: Run,
   files: Files,
   more: Partial<StartRequest> = { allow: ['write', 'command'] },
+  alter: (call: PastCall) => void = () => {},
 ) {
   const db = openDatabase(databaseIn(home));
   try {
     const past = pastOf(db, id);
     for (const call of past) {
       if (call.result && 'error' in call.result) Object.assign(call, { result: undefined, refusal: 'failed' });
+      alter(call);
     }
     const request = { program: { path: programPath(files) }, input, workdir, ...more };
     return await runs.startWith(request, { past, continues: id });

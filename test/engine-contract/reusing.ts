@@ -4,7 +4,7 @@ import { testHost } from '../host';
 import { type MockReply, startMockProvider } from '../mock-provider';
 import { startAfter } from '../pasts';
 import { append, appending, colossus, oaf, processOf, python, script, task, typescript } from '../programs';
-import { failsWith, logOf, runOf, settle } from '../runs';
+import { failsWith, logOf, requestFor, runOf, settle, timeline } from '../runs';
 import { step } from '../workflows';
 import type { Open } from './engine';
 
@@ -167,6 +167,42 @@ export function reusing(open: Open) {
     await host.runs.answer({ id, answer: true });
     await expect.poll(async () => (await host.runs.show({ id })).status).toBe('completed');
     expect(logOf(first)).toEqual(['old', 'new']);
+  });
+
+  test('a run comes to rest while reused results wait for their turn behind a child that asks', async () => {
+    const host = await open();
+    const programs = (inserted = '') => ({
+      ...program(`const order: string[] = [];
+        await Promise.all([runProgram('child', { task }).then(() => order.push('child')), ask('Name?').then(() => order.push('name'))]);
+        await log(order);`),
+      ...typescript('child', `${inserted} await log('a');`),
+    });
+    const asking = await host.runs.start(requestFor(programs(), ALLOW));
+    await expect.poll(() => host.runs.show(asking).then((run) => timeline(host, run))).toContain('child completed');
+    const first = await settle(host, host.runs.answer({ id: asking.id, answer: 'Ada' }));
+    const { id, waits } = await settle(host, startAfter(host, first, programs("await ask('New?');")));
+    expect(waits).toMatchObject([{ program: 'child' }]);
+    const run = await settle(host, host.runs.answer({ id, answer: 'Yes' }));
+    expect([run.status, logOf(run)]).toEqual(['completed', ['a', 'child,name']]);
+  });
+
+  test("a goal's time limit does not count the days between the runs", async () => {
+    const verdict = (word: string) =>
+      JSON.stringify({ verdict: word, reason: 'So it is.', checklist: [word === 'met'] });
+    const brief = JSON.stringify({ specification: 'Do it.', checklist: ['It is done'] });
+    const rounds = ['unmet', 'unmet', 'met'].flatMap((word, round) => [`Draft ${round + 1}`, verdict(word)]);
+    const { host, mock } = await withModel(open, [brief, ...rounds]);
+    const job = (most: number) =>
+      program(`return goal('Do it', { maxRounds: ${most}, maxElapsedMs: 3_600_000, tools: [] });`);
+    const first = await runOf(host, job(1), ALLOW);
+    const run = await settle(
+      host,
+      startAfter(host, first, job(3), ALLOW, (call) => {
+        const { value } = call.result ?? {};
+        if (call.kind === 'now' && typeof value === 'number') call.result = { value: value - 86_400_000 };
+      }),
+    );
+    expect([run.output, mock.requests.length]).toEqual(['Draft 3', 7]);
   });
 
   test('a read is made again once a new effect may have changed it, and the files of reused calls are kept', async () => {

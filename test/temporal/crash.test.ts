@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { expect } from 'vitest';
 import type { TemporalServer } from '#shared/contract/engines';
-import type { Run } from '#shared/contract/runs';
+import type { Run, StartRequest } from '#shared/contract/runs';
 import {
   type Audit,
   countKill,
@@ -63,6 +63,7 @@ async function openLane(server: TemporalServer, env: NodeJS.ProcessEnv, tally: T
     const wait = run.waits.find(({ kind }) => kind !== 'timer');
     const call = { id: wait.runId, key: wait.key };
     if (wait.kind === 'signal') return host.runs.signal({ id: run.id, type: wait.type, idempotencyKey: wait.key });
+    if (wait.kind === 'consent') return host.runs.consent({ ...call, decision: 'once' });
     if (wait.kind !== 'uncertain') return host.runs.answer({ ...call, answer: true });
     // On a busy machine Temporal may give up a worker that is only slow. Until it is gone, the log proves nothing.
     if (present.isAlive() && (await partOf(present, run.id)).wasGivenUp) {
@@ -113,10 +114,7 @@ async function openLane(server: TemporalServer, env: NodeJS.ProcessEnv, tally: T
     return run;
   }
 
-  return async (path, moments) => {
-    writeFileSync(join(workdir, 'log.txt'), '');
-    const request = { program: { path }, input: { task: 'Go' }, workdir };
-    const { id } = await host.runs.start({ ...request, allow: ['write', 'command'] });
+  async function finish({ id }: Run, moments: Moment[]) {
     const audit = createAudit();
     for (;;) {
       const run = await serve(id, moments, audit);
@@ -125,12 +123,22 @@ async function openLane(server: TemporalServer, env: NodeJS.ProcessEnv, tally: T
       await host.close();
       host = testHost({ home: host.home });
     }
+  }
+
+  return async ({ path, after }, moments) => {
+    writeFileSync(join(workdir, 'log.txt'), '');
+    const request: StartRequest = { program: { path }, input: { task: 'Go' }, workdir, allow: ['write', 'command'] };
+    const earlier = after && (await finish(await host.runs.start({ ...request, program: { path: after } }), []));
+    return finish(
+      await (earlier ? host.continuing.start({ ...request, id: earlier.id }) : host.runs.start(request)),
+      moments,
+    );
   };
 }
 
 crashTest({
   // Enough for a lane that begins with each of the programs.
-  kills: 15,
+  kills: 18,
   lanes: 8,
   async prepare(tally) {
     const { temporal } = await ownServer({ settings: { 'history.defaultWorkflowTaskTimeout': `"${PATIENCE_MS}ms"` } });

@@ -8,6 +8,7 @@ import { CLEAN_ENV, ROOT } from '../environment';
 import { tempFolder } from '../files';
 import { testHost } from '../host';
 import { GITHUB_TOKEN } from '../mock-github';
+import { startAfter } from '../pasts';
 import { append, appendTask, colossus, processOf, python, task } from '../programs';
 import { comment, connectGitHub } from '../requests';
 import { logged, logOf, requestFor, settle } from '../runs';
@@ -58,6 +59,26 @@ test('a waiting run is handed over to workers that cannot replay its workflow, a
   const statusOf = async (workflowId) => (await operatorOf(server).getHandle(workflowId).describe()).status.name;
   expect(await statusOf(id)).toBe('TERMINATED');
   await expect.poll(() => statusOf(`${id}.1`)).toBe('COMPLETED');
+});
+
+test('a run that is handed over keeps its past, and what it has taken of it', async () => {
+  const server = newQueue();
+  const request = requestFor(python('job', ...Array(2).fill('write("log.txt", "a\\n", "append")')), {
+    allow: ['write'],
+  });
+  const earlier = await startWorker(server, { workdirs: [request.workdir] });
+  const host = await clientOf(server);
+  const first = await settle(host, host.runs.start(request));
+  const twice = 'for _ in range(2): write("log.txt", "a\\n", "append")';
+  const longer = python('job', 'write("log.txt", "a\\n", "append")', 'ask_user("Name?")', twice);
+  const { id } = await settle(host, startAfter(host, first, longer));
+  await earlier.stop();
+
+  await startLaterWorker(server, request.workdir);
+  const run = await settle(host, host.runs.answer({ id, answer: 'Ada' }));
+  expect(run).toMatchObject({ status: 'completed', reused: { count: 2 } });
+  expect(logOf(run)).toEqual(['a', 'a', 'a']);
+  expect((await operatorOf(server).getHandle(id).describe()).status.name).toBe('TERMINATED');
 });
 
 test('a run that is handed over keeps its files', async () => {

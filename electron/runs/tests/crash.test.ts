@@ -4,7 +4,7 @@ import { countKill, crashTest, createAudit, resolutionOf } from '#test/crash-tri
 import { background, noProcessIn } from '#test/crashing';
 import { tempFolder } from '#test/files';
 import { testHost } from '#test/host';
-import { logOf } from '#test/runs';
+import { logOf, settle } from '#test/runs';
 
 /** Whether the command was still there to be killed. */
 async function killAt(moment, { child, ended, kill }, workdir) {
@@ -20,20 +20,25 @@ function nextCommand(run) {
   if (!wait) return ['runs', 'resume', run.id];
   if (wait.kind === 'signal') return ['runs', 'signal', run.id, wait.type, '--key', wait.key];
   const call = ['--call', wait.key];
+  if (wait.kind === 'consent') return ['runs', 'answer', wait.runId, 'once', ...call];
   if (wait.kind === 'question') return ['runs', 'answer', wait.runId, 'true', ...call];
   const { as, result } = resolutionOf(wait, run);
   return ['runs', 'resolve', wait.runId, as, ...(as === 'done' ? ['--result', JSON.stringify(result)] : []), ...call];
 }
 
 /** Drives one run to its end through the command line, and checks the journal after every kill. */
-async function finishRun(host, tally, path, moments) {
+async function finishRun(host, tally, { path, after }, moments) {
   const workdir = tempFolder();
   // A killed host cannot remove its temporary files.
   const options = { home: host.home, cwd: workdir, env: { TMPDIR: tempFolder() } };
   const latest = async () => (await host.runs.list({})).find(({ parentId }) => !parentId)?.id;
+  const input = { task: 'Go' };
+  if (after)
+    await settle(host, host.runs.start({ program: { path: after }, input, workdir, allow: ['write', 'command'] }));
   const earlier = await latest();
+  const start = after ? ['runs', 'continue', earlier, path] : ['run', path, '--task', input.task, '--key', workdir];
   const audit = createAudit();
-  for (let args = ['run', path, '--task', 'Go', '--allow', 'write,command', '--key', workdir]; ; ) {
+  for (let args = [...start, '--allow', 'write,command']; ; ) {
     const owner = background(args, options);
     const killed = moments.length > 0 && (await killAt(moments[0], owner, workdir));
     countKill(moments, killed);
@@ -55,6 +60,6 @@ crashTest({
   lanes: 2,
   prepare: async (tally) => async () => {
     const host = testHost();
-    return (path, moments) => finishRun(host, tally, path, moments);
+    return (job, moments) => finishRun(host, tally, job, moments);
   },
 });

@@ -167,7 +167,8 @@ async function obtainPermit(
     const shown = { preview, ...(noUndo && { noUndo: run.redact(noUndo) }) };
     call.throwIfStopped();
     call.waitFor({ kind: 'consent', ability, ...shown, since: Date.now(), ...(held ? { held } : { need }) });
-    while (!call.stopped && !call.reply() && (held ? holdNow() : !isGranted())) await call.park();
+    const stands = (): boolean => (held ? canonicalJson(holdNow() ?? null) === canonicalJson(held) : !isGranted());
+    while (!call.stopped && !call.reply() && stands()) await call.park();
   }
 }
 

@@ -36,10 +36,6 @@ interface DriverState {
 
 type Arrival = { call: OpenCall; present: PresentCall; onMatch(match?: PastCall): void };
 
-/** Keeps a call's match through a kill. Going on from the spending limit may give its key to another call. */
-const matchMark = (runId: string, { identity: { key, inputDigest } }: OpenCall): string =>
-  `match ${runId} ${inputDigest.slice(0, 16)} ${key}`;
-
 function reusedOutcome({ result, artifacts, binding, isEffect, step, usage }: PastCall): Outcome {
   const reused = { from: step, saved: usage };
   return { ...result, artifacts, binding: { ...binding, policy: 'reused' }, reused, isEffect };
@@ -52,7 +48,10 @@ export function createReuse(run: ActiveRun, within: string, driver: DriverState)
   /** Calls that are made together are matched in one commit. */
   const arrivals: Arrival[] = [];
   const change = <Result>(work: (past: TreePast) => Result): Result => changePast(store, run.steps.atomically, work);
-  const matchIdOf = (call: OpenCall): string | undefined => currentPast(store).mark(matchMark(record.id, call));
+  /** The key alone would not do, since going on from the spending limit may give it to another call. */
+  const markOf = (what: 'match' | 'allowed', { identity: { key, inputDigest } }: OpenCall): string =>
+    `${what} ${record.id} ${inputDigest.slice(0, 16)} ${key}`;
+  const matchIdOf = (call: OpenCall): string | undefined => currentPast(store).mark(markOf('match', call));
   let stopwatchLag: number | undefined;
 
   /** Parks the call until it is let go or told to stop. */
@@ -63,7 +62,7 @@ export function createReuse(run: ActiveRun, within: string, driver: DriverState)
       call.wake();
     });
     driver.lookAgain();
-    while (!isLetGo && !call.stopped) await call.park(Infinity, true);
+    while (!isLetGo && !call.stopped) await call.park();
   }
 
   function matchArrivals(): void {
@@ -71,7 +70,7 @@ export function createReuse(run: ActiveRun, within: string, driver: DriverState)
     const matches = change(({ matcher, addMark }) =>
       wanted.map(({ call, present }) => {
         const match = matcher.take(present);
-        if (match) addMark(matchMark(record.id, call), match.id);
+        if (match) addMark(markOf('match', call), match.id);
         return match;
       }),
     );
@@ -146,9 +145,13 @@ export function createReuse(run: ActiveRun, within: string, driver: DriverState)
       // Whoever allows one of several such cards has not decided on the others.
       return wait?.kind === 'consent' && wait.held?.reason === 'approval' ? wait.held : undefined;
     },
-    confirm({ identity }) {
-      change(({ matcher }) => matcher.confirm(identity));
-    },
+    confirm: (effect) =>
+      change(({ matcher, mark, addMark }) => {
+        // After a kill the same reply is read again.
+        const name = markOf('allowed', effect);
+        if (mark(name) === undefined) matcher.confirm(effect.identity);
+        addMark(name, '');
+      }),
     send: ({ identity }) => change(({ matcher }) => matcher.send(identity)),
     stopwatch() {
       stopwatchLag ??= lagOf(currentPast(store), run.runs.run(rootIdOf(record)).createdAt);
