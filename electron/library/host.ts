@@ -18,6 +18,7 @@ export function openHost(resources: string, options: HostOptions): Host {
     catalog,
     sources,
     authoring,
+    changes,
     evals,
     runs: own,
     continuing,
@@ -30,6 +31,7 @@ export function openHost(resources: string, options: HostOptions): Host {
     sources: { ...sources, unbind: async (request) => void (await sources.unbind(request)) },
     authoring,
     evals,
+    changes,
     runs,
     run: async (request) => runs.settled((await runs.start(request)).id),
     close() {

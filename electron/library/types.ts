@@ -3,6 +3,7 @@
 import type * as authoring from '#shared/contract/authoring';
 import type * as catalog from '#shared/contract/catalog';
 import type * as evals from '#shared/contract/evals';
+import type * as changes from '#shared/contract/changes';
 import type * as runs from '#shared/contract/runs';
 import type * as sources from '#shared/contract/sources';
 import type { FailureRecord } from '#shared/failure';
@@ -141,6 +142,13 @@ export interface EvalCase extends Pick<evals.CaseDetail, 'name' | 'input' | 'bas
   cells: Pick<evals.CellDetail, CellFields | 'output'>[];
 }
 
+/** All that a run did to one path in its folder. */
+export type Change = Pick<changes.Change, 'path' | 'change' | 'from' | 'state'>;
+
+export type UndoRequest = Pick<changes.UndoRequest, 'id' | 'paths' | 'shared' | 'dryRun'>;
+
+export type UndoResult = Pick<changes.UndoResult, 'ok' | 'restored' | 'conflicts' | 'reasons' | 'remains'>;
+
 export interface Host {
   /** Starts a run, and resolves when it has ended or needs someone. A failed run resolves too. */
   run: (request: RunRequest) => Promise<Run>;
@@ -187,6 +195,13 @@ export interface Host {
     continue: (
       request: { id: string; fromStep?: number } & Partial<Omit<RunRequest, 'workdir' | 'idempotencyKey'>>,
     ) => Promise<Run>;
+  };
+  /** What a run changed in its folder. An undo that leaves something alone resolves with `ok: false`. */
+  changes: {
+    list: (request: { id: string }) => Promise<Change[]>;
+    diff: (request: { id: string; path: string }) => Promise<Pick<changes.ChangeDiff, 'patch' | 'omitted'>>;
+    undo: (request: UndoRequest) => Promise<UndoResult>;
+    redo: (request: UndoRequest) => Promise<UndoResult>;
   };
   /** Leaves the runs that are under way interrupted. Closing twice is harmless. */
   close: () => Promise<void>;
