@@ -13,8 +13,6 @@ export type Site = Store & { folder: string; since: string; pace: Pace };
 
 export interface Finding {
   state: PathState | null;
-  /** It is as the swap would find it, or as the swap would leave it. */
-  isAt: Record<'from' | 'to', boolean>;
   /** What stands above it, and is not a folder. */
   blocker?: string;
 }
@@ -23,10 +21,8 @@ export const ASIDE = /^\.repertoire-undo-[0-9a-f]{16}$/;
 
 /** Where a file waits until it is whole. The name is the same each time, so that what a kill left can be found. */
 export function asideOf({ folder }: Site, path: string): string {
-  return join(
-    dirname(join(folder, path)),
-    `.repertoire-undo-${createHash('sha256').update(path).digest('hex').slice(0, 16)}`,
-  );
+  const digest = createHash('sha256').update(path).digest('hex');
+  return join(folder, dirname(path), `.repertoire-undo-${digest.slice(0, 16)}`);
 }
 
 export function blockerOf({ folder }: Site, path: string): string | undefined {
@@ -39,10 +35,8 @@ export const blockedBy = (blocker: string): Obstacle =>
 function matches(state: PathState | null, expected: PathState | null, { from, to, wasCutShort }: Swap): boolean {
   // A mode is set in a step of its own, and does not matter in a folder that comes or goes.
   const ignoresMode = wasCutShort || (isFolder(state) && !(isFolder(from) && isFolder(to)));
-  const hasModes = state && expected && 'mode' in state && 'mode' in expected;
-  const isKnownMode =
-    isFolder(state) || [from, to].some((each) => hasModes && each && 'mode' in each && each.mode === state.mode);
-  return isSameState(hasModes && ignoresMode && isKnownMode ? { ...state, mode: expected.mode } : state, expected);
+  const hasModes = state && expected && state.kind !== 'link' && expected.kind !== 'link';
+  return isSameState(hasModes && ignoresMode ? { ...state, mode: expected.mode } : state, expected);
 }
 
 export const changedSince = ({ since }: Site, what = 'It has changed'): Obstacle =>
@@ -56,10 +50,9 @@ export async function inspect(site: Site, swap: Swap): Promise<Finding> {
   const stats = blocker === undefined ? statsAt(absolute) : undefined;
   if (stats && !hasState(stats)) throw changedSince(site);
   const state = (stats && (await look(absolute, site.pace, stats))?.state) ?? null;
-  const isAt = { from: matches(state, from, swap), to: matches(state, to, swap) };
   // Only between a folder and something else is there a moment with nothing.
   const isBetween = wasCutShort && !state && isFolder(from) !== isFolder(to);
-  if (isAt.from || isAt.to || isBetween) return { state, isAt, blocker };
+  if (isBetween || matches(state, from, swap) || matches(state, to, swap)) return { state, blocker };
   if (blocker !== undefined) throw blockedBy(blocker);
   if (!state) throw changedSince(site, 'It has been deleted');
   throw changedSince(site, from ? undefined : `Something else has been put at ${path}`);
