@@ -17,7 +17,8 @@ test('each line of a diff has its text and its numbers, whatever it looks like',
       if (each.mark !== '+') expect(old[Number(each.old) - 1]).toBe(whole);
       if (each.mark !== '-') expect(next[Number(each.new) - 1]).toBe(whole);
     }
-    const kept = (side: string[], key: 'old' | 'new') => side.filter((_, at) => !lines.some((each) => each[key] === at + 1));
+    const kept = (side: string[], key: 'old' | 'new') =>
+      side.filter((_, at) => !lines.some((each) => each[key] === at + 1));
     expect(kept(old, 'old')).toEqual(kept(next, 'new'));
   });
   fc.assert(property, { seed: 1 });

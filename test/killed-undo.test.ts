@@ -12,7 +12,11 @@ const SET_UP = 'echo 1 > edited; echo 2 > was-file; echo 3 > moved; mkdir -m 750
 const COMMAND = `echo 4 >> edited; rm -r was-file gone; mkdir was-file; echo 5 > was-file/inner; mv moved there; chmod +x there`;
 
 const killedAt = (count: number, id: string, home: string, workdir: string) => {
-  const env = { NODE_OPTIONS: `--require "${join(ROOT, 'test/kill-at-change.cjs')}"`, KILL_IN: workdir, KILL_AT: `${count}` };
+  const env = {
+    NODE_OPTIONS: `--require "${join(ROOT, 'test/kill-at-change.cjs')}"`,
+    KILL_IN: workdir,
+    KILL_AT: `${count}`,
+  };
   return background(['runs', 'undo', id], { home, env }).ended;
 };
 

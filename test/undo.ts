@@ -23,7 +23,8 @@ export function treeOf(folder: string, prefix = ''): Record<string, string> {
 }
 
 /** What a person does in the folder. */
-export const byHand = (cwd: string, command: string) => void execFileSync('bash', ['-c', command], { cwd, stdio: 'pipe' });
+export const byHand = (cwd: string, command: string) =>
+  void execFileSync('bash', ['-c', command], { cwd, stdio: 'pipe' });
 
 export function folderAfter(command: string) {
   const folder = tempFolder();

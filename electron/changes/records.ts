@@ -38,10 +38,10 @@ const IN_ORDER = 'ORDER BY coalesce(ahead_of - 0.5, id), id';
 export const stateIn = (column: string | null): PathState | null => fromColumn<PathState>(column) ?? null;
 export const stateColumn = (state: PathState | null): string | null => toColumn(state ?? undefined);
 
-/** As tools spell it, while it is there. */
+/** As tools spell it, while it is there and no link has taken its place. */
 function spelt(folder: string): string {
   try {
-    return realpathSync.native(folder);
+    return realpathSync(folder) === folder ? realpathSync.native(folder) : folder;
   } catch {
     return folder;
   }

@@ -2,8 +2,8 @@
 // for the window does not become public by itself. The build writes them out in full, as out/api.d.ts.
 import type * as authoring from '#shared/contract/authoring';
 import type * as catalog from '#shared/contract/catalog';
-import type * as evals from '#shared/contract/evals';
 import type * as changes from '#shared/contract/changes';
+import type * as evals from '#shared/contract/evals';
 import type * as runs from '#shared/contract/runs';
 import type * as sources from '#shared/contract/sources';
 import type { FailureRecord } from '#shared/failure';

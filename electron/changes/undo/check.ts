@@ -5,9 +5,10 @@ import { join } from 'node:path';
 import type { PathState } from '#shared/contract/changes';
 import { messageOf } from '#shared/failure';
 import { isSystemError } from '#shared/system-error';
+import { isAside } from '../../base/durable';
 import { readCopy } from '../copies';
 import { statsAt } from '../state';
-import { ASIDE, blockedBy, blockerOf, changedSince, type Finding, inspect, type Site } from './inspect';
+import { blockedBy, blockerOf, changedSince, type Finding, inspect, type Site } from './inspect';
 import { isFolder, Obstacle, type Swap, type Task, type Work } from './tasks';
 
 export type Obstacles = Map<Task, Obstacle>;
@@ -45,7 +46,7 @@ async function checkAlone(site: Site, { swaps }: Task, findings: Map<Swap, Findi
 function willBeEmpty(site: Site, path: string, swaps: Map<string, Swap>): boolean {
   return readdirSync(join(site.folder, path), { withFileTypes: true }).every((entry) => {
     const inner = `${path}/${entry.name}`;
-    if (ASIDE.test(entry.name)) return true;
+    if (isAside(entry.name)) return true;
     return swaps.get(inner)?.to === null && (!entry.isDirectory() || willBeEmpty(site, inner, swaps));
   });
 }

@@ -17,12 +17,10 @@ export interface Finding {
   blocker?: string;
 }
 
-export const ASIDE = /^\.repertoire-undo-[0-9a-f]{16}$/;
-
 /** Where a file waits until it is whole. The name is the same each time, so that what a kill left can be found. */
 export function asideOf({ folder }: Site, path: string): string {
   const digest = createHash('sha256').update(path).digest('hex');
-  return join(folder, dirname(path), `.repertoire-undo-${digest.slice(0, 16)}`);
+  return join(folder, dirname(path), `.${digest.slice(0, 36)}.tmp`);
 }
 
 export function blockerOf({ folder }: Site, path: string): string | undefined {

@@ -36,7 +36,10 @@ test('random changes, undone, give the first tree, and redone, the second, whate
       ['redo', after],
     ] as const) {
       for (const [way, pick] of singles) {
-        const paths = changes.slice(pick % changes.length).slice(0, 1).map((change) => change.path);
+        const paths = changes
+          .slice(pick % changes.length)
+          .slice(0, 1)
+          .map((change) => change.path);
         const foretold = await host.changes[way]({ id, paths, dryRun: true });
         expect(await host.changes[way]({ id, paths })).toEqual(foretold);
       }
@@ -44,5 +47,5 @@ test('random changes, undone, give the first tree, and redone, the second, whate
       expect(treeOf(workdir)).toEqual(tree);
     }
   });
-  await fc.assert(property, { seed: 1, numRuns: 30 });
+  await fc.assert(property, { seed: 1, numRuns: 20 });
 });

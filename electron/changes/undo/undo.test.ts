@@ -101,7 +101,11 @@ test('it keeps out of another runâ€™s command, and undoes what may be that runâ€
   const other = await host.runs.start(requestFor(colossus('other', [hold('wait')]), { input: {}, allow: ['command'] }));
   await logged(other, 'wait');
   const { workdir } = other;
-  const { id } = await runOf(host, colossus('edit', bashSteps('echo 1 > f')), { workdir, input: {}, allow: ['command'] });
+  const { id } = await runOf(host, colossus('edit', bashSteps('echo 1 > f')), {
+    workdir,
+    input: {},
+    allow: ['command'],
+  });
   await failsWith(host.changes.undo({ id }), 'folder_busy');
   release(other);
   await host.runs.settled(other.id);
@@ -154,7 +158,9 @@ test('the steps that count as undone are those of the file, and of what it was m
 test('only an image that the run changed is given out raw', async () => {
   const host = testHost();
   const { id } = await changed(host, '', `printf '\\0png' > a.png; echo secret > .env`);
-  const [env, image] = (await host.changes.list({ id })).map(({ after }) => (after?.kind === 'file' ? after.digest : ''));
+  const [env, image] = (await host.changes.list({ id })).map(({ after }) =>
+    after?.kind === 'file' ? after.digest : '',
+  );
   const offer = (path: string, digest = '') => host.transfers.offer({ changedBy: id, path, digest });
   expect(await offer('a.png', image)).toMatchObject({ media_type: 'image/png', size: 4 });
   await failsWith(offer('a.png', env), 'unknown_file');
@@ -180,5 +186,8 @@ test('the command says what it did and left, and fails when it left something', 
       '',
     ],
   ]);
-  expect(await undo('a', '--redo', '--json')).toMatchObject({ exit: 0, json: { ok: true, restored: ['a'], conflicts: [] } });
+  expect(await undo('a', '--redo', '--json')).toMatchObject({
+    exit: 0,
+    json: { ok: true, restored: ['a'], conflicts: [] },
+  });
 });
