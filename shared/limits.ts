@@ -4,6 +4,8 @@ const MiB = 1024 * 1024;
 export const LIMITS = {
   definitionBytes: 1 * MiB,
   sourceBytes: 8 * MiB,
+  /** The file of one recorded test, with the files that it holds. */
+  recordingBytes: 8 * MiB,
   packageFiles: 2_000,
   packageBytes: 64 * MiB,
   /** A run's input, or one call's result. */

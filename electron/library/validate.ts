@@ -1,6 +1,6 @@
 import { devNull } from 'node:os';
 import { encodeText } from '#shared/text';
-import { checkProgram } from '../catalog/reading/check';
+import { reportOn } from '../catalog/reading/check';
 import { type Draft, readProgram } from '../catalog/reading/read';
 import { createFormats, type Formats } from '../formats';
 import { createMachine } from '../formats/machine';
@@ -12,7 +12,7 @@ export function createValidator(resources: string): (program: string | ProgramFi
   const formats = createFormats(createMachine(base));
   return async (program) => {
     const draft = typeof program === 'string' ? await readProgram(formats, program) : draftOf(formats, program);
-    const { ok, format, name, digest, diagnostics } = (await checkProgram(draft)).report;
+    const { ok, format, name, digest, diagnostics } = await reportOn(draft);
     return { ok, format, name, digest, diagnostics };
   };
 }

@@ -3,6 +3,7 @@ import { rm } from 'node:fs/promises';
 import type { Update } from '#shared/contract/authoring';
 import { Failure } from '#shared/failure';
 import type { ProgramSource } from '#shared/formats/format';
+import { isRecordingOf, recordingFile, testNameOf } from '#shared/recordings/names';
 import type { Publication } from '../catalog/published/publications';
 import { authoredPart, checkProgram } from '../catalog/reading/check';
 import { factsOf } from '../catalog/reading/facts';
@@ -76,5 +77,9 @@ function filesFor(db: Database, { format, source: mine }: Draft, revision: Publi
   const { files } = format.pin?.(source, new Map()) ?? source;
   if (layout.kind === 'folder') return files;
   const [theirs = [], own = []] = [source, mine].map(({ entry }) => [entry, ...layout.companionsOf(entry)]);
-  return new Map([...files].map(([file, bytes]) => [own[theirs.indexOf(file)] ?? file, bytes]));
+  const ownName = (file: string): string =>
+    isRecordingOf(layout, source.entry, file)
+      ? recordingFile(layout, mine.entry, testNameOf(file))
+      : (own[theirs.indexOf(file)] ?? file);
+  return new Map([...files].map(([file, bytes]) => [ownName(file), bytes]));
 }

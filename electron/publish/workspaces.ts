@@ -10,7 +10,7 @@ import { contentDigest } from '../base/digest';
 import { typedPath } from '../base/paths';
 import type { Catalog } from '../catalog';
 import { folderName } from '../catalog/published/publications';
-import { checkProgram } from '../catalog/reading/check';
+import { checkProgram, reportOn } from '../catalog/reading/check';
 import { factsOf } from '../catalog/reading/facts';
 import { importRules } from '../catalog/reading/list-files';
 import { draftsFolder } from '../catalog/reading/roots';
@@ -98,7 +98,7 @@ export function createWorkspaces(deps: Foundation & { formats: Formats; catalog:
       events.changed('workspaces');
       return open(path);
     },
-    validate: async ({ path, unsaved }) => (await checkProgram(await catalog.read(path, unsaved))).report,
+    validate: async ({ path, unsaved }) => reportOn(await catalog.read(path, unsaved)),
   };
 }
 

@@ -10,6 +10,7 @@ import {
   type Validation,
 } from '#shared/formats/format';
 import { placeOf, withoutBuilt } from '#shared/formats/source-paths';
+import { recordingsIn } from '#shared/recordings/names';
 import { contentDigest } from '../../base/digest';
 import { fileError, importRules, isPlainKey, limitRefusal, mainFile } from './list-files';
 import type { Draft } from './read';
@@ -37,7 +38,7 @@ export async function checkProgram(draft: Draft, options?: ValidateOptions): Pro
   const validation: Validation<unknown> = unread ? { diagnostics: [] } : await format.validate(source, options);
   const diagnostics = [...problems, ...validation.diagnostics.filter((each) => !isExplained(each, draft))];
   const ok = !hasErrors(diagnostics);
-  const description = ok ? format.describe(validation.definition) : undefined;
+  const description = ok ? describe(format, source, validation.definition) : undefined;
   const digest = contentDigest(source);
   const report: ValidationReport = {
     ok,
@@ -48,6 +49,24 @@ export async function checkProgram(draft: Draft, options?: ValidateOptions): Pro
     report: validation.report,
   };
   return { format, source, digest, report, description, definition: ok ? validation.definition : undefined };
+}
+
+/** A format knows only of the tests that are written for it. */
+function describe(format: Format, source: ProgramSource, definition: unknown): Description {
+  const description = format.describe(definition);
+  return recordingsIn(format.layout, source).length > 0 ? { ...description, hasTests: true } : description;
+}
+
+/**
+ * For someone who asks what is wrong with a program: `checkProgram`'s report, with what is wrong with its recordings.
+ * Those are warnings, since a broken test stops publishing, but not running.
+ */
+export async function reportOn(draft: Draft): Promise<ValidationReport> {
+  const { format, source, report } = await checkProgram(draft);
+  const files = recordingsIn(format.layout, source);
+  if (files.length === 0) return report;
+  const { recordingWarnings } = await import('./recording-warnings');
+  return { ...report, diagnostics: [...report.diagnostics, ...files.flatMap((file) => recordingWarnings(source, file))] };
 }
 
 /** A published source also holds what was built from it. */

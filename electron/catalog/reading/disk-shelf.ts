@@ -10,7 +10,7 @@ export interface DiskShelf extends Shelf {
   sought: Map<string, Stats | undefined>;
 }
 
-export interface DiskShelfOptions {
+export interface DiskShelfOptions extends Pick<Shelf, 'beside'> {
   /** The top of the source. */
   root: string;
   pace: Pace;
@@ -31,7 +31,7 @@ export function statsAt(base: string, key: string): Stats | undefined {
 }
 
 /** The files around the program at `path`. It answers alike on disks that do and do not ignore letter case. */
-export function diskShelf(path: string, { root, pace, unsaved, onSeek }: DiskShelfOptions): DiskShelf {
+export function diskShelf(path: string, { root, beside, pace, unsaved, onSeek }: DiskShelfOptions): DiskShelf {
   const base = dirname(path);
   const sought: DiskShelf['sought'] = new Map();
   const realBase = realpathSync.native(base);
@@ -39,6 +39,7 @@ export function diskShelf(path: string, { root, pace, unsaved, onSeek }: DiskShe
 
   return {
     sought,
+    beside,
     folder: posixPath(root, base),
     async find(key) {
       if (unsaved?.has(key)) return inMemory(unsaved.get(key));

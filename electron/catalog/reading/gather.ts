@@ -9,6 +9,7 @@ import type {
 } from '#shared/formats/format';
 import { climbOf, joinPaths, keyOf, partsOf, placeOf, waysUp } from '#shared/formats/source-paths';
 import { LIMITS } from '#shared/limits';
+import { isRecordingOf } from '#shared/recordings/names';
 import { fileText } from './file-text';
 import { belongsTo, fileError, limitRefusal } from './list-files';
 
@@ -16,6 +17,8 @@ import { belongsTo, fileError, limitRefusal } from './list-files';
 export interface Shelf {
   /** The path from the top of the source to the program's folder. */
   folder?: string;
+  /** The names of files in the program's own folder, among which are all its recordings. */
+  beside: string[];
   /** Gives the error where there is something that cannot be used. */
   find(key: string): Promise<{ size: number; read(): Uint8Array | Diagnostic } | undefined>;
   /** The key of a file that differs from this one only in letter case. */
@@ -89,7 +92,8 @@ export async function gather(layout: FileLayout, entry: string, shelf: Shelf): P
     return spelled ? ['wrong_case', `The file is spelled ${spelled}. Use the same letter case here.`] : undefined;
   }
 
-  for (const file of [entry, ...layout.companionsOf(entry)]) await take([file]);
+  const recordings = shelf.beside.filter((name) => isRecordingOf(layout, entry, name)).sort();
+  for (const file of [entry, ...layout.companionsOf(entry), ...recordings]) await take([file]);
   await layout.imports?.follow(entry, { upwards: waysUp(folders.length), take });
   if (refusal) return { source: { entry, files: new Map() }, problems: [refusal] };
   const source = {
@@ -111,7 +115,7 @@ function caseTwins({ files }: ProgramSource): Diagnostic[] {
 
 /** What of a source in memory would have been read, had it lain on disk. */
 export function gatherFrom(layout: FileLayout, { entry, files, folder }: ProgramSource): Promise<Gathered> {
-  return gather(layout, entry, { folder, find: async (key) => inMemory(files.get(key)) });
+  return gather(layout, entry, { folder, beside: [...files.keys()], find: async (key) => inMemory(files.get(key)) });
 }
 
 /** The program among the files of a commit. What was built there is left behind, since anyone may have edited it. */
@@ -124,7 +128,8 @@ export async function draftInTree(
   if (layout.kind === 'folder' || !layout.imports) return { format, source: { entry, files: tree }, problems: [] };
   const folder = joinPaths([...tree.keys()].find((place) => partsOf(place).at(-1) === entry) ?? entry, '..');
   const find: Shelf['find'] = async (key) => inMemory(tree.get(placeOf({ folder }, key)));
-  return { format, ...(await gather(layout, entry, { folder, find })) };
+  const beside = [...tree.keys()].map((place) => keyOf({ folder }, place));
+  return { format, ...(await gather(layout, entry, { folder, beside, find })) };
 }
 
 export const inMemory = (bytes?: Uint8Array): Awaited<ReturnType<Shelf['find']>> =>

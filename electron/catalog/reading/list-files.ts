@@ -4,6 +4,7 @@ import { messageOf } from '#shared/failure';
 import type { Diagnostic, FileLayout, Format, ImportRules, Layout } from '#shared/formats/format';
 import { isBuiltFile } from '#shared/formats/source-paths';
 import { inMiB, LIMITS } from '#shared/limits';
+import { isRecordingOf } from '#shared/recordings/names';
 import type { Pace } from '../../base/pace';
 import { isScopedPath, pathIn } from './scoped-path';
 
@@ -47,7 +48,7 @@ export const importRules = (layout: Layout): ImportRules | undefined =>
   layout.kind === 'file' ? layout.imports : undefined;
 
 export const isCompanion = (layout: FileLayout, entry: string, fileName: string): boolean =>
-  fileName !== entry && (layout.companionsOf(entry).includes(fileName) || Boolean(layout.isShared?.(fileName)));
+  fileName !== entry && (layout.companionsOf(entry).includes(fileName) || Boolean(layout.isShared?.(fileName)) || isRecordingOf(layout, entry, fileName));
 
 /** Whether it is a plain relative path, after any `../` at its start. */
 export const isPlainKey = (key: string): boolean => isScopedPath(key.replace(/^(\.\.\/)+/, ''));

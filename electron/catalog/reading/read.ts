@@ -2,6 +2,7 @@ import { lstatSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { Failure } from '#shared/failure';
 import type { Diagnostic, Format, ProgramSource } from '#shared/formats/format';
+import { isRecordingOf } from '#shared/recordings/names';
 import { encodeText } from '#shared/text';
 import { createPace, type Pace } from '../../base/pace';
 import { typedPath } from '../../base/paths';
@@ -45,12 +46,13 @@ export async function readProgram(
   const pace = createPace();
   const unsaved = new Map(Object.entries(options.unsaved ?? {}).map(([file, text]) => [file, encodeText(text)]));
   const { layout } = format;
+  const companions = companionsOf(format, path);
   if (layout.kind === 'file' && layout.imports) {
     const root = (options.findRoot ?? bareRoot)(dirname(path));
-    const shelf = diskShelf(path, { root, pace, unsaved });
+    const shelf = diskShelf(path, { root, beside: companions, pace, unsaved });
     return { format, path, ...(await gather(layout, basename(path), shelf)) };
   }
-  const listed = await listProgram(format, path, { companions: companionsOf(format, path), pace });
+  const listed = await listProgram(format, path, { companions, pace });
   const { source, problems } = await readListedFiles(listed, pace);
   return { format, path, problems, source: { ...source, files: new Map([...source.files, ...unsaved]) } };
 }
@@ -85,7 +87,7 @@ export function locateProgram(formats: Formats, typed: string): { format: Format
   const known = formats.all.map(({ label }) => label).join(', ');
   const isTestedBy = (entry: string): boolean =>
     formats.all.some(
-      ({ layout }) => layout.kind === 'file' && layout.matches(entry) && layout.companionsOf(entry).includes(name),
+      ({ layout }) => layout.kind === 'file' && layout.matches(entry) && (layout.companionsOf(entry).includes(name) || isRecordingOf(layout, entry, name)),
     );
   const tested = readdirSync(parent).find(isTestedBy);
   const remedy = tested ? ` It holds the tests of ${tested}: name that file.` : '';

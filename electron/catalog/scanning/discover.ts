@@ -1,6 +1,7 @@
 import { type Dirent, readdirSync, readFileSync } from 'node:fs';
 import ignore, { type Ignore } from 'ignore';
 import type { Format } from '#shared/formats/format';
+import { isRecording, isRecordingOf } from '#shared/recordings/names';
 import type { Pace } from '../../base/pace';
 import type { FolderVisitor } from '../reading/list-files';
 import { pathIn } from '../reading/scoped-path';
@@ -98,6 +99,7 @@ function isIgnored(rules: Rules[], path: string): boolean {
 /** Finds a single-file program's other files. Shared ones are listed once, since a folder may hold thousands. */
 function companionFinder(files: string[]): (format: Format, entry: string) => string[] {
   const present = new Set(files);
+  const recordings = files.filter(isRecording);
   const sharedByFormat = new Map<Format, string[]>();
 
   return (format, entry) => {
@@ -105,6 +107,7 @@ function companionFinder(files: string[]): (format: Format, entry: string) => st
     if (layout.kind === 'folder') return [];
     const shared = sharedByFormat.get(format) ?? files.filter((file) => layout.isShared?.(file));
     sharedByFormat.set(format, shared);
-    return [...layout.companionsOf(entry), ...shared].filter((file) => file !== entry && present.has(file));
+    const recorded = recordings.filter((file) => isRecordingOf(layout, entry, file));
+    return [...layout.companionsOf(entry), ...shared, ...recorded].filter((file) => file !== entry && present.has(file));
   };
 }

@@ -96,9 +96,10 @@ export async function scan(options: Scan): Promise<void> {
     // An import may lie where the walk does not go, such as in an ignored folder.
     const onSeek = (key: string): void => watchTowards(folder, key, onFolderIfThere);
     for (const key of known?.sought ?? []) onSeek(key);
-    if (known?.sought && isKnown(stampOfAll(new Map(known.sought.map((key) => [key, statsAt(folder, key)])))))
-      return undefined;
-    const shelf = diskShelf(absolute, { root, pace, onSeek });
+    // A recording that is new was never sought.
+    const keys = known?.sought && [...known.sought, ...companions];
+    if (keys && isKnown(stampOfAll(new Map(keys.map((key) => [key, statsAt(folder, key)]))))) return undefined;
+    const shelf = diskShelf(absolute, { root, beside: companions, pace, onSeek });
     const startedAt = Date.now();
     const gathered = await gather(layout, basename(absolute), shelf);
     const { sought } = shelf;

@@ -16,7 +16,7 @@ export type SourceFacts = {
   task: TaskField;
   abilities: Ability[];
   dependencies: string[];
-} & Pick<Description, 'signals' | 'connections' | 'servers'>;
+} & Pick<Description, 'hasTests' | 'signals' | 'connections' | 'servers'>;
 
 export type PythonPackage = CodeDefinition & Pick<SourceFacts, 'legacy'>;
 
@@ -82,7 +82,6 @@ export function definitionOf(
     ...needs,
     inputSchema: { type: 'object', properties: { task: task.schema }, required },
     formSchema: { type: 'object', properties: task.hidden ? {} : { task: asked }, required },
-    hasTests: !legacy,
   };
   if (isFiles) return { description, legacy, takesFields: true };
   return { description, legacy, taskType: task.schema.type === 'boolean' ? 'boolean' : 'string' };

@@ -1,3 +1,4 @@
+import { isRecordingOf } from '../../recordings/names';
 import { type Diagnostics, error, startOf } from './diagnostics';
 
 export const FORMAT_ID = 'python';
@@ -25,6 +26,9 @@ export const isPython = (path: string): boolean => path.endsWith('.py');
 
 export const isTest = (path: string): boolean => path.startsWith('tests/');
 
+/** Whether pytest collects it. */
+export const isTestModule = (path: string): boolean => isTest(path) && /\/(test_[^/]*|[^/]*_test)\.py$/.test(path);
+
 const isInHelperFolder = (path: string): boolean => /^(steps|goals|helpers)\//.test(path);
 
 export const isStray = (path: string): boolean =>
@@ -39,6 +43,7 @@ const REQUIRED_FILES = {
 
 export function* checkLayout(paths: string[]): Diagnostics {
   for (const [path, remedy] of Object.entries(REQUIRED_FILES)) {
+    if (path === MAIN_TEST && paths.some((each) => isRecordingOf({ kind: 'folder' }, '', each))) continue;
     if (!paths.includes(path)) yield error(startOf(path), 'missing_file', `${path} is missing. ${remedy}`);
   }
   if (!paths.some((path) => isPython(path) && isInHelperFolder(path) && !path.endsWith(`/${INIT}`))) {

@@ -14,6 +14,7 @@ import {
   isPython,
   isStray,
   isTest,
+  isTestModule,
   LEGACY_ENTRY,
   MANIFEST,
   README,
@@ -87,7 +88,7 @@ function judge(manifest: Manifest, modules: Module[], paths: string[], readme: s
   const dependencies = [...new Set(shipped.flatMap(dependenciesOf))].sort();
   const signals = [...new Set(shipped.flatMap(signalTypesOf))].map((type) => ({ type }));
   const needs = { abilities, dependencies, ...named, ...(signals.length > 0 && { signals }) };
-  return { diagnostics, code: { legacy: false, task, ...needs } };
+  return { diagnostics, code: { legacy: false, task, ...needs, hasTests: paths.some(isTestModule) } };
 }
 
 function judgeLegacy(manifest: Manifest, modules: Module[], historical: boolean): Judgement {
@@ -98,7 +99,7 @@ function judgeLegacy(manifest: Manifest, modules: Module[], historical: boolean)
   const diagnostics = [...manifest.diagnostics.filter(({ code }) => code === 'invalid_toml'), ...checkLegacy(modules)];
   const entry = legacyEntry(modules);
   if (!entry) return { diagnostics };
-  const code = { legacy: true, task: taskField(entry), abilities: legacyAbilitiesOf(modules), dependencies: [] };
+  const code = { legacy: true, task: taskField(entry), abilities: legacyAbilitiesOf(modules), dependencies: [], hasTests: false };
   return { diagnostics, code };
 }
 

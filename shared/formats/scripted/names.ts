@@ -1,8 +1,9 @@
 import type { ProgramSource } from '../format';
 
-/** `triage.oaf` is tested by `triage.test.yaml`, as are `triage.process.json` and `triage.program.py`. */
-export const testFileName = (entry: string): string =>
-  entry.replace(/(\.program\.(ts|py)|(\.process)?\.[^.]+)$/, '.test.yaml');
+/** `triage` for `triage.oaf`, `triage.process.json` and `triage.program.py`. */
+export const stemOf = (entry: string): string => entry.replace(/(\.program\.(ts|py)|(\.process)?\.[^.]+)$/, '');
+
+export const testFileName = (entry: string): string => `${stemOf(entry)}.test.yaml`;
 
 export const isTestFile = (fileName: string): boolean => fileName.endsWith('.test.yaml');
 

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import type { ValidationReport } from '#shared/contract/authoring';
 import { toFailureRecord } from '#shared/failure';
 import { dataFolder } from '../../../base/paths';
-import { checkProgram, diagnosticLine } from '../../../catalog/reading/check';
+import { reportOn, diagnosticLine } from '../../../catalog/reading/check';
 import { type Draft, readProgram } from '../../../catalog/reading/read';
 import { createMachine } from '../../../formats/machine';
 import type { Reply, Session } from '../../session';
@@ -17,7 +17,7 @@ export async function validate({ installation: { resources } }: Session, path: s
     if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) machine.python.outline({}).catch(() => {});
     const { createFormats } = await import('../../../formats');
     const draft = await readProgram(createFormats(machine), path);
-    return validationReply(draft, (await checkProgram(draft)).report);
+    return validationReply(draft, await reportOn(draft));
   } catch (error) {
     return failureReply(toFailureRecord(error), { executed_tests: false, diagnostics: [] });
   }
