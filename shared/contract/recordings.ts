@@ -1,13 +1,14 @@
 import { z } from 'zod';
-import type { FailureRecord } from '../failure';
-import { returns, streams } from './procedure';
+import { returns } from './procedure';
 
 /** The file that saving a run as a test would write. */
 export type RecordingPreview = {
-  /** The working copy that it tests. */
+  /** The path of the working copy that it tests. */
   program: string;
   /** What the test is called. It is part of the file's name. */
   name: string;
+  /** As the program's own files are named. */
+  file: string;
   path: string;
   /** All of the file. */
   text: string;
@@ -17,14 +18,19 @@ export type RecordingPreview = {
   warnings: string[];
 };
 
-/** What recording again did to one file. `runId` is the trial. `patch` is a unified diff. */
-export type Rerecorded = { path: string; runId?: string } & (
-  | { outcome: 'unchanged' }
-  | { outcome: 'updated'; patch: string }
-  | { outcome: 'stopped'; error: FailureRecord }
-);
+/** The first difference that a recorded test found. The failure `tests_failed` lists them in its data, as `recordings`. */
+export type RecordingFailure = {
+  file: string;
+  line: number;
+  summary: string;
+  /** A unified diff, from what was recorded to what the program does now. */
+  patch?: string;
+  /** The file cannot be read, so it cannot be recorded again either. */
+  damaged?: boolean;
+};
 
-export type RerecordEvent = { kind: 'started'; path: string; runId: string } | ({ kind: 'finished' } & Rerecorded);
+/** A file that was recorded again, with a unified diff of it. */
+export type Rerecorded = { file: string; patch: string };
 
 const request = z.object({
   /** The run. */
@@ -33,13 +39,14 @@ const request = z.object({
   path: z.string().optional(),
   /** Without it, one is made from the run's input. `exists` when another recording has the name. */
   name: z.string().optional(),
+  /** Write over the recording of that name. */
+  replace: z.boolean().optional(),
 });
+export type RecordingRequest = z.infer<typeof request>;
 
 export const recordings = {
   /** Writes nothing. A run that cannot be a test rejects with `not_recordable`, and the reason. */
   preview: returns<RecordingPreview>().input(request),
   /** With the `digest` of a preview, it refuses with `changed_on_disk` unless it would write just that. */
   save: returns<Omit<RecordingPreview, 'text'>>().input(request.extend({ digest: z.string().optional() })),
-  /** Records each of a program's recorded tests again that no longer passes, as a trial. One that stops is left whole. */
-  update: streams<RerecordEvent>().input(z.object({ path: z.string() })),
 };

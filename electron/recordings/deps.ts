@@ -1,0 +1,16 @@
+import type { Programs } from '#shared/formats/loaded';
+import type { Catalog } from '../catalog';
+import type { Files } from '../files';
+import type { Formats } from '../formats';
+import type { Foundation } from '../foundation';
+import type { Runs } from '../runs';
+import type { Tools } from '../tools';
+
+export type Deps = Foundation & {
+  catalog: Catalog;
+  files: Files;
+  formats: Formats;
+  programs: Programs;
+  runs: Runs;
+  tools: Tools;
+};
