@@ -1,6 +1,7 @@
 import type { GateEvent, GateResult, Proposal } from '#shared/contract/authoring';
 import { Failure } from '#shared/failure';
 import type { ProgramSource } from '#shared/formats/format';
+import { isRecording } from '#shared/recordings/names';
 import { encodeText } from '#shared/text';
 import type { ProgramDraft, PublishedSource } from '#shared/tools/catalog-calls';
 import { contentDigest } from '../base/digest';
@@ -36,7 +37,9 @@ function publishedDraft({ db, formats }: DraftDeps, { snapshot: id }: Publicatio
 export function sourceOf(deps: DraftDeps, name: string): PublishedSource {
   const publication = requirePublished(deps, name);
   const { format, source } = publishedDraft(deps, publication);
+  // A recording holds a person's data, which is not for the model to read.
   const texts = [...source.files]
+    .filter(([path]) => !isRecording(path))
     .filter(([path]) => !importRules(format.layout)?.isLock(path))
     .map(([path, bytes]) => [path, fileText(bytes)])
     .filter(([, text]) => text !== null);

@@ -23,6 +23,8 @@ import type { Terms } from './destination';
 import { listedRevisions, publishedHead } from './history';
 import { saveOrigin } from './origin';
 import { withOutput } from './output';
+import type { RecordedTests } from './recorded-tests';
+import { runAllTests } from './all-tests';
 import { idleTestsWarning, publishWarnings } from './warnings';
 
 export interface PublishOptions extends Terms {
@@ -54,7 +56,7 @@ interface Prepared extends Frozen {
   pinned: ValidProgram;
 }
 
-type Deps = Foundation & { catalog: Catalog; formats: Formats };
+type Deps = Foundation & { catalog: Catalog; formats: Formats; recorded: Pick<RecordedTests, 'test'> };
 
 export function createGate(deps: Deps): Gate {
   return {
@@ -141,7 +143,7 @@ function requireTests(program: ValidProgram): ValidProgram {
   if (hasTests) return program;
   throw new Failure(
     'no_tests',
-    `${name} has no tests. Write some beside it, or register it untested from the command line.`,
+    `${name} has no tests. Save a run as one, write some beside it, or register it untested from the command line.`,
   );
 }
 
@@ -174,15 +176,15 @@ async function* runTests(
   { authored, pinned, snapshot }: Prepared,
   signal?: AbortSignal,
 ): AsyncGenerator<GateEvent, Omit<TestReport, 'passed'>> {
-  const { format, definition, description } = pinned;
   yield { kind: 'stage', stage: 'test' };
-  const { passed, ...report } = yield* withOutput((options) => format.test({ definition, snapshot }, options), signal);
+  const { passed, recordings, ...report } = yield* withOutput((options) => runAllTests(deps.recorded, pinned, snapshot, options), signal);
   signal?.throwIfAborted();
   changeCatalog(deps, () => {
     for (const { digest } of [authored, pinned]) saveTested(deps.db, digest, passed && report.ranProgram);
   });
-  if (!passed) throw new Failure('tests_failed', `The tests of ${description.name} failed.`, { trace: report.output });
-  return report;
+  if (passed) return report;
+  const found = { trace: report.output, ...(recordings.length > 0 && { data: { recordings } }) };
+  throw new Failure('tests_failed', `The tests of ${pinned.description.name} failed.`, found);
 }
 
 async function commitPrepared(

@@ -1,5 +1,6 @@
-import type { authoring } from '#shared/contract/authoring';
+import type { authoring, GateEvent } from '#shared/contract/authoring';
 import type { Service } from '#shared/contract/procedure';
+import type { BuildOptions, TestOptions } from '#shared/formats/format';
 import type { Catalog } from '../catalog';
 import type { Publication } from '../catalog/published/publications';
 import type { Draft } from '../catalog/reading/read';
@@ -10,16 +11,19 @@ import { createEditing } from './editing';
 import { createGate, type Gate } from './gate';
 import { changesOf, findRevision, historyOf, publishedHead } from './history';
 import { createJobs } from './jobs';
+import { withOutput } from './output';
+import type { RecordedTests } from './recorded-tests';
 import { createUnsaved } from './unsaved';
 import { createWorkspaces } from './workspaces';
 
 export interface Authoring extends Service<typeof authoring> {
   /** Takes `{ format, source }`, so it also serves programs that exist only in memory. */
   gate: Gate;
+  testWith(request: Parameters<Authoring['test']>[0], options: Omit<BuildOptions, 'onOutput'>): AsyncGenerator<GateEvent, void>;
   close(): Promise<void>;
 }
 
-export function createAuthoring(deps: Foundation & { formats: Formats; catalog: Catalog }): Authoring {
+export function createAuthoring(deps: Foundation & { formats: Formats; catalog: Catalog; recorded: RecordedTests }): Authoring {
   const { db, home, formats, catalog } = deps;
   const gate = createGate(deps);
   const jobs = createJobs(deps);
@@ -35,9 +39,13 @@ export function createAuthoring(deps: Foundation & { formats: Formats; catalog: 
     ...createUnsaved(deps),
     gate,
     update: async ({ path }) => (await import('./update')).updateWorkingCopy(deps, path),
-    async *test({ path }, signal) {
-      yield* gate.test(await catalog.read(path), { signal });
+    async *testWith({ path, update, workdir }, options) {
+      const record = (told: TestOptions) => deps.recorded.update(path, { ...told, workdir });
+      const updated = update ? yield* withOutput(record, options.signal) : undefined;
+      for await (const event of gate.test(await catalog.read(path), options))
+        yield event.kind === 'done' && updated ? { ...event, updated } : event;
     },
+    test: (request, signal) => service.testWith(request, { signal }),
     async propose({ path }) {
       const draft = await catalog.read(path);
       return gate.propose(draft, draft.path);

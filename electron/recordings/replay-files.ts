@@ -1,7 +1,7 @@
 // The files of a recording as a program gets them, and those of a program as a recording compares them.
 import { buffer } from 'node:stream/consumers';
 import { digestOf } from '#shared/digest';
-import { type FileValue, type RunFiles, replaceFiles } from '#shared/files';
+import { type FileValue, type NewFile, type RunFiles, replaceFiles } from '#shared/files';
 import type { Json } from '#shared/json';
 import { createMemoryFiles } from '#shared/memory-files';
 import { mapValues, type RecordedFile, type Recording, replaceRecordedFiles } from '#shared/recordings/recording';
@@ -18,7 +18,7 @@ async function* streamOf(bytes: Uint8Array): AsyncIterable<Uint8Array> {
  */
 export async function withFileValues(
   recording: Recording,
-  keep: RunFiles['keep'],
+  keep: (file: NewFile) => Promise<unknown>,
   describe?: (value: FileValue, file: RecordedFile) => void,
 ): Promise<Recording> {
   const contents = new Map<string, [FileValue, Uint8Array]>();

@@ -30,7 +30,7 @@ export async function preview(deps: Deps, request: RecordingRequest, signal?: Ab
   }
   const run = await deps.runs.show({ id: request.id });
   requireEnded(run);
-  const location = editableLocation(deps, request.path ?? (await workingCopyOf(deps, run)));
+  const location = request.path === undefined ? await workingCopyOf(deps, run) : editableLocation(deps, request.path);
   const draft = await deps.catalog.read(location.path);
   const { name: program } = factsOf(await checkProgram(draft, { errorsOnly: true }));
   if (program !== run.program) {

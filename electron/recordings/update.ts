@@ -4,6 +4,7 @@ import { overflowOf } from '#shared/agents/room';
 import type { Rerecorded } from '#shared/contract/recordings';
 import type { Run } from '#shared/contract/runs';
 import { Failure, isFailure } from '#shared/failure';
+import { filesIn } from '#shared/files';
 import type { TestOptions } from '#shared/formats/format';
 import { formatCost } from '#shared/format-cost';
 import { recordingsIn } from '#shared/recordings/names';
@@ -16,6 +17,7 @@ import { diffOf } from '../base/diff';
 import type { PinnedProgram } from '../catalog';
 import { diagnosticLine } from '../catalog/reading/check';
 import { fileText } from '../catalog/reading/file-text';
+import { giveToRun } from '../files/holds';
 import { editableLocation, fileOf, saveFile } from '../publish/location';
 import type { Deps } from './deps';
 import { recordedPast } from './past';
@@ -75,17 +77,20 @@ export async function updateRecordings(deps: Deps, typed: string, options: Updat
 }
 
 async function runTrial(
-  { runs, files }: Deps,
+  { db, runs, files }: Deps,
   pinned: PinnedProgram,
   recording: Recording,
   { workdir, ...build }: UpdateOptions & { workdir: string },
 ): Promise<Run> {
-  const { input, calls } = await withFileValues(recording, files.receive);
+  const stored = new Set<string>();
+  const { input, calls } = await withFileValues(recording, async (file) => stored.add((await files.receive(file)).$file));
   const past = recordedPast(calls, inputDigestOf, Date.now()).map(({ recorded: _, ...call }) => call);
   // The recorded run was allowed to read from the network, and a trial can do no more than read.
   const allow = past.some(({ tool = '' }) => toolDeclaration(tool)?.ability === 'network') ? ['network' as const] : [];
   const request = { program: { name: pinned.snapshot.name }, input, workdir, allow };
-  const { id } = await runs.startWith(request, { pinned, past, trial: true, build });
+  const given = filesIn(past.map(({ result }) => result ?? null)).filter((file) => stored.has(file.$file));
+  const onInsert = (runId: string): void => giveToRun(db, runId, given);
+  const { id } = await runs.startWith(request, { pinned, past, trial: true, build, onInsert });
   const cancel = (): void => void runs.cancel({ id }).catch(() => {});
   build.signal?.addEventListener('abort', cancel);
   if (build.signal?.aborted) cancel();

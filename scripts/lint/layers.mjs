@@ -29,6 +29,7 @@ export const ORDERS = {
     'publish',
     'sources',
     'runs',
+    'recordings',
     'transfers',
     'outcomes',
     'evals',

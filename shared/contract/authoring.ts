@@ -5,6 +5,7 @@ import type { Diagnostic, TestReport } from '../formats/format';
 import type { JsonObject } from '../json';
 import type { Access, Needs } from '../needs';
 import { returns, streams } from './procedure';
+import type { Rerecorded } from './recordings';
 
 export type ValidationReport = {
   ok: boolean;
@@ -70,6 +71,8 @@ export type GateResult = {
   connections?: string[];
   /** Likewise, the packages that are built into it. */
   packages?: string[];
+  /** With `update`, the recordings that were recorded again. */
+  updated?: Rerecorded[];
   /** About the tests. */
   warnings: PublishWarning[];
 };
@@ -128,6 +131,12 @@ export type Stranded = { path: string; files: string[] };
 const program = z.object({ path: z.string() });
 const file = program.extend({ file: z.string() });
 const revision = z.object({ name: z.string(), commit: z.string() });
+const testing = program.extend({
+  /** First records again the recorded tests that fail. That asks the real model, and performs no effect. */
+  update: z.boolean().optional(),
+  /** The folder that `update` works on a copy of. By default it is the program's own. */
+  workdir: z.string().optional(),
+});
 const publication = program.extend({
   replace: z.boolean().optional(),
   /** Refuse unless the destination is still at this commit. */
@@ -138,7 +147,7 @@ const publication = program.extend({
 const restoration = revision.extend({ expectedRevision: z.string().optional() });
 
 const jobRequest = z.discriminatedUnion('action', [
-  program.extend({ action: z.literal('test') }),
+  testing.extend({ action: z.literal('test') }),
   publication.extend({ action: z.literal('publish') }),
   restoration.extend({ action: z.literal('restore') }),
 ]);
@@ -172,7 +181,7 @@ export const authoring = {
   relocate: returns<{ path: string }>().input(program.extend({ to: z.string() })),
   /** `unsaved` stands in for the files of the same paths. */
   validate: returns<ValidationReport>().input(program.extend({ unsaved: z.record(z.string(), z.string()).optional() })),
-  test: streams<GateEvent>().input(program),
+  test: streams<GateEvent>().input(testing),
   propose: returns<Proposal>().input(program),
   publish: streams<GateEvent>().input(publication),
   history: returns<History>().input(z.object({ name: z.string() })),

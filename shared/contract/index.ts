@@ -13,6 +13,7 @@ import { language } from './language';
 import { models } from './models';
 import { oauth } from './oauth';
 import { outcomes } from './outcomes';
+import { recordings } from './recordings';
 import { runs } from './runs';
 import { sources } from './sources';
 import { storage } from './storage';
@@ -38,6 +39,7 @@ export const contract = {
   language,
   models,
   oauth,
+  recordings,
   runs,
   sources,
   storage,

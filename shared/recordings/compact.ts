@@ -40,9 +40,9 @@ export function compact(recording: Recording): RecordingFile {
 }
 
 /** Each member has its place here, so that a file always lists them in one order. */
-function writtenCall({ kind, tool, name, args, time, result, error }: RecordedCall): WrittenCall {
+function writtenCall({ kind, tool, name, args, time, result, error, unfinished }: RecordedCall): WrittenCall {
   const call = kind === 'effect' ? undefined : kind;
-  return { tool, call, name, conversation: undefined, continues: undefined, args, time, result, error };
+  return { tool, call, name, conversation: undefined, continues: undefined, args, time, result, error, unfinished };
 }
 
 /** Things by their names. Of several that differ under one name, the second is `NAME (2)`. */

@@ -29,6 +29,8 @@ export type RecordedCall = {
   time?: string;
   result?: Json;
   error?: FailureRecord;
+  /** The run ended, or lost interest, before it had a result. */
+  unfinished?: true;
   /** Those of a child program. */
   calls?: RecordedCall[];
   /** Where it stands in the file that it was read from. */

@@ -19,14 +19,15 @@ const call = z
     time: z.iso.datetime('must be a time such as 2030-01-01T12:00:00.000Z').optional(),
     result: anyJson.optional(),
     error: failure.extend({ trace: z.string().optional(), data: anyJson.optional() }).optional(),
+    unfinished: z.literal(true).optional(),
     get calls() {
       return z.array(call).optional();
     },
   })
   .refine(({ tool, call }) => (tool === undefined) !== (call === undefined), 'must hold either tool or call')
   .refine(
-    ({ call, result, error }) =>
-      ['sleep', 'child', 'step', 'note'].includes(call ?? '') || (result === undefined) !== (error === undefined),
+    ({ call, result, error, unfinished }) =>
+      unfinished || ['sleep', 'child', 'step', 'note'].includes(call ?? '') || (result === undefined) !== (error === undefined),
     'must hold either result or error',
   );
 

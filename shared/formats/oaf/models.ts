@@ -13,6 +13,9 @@ export const PROVIDERS: ReadonlyMap<string, { id: string; key: string; models: R
 /** All that the environment decides about models. It holds no secret, so it can be journaled. */
 export type ModelDefaults = { override: string | null; fallback: string | null; keyedProvider: string | null };
 
+/** Where a run journals them. */
+export const MODELS_NOTE = { key: 'models', node: 'start', label: 'Choose models' };
+
 export function isRealKey(key: string | undefined): boolean {
   return !/^$|^your[_-]|[_-]here|^(todo|placeholder)$/i.test(key?.trim() ?? '');
 }

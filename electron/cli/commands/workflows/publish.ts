@@ -1,5 +1,6 @@
 import type { GateEvent, GateResult, PublishWarning } from '#shared/contract/authoring';
 import { Failure, isFailure, toFailureRecord } from '#shared/failure';
+import { isJsonObject } from '#shared/json';
 import { type Addresses, packagesInWords, withAddress } from '#shared/needs';
 import { revealed } from '#shared/text';
 import { checkProgram } from '../../../catalog/reading/check';
@@ -7,10 +8,11 @@ import type { Draft } from '../../../catalog/reading/read';
 import type { Host } from '../../../host';
 import type { Terms } from '../../../publish/destination';
 import { confirm } from '../../confirm';
-import type { Reply, Session } from '../../session';
+import { interrupted, type Reply, type Session } from '../../session';
 import { failureReply, showDiagnostics, successReply, validationFields } from './report';
 import { validationReply } from './validate';
 
+type TestFlags = { upgrade?: boolean; update?: boolean; workdir?: string };
 type Located = Draft & { path: string };
 /** Prints warnings, and gives all that there have been. */
 type Warn = (warnings: PublishWarning[]) => PublishWarning[];
@@ -18,8 +20,11 @@ type Warn = (warnings: PublishWarning[]) => PublishWarning[];
 const WORTH_ASKING: PublishWarning['code'][] = ['name_clash', 'behind'];
 const TEST_OUTPUT_BYTES = 16 * 1024;
 
-export function test(session: Session, path: string, options: { upgrade?: boolean }): Promise<Reply> {
-  return pass(session, path, ({ authoring }, draft) => authoring.gate.test(draft, options));
+export function test(session: Session, path: string, { upgrade, update, workdir = '.' }: TestFlags): Promise<Reply> {
+  // Ctrl+C must end the trial too, which would otherwise be left to be resumed.
+  const stop = new AbortController();
+  if (update) void interrupted().then(() => stop.abort(new Failure('cancelled', 'It was stopped.')));
+  return pass(session, path, ({ authoring }) => authoring.testWith({ path, update, workdir }, { upgrade, signal: stop.signal }));
 }
 
 export function publish(session: Session, path: string, { yes, ...terms }: Terms & { yes?: boolean }): Promise<Reply> {
@@ -62,13 +67,14 @@ async function pass(
     const report = draft && isFailure(error, 'invalid') ? (await checkProgram(draft)).report : undefined;
     if (draft && report && !report.ok) return validationReply(draft, report);
     const failure = toFailureRecord(error);
-    return failureReply(failure, {}, hasPrinted ? `✗ ${failure.message}` : undefined);
+    const { recordings } = isJsonObject(failure.data) ? failure.data : {};
+    return failureReply(failure, recordings ? { recordings } : {}, hasPrinted ? `✗ ${failure.message}` : undefined);
   }
 }
 
 function passedReply(
   draft: Located,
-  { validation, test, revision, connections, packages, warnings }: GateResult,
+  { validation, test, revision, connections, packages, updated, warnings }: GateResult,
   addresses: Addresses,
 ): Reply {
   const fields = {
@@ -81,6 +87,7 @@ function passedReply(
     ...(revision && { revision, tested: test?.ranProgram ?? false }),
     ...(connections && { connections }),
     ...(packages && { packages }),
+    ...(updated && { updated }),
     ...(warnings.length > 0 && { warnings }),
   };
   const published = `is ${test ? 'published' : 'registered'}${test?.ranProgram ? '' : ', untested,'} at ${revision}`;

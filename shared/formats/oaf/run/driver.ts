@@ -5,7 +5,7 @@ import type { Json, JsonObject } from '../../../json';
 import { isNumeric } from '../../../numbers';
 import type { Place, RunContext } from '../../../run-context';
 import { entrypointOf, routesOf } from '../flow';
-import { type ModelDefaults, modelOf } from '../models';
+import { MODELS_NOTE, type ModelDefaults, modelOf } from '../models';
 import { type Agent, fileOutputs, holdsFiles, settingOf, type Workflow } from '../syntax/tree';
 import { boundTools, isBindable } from '../tools';
 import { createAgenda } from './agenda';
@@ -25,7 +25,7 @@ export async function drive(
 ): Promise<JsonObject> {
   const state = initialState(workflow, input);
   // Noted, because the environment may have changed by the time the run is resumed.
-  const models = await context.note({ key: 'models', node: 'start', label: 'Choose models' }, defaults);
+  const models = await context.note(MODELS_NOTE, defaults);
   const unbound = [...new Set(workflow.agents.flatMap(({ tools }) => tools))].filter((name) => !isBindable(name));
   if (unbound.length > 0) await context.note({ key: 'unbound', label: 'Tools that are not available' }, unbound);
 
