@@ -9,8 +9,8 @@ type Named = Pick<FileValue, 'name' | 'media_type'>;
 /** A longer text is compared by its digest. */
 const LONGEST_COMPARED_TEXT = 256 * 1024;
 
-/** Its bytes hold the time at which it was made, in no place that could be left out. */
-const HOLDS_THE_TIME = /\.(pdf|gz|tgz|tar)$/i;
+/** Where a PDF says when it was made, and the id that is made from that. */
+const DATED_IN_PDF = /\/(CreationDate|ModDate) ?\([^)]*\)|\/ID\s*\[[^\]]*\]|<xmp:\w+Date>[^<]*/g;
 
 /** The parts of a workbook or a document that say when it was made. */
 const DATED_PARTS = ['docProps/core.xml', 'meta.xml'];
@@ -34,12 +34,17 @@ export function whole({ name, media_type }: Named, bytes: Uint8Array): RecordedF
 /** Equal for two files exactly when a test takes them for the same. */
 export function compared({ name, media_type }: Named, bytes: Uint8Array): RecordedFile {
   const named = { $file: name, media_type };
-  if (HOLDS_THE_TIME.test(name)) return named;
+  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  if (buffer.toString('latin1', 0, 5) === '%PDF-')
+    return { ...named, sha256: sha256(buffer.toString('latin1').replace(DATED_IN_PDF, '')) };
   const text = bytes.length > LONGEST_COMPARED_TEXT ? undefined : textOf(bytes);
   if (text !== undefined) return { ...named, text };
-  const parts = partsOf(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+  const parts = partsOf(buffer);
   return { ...named, ...(parts ? { parts } : { sha256: sha256(bytes) }) };
 }
+
+/** One that is listed with nothing but its name and type is compared by those. */
+export const isNameOnly = (file: RecordedFile): boolean => Object.keys(file).length === 2;
 
 /** Nothing for a file that is only compared. */
 export function bytesOf({ text, base64 }: RecordedFile): Uint8Array | undefined {

@@ -2,12 +2,12 @@
 import { buffer } from 'node:stream/consumers';
 import type { Run } from '#shared/contract/runs';
 import { Failure } from '#shared/failure';
-import { type FileValue, fileKey, filesIn, replaceFiles } from '#shared/files';
+import { distinctFiles, type FileValue, fileKey, filesIn, replaceFiles } from '#shared/files';
 import { formatBytes } from '#shared/format-bytes';
 import { MODELS_NOTE } from '#shared/formats/oaf/models';
 import type { Json } from '#shared/json';
 import { inMiB, LIMITS } from '#shared/limits';
-import { allCalls, mapValues, type RecordedCall, type RecordedFile, type Recording } from '#shared/recordings/recording';
+import { allCalls, mapValues, type RecordedCall, type RecordedFile, type Recording, valuesOf } from '#shared/recordings/recording';
 import { isSameCall, runsAgain } from '#shared/reuse/matcher';
 import { type Past, type PastCall, SURROUNDINGS_CALL } from '#shared/reuse/past';
 import type { Deps } from './deps';
@@ -66,11 +66,9 @@ function givenFiles({ input, calls }: Recording): FileValue[] {
 
 async function withContents({ files }: Deps, recording: Recording): Promise<Recording> {
   const given = new Set(givenFiles(recording).map(fileKey));
-  const all = new Map<string, FileValue>();
-  mapValues(recording, (value) => replaceFiles(value, (file) => (all.set(fileKey(file), file), file)));
-
   const contents = new Map<string, RecordedFile>();
-  for (const [key, file] of all) {
+  for (const file of distinctFiles(filesIn(valuesOf(recording)))) {
+    const key = fileKey(file);
     const [keep, most] = given.has(key) ? [whole, LIMITS.recordingBytes] : [compared, LARGEST_MADE_FILE];
     if (file.size > most) {
       const limit = `a recorded test takes a file of that kind up to ${inMiB(most)}`;

@@ -1,6 +1,6 @@
 // What differs from one run to the next, and few programs read. A recording is kept without each where it replays so.
 import { isJsonObject, type Json, type JsonObject } from '#shared/json';
-import { mapCalls, type RecordedCall, type Recording } from '#shared/recordings/recording';
+import { mapCalls, mapValues, replaceRecordedFiles, type RecordedCall, type Recording } from '#shared/recordings/recording';
 import { HTTP_TOOL } from '#shared/tools/names';
 
 const PASSING_HEADER =
@@ -38,3 +38,7 @@ export function withoutDetails(recording: Recording): Recording {
   });
   return { ...recording, calls };
 }
+
+/** The checksums of the files that it makes, for bytes that are never the same twice. */
+export const withoutChecksums = (recording: Recording): Recording =>
+  mapValues(recording, (value) => replaceRecordedFiles(value, ({ parts: _, sha256: __, ...file }) => file));

@@ -20,17 +20,17 @@ import type { Deps } from './deps';
 import type { Difference } from './difference';
 import { journalOf } from './journal';
 import { madeWith } from './made-with';
-import { withoutClock, withoutDetails } from './omissions';
+import { withoutChecksums, withoutClock, withoutDetails } from './omissions';
 import { replay } from './replay';
 import { forFolder, forText, RUN_ID, type StandIn, standInsFor, withStandIns } from './stand-ins';
 
 export type Recorded = { text: string; recording: Recording };
 
-/** The working folder as `.` also holds in a trial's copy of it. A program that takes a path apart may need it whole. */
-type Choice = { clock: boolean; details: boolean; wholeFolder: boolean };
+type Attempt = Recorded & { difference?: Difference };
 
-const LEAST: Choice = { clock: false, details: false, wholeFolder: false };
-const MOST: Choice = { clock: true, details: true, wholeFolder: true };
+/** What a recording may need in order to replay, and is better without. They are given up in this order. */
+const CONCESSIONS = ['noChecksums', 'clock', 'details', 'wholeFolder'] as const;
+type Concession = (typeof CONCESSIONS)[number];
 
 const refusal = ({ id }: Run, reason: string, trace?: string): Failure =>
   new Failure('not_recordable', `Run ${id} cannot be a test. ${reason}`, { trace });
@@ -46,8 +46,7 @@ export function requireEnded(run: Run): void {
 export const snapshotOf = ({ db }: Deps, { id }: Run): Snapshot => loadSnapshot(db, readRun(db, id).snapshotId);
 
 /** A folder that the program's own text names is no secret of this machine, and comes up again in each replay. */
-function folderStandIns({ db, home }: Deps, run: Run, snapshot: Snapshot, { wholeFolder }: Choice): StandIn[] {
-  const workdir = wholeFolder ? '/workdir' : '.';
+function folderStandIns({ db, home }: Deps, run: Run, snapshot: Snapshot, workdir: string): StandIn[] {
   const folders: [string | undefined, string][] = [
     [run.workdir, workdir],
     [readValues(db, run.id).terms.trial?.original, workdir],
@@ -72,29 +71,37 @@ export async function record(deps: Deps, run: Run, signal?: AbortSignal): Promis
   const anywhere = [...standInsFor(journal as Json), ...[...runIds].map((id) => forText(id, RUN_ID))];
   const asksModel = allCalls(journal.calls).some(({ tool }) => tool === 'model_request');
   const made = asksModel ? madeWith(deps.formats, snapshot) : undefined;
+  const tried = new Map<string, Attempt>();
 
-  async function attempt(choice: Choice): Promise<Recorded & { difference?: Difference }> {
-    const detailed = choice.details ? journal : withoutDetails(journal);
-    const chosen = choice.clock ? detailed : withoutClock(detailed);
-    const standIns = [...anywhere, ...folderStandIns(deps, run, snapshot, choice)];
-    const text = writeRecording({ ...mapValues(chosen, (value) => withStandIns(value, standIns)), madeWith: made });
+  async function attempt(concessions: readonly Concession[]): Promise<Attempt> {
+    let kept = concessions.includes('details') ? journal : withoutDetails(journal);
+    if (!concessions.includes('clock')) kept = withoutClock(kept);
+    if (concessions.includes('noChecksums')) kept = withoutChecksums(kept);
+    // `.` also holds in a trial's copy of the folder, but a program that takes a path apart may need a whole one.
+    const workdir = concessions.includes('wholeFolder') ? '/workdir' : '.';
+    const standIns = [...anywhere, ...folderStandIns(deps, run, snapshot, workdir)];
+    const text = writeRecording({ ...mapValues(kept, (value) => withStandIns(value, standIns)), madeWith: made });
+    const known = tried.get(text);
+    if (known) return known;
     const recording = readBack(run, text);
-    return { text, recording, difference: await replay(deps, snapshot, recording, { signal }) };
+    const result = { text, recording, difference: await replay(deps, snapshot, recording, { signal }) };
+    tried.set(text, result);
+    return result;
   }
 
-  const least = await attempt(LEAST);
+  const least = await attempt([]);
   if (!least.difference) return least;
-  let best = await attempt(MOST);
-  if (best.difference) {
-    const { summary, patch } = best.difference;
+  const { difference } = await attempt(CONCESSIONS);
+  if (difference) {
+    const { summary, patch } = difference;
     throw refusal(run, `Replayed on the code that it ran, it goes another way. ${summary}`, patch && revealed(patch));
   }
-  let choice = MOST;
-  for (const part of Object.keys(MOST)) {
-    const less = await attempt({ ...choice, [part]: false });
-    if (!less.difference) [best, choice] = [less, { ...choice, [part]: false }];
+  let needed: readonly Concession[] = CONCESSIONS;
+  for (const concession of CONCESSIONS) {
+    const fewer = needed.filter((each) => each !== concession);
+    if (!(await attempt(fewer)).difference) needed = fewer;
   }
-  return best;
+  return attempt(needed);
 }
 
 function readBack(run: Run, text: string): Recording {

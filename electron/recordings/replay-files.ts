@@ -6,7 +6,7 @@ import type { Json } from '#shared/json';
 import { createMemoryFiles } from '#shared/memory-files';
 import { mapValues, type RecordedFile, type Recording, replaceRecordedFiles } from '#shared/recordings/recording';
 import { sha256 } from '../base/digest';
-import { bytesOf, compared } from './file-contents';
+import { bytesOf, compared, isNameOnly } from './file-contents';
 
 async function* streamOf(bytes: Uint8Array): AsyncIterable<Uint8Array> {
   yield bytes;
@@ -45,7 +45,11 @@ export interface ReplayFiles extends RunFiles {
 export function createReplayFiles(): ReplayFiles {
   const memory = createMemoryFiles();
   const known = new Map<string, RecordedFile>();
-  const describe: ReplayFiles['describe'] = ({ $file, name }, file) => void known.set(`${$file} ${name}`, file);
+  const namesOnly = new Set<string>();
+  function describe({ $file, name }: FileValue, file: RecordedFile): void {
+    known.set(`${$file} ${name}`, file);
+    if (isNameOnly(file)) namesOnly.add(name);
+  }
   return {
     describe,
     open: memory.open,
@@ -57,7 +61,8 @@ export function createReplayFiles(): ReplayFiles {
     comparable: (value) =>
       replaceFiles(value, (file) => {
         const described = known.get(`${file.$file} ${file.name}`);
-        return described ? { ...described, media_type: file.media_type } : file;
+        const content = namesOnly.has(file.name) ? { $file: file.name } : described;
+        return content ? { ...content, media_type: file.media_type } : file;
       }),
   };
 }

@@ -6,7 +6,7 @@ import { digestOf } from '#shared/digest';
 import { Failure } from '#shared/failure';
 import type { Json } from '#shared/json';
 import { recordingFile, recordingsIn, testNameOf } from '#shared/recordings/names';
-import { isRecordedFile, mapValues, replaceRecordedFiles } from '#shared/recordings/recording';
+import { isRecordedFile, type RecordedFile, recordedFilesIn, valuesOf } from '#shared/recordings/recording';
 import { encodeText } from '#shared/text';
 import { checkProgram } from '../catalog/reading/check';
 import { factsOf } from '../catalog/reading/facts';
@@ -15,6 +15,7 @@ import { limitRefusal } from '../catalog/reading/list-files';
 import type { LocatedDraft } from '../catalog/reading/read';
 import { editableLocation, fileOf, saveFile } from '../publish/location';
 import type { Deps } from './deps';
+import { isNameOnly } from './file-contents';
 import { ownDigest } from './made-with';
 import { type Recorded, record, requireEnded, snapshotOf } from './record';
 import { HIDDEN } from './secrets';
@@ -103,15 +104,15 @@ function refuseOversize({ source }: LocatedDraft, file: string, text: string): v
 }
 
 function warningsFor(deps: Deps, run: Run, draft: LocatedDraft, { text, recording }: Recorded): string[] {
-  const unreadable = new Set<string>();
-  mapValues(recording, (value) =>
-    replaceRecordedFiles(value, (file) => (file.base64 !== undefined && unreadable.add(file.$file), file)),
-  );
+  const files = recordedFilesIn(valuesOf(recording));
+  const namesOf = (some: RecordedFile[]): string => [...new Set(some.map(({ $file }) => $file))].join(', ');
+  const [binary, unsteady] = [namesOf(files.filter(({ base64 }) => base64)), namesOf(files.filter(isNameOnly))];
   const digests = [snapshotOf(deps, run), { ...draft, format: draft.format.id }].map((each) => ownDigest(deps.formats, each));
   return [
     run.status === 'failed' && 'The run failed, so the test passes only while the program fails in the same way.',
     digests[0] !== digests[1] && 'The program has changed since this run, so the test may fail on it.',
     text.includes(HIDDEN) && `What looked like a key or a token was replaced with ${HIDDEN}.`,
-    unreadable.size > 0 && `It holds all of ${[...unreadable].join(', ')}, which could not be searched for secrets.`,
+    binary !== '' && `It holds all of ${binary}, which could not be searched for secrets.`,
+    unsteady !== '' && `The bytes of ${unsteady} differ from run to run, so only the name and type are compared.`,
   ].filter((warning) => warning !== false);
 }

@@ -68,6 +68,18 @@ export function replaceObjects(value: Json, replace: (object: JsonObject) => Jso
   return replace(value) ?? Object.fromEntries(members());
 }
 
+/** The values that came from the run. */
+export const valuesOf = ({ input, calls, ending }: Recording): Json[] => [
+  input,
+  ...allCalls(calls).flatMap(({ args = null, result = null }) => [args, result]),
+  ending,
+];
+
+export function recordedFilesIn(value: Json): RecordedFile[] {
+  if (isRecordedFile(value)) return [value];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(recordedFilesIn) : [];
+}
+
 export const replaceRecordedFiles = (value: Json, replace: (file: RecordedFile) => Json): Json =>
   replaceObjects(value, (object) => (isRecordedFile(object) ? replace(object) : undefined));
 
