@@ -19,6 +19,7 @@ import { createOAuth, type OAuth } from './oauth';
 import { createOutcomes, type Outcomes } from './outcomes';
 import { type Authoring, createAuthoring } from './publish';
 import { editedSource } from './publish/edited-source';
+import { createRecordings, type Recordings } from './recordings';
 import { createRuns, type Runs } from './runs';
 import { type Continuing, createContinuing } from './runs/continuing';
 import { createPrograms } from './runs/programs';
@@ -62,6 +63,7 @@ export interface Host {
   models: Models;
   oauth: OAuth;
   changeLog: ChangeLog;
+  recordings: Recordings;
   runs: Runs;
   sources: Sources;
   storage: Storage;
@@ -124,7 +126,6 @@ function assemble(foundation: Foundation): Host {
   };
   const catalog = createCatalog({ ...foundation, formats, installation });
   const sources = createSources({ ...foundation, formats, catalog });
-  const authoring = createAuthoring({ ...foundation, formats, catalog });
   const agent = createAgent(formats);
   const language = createLanguage((program) => editedSource({ ...foundation, formats, catalog }, program));
   const runs = createRuns({
@@ -141,6 +142,8 @@ function assemble(foundation: Foundation): Host {
   const changes = createChanges({ ...foundation, changeLog, workOf: runs.folderWorkOf, redact: tools.redact });
   const programs = createPrograms(formats);
   const continuing = createContinuing({ ...foundation, runs, catalog, tools, files, programs, changeLog });
+  const recordings = createRecordings({ ...foundation, catalog, continuing, files, formats, programs, runs, tools });
+  const authoring = createAuthoring({ ...foundation, formats, catalog, recorded: recordings });
   const chats = createChats({ ...foundation, catalog, runs, models, tools });
   const author = createAuthor({
     ...foundation,
@@ -198,6 +201,7 @@ function assemble(foundation: Foundation): Host {
     models,
     oauth,
     changeLog,
+    recordings,
     runs,
     sources,
     storage,

@@ -5,11 +5,14 @@ import { ABILITIES } from '#shared/abilities';
 import type { GateEvent } from '#shared/contract/authoring';
 import type { StartRequest } from '#shared/contract/runs';
 import type { Files } from './files';
-import { runOf } from './runs';
+import { runOf, settle } from './runs';
 
 /** Runs the first of these programs with every ability, and saves the run as its test. */
 export async function savedRun(host: Host, files: Files, more: Partial<StartRequest> = {}) {
-  const run = await runOf(host, files, { allow: [...ABILITIES], ...more });
+  let run = await runOf(host, files, { allow: [...ABILITIES], ...more });
+  // No grant covers a request to this machine.
+  while (run.waits[0]?.kind === 'consent')
+    run = await settle(host, host.runs.consent({ id: run.id, decision: 'once' }));
   const saved = await host.recordings.save({ id: run.id });
   return { run, ...saved, text: readFileSync(saved.path, 'utf8') };
 }

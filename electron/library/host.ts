@@ -22,6 +22,7 @@ export function openHost(resources: string, options: HostOptions): Host {
     evals,
     runs: own,
     continuing,
+    recordings,
     close,
   } = createHost({ home, resources, env, inMemory });
   const runs = publicRuns(own, continuing, onWarning);
@@ -32,6 +33,7 @@ export function openHost(resources: string, options: HostOptions): Host {
     authoring,
     evals,
     changes,
+    recordings: { preview: recordings.preview, save: recordings.save },
     runs,
     run: async (request) => runs.settled((await runs.start(request)).id),
     close() {

@@ -149,6 +149,8 @@ export type UndoRequest = Pick<changes.UndoRequest, 'id' | 'paths' | 'shared' | 
 
 export type UndoResult = Pick<changes.UndoResult, 'ok' | 'restored' | 'conflicts' | 'reasons' | 'remains'>;
 
+export type TestRequest = { id: string; path?: string; name?: string; replace?: boolean };
+
 export interface Host {
   /** Starts a run, and resolves when it has ended or needs someone. A failed run resolves too. */
   run: (request: RunRequest) => Promise<Run>;
@@ -165,7 +167,8 @@ export interface Host {
     revoke: (request: { programIds: string[] }) => Promise<void>;
   };
   authoring: {
-    test: (request: { path: string }, signal?: AbortSignal) => AsyncIterable<GateEvent>;
+    /** With `update`, it first records again the recorded tests that fail. */
+    test: (request: { path: string; update?: boolean }, signal?: AbortSignal) => AsyncIterable<GateEvent>;
     publish: (request: { path: string; replace?: boolean }, signal?: AbortSignal) => AsyncIterable<GateEvent>;
   };
   /** An eval goes on in the background. `settled` waits until it stops, and `case` gives the outputs of one case. */
@@ -177,6 +180,11 @@ export interface Host {
     cancel: (request: { id: string }) => Promise<Eval>;
     resume: (request: { id: string; budgetUsd?: number | null }) => Promise<Eval>;
     remove: (request: { id: string }) => Promise<void>;
+  };
+  /** Turns a run into a test beside its program. `path` names the working copy; by default it is the source that was run. */
+  recordings: {
+    preview: (request: TestRequest) => Promise<{ path: string; text: string; warnings: string[] }>;
+    save: (request: TestRequest) => Promise<{ path: string; warnings: string[] }>;
   };
   /** A method that moves a run resolves once the change is stored. `settled` waits for what follows. */
   runs: {

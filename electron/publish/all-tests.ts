@@ -14,7 +14,9 @@ export async function runAllTests(
   const testWritten = (): Promise<TestReport> => format.test({ definition, snapshot }, options);
   if (recordingsIn(format.layout, source).length === 0) return { ...(await testWritten()), recordings: [] };
 
-  const written = format.describe(definition).hasTests ? await testWritten() : { passed: true, output: '', sandboxed: true };
+  const written = format.describe(definition).hasTests
+    ? await testWritten()
+    : { passed: true, output: '', sandboxed: true };
   let { output } = written;
   function onOutput(text: string): void {
     output += text;

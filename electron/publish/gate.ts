@@ -18,13 +18,13 @@ import { changeCatalog, saveTested } from '../catalog/records';
 import type { Formats } from '../formats';
 import type { Foundation } from '../foundation';
 import { loadSnapshot } from '../store/snapshots';
+import { runAllTests } from './all-tests';
 import { changesBetween } from './changes';
 import type { Terms } from './destination';
 import { listedRevisions, publishedHead } from './history';
 import { saveOrigin } from './origin';
 import { withOutput } from './output';
 import type { RecordedTests } from './recorded-tests';
-import { runAllTests } from './all-tests';
 import { idleTestsWarning, publishWarnings } from './warnings';
 
 export interface PublishOptions extends Terms {
@@ -177,7 +177,10 @@ async function* runTests(
   signal?: AbortSignal,
 ): AsyncGenerator<GateEvent, Omit<TestReport, 'passed'>> {
   yield { kind: 'stage', stage: 'test' };
-  const { passed, recordings, ...report } = yield* withOutput((options) => runAllTests(deps.recorded, pinned, snapshot, options), signal);
+  const { passed, recordings, ...report } = yield* withOutput(
+    (options) => runAllTests(deps.recorded, pinned, snapshot, options),
+    signal,
+  );
   signal?.throwIfAborted();
   changeCatalog(deps, () => {
     for (const { digest } of [authored, pinned]) saveTested(deps.db, digest, passed && report.ranProgram);

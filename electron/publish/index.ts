@@ -19,11 +19,16 @@ import { createWorkspaces } from './workspaces';
 export interface Authoring extends Service<typeof authoring> {
   /** Takes `{ format, source }`, so it also serves programs that exist only in memory. */
   gate: Gate;
-  testWith(request: Parameters<Authoring['test']>[0], options: Omit<BuildOptions, 'onOutput'>): AsyncGenerator<GateEvent, void>;
+  testWith(
+    request: Parameters<Authoring['test']>[0],
+    options: Omit<BuildOptions, 'onOutput'>,
+  ): AsyncGenerator<GateEvent, void>;
   close(): Promise<void>;
 }
 
-export function createAuthoring(deps: Foundation & { formats: Formats; catalog: Catalog; recorded: RecordedTests }): Authoring {
+export function createAuthoring(
+  deps: Foundation & { formats: Formats; catalog: Catalog; recorded: RecordedTests },
+): Authoring {
   const { db, home, formats, catalog } = deps;
   const gate = createGate(deps);
   const jobs = createJobs(deps);

@@ -19,12 +19,16 @@ export function asRecorded(programs: Programs, { calls }: Recording): Programs {
     ...context,
     runId: RUN_ID,
     note: (place, value) => context.note(place, place === MODELS_NOTE ? (models as typeof value) : value),
-    child: (place, request) => context.child(place, request).then((result) => ({ ...result, runId: RUN_ID }), withoutRunId),
+    child: (place, request) =>
+      context.child(place, request).then((result) => ({ ...result, runId: RUN_ID }), withoutRunId),
   });
   return {
     async load(snapshot) {
       const { driver, ...loaded } = await programs.load(snapshot);
-      return { ...loaded, driver: { ...driver, drive: (context, ...rest) => driver.drive(contextOf(context), ...rest) } };
+      return {
+        ...loaded,
+        driver: { ...driver, drive: (context, ...rest) => driver.drive(contextOf(context), ...rest) },
+      };
     },
   };
 }

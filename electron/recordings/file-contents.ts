@@ -27,7 +27,10 @@ function textOf(bytes: Uint8Array): string | undefined {
 /** All of it, for a file that the program is given. */
 export function whole({ name, media_type }: Named, bytes: Uint8Array): RecordedFile {
   const text = textOf(bytes);
-  const base64 = (): string => Buffer.from(bytes).toString('base64').replace(/.{76}(?=.)/g, '$&\n');
+  const base64 = (): string =>
+    Buffer.from(bytes)
+      .toString('base64')
+      .replace(/.{76}(?=.)/g, '$&\n');
   return { $file: name, media_type, ...(text === undefined ? { base64: base64() } : { text }) };
 }
 

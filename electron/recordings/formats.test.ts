@@ -40,7 +40,7 @@ test.each(Object.entries(PROGRAMS))('a run of %s becomes its test', async (forma
   const { run, program, file, text } = await savedRun(host, files);
   expect(file).toBe(format === 'python' ? 'tests/go.recording.yaml' : 'sample.go.recording.yaml');
   expect(text).toMatch(/text: \|-\n +First\n +reply\n/);
-  for (const own of [run.id, run.workdir, host.home, 'usage', 'time:']) expect(text).not.toContain(own);
+  for (const own of [run.id, run.workdir, host.home, 'time:']) expect(text).not.toContain(own);
   expect((await host.authoring.workspace({ path: program })).files).toContain(file);
   const effects = logOf(run);
 
@@ -57,11 +57,18 @@ test.each(Object.entries(PROGRAMS))('a run of %s becomes its test', async (forma
   edit(join(dirname(program), source), 'Reply.', 'Answer.');
   const failed = await outcomeOf(host.authoring.test({ path: program }));
   expect(failed).toMatchObject({ code: 'tests_failed', data: { recordings: [{ file }] } });
-  expect(failed.output).toMatch(/model request.* has changed\.\n--- recorded\n\+\+\+ now\n[\s\S]*^-.*Reply\.[\s\S]*^\+.*Answer\./m);
+  expect(failed.output).toMatch(
+    /model request.* has changed\.\n--- recorded\n\+\+\+ now\n[\s\S]*^-.*Reply\.[\s\S]*^\+.*Answer\./m,
+  );
   expect(mock.requests).toHaveLength(1);
 
   const updated = await outcomeOf(host.authoring.test({ path: program, update: true }));
-  expect(updated).toMatchObject({ code: 'passed', updated: [{ file, patch: expect.stringMatching(/^\+.*Second reply/m) }] });
-  expect(readFileSync(join(format === 'python' ? program : dirname(program), file), 'utf8')).not.toContain('repertoire-trial');
+  expect(updated).toMatchObject({
+    code: 'passed',
+    updated: [{ file, patch: expect.stringMatching(/^\+.*Second reply/m) }],
+  });
+  expect(readFileSync(join(format === 'python' ? program : dirname(program), file), 'utf8')).not.toContain(
+    'repertoire-trial',
+  );
   expect([mock.requests.length, logOf(run)]).toEqual([2, effects]);
 });

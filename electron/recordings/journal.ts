@@ -7,7 +7,14 @@ import { formatBytes } from '#shared/format-bytes';
 import { MODELS_NOTE } from '#shared/formats/oaf/models';
 import type { Json } from '#shared/json';
 import { inMiB, LIMITS } from '#shared/limits';
-import { allCalls, mapValues, type RecordedCall, type RecordedFile, type Recording, valuesOf } from '#shared/recordings/recording';
+import {
+  allCalls,
+  mapValues,
+  type RecordedCall,
+  type RecordedFile,
+  type Recording,
+  valuesOf,
+} from '#shared/recordings/recording';
 import { isSameCall, runsAgain } from '#shared/reuse/matcher';
 import { type Past, type PastCall, SURROUNDINGS_CALL } from '#shared/reuse/past';
 import type { Deps } from './deps';
@@ -72,7 +79,10 @@ async function withContents({ files }: Deps, recording: Recording): Promise<Reco
     const [keep, most] = given.has(key) ? [whole, LIMITS.recordingBytes] : [compared, LARGEST_MADE_FILE];
     if (file.size > most) {
       const limit = `a recorded test takes a file of that kind up to ${inMiB(most)}`;
-      throw new Failure('not_recordable', `"${file.name}" is ${formatBytes(file.size)}, and ${limit}. Run it on a smaller sample.`);
+      throw new Failure(
+        'not_recordable',
+        `"${file.name}" is ${formatBytes(file.size)}, and ${limit}. Run it on a smaller sample.`,
+      );
     }
     contents.set(key, keep(file, await buffer(files.open(file))));
   }

@@ -11,7 +11,10 @@ import type { Formats } from '../formats';
 type MadeWith = NonNullable<Recording['madeWith']>;
 
 /** Of what the author wrote: not the recordings, nor what publishing adds. */
-export function ownDigest(formats: Formats, { format: id, source: stored }: Pick<Snapshot, 'format' | 'source'>): string {
+export function ownDigest(
+  formats: Formats,
+  { format: id, source: stored }: Pick<Snapshot, 'format' | 'source'>,
+): string {
   const format = formats.get(id);
   const authored = authoredPart({ format, source: stored });
   const source = format.pin?.(authored, new Map()) ?? authored;

@@ -1,6 +1,12 @@
 // What differs from one run to the next, and few programs read. A recording is kept without each where it replays so.
 import { isJsonObject, type Json, type JsonObject } from '#shared/json';
-import { mapCalls, mapValues, replaceRecordedFiles, type RecordedCall, type Recording } from '#shared/recordings/recording';
+import {
+  mapCalls,
+  mapValues,
+  type RecordedCall,
+  type Recording,
+  replaceRecordedFiles,
+} from '#shared/recordings/recording';
 import { HTTP_TOOL } from '#shared/tools/names';
 
 const PASSING_HEADER =

@@ -19,7 +19,8 @@ export function recordedPast(calls: RecordedCall[], identify: (call: MadeCall) =
     some.flatMap((recorded, index) => {
       const { kind, tool, name, args: input = null, time, result: value, error } = recorded;
       const id = `${within}/${index + 1}`;
-      const identity = kind === 'start' ? SURROUNDINGS_CALL : { kind, tool, inputDigest: identify({ kind, tool, input }) };
+      const identity =
+        kind === 'start' ? SURROUNDINGS_CALL : { kind, tool, inputDigest: identify({ kind, tool, input }) };
       const hasValue = kind === 'sleep' ? !recorded.unfinished : kind !== 'note' && value !== undefined;
       const call: Past[number] = {
         ...identity,

@@ -53,7 +53,9 @@ function folderStandIns({ db, home }: Deps, run: Run, snapshot: Snapshot, workdi
     [home, '/data'],
     [homedir(), '/home/user'],
   ];
-  const texts = closureOf(snapshot).flatMap(({ source }) => [...source.files.values()].map((each) => String(Buffer.from(each))));
+  const texts = closureOf(snapshot).flatMap(({ source }) =>
+    [...source.files.values()].map((each) => String(Buffer.from(each))),
+  );
   return folders
     .filter((folder): folder is [string, string] => /[^/\\:]/.test(folder[0]?.replace(/^\w:/, '') ?? ''))
     .sort(([a], [b]) => b.length - a.length)
@@ -66,8 +68,7 @@ export async function record(deps: Deps, run: Run, signal?: AbortSignal): Promis
   const past = pastOf(deps.db, run.id);
   const journal = mapValues(await journalOf(deps, run, past), deps.tools.redact);
   const runIds = new Set([run.id, ...past.flatMap(({ step }) => step?.runId ?? [])]);
-  for (const id of runIds)
-    for (const { childRunId } of allSteps(deps.db, id)) if (childRunId) runIds.add(childRunId);
+  for (const id of runIds) for (const { childRunId } of allSteps(deps.db, id)) if (childRunId) runIds.add(childRunId);
   const anywhere = [...standInsFor(journal as Json), ...[...runIds].map((id) => forText(id, RUN_ID))];
   const asksModel = allCalls(journal.calls).some(({ tool }) => tool === 'model_request');
   const made = asksModel ? madeWith(deps.formats, snapshot) : undefined;

@@ -22,7 +22,7 @@ export async function withFileValues(
   describe?: (value: FileValue, file: RecordedFile) => void,
 ): Promise<Recording> {
   const contents = new Map<string, [FileValue, Uint8Array]>();
-  function valueOf(file: RecordedFile): FileValue {
+  function toValue(file: RecordedFile): FileValue {
     const bytes = bytesOf(file);
     const $file = bytes ? sha256(bytes) : digestOf(file);
     const value = { $file, name: file.$file, media_type: file.media_type, size: bytes?.length ?? 0 };
@@ -30,7 +30,7 @@ export async function withFileValues(
     else describe?.(value, file);
     return value;
   }
-  const real = mapValues(recording, (value) => replaceRecordedFiles(value, valueOf));
+  const real = mapValues(recording, (value) => replaceRecordedFiles(value, toValue));
   for (const [{ name, media_type }, bytes] of contents.values())
     await keep({ name, mediaType: media_type, bytes: streamOf(bytes) });
   return real;

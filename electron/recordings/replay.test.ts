@@ -29,9 +29,18 @@ test('each kind of change fails with the first difference, and a change that doe
     ['return', "await log('two'); return", 'The program makes a call of write that was not recorded.', 1, '+content'],
     ['return', "void log('late'); return", 'The program makes a call of write that was not recorded.', 1, 'late'],
     ["'done'", "'over'", 'The result has changed.', lineOf('output:'), '-output: done\n+output: over'],
-    ['await step', "throw new Error('Broken'); await step", expect.stringContaining('Broken'), lineOf('output:'), '+failure'],
+    [
+      'await step',
+      "throw new Error('Broken'); await step",
+      expect.stringContaining('Broken'),
+      lineOf('output:'),
+      '+failure',
+    ],
     ['task: string', 'task: number', expect.stringContaining('refuses this input'), lineOf('input:')],
-    ["step('Two', () => log('two'))", "step('One', () => 1); await new Promise((end) => setTimeout(end, 9e6)); await log('two')"],
+    [
+      "step('Two', () => log('two'))",
+      "step('One', () => 1); await new Promise((end) => setTimeout(end, 9e6)); await log('two')",
+    ],
   ]) {
     writeFileSync(program, original.replace(from, to));
     const { code, data } = await tested(host, program);
@@ -42,9 +51,14 @@ test('each kind of change fails with the first difference, and a change that doe
 
 test('an agent says each turn once, and its tools run again', async () => {
   const asks = (name, args) => ({ toolCalls: [{ name, arguments: args }] });
-  const { host } = await hostWithModel([asks('read', { file_path: 'a.txt' }), asks('price', { item: 'tea' }), 'Three.']);
+  const { host } = await hostWithModel([
+    asks('read', { file_path: 'a.txt' }),
+    asks('price', { item: 'tea' }),
+    'Three.',
+  ]);
   const files = typescript('sample', "return agent('A long task', { tools: ['read', price] });");
-  files['sample.program.ts'] += '/** Looks up a price. */\nfunction price({ item }: { item: string }) { return item.length; }';
+  files['sample.program.ts'] +=
+    '/** Looks up a price. */\nfunction price({ item }: { item: string }) { return item.length; }';
   const { program, text } = await savedRun(host, files, { workdir: tempFolder({ 'a.txt': 'Tea' }) });
   for (const said of ['A long task', 'Looks up a price.']) expect(text.split(said), said).toHaveLength(2);
   expect(await tested(host, program)).toMatchObject({ code: 'passed' });
@@ -59,7 +73,7 @@ test('the clock and the seed are kept for a program that reads them, and otherwi
   expect(text).toContain('seed:');
   expect(await tested(host, program)).toMatchObject({ code: 'passed' });
 
-  const steady = typescript('sample', "await log(task); return (await bash('pwd')).stdout;");
+  const steady = typescript('sample', "await log(task); return bash('pwd');");
   const [first, second] = [await savedRun(host, steady), await savedRun(host, steady)];
   expect(second.text).toBe(first.text);
   expect(first.text).toContain('output: ".\\n"');
@@ -80,7 +94,10 @@ test('answers, signals, timers, failed calls and the loser of a race replay', as
   edit(program, "await approve('Go?')", "task === '' ? await approve('Go?') : true");
   expect((await tested(host, program)).output).toContain('The question is no longer made.');
 
-  const gated = await runOf(host, processOf('gated', [stage.wait('pause', 5), stage.signal('paid', { after: { pause: 'succeeded' } })]));
+  const gated = await runOf(
+    host,
+    processOf('gated', [stage.wait('pause', 5), stage.signal('paid', { after: { pause: 'succeeded' } })]),
+  );
   await settle(host, host.runs.signal({ id: gated.id, type: 'paid' }));
   expect(await tested(host, (await host.recordings.save({ id: gated.id })).program)).toMatchObject({ code: 'passed' });
 });
@@ -152,7 +169,7 @@ test('keys and tokens that nobody declared are left out, wherever they travel', 
   expect(await tested(testHost(), program)).toMatchObject({ code: 'passed' });
 });
 
-test("a later release may reword a request, but only of a program that has not changed by a byte", async () => {
+test('a later release may reword a request, but only of a program that has not changed by a byte', async () => {
   const { host } = await hostWithModel(['One', 'Two'], { env: { OAF_DEFAULT_MODEL: 'local/mock' } });
   const { program, path } = await savedRun(host, oaf('sample'));
   const elsewhere = testHost();
@@ -170,8 +187,16 @@ test('a damaged recording is a warning to validation, fails the gate, and does n
   const { program, path, file, text } = await savedRun(host, colossus('sample', [append('one')]));
   edit(path, 'args:', 'arguments:');
   const line = text.slice(0, text.indexOf('args:')).split('\n').length;
-  expect(await host.authoring.validate({ path: program })).toMatchObject({ ok: true, diagnostics: [{ file, line, severity: 'warning' }] });
+  expect(await host.authoring.validate({ path: program })).toMatchObject({
+    ok: true,
+    diagnostics: [{ file, line, severity: 'warning' }],
+  });
   expect(await tested(host, program)).toMatchObject({ data: { recordings: [{ file, line, damaged: true }] } });
-  const started = host.runs.start({ program: { path: program }, input: {}, workdir: tempFolder(), allow: [...ABILITIES] });
+  const started = host.runs.start({
+    program: { path: program },
+    input: {},
+    workdir: tempFolder(),
+    allow: [...ABILITIES],
+  });
   expect(await settle(host, started)).toMatchObject({ status: 'completed' });
 });

@@ -32,7 +32,10 @@ test('what is saved is what was shown, and no other test is written over unasked
 
   await failsWith(host.recordings.save({ id, name: 'Größe-12-bitte' }), 'exists');
   await failsWith(host.recordings.save({ id, name: '../a' }), 'bad_name');
-  await failsWith(host.recordings.save({ id, path: programPath(colossus('other', [step.tool('say')])) }), 'other_program');
+  await failsWith(
+    host.recordings.save({ id, path: programPath(colossus('other', [step.tool('say')])) }),
+    'other_program',
+  );
   await host.recordings.save({ id, name: 'größe-12-bitte', replace: true });
   expect([readdirSync(dirname(path)).length, readFileSync(shown.path, 'utf8')]).toEqual([3, shown.text]);
 });
@@ -48,7 +51,10 @@ test('a published program takes its test in its working copy, and never in its r
 
   rmSync(path);
   await failsWith(host.recordings.save({ id }), 'no_working_copy');
-  await failsWith(host.recordings.save({ id, path: join(host.home, 'programs/workflow/sample/sample.yaml') }), 'read_only');
+  await failsWith(
+    host.recordings.save({ id, path: join(host.home, 'programs/workflow/sample/sample.yaml') }),
+    'read_only',
+  );
   const copy = await host.authoring.copy({ programId: 'sample' });
   expect(await host.recordings.save({ id, path: copy.path })).toMatchObject({ program: copy.path });
 });
@@ -137,5 +143,8 @@ test('on the command line, and killed while it records again', async () => {
   await expect.poll(() => mock.requests.length, { timeout: 30_000 }).toBe(2);
   child.kill('SIGKILL');
   expect(readFileSync(path, 'utf8')).toBe(text);
-  expect(await cli(...update)).toMatchObject({ exit: 0, json: { ok: true, updated: [{ patch: expect.stringContaining('+output: Three') }] } });
+  expect(await cli(...update)).toMatchObject({
+    exit: 0,
+    json: { ok: true, updated: [{ patch: expect.stringContaining('+output: Three') }] },
+  });
 });

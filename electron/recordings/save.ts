@@ -35,7 +35,10 @@ export async function preview(deps: Deps, request: RecordingRequest, signal?: Ab
   const draft = await deps.catalog.read(location.path);
   const { name: program } = factsOf(await checkProgram(draft, { errorsOnly: true }));
   if (program !== run.program) {
-    throw new Failure('other_program', `Run ${run.id} is of ${run.program}, and ${draft.path} is ${program}. Name a working copy of ${run.program}.`);
+    throw new Failure(
+      'other_program',
+      `Run ${run.id} is of ${run.program}, and ${draft.path} is ${program}. Name a working copy of ${run.program}.`,
+    );
   }
 
   const recorded = await record(deps, run, signal);
@@ -57,7 +60,10 @@ export async function save(
   // Another may have been saved under its name while the run was replayed.
   const isTaken = !request.replace && existsSync(saved.path) && !isSameText(readFileSync(saved.path), text);
   if (isTaken || (request.digest ?? saved.digest) !== saved.digest) {
-    throw new Failure('changed_on_disk', 'The test would no longer be saved as it was shown. Nothing was saved. Look again.');
+    throw new Failure(
+      'changed_on_disk',
+      'The test would no longer be saved as it was shown. Nothing was saved. Look again.',
+    );
   }
   await saveFile(saved.path, encodeText(text));
   deps.events.changed('workspaces');
@@ -69,7 +75,12 @@ const isSameText = (bytes: Uint8Array, text: string): boolean => fileText(bytes)
 function wordsIn(value: Json): string[] {
   if (isRecordedFile(value)) return wordsIn(value.$file.replace(/\.\w+$/, ''));
   if (typeof value === 'object') return Object.values(value ?? {}).flatMap(wordsIn);
-  return String(value).slice(0, 200).toLowerCase().match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? [];
+  return (
+    String(value)
+      .slice(0, 200)
+      .toLowerCase()
+      .match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? []
+  );
 }
 
 /** Saving a run twice gives one file, and no other is written over unasked. */
@@ -99,7 +110,11 @@ function nameFor({ format, source }: LocatedDraft, { text, recording }: Recorded
 /** A program past its limits could no longer run. */
 function refuseOversize({ source }: LocatedDraft, file: string, text: string): void {
   const files = [...new Map(source.files).set(file, encodeText(text)).values()];
-  const refusal = limitRefusal(file, files.length, files.reduce((sum, { length }) => sum + length, 0));
+  const refusal = limitRefusal(
+    file,
+    files.length,
+    files.reduce((sum, { length }) => sum + length, 0),
+  );
   if (refusal) throw new Failure('not_recordable', `With this test: ${refusal.message}`);
 }
 
@@ -107,7 +122,9 @@ function warningsFor(deps: Deps, run: Run, draft: LocatedDraft, { text, recordin
   const files = recordedFilesIn(valuesOf(recording));
   const namesOf = (some: RecordedFile[]): string => [...new Set(some.map(({ $file }) => $file))].join(', ');
   const [binary, unsteady] = [namesOf(files.filter(({ base64 }) => base64)), namesOf(files.filter(isNameOnly))];
-  const digests = [snapshotOf(deps, run), { ...draft, format: draft.format.id }].map((each) => ownDigest(deps.formats, each));
+  const digests = [snapshotOf(deps, run), { ...draft, format: draft.format.id }].map((each) =>
+    ownDigest(deps.formats, each),
+  );
   return [
     run.status === 'failed' && 'The run failed, so the test passes only while the program fails in the same way.',
     digests[0] !== digests[1] && 'The program has changed since this run, so the test may fail on it.',

@@ -5,7 +5,8 @@ import { SHORTEST_SECRET } from '#shared/tools/secrets';
 /** Plain letters, so that it stays itself in a URL, a command or JSON text. */
 export const HIDDEN = 'REDACTED';
 
-const NAME = String.raw`(?:api[_-]?key|(?:secret|private|access)[_-]?key|secret|(?<!(?:page|next|sync|continuation)[_-]?)token|passw(?:or)?d|authorization)`;
+const NAME =
+  '(?:api[_-]?key|(?:secret|private|access)[_-]?key|secret|(?<!(?:page|next|sync|continuation)[_-]?)token|passw(?:or)?d|authorization)';
 const SECRET_NAME = new RegExp(`${NAME}$`, 'i');
 
 /** In each, the secret is the first group. */

@@ -22,7 +22,10 @@ export async function testRecordings(
       const [{ line = 1, message = '' } = {}] = diagnostics.filter(({ severity }) => severity === 'error');
       return { file, line, summary: message, damaged: true };
     }
-    const difference = await replay(deps, snapshot, recording, { isReworded: isReworded(recording.madeWith, now), signal });
+    const difference = await replay(deps, snapshot, recording, {
+      isReworded: isReworded(recording.madeWith, now),
+      signal,
+    });
     return difference && { ...difference, file, line: difference.line ?? 1 };
   }
 
@@ -31,7 +34,9 @@ export async function testRecordings(
   for (const file of files) {
     const failure = await test(file);
     if (failure) failures.push(failure);
-    onOutput(revealed(failure ? `✗ ${file}:${failure.line}: ${failure.summary}\n${failure.patch ?? ''}` : `✓ ${file}\n`));
+    onOutput(
+      revealed(failure ? `✗ ${file}:${failure.line}: ${failure.summary}\n${failure.patch ?? ''}` : `✓ ${file}\n`),
+    );
   }
   onOutput(`${files.length - failures.length} passed, ${failures.length} failed\n`);
   if (failures.some(({ damaged }) => !damaged)) {

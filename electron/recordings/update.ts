@@ -5,8 +5,8 @@ import type { Rerecorded } from '#shared/contract/recordings';
 import type { Run } from '#shared/contract/runs';
 import { Failure, isFailure } from '#shared/failure';
 import { filesIn } from '#shared/files';
-import type { TestOptions } from '#shared/formats/format';
 import { formatCost } from '#shared/format-cost';
+import type { TestOptions } from '#shared/formats/format';
 import { recordingsIn } from '#shared/recordings/names';
 import { readRecording } from '#shared/recordings/read';
 import { allCalls, type Recording } from '#shared/recordings/recording';
@@ -59,7 +59,8 @@ export async function updateRecordings(deps: Deps, typed: string, options: Updat
   }
 
   const files = recordingsIn(location.layout, snapshot.source);
-  if (files.length === 0) onOutput(`${snapshot.name} has no recorded tests. Save a run as one: repertoire runs save-test ID\n`);
+  if (files.length === 0)
+    onOutput(`${snapshot.name} has no recorded tests. Save a run as one: repertoire runs save-test ID\n`);
   const updated: Rerecorded[] = [];
   const stopped: Failure[] = [];
   for (const file of files) {
@@ -83,7 +84,9 @@ async function runTrial(
   { workdir, ...build }: UpdateOptions & { workdir: string },
 ): Promise<Run> {
   const stored = new Set<string>();
-  const { input, calls } = await withFileValues(recording, async (file) => stored.add((await files.receive(file)).$file));
+  const { input, calls } = await withFileValues(recording, async (file) =>
+    stored.add((await files.receive(file)).$file),
+  );
   const past = recordedPast(calls, inputDigestOf, Date.now()).map(({ recorded: _, ...call }) => call);
   // The recorded run was allowed to read from the network, and a trial can do no more than read.
   const allow = past.some(({ tool = '' }) => toolDeclaration(tool)?.ability === 'network') ? ['network' as const] : [];
@@ -101,9 +104,11 @@ async function runTrial(
 
 /** A failure that the test did not already expect is more likely a bug than the new behaviour. */
 function refuseFailure({ id, status, error }: Run, { ending }: Recording): void {
-  if (status === 'completed' || (status === 'failed' && 'failure' in ending && ending.failure.code === error?.code)) return;
+  if (status === 'completed' || (status === 'failed' && 'failure' in ending && ending.failure.code === error?.code))
+    return;
   if (error?.code === 'trial_stopped') {
-    const remedy = 'Run the program for real, and save that run in its place: repertoire runs save-test ID --name NAME --replace';
+    const remedy =
+      'Run the program for real, and save that run in its place: repertoire runs save-test ID --name NAME --replace';
     throw new Failure(error.code, `${error.message} ${remedy}`);
   }
   const cause = error ? `failed: ${error.message}` : `is ${status}.`;

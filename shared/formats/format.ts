@@ -43,6 +43,8 @@ export type Diagnostic = {
 export interface ValidateOptions {
   /** The source is an old revision, which may use forms that are now refused. */
   historical?: boolean;
+  /** It is only to be run, so it needs no tests yet: that run may become its first. */
+  mayLackTests?: boolean;
   /** Nobody will read the warnings, so work that can find nothing else may be left out. */
   errorsOnly?: boolean;
 }

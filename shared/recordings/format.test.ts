@@ -10,9 +10,42 @@ import { writeRecording } from './write';
 import { yamlText } from './yaml-text';
 
 const PIECES = [
-  ...['\n', '\n', '\r\n', '\r', ' ', '  ', '\t', '\0', '\x1b', '\x7f', '\x85', '\xa0', '\u2028', '\u202e', '\ufeff', '\ud800'],
+  ...[
+    '\n',
+    '\n',
+    '\r\n',
+    '\r',
+    ' ',
+    '  ',
+    '\t',
+    '\0',
+    '\x1b',
+    '\x7f',
+    '\x85',
+    '\xa0',
+    '\u2028',
+    '\u202e',
+    '\ufeff',
+    '\ud800',
+  ],
   ...[': ', ':', ' #', '#', '- ', '? ', '---', '...', '|', '>', '"', "'", '\\', '&a', '*a', '!a', '%', '{', '[', ','],
-  ...['a', 'word', 'é', '日本', '😀', 'true', 'null', '~', '1', '0x1f', '1e3', '.inf', '__proto__', '<<', 'k'.repeat(1100)],
+  ...[
+    'a',
+    'word',
+    'é',
+    '日本',
+    '😀',
+    'true',
+    'null',
+    '~',
+    '1',
+    '0x1f',
+    '1e3',
+    '.inf',
+    '__proto__',
+    '<<',
+    'k'.repeat(1100),
+  ],
 ];
 const text = fc.array(fc.constantFrom(...PIECES), { maxLength: 7 }).map((pieces) => pieces.join(''));
 const { json } = fc.letrec<{ json: Json }>((tie) => ({

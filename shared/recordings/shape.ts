@@ -1,33 +1,42 @@
 // The shape of a recording's file.
 import { z } from 'zod';
 import { anyJson } from '../formats/declarative/shape';
+import type { CallKind, RecordedCall } from './recording';
 
 export const FORMAT_VERSION = 1;
 
 const failure = z.strictObject({ code: z.string(), message: z.string() });
 
-const call = z
+export type WrittenCall = Omit<RecordedCall, 'kind' | 'calls' | 'line'> & {
+  /** Its kind, unless it has a `tool`. */
+  call?: Exclude<CallKind, 'effect'>;
+  /** It begins the conversation of this number. */
+  conversation?: number;
+  /** Its messages follow those of that conversation, whose other arguments it has too, unless it gives its own. */
+  continues?: number;
+  calls?: WrittenCall[];
+};
+
+const call: z.ZodType<WrittenCall> = z
   .strictObject({
     tool: z.string().min(1).optional(),
     call: z.enum(['ask', 'signal', 'sleep', 'child', 'step', 'note', 'now', 'start']).optional(),
     name: z.string().optional(),
-    /** It begins the conversation of this number. */
     conversation: z.int().optional(),
-    /** Its messages follow those of that conversation, whose other arguments it has too, unless it gives its own. */
     continues: z.int().optional(),
     args: anyJson.optional(),
     time: z.iso.datetime('must be a time such as 2030-01-01T12:00:00.000Z').optional(),
     result: anyJson.optional(),
     error: failure.extend({ trace: z.string().optional(), data: anyJson.optional() }).optional(),
     unfinished: z.literal(true).optional(),
-    get calls() {
-      return z.array(call).optional();
-    },
+    calls: z.array(z.lazy(() => call)).optional(),
   })
   .refine(({ tool, call }) => (tool === undefined) !== (call === undefined), 'must hold either tool or call')
   .refine(
     ({ call, result, error, unfinished }) =>
-      unfinished || ['sleep', 'child', 'step', 'note'].includes(call ?? '') || (result === undefined) !== (error === undefined),
+      unfinished ||
+      ['sleep', 'child', 'step', 'note'].includes(call ?? '') ||
+      (result === undefined) !== (error === undefined),
     'must hold either result or error',
   );
 
@@ -65,4 +74,3 @@ export const fileShape = z
   );
 
 export type RecordingFile = z.infer<typeof fileShape>;
-export type WrittenCall = RecordingFile['calls'][number];

@@ -18,6 +18,7 @@ const REPLIES: Record<string, MockReply[]> = {
   'docs/compare.md': Array(6).fill('billing'),
   'docs/formats/colossus.md': ['Nothing has changed.', 'It is about a shop.'],
   'docs/formats/oaf.md': ['It is really raining.', 'false', 'It is raining.', 'true', 'A shop for kettles.'],
+  'docs/formats/tests.md': ['Always on the boil.', 'Settle for a kettle.'],
   'docs/formats/python.md': ['Boil\nPour'],
   'docs/formats/script-api.md': [
     { toolCalls: [{ name: 'price', arguments: { product: 'kettle' } }] },

@@ -86,6 +86,8 @@ test('every command answers in the shape that docs/cli.md gives', async () => {
   writeFiles(folder, { 'input.json': '{"text": "Rain."}' });
   provider.reply('Rain.');
   await check('oaf run', oaf, join(folder, 'input.json'));
+  await check('runs save-test', (await host.runs.list({ program: 'digest' }))[0].id);
+  await check('workflows test --update', oaf);
   await check('oaf compile --target langgraph', oaf);
   await check('oaf graph', oaf, '-o', join(folder, 'digest.dot'));
   await check('oaf parse', oaf);

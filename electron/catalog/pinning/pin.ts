@@ -124,7 +124,7 @@ export function createPinner({ db, formats, read, closing, names }: PinnerDeps):
 
   async function pinPath(path: string): Promise<PinnedProgram> {
     const draft = await read(path);
-    const program = requireValid(await checkProgram(draft));
+    const program = requireValid(await checkProgram(draft, { mayLackTests: true }));
     const pinned = await pinUnfrozen({ program, locate: locateBeside({ formats, read }, dirname(draft.path), locate) });
     return { ...pinned, warnings: program.report.diagnostics.map(diagnosticLine) };
   }

@@ -66,7 +66,10 @@ export async function reportOn(draft: Draft): Promise<ValidationReport> {
   const files = recordingsIn(format.layout, source);
   if (files.length === 0) return report;
   const { recordingWarnings } = await import('./recording-warnings');
-  return { ...report, diagnostics: [...report.diagnostics, ...files.flatMap((file) => recordingWarnings(source, file))] };
+  return {
+    ...report,
+    diagnostics: [...report.diagnostics, ...files.flatMap((file) => recordingWarnings(source, file))],
+  };
 }
 
 /** A published source also holds what was built from it. */

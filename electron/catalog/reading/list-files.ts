@@ -48,7 +48,10 @@ export const importRules = (layout: Layout): ImportRules | undefined =>
   layout.kind === 'file' ? layout.imports : undefined;
 
 export const isCompanion = (layout: FileLayout, entry: string, fileName: string): boolean =>
-  fileName !== entry && (layout.companionsOf(entry).includes(fileName) || Boolean(layout.isShared?.(fileName)) || isRecordingOf(layout, entry, fileName));
+  fileName !== entry &&
+  (layout.companionsOf(entry).includes(fileName) ||
+    Boolean(layout.isShared?.(fileName)) ||
+    isRecordingOf(layout, entry, fileName));
 
 /** Whether it is a plain relative path, after any `../` at its start. */
 export const isPlainKey = (key: string): boolean => isScopedPath(key.replace(/^(\.\.\/)+/, ''));

@@ -87,7 +87,10 @@ export function locateProgram(formats: Formats, typed: string): { format: Format
   const known = formats.all.map(({ label }) => label).join(', ');
   const isTestedBy = (entry: string): boolean =>
     formats.all.some(
-      ({ layout }) => layout.kind === 'file' && layout.matches(entry) && (layout.companionsOf(entry).includes(name) || isRecordingOf(layout, entry, name)),
+      ({ layout }) =>
+        layout.kind === 'file' &&
+        layout.matches(entry) &&
+        (layout.companionsOf(entry).includes(name) || isRecordingOf(layout, entry, name)),
     );
   const tested = readdirSync(parent).find(isTestedBy);
   const remedy = tested ? ` It holds the tests of ${tested}: name that file.` : '';

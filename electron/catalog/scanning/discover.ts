@@ -108,6 +108,8 @@ function companionFinder(files: string[]): (format: Format, entry: string) => st
     const shared = sharedByFormat.get(format) ?? files.filter((file) => layout.isShared?.(file));
     sharedByFormat.set(format, shared);
     const recorded = recordings.filter((file) => isRecordingOf(layout, entry, file));
-    return [...layout.companionsOf(entry), ...shared, ...recorded].filter((file) => file !== entry && present.has(file));
+    return [...layout.companionsOf(entry), ...shared, ...recorded].filter(
+      (file) => file !== entry && present.has(file),
+    );
   };
 }

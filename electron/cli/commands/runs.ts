@@ -26,6 +26,7 @@ import { addContinueCommand } from './runs/continue';
 import { addDiffCommand } from './runs/diff';
 import { addListCommand } from './runs/list';
 import { reasoningOf, reasoningText } from './runs/reasoning';
+import { addSaveTestCommand } from './runs/save-test';
 import { addUndoCommand } from './runs/undo';
 import { countOf, NOT_ERASED } from './storage';
 
@@ -56,6 +57,7 @@ export function addRunCommands(program: Command, session: Session): void {
     'runs rerun ID --from 4 --allow write',
     'runs continue ID --dry-run',
     'runs continue ID ./fixed.program.ts --allow write',
+    'runs save-test ID --name refund',
     'runs delete ID',
     'runs prune --older-than 90 --dry-run',
     'runs grants --withdraw ID',
@@ -66,6 +68,7 @@ export function addRunCommands(program: Command, session: Session): void {
   addDiffCommand(group, session);
   addUndoCommand(group, session);
   addContinueCommand(group, session);
+  addSaveTestCommand(group, session);
   addHousekeepingCommands(group, session);
   const workflows = program.commands.find((command) => command.name() === 'workflows');
   if (workflows) addColossusSpellings(workflows, session);

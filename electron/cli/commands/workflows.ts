@@ -73,7 +73,10 @@ function addAuthoringCommands(workflows: Command, session: Session): void {
     .description("run a program's tests on a snapshot, in the sandbox")
     .argument('<path>', PATH)
     .option('--upgrade', "first move a script's packages to the newest versions that it allows")
-    .option('--update', 'first record again the recorded tests that fail; it asks the real model, and performs no effect')
+    .option(
+      '--update',
+      'first record again the recorded tests that fail; it asks the real model, and performs no effect',
+    )
     .option('--workdir <folder>', 'the folder that --update works on a copy of; the current one by default')
     .action(async (path: string, flags) =>
       session.reply(await (await import('./workflows/publish')).test(session, path, flags)),

@@ -27,7 +27,7 @@ export function createPythonFormat(port: PythonPort): Format<PythonPackage> {
     label: 'Python package',
     layout: { kind: 'folder', marker: MANIFEST, ignores },
     recognizes: (text) => text.includes(ENTRY_POINT_GROUP),
-    validate: (source, options) => validate(port, source, options?.historical ?? false),
+    validate: (source, options) => validate(port, source, options),
     code,
     needsSandbox: true,
     ...createCodeDriver(code),

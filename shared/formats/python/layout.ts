@@ -41,9 +41,10 @@ const REQUIRED_FILES = {
   [MAIN_TEST]: 'Add one with tests of what the program does.',
 };
 
-export function* checkLayout(paths: string[]): Diagnostics {
+export function* checkLayout(paths: string[], mayLackTests: boolean): Diagnostics {
+  const needsTest = !mayLackTests && !paths.some((path) => isRecordingOf({ kind: 'folder' }, '', path));
   for (const [path, remedy] of Object.entries(REQUIRED_FILES)) {
-    if (path === MAIN_TEST && paths.some((each) => isRecordingOf({ kind: 'folder' }, '', each))) continue;
+    if (path === MAIN_TEST && !needsTest) continue;
     if (!paths.includes(path)) yield error(startOf(path), 'missing_file', `${path} is missing. ${remedy}`);
   }
   if (!paths.some((path) => isPython(path) && isInHelperFolder(path) && !path.endsWith(`/${INIT}`))) {

@@ -1,6 +1,6 @@
 import { orderAbilities } from '../../abilities';
 import { LIMITS } from '../../limits';
-import { type Diagnostic, hasErrors, type ProgramSource, type Validation } from '../format';
+import { type Diagnostic, hasErrors, type ProgramSource, type ValidateOptions, type Validation } from '../format';
 import { abilitiesOf, legacyAbilitiesOf } from './abilities';
 import { adviseOn, checkReadme } from './advice';
 import { definitionOf, type PythonPackage, type SourceFacts, taskField } from './definition';
@@ -37,7 +37,7 @@ interface Judgement {
 export async function validate(
   port: Pick<PythonPort, 'outline'>,
   source: ProgramSource,
-  historical: boolean,
+  { historical = false, mayLackTests = historical }: ValidateOptions = {},
 ): Promise<Validation<PythonPackage>> {
   const paths = [...source.files.keys()].filter((path) => !ignores(path)).sort();
   const isText = (path: string): boolean => isPython(path) || path === MANIFEST || path === README;
@@ -51,7 +51,9 @@ export async function validate(
   const modules = outlines.filter((outline) => 'statements' in outline);
 
   const readme = texts.get(README)?.replace(/\r\n?/g, '\n');
-  const judgement = isLegacy ? judgeLegacy(manifest, modules, historical) : judge(manifest, modules, paths, readme);
+  const judgement = isLegacy
+    ? judgeLegacy(manifest, modules, historical)
+    : judge(manifest, modules, { paths, readme, mayLackTests });
   const diagnostics = [...unreadable, ...syntaxErrorsIn(outlines), ...judgement.diagnostics].sort(inReadingOrder);
   const { name, summary, tags } = manifest.metadata;
   if (hasErrors(diagnostics) || !judgement.code) return { name, diagnostics, report: failureReport(diagnostics) };
@@ -63,7 +65,11 @@ export async function validate(
   };
 }
 
-function judge(manifest: Manifest, modules: Module[], paths: string[], readme: string | undefined): Judgement {
+function judge(
+  manifest: Manifest,
+  modules: Module[],
+  { paths, readme, mayLackTests }: { paths: string[]; readme?: string; mayLackTests: boolean },
+): Judgement {
   const { name } = manifest.metadata;
   const workflow = modules.find(({ path }) => path === WORKFLOW);
   const init = modules.find(({ path }) => path === INIT);
@@ -74,7 +80,7 @@ function judge(manifest: Manifest, modules: Module[], paths: string[], readme: s
   const abilities = orderAbilities([...abilitiesOf(shipped), usesNetwork ? 'network' : null]);
   const diagnostics = [
     ...manifest.diagnostics,
-    ...checkLayout(paths),
+    ...checkLayout(paths, mayLackTests),
     ...(readme === undefined ? [] : checkReadme(readme)),
     ...modules.flatMap((module) => [...checkTopLevel(module), ...checkImports(module, name), ...adviseOn(module)]),
     ...checkRequests(shipped),
@@ -99,7 +105,13 @@ function judgeLegacy(manifest: Manifest, modules: Module[], historical: boolean)
   const diagnostics = [...manifest.diagnostics.filter(({ code }) => code === 'invalid_toml'), ...checkLegacy(modules)];
   const entry = legacyEntry(modules);
   if (!entry) return { diagnostics };
-  const code = { legacy: true, task: taskField(entry), abilities: legacyAbilitiesOf(modules), dependencies: [], hasTests: false };
+  const code = {
+    legacy: true,
+    task: taskField(entry),
+    abilities: legacyAbilitiesOf(modules),
+    dependencies: [],
+    hasTests: false,
+  };
   return { diagnostics, code };
 }
 

@@ -24,7 +24,9 @@ export function test(session: Session, path: string, { upgrade, update, workdir 
   // Ctrl+C must end the trial too, which would otherwise be left to be resumed.
   const stop = new AbortController();
   if (update) void interrupted().then(() => stop.abort(new Failure('cancelled', 'It was stopped.')));
-  return pass(session, path, ({ authoring }) => authoring.testWith({ path, update, workdir }, { upgrade, signal: stop.signal }));
+  return pass(session, path, ({ authoring }) =>
+    authoring.testWith({ path, update, workdir }, { upgrade, signal: stop.signal }),
+  );
 }
 
 export function publish(session: Session, path: string, { yes, ...terms }: Terms & { yes?: boolean }): Promise<Reply> {

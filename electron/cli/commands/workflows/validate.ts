@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import type { ValidationReport } from '#shared/contract/authoring';
 import { toFailureRecord } from '#shared/failure';
 import { dataFolder } from '../../../base/paths';
-import { reportOn, diagnosticLine } from '../../../catalog/reading/check';
+import { diagnosticLine, reportOn } from '../../../catalog/reading/check';
 import { type Draft, readProgram } from '../../../catalog/reading/read';
 import { createMachine } from '../../../formats/machine';
 import type { Reply, Session } from '../../session';
