@@ -42,8 +42,10 @@ export function readCases(file: string, bytes: Uint8Array): GivenCase[] {
 function parserFor(file: string, text: string): (text: string) => Parsed {
   const extension = extname(file).toLowerCase();
   if (text.trim() === '') return () => ({ value: [], faults: [] });
-  if (['.jsonl', '.ndjson'].includes(extension) || /^\s*\{.*\}\s*[\r\n]\{/.test(text)) return parseLines;
-  return extension === '.json' ? parseJsonFile : (yaml) => parseYaml(yaml, keepText);
+  // JSON and JSON Lines are often saved under each other's extension.
+  const isLines = ['.jsonl', '.ndjson'].includes(extension);
+  if (isLines ? !/^\s*\[/.test(text) : /^\s*\{.*\}\s*[\r\n]\{/.test(text)) return parseLines;
+  return isLines || extension === '.json' ? parseJsonFile : (yaml) => parseYaml(yaml, keepText);
 }
 
 /** `contains: 1.50` looks for just those characters, and `name: 007` is not 7. */
@@ -106,13 +108,12 @@ function readCase(item: Json, path: Path, number: string): Read {
     return unknownKey([...path, key], [...OWN_KEYS, ...CHECK_KEYS], 'name, input, exact, contains, schema, judge');
   });
   const problems = found.filter(isProblem);
-  const { name = unnamed, inputs, input = inputs } = item;
-  const isNamed = (typeof name === 'string' && name.trim() !== '') || isNumeric(name);
-  if (!isNamed) problems.push(error([...path, 'name'], 'invalid-value', 'A name must be text.'));
+  const { name = null, inputs, input = inputs } = item;
+  if (name !== null && typeof name !== 'string' && !isNumeric(name)) problems.push(error([...path, 'name'], 'invalid-value', 'A name must be text.'));
   if ('input' in item && 'inputs' in item)
     problems.push({ ...error([...path, 'inputs'], 'repeated-key', 'This case has an input already.'), atKey: true });
   if (input === undefined && problems.length === 0)
     problems.push(error(path, 'missing-key', 'This case has no input. For an empty one, write "input": {}.'));
   const checks = found.flatMap((each) => (isProblem(each) ? [] : each));
-  return { name: isNamed ? asText(name) : unnamed, input: input ?? null, checks, path, problems };
+  return { name: asText(name ?? '').trim() || unnamed, input: input ?? null, checks, path, problems };
 }
