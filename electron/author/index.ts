@@ -1,5 +1,3 @@
-import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { AUTHOR_AGENT, type author } from '#shared/contract/author';
 import type { Service } from '#shared/contract/procedure';
 import { Failure } from '#shared/failure';
@@ -13,6 +11,7 @@ import type { Models } from '../models';
 import type { Authoring } from '../publish';
 import type { Runs } from '../runs';
 import type { BuiltIn } from '../runs/built-in';
+import { noFolder } from '../runs/no-folder';
 import type { Sandbox } from '../sandbox/sandbox';
 import type { Tools } from '../tools';
 import type { Tool, ToolScope } from '../tools/tool';
@@ -53,13 +52,6 @@ export function createAuthor(deps: Deps): Author {
   });
   tools.provide(Object.fromEntries(CATALOG_TOOLS.map((name) => [name, lazily(name)])));
 
-  /** Every run has a working folder. This one lies in the data folder, which no tool can see. */
-  function noFolder(): string {
-    const folder = join(home, 'empty');
-    mkdirSync(folder, { recursive: true });
-    return folder;
-  }
-
   return {
     search: async ({ task }) => ({ workflows: await searchPrograms(catalog, task) }),
     formats: async () => formats.all.flatMap(({ id, label, writer }) => (writer ? { id, label } : [])),
@@ -74,7 +66,7 @@ export function createAuthor(deps: Deps): Author {
       const readiness = await models.readiness({ named: [] });
       if (readiness.state === 'no_provider') throw new Failure('no_provider', readiness.message);
       if (input.action === 'create') await requireTestable(deps, formats.get(input.format));
-      const request = { program: { name: AUTHOR_AGENT }, input, workdir: workdir ?? noFolder(), allow };
+      const request = { program: { name: AUTHOR_AGENT }, input, workdir: workdir ?? noFolder(home), allow };
       const { snapshot, description } = agent;
       const pinned = { snapshot, description, abilities: description.abilities };
       return runs.startWith(request, { pinned, engine: 'local', review });

@@ -1,6 +1,5 @@
 // Takes one cell as far as it can go: its trial, and then its checks.
-import { existsSync, mkdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
 import { addUsage, NO_USAGE } from '#shared/agents/usage';
 import type { CellAddress } from '#shared/contract/evals';
 import type { Run } from '#shared/contract/runs';
@@ -13,6 +12,7 @@ import type { Foundation } from '../foundation';
 import type { Models } from '../models';
 import type { Runs } from '../runs';
 import type { Programs } from '../runs/core/programs';
+import { noFolder } from '../runs/no-folder';
 import { deleteTrees } from '../runs/store/deleting';
 import { lastProgressAt } from '../runs/store/progress';
 import { holdJson, readJson } from '../store/content';
@@ -74,13 +74,6 @@ async function takeUp(deps: CellDeps, at: CellAddress, signal: AbortSignal): Pro
 function restartClock({ db }: CellDeps, { runId, takenUpAt, workedMs }: StoredCell): Partial<StoredCell> {
   const worked = runId && takenUpAt ? Math.max(lastProgressAt(db, runId) - takenUpAt, 0) : 0;
   return { takenUpAt: Date.now(), workedMs: workedMs + worked };
-}
-
-/** Every run has a working folder. This one lies in the data folder, which no tool can see. */
-function noFolder(home: string): string {
-  const folder = join(home, 'empty');
-  mkdirSync(folder, { recursive: true });
-  return folder;
 }
 
 /** It takes the place of the cell's earlier trial, if any, and gets the replies for which that has paid. */

@@ -14,9 +14,9 @@ import type { Catalog } from '../catalog';
 
 import type { CellDeps } from './cell';
 import { isOpen, readCells } from './cell-store';
-import { createEval } from './create';
+
 import { deleteEval } from './deleting';
-import { type Driving, driveEval } from './drive';
+import type { Driving } from './drive';
 import { metered } from './meter';
 import type { Plan, PlanDeps } from './plan';
 import { reopenCells } from './reopening';
@@ -46,8 +46,7 @@ export function createEvals(deps: CellDeps & PlanDeps): Evals {
   const plan = async (request: EvalRequest, pin: Catalog['inspect']): Promise<Plan> =>
     (await import('./plan')).planEval(deps, checked(evalRequest, request), pin);
 
-  function drive(id: string, owner: string): Eval {
-    const driving = driveEval(deps, id, owner);
+  function watch(id: string, driving: Driving): Eval {
     driven.set(id, driving);
     driving.done
       .catch((error) => console.error(`Repertoire could not store how eval ${id} ended. ${messageOf(error)}`))
@@ -58,9 +57,10 @@ export function createEvals(deps: CellDeps & PlanDeps): Evals {
 
   async function startWith(request: EvalRequest, build: BuildOptions): Promise<Eval> {
     const planned = await plan(request, (program) => catalog.pin(program, build));
+    const [{ createEval }, { driveEval }] = await Promise.all([import('./create'), import('./drive')]);
     build.signal?.throwIfAborted();
     const [id, owner] = await createEval(db, planned, (id) => [id, claim(db, id)] as const);
-    return drive(id, owner);
+    return watch(id, driveEval(deps, id, owner));
   }
 
   async function settled(id: string): Promise<Eval> {
@@ -89,13 +89,14 @@ export function createEvals(deps: CellDeps & PlanDeps): Evals {
     },
     async resume(request) {
       const { id, budgetUsd } = checked(resumeRequest, request);
+      const { driveEval } = await import('./drive');
       const owner = db.transaction(() => {
         if (budgetUsd !== undefined) setBudget(db, id, budgetUsd);
         const claimed = claim(db, id);
         reopenCells(db, id);
         return claimed;
       });
-      return drive(id, owner);
+      return watch(id, driveEval(deps, id, owner));
     },
     async verdict({ verdict, ...cell }) {
       setVerdict(db, { ...cell, id: readEval(db, cell.id).id }, verdict);

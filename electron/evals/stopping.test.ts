@@ -1,6 +1,6 @@
 // However an eval stops, going on with it pays for nothing twice.
 import { existsSync, rmSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 
 import { background } from '#test/crashing';
@@ -93,6 +93,22 @@ test.each(['is kept', 'has gone'])('a cancelled cell goes on when its copy of th
 
   expect((await resume(id)).cells).toMatchObject([{ status: 'passed' }]);
   expect([asked(), query(host.home, 'SELECT id FROM runs').length]).toEqual([['a1', 'a2', 'a2'], 1]);
+});
+
+test('a cell that was cancelled in the middle of a command runs that again, unasked', async () => {
+  const { host, evals, start, resume, asked } = await evalHost();
+  const command = 'test -e once || { touch once; sleep 600; }; echo done';
+  const { id } = await start(
+    [typescript('slow', `await llm(task);\nreturn bash('${command}');`)],
+    [{ input: 'a', contains: 'done' }],
+  );
+  const hasBegun = async () => {
+    const { runId } = (await evals.show({ id })).cells[0];
+    return runId && existsSync(join((await host.runs.show({ id: runId })).workdir, 'once'));
+  };
+  await expect.poll(hasBegun).toBe(true);
+  await evals.cancel({ id });
+  expect([await host.runs.inbox(), (await resume(id)).counts.passed, asked()]).toEqual([[], 1, ['a']]);
 });
 
 test('deleting a stopped eval removes its unfinished trials and their copies', async () => {

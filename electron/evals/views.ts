@@ -15,7 +15,9 @@ function noticeOf({ fault, ending, budgetUsd, unpriced }: StoredEval): string | 
   const notices = [
     fault,
     ending === 'over_budget' && `It stopped at its budget of ${formatCost(budgetUsd ?? 0)}.`,
-    budgetUsd !== undefined && unpriced && 'The price of some requests is unknown, so the budget does not count them.',
+    budgetUsd !== undefined &&
+      unpriced &&
+      'The budget cannot count requests whose cost is unknown: those to a model with no price, or that were cut off.',
   ];
   return notices.filter(Boolean).join(' ') || undefined;
 }

@@ -8,7 +8,7 @@ test('an eval prints its table on stdout, fails for a failed check, and takes a 
   const { host, mock } = await evalHost();
   const cwd = tempFolder({
     ...typescript('asker', "if (task === 'no') throw new Error('Not that.');\nreturn llm(task);"),
-    'my cases.yaml': '- {name: greeting, input: "Hi\\e[2J", contains: "one:"}\n- input: no',
+    'my cases.yaml': '- {name: greeting, input: "Hi\\e[2J", contains: "one:"}\n- {name: 注文, input: no}',
   });
   const cli = (...args: string[]) => runCli(args, { home: host.home, env: mock.env(), cwd });
   const { exit, stdout } = await cli(
@@ -25,7 +25,7 @@ test('an eval prints its table on stdout, fails for a failed check, and takes a 
     "CASE      COLUMN     RESULT    CHECKS  COST   TIME   OUTPUT
     greeting  local/one  ✓ passed  1/1     $0.10  0.1 s  one: Hi\\x1b[2J
               local/two  ✗ failed  0/1     $0.10  0.1 s  two: Hi\\x1b[2J
-    case 2    local/one  ✗ error           $0.00  0.1 s  Not that.
+    注文      local/one  ✗ error           $0.00  0.1 s  Not that.
               local/two  ✗ error           $0.00  0.1 s  Not that.
 
     greeting · local/two (run ID)
@@ -35,10 +35,10 @@ test('an eval prints its table on stdout, fails for a failed check, and takes a 
       -one: Hi\\x1b[2J
       +two: Hi\\x1b[2J
 
-    case 2 · local/one (run ID)
+    注文 · local/one (run ID)
       ✗ Not that.
 
-    case 2 · local/two (run ID)
+    注文 · local/two (run ID)
       ✗ Not that.
 
     COLUMN     PASSED  COST   MEDIAN TIME

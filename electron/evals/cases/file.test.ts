@@ -49,8 +49,8 @@ test.each([
 });
 
 test('a case whose name is blank goes by its number', () => {
- const cases = read('- {name: 007, input: 1}\n- {name: null, input: 1}\n- {name: " ", input: 1}');
- expect(cases.map(({ name }) => name)).toEqual(['007', 'case 2', 'case 3']);
+  const cases = read('- {name: 007, input: 1}\n- {name: null, input: 1}\n- {name: " ", input: 1}');
+  expect(cases.map(({ name }) => name)).toEqual(['007', 'case 2', 'case 3']);
 });
 
 test('the same cases read alike in each format, however the file was saved', () => {
@@ -68,7 +68,7 @@ test('the same cases read alike in each format, however the file was saved', () 
         'a.json': JSON.stringify(given, null, 1),
         'b.json': JSON.stringify({ cases: given }),
         'b.jsonl': JSON.stringify(given, null, 1),
-'c.jsonl': `${given.map((each) => JSON.stringify(each)).join('\n')}\n`,
+        'c.jsonl': `${given.map((each) => JSON.stringify(each)).join('\n')}\n`,
         'd.yaml': stringify(given, { aliasDuplicateObjects: false }),
       };
       for (const [file, text] of Object.entries(texts)) {

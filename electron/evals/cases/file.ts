@@ -109,7 +109,8 @@ function readCase(item: Json, path: Path, number: string): Read {
   });
   const problems = found.filter(isProblem);
   const { name = null, inputs, input = inputs } = item;
-  if (name !== null && typeof name !== 'string' && !isNumeric(name)) problems.push(error([...path, 'name'], 'invalid-value', 'A name must be text.'));
+  if (name !== null && typeof name !== 'string' && !isNumeric(name))
+    problems.push(error([...path, 'name'], 'invalid-value', 'A name must be text.'));
   if ('input' in item && 'inputs' in item)
     problems.push({ ...error([...path, 'inputs'], 'repeated-key', 'This case has an input already.'), atKey: true });
   if (input === undefined && problems.length === 0)

@@ -3,6 +3,7 @@ import { startOf } from '#shared/agents/clip';
 import type { CellStatus, Eval, EvalStatus, EvalSummary } from '#shared/contract/evals';
 import { formatCost, formatTotalCost } from '#shared/format-cost';
 import { asText } from '#shared/json';
+import { revealed } from '#shared/text';
 import { table } from '../../table';
 import type { ReportFlags } from './flags';
 import type { Row } from './rows';
@@ -32,8 +33,7 @@ const RESULTS: Record<CellStatus, string> = {
 const cut = (text: string, width: number): string => (text.length > width ? `${startOf(text, width - 1)}…` : text);
 const oneLine = (text: string, width: number): string =>
   cut(
-    text
-      .slice(0, 8 * width)
+    revealed(startOf(text, 8 * width))
       .replace(/\s+/g, ' ')
       .trim(),
     width,
@@ -71,7 +71,7 @@ function cellTable({ columns }: Eval, rows: Row[]): string {
   const figures = rows.map((row) => [
     row.column === 0 ? oneLine(row.name, WIDEST_NAME) : '',
     columns.length > 1 ? row.heading.label : '',
-    RESULTS[row.status],
+    row.status === 'pending' && row.runId ? '– stopped' : RESULTS[row.status],
     row.checks.length > 0 ? `${row.checks.filter(({ passed }) => passed).length}/${row.checkCount}` : '',
     hasEnded(row) ? costOf([row]) : '',
     seconds(row.durationMs),
@@ -129,21 +129,18 @@ function totalsTable({ columns }: Eval, rows: Row[]): string {
   return table([['COLUMN', 'PASSED', 'COST', 'MEDIAN TIME'], ...totals]);
 }
 
-function conclusion(result: Eval): string {
+function conclusion(result: Eval, rows: Row[]): string {
   const { id, status, notice, retryable } = result;
   const canGoOn = status === 'completed' ? retryable > 0 : status !== 'running';
-  const resume = `${status === 'completed' ? 'Ask again where a model could not be reached' : 'Go on with'}: repertoire evals resume ${id}${status === 'over_budget' ? ' --budget DOLLARS' : ''}`;
+  const resume = `${status === 'completed' ? 'Try again the cells that got no reply' : 'Go on with'}: repertoire evals resume ${id}${status === 'over_budget' ? ' --budget DOLLARS' : ''}`;
+  const wasJudged = rows.some(({ checks }) => checks.some(({ kind }) => kind === 'judge'));
   const state = status === 'completed' ? '' : `Eval ${id} is ${STATUS_WORDS[status]}: `;
-  return [
-    `${state}${progressOf(result)}${result.request.judge ? ', judging included' : ''}.`,
-    notice,
-    canGoOn && resume,
-  ]
+  return [`${state}${progressOf(result)}${wasJudged ? ', judging included' : ''}.`, notice, canGoOn && resume]
     .filter(Boolean)
     .join('\n');
 }
 
 export function reportOf(result: Eval, rows: Row[], flags: ReportFlags): string {
   const totals = result.columns.length > 1 && result.cases.length > 1 ? [totalsTable(result, rows)] : [];
-  return [cellTable(result, rows), ...details(result, rows, flags), ...totals, conclusion(result)].join('\n\n');
+  return [cellTable(result, rows), ...details(result, rows, flags), ...totals, conclusion(result, rows)].join('\n\n');
 }
