@@ -156,7 +156,7 @@ export function createCatalog(deps: Foundation & { formats: Formats; installatio
       const pinned = await inspect(reference);
       const { description, snapshot } = pinned;
       const obstacle = setup.obstacleTo(pinned);
-      if (obstacle) throw refusal(reference.name, obstacle);
+      if (obstacle) throw refusal('name' in reference ? reference.name : description.name, obstacle);
       const needsSandbox =
         pinned.abilities.includes('command') ||
         closureOf(snapshot).some(({ format }) => formats.get(format).needsSandbox);

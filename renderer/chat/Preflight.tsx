@@ -21,11 +21,12 @@ type Preflight = {
 const ACTION_LABELS = { ready: 'Run', no_provider: 'Run anyway', offer_default: 'Run with the default model' };
 
 /** What the user should know or decide before a run: a model that is not connected, a system with no sandbox. */
-export function usePreflight({ description, abilities, needsSandbox }: UsableProgram): Preflight {
+export function usePreflight(program?: UsableProgram): Preflight {
+  const { description, abilities = [], needsSandbox = false } = program ?? {};
   const [unconfined, setUnconfined] = useState(false);
   const usesModel = abilities.includes('model');
   const readiness = useQuery(
-    api.models.readiness.queryOptions({ input: { named: description.models ?? [] }, enabled: usesModel }),
+    api.models.readiness.queryOptions({ input: { named: description?.models ?? [] }, enabled: usesModel }),
   );
   const hasProvider = useHasProvider();
   const checks = useQuery(

@@ -37,7 +37,10 @@ export function ObstacleNotice({ program, onEdit, onRevoke }: Props): ReactNode 
   );
 }
 
-function AuthorizeNotice({ title, program }: { title: string; program: ProgramSummary }): ReactNode {
+type AuthorizeProps = { title: string; program: ProgramSummary; children?: ReactNode };
+
+/** `children` say what it can do, where nothing else on the screen does. */
+export function AuthorizeNotice({ title, program, children }: AuthorizeProps): ReactNode {
   const authorizing = useAuthorizing();
   const twin = program.rivals?.find(({ starter }) => !starter);
   return (
@@ -47,6 +50,7 @@ function AuthorizeNotice({ title, program }: { title: string; program: ProgramSu
         {wouldTakeStarterName(program) && ' It would take the name of a starter.'}
         {twin && ` Its name is in use by ${twin.path}. With both authorized, neither can be used.`}
       </p>
+      {children}
       <Button
         grants
         size="sm"

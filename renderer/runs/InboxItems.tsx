@@ -1,5 +1,6 @@
 import { ArrowUpRight, Folder, Unplug, ZapOff } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { AUTHOR_AGENT } from '#shared/contract/author';
 import type { Interruption, RunPlace } from '#shared/contract/runs';
 import type { Trigger } from '#shared/contract/triggers';
 import type { WaitGroup } from '#shared/wait-groups';
@@ -10,6 +11,8 @@ import { showTrigger, TriggerLink } from '../triggers/TriggerLink';
 import { Button } from '../ui/Button';
 import { RelativeTime } from '../ui/Time';
 import { navigate } from '../window/navigation';
+import { ContinueButtons } from './continuing/ContinueOffer';
+import { hasDiverged } from './continuing/continuations';
 import { InterruptionCause } from './RunControls';
 import { Choice, Choices } from './waits/Choices';
 import { Frame } from './waits/Frame';
@@ -71,8 +74,9 @@ export function InterruptedItem({ run }: { run: Interruption }): ReactNode {
           <InterruptionCause error={error} />
         </div>
         <Choices>
+          {hasDiverged(run) && program !== AUTHOR_AGENT && <ContinueButtons runId={id} />}
           <Choice
-            variant={error?.code === 'diverged' ? 'secondary' : 'primary'}
+            variant={hasDiverged(run) ? 'secondary' : 'primary'}
             disabled={isPending}
             onClick={() => resume.mutate({ id })}
           >

@@ -18,7 +18,7 @@ export function RerunDialog({ runId, fromStep, onClose }: RerunDialogProps): Rea
   return (
     <ConfirmDialog
       title={fromStep ? `Re-run from step ${fromStep}?` : 'Run again?'}
-      description={`A new run starts with the same code and input.${fromStep ? ' Earlier steps keep their results.' : ''}`}
+      description={`A new run starts with the same code and input, even if the program has changed since. ${fromStep ? 'Earlier steps keep their results.' : 'Every step is done and paid for again.'}`}
       action={fromStep ? 'Re-run' : 'Run again'}
       onConfirm={start}
       onClose={onClose}

@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { Download, Ellipsis, FolderDown, Radio, RotateCcw, Trash2 } from 'lucide-react';
+import { Download, Ellipsis, FlaskConical, FolderDown, Radio, RotateCcw, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Run } from '#shared/contract/runs';
 import { filesIn } from '#shared/files';
@@ -9,10 +9,12 @@ import { saveFile } from '../api/files';
 import { Button } from '../ui/Button';
 import { saveAsFile } from '../ui/CopyButton';
 import { Menu, MenuItem } from '../ui/Menu';
+import { Tooltip } from '../ui/Tooltip';
 import { returnTo } from '../window/navigation';
 import { DeleteRunsDialog } from './DeleteRunsDialog';
 import { RerunDialog } from './RerunDialog';
 import { CancelButton } from './RunControls';
+import { canBecomeTest, SaveTestDialog } from './SaveTestDialog';
 import { SignalDialog } from './waits/SignalDialog';
 
 /** Each chunk becomes a blob as it comes, which the browser may keep on disk. */
@@ -23,7 +25,7 @@ async function saveExport({ id, program }: Run): Promise<void> {
 }
 
 export function RunActions({ run }: { run: Run }): ReactNode {
-  const [dialog, setDialog] = useState<'rerun' | 'signal' | 'delete'>();
+  const [dialog, setDialog] = useState<'rerun' | 'test' | 'signal' | 'delete'>();
   const close = (): void => setDialog(undefined);
   const exportRun = useAction({ mutationFn: saveExport });
   const exportWithFiles = useAction({ mutationFn: saveFile });
@@ -31,10 +33,17 @@ export function RunActions({ run }: { run: Run }): ReactNode {
   return (
     <>
       <CancelButton run={run} />
-      {run.finishedAt && (
-        <Button icon={RotateCcw} onClick={() => setDialog('rerun')}>
-          Run again
+      {canBecomeTest(run) && (
+        <Button icon={FlaskConical} onClick={() => setDialog('test')}>
+          Save as test
         </Button>
+      )}
+      {run.finishedAt && (
+        <Tooltip content="A new run of the same code, which does everything again">
+          <Button icon={RotateCcw} onClick={() => setDialog('rerun')}>
+            Run again
+          </Button>
+        </Tooltip>
       )}
       <Menu trigger={<Button variant="ghost" icon={Ellipsis} aria-label="More actions" />}>
         <MenuItem icon={Download} onSelect={() => exportRun.mutate(run)}>
@@ -54,6 +63,7 @@ export function RunActions({ run }: { run: Run }): ReactNode {
         )}
       </Menu>
       {dialog === 'rerun' && <RerunDialog runId={run.id} onClose={close} />}
+      {dialog === 'test' && <SaveTestDialog runId={run.id} onClose={close} />}
       {dialog === 'signal' && <SignalDialog runId={run.id} draftKey={`run:${run.id}:signal`} onClose={close} />}
       {dialog === 'delete' && <DeleteRunsDialog ids={[run.id]} onDeleted={() => returnTo('runs')} onClose={close} />}
     </>

@@ -1,5 +1,5 @@
-import { useQuery } from '@tanstack/react-query';
-import { ChevronRight, Maximize2 } from 'lucide-react';
+import { skipToken, useQuery } from '@tanstack/react-query';
+import { ChevronRight, FlaskConical, Maximize2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Run } from '#shared/contract/runs';
 import { api } from '../api/client';
@@ -12,19 +12,41 @@ import { Loading } from '../ui/States';
 import { Duration } from '../ui/Time';
 import { navigate } from '../window/navigation';
 import { ChangesLink } from './changes/ChangesLink';
+import { ContinueOffer } from './continuing/ContinueOffer';
+import { invitesContinuing, useContinuations } from './continuing/continuations';
 import { CancelButton } from './RunControls';
 import { RunState } from './RunState';
 import { RunStatus } from './RunStatus';
 import { useRecentSteps } from './recent-steps';
+import { canBecomeTest, SaveTestDialog } from './SaveTestDialog';
 import { StepRow } from './StepRow';
 import { openStep } from './selection';
 
-/** A run as it appears in a chat. */
+/** A run as it appears in a chat. Once it is continued, the run that took it up stands below it. */
 export function RunCard({ runId }: { runId: string }): ReactNode {
   const { data: run, error } = useQuery(api.runs.show.queryOptions({ input: { id: runId } }));
   if (error && failureOf(error).code === 'unknown_run') return <Notice>This run has been deleted.</Notice>;
   if (!run && error) return <ErrorNotice error={error} />;
   if (!run) return <Loading />;
+  return invitesContinuing(run) ? <Continuable run={run} /> : <Card run={run} />;
+}
+
+/** Of several attempts only the last is shown, and none after one has completed. */
+function Continuable({ run }: { run: Run }): ReactNode {
+  const continuations = useContinuations(run.id);
+  const id = (continuations.find(({ status }) => status === 'completed') ?? continuations.at(-1))?.id;
+  const next = useQuery(api.runs.show.queryOptions({ input: id ? { id } : skipToken })).data;
+  const offerFor = (last: Run): ReactNode => <ContinueOffer run={last} onStarted={() => {}} />;
+  return (
+    <>
+      <Card run={run} offer={!id && offerFor(run)} />
+      {next && <Card key={next.id} run={next} offer={offerFor(next)} />}
+    </>
+  );
+}
+
+function Card({ run, offer }: { run: Run; offer?: ReactNode }): ReactNode {
+  const [isSaving, setSaving] = useState(false);
   return (
     <article aria-label={`Run of ${run.program}`} className="card @container divide-y">
       <header className="flex h-10 items-center gap-2 pr-2 pl-4">
@@ -35,6 +57,9 @@ export function RunCard({ runId }: { runId: string }): ReactNode {
           <Duration from={run.createdAt} to={run.finishedAt} />
         </span>
         <CancelButton run={run} size="sm" />
+        {canBecomeTest(run) && (
+          <IconButton size="sm" icon={FlaskConical} label="Save as test" onClick={() => setSaving(true)} />
+        )}
         <IconButton
           size="sm"
           icon={Maximize2}
@@ -44,7 +69,7 @@ export function RunCard({ runId }: { runId: string }): ReactNode {
       </header>
       {run.stepCount > 0 && <RecentSteps run={run} />}
       <div className="space-y-4 px-4 py-3.5 empty:hidden">
-        <RunState run={run} />
+        <RunState run={run} offer={offer} />
       </div>
       <ChangesLink runId={run.id} />
       {(run.status === 'completed' || run.status === 'failed') && (
@@ -52,6 +77,7 @@ export function RunCard({ runId }: { runId: string }): ReactNode {
           <RunOutcomes run={run} />
         </footer>
       )}
+      {isSaving && <SaveTestDialog runId={run.id} onClose={() => setSaving(false)} />}
     </article>
   );
 }

@@ -7,6 +7,7 @@ import { api } from '../api/client';
 import { Button } from '../ui/Button';
 import { Code } from '../ui/Code';
 import { Notice } from '../ui/Notice';
+import { hasDiverged } from './continuing/continuations';
 
 export function CancelButton({ run, size }: { run: Run; size?: 'sm' }): ReactNode {
   const cancel = useAction(api.runs.cancel.mutationOptions());
@@ -29,7 +30,7 @@ export function InterruptedNotice({ run }: { run: Run }): ReactNode {
   const action = (
     <Button
       size="sm"
-      variant={run.error?.code === 'diverged' ? undefined : 'primary'}
+      variant={hasDiverged(run) ? undefined : 'primary'}
       icon={Play}
       busy={resume.isPending}
       onClick={() => resume.mutate({ id: run.id })}
@@ -45,7 +46,8 @@ export function InterruptedNotice({ run }: { run: Run }): ReactNode {
 }
 
 export function InterruptionCause({ error }: { error?: FailureRecord }): ReactNode {
-  const { message = 'It goes on from where it stopped, and repeats no finished step.', trace } = error ?? {};
+  const { message = 'Resumed, the same run goes on from where it stopped, and repeats no finished step.', trace } =
+    error ?? {};
   return (
     <>
       <p className="whitespace-pre-wrap">{message}</p>

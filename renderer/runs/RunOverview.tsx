@@ -5,6 +5,8 @@ import { TriggerLink } from '../triggers/TriggerLink';
 import { formatDateTime, shortHash } from '../ui/format';
 import { Section } from '../ui/Page';
 import { Duration } from '../ui/Time';
+import { ContinueOffer } from './continuing/ContinueOffer';
+import { ContinuedAs } from './continuing/Lineage';
 import { Facts, Mono, usageFacts } from './Facts';
 import { ValueActions } from './RawValue';
 import { RunState } from './RunState';
@@ -21,9 +23,15 @@ export function RunOverview({ run }: { run: Run }): ReactNode {
     Engine: run.remote && `Temporal at ${run.remote.address} · ${run.remote.taskQueue}`,
     'Run ID': <Mono>{run.id}</Mono>,
   };
+  const next = (
+    <>
+      <ContinuedAs runId={run.id} />
+      <ContinueOffer run={run} />
+    </>
+  );
   return (
     <div className="max-w-3xl space-y-6 p-5">
-      <RunState run={run} />
+      <RunState run={run} offer={next} />
       <Section title="Input" action={<ValueActions value={run.input} name="input" />}>
         <Value value={run.input} name="input" literal />
       </Section>

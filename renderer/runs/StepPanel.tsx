@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { CornerDownRight, RotateCcw } from 'lucide-react';
+import { CheckCheck, CornerDownRight, RotateCcw, StepForward } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Run, StepDetail } from '#shared/contract/runs';
 import { asText, isJsonObject, type Json, type JsonObject } from '#shared/json';
@@ -16,10 +16,15 @@ import { Reasoning } from '../ui/Reasoning';
 import { Loaded } from '../ui/States';
 import { StatusBadge } from '../ui/Status';
 import { Duration } from '../ui/Time';
+import { Tooltip } from '../ui/Tooltip';
 import { navigate } from '../window/navigation';
 import { Attempts } from './Attempts';
+import { ContinueDialog } from './continuing/ContinueDialog';
+import { hasDiverged } from './continuing/continuations';
+import { ReusedStepNotice } from './continuing/Reused';
 import { Facts, Mono, usageFacts } from './Facts';
 import { ModelViewValue, modelViewIn } from './ModelViewValue';
+import { isOwnRoot } from './own-root';
 import { Printed } from './Printed';
 import { ValueActions } from './RawValue';
 import { RerunDialog } from './RerunDialog';
@@ -29,7 +34,8 @@ import { groupKey, WaitCard } from './waits/WaitCard';
 
 export function StepPanel({ run, number }: { run: Run; number: number }): ReactNode {
   const query = useQuery(api.runs.step.queryOptions({ input: { id: run.id, number } }));
-  const [rerunning, setRerunning] = useState(false);
+  const [dialog, setDialog] = useState<'continue' | 'rerun'>();
+  const close = (): void => setDialog(undefined);
   return (
     <Loaded query={query}>
       {({ childRunId, ...step }) => (
@@ -37,22 +43,37 @@ export function StepPanel({ run, number }: { run: Run; number: number }): ReactN
           <div className="flex flex-wrap items-center gap-2">
             <h2 className="min-w-0 truncate font-semibold text-base">{step.label}</h2>
             {step.putOff ? <Badge>Put off</Badge> : <StatusBadge status={step.status} />}
-            <div className="ml-auto flex gap-2">
+            {step.reused && (
+              <Badge tone="accent" icon={CheckCheck}>
+                Reused
+              </Badge>
+            )}
+            <div className="ml-auto flex flex-wrap gap-2">
               {childRunId && (
                 <Button size="sm" icon={CornerDownRight} onClick={() => navigate({ page: 'run', id: childRunId })}>
                   Open its run
                 </Button>
               )}
+              {isOwnRoot(run) && (run.finishedAt || hasDiverged(run)) && (
+                <Tooltip content="A new run of the current code, which reuses the steps before this one">
+                  <Button size="sm" icon={StepForward} onClick={() => setDialog('continue')}>
+                    Continue from here
+                  </Button>
+                </Tooltip>
+              )}
               {run.finishedAt && (
-                <Button size="sm" icon={RotateCcw} onClick={() => setRerunning(true)}>
-                  Re-run from here
-                </Button>
+                <Tooltip content="A new run of the code that this run had, which keeps the steps before this one">
+                  <Button size="sm" icon={RotateCcw} onClick={() => setDialog('rerun')}>
+                    Re-run from here
+                  </Button>
+                </Tooltip>
               )}
             </div>
           </div>
           {groupWaits(
             run.waits.filter((wait) => wait.runId === childRunId || (wait.runId === run.id && wait.key === step.key)),
           ).map((waits) => !step.finishedAt && <WaitCard key={groupKey(waits)} waits={waits} />)}
+          {step.reused && <ReusedStepNotice reused={step.reused} />}
           {step.kind !== 'note' && <Attempts runId={run.id} step={step} />}
           {step.putOff ? (
             <Notice>{step.error?.message} This attempt did nothing.</Notice>
@@ -81,7 +102,8 @@ export function StepPanel({ run, number }: { run: Run; number: number }): ReactN
           <Section title="Details">
             <StepFacts step={step} />
           </Section>
-          {rerunning && <RerunDialog runId={run.id} fromStep={number} onClose={() => setRerunning(false)} />}
+          {dialog === 'continue' && <ContinueDialog runId={run.id} fromStep={number} onClose={close} />}
+          {dialog === 'rerun' && <RerunDialog runId={run.id} fromStep={number} onClose={close} />}
         </div>
       )}
     </Loaded>

@@ -5,17 +5,20 @@ import { Badge } from '../ui/Badge';
 import { formatCost, formatCount } from '../ui/format';
 import { StatusIcon } from '../ui/Status';
 import { Duration } from '../ui/Time';
+import { formatSaving, ReusedIcon } from './continuing/Reused';
 
 const INSTANT: Step['kind'][] = ['note', 'now'];
 
 /** The contents of a row; its parent is a flex box. Tokens and cost show as far as the container has room. */
 export function StepRow({ step }: { step: Step }): ReactNode {
-  const { kind, status, label, subject, attempt, usage, startedAt, finishedAt } = step;
-  const isTimed = !INSTANT.includes(kind) && (finishedAt !== undefined || status === 'running');
+  const { kind, status, label, subject, attempt, usage, reused, startedAt, finishedAt } = step;
+  const isTimed = !reused && !INSTANT.includes(kind) && (finishedAt !== undefined || status === 'running');
   return (
     <>
       {step.putOff ? (
         <Hourglass role="img" aria-label="Put off" className="size-3.5 text-faint" />
+      ) : reused ? (
+        <ReusedIcon />
       ) : (
         <StatusIcon status={status} />
       )}
@@ -41,6 +44,7 @@ export function StepRow({ step }: { step: Step }): ReactNode {
             {usage.costUsd !== null && <span className="@max-2xs:hidden">{formatCost(usage.costUsd)} · </span>}
           </>
         )}
+        {reused && (reused.saved ? `${formatSaving(reused.saved)} saved` : <span aria-hidden>reused</span>)}
         {isTimed && <Duration from={startedAt} to={finishedAt} />}
       </span>
     </>

@@ -11,13 +11,15 @@ const LINE_STYLES: Record<string, string> = {
   '@': 'bg-hover text-faint',
 };
 
-/** A unified diff. */
-export function Diff({ patch, className }: { patch: string; className?: string }): ReactNode {
+type DiffProps = { patch: string; wrap?: boolean; className?: string };
+
+/** A unified diff. `wrap` suits prose, whose lines are long. */
+export function Diff({ patch, wrap, className }: DiffProps): ReactNode {
   const lines = revealed(patch).replace(/\n$/, '').split('\n');
   const firstHunk = lines.findIndex((line) => line.startsWith('@@'));
   return (
     <CodeFrame className={clsx('py-1.5', className)}>
-      <code className="grid w-max min-w-full">
+      <code className={clsx('grid', wrap ? 'whitespace-pre-wrap wrap-anywhere' : 'w-max min-w-full')}>
         {lines.map((line, index) => (
           <span key={index} className={clsx('px-3', index < firstHunk ? 'text-faint' : LINE_STYLES[line.charAt(0)])}>
             {`${line}\n`}

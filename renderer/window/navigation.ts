@@ -13,7 +13,8 @@ export type Route =
   | { page: 'inbox' }
   /** `id` is the selected trigger's. With `program`, opens on a new trigger for the program of that name. */
   | { page: 'triggers'; id?: string; program?: string }
-  | { page: 'authoring'; path?: string; file?: string }
+  /** `run` is the one that stands beside the code. */
+  | { page: 'authoring'; path?: string; file?: string; run?: string }
   | { page: 'settings'; section?: string };
 
 /**

@@ -146,7 +146,7 @@ export const catalog = {
   /** `text` is null for a file that is not UTF-8. */
   readFile: returns<{ text: string | null }>().input(z.object({ id: z.string(), path: z.string() })),
   /** What a form needs. Rejects with the obstacle when the program is not usable. */
-  use: returns<UsableProgram>().input(programReference),
+  use: returns<UsableProgram>().input(z.union([programReference, z.object({ path: z.string() })])),
   favorite: returns<void>().input(z.object({ name: z.string(), favorite: z.boolean() })),
   /** Takes a published program out of the catalog. Its revisions stay, and publishing it again continues them. */
   unpublish: returns<UnpublishedProgram>().input(z.object({ name: z.string() })),

@@ -128,6 +128,8 @@ export type Hold = {
   reason: 'repeats' | 'unmatched' | 'failed' | 'approval';
   /** That effect, or that approval. Of several effects it is the one most like the new one. */
   earlier: Preview;
+  /** The arguments of both, to be compared, when they use one tool. */
+  arguments?: { earlier: string; now: string };
   step?: StepAddress;
 };
 

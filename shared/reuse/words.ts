@@ -6,7 +6,7 @@ const REFUSALS: Record<Refusal, string> = {
   changed: 'what it read has changed since',
   elsewhere: "it read a worker's folder, which may have changed since",
   undone: 'it was undone',
-  chosen: 'it comes after the step that you chose',
+  chosen: 'you chose to run it again',
   deleted: 'the run that had its result was deleted',
 };
 

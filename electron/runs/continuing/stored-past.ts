@@ -1,5 +1,6 @@
 // The calls of a stored run and its children, with all their results.
 
+import type { Preview, StepAddress } from '#shared/contract/runs';
 import { runsAgain } from '#shared/reuse/matcher';
 import { type CallKind, noteCall, type Past, type PastCall, SURROUNDINGS_CALL } from '#shared/reuse/past';
 import { readJson } from '../../store/content';
@@ -37,15 +38,22 @@ function carriedFrom(db: Database, record: StepRecord): StepRecord {
   return latest ? carriedFrom(db, readStep(db, String(from), latest.number)) : record;
 }
 
+/** A reused effect was never shown, but the step that performed it was, and may still be stored. */
+function previewAt(db: Database, step?: StepAddress): Preview | undefined {
+  const isStored = step && pageOfSteps(db, step.runId, { before: step.number + 1, limit: 1 }).length > 0;
+  return isStored ? readStep(db, step.runId, step.number).approved : undefined;
+}
+
 /** A child's calls come just before the call that started it. */
 export function storedCalls(db: Database, runId: string, within = ''): StoredCall[] {
   let time = 0;
   return attemptsByCall(db, runId).flatMap((attempts) => {
     const record = attempts[0] as StepRecord;
-    const { number, label, artifacts, binding, approved: preview, childRunId, clock, finishedAt = 0 } = record;
+    const { number, label, artifacts, binding, childRunId, clock, finishedAt = 0 } = record;
     const id = `${within || runId}/${number}`;
     const origin = carriedFrom(db, record);
     const usage = origin.reused?.saved ?? origin.usage;
+    const preview = record.approved ?? (record.unsafe ? previewAt(db, origin.reused?.from) : undefined);
     const result = runsAgain(record) ? undefined : resultOf(db, record);
     time = Math.max(time, clock ?? finishedAt);
     const call: PastCall = {

@@ -8,7 +8,7 @@ const LEAD_CHARACTERS = 30;
 /** `what` finishes the first sentence. `difference` is shown apart, as a trace is. */
 export function diverged(what: string, difference?: string): Failure {
   const causes = 'The program may depend on something that differs each time, or Repertoire may have changed.';
-  const remedy = 'Nothing was repeated. Cancel the run, or resume it once the cause is gone.';
+  const remedy = 'Nothing was repeated. Continue with fixed code, resume it once the cause is gone, or cancel it.';
   return new Failure('diverged', `The run no longer matches its record: ${what}. ${causes} ${remedy}`, {
     trace: difference,
   });

@@ -78,6 +78,8 @@ function createState(address: FileAddress, doc: string): EditorState {
     doc,
     extensions: [
       lintGutter(),
+      // The window tries the program on this key, so it must not also insert a line.
+      keymap.of([{ key: 'Mod-Enter', run: () => true }]),
       basicSetup,
       keymap.of([{ key: 'Tab', run: acceptCompletion }, indentWithTab]),
       syntaxHighlighting(classHighlighter),

@@ -1,10 +1,11 @@
 import type { EditorState } from '@codemirror/state';
-import { FlaskConical, ListChecks, Upload } from 'lucide-react';
+import clsx from 'clsx';
+import { FlaskConical, ListChecks, PanelLeft, Play, Upload } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import type { GateJob, Workspace } from '#shared/contract/authoring';
 import { useAction } from '../../api/action';
 import { client } from '../../api/client';
-import { Button } from '../../ui/Button';
+import { Button, IconButton } from '../../ui/Button';
 import { hasModifier } from '../../ui/keyboard';
 import { PageHeader } from '../../ui/Page';
 import { Tooltip } from '../../ui/Tooltip';
@@ -21,6 +22,8 @@ import { useOpenFile } from './open-file';
 import { Panel } from './Panel';
 import { ProgramMenu } from './ProgramMenu';
 import { StrandedNotice } from './Stranded';
+import { TryPane } from './trying/TryPane';
+import { useTry } from './trying/use-try';
 import { useValidation } from './validation';
 
 type EditorProps = { workspace: Workspace; edits: Edits; reload(): Promise<unknown> };
@@ -29,9 +32,13 @@ export function Editor({ workspace, edits, reload }: EditorProps): ReactNode {
   const { path, name } = workspace;
   const validation = useValidation(workspace, edits);
   const diagnostics = validation.problems;
-  const gate = useGate(path, () => saveEdits(path).then(reload));
+  const saveAll = (): Promise<unknown> => saveEdits(path).then(reload);
+  const gate = useGate(path, saveAll);
+  const trying = useTry(workspace, saveAll);
   const [chosenTab, setTab] = useState<string>();
   const tab = chosenTab ?? (gate.job ? 'output' : 'problems');
+  // A run beside the code takes the room of the list of files, unless that is asked for.
+  const [keepsFiles, setKeepsFiles] = useState(false);
   const [states] = useState(() => new Map<string, EditorState>());
 
   // A file that is gone from the disk stays for as long as it has unsaved text.
@@ -48,10 +55,18 @@ export function Editor({ workspace, edits, reload }: EditorProps): ReactNode {
   });
   useWindowEvent('focus', refresh);
   useWindowEvent('keydown', (event) => {
-    if (!hasModifier(event) || event.key.toLowerCase() !== 's') return;
+    const act = hasModifier(event) && shortcutFor(event);
+    if (!act) return;
     event.preventDefault();
-    save.mutate();
+    act();
   });
+
+  function shortcutFor({ key, repeat, target }: KeyboardEvent): (() => void) | undefined {
+    if (key.toLowerCase() === 's') return save.mutate;
+    // A form submits itself on this key.
+    const isTaken = target instanceof Element && target.closest('form, [role=dialog]');
+    return key === 'Enter' && !repeat && !isTaken ? trying.start : undefined;
+  }
 
   async function showAfterChange(next?: string): Promise<void> {
     await refresh();
@@ -73,6 +88,11 @@ export function Editor({ workspace, edits, reload }: EditorProps): ReactNode {
         <Button icon={ListChecks} busy={validate.isPending} onClick={() => validate.mutate()}>
           Validate
         </Button>
+        <Tooltip content="Run it with the last input, reusing what has not changed" shortcut="mod+enter">
+          <Button grants icon={Play} busy={trying.isStarting} onClick={() => trying.start()}>
+            Try
+          </Button>
+        </Tooltip>
         <Button
           icon={FlaskConical}
           busy={gate.busyWith === 'test'}
@@ -91,14 +111,19 @@ export function Editor({ workspace, edits, reload }: EditorProps): ReactNode {
         >
           Publish
         </Button>
-        <ProgramMenu workspace={workspace} />
+        <ProgramMenu workspace={workspace} onTryWithInput={() => trying.openTab('input')} />
       </PageHeader>
       <div className="shrink-0 space-y-2 border-b p-2 empty:hidden">
         <StrandedNotice path={path} />
         <BehindNotice workspace={workspace} update={update} />
       </div>
       <div className="flex min-h-0 flex-1">
-        <div className="flex w-46 shrink-0 flex-col border-r xl:w-56">
+        <div
+          className={clsx(
+            'flex w-46 shrink-0 flex-col border-r',
+            trying.isOpen ? !keepsFiles && 'max-2xl:hidden' : 'xl:w-56',
+          )}
+        >
           <div className="flex h-9 shrink-0 items-center justify-between pr-1.5 pl-3">
             <h2 className="font-medium text-faint text-xs">Files</h2>
             <NewFileButton path={path} onChanged={showAfterChange} />
@@ -107,6 +132,16 @@ export function Editor({ workspace, edits, reload }: EditorProps): ReactNode {
         </div>
         <div className="flex min-w-0 flex-1 flex-col">
           <div className="flex h-9 shrink-0 items-center gap-0.5 border-b pr-2.5 pl-3">
+            {trying.isOpen && (
+              <IconButton
+                size="sm"
+                icon={PanelLeft}
+                label="Show the files"
+                aria-pressed={keepsFiles}
+                className="mr-1 -ml-1.5 aria-pressed:bg-active 2xl:hidden"
+                onClick={() => setKeepsFiles(!keepsFiles)}
+              />
+            )}
             <h2 className="flex-1 truncate font-mono text-muted text-xs">{file}</h2>
             {edits.size === 0 ? (
               <span className="mr-2 text-faint text-xs">Saved</span>
@@ -141,6 +176,7 @@ export function Editor({ workspace, edits, reload }: EditorProps): ReactNode {
             onOpen={(problem) => files.includes(problem.file) && choose(problem.file, { ...problem })}
           />
         </div>
+        {trying.isOpen && <TryPane workspace={workspace} trying={trying} />}
       </div>
       {gate.proposal && (
         <PublishDialog

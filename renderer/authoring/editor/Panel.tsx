@@ -19,7 +19,7 @@ type PanelProps = {
   workspace: Workspace;
   isEdited: boolean;
   gate: Gate;
-  onOpen(diagnostic: Diagnostic): void;
+  onOpen(place: Pick<Diagnostic, 'file' | 'line' | 'column'>): void;
 };
 
 /** Under the code: what is wrong with it, and what the last test or publication said. */
@@ -57,14 +57,16 @@ export function Panel({ tab, onTab, validation, onOpen, ...output }: PanelProps)
         onChange={onTab}
         tabs={[
           { id: 'problems', label, content: problems },
-          { id: 'output', label: 'Output', content: <Output {...output} /> },
+          { id: 'output', label: 'Output', content: <Output {...output} onOpen={onOpen} /> },
         ]}
       />
     </div>
   );
 }
 
-function Output({ workspace, isEdited, gate }: Pick<PanelProps, 'workspace' | 'isEdited' | 'gate'>): ReactNode {
+type OutputProps = Pick<PanelProps, 'workspace' | 'isEdited' | 'gate' | 'onOpen'>;
+
+function Output({ workspace, isEdited, gate, onOpen }: OutputProps): ReactNode {
   const { job, refusal } = gate;
   if (refusal) return <ErrorNotice error={refusal} className="m-3" />;
   if (!job) return <p className="px-3 py-2.5 text-muted">Test or publish the program to see its tests run here.</p>;
@@ -77,6 +79,7 @@ function Output({ workspace, isEdited, gate }: Pick<PanelProps, 'workspace' | 'i
       subject={workspace.path}
       job={job}
       onReview={() => gate.start('publish')}
+      recordings={{ open: (file, line) => onOpen({ file, line, column: 1 }), recordAgain: gate.recordAgain }}
       className="h-full p-3 pt-2"
     />
   );

@@ -1,4 +1,4 @@
-import { Copy, Ellipsis, History, Play, WandSparkles } from 'lucide-react';
+import { Copy, Ellipsis, History, Play, TextCursorInput, WandSparkles } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Workspace } from '#shared/contract/authoring';
 import { opener } from '../../chat/chats';
@@ -12,7 +12,12 @@ import { useCanRevise } from '../describe/formats';
 import { usePublished } from '../published';
 import { RevisionHistory } from '../RevisionHistory';
 
-export function ProgramMenu({ workspace: { path, name, format, published } }: { workspace: Workspace }): ReactNode {
+type ProgramMenuProps = { workspace: Workspace; onTryWithInput(): void };
+
+export function ProgramMenu({
+  workspace: { path, name, format, published },
+  onTryWithInput,
+}: ProgramMenuProps): ReactNode {
   const [dialog, setDialog] = useState<'history' | 'revise'>();
   const canRevise = useCanRevise(format);
   const program = usePublished(name);
@@ -21,6 +26,9 @@ export function ProgramMenu({ workspace: { path, name, format, published } }: { 
   return (
     <>
       <Menu trigger={<Button variant="ghost" icon={Ellipsis} aria-label="More actions" />}>
+        <MenuItem icon={TextCursorInput} onSelect={onTryWithInput}>
+          Try with other input
+        </MenuItem>
         <MenuItem icon={Play} disabled={!program} onSelect={use}>
           Use the published revision
         </MenuItem>

@@ -1,12 +1,11 @@
 import { keepPreviousData, type UseQueryResult, useQuery } from '@tanstack/react-query';
-import { useEffect, useMemo, useState } from 'react';
+import { useMemo } from 'react';
 import type { ValidationReport, Workspace } from '#shared/contract/authoring';
 import type { Diagnostic } from '#shared/formats/format';
 import { api, queryClient } from '../../api/client';
+import { useAtPause } from '../../ui/typing';
 import { type Edits, textsOf } from './edits';
 import { isTypeScript } from './languages';
-
-const TYPING_PAUSE_MS = 300;
 
 /** Without a `length`, it is about the word or quoted text at its place. */
 export type Problem = Diagnostic & { length?: number };
@@ -23,11 +22,7 @@ export type Validation = {
 
 /** Checks the program as it stands in the editor, whenever typing pauses. */
 export function useValidation({ path, mainFile }: Workspace, edits: Edits): Validation {
-  const [settled, setSettled] = useState(edits);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(edits), TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [edits]);
+  const settled = useAtPause(edits);
   const options = { input: { path, unsaved: textsOf(settled) }, placeholderData: keepPreviousData, gcTime: 0 };
   const report = useQuery(api.authoring.validate.queryOptions(options));
   const types = useQuery(api.language.problems.queryOptions({ ...options, enabled: isTypeScript(mainFile) }));

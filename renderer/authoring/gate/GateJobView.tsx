@@ -10,6 +10,7 @@ import { ErrorNotice, Notice } from '../../ui/Notice';
 import { Spinner } from '../../ui/States';
 import { PublishedNotice } from '../PublishedNotice';
 import { Warnings } from './ProposalView';
+import { FailedRecordings, failedRecordingsOf, type RecordingActions, UpdatedRecordings } from './Recordings';
 
 const STAGES: Record<GateJob['goal'], GateStage[]> = {
   test: ['validate', 'test'],
@@ -22,12 +23,19 @@ type GateJobViewProps = {
   job: GateJob;
   /** Shows afresh what publishing would do. */
   onReview?(): void;
+  recordings?: RecordingActions;
   className?: string;
 };
 
-export function GateJobView({ subject, job, onReview, className }: GateJobViewProps): ReactNode {
+export function GateJobView({ subject, job, onReview, recordings, className }: GateJobViewProps): ReactNode {
   const { stage, output, ending } = job;
   const cancel = useAction(api.authoring.cancelJob.mutationOptions());
+  const log = output && (
+    // Reversed, the box stays scrolled to its end as text arrives.
+    <CodeFrame role="log" aria-label="Test output" className="flex min-h-16 flex-col-reverse px-3 py-2">
+      <code className="whitespace-pre-wrap wrap-anywhere">{output.trimEnd()}</code>
+    </CodeFrame>
+  );
   return (
     <div className={clsx('flex flex-col gap-2', className)}>
       <div className="flex h-6 shrink-0 items-center justify-between">
@@ -38,16 +46,24 @@ export function GateJobView({ subject, job, onReview, className }: GateJobViewPr
           </Button>
         )}
       </div>
-      <Verdict job={job} onReview={onReview} />
-      {output && (
-        // Reversed, the box stays scrolled to its end as text arrives.
-        <CodeFrame role="log" aria-label="Test output" className="flex min-h-16 flex-col-reverse px-3 py-2">
-          <code className="whitespace-pre-wrap wrap-anywhere">{output.trimEnd()}</code>
-        </CodeFrame>
+      <Verdict {...{ job, onReview, recordings }} />
+      {hasDiffs(job) ? (
+        <details className="pb-3">
+          <summary className="disclosure py-1 text-muted text-xs">The whole output</summary>
+          {log}
+        </details>
+      ) : (
+        log
       )}
     </div>
   );
 }
+
+/** The verdict then shows what the output would, and better. */
+const hasDiffs = ({ ending }: GateJob): boolean =>
+  ending?.kind === 'failed'
+    ? failedRecordingsOf(ending.error).length > 0
+    : ending?.kind === 'done' && !!ending.updated?.length;
 
 function Stages({ job: { goal, stage: current, output, ending } }: { job: GateJob }): ReactNode {
   const stages = STAGES[goal];
@@ -79,7 +95,9 @@ const OVERTAKEN: Record<string, string> = {
   changed_on_disk: 'The files changed after you looked at them, so nothing was published.',
 };
 
-function Verdict({ job: { ending, output, stage }, onReview }: Pick<GateJobViewProps, 'job' | 'onReview'>): ReactNode {
+type VerdictProps = Pick<GateJobViewProps, 'job' | 'onReview' | 'recordings'>;
+
+function Verdict({ job: { ending, output, stage }, onReview, recordings }: VerdictProps): ReactNode {
   if (!ending) return null;
   if (ending.kind === 'cancelled') return <Notice title="Cancelled." />;
   if (ending.kind === 'interrupted') {
@@ -97,6 +115,7 @@ function Verdict({ job: { ending, output, stage }, onReview }: Pick<GateJobViewP
         {revision && <PublishedNotice name={validation.name ?? ''} revision={revision} />}
         {!revision && warnings.length === 0 && <Notice tone="success" title="The tests passed." />}
         <Warnings warnings={warnings} />
+        <UpdatedRecordings updated={ending.updated} />
       </>
     );
   }
@@ -109,6 +128,8 @@ function Verdict({ job: { ending, output, stage }, onReview }: Pick<GateJobViewP
     );
     return <Notice tone="warning" title={OVERTAKEN[error.code]} action={review} />;
   }
+  const failures = failedRecordingsOf(error);
+  if (failures.length > 0) return <FailedRecordings failures={failures} actions={recordings} />;
   // The trace of failed tests is the output that is already shown.
   return <ErrorNotice error={output && stage === 'test' ? { ...error, trace: undefined } : error} />;
 }

@@ -14,6 +14,8 @@ export interface Gate {
   proposal?: Proposal;
   start(goal: GateJob['goal']): void;
   publish(proposal: Proposal): Promise<void>;
+  /** Tests, after recording again each recorded test that fails. */
+  recordAgain(): Promise<void>;
   dismiss(): void;
 }
 
@@ -48,6 +50,7 @@ export function useGate(path: string, save: () => Promise<unknown>): Gate {
     proposal,
     start: prepare.mutate,
     publish,
+    recordAgain: () => save().then(() => startGateJob({ action: 'test', path, update: true })),
     dismiss: () => setProposal(undefined),
   };
 }

@@ -3,10 +3,14 @@ import type { ReactNode } from 'react';
 import type { StepStatus } from '#shared/contract/runs';
 import type { Graph } from '#shared/formats/format';
 import { StatusIcon } from '../../ui/Status';
+import { ReusedIcon } from '../continuing/Reused';
 
-/** How far a run has come: the status of each node that it has reached. */
 /** What a run adds to its program's graph: how far each node has come, and a way to open its step. */
-export type RunOverlay = { statuses: ReadonlyMap<string, StepStatus>; onOpen?(node: string): void };
+export type RunOverlay = {
+  statuses: ReadonlyMap<string, StepStatus>;
+  reused: ReadonlySet<string>;
+  onOpen?(node: string): void;
+};
 
 const LOOKS: Record<StepStatus, string> = {
   running: 'border-accent ring-3 ring-accent/20',
@@ -46,7 +50,7 @@ export function NodeCard({ node: { id, label, kind, detail }, overlay }: NodeCar
   return (
     <button type="button" {...shared} onClick={() => overlay?.onOpen?.(id)}>
       {words}
-      <StatusIcon status={status} />
+      {overlay?.reused.has(id) ? <ReusedIcon /> : <StatusIcon status={status} />}
     </button>
   );
 }

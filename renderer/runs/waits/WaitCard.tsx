@@ -10,6 +10,7 @@ import { CapCard } from './CapCard';
 import { ConsentCard } from './ConsentCard';
 import { draftKey } from './draft-key';
 import { Frame, type WaitProps } from './Frame';
+import { HeldCard } from './HeldCard';
 import { QuestionCard } from './QuestionCard';
 import { SignalDialog } from './SignalDialog';
 import { SignInCard } from './SignInCard';
@@ -23,7 +24,9 @@ const waitKey = ({ runId, key, kind, since }: Wait): string => `${runId} ${kind}
 
 /** Requests that were taken apart stay so while the first of them is decided. */
 export const groupKey = ([wait]: WaitGroup): string =>
-  wait.kind === 'consent' && wait.preview.kind === 'request' ? `${wait.runId} ${wait.resource}` : waitKey(wait);
+  wait.kind === 'consent' && wait.preview.kind === 'request' && !wait.held
+    ? `${wait.runId} ${wait.resource}`
+    : waitKey(wait);
 
 /** One thing that a run waits for, with the controls that end the wait. */
 export function WaitCard({ waits, from }: { waits: WaitGroup; from?: string }): ReactNode {
@@ -31,6 +34,7 @@ export function WaitCard({ waits, from }: { waits: WaitGroup; from?: string }): 
   switch (wait.kind) {
     case 'consent':
       if (wait.cap) return <CapCard waits={waits} cap={wait.cap} from={from} />;
+      if (wait.held) return <HeldCard wait={wait} held={wait.held} from={from} />;
       return (
         <ReviewCard wait={wait}>
           <ConsentCard waits={waits as WaitGroup<typeof wait>} from={from} />

@@ -28,4 +28,11 @@ function previewOf({ kind, label, input, preview }: PastCall): Preview {
   return { title: asText(valueAt(input, '/prompt') ?? label), kind: 'text', text: clipped(details) };
 }
 
-export const shownHold = ({ reason, old }: MatcherHold): Hold => ({ reason, earlier: previewOf(old), step: old.step });
+export function shownHold({ reason, old }: MatcherHold, effect: Pick<PastCall, 'tool' | 'input'>): Hold {
+  const hold = { reason, earlier: previewOf(old), step: old.step };
+  if (old.tool !== effect.tool) return hold;
+  return {
+    ...hold,
+    arguments: { earlier: clipped(argumentsText(old.input)), now: clipped(argumentsText(effect.input)) },
+  };
+}

@@ -141,7 +141,7 @@ export function createReuse(run: ActiveRun, within: string, driver: DriverState)
       // Nobody attends a trial, and it can change only its own copy.
       if (terms.trial) return undefined;
       const hold = currentPast(store).matcher.holdFor(identity);
-      if (hold) return run.redact(shownHold(hold));
+      if (hold) return run.redact(shownHold(hold, identity));
       // Whoever allows one of several such cards has not decided on the others.
       return wait?.kind === 'consent' && wait.held?.reason === 'approval' ? wait.held : undefined;
     },

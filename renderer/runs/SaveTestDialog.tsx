@@ -1,0 +1,117 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import type { Run } from '#shared/contract/runs';
+import { useAction } from '../api/action';
+import { api } from '../api/client';
+import { failureOf } from '../api/failure';
+import { Button } from '../ui/Button';
+import { Code } from '../ui/Code';
+import { Dialog } from '../ui/Dialog';
+import { Field } from '../ui/Field';
+import { Checkbox, Input } from '../ui/Input';
+import { ErrorNotice, Notice } from '../ui/Notice';
+import { Loading } from '../ui/States';
+import { toast } from '../ui/toast-store';
+import { useAtPause } from '../ui/typing';
+import { navigate } from '../window/navigation';
+import { editablePath, useSource } from './continuing/source';
+import { isOwnRoot } from './own-root';
+
+export const canBecomeTest = (run: Run): boolean =>
+  isOwnRoot(run) && (run.status === 'completed' || run.status === 'failed');
+
+type SaveTestDialogProps = {
+  runId: string;
+  /** The working copy to save it in, when that is already open. */
+  path?: string;
+  onClose(): void;
+};
+
+/** Shows the whole file before it is written, since it holds the user's data. */
+export function SaveTestDialog({ runId, path: given, onClose }: SaveTestDialogProps): ReactNode {
+  const source = useSource(runId);
+  const copy = useAction({ mutationFn: () => editablePath(source) });
+  const [typed, setTyped] = useState<string>();
+  const name = useAtPause(typed);
+  const [replacing, setReplacing] = useState<string>();
+  const request = { id: runId, path: given ?? copy.data, name, replace: name !== undefined && replacing === name };
+  const preview = useQuery(
+    api.recordings.preview.queryOptions({ input: request, placeholderData: keepPreviousData, gcTime: 0 }),
+  );
+  const save = useAction(
+    api.recordings.save.mutationOptions({
+      onSuccess({ program, file }) {
+        onClose();
+        toast.success(`Saved ${file}. Test replays it.`);
+        navigate({ page: 'authoring', path: program, file });
+      },
+      onError: () => preview.refetch(),
+      meta: { inline: true },
+    }),
+  );
+  const shown = preview.data;
+  const { code } = failureOf(preview.error);
+  const footer = (
+    <>
+      <Button onClick={onClose}>Cancel</Button>
+      <Button
+        variant="primary"
+        disabled={!preview.isSuccess}
+        busy={save.isPending || preview.isPlaceholderData || typed !== name}
+        onClick={() => save.mutate({ ...request, digest: shown?.digest })}
+      >
+        Save the test
+      </Button>
+    </>
+  );
+  const makeCopy = code === 'no_working_copy' && source.entry && (
+    <Button size="sm" busy={copy.isPending} onClick={() => copy.mutate()}>
+      Make a copy to edit
+    </Button>
+  );
+  return (
+    <Dialog
+      wide
+      title="Save as a test?"
+      description="The test replays this run offline, and fails when the program asks, does or returns anything else."
+      error={save.error}
+      footer={footer}
+      onClose={onClose}
+    >
+      <div className="space-y-3">
+        {(shown || typed !== undefined) && (
+          <Field label="Name" hint={shown && <span className="wrap-anywhere">Saved as {shown.path}</span>}>
+            {(control) => (
+              <Input {...control} value={typed ?? shown?.name} onChange={(event) => setTyped(event.target.value)} />
+            )}
+          </Field>
+        )}
+        <ErrorNotice error={preview.error} action={makeCopy} />
+        {(code === 'exists' || request.replace) && (
+          <Checkbox
+            checked={request.replace}
+            onChange={({ target }) => setReplacing(target.checked ? name : undefined)}
+          >
+            Replace the test that has this name
+          </Checkbox>
+        )}
+        {preview.isPending && <Loading />}
+        {preview.isSuccess && (
+          <>
+            {preview.data.warnings.map((warning) => (
+              <Notice key={warning} tone="warning">
+                {warning}
+              </Notice>
+            ))}
+            <section aria-label="The file">
+              <p className="mb-1.5 text-muted">
+                It holds the run’s input, prompts and results. Read it before you share or commit it.
+              </p>
+              <Code text={preview.data.text} language="yaml" wrap className="max-h-[40vh]" />
+            </section>
+          </>
+        )}
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,61 @@
+import { useQuery } from '@tanstack/react-query';
+import { ArrowUpRight, CheckCheck } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Run } from '#shared/contract/runs';
+import { api } from '../../api/client';
+import { isGone } from '../../api/failure';
+import { Button } from '../../ui/Button';
+import { formatCount } from '../../ui/format';
+import { Section } from '../../ui/Page';
+import { navigate } from '../../window/navigation';
+import { RunRow } from '../RunRow';
+import { useContinuations } from './continuations';
+import { formatSaving } from './Reused';
+
+/** What a run has taken over from the one that it continues, and the way there. */
+export function ReuseSummary({ run: { reused, continues, finishedAt } }: { run: Run }): ReactNode {
+  if (!reused || (!continues && reused.count === 0)) return null;
+  const none = finishedAt ? 'No step could be reused' : 'No step reused so far';
+  return (
+    <div className="flex min-h-6 flex-wrap items-center gap-x-2 text-muted">
+      <CheckCheck className="size-3.5 text-accent-fg" />
+      <p className="flex-1 whitespace-nowrap">
+        {reused.count === 0 ? none : `${formatCount(reused.count, 'step')} reused`}
+        {reused.saved && <span className="font-medium text-fg"> · {formatSaving(reused.saved)} saved</span>}
+      </p>
+      {continues && <OriginalLink id={continues} />}
+    </div>
+  );
+}
+
+function OriginalLink({ id }: { id: string }): ReactNode {
+  const { error } = useQuery(api.runs.show.queryOptions({ input: { id } }));
+  if (isGone(error)) return <span className="text-faint text-xs">The original run was deleted</span>;
+  return (
+    <Button
+      size="sm"
+      variant="ghost"
+      icon={ArrowUpRight}
+      className="-mr-2"
+      onClick={() => navigate({ page: 'run', id })}
+    >
+      Original run
+    </Button>
+  );
+}
+
+export function ContinuedAs({ runId }: { runId: string }): ReactNode {
+  const runs = useContinuations(runId);
+  if (runs.length === 0) return null;
+  return (
+    <Section title="Continued as">
+      <ul className="card divide-y overflow-hidden">
+        {runs.map((run) => (
+          <li key={run.id} className="flex pl-1.5 hover:bg-hover">
+            <RunRow run={run} />
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}
