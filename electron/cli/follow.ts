@@ -99,8 +99,9 @@ function watchSteps(
   return { update, stop: () => clearInterval(timer) };
 }
 
-export function stepLine({ number, label, subject, status, putOff, startedAt, finishedAt }: Step): string {
+export function stepLine({ number, label, subject, status, putOff, reused, startedAt, finishedAt }: Step): string {
   const mark = status === 'running' || status === 'waiting' ? '…' : MARKS[status];
   const took = finishedAt === undefined ? status : `${finishedAt - startedAt} ms`;
-  return `${mark} ${number}. ${revealed(subject ? `${label}: ${subject}` : label)} (${putOff ? 'put off' : took})\n`;
+  const note = (putOff && 'put off') || (reused && 'reused') || took;
+  return `${mark} ${number}. ${revealed(subject ? `${label}: ${subject}` : label)} (${note})\n`;
 }

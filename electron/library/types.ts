@@ -105,7 +105,9 @@ export interface RunFile extends Pick<FileValue, 'media_type' | 'size'> {
   path: string;
 }
 
-export interface Run extends RunSummary, Pick<runs.Run, 'input' | 'output' | 'warnings'> {
+export interface Run extends RunSummary, Pick<runs.Run, 'input' | 'output' | 'warnings' | 'continues'> {
+  /** How many earlier calls a continued run has reused. */
+  reused?: Pick<NonNullable<runs.Run['reused']>, 'count'>;
   /** Always given. It is optional so that a `Run` which older code builds, as in its tests, still compiles. */
   files?: RunFile[];
   error?: Pick<FailureRecord, 'code' | 'message' | 'trace'>;

@@ -7,6 +7,7 @@ import { Failure } from '#shared/failure';
 import { formatCost } from '#shared/format-cost';
 import { revealed } from '#shared/text';
 import type { Runs } from '../../runs';
+import { savingsText } from '../../runs/continuing/report';
 import { signalAddress } from '../../runs/core/calls/waits';
 import { describeSignal } from '../../runs/views/report';
 import { summaryJson } from '../../runs/views/run-json';
@@ -116,8 +117,9 @@ function addShowCommand(command: Command, session: Session): void {
       const reply = await runReply(session, run);
       const steps = (await runs.steps({ id, limit: 20 })).map(stepLine).join('') + (await printedText(runs, id));
       const reasoning = options.reasoning ? await reasoningOf(runs, id) : undefined;
-      const { input, workdir, artifacts, plan, trigger, usage } = run;
+      const { input, workdir, artifacts, plan, trigger, usage, continues, reused } = run;
       const facts = [run.status, trigger && `started by ${triggerName(trigger)}`, usage && formatCost(usage.costUsd)];
+      if (continues && reused) facts.push(`continues ${continues}`, `reused ${savingsText(reused.count, reused.saved)}`);
       session.reply({
         json: { ...summaryJson(run), ...reply.json, input, workdir, artifacts, plan, reasoning },
         text: [

@@ -22,7 +22,7 @@ type Layout = { indent?: number; pathOf?(file: FileValue): string };
 
 function partsOf(db: Database, id: string): Parts {
   const run = showRun(db, id);
-  const { workdir, input, output, error, artifacts, plan } = run;
+  const { workdir, input, output, error, artifacts, plan, continues } = run;
   const lists = { waits: run.waits.map(waitJson), outcomes: listOutcomes(db, { runId: id }).map(outcomeJson) };
   const rootId = rootIdOf(readRun(db, id));
   const named = [filesIn(input), run.files];
@@ -34,7 +34,7 @@ function partsOf(db: Database, id: string): Parts {
     }
   }
   return {
-    head: { ...summaryJson(run), workdir, input, output, error, artifacts, plan, ...lists },
+    head: { ...summaryJson(run), workdir, input, output, error, artifacts, plan, continues, ...lists },
     steps: steps(),
     files: () => distinctFiles(named.flat()).filter((file) => isStored(db, file, rootId)),
     childIds: childrenOf(db, readRun(db, id)).map((child) => child.id),

@@ -40,6 +40,8 @@ export function reportRun(run: Run & Partial<RunOnDisk>): { json: object; text: 
     waits: waits.length > 0 ? waits.map(waitJson) : undefined,
     untaken_signals: run.untakenSignals?.map(({ type, correlationKey }) => ({ type, correlation_key: correlationKey })),
     resumable: run.stoppedAtLimit?.resumable,
+    continues: run.continues,
+    reused: run.reused?.count,
   };
   if (status === 'completed') return { json, text: pretty(withPaths(run.report ?? output ?? '', copies)) };
   const paragraphs = [

@@ -34,7 +34,9 @@ export async function answer(session: Session, runs: Runs, addressee: Addressee,
   const decision = decisionIn(value);
   if (asks('consent') && (all || !asks('question') || decision === value)) {
     if (!decision) {
-      throw new Failure('invalid_answer', `The run asks for consent. Answer with one of ${DECISIONS.join(', ')}.`);
+      const isHeld = waits.every((wait) => wait.kind !== 'consent' || wait.held);
+      const offered = isHeld ? ['once', 'deny'] : DECISIONS;
+      throw new Failure('invalid_answer', `The run asks for consent. Answer with one of ${offered.join(', ')}.`);
     }
     return consent(session, runs, addressee, decision, groupWaits(waits.filter((wait) => wait.kind === 'consent')));
   }

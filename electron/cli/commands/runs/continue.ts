@@ -57,7 +57,6 @@ async function start(session: Session, request: ContinueRequest): Promise<Reply>
   const { count = 0, saved } = run.reused ?? {};
   return {
     ...reply,
-    json: { ...reply.json, reused: count },
     aside: `Run ${run.id} reused ${savingsText(count, saved)}.\n${reply.aside ?? ''}`,
   };
 }
