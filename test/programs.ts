@@ -123,6 +123,7 @@ const SCRIPT_NAMES = [
   'File',
   'approve',
   'bash',
+  'llm',
   'parallel_map',
   'run_program',
   'step',

@@ -47,6 +47,8 @@ export type ContinuePlan = {
   unmatched: PlannedCall[];
   /** The calls of the earlier runs whose results are not reused. */
   refused: (PlannedCall & { refusal: Refusal })[];
+  /** What a person should know before going on. */
+  warning?: string;
   /** How the run would end, when it needs no other new work. */
   ending?: { status: 'completed'; output: Json } | { status: 'failed'; error: FailureRecord };
 };

@@ -66,6 +66,9 @@ export type Graph = {
   edges: { from: string; to: string; label?: string }[];
 };
 
+/** The label of the edge from a node to the one that undoes it. */
+export const UNDOING_EDGE = 'on cancel';
+
 export type ModelChoice = { provider?: string; name: string };
 
 export type Description = {

@@ -6,10 +6,10 @@ import { continued, fix, GRANTS, holdsOf } from '#test/continuing';
 import { tempFolder, writeFiles } from '#test/files';
 import { testHost } from '#test/host';
 import { hostWithModel } from '#test/mock-provider-fixture';
-import { append, call, colossus, hold, oaf, typescript } from '#test/programs';
+import { append, appendTask, call, colossus, hold, oaf, processOf, typescript } from '#test/programs';
 import { comment, connectGitHub, ISSUES, request } from '#test/requests';
 import { failsWith, logged, logOf, programPath, requestFor, runOf, settle } from '#test/runs';
-import { step } from '#test/workflows';
+import { stage, step } from '#test/workflows';
 
 const BUG = "throw new Error('A bug');";
 const sample = (body: string) => typescript('sample', body);
@@ -142,14 +142,42 @@ describe('what is never reused', () => {
     expect(await stale()).toEqual([...ONE_FILE, ...OTHERS, 'git_diff']);
   });
 
+  test('a read that someone changed before a later run read and wrote the file', async () => {
+    const host = testHost();
+    const first = await runOf(host, sample(`await readText('hold'); ${BUG}`), GRANTS);
+    writeFiles(first.workdir, { hold: 'theirs' });
+    const body = "const text = await readText('hold'); await write('hold', text + '!'); return text;";
+    await continued(host, first, sample(body));
+    expect(await continued(host, first)).toMatchObject({ output: 'theirs', reused: { count: 2 } });
+  });
+
+  test('a task that its compensation undid, and where the format does not say which, a person is warned', async () => {
+    const host = testHost();
+    const after = (id: string) => ({ after: { [id]: 'succeeded' } });
+    const stages = [
+      appendTask('mail'),
+      appendTask('book', after('mail')),
+      appendTask('unbook', { compensationForStageId: 'book' }),
+    ];
+    const waiting = await runOf(host, processOf('trip', [...stages, stage.signal('paid', after('book'))]), GRANTS);
+    await settle(host, host.runs.cancel(waiting));
+    const run = await continued(host, waiting, processOf('trip', stages));
+    expect([run.status, logOf(run)]).toEqual(['completed', ['mail', 'book', 'unbook', 'book']]);
+
+    const compensation = [append('unbook', { idempotency: 'once' })];
+    const { id } = await runOf(host, colossus('trip', [append('book'), broken], { compensation }), GRANTS);
+    expect((await host.continuing.plan({ id })).warning).toContain('went on to compensate, with "unbook"');
+  });
+
   test('a write that was undone, also where a later run had reused it, or its own run is gone', async () => {
     const host = testHost();
-    const first = await runOf(host, sample(`await log('a'); await write('kept', ''); ${BUG}`), GRANTS);
+    const first = await runOf(host, sample(`await write('kept', ''); await log('a'); ${BUG}`), GRANTS);
     const second = await continued(host, first);
+    const spare = await continued(host, first);
     await host.changes.undo({ id: first.id, paths: ['log.txt'] });
     expect((await host.continuing.plan({ id: second.id })).refused).toMatchObject([{ refusal: 'undone' }]);
-    await host.runs.remove({ ids: [first.id] });
-    const third = await continued(host, second, sample("await log('a'); await write('kept', '');"));
+    await host.runs.remove({ ids: [first.id, spare.id] });
+    const third = await continued(host, second, sample("await write('kept', ''); await log('a');"));
     expect([third.status, third.reused.count, logOf(third)]).toEqual(['completed', 1, ['a']]);
   });
 });
@@ -252,5 +280,20 @@ describe('the new run', () => {
     const first = await settle(host, host.runs.startWith(requestFor(sample(BUG)), { profile }));
     const run = await continued(host, first, sample("await write('hold', 'new');"));
     expect([run.error.code, readFileSync(join(run.workdir, 'hold'), 'utf8')]).toEqual(['profile_denied', '']);
+  });
+});
+
+describe('a run that was continued', () => {
+  test('cannot also go on from the spending limit', async () => {
+    const { host } = await hostWithModel(() => ({ text: 'Hi', usage: { input: 100_000, output: 0 } }), {
+      provider: 'openai',
+    });
+    await host.models.setLimit({ monthlyLimitUsd: 0.25 });
+    const first = await runOf(host, sample("await llm('One'); await llm('Two'); await log('sent');"), GRANTS);
+    expect(first.stoppedAtLimit.resumable).toBe(true);
+    await host.models.setLimit({ monthlyLimitUsd: null });
+    await continued(host, first);
+    expect(await settle(host, host.runs.resume(first))).toMatchObject({ status: 'failed', stoppedAtLimit: undefined });
+    expect(logOf(first)).toEqual(['sent']);
   });
 });

@@ -87,13 +87,13 @@ export function createContinuing(deps: Deps): Continuing {
     return { old, request, options: { ...options, pinned, onWarning: undefined }, next };
   }
 
-  async function pastFor({ old, next, options }: Prepared, family: StoredRun[], fromStep?: number): Promise<Past> {
+  async function pastFor({ old, next: { terms }, options }: Prepared, family: StoredRun[], fromStep?: number) {
     await deps.changeLog.settle();
-    const past = familyPast(db, old, family, fromStep);
-    const { terms } = next;
-    return old.remote
-      ? withoutRemoteReads(past, terms.workdir)
-      : withoutStaleReads(deps, past, terms, signalOf(options));
+    const checkReads = async (pasts: Past[]): Promise<Past[]> =>
+      old.remote
+        ? pasts.map((past) => withoutRemoteReads(past, terms.workdir))
+        : withoutStaleReads(deps, pasts, terms, signalOf(options));
+    return familyPast(db, { run: old, family, fromStep, checkReads });
   }
 
   /** A rehearsal reads the files of the earlier runs, and keeps its own in memory. */
@@ -112,7 +112,7 @@ export function createContinuing(deps: Deps): Continuing {
     const prepared = await prepare(given, more);
     const { old, request, next } = prepared;
     const family = requireContinuable(db, old.id);
-    const past = await pastFor(prepared, family, given.fromStep);
+    const { past, warning } = await pastFor(prepared, family, given.fromStep);
     const { name, digest, revision } = next.snapshot;
     const changed = codeDigest(next.snapshot) !== codeDigest(loadSnapshot(db, old.snapshotId));
     const had = readValues(db, old.id).terms.ceiling;
@@ -120,6 +120,7 @@ export function createContinuing(deps: Deps): Continuing {
       program: { name, digest, revision, changed, ...('path' in request.program && request.program) },
       abilities: next.terms.ceiling,
       addedAbilities: next.terms.ceiling.filter((ability) => !had.includes(ability)),
+      warning,
       runs: [...new Set([old, ...family.toReversed()].map(({ id }) => id))],
       ...(await forecast(deps, next, { past, files: filesFor(family), signal: signalOf(more) })),
     };
@@ -131,7 +132,8 @@ export function createContinuing(deps: Deps): Continuing {
     // Only its workflow can end a run that lives on Temporal.
     if (old.remote && old.finishedAt === undefined) await runs.settled((await runs.cancel(old)).id);
     const family = requireContinuable(db, old.id);
-    const past = await pastFor(prepared, family, given.fromStep);
+    const { past, warning } = await pastFor(prepared, family, given.fromStep);
+    if (warning) more.onWarning?.(warning);
     const onInsert = (newId: string): void => succeed(db, old.id, family, newId);
     const run = await runs.startWith(request, { ...options, past, continues: old.id, onInsert });
     events.changed('runs', old.id);

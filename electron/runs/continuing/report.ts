@@ -50,6 +50,7 @@ export function planText(plan: ContinuePlan): string {
       'It would begin by reusing nothing.',
     section('New work begins with:', plan.next.map(newCallLine)),
     sequelOf(plan),
+    plan.warning && `Warning: ${revealed(plan.warning)}`,
     section('While these earlier effects are not matched, each new one waits for you:', labelsOf(plan.unmatched)),
   ]
     .filter(Boolean)
@@ -67,6 +68,7 @@ const callJson = ({ kind, tool, label, step }: PlannedCall): object => ({
 /** It has the fields of any run's result, although there is no run. */
 export function planJson(plan: ContinuePlan): object {
   const { program, reused, saved, next } = plan;
+  const warnings = plan.warning && [plan.warning];
   const forecast = {
     ...{ program: program.name, path: program.path, changed: program.changed, added_abilities: plan.addedAbilities },
     saved_usd: saved ? saved.costUsd : 0,
@@ -75,5 +77,5 @@ export function planJson(plan: ContinuePlan): object {
     unmatched: plan.unmatched.map(callJson),
     ending: plan.ending?.status,
   };
-  return { run_id: null, status: 'planned', files: [], reused: reused.length, forecast };
+  return { run_id: null, status: 'planned', warnings, files: [], reused: reused.length, forecast };
 }

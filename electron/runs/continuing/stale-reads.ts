@@ -16,7 +16,7 @@ import { realPath } from '../../tools/files/workspace';
 import { toolScope } from '../core/consent';
 import type { Terms } from '../core/records';
 import { differingPaths, fileReadBy } from './differences';
-import { ownChanges, pathsWrittenBy } from './own-changes';
+import { type IsOwn, ownChanges, pathsWrittenBy } from './own-changes';
 
 type Read = Pick<PastCall, 'tool' | 'input'>;
 
@@ -65,14 +65,15 @@ function isSame({ result, artifacts = [] }: PastCall, now: Reading): boolean {
 /** What the earlier runs went on to change themselves is no reason to read again: they must see what they saw then. */
 export async function withoutStaleReads(
   { db, tools }: { db: Database; tools: Tools },
-  past: Past,
+  pasts: Past[],
   terms: Terms,
   signal: AbortSignal,
-): Promise<Past> {
-  const isOwn = ownChanges(db, past, terms.workdir);
+): Promise<Past[]> {
+  if (!pasts.flat().some(readsFolder)) return pasts;
+  const ownIn = ownChanges(db, pasts, terms.workdir);
   const reads = new Map<string, Reading | undefined>();
 
-  async function isCurrent(call: PastCall, position: number): Promise<boolean> {
+  async function isCurrent(call: PastCall, position: number, isOwn: IsOwn): Promise<boolean> {
     const identity = identityOf(call);
     if (!reads.has(identity)) reads.set(identity, await readNow(tools, terms, call, signal).catch(unlessFailure));
     signal.throwIfAborted();
@@ -85,10 +86,13 @@ export async function withoutStaleReads(
     return true;
   }
 
-  const checked: Past = [];
-  for (const [position, call] of past.entries()) {
-    const isStale = call.result && readsFolder(call) && !(await isCurrent(call, position));
-    checked.push(isStale ? refused(call, 'changed') : call);
+  const checked = pasts.map((past) => [...past]);
+  for (const past of checked) {
+    const isOwn = ownIn(past);
+    for (const [position, call] of past.entries()) {
+      const isStale = call.result && readsFolder(call) && !(await isCurrent(call, position, isOwn));
+      if (isStale) past[position] = refused(call, 'changed');
+    }
   }
   return checked;
 }

@@ -13,9 +13,9 @@ const notContinuable = ({ id: runId }: StoredRun, message: string): Failure =>
 function obstacleIn(db: Database, member: StoredRun, run: StoredRun): string | undefined {
   if (waitsUnder(db, member).some(({ wait }) => wait.kind === 'uncertain'))
     return 'has a call that may or may not have happened. Resolve that first.';
-  if (member.status === 'interrupted')
-    return member.id === run.id ? undefined : 'is interrupted. Continue that one, or cancel it first.';
-  const [going] = unfinishedUnder(db, member);
+  const isStopped = member.status === 'interrupted';
+  if (isStopped && member.id !== run.id) return 'is interrupted. Continue that one, or cancel it first.';
+  const going = unfinishedUnder(db, member).find(({ status }) => !isStopped || status === 'running');
   return going && `is still ${going.status}. Let it end, or cancel it, first.`;
 }
 

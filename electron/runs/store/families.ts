@@ -74,9 +74,10 @@ export function rememberEffects(db: Database, rootIds: string[]): void {
       .all<Row>('SELECT * FROM steps WHERE run_id = ? AND unsafe ORDER BY attempt', id)
       .map(STEP_ROWS.decode);
     const byKey = new Map(sent.filter(mayHaveHappened).map((step) => [step.key, step]));
-    for (const { number, key, tool = '', inputDigest } of byKey.values()) {
-      const row = [family, rootId, id, number, tool, inputDigest, Number(undone.has(key))];
-      db.run('INSERT INTO run_lost_effects VALUES (?, ?, ?, ?, ?, ?, ?)', ...row);
+    for (const { number, key, tool = '', inputDigest, reused } of byKey.values()) {
+      const origin = reused?.from ?? { runId: id, number };
+      const row = [family, rootId, origin.runId, origin.number, tool, inputDigest, Number(undone.has(key))];
+      db.run('INSERT OR IGNORE INTO run_lost_effects VALUES (?, ?, ?, ?, ?, ?, ?)', ...row);
     }
   }
   db.run(`DELETE FROM run_lost_effects WHERE NOT ${isOutlived}`, JSON.stringify(rootIds));

@@ -20,11 +20,11 @@ UPDATE runs SET family = kin.family FROM kin WHERE kin.id = runs.id;
 CREATE TABLE run_lost_effects (
   family TEXT NOT NULL,
   root_id TEXT NOT NULL,
-  run_id TEXT NOT NULL,
+  run_id TEXT NOT NULL, -- with number, the step that performed it, which the deleted run may have reused
   number INTEGER NOT NULL,
   tool TEXT NOT NULL,
   input_digest TEXT NOT NULL,
   undone INTEGER NOT NULL,
-  PRIMARY KEY (family, run_id, number)
+  PRIMARY KEY (family, root_id, run_id, number)
 ) STRICT, WITHOUT ROWID;
 `;

@@ -2,7 +2,7 @@ import { orderAbilities } from '../../abilities';
 import type { JsonSchema } from '../../json';
 import { toolDeclaration } from '../../tools/declarations';
 import { callText, namedByCalls, type WrittenCall } from '../declarative/tool-calls';
-import type { Description, Graph } from '../format';
+import { type Description, type Graph, UNDOING_EDGE } from '../format';
 import type { ProcessDefinitionV1, Stage } from './definition';
 import { publicName } from './names';
 import { undoes } from './stages';
@@ -81,7 +81,7 @@ function detailOf(stage: Stage, handlers: Handler[]): string | undefined {
 function edgesTo(stage: Stage): Graph['edges'] {
   const to = stage.stageId;
   const target = undoes(stage);
-  if (target !== undefined) return [{ from: target, to, label: 'on cancel' }];
+  if (target !== undefined) return [{ from: target, to, label: UNDOING_EDGE }];
   return stage.dependsOn.map(({ stageId, outcomes }) => {
     const label = outcomes.join(' or ').replaceAll('_', ' ');
     return label === 'succeeded' ? { from: stageId, to } : { from: stageId, to, label };
