@@ -121,7 +121,7 @@ export const FORMATS = {
     effect: (text, id) => step.tool(id, 'write', appending(text)),
     prompt: (text, id) => ({ id, type: 'agent', prompt: `Prompt ${text}` }),
     child: (name, id) => call(id, name, { task: 'Go' }),
-    step: (parts, id) => step.condition(id, 'true', parts),
+    step: (parts, id) => step.condition(id, '1 == 1', parts),
     parallel: (parts, id) => step.parallel(id, 3, ...parts.map((part) => [part])),
     failure: step.tool('failure', 'read_text', MISSING),
     program: colossus,

@@ -5,6 +5,7 @@ import { fileKey } from '#shared/files';
 import { formatBytes } from '#shared/format-bytes';
 import { revealed } from '#shared/text';
 import type { RunOnDisk } from '../runs';
+import { BUILT_IN } from '../runs/built-in';
 import { reportRun } from '../runs/views/report';
 import { EXIT, type Reply, type Session } from './session';
 
@@ -22,7 +23,18 @@ const EXITS: Record<RunStatus, number> = {
 /** How every command that moves a run answers. */
 export async function runReply(session: Session, shown: Run): Promise<Reply & { json: object }> {
   const run = await (await session.host()).runs.onDisk(shown);
-  return { ...reportRun(run), aside: warningLines(run) + fileLines(run), exit: EXITS[run.status] };
+  return {
+    ...reportRun(run),
+    aside: warningLines(run) + fileLines(run) + offerToContinue(run),
+    exit: EXITS[run.status],
+  };
+}
+
+/** Only for a person. A built-in program has no code to fix. */
+function offerToContinue({ id, status, format, trial, parentId, continuedBy = [], stoppedAtLimit }: Run): string {
+  const isOpen = format !== BUILT_IN && !trial && !parentId && !stoppedAtLimit && continuedBy.length === 0;
+  if (status !== 'failed' || !isOpen || !process.stderr.isTTY) return '';
+  return `Once the cause is fixed, go on without repeating what is done: repertoire runs continue ${id}\n`;
 }
 
 const warningLines = ({ warnings = [] }: Run): string =>

@@ -31,6 +31,8 @@ test.each(keptVersions())('a data folder of %s opens whole, and its runs can be 
 
   expect((await settle(host, host.runs.answer({ id: waiting.id, answer: 'Ada' }))).output).toBe('Hello, Ada');
   expect((await settle(host, host.runs.resolve({ id: uncertain.id, as: 'done' }))).status).toBe('completed');
+  const again = await settle(host, host.continuing.start({ id: completed.id }));
+  expect(again).toMatchObject({ status: 'completed', reused: { count: 1 } });
   // Only the standing grant lets this one write.
   await settle(host, host.runs.start({ program: { name: 'noter' }, input: {}, workdir }));
   await host.runs.settled((await host.triggers.runNow({ id: 'weekly' })).runId);

@@ -16,6 +16,7 @@ const REPLIES: Record<string, MockReply[]> = {
     json({ action: 'reuse', workflow_id: 'total_expenses' }),
   ],
   'docs/compare.md': Array(6).fill('billing'),
+  'docs/continuing.md': ['Welcome aboard!'],
   'docs/formats/colossus.md': ['Nothing has changed.', 'It is about a shop.'],
   'docs/formats/oaf.md': ['It is really raining.', 'false', 'It is raining.', 'true', 'A shop for kettles.'],
   'docs/formats/tests.md': ['Always on the boil.', 'Settle for a kettle.'],

@@ -6,10 +6,13 @@ import { continued, fix, GRANTS, holdsOf } from '#test/continuing';
 import { tempFolder, writeFiles } from '#test/files';
 import { testHost } from '#test/host';
 import { hostWithModel } from '#test/mock-provider-fixture';
-import { append, appendTask, call, colossus, hold, oaf, processOf, typescript } from '#test/programs';
+import { append, appending, appendTask, call, colossus, hold, oaf, processOf, typescript } from '#test/programs';
 import { comment, connectGitHub, ISSUES, request } from '#test/requests';
 import { failsWith, logged, logOf, programPath, requestFor, runOf, settle } from '#test/runs';
+import { databaseIn } from '#test/storage';
 import { stage, step } from '#test/workflows';
+import { openDatabase } from '../../store/database';
+import { families } from '../../store/migrations/034-families';
 
 const BUG = "throw new Error('A bug');";
 const sample = (body: string) => typescript('sample', body);
@@ -25,7 +28,7 @@ describe('the plan', () => {
     expect(plan).toMatchObject({
       program: { name: 'sample', changed: true, path: expect.stringMatching(/sample\.program\.ts$/) },
       addedAbilities: ['read', 'command'],
-      reused: [{ tool: 'model_request', step: { runId: first.id, number: 1 } }, { label: 'write log.txt' }],
+      reused: [{ label: 'Ask a model: One', step: { runId: first.id, number: 1 } }, { label: 'write log.txt' }],
       next: [{ tool: 'read_text' }, { tool: 'bash', isEffect: true, held: undefined }],
       reusableLater: 1,
       ending: undefined,
@@ -54,6 +57,29 @@ describe('the plan', () => {
       error: { message: expect.stringContaining('A bug') },
     });
   });
+});
+
+test("a goal's requests and its agent's tools are reused, with the old seed and clock, as the plan says", async () => {
+  const { host, mock } = await hostWithModel([
+    JSON.stringify({ specification: 'A line.', checklist: ['It is there'] }),
+    {
+      toolCalls: [
+        { name: 'list', arguments: {} },
+        { name: 'write', arguments: appending('by the agent') },
+      ],
+    },
+    'Done.',
+    JSON.stringify({ verdict: 'met', reason: 'It is.', checklist: [true] }),
+  ]);
+  const work = `await goal('Add a line.', { tools: ['list', 'write'] });
+    await Promise.all([1, 2].map((n) => step('stamp', async () => log([n, Date.now(), Math.random()]))));`;
+  const first = await runOf(host, sample(`${work} ${BUG}`), GRANTS);
+  expect(first.error.message).toContain('A bug');
+  await fix(host, first, sample(`await readText('hold'); ${work}`));
+  const plan = await host.continuing.plan({ id: first.id });
+  const run = await continued(host, first);
+  expect([plan.ending?.status, plan.reused.length]).toEqual(['completed', run.reused.count]);
+  expect([run.status, logOf(run).length, mock.requests.length]).toEqual(['completed', 3, 4]);
 });
 
 describe('what is never reused', () => {
@@ -185,11 +211,17 @@ describe('what is never reused', () => {
 describe('the runs that share their work', () => {
   const steps = (...lines: string[]) => colossus('sample', [...lines.map((line) => append(line)), broken]);
 
-  test('include a rerun that carried steps over', async () => {
+  test.each(['now', 'before families were kept'])('include a rerun that carried steps over %s', async (when) => {
     const host = testHost();
     const first = await runOf(host, colossus('sample', [append('a'), broken, append('b')]), GRANTS);
     writeFiles(first.workdir, { 'missing.txt': '' });
     await settle(host, host.runs.rerun({ id: first.id, fromStep: 2, ...GRANTS }));
+    if (when !== 'now') {
+      const db = openDatabase(databaseIn(host.home));
+      db.run('UPDATE runs SET family = NULL');
+      db.run(/WITH RECURSIVE[^;]+/.exec(families)[0]);
+      db.close();
+    }
     expect(await continued(host, first)).toMatchObject({ status: 'completed' });
     expect(logOf(first)).toEqual(['a', 'b']);
   });

@@ -14,13 +14,15 @@ import { toolDeclaration } from '#shared/tools/declarations';
 import { HTTP_TOOL } from '#shared/tools/names';
 import { machineSurroundings } from '../../base/surroundings';
 import type { Catalog } from '../../catalog';
+import type { Database } from '../../store/database';
 import type { Tools } from '../../tools';
 import { toolScope } from '../core/consent';
 import { nameCall } from '../core/naming';
 import type { RunToStore } from '../store/runs';
+import { findStep } from '../store/steps';
 import { readNow, readsFolder } from './stale-reads';
 
-type Deps = { tools: Tools; catalog: Catalog; programs: Programs };
+type Deps = { db: Database; tools: Tools; catalog: Catalog; programs: Programs };
 
 export type Forecast = Pick<
   ContinuePlan,
@@ -34,16 +36,19 @@ const KEEPS_A_FILE = ['load_file', 'send_file'];
 const shownInput = (call: Pick<PastCall, 'tool' | 'input'>): Json =>
   call.tool === 'model_request' ? null : call.input;
 
-function planned(call: PastCall): PlannedCall {
-  const { kind, tool, label, usage, step } = call;
-  return { kind, tool, label, input: shownInput(call), usage, step };
-}
+const titleOf = (label: string, subject?: string): string => (subject ? `${label}: ${subject}` : label);
 
 export async function forecast(
-  { tools, catalog, programs }: Deps,
+  { db, tools, catalog, programs }: Deps,
   { snapshot, input, terms, remote }: RunToStore,
   { past, files, signal }: { past: Past; files: RunFiles; signal: AbortSignal },
 ): Promise<Forecast> {
+  function planned(call: PastCall): PlannedCall {
+    const { kind, tool, label, usage, step } = call;
+    const subject = step && findStep(db, step.runId, step.number, 'subject')?.subject;
+    return { kind, tool, label: titleOf(label, subject), input: shownInput(call), usage, step };
+  }
+
   /** What is free and changes nothing is done, so that the plan sees past it. */
   function improvise(call: MissedCall, request?: EffectRequest): Promise<Json> | undefined {
     const isRead = readsFolder(call) && terms.ceiling.includes('read') && !KEEPS_A_FILE.includes(call.tool ?? '');
@@ -77,7 +82,7 @@ export async function forecast(
     const effect = await isEffect(call);
     const hold = effect ? matcher.holdFor({ ...call, label }) : undefined;
     return {
-      ...{ kind, tool, label: subject ? `${label}: ${subject}` : label, input: tools.redact(shownInput(call)) },
+      ...{ kind, tool, label: titleOf(label, subject), input: tools.redact(shownInput(call)) },
       ...{ refusal: match?.refusal, step: match?.step, isEffect: effect },
       held: hold && { reason: hold.reason, old: planned(hold.old) },
     };
