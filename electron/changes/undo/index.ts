@@ -1,21 +1,27 @@
 // A run's changes as people and scripts see them, and taking them back.
-import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
-import type { Change, ChangeDiff, changes, LineCounts, UndoRequest, UndoResult } from '#shared/contract/changes';
+import type {
+  Change,
+  ChangeDiff,
+  changes,
+  LineCounts,
+  PathState,
+  UndoRequest,
+  UndoResult,
+} from '#shared/contract/changes';
 import type { Service } from '#shared/contract/procedure';
 import { Failure } from '#shared/failure';
 import { parseHunks } from '#shared/hunks';
 import { createPace } from '../../base/pace';
 import { existingFolder } from '../../base/paths';
 import type { Foundation } from '../../foundation';
-import { acquireLock } from '../../store/lock';
 import type { ChangeLog } from '..';
-import { CHANGES_FOLDER, readCopy } from '../copies';
+import { readCopy } from '../copies';
 import { patchOf } from '../patch';
 import { gapsOf, runsAtWork, type Scope } from '../records';
 import { versionOf } from './marks';
 import type { Goal } from './revert';
 import { obstacleTo, type StandingChange, standingOf } from './standing';
+import { inTurn } from './turn';
 
 /** What the store of runs knows about one run's work in its folder. */
 export interface FolderWork extends Scope {
@@ -44,7 +50,6 @@ type Deps = Pick<Foundation, 'home' | 'db' | 'events'> & {
   redact(text: string): string;
 };
 
-const LOCK_WAIT_MS = 120_000;
 const KEPT_VIEWS = 8;
 const IMAGE = /\.(png|jpe?g|gif|webp|avif|bmp)$/i;
 
@@ -99,29 +104,19 @@ export function createChanges(deps: Deps): Changes {
     return new Failure('folder_busy', `Run ${other} has a command at work in this folder. Undo once that has ended.`);
   }
 
-  async function lock(): Promise<() => void> {
-    mkdirSync(join(home, CHANGES_FOLDER), { recursive: true, mode: 0o700 });
-    const release = await acquireLock(join(home, CHANGES_FOLDER, 'undo.lock'), LOCK_WAIT_MS);
-    if (!release) throw new Failure('undo_busy', 'Another undo is still at work. Try again once it has ended.');
-    return release;
-  }
-
   const toward =
     (goal: Goal) =>
     async ({ id, ...request }: UndoRequest): Promise<UndoResult> => {
-      const release = await lock();
-      try {
-        const { revert } = await import('./revert');
-        const work = await workOf(id);
+      const { revert } = await import('./revert');
+      return inTurn(home, (await workOf(id)).folder, async () => {
+        // Much may have happened during the wait.
+        const work = await deps.workOf(id);
         const refusal = refusalOf(work);
         if (refusal) throw refusal;
         const { restored, reasons } = await revert(store, work, goal, request);
         const remains = goal === 'undone' && !request.paths ? [...work.beyond(), ...gapsIn(work)] : [];
         return { ok: reasons.length === 0, restored, conflicts: reasons.map(({ path }) => path), reasons, remains };
-      } finally {
-        release();
-        if (!request.dryRun) events.changed('runs', id);
-      }
+      }).finally(() => request.dryRun || events.changed('runs', id));
     };
 
   return {
@@ -137,13 +132,14 @@ export function createChanges(deps: Deps): Changes {
       const refusal = changes.size > 0 ? refusalOf(work)?.message : undefined;
       return { version, counts, states, earlierRuns: work.earlierRuns, refusal, gaps: gapsIn(work) };
     },
-    list: async ({ id }) => [...viewOf(id, await workOf(id)).changes.values()].map(shown),
+    list: async ({ id }) => [...viewOf(id, await workOf(id)).changes.values()].map((change) => shown(change, redact)),
     async lineCounts({ id }, signal) {
       const { changes, lines } = viewOf(id, await workOf(id));
       const pace = createPace();
       const counted: [string, LineCounts][] = [];
       for (const change of changes.values()) {
         signal?.throwIfAborted();
+        if (change.before?.kind !== 'file' && change.after?.kind !== 'file') continue;
         const key = JSON.stringify(change.spans);
         const counts = lines.get(key) ?? countLines((await patchOf(store, change, redact)).patch);
         lines.set(key, counts);
@@ -156,7 +152,7 @@ export function createChanges(deps: Deps): Changes {
     async withDiffs({ id }) {
       const all: (Change & ChangeDiff)[] = [];
       for (const change of viewOf(id, await workOf(id)).changes.values()) {
-        all.push({ ...shown(change), ...(await patchOf(store, change, redact)) });
+        all.push({ ...shown(change, redact), ...(await patchOf(store, change, redact)) });
       }
       return all;
     },
@@ -172,15 +168,17 @@ export function createChanges(deps: Deps): Changes {
   };
 }
 
-function shown(standing: StandingChange): Change {
+function shown(standing: StandingChange, redact: Deps['redact']): Change {
+  const side = (state: PathState | null): PathState | undefined =>
+    state?.kind === 'link' ? { ...state, target: redact(state.target) } : (state ?? undefined);
   const { path, change, from, before, after, state } = standing;
   const obstacle = state === 'made' ? obstacleTo(standing) : undefined;
   return {
     path,
     change,
     from,
-    before: before ?? undefined,
-    after: after ?? undefined,
+    before: side(before),
+    after: side(after),
     state,
     obstacle: obstacle && { code: obstacle.code, message: obstacle.message },
   };

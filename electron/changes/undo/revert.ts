@@ -51,7 +51,7 @@ function mark({ db }: Store, standing: Standing, states: [StandingChange, State]
   );
 }
 
-/** Call while no other undo is at work. */
+/** Call within `inTurn`. */
 export async function revert(
   store: Store,
   scope: Scope,

@@ -3,9 +3,11 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { LIMITS } from '#shared/limits';
 import { runCli } from '#test/cli';
+import { continued, GRANTS } from '#test/continuing';
 import { tempFolder } from '#test/files';
 import { testHost } from '#test/host';
 import { call, colossus, hold, typescript } from '#test/programs';
+import { comment, connectGitHub, ISSUES, request } from '#test/requests';
 import { failsWith, logged, release, requestFor, runOf, settle } from '#test/runs';
 import { bashSteps, byHand, changed, folderAfter, treeOf } from '#test/undo';
 import { openDataFolder } from '../../storage/open';
@@ -153,6 +155,52 @@ test('the steps that count as undone are those of the file, and of what it was m
   expect(undoneSteps(db, id)).toEqual(new Set(keys.slice(0, 2)));
   await host.changes.redo({ id });
   expect(undoneSteps(db, id)).toEqual(new Set());
+});
+
+test('a continued run is undone with the earlier runs whose writes it reused', async () => {
+  const host = testHost();
+  const program = (rest: string) => typescript('job', `await write('a', '1'); await bash('rm hold'); ${rest}`);
+  const first = await runOf(host, program("throw new Error('A bug');"), GRANTS);
+  const { workdir } = first;
+  const second = await continued(host, first, program("await write('b', '2'); await approve('Done?'); throw 0;"));
+  await failsWith(host.changes.undo({ id: first.id }), 'run_active');
+  await settle(host, host.runs.answer({ id: second.id, answer: true }));
+  const paths = async (id: string) => (await host.changes.list({ id })).map(({ path }) => path);
+  expect([await paths(first.id), await paths(second.id)]).toEqual([
+    ['a', 'hold'],
+    ['a', 'b', 'hold'],
+  ]);
+  expect((await host.changes.undo({ id: second.id })).restored).toEqual(['a', 'b', 'hold']);
+  expect(readdirSync(workdir)).toEqual(['hold']);
+
+  // What was undone is written again, and is the new run's to undo.
+  const { id } = await continued(host, second, program("await write('b', '3');"));
+  const after = treeOf(workdir);
+  expect(after).toEqual({ a: '644 1', b: '644 3' });
+  expect((await host.changes.undo({ id })).restored).toEqual(['a', 'b', 'hold']);
+  await host.changes.redo({ id });
+  expect(treeOf(workdir)).toEqual(after);
+  await host.runs.remove({ ids: [first.id] });
+  expect(await host.changes.summary({ id })).toMatchObject({
+    earlierRuns: [second.id],
+    gaps: [expect.stringContaining(first.id)],
+  });
+});
+
+test('it names the requests and the ignored folders that it cannot take back', async () => {
+  const host = testHost();
+  await connectGitHub(host);
+  const steps = [request('read', ISSUES), comment, ...bashSteps('mkdir node_modules; touch node_modules/x f')];
+  const { id } = await runOf(host, colossus('post', steps), { input: {}, ...GRANTS });
+  expect(await host.changes.undo({ id })).toMatchObject({
+    ok: true,
+    restored: ['f'],
+    remains: [
+      expect.stringMatching(/^The request POST .*issues\/1\/comments was sent/),
+      expect.stringContaining('outside the folder'),
+      expect.stringContaining('node_modules'),
+    ],
+  });
 });
 
 test('only an image that the run changed is given out raw', async () => {

@@ -93,8 +93,12 @@ export const stepSummaries = (db: Database, runId: string): StepSummary[] =>
 
 /** A call's earlier attempts come before its later ones. */
 /** The attempts that it sent itself, and that are not safe to repeat. */
-export const sentEffects = (db: Database, runId: string): StepSummary[] =>
-  select(db, `SELECT ${SUMMARY} FROM steps WHERE run_id = ? AND unsafe AND reused IS NULL ORDER BY number`, runId);
+export const sentEffects = (db: Database, runId: string): StepRecord[] =>
+  select(
+    db,
+    `SELECT ${SUMMARY}, error FROM steps WHERE run_id = ? AND unsafe AND reused IS NULL ORDER BY number`,
+    runId,
+  );
 
 export const allAttempts = (db: Database, runId: string): Attempt[] =>
   select(db, `SELECT ${SUMMARY}, error, made_after_turn FROM steps WHERE run_id = ? ORDER BY attempt`, runId);

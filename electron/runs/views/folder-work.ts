@@ -3,25 +3,14 @@ import { abilityOfTool, isHttpTool } from '#shared/tools/names';
 import type { FolderWork } from '../../changes/undo';
 import type { Database } from '../../store/database';
 import { rootIdOf } from '../core/records';
-import { continuationsOf } from '../store/pasts';
+import { familyOf, mayHaveHappened } from '../store/families';
 import { findRun, idsUnder, readRun, readTerms, type StoredRun } from '../store/runs';
 import { sentEffects } from '../store/steps';
 
 const MOST_NAMED = 20;
 
-/** The first of the runs that continue one another, which may have been deleted. */
-function originOf(db: Database, run: StoredRun): string {
-  const earlier = run.continues === undefined ? undefined : findRun(db, run.continues);
-  return earlier ? originOf(db, earlier) : (run.continues ?? run.id);
-}
-
-const familyFrom = (db: Database, id: string): StoredRun[] => [
-  ...[findRun(db, id) ?? []].flat(),
-  ...continuationsOf(db, id).flatMap((later) => familyFrom(db, later)),
-];
-
 function beyond(db: Database, runIds: string[]): string[] {
-  const effects = runIds.flatMap((id) => sentEffects(db, id));
+  const effects = runIds.flatMap((id) => sentEffects(db, id)).filter(mayHaveHappened);
   const outside = effects.filter(({ tool = '' }) => abilityOfTool(tool) === 'network');
   const more = outside.length - MOST_NAMED;
   return [
@@ -47,17 +36,17 @@ export function folderWorkOf(db: Database, id: string): FolderWork {
   const run = readRun(db, id);
   const root = readRun(db, rootIdOf(run));
   const folder = readTerms(db, id).workdir;
-  const origin = originOf(db, root);
-  const family = familyFrom(db, origin).filter((each) => readTerms(db, each.id).workdir === folder);
+  const family = familyOf(db, root.id).filter((each) => readTerms(db, each.id).workdir === folder);
   const earlier = run.id === root.id ? family.filter(({ position }) => position < run.position) : [];
-  const runIds = [...earlier, run].flatMap((each) => idsUnder(db, each));
+  const runs = [...earlier, run];
+  const runIds = runs.flatMap((each) => idsUnder(db, each));
   return {
     runIds,
     folder,
     earlierRuns: earlier.map((each) => each.id),
-    deletedRun: run.id === root.id && !findRun(db, origin) ? origin : undefined,
+    deletedRun: runs.find(({ continues }) => continues && !findRun(db, continues))?.continues,
     unrecorded: whyUnrecorded(root),
-    unfinished: [root, ...family].find(({ finishedAt }) => finishedAt === undefined)?.id,
+    unfinished: family.find(({ finishedAt }) => finishedAt === undefined)?.id,
     beyond: () => beyond(db, runIds),
   };
 }

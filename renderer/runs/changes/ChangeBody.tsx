@@ -78,7 +78,7 @@ function Content({ runId, change }: Props): ReactNode {
   }
   return (
     <Remark>
-      {OMISSIONS[data.omitted]} · {before && <span>{formatBytes(before.size)}</span>}
+      <span>{OMISSIONS[data.omitted]}</span>·{before && <span>{formatBytes(before.size)}</span>}
       {before && after && <ArrowRight role="img" aria-label="now" className="size-3" />}
       {after && <span>{formatBytes(after.size)}</span>}
     </Remark>

@@ -43,8 +43,8 @@ export function ChangeBrowser({ runId, changes: all, lines, undoing }: ChangeBro
   }
 
   return (
-    <div className="flex min-h-0 flex-1 @max-2xl:flex-col">
-      <div className="flex w-[30%] max-w-80 shrink-0 flex-col border-r @max-2xl:max-h-40 @max-2xl:w-auto @max-2xl:max-w-none @max-2xl:border-r-0 @max-2xl:border-b">
+    <div className="flex min-h-0 flex-1 @max-xl:flex-col">
+      <div className="flex w-[30%] max-w-80 shrink-0 flex-col border-r @max-xl:max-h-40 @max-xl:w-auto @max-xl:max-w-none @max-xl:border-r-0 @max-xl:border-b">
         <SearchInput
           label="Filter files"
           className="mx-2.5 mt-2.5"

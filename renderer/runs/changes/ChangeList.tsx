@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import { TriangleAlert } from 'lucide-react';
+import { TriangleAlert, Undo2 } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useId, useMemo } from 'react';
 import type { Change, LineCounts } from '#shared/contract/changes';
 import { Kbd } from '../../ui/Kbd';
@@ -68,13 +68,17 @@ export function ChangeList({ changes, lines, selected, onSelect, onToggle, undoi
             >
               <KindIcon change={change} />
               <span className="min-w-0 flex-1 truncate text-faint">
-                <span className={isUndone ? 'line-through' : 'text-fg'}>{name}</span>{' '}
+                <span className={clsx(!isUndone && 'text-fg')}>{name}</span>{' '}
                 <span className="ml-0.5 text-xs">{folder.slice(0, -1)}</span>
               </span>
               {undoing.conflictOf(change) && (
                 <TriangleAlert role="img" aria-label="left alone" className="size-3.5 text-warning" />
               )}
-              {isUndone ? <span className="sr-only">undone</span> : <Lines counts={lines?.get(change.path)} />}
+              {isUndone ? (
+                <Undo2 role="img" aria-label="undone" className="size-3.5 text-faint" />
+              ) : (
+                <Lines counts={lines?.get(change.path)} />
+              )}
             </div>
           );
         }}

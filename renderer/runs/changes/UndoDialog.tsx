@@ -14,8 +14,8 @@ import { toast } from '../../ui/toast-store';
 import type { Order } from './undoing';
 
 const WORDS = {
-  undo: { verb: 'Undo', did: 'Undid', effect: 'Files go back to how they were before the run. You can redo this.' },
-  redo: { verb: 'Redo', did: 'Redid', effect: 'Files go back to how the run left them. Nothing runs again.' },
+  undo: { verb: 'Undo', did: 'Undid', effect: 'Files go back to how the run found them. It can be redone.' },
+  redo: { verb: 'Redo', did: 'Redid', effect: 'Files go back to how the run left them. Nothing runs.' },
 };
 
 const MOST_LISTED = 50;

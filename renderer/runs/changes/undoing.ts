@@ -23,7 +23,7 @@ export interface Undoing {
 }
 
 export function useUndoing(id: string, isPossible: boolean): Undoing {
-  const [conflicts, setConflicts] = useState<ReadonlyMap<string, Conflict>>(new Map());
+  const [conflicts, setConflicts] = useState<ReadonlyMap<string, Conflict & { direction: Direction }>>(new Map());
   const [asked, ask] = useState<Order>();
 
   async function carryOut({ direction, ...request }: Order): Promise<UndoResult> {
@@ -31,7 +31,7 @@ export function useUndoing(id: string, isPossible: boolean): Undoing {
     setConflicts((known) => {
       const next = new Map(request.paths && known);
       for (const path of result.restored) next.delete(path);
-      for (const reason of result.reasons) next.set(reason.path, reason);
+      for (const reason of result.reasons) next.set(reason.path, { ...reason, direction });
       return next;
     });
     return result;
@@ -48,7 +48,12 @@ export function useUndoing(id: string, isPossible: boolean): Undoing {
       else one.mutate(order);
     },
     isBusyWith: ({ path }) => one.isPending && one.variables.paths?.[0] === path,
-    conflictOf: ({ path, obstacle }) => conflicts.get(path) ?? obstacle,
+    conflictOf(change) {
+      const conflict = conflicts.get(change.path);
+      // It may have been settled elsewhere since.
+      const stands = conflict?.direction === directionOf(change) || change.state === 'interrupted';
+      return (stands && conflict) || change.obstacle;
+    },
     asked,
     ask,
     carryOut,

@@ -20,10 +20,10 @@ export function addUndoCommand(group: Command, session: Session): void {
     .option('--shared', "also undo the changes that may be another run's")
     .option('--dry-run', 'only say what would happen')
     .action(async (id: string, named: string[], options: UndoOptions) => {
-      const { changes } = await session.host();
+      const { changes, tools } = await session.host();
       const { redo, shared, dryRun } = options;
       const paths = named.length > 0 ? named : undefined;
-      const result = await changes[redo ? 'redo' : 'undo']({ id, paths, shared, dryRun });
+      const result = tools.redact(await changes[redo ? 'redo' : 'undo']({ id, paths, shared, dryRun }));
       const same = ['repertoire', 'runs', 'undo', id, ...named].map(shellWord).join(' ');
       const hints = [
         result.reasons.some(({ code }) => code === 'shared') && `To undo what may be another's too: ${same} --shared\n`,
