@@ -9,7 +9,7 @@ export function failureOf(error: unknown): FailureRecord {
   return isRecord ? (record as FailureRecord) : { code: 'unexpected', message: messageOf(error) };
 }
 
-const GONE = ['unknown_chat', 'unknown_run', 'unknown_trigger'];
+const GONE = ['unknown_chat', 'unknown_eval', 'unknown_run', 'unknown_trigger'];
 
 /** Whether what was asked for has been deleted, so that asking again is no use. */
 export const isGone = (error: unknown): boolean => GONE.includes(failureOf(error).code);

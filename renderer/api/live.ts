@@ -32,7 +32,7 @@ const AFFECTED: Record<Topic, QueryKey[]> = {
   tools: [api.tools.key()],
   triggers: [api.triggers.key()],
   outcomes: [api.outcomes.key()],
-  evals: [api.evals.key()],
+  evals: [api.evals.list.key(), api.evals.show.key()],
   engines: [api.engines.key()],
   drafts: [api.drafts.key(), api.authoring.unsavedEdits.key(), api.authoring.stranded.key()],
   workspaces: [

@@ -23,6 +23,9 @@ const RunPage = lazyPage(async () => (await import('../runs/RunPage')).RunPage);
 const InboxPage = lazyPage(async () => (await import('../runs/InboxPage')).InboxPage);
 const AuthoringPage = lazyPage(async () => (await import('../authoring/AuthoringPage')).AuthoringPage);
 const TriggersPage = lazyPage(async () => (await import('../triggers/TriggersPage')).TriggersPage);
+const ComparisonsPage = lazyPage(async () => (await import('../compare/ComparisonsPage')).ComparisonsPage);
+const ComparisonPage = lazyPage(async () => (await import('../compare/result/ComparisonPage')).ComparisonPage);
+const SetupPage = lazyPage(async () => (await import('../compare/setup/SetupPage')).SetupPage);
 const SettingsPage = lazyPage(async () => (await import('../settings/SettingsPage')).SettingsPage);
 
 export function App(): ReactNode {
@@ -81,6 +84,12 @@ function pageAt(route: Route, visit: number): ReactNode {
       return <AuthoringPage key={route.path} path={route.path} />;
     case 'triggers':
       return <TriggersPage program={route.program} />;
+    case 'comparisons':
+      return <ComparisonsPage />;
+    case 'comparison':
+      return <ComparisonPage key={route.id} id={route.id} />;
+    case 'compare':
+      return <SetupPage occasion={route} />;
     case 'settings':
       return <SettingsPage section={route.section} />;
   }

@@ -17,7 +17,7 @@ import { ACTIONS, perform } from './actions';
 type Place = keyof typeof ACTIONS;
 
 const WORK: Place[] = ['new-chat', 'palette', 'inbox', 'runs'];
-const ABILITIES: Place[] = ['programs', 'triggers', 'authoring'];
+const ABILITIES: Place[] = ['programs', 'triggers', 'authoring', 'comparisons'];
 
 const NARROW = matchMedia('(width < 1000px)');
 
@@ -41,6 +41,7 @@ export function Sidebar(): ReactNode {
 
 function useCurrentPlace(): string {
   const route = useRoute();
+  if (route.page === 'comparison' || route.page === 'compare') return 'comparisons';
   return route.page === 'run' ? 'runs' : route.page === 'chat' && !route.id ? 'new-chat' : route.page;
 }
 

@@ -4,6 +4,7 @@ import {
   ArrowLeft,
   ArrowRight,
   CloudDownload,
+  Columns3,
   Cpu,
   FilePlus2,
   FolderOpen,
@@ -24,6 +25,7 @@ import {
 import { useEffect } from 'react';
 import type { ShellCommand } from '#shared/contract/shell';
 import { DESCRIBE_PROGRAM, startProgram } from '../authoring/start';
+import { compareHere } from '../compare/places';
 import { catalog } from '../programs/catalog';
 import { hasModifier, isComposing } from '../ui/keyboard';
 import { toast } from '../ui/toast-store';
@@ -55,6 +57,8 @@ export const ACTIONS = {
   inbox: { label: 'Needs you', icon: Inbox, key: '3', run: go({ page: 'inbox' }) },
   triggers: { label: 'Triggers', icon: Zap, run: go({ page: 'triggers' }) },
   authoring: { label: 'Author', icon: PencilRuler, run: go({ page: 'authoring' }) },
+  comparisons: { label: 'Comparisons', icon: Columns3, run: go({ page: 'comparisons' }) },
+  compare: { label: 'Compare revisions or models', icon: Columns3, run: compareHere },
   create: { label: 'New program', icon: FilePlus2, run: () => startProgram('new') },
   describe: DESCRIBE_PROGRAM,
   open: { label: 'Open a program to edit', icon: FolderOpen, run: () => startProgram('open') },

@@ -1,14 +1,15 @@
 import { useQuery } from '@tanstack/react-query';
 import clsx from 'clsx';
-import { ChevronRight, Undo2, WandSparkles } from 'lucide-react';
+import { ChevronRight, Columns3, Undo2, WandSparkles } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { History, Proposal, Revision } from '#shared/contract/authoring';
 import { gainOf } from '#shared/contract/catalog';
 import { useAction } from '../api/action';
 import { api, client } from '../api/client';
+import { setUpComparison } from '../compare/places';
 import { AccessList } from '../programs/Access';
 import { Badge } from '../ui/Badge';
-import { Button } from '../ui/Button';
+import { Button, IconButton } from '../ui/Button';
 import { ConfirmDialog } from '../ui/Dialog';
 import { shortHash } from '../ui/format';
 import { Section } from '../ui/Page';
@@ -44,6 +45,12 @@ export function RevisionHistory({ name }: { name: string }): ReactNode {
           <ol aria-label="Revisions" className="card divide-y">
             {revisions.map((revision, index) => (
               <RevisionRow key={revision.commit} name={name} revision={revision} isLatest={index === 0}>
+                <IconButton
+                  size="sm"
+                  icon={Columns3}
+                  label="Compare…"
+                  onClick={() => setUpComparison({ program: name, revision: revision.commit })}
+                />
                 {revision.commit !== head && (
                   <Button
                     size="sm"

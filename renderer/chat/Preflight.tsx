@@ -22,9 +22,23 @@ const ACTION_LABELS = { ready: 'Run', no_provider: 'Run anyway', offer_default: 
 
 /** What the user should know or decide before a run: a model that is not connected, a system with no sandbox. */
 export function usePreflight(program?: UsableProgram): Preflight {
+  const here = useLocalPreflight(program);
+  const choice = useQuery(api.engines.choice.queryOptions()).data;
+  if (choice?.engine !== 'temporal') return here;
+  // Workers have their own models, sandbox and files.
+  return {
+    notices: <p className="text-faint text-xs">Runs on Temporal at {choice.server?.address}</p>,
+    folderHint: 'A folder that the workers offer, by its path there.',
+    action: ACTION_LABELS.ready,
+    choices: {},
+  };
+}
+
+/** The same for what runs on this computer whatever the engine. `replacesModels` says that its own are not used. */
+export function useLocalPreflight(program?: UsableProgram, replacesModels = false): Preflight {
   const { description, abilities = [], needsSandbox = false } = program ?? {};
   const [unconfined, setUnconfined] = useState(false);
-  const usesModel = abilities.includes('model');
+  const usesModel = !replacesModels && abilities.includes('model');
   const readiness = useQuery(
     api.models.readiness.queryOptions({ input: { named: description?.models ?? [] }, enabled: usesModel }),
   );
@@ -32,16 +46,6 @@ export function usePreflight(program?: UsableProgram): Preflight {
   const checks = useQuery(
     api.system.doctor.queryOptions({ staleTime: Number.POSITIVE_INFINITY, enabled: needsSandbox }),
   );
-  const choice = useQuery(api.engines.choice.queryOptions()).data;
-  // Workers have their own models, sandbox and files.
-  if (choice?.engine === 'temporal') {
-    return {
-      notices: <p className="text-faint text-xs">Runs on Temporal at {choice.server?.address}</p>,
-      folderHint: 'A folder that the workers offer, by its path there.',
-      action: ACTION_LABELS.ready,
-      choices: {},
-    };
-  }
   const model = (usesModel && readiness.data) || ({ state: 'ready' } as const);
   const noSandbox = needsSandbox && checks.data?.find(({ id, ok }) => id === 'sandbox' && !ok);
   const notices = (

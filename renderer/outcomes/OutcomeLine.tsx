@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { cellInEvidence, VERDICT_SOURCE } from '#shared/contract/evals';
 import { DEFAULT_OUTCOME_TYPE, foldType, type Outcome } from '#shared/contract/outcomes';
 import { Badge } from '../ui/Badge';
 import { RelativeTime } from '../ui/Time';
@@ -6,13 +7,14 @@ import { VERDICT_INFO } from './verdicts';
 
 /** `children` say what was judged, where the place does not. */
 export function OutcomeLine({ outcome, children }: { outcome: Outcome; children?: ReactNode }): ReactNode {
-  const { verdict, critical, type, reason, scoreBasisPoints, source, note, evidence, recordedAt } = outcome;
+  const { verdict, critical, type, reason, scoreBasisPoints, source, note, recordedAt } = outcome;
+  const evidence = outcome.evidence.filter((piece) => !cellInEvidence(piece));
   const { label, icon, tone } = VERDICT_INFO[verdict];
   const particulars = [
     foldType(type) !== DEFAULT_OUTCOME_TYPE && type,
     reason,
     scoreBasisPoints !== undefined && `scored ${scoreBasisPoints / 100}%`,
-    source !== 'app' && `from ${source}`,
+    source !== 'app' && `from ${source === VERDICT_SOURCE ? 'a comparison' : source}`,
   ];
   return (
     <li>

@@ -1,8 +1,12 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { Scale } from 'lucide-react';
+import { Columns3, Scale } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { type Comparison, GROUPINGS, type Grouping } from '#shared/contract/outcomes';
+import { isUsableOnceSetUp, type ProgramSummary } from '#shared/contract/catalog';
+import { cellInEvidence } from '#shared/contract/evals';
+import { type Comparison, GROUPINGS, type Grouping, type Outcome } from '#shared/contract/outcomes';
 import { api } from '../api/client';
+import { ComparisonList } from '../compare/ComparisonList';
+import { routeToCell, setUpComparison } from '../compare/places';
 import { Button } from '../ui/Button';
 import { formatCost, formatDuration } from '../ui/format';
 import { Select } from '../ui/Input';
@@ -18,17 +22,24 @@ import { describeBinding } from './verdicts';
 const FIRST_SHOWN = 6;
 const LATEST_OUTCOMES = 10;
 
-export function ProgramOutcomes({ name }: { name: string }): ReactNode {
+export function ProgramOutcomes({ program }: { program: ProgramSummary }): ReactNode {
+  const { name, reference } = program;
   const [by, setBy] = useState<Grouping>('revision');
   const [type, setType] = useState<string>();
   const query = useQuery(
     api.outcomes.compare.queryOptions({ input: { program: name, by, type }, placeholderData: keepPreviousData }),
   );
+  const { data: evals = [] } = useQuery(api.evals.list.queryOptions({ input: { program: name } }));
+  const compare = isUsableOnceSetUp(program) && (
+    <Button icon={Columns3} className="ml-auto h-8" onClick={() => setUpComparison({ program: reference })}>
+      Compare…
+    </Button>
+  );
   return (
     <Loaded query={query}>
       {(comparison) =>
-        comparison.groups.length === 0 && by !== 'step' && !query.isPlaceholderData ? (
-          <EmptyState icon={Scale} title="Nothing to compare yet">
+        comparison.groups.length + evals.length === 0 && by !== 'step' && !query.isPlaceholderData ? (
+          <EmptyState icon={Scale} title="Nothing to compare yet" action={compare}>
             Once this program has run, record how it turned out. Its revisions and models are then compared here.
           </EmptyState>
         ) : (
@@ -48,8 +59,14 @@ export function ProgramOutcomes({ name }: { name: string }): ReactNode {
                   ))}
                 </Select>
               )}
+              {compare}
             </div>
             <Charts comparison={comparison} noun={by === 'step' ? 'attempt' : 'run'} />
+            {evals.length > 0 && (
+              <Section title="Comparisons">
+                <ComparisonList comparisons={evals} isUntitled className="card relative max-h-46 overflow-y-auto" />
+              </Section>
+            )}
             <LatestOutcomes program={name} type={comparison.type} />
           </div>
         )
@@ -63,7 +80,11 @@ function Charts({ comparison, noun }: { comparison: Comparison; noun: string }):
   const groups = expanded ? comparison.groups : comparison.groups.slice(0, FIRST_SHOWN);
   const isReadable = comparison.coverage.status !== 'unavailable';
   if (groups.length === 0 && isReadable) {
-    return <p className="text-muted">No step has an outcome yet. Open a run and choose a step to record one.</p>;
+    const lack =
+      noun === 'run'
+        ? 'Nothing has a verdict yet.'
+        : 'No step has an outcome yet. Open a run and choose a step to record one.';
+    return <p className="text-muted">{lack}</p>;
   }
   const rows = groups.map((group) => ({ ...group, name: describeBinding(group) }));
   return (
@@ -99,18 +120,25 @@ function LatestOutcomes({ program, type }: { program: string; type: string }): R
       <ul className="space-y-2.5">
         {data.map((outcome) => (
           <OutcomeLine key={outcome.id} outcome={outcome}>
-            <button
-              type="button"
-              title="Open the run"
-              className="truncate rounded-sm text-muted hover:text-fg hover:underline"
-              onClick={() => navigate({ page: 'run', id: outcome.runId })}
-            >
-              {describeBinding(outcome)}
-              {outcome.step && ` · step ${outcome.step}`}
-            </button>
+            <Judged outcome={outcome} />
           </OutcomeLine>
         ))}
       </ul>
     </Section>
+  );
+}
+
+function Judged({ outcome }: { outcome: Outcome }): ReactNode {
+  const cell = outcome.evidence.map(cellInEvidence).find(Boolean);
+  return (
+    <button
+      type="button"
+      title={cell ? 'Open the comparison' : 'Open the run'}
+      className="truncate rounded-sm text-muted hover:text-fg hover:underline"
+      onClick={() => navigate(cell ? routeToCell(cell) : { page: 'run', id: outcome.runId })}
+    >
+      {describeBinding(outcome)}
+      {outcome.step && ` · step ${outcome.step}`}
+    </button>
   );
 }

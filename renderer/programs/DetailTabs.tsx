@@ -44,7 +44,7 @@ export function DetailTabs({ program }: { program: ProgramDetail }): ReactNode {
         },
         { id: 'source', label: 'Source', content: <SourceFiles program={program} chosen={file} onChoose={setFile} /> },
         { id: 'runs', label: 'Runs', content: <RecentRuns name={program.name} /> },
-        { id: 'outcomes', label: 'Outcomes', content: later(<ProgramOutcomes name={program.name} />) },
+        { id: 'outcomes', label: 'Outcomes', content: later(<ProgramOutcomes program={program} />) },
         {
           id: 'sandbox',
           label: 'Sandbox',

@@ -1,11 +1,23 @@
 import { useQuery } from '@tanstack/react-query';
 import clsx from 'clsx';
-import { Archive, BadgeCheck, Ellipsis, GitCommitHorizontal, Pencil, Play, ShieldOff, Star, Zap } from 'lucide-react';
+import {
+  Archive,
+  BadgeCheck,
+  Columns3,
+  Ellipsis,
+  GitCommitHorizontal,
+  Pencil,
+  Play,
+  ShieldOff,
+  Star,
+  Zap,
+} from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { gainOf, isUsableOnceSetUp, type ProgramSummary } from '#shared/contract/catalog';
 import { useAction } from '../api/action';
 import { api, client } from '../api/client';
 import { opener } from '../chat/chats';
+import { setUpComparison } from '../compare/places';
 import { Badge } from '../ui/Badge';
 import { Button, IconButton } from '../ui/Button';
 import { shortHash } from '../ui/format';
@@ -56,6 +68,13 @@ export function ProgramPane({ program }: { program: ProgramSummary }): ReactNode
             </MenuItem>
             <MenuItem icon={Zap} disabled={!usable} onSelect={() => navigate({ page: 'triggers', program: reference })}>
               Add a trigger
+            </MenuItem>
+            <MenuItem
+              icon={Columns3}
+              disabled={!isUsableOnceSetUp(program)}
+              onSelect={() => setUpComparison({ program: reference })}
+            >
+              Compare…
             </MenuItem>
             {isRevocable(program) && (
               <MenuItem icon={ShieldOff} danger onSelect={() => revoke.mutate({ programIds: [id] })}>

@@ -8,7 +8,7 @@ import { CopyButton, SaveButton } from '../ui/CopyButton';
 const FIRST_SHOWN_CHARACTERS = 20_000;
 const MOST_SHOWN_CHARACTERS = 200_000;
 
-const asDocument = (value: Json): string => (typeof value === 'string' ? value : stringifyJson(value, 2));
+export const asDocument = (value: Json): string => (typeof value === 'string' ? value : stringifyJson(value, 2));
 
 /** A value exactly as it is: text as text, anything else as JSON. */
 export function RawValue({ value }: { value: Json }): ReactNode {

@@ -1,11 +1,12 @@
 import { useQuery } from '@tanstack/react-query';
-import { Download, Ellipsis, FlaskConical, FolderDown, Radio, RotateCcw, Trash2 } from 'lucide-react';
+import { Columns3, Download, Ellipsis, FlaskConical, FolderDown, Radio, RotateCcw, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Run } from '#shared/contract/runs';
 import { filesIn } from '#shared/files';
 import { useAction } from '../api/action';
 import { api, client } from '../api/client';
 import { saveFile } from '../api/files';
+import { occasionOf, setUpComparison } from '../compare/places';
 import { Button } from '../ui/Button';
 import { saveAsFile } from '../ui/CopyButton';
 import { Menu, MenuItem } from '../ui/Menu';
@@ -46,6 +47,9 @@ export function RunActions({ run }: { run: Run }): ReactNode {
         </Tooltip>
       )}
       <Menu trigger={<Button variant="ghost" icon={Ellipsis} aria-label="More actions" />}>
+        <MenuItem icon={Columns3} onSelect={() => setUpComparison(occasionOf(run))}>
+          Compare…
+        </MenuItem>
         <MenuItem icon={Download} onSelect={() => exportRun.mutate(run)}>
           Export as JSON
         </MenuItem>

@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Run } from '#shared/contract/runs';
 import { api } from '../api/client';
+import { wayBackFromTrial } from '../compare/places';
 import { PageHeader } from '../ui/Page';
 import { Loaded } from '../ui/States';
 import { Tabs } from '../ui/Tabs';
@@ -21,7 +22,7 @@ export function RunPage({ id }: { id: string }): ReactNode {
   const parentId = run?.parentId;
   const parent = parentId
     ? { label: 'Parent run', onClick: () => returnToRun(parentId) }
-    : { label: 'Runs', onClick: () => returnTo('runs') };
+    : (wayBackFromTrial(id) ?? { label: 'Runs', onClick: () => returnTo('runs') });
   return (
     <>
       <PageHeader title={run?.program ?? 'Run'} parent={parent} detail={run && <RunStatus run={run} />}>

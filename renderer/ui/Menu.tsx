@@ -6,15 +6,22 @@ import type { ReactElement, ReactNode } from 'react';
 const ITEM =
   'flex h-7 select-none items-center gap-2 rounded-sm px-2 outline-none data-highlighted:bg-active data-disabled:opacity-50';
 
-type MenuProps = { trigger: ReactElement; align?: 'start' | 'end'; children: ReactNode };
+type MenuProps = {
+  trigger: ReactElement;
+  align?: 'start' | 'end';
+  /** Prevent its default to put the focus somewhere other than on the trigger. */
+  onCloseAutoFocus?(event: Event): void;
+  children: ReactNode;
+};
 
-export function Menu({ trigger, align = 'end', children }: MenuProps): ReactNode {
+export function Menu({ trigger, align = 'end', onCloseAutoFocus, children }: MenuProps): ReactNode {
   return (
     <Radix.Root modal={false}>
       <Radix.Trigger asChild>{trigger}</Radix.Trigger>
       <Radix.Portal>
         <Radix.Content
           align={align}
+          onCloseAutoFocus={onCloseAutoFocus}
           sideOffset={4}
           collisionPadding={8}
           className="overlay max-h-[min(24rem,var(--radix-popper-available-height))] min-w-44 max-w-80 overflow-y-auto p-1"

@@ -14,8 +14,10 @@ import type { ReactNode } from 'react';
 import type { RunStatus } from '#shared/contract/runs';
 import { Badge, type Tone } from './Badge';
 
+export type StateInfo = { label: string; icon: LucideIcon; tone: Tone; ink: string };
+
 /** For runs, and for steps, whose statuses are a subset. */
-export const STATUS_INFO: Record<RunStatus, { label: string; icon: LucideIcon; tone: Tone; ink: string }> = {
+export const STATUS_INFO: Record<RunStatus, StateInfo> = {
   queued: { label: 'Queued', icon: CircleDashed, tone: 'neutral', ink: 'text-faint' },
   running: { label: 'Running', icon: LoaderCircle, tone: 'accent', ink: 'animate-spin text-accent-fg' },
   waiting: { label: 'Waiting', icon: CirclePause, tone: 'warning', ink: 'text-warning' },
@@ -32,7 +34,10 @@ export function StatusIcon({ status }: { status: RunStatus }): ReactNode {
 }
 
 export function StatusBadge({ status }: { status: RunStatus }): ReactNode {
-  const { icon: Icon, label, tone, ink } = STATUS_INFO[status];
+  return <StateBadge {...STATUS_INFO[status]} />;
+}
+
+export function StateBadge({ icon: Icon, label, tone, ink }: StateInfo): ReactNode {
   return (
     <Badge tone={tone}>
       <Icon className={clsx('size-3', ink)} />

@@ -14,6 +14,8 @@ test('a route comes back whole from the address that a browser makes of it', () 
     page('inbox'),
     page('chat', 'id'),
     page('run', 'id', 'tab', 'step'),
+    page('comparison', 'id', 'case', 'variant'),
+    page('compare', 'program', 'path'),
     page('runs', 'search', 'from'),
     page('authoring', 'path', 'file'),
   );
@@ -28,7 +30,7 @@ test('a route comes back whole from the address that a browser makes of it', () 
 });
 
 test('an address that names no page is no route, and one that is badly escaped does not throw', () => {
-  for (const address of ['', '#', '#/', '#/constructor', '#/run', '#token=abc'])
+  for (const address of ['', '#', '#/', '#/constructor', '#/run', '#/comparison', '#token=abc'])
     expect(routeAt(address)).toBeUndefined();
   expect(routeAt('#/chat/%?page=settings')).toEqual({ page: 'chat', id: '%' });
 });

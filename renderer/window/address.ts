@@ -7,6 +7,9 @@ const SUBJECTS = {
   runs: undefined,
   run: 'id',
   inbox: undefined,
+  comparisons: undefined,
+  comparison: 'id',
+  compare: 'program',
   triggers: 'id',
   authoring: undefined,
   settings: 'section',
@@ -25,7 +28,7 @@ export function addressOf({ page, ...fields }: Route): string {
 /** Nothing for an address that names no page. */
 export function routeAt(address: string): Route | undefined {
   const [, page = '', subject, query = ''] = /^#\/([a-z]+)(?:\/([^?&]+))?(?:\?(.*))?$/.exec(address) ?? [];
-  if (!isPage(page) || (page === 'run' && !subject)) return undefined;
+  if (!isPage(page) || (['run', 'comparison'].includes(page) && !subject)) return undefined;
   const named = subject && SUBJECTS[page] ? `${SUBJECTS[page]}=${subject}` : '';
   return { ...Object.fromEntries(new URLSearchParams(`${query}&${named}`)), page } as Route;
 }

@@ -11,6 +11,11 @@ export type Route =
   | { page: 'runs'; search?: string; status?: string; from?: string; to?: string }
   | { page: 'run'; id: string; tab?: string; step?: string }
   | { page: 'inbox' }
+  | { page: 'comparisons' }
+  /** `case` and `variant` are the chosen cell's, counted from 1. `show` filters the cases. */
+  | { page: 'comparison'; id: string; case?: string; variant?: string; show?: string }
+  /** The form for a new one. It starts from a working copy's `path`, a `revision` or a `run` of the program. */
+  | { page: 'compare'; program?: string; path?: string; revision?: string; run?: string }
   /** `id` is the selected trigger's. With `program`, opens on a new trigger for the program of that name. */
   | { page: 'triggers'; id?: string; program?: string }
   /** `run` is the one that stands beside the code. */

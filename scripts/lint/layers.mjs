@@ -65,7 +65,7 @@ export const ORDERS = {
     'api',
     'ui',
     'window',
-    together('authoring', 'chat', 'outcomes', 'programs', 'runs', 'settings', 'triggers'),
+    together('authoring', 'chat', 'compare', 'outcomes', 'programs', 'runs', 'settings', 'triggers'),
     'app',
     'main.tsx',
   ],

@@ -1,7 +1,8 @@
-import { Copy, Ellipsis, History, Play, TextCursorInput, WandSparkles } from 'lucide-react';
+import { Columns3, Copy, Ellipsis, History, Play, TextCursorInput, WandSparkles } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Workspace } from '#shared/contract/authoring';
 import { opener } from '../../chat/chats';
+import { compareHere } from '../../compare/places';
 import { showProgram } from '../../programs/Filters';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
@@ -34,6 +35,9 @@ export function ProgramMenu({
         </MenuItem>
         <MenuItem icon={History} disabled={!published} onSelect={() => setDialog('history')}>
           Revisions
+        </MenuItem>
+        <MenuItem icon={Columns3} onSelect={compareHere}>
+          Compare…
         </MenuItem>
         {canRevise && (
           <MenuItem icon={WandSparkles} disabled={!published} onSelect={() => setDialog('revise')}>
