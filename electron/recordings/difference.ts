@@ -42,12 +42,17 @@ function nameOf({ kind, tool }: Pick<MadeCall, 'kind' | 'tool'>, name?: string):
   return tool ? `call of ${tool}` : ({ ask: 'question', sleep: 'wait' }[kind as string] ?? `wait for a ${kind}`);
 }
 
+const wordsOf = (value: Json): string[] => [...new Set(textOf(value).split(/\s+/))];
+
+/** After a rewording, each request is held against all that are left. */
+const knownWords = new WeakMap<Call, string[]>();
+
 /** Of the calls of its kind, the first that shares the most words with it. */
 export function closestTo({ kind, tool, input }: MadeCall, calls: Call[]): Call | undefined {
-  const wordsOf = (value: Json): Set<string> => new Set(textOf(value).split(/\s+/));
-  const words = wordsOf(input);
+  const words = new Set(wordsOf(input));
   const likenessOf = (call: Call): number => {
-    const others = [...wordsOf(call.input)];
+    const others = knownWords.get(call) ?? wordsOf(call.input);
+    knownWords.set(call, others);
     return others.filter((word) => words.has(word)).length / (words.size + others.length);
   };
   const alike = calls.filter((call) => call.kind === kind && call.tool === tool);

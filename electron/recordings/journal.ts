@@ -33,6 +33,7 @@ export async function journalOf(deps: Deps, run: Run, past: Past): Promise<Recor
     return Promise.all(
       made.map(async (call) => ({
         ...(await recordedCall(deps, call)),
+        number: call.step?.number,
         ...(call.kind === 'child' && { calls: await callsOf(call.id) }),
       })),
     );

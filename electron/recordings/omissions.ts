@@ -48,3 +48,12 @@ export function withoutDetails(recording: Recording): Recording {
 /** The checksums of the files that it makes, for bytes that are never the same twice. */
 export const withoutChecksums = (recording: Recording): Recording =>
   mapValues(recording, (value) => replaceRecordedFiles(value, ({ parts: _, sha256: __, ...file }) => file));
+
+/** Which of the calls that overlapped ended first. They are listed as they began. */
+export function withoutRaces(recording: Recording): Recording {
+  const asBegun = (calls: RecordedCall[]): RecordedCall[] =>
+    calls
+      .toSorted((a, b) => (a.number ?? 0) - (b.number ?? 0))
+      .map((call) => (call.calls ? { ...call, calls: asBegun(call.calls) } : call));
+  return { ...recording, calls: asBegun(recording.calls) };
+}

@@ -20,7 +20,7 @@ import type { Deps } from './deps';
 import type { Difference } from './difference';
 import { journalOf } from './journal';
 import { madeWith } from './made-with';
-import { withoutChecksums, withoutClock, withoutDetails } from './omissions';
+import { withoutChecksums, withoutClock, withoutDetails, withoutRaces } from './omissions';
 import { replay } from './replay';
 import { forFolder, forText, RUN_ID, type StandIn, standInsFor, withStandIns } from './stand-ins';
 
@@ -29,7 +29,7 @@ export type Recorded = { text: string; recording: Recording };
 type Attempt = Recorded & { difference?: Difference };
 
 /** What a recording may need in order to replay, and is better without. They are given up in this order. */
-const CONCESSIONS = ['noChecksums', 'clock', 'details', 'wholeFolder'] as const;
+const CONCESSIONS = ['noChecksums', 'clock', 'races', 'details', 'wholeFolder'] as const;
 type Concession = (typeof CONCESSIONS)[number];
 
 const refusal = ({ id }: Run, reason: string, trace?: string): Failure =>
@@ -77,6 +77,7 @@ export async function record(deps: Deps, run: Run, signal?: AbortSignal): Promis
   async function attempt(concessions: readonly Concession[]): Promise<Attempt> {
     let kept = concessions.includes('details') ? journal : withoutDetails(journal);
     if (!concessions.includes('clock')) kept = withoutClock(kept);
+    if (!concessions.includes('races')) kept = withoutRaces(kept);
     if (concessions.includes('noChecksums')) kept = withoutChecksums(kept);
     // `.` also holds in a trial's copy of the folder, but a program that takes a path apart may need a whole one.
     const workdir = concessions.includes('wholeFolder') ? '/workdir' : '.';

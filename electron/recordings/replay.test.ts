@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { ABILITIES } from '#shared/abilities';
 import { tempFolder } from '#test/files';
 import { testHost } from '#test/host';
@@ -77,6 +77,25 @@ test('the clock and the seed are kept for a program that reads them, and otherwi
   const [first, second] = [await savedRun(host, steady), await savedRun(host, steady)];
   expect(second.text).toBe(first.text);
   expect(first.text).toContain('output: ".\\n"');
+});
+
+test('calls that overlap are listed as they began, unless it matters which ended first', async () => {
+  for (const [body, listed] of [
+    ["return Promise.all([llm('slow'), llm('quick')]);", ['slow', 'quick']],
+    [
+      "let last; await Promise.all(['slow', 'quick'].map((each) => llm(each).then(() => (last = each)))); return last;",
+      ['quick', 'slow'],
+    ],
+  ]) {
+    const { host } = await hostWithModel(async ({ raw }) => {
+      const statuses = async () =>
+        (await host.runs.steps({ id: (await host.runs.list({}))[0].id })).map(({ status }) => status);
+      if (raw.includes('slow')) await vi.waitUntil(async () => (await statuses()).includes('completed'), 30_000);
+      return 'Reply';
+    });
+    const { text } = await savedRun(host, typescript('sample', body));
+    expect(text.match(/(?<=content: )\w+/g)).toEqual(listed);
+  }
 });
 
 test('answers, signals, timers, failed calls and the loser of a race replay', async () => {

@@ -33,6 +33,8 @@ export type RecordedCall = {
   unfinished?: true;
   /** Those of a child program. */
   calls?: RecordedCall[];
+  /** Its number in the run that it came from. The file does not hold it. */
+  number?: number;
   /** Where it stands in the file that it was read from. */
   line?: number;
 };
@@ -43,7 +45,7 @@ export type Recording = {
   /** The release that composed its model requests, and a digest of the code that asked for them. */
   madeWith?: { repertoire: string; code: string };
   input: Json;
-  /** In the order in which they ended. */
+  /** A replay gives their results in this order. */
   calls: RecordedCall[];
   ending: Ending;
 };

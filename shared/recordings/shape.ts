@@ -7,7 +7,7 @@ export const FORMAT_VERSION = 1;
 
 const failure = z.strictObject({ code: z.string(), message: z.string() });
 
-export type WrittenCall = Omit<RecordedCall, 'kind' | 'calls' | 'line'> & {
+export type WrittenCall = Omit<RecordedCall, 'kind' | 'calls' | 'number' | 'line'> & {
   /** Its kind, unless it has a `tool`. */
   call?: Exclude<CallKind, 'effect'>;
   /** It begins the conversation of this number. */
