@@ -40,7 +40,7 @@ export async function testRecordings(
   }
   onOutput(`${files.length - failures.length} passed, ${failures.length} failed\n`);
   if (failures.some(({ damaged }) => !damaged)) {
-    onOutput('If the change is meant, record again: repertoire workflows test --update\n');
+    onOutput('If the change is meant, record again: repertoire workflows test PATH --update\n');
   }
   return failures;
 }

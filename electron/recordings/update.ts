@@ -7,10 +7,11 @@ import { Failure, isFailure } from '#shared/failure';
 import { filesIn } from '#shared/files';
 import { formatCost } from '#shared/format-cost';
 import type { TestOptions } from '#shared/formats/format';
-import { recordingsIn } from '#shared/recordings/names';
+import { recordingsIn, testNameOf } from '#shared/recordings/names';
 import { readRecording } from '#shared/recordings/read';
 import { allCalls, type Recording } from '#shared/recordings/recording';
 import { inputDigestOf } from '#shared/reuse/past';
+import { shellWord } from '#shared/shell-word';
 import { encodeText, revealed } from '#shared/text';
 import { toolDeclaration } from '#shared/tools/declarations';
 import { diffOf } from '../base/diff';
@@ -42,7 +43,7 @@ export async function updateRecordings(deps: Deps, typed: string, options: Updat
 
     onOutput(`Recording ${file} again…\n`);
     const trial = await runTrial(deps, pinned, recording, { ...options, workdir: options.workdir ?? location.base });
-    refuseFailure(trial, recording);
+    refuseFailure(trial, recording, testNameOf(file));
     const recorded = await record(deps, trial, signal);
     refuseModelFault(recorded.recording, recording);
 
@@ -103,12 +104,11 @@ async function runTrial(
 }
 
 /** A failure that the test did not already expect is more likely a bug than the new behaviour. */
-function refuseFailure({ id, status, error }: Run, { ending }: Recording): void {
+function refuseFailure({ id, status, error }: Run, { ending }: Recording, name: string): void {
   if (status === 'completed' || (status === 'failed' && 'failure' in ending && ending.failure.code === error?.code))
     return;
   if (error?.code === 'trial_stopped') {
-    const remedy =
-      'Run the program for real, and save that run in its place: repertoire runs save-test ID --name NAME --replace';
+    const remedy = `Run the program for real, and save that run in its place: repertoire runs save-test ID --name ${shellWord(name)} --replace`;
     throw new Failure(error.code, `${error.message} ${remedy}`);
   }
   const cause = error ? `failed: ${error.message}` : `is ${status}.`;

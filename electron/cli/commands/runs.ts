@@ -119,7 +119,8 @@ function addShowCommand(command: Command, session: Session): void {
       const reasoning = options.reasoning ? await reasoningOf(runs, id) : undefined;
       const { input, workdir, artifacts, plan, trigger, usage, continues, reused } = run;
       const facts = [run.status, trigger && `started by ${triggerName(trigger)}`, usage && formatCost(usage.costUsd)];
-      if (continues && reused) facts.push(`continues ${continues}`, `reused ${savingsText(reused.count, reused.saved)}`);
+      if (continues && reused)
+        facts.push(`continues ${continues}`, `reused ${savingsText(reused.count, reused.saved)}`);
       session.reply({
         json: { ...summaryJson(run), ...reply.json, input, workdir, artifacts, plan, reasoning },
         text: [
