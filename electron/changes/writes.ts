@@ -8,7 +8,7 @@ import { createPace } from '../base/pace';
 import { fromColumn, toColumn } from '../store/columns';
 import type { Database } from '../store/database';
 import { verdictOn } from './attribution';
-import { type Copy, createPacker, findCopy, type Store, saveCopy } from './copies';
+import { bytesAt, type Copy, createPacker, findCopy, type Store, saveCopy } from './copies';
 import { matches, stampOf } from './image';
 import { latenessAfter } from './marks';
 import { addGap, type StepAddress, stateColumn, stateIn } from './records';
@@ -48,8 +48,8 @@ const lastChange = (db: Database): number =>
 function markRivals(db: Database, { runId, host }: Writer, path: string, since: number): string[] {
   const rivals = db.all<{ id: number; runId: string; mayBeOf: string | null }>(
     `SELECT id, run_id AS runId, may_be_of AS mayBeOf FROM changes INDEXED BY open_changes
-       WHERE recorder IS NOT NULL AND path = ?1 AND instr(recorder, ?3) != 1
-     UNION SELECT id, run_id, may_be_of FROM changes WHERE id > ?2 AND path = ?1 AND NOT by_command`,
+       WHERE recorder IS NOT NULL AND id <= ?2 AND path = ?1 AND instr(recorder, ?3) != 1
+     UNION ALL SELECT id, run_id, may_be_of FROM changes WHERE id > ?2 AND path = ?1 AND NOT by_command`,
     ...[path, since, host],
   );
   for (const { id, mayBeOf } of rivals) {
@@ -62,15 +62,13 @@ function markRivals(db: Database, { runId, host }: Writer, path: string, since: 
   return rivals.map((rival) => rival.runId);
 }
 
-function complete(db: Database, id: number, before: PathState | null, after: PathState | null, isLate = false): void {
-  if (isSameState(before, after)) db.run('DELETE FROM changes WHERE id = ?', id);
-  else
-    db.run(
-      'UPDATE changes SET after = ?, after_stop = ?, recorder = NULL WHERE id = ?',
-      stateColumn(after),
-      +isLate,
-      id,
-    );
+type OpenRow = { recorder: string; path: string; before: PathState | null };
+
+/** A recorder has at most one write under way at a path. */
+function complete(db: Database, { recorder, path, before }: OpenRow, after: PathState | null, isLate = false): void {
+  const where = 'WHERE recorder = ?1 AND path = ?2';
+  if (isSameState(before, after)) db.run(`DELETE FROM changes ${where}`, recorder, path);
+  else db.run(`UPDATE changes SET after = ?3, after_stop = ?4, recorder = NULL ${where}`, recorder, path, stateColumn(after), +isLate);
 }
 
 export function createWrites(store: Store, writer: Writer): Writes {
@@ -102,8 +100,12 @@ export function createWrites(store: Store, writer: Writer): Writes {
     const tail = await readFrom(path, earlier.copy.size, pace);
     const hash = await hashOf(tail, pace, earlier.hash.copy());
     const digest = hash.copy().digest('hex');
-    const copy = await packer.extend(earlier.copy, digest, tail);
-    if (!copy) return undefined;
+    let copy = await packer.extend(earlier.copy, digest, tail);
+    if (!copy) {
+      const start = await bytesAt(store.home, earlier.copy, pace);
+      if (start?.length !== earlier.copy.size) return undefined;
+      copy = await packer.add(digest, Buffer.concat([start, tail]), { growing: true });
+    }
     // An earlier copy of the same bytes may be durable, which this one is not yet.
     defer(() => saveCopy(db, copy, { replace: false }));
     return { state: { kind: 'file', digest, size: copy.size, mode: modeOf(stats) }, growing: { hash, copy, stats } };
@@ -125,24 +127,24 @@ export function createWrites(store: Store, writer: Writer): Writes {
     return { state };
   }
 
-  function open(stepKey: string, path: string, before: PathState | null, since: number): number {
+  function open(stepKey: string, path: string, before: PathState | null, since: number): void {
     const rivals = markRivals(db, writer, path, since);
     const sql =
-      'INSERT INTO changes (run_id, step_key, path, before, recorder, may_be_of) VALUES (?, ?, ?, ?, ?, ?) RETURNING id';
+      'INSERT INTO changes (run_id, step_key, path, before, recorder, may_be_of) VALUES (?, ?, ?, ?, ?, ?)';
     const mayBeOf = toColumn(rivals.length > 0 ? rivals : undefined);
-    return (db.get(sql, runId, toColumn(stepKey), path, stateColumn(before), recorder, mayBeOf) as { id: number }).id;
+    db.run(sql, runId, toColumn(stepKey), path, stateColumn(before), recorder, mayBeOf);
   }
 
   return {
     sync: packer.sync,
     async begin(stepKey, named, appends) {
       const since = lastChange(db);
-      const rows: { path: string; before: Before; id: number }[] = [];
+      const rows: { path: string; before: Before }[] = [];
       for (const path of new Set(named.flatMap((each) => [...missingAbove(each), each]))) {
-        rows.push({ path, before: await stateBefore(path, appends), id: 0 });
+        rows.push({ path, before: await stateBefore(path, appends) });
       }
       if (rows.some(({ before }) => before.needsSync)) await packer.sync();
-      for (const row of rows) defer(() => (row.id = open(stepKey, row.path, row.before.state, since)));
+      for (const row of rows) defer(() => open(stepKey, row.path, row.before.state, since));
 
       return async () => {
         let fault: unknown;
@@ -152,7 +154,7 @@ export function createWrites(store: Store, writer: Writer): Writes {
         for (const row of rows) {
           const after = await stateAfter(row.path, row.before, appends, onFault);
           left.set(row.path, after);
-          defer(() => complete(db, row.id, row.before.state, after.state));
+          defer(() => complete(db, { recorder, path: row.path, before: row.before.state }, after.state));
         }
         if (!fault) return;
         defer(() => addGap(db, runId, 'no_room'));
@@ -185,7 +187,7 @@ export async function settleWrites(store: Store, recorder: string): Promise<void
       if (!db.get('SELECT 1 FROM changes WHERE id = ? AND recorder = ?', id, recorder)) return;
       if (copy) saveCopy(db, copy);
       if (!isOwn) addGap(db, runId, 'after_stop', path);
-      complete(db, id, before, isOwn ? state : before, verdict === 'doubtful');
+      complete(db, { recorder, path, before }, isOwn ? state : before, verdict === 'doubtful');
     });
   }
   if (rows.length === 0) return;

@@ -14,7 +14,7 @@ CREATE TABLE changes (
   after_stop INTEGER NOT NULL DEFAULT 0 -- it came just after its process was last known to live
 ) STRICT;
 CREATE INDEX changes_by_run ON changes (run_id, by_command);
-CREATE INDEX open_changes ON changes (recorder) WHERE recorder IS NOT NULL;
+CREATE INDEX open_changes ON changes (recorder, path) WHERE recorder IS NOT NULL;
 
 CREATE TABLE undone_changes (
   change_id INTEGER PRIMARY KEY REFERENCES changes (id) ON DELETE CASCADE,

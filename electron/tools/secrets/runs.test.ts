@@ -8,6 +8,7 @@ import { testHost } from '#test/host';
 import { python } from '#test/programs';
 import { programPath, runOf, settle } from '#test/runs';
 import { echoFile } from '#test/triggers';
+import { packsIn } from '../../changes/copies';
 
 const KEY = 'sk-real-4f9a1c77b2e0';
 const env = { OPENAI_API_KEY: KEY };
@@ -17,7 +18,7 @@ const filesWithKey = (home) =>
     (entry) => entry.isFile() && readFileSync(join(entry.parentPath, entry.name)).includes(KEY),
   );
 
-test('a file that is read before a restart and written after it keeps its key, which is stored nowhere', async () => {
+test('a file that is read before a restart and written after it keeps its key, which only undo has a copy of', async () => {
   const workdir = tempFolder({ 'conf.txt': `KEY=${KEY}\n` });
   const first = testHost({ env });
   const program = python('extend', 'write("conf.txt", read_text("conf.txt") + "MORE=1\\n")');
@@ -27,7 +28,7 @@ test('a file that is read before a restart and written after it keeps its key, w
   const second = testHost({ home: first.home, env });
   expect((await settle(second, second.runs.consent({ id, decision: 'once' }))).status).toBe('completed');
   expect(readFileSync(join(workdir, 'conf.txt'), 'utf8')).toBe(`KEY=${KEY}\nMORE=1\n`);
-  expect(filesWithKey(first.home)).toEqual([]);
+  expect(filesWithKey(first.home).map(({ parentPath }) => parentPath)).toEqual([packsIn(first.home)]);
 });
 
 test('the command line names the field that holds a key', async () => {
