@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { expectDrawn } from './attachments';
@@ -89,4 +89,16 @@ test('among thousands of files, only those in view are drawn, and any can be rea
   await button(page, 'Undo 2500.txt').click();
   await expect(page.getByText('1 undone')).toBeVisible();
   expect(existsSync(join(workdir, '2500.txt'))).toBe(false);
+});
+
+test('the card says beforehand what has no undo, and the run’s files name what a command did', async ({ app }) => {
+  await bindCheckout(app, program(`await bash('rm notes.txt old.txt; echo 1 > report.md');`));
+  const workdir = app.folder('work', { 'film.mov': '', 'notes.txt': 'mine', 'old.txt': 'old' });
+  truncateSync(join(workdir, 'film.mov'), 65 * 2 ** 20);
+  const page = await app.open();
+  const card = await startInChat(page, 'tidy', { workdir });
+  await expect(card).toContainText('There is no undo for film.mov, which is larger than 64 MiB.');
+  await card.getByRole('button', { name: 'Allow once' }).click();
+  await expect(card).toContainText('Deleted notes.txt, old.txt');
+  await expect(card).toContainText('report.md');
 });

@@ -8,6 +8,7 @@ import { type Entry, type Image, matches, type Seen, saveEntry, trustedStamp } f
 import { addGap } from './records';
 import { isSameState, isUnread, look, type Sight, unreadFile } from './state';
 import type { Finding, Survey } from './survey';
+import { countStale } from './sweep';
 
 /** Each batch is one commit, during which the window waits. */
 const BATCH = 500;
@@ -27,6 +28,8 @@ type Batch = { entries: Entry[]; copies: Copy[]; differences: Difference[]; left
 const emptyBatch = (): Batch => ({ entries: [], copies: [], differences: [], leftOut: [] });
 
 const recordable = (state?: Seen): PathState | null => (!state || state.kind === 'left_out' ? null : state);
+
+const sizeOf = (state: PathState | null): number => (state?.kind === 'file' && !isUnread(state) ? state.size : 0);
 
 /** Gives the error that kept a copy from being made, if one did. When it throws, `image` is no longer the stored one. */
 export async function absorb(store: Store, image: Image, found: Survey, options: AbsorbOptions): Promise<unknown> {
@@ -91,6 +94,7 @@ export async function absorb(store: Store, image: Image, found: Survey, options:
       for (const copy of copies) saveCopy(db, copy);
       for (const entry of entries) saveEntry(db, image, entry);
       attribute(db, differences, suspects);
+      if (suspects.commands.length === 0) countStale(db, differences.reduce((sum, { before }) => sum + sizeOf(before), 0));
       for (const { runId } of suspects.commands) {
         for (const path of leftOut) addGap(db, runId, 'left_out', path);
         if (fault) addGap(db, runId, 'no_room');

@@ -72,3 +72,13 @@ test('while a run is being recorded, erasing waits for it and says so', async ()
   expect(await changesOf(host, busy)).toEqual(['deleted kept', 'added log.txt']);
   expect(await host.changes.undo(busy)).toMatchObject({ ok: true });
 });
+
+test('the copy of a large file that someone else has replaced does not pile up', async () => {
+  const host = testHost();
+  const folder = tempFolder({ data: new Uint8Array(33 * 2 ** 20) });
+  await runIn(host, folder, sh('true'));
+  writeFiles(folder, { data: 'new' });
+  await runIn(host, folder, sh('true'));
+  const copied = async () => (await host.storage.contents()).parts.find(({ id }) => id === 'changes')?.bytes;
+  await expect.poll(copied).toBe(3);
+});

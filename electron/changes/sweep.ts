@@ -17,6 +17,15 @@ export function isSweepDue(db: Database): boolean {
   return swept < deletions;
 }
 
+/** A sweep rewrites packs, so it waits until it is worth it. */
+const MOST_STALE_BYTES = 32 * 2 ** 20;
+
+/** Counts the copies that an image has let go, and that no change took over. */
+export function countStale(db: Database, bytes: number): void {
+  db.run('UPDATE copy_erasure SET stale_bytes = stale_bytes + ?', bytes);
+  db.run('UPDATE copy_erasure SET deletions = deletions + 1, stale_bytes = 0 WHERE stale_bytes > ?', MOST_STALE_BYTES);
+}
+
 const DELETE_UNHELD = [
   `DELETE FROM images WHERE run_id IS NULL AND folder NOT IN (SELECT folder FROM commands WHERE ended_at IS NULL)`,
   `DELETE FROM copies WHERE digest NOT IN (SELECT digest FROM (

@@ -68,7 +68,14 @@ type OpenRow = { recorder: string; path: string; before: PathState | null };
 function complete(db: Database, { recorder, path, before }: OpenRow, after: PathState | null, isLate = false): void {
   const where = 'WHERE recorder = ?1 AND path = ?2';
   if (isSameState(before, after)) db.run(`DELETE FROM changes ${where}`, recorder, path);
-  else db.run(`UPDATE changes SET after = ?3, after_stop = ?4, recorder = NULL ${where}`, recorder, path, stateColumn(after), +isLate);
+  else
+    db.run(
+      `UPDATE changes SET after = ?3, after_stop = ?4, recorder = NULL ${where}`,
+      recorder,
+      path,
+      stateColumn(after),
+      +isLate,
+    );
 }
 
 export function createWrites(store: Store, writer: Writer): Writes {
@@ -129,8 +136,7 @@ export function createWrites(store: Store, writer: Writer): Writes {
 
   function open(stepKey: string, path: string, before: PathState | null, since: number): void {
     const rivals = markRivals(db, writer, path, since);
-    const sql =
-      'INSERT INTO changes (run_id, step_key, path, before, recorder, may_be_of) VALUES (?, ?, ?, ?, ?, ?)';
+    const sql = 'INSERT INTO changes (run_id, step_key, path, before, recorder, may_be_of) VALUES (?, ?, ?, ?, ?, ?)';
     const mayBeOf = toColumn(rivals.length > 0 ? rivals : undefined);
     db.run(sql, runId, toColumn(stepKey), path, stateColumn(before), recorder, mayBeOf);
   }

@@ -70,8 +70,12 @@ CREATE TABLE copies (
   size INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
 
-CREATE TABLE copy_erasure (deletions INTEGER NOT NULL, swept INTEGER NOT NULL) STRICT;
-INSERT INTO copy_erasure VALUES (0, 0);
+CREATE TABLE copy_erasure (
+  deletions INTEGER NOT NULL,
+  swept INTEGER NOT NULL, -- how many of them have had their copies erased
+  stale_bytes INTEGER NOT NULL -- of files that have since been changed by no run
+) STRICT;
+INSERT INTO copy_erasure VALUES (0, 0, 0);
 CREATE TRIGGER release_run_copies BEFORE DELETE ON runs
 WHEN EXISTS (SELECT 1 FROM changes WHERE run_id = old.id) OR EXISTS (SELECT 1 FROM images WHERE run_id = old.id) BEGIN
   UPDATE copy_erasure SET deletions = deletions + 1;
