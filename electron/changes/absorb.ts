@@ -94,7 +94,11 @@ export async function absorb(store: Store, image: Image, found: Survey, options:
       for (const copy of copies) saveCopy(db, copy);
       for (const entry of entries) saveEntry(db, image, entry);
       attribute(db, differences, suspects);
-      if (suspects.commands.length === 0) countStale(db, differences.reduce((sum, { before }) => sum + sizeOf(before), 0));
+      if (suspects.commands.length === 0)
+        countStale(
+          db,
+          differences.reduce((sum, { before }) => sum + sizeOf(before), 0),
+        );
       for (const { runId } of suspects.commands) {
         for (const path of leftOut) addGap(db, runId, 'left_out', path);
         if (fault) addGap(db, runId, 'no_room');
