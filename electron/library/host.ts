@@ -4,14 +4,14 @@ import { join } from 'node:path';
 import { dataFolder, typedPath } from '../base/paths';
 import { createHost } from '../host';
 import { publicRuns } from './runs';
-import type { Host, HostOptions } from './types';
+import type { FullHost, HostOptions } from './types';
 
 /** Git and Python need real files, so a host in memory still has a folder for as long as it lives. */
 const scratchFolders = new Set<string>();
 
 const emitWarning = (message: string): void => process.emitWarning(message, 'RepertoireWarning');
 
-export function openHost(resources: string, options: HostOptions): Host {
+export function openHost(resources: string, options: HostOptions): FullHost {
   const { env = process.env, inMemory, dataFolder: named, onWarning = emitWarning } = options;
   const home = inMemory ? makeScratch() : typedPath(named ?? dataFolder(env));
   const {

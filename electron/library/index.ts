@@ -7,7 +7,7 @@ import { installationAt } from '../base/installation';
 import { openHost } from './host';
 import { compile } from './oaf';
 import type {
-  Host,
+  FullHost,
   HostOptions,
   ProcessDefinitionInputV1,
   ProcessDefinitionV1,
@@ -40,6 +40,6 @@ export function createProcessDefinitionV1(input: ProcessDefinitionInputV1): Proc
 }
 
 /** Opens the catalog, the publishing gate and the engine, on a data folder or in memory. */
-export function createHost(options: HostOptions = {}): Host {
+export function createHost(options: HostOptions = {}): FullHost {
   return openHost(resources, options);
 }

@@ -4,7 +4,7 @@ import { targetIn } from '#shared/sign-in-target';
 import { relativeTo } from '../files/paths';
 import type { Runs } from '../runs';
 import type { Continuing } from '../runs/continuing';
-import type { Host, Run, Wait } from './types';
+import type { FullHost, Run, Wait } from './types';
 
 /** A new kind of wait would break code that handles every kind, so a sign-in shows as a signal that is awaited. */
 function publicWait(wait: contract.Wait): Wait {
@@ -21,7 +21,7 @@ async function sendSignal(runs: Runs, request: SignalRequest): Promise<contract.
   return isSignIn ? runs.resume({ id: request.id }) : runs.signal(request);
 }
 
-export function publicRuns(runs: Runs, continuing: Continuing, onWarning: (message: string) => void): Host['runs'] {
+export function publicRuns(runs: Runs, continuing: Continuing, onWarning: (message: string) => void): FullHost['runs'] {
   const locate = relativeTo('.');
 
   function givingRun<Request>(method: (request: Request) => Promise<contract.Run>): (request: Request) => Promise<Run> {

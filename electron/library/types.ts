@@ -173,6 +173,32 @@ export interface Host {
     test: (request: { path: string; update?: boolean }, signal?: AbortSignal) => AsyncIterable<GateEvent>;
     publish: (request: { path: string; replace?: boolean }, signal?: AbortSignal) => AsyncIterable<GateEvent>;
   };
+  /** A method that moves a run resolves once the change is stored. `settled` waits for what follows. */
+  runs: {
+    start: (request: RunRequest) => Promise<Run>;
+    settled: (id: string) => Promise<Run>;
+    show: (request: { id: string }) => Promise<Run>;
+    list: (filter: { program?: string; statuses?: runs.RunStatus[]; limit?: number }) => Promise<RunSummary[]>;
+    inbox: () => Promise<Wait[]>;
+    answer: (request: WaitingCall & { answer: Json }) => Promise<Run>;
+    consent: (request: WaitingCall & { decision: Exclude<runs.ConsentDecision, 'similar'> }) => Promise<Run>;
+    resolve: (request: WaitingCall & { as: 'done' | 'retry' | 'fail'; result?: Json }) => Promise<Run>;
+    signal: (request: { id: string; type: string; correlationKey?: string; payload?: Json }) => Promise<Run>;
+    resume: (request: { id: string }) => Promise<Run>;
+    cancel: (request: { id: string }) => Promise<Run>;
+  };
+  /** Leaves the runs that are under way interrupted. Closing twice is harmless. */
+  close: () => Promise<void>;
+}
+
+/** What `createHost` gives. `Host` stays as it is, so that a stand-in which was written for it still compiles. */
+export interface FullHost extends Host {
+  runs: Host['runs'] & {
+    /** A new run of the current code, or of `program`, which reuses what the run `id` finished before `fromStep`. */
+    continue: (
+      request: { id: string; fromStep?: number } & Partial<Omit<RunRequest, 'workdir' | 'idempotencyKey'>>,
+    ) => Promise<Run>;
+  };
   /** An eval goes on in the background. `settled` waits until it stops, and `case` gives the outputs of one case. */
   evals: {
     start: (request: EvalRequest) => Promise<Eval>;
@@ -188,24 +214,6 @@ export interface Host {
     preview: (request: TestRequest) => Promise<{ path: string; text: string; warnings: string[] }>;
     save: (request: TestRequest) => Promise<{ path: string; warnings: string[] }>;
   };
-  /** A method that moves a run resolves once the change is stored. `settled` waits for what follows. */
-  runs: {
-    start: (request: RunRequest) => Promise<Run>;
-    settled: (id: string) => Promise<Run>;
-    show: (request: { id: string }) => Promise<Run>;
-    list: (filter: { program?: string; statuses?: runs.RunStatus[]; limit?: number }) => Promise<RunSummary[]>;
-    inbox: () => Promise<Wait[]>;
-    answer: (request: WaitingCall & { answer: Json }) => Promise<Run>;
-    consent: (request: WaitingCall & { decision: Exclude<runs.ConsentDecision, 'similar'> }) => Promise<Run>;
-    resolve: (request: WaitingCall & { as: 'done' | 'retry' | 'fail'; result?: Json }) => Promise<Run>;
-    signal: (request: { id: string; type: string; correlationKey?: string; payload?: Json }) => Promise<Run>;
-    resume: (request: { id: string }) => Promise<Run>;
-    cancel: (request: { id: string }) => Promise<Run>;
-    /** A new run of the current code, or of `program`, which reuses what the run `id` finished before `fromStep`. */
-    continue: (
-      request: { id: string; fromStep?: number } & Partial<Omit<RunRequest, 'workdir' | 'idempotencyKey'>>,
-    ) => Promise<Run>;
-  };
   /** What a run changed in its folder. An undo that leaves something alone resolves with `ok: false`. */
   changes: {
     list: (request: { id: string }) => Promise<Change[]>;
@@ -213,8 +221,6 @@ export interface Host {
     undo: (request: UndoRequest) => Promise<UndoResult>;
     redo: (request: UndoRequest) => Promise<UndoResult>;
   };
-  /** Leaves the runs that are under way interrupted. Closing twice is harmless. */
-  close: () => Promise<void>;
 }
 
 export type HostOptions = {
