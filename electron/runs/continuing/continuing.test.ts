@@ -61,6 +61,7 @@ describe('the plan', () => {
 
 test("a goal's requests and its agent's tools are reused, with the old seed and clock, as the plan says", async () => {
   const { host, mock } = await hostWithModel([
+    JSON.stringify({ effort: 'low', timeout_s: 120, max_elapsed_s: 300 }),
     JSON.stringify({ specification: 'A line.', checklist: ['It is there'] }),
     {
       toolCalls: [
@@ -72,14 +73,14 @@ test("a goal's requests and its agent's tools are reused, with the old seed and 
     JSON.stringify({ verdict: 'met', reason: 'It is.', checklist: [true] }),
   ]);
   const work = `await goal('Add a line.', { tools: ['list', 'write'] });
-    await Promise.all([1, 2].map((n) => step('stamp', async () => log([n, Date.now(), Math.random()]))));`;
+    await Promise.all([Math.random(), Math.random()].map((n) => step('stamp', async () => log([n, Date.now()]))));`;
   const first = await runOf(host, sample(`${work} ${BUG}`), GRANTS);
   expect(first.error.message).toContain('A bug');
   await fix(host, first, sample(`await readText('hold'); ${work}`));
   const plan = await host.continuing.plan({ id: first.id });
   const run = await continued(host, first);
   expect([plan.ending?.status, plan.reused.length]).toEqual(['completed', run.reused.count]);
-  expect([run.status, logOf(run).length, mock.requests.length]).toEqual(['completed', 3, 4]);
+  expect([run.status, logOf(run).length, mock.requests.length]).toEqual(['completed', 3, 5]);
 });
 
 describe('what is never reused', () => {

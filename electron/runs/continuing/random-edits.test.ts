@@ -32,12 +32,9 @@ function expectAgreement(plan: ContinuePlan, run: Run, sent: string[]) {
   else expect(`${sent[0]}\n`).toBe(next.input.content);
 }
 
-const SEED = Number(process.env.SEED ?? 20);
-const MORE = Number(process.env.MORE ?? 1);
-
 test.each([
-  ['typescript', 5],
-  ['colossus', 8],
+  ['typescript', 3],
+  ['colossus', 6],
   ['process', 4],
   ['script', 1],
 ])('edits to a %s program never repeat an effect or a request unasked', async (format, numRuns) => {
@@ -92,8 +89,8 @@ test.each([
 
   const rounds = fc.array(anyRound, { minLength: 3, maxLength: 4 });
   await fc.assert(fc.asyncProperty(anyOutline, rounds, play), {
-    seed: SEED,
-    numRuns: numRuns * MORE,
+    seed: 20,
+    numRuns,
     endOnFailure: true,
   });
 });

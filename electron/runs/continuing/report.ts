@@ -10,7 +10,7 @@ const MOST_LISTED = 20;
 const HOLDS = {
   repeats: 'it would repeat',
   failed: 'it may repeat the failed',
-  unmatched: 'it may repeat',
+  unmatched: 'it may be a new form of',
   approval: 'other code was given the',
 };
 
@@ -37,7 +37,7 @@ function newCallLine({ label, refusal, held }: NewCall): string {
 function sequelOf({ ending, reusableLater }: ContinuePlan): string | undefined {
   if (ending)
     return ending.status === 'failed' ? `It would fail: ${revealed(ending.error.message)}` : 'It would complete.';
-  return reusableLater > 0 ? `After that it can reuse up to ${calls(reusableLater)} more.` : undefined;
+  return reusableLater > 0 ? `Up to ${calls(reusableLater)} can be reused after that.` : undefined;
 }
 
 export function planText(plan: ContinuePlan): string {
@@ -47,7 +47,7 @@ export function planText(plan: ContinuePlan): string {
     `This would run ${revealed(program.path ?? program.name)}, which has ${program.changed ? '' : 'not '}changed.`,
     addedAbilities.length > 0 && `It now also needs: ${addedAbilities.join(', ')}.`,
     section(`It would reuse ${savingsText(reused.length, saved)}:`, labelsOf(reused)) ??
-      'It would begin by reusing nothing.',
+      'Nothing would be reused at first.',
     section('New work begins with:', plan.next.map(newCallLine)),
     sequelOf(plan),
     plan.warning && `Warning: ${revealed(plan.warning)}`,
