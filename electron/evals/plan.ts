@@ -2,6 +2,7 @@
 import { EVAL_LIMITS, type EvalColumn, type EvalRequest } from '#shared/contract/evals';
 import { Failure, isFailure } from '#shared/failure';
 import type { ModelChoice } from '#shared/formats/format';
+import { checkInput, type LoadedProgram, loadClosure, type Programs } from '#shared/formats/loaded';
 import { isJsonObject, type Json } from '#shared/json';
 import { existingFolder, realFolder } from '../base/paths';
 import type { Catalog, PinnedProgram } from '../catalog';
@@ -9,7 +10,6 @@ import type { Files } from '../files';
 import { admitFiles } from '../files/admission';
 import type { NamedFiles } from '../files/paths';
 import type { Models } from '../models';
-import { checkInput, type LoadedProgram, loadClosure, type Programs } from '../runs/core/programs';
 import { namingFor } from '../runs/start';
 import type { Database } from '../store/database';
 import type { Tools } from '../tools';

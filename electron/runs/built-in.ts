@@ -1,8 +1,8 @@
 import type { Description } from '#shared/formats/format';
+import type { LoadedProgram } from '#shared/formats/loaded';
 import type { Json } from '#shared/json';
 import type { RunContext } from '#shared/run-context';
 import { contentDigest } from '../base/digest';
-import type { LoadedProgram } from './core/programs';
 
 /** What such a run has in place of a format. */
 export const BUILT_IN = 'built-in';

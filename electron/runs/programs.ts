@@ -1,10 +1,10 @@
 import { LRUCache } from 'lru-cache';
 import { Failure } from '#shared/failure';
 import type { Format, Snapshot } from '#shared/formats/format';
+import type { Programs } from '#shared/formats/loaded';
 import { authoredPart } from '../catalog/reading/check';
 import type { Formats } from '../formats';
 import { BUILT_IN, type BuiltIn } from './built-in';
-import type { Programs } from './core/programs';
 
 const REMEMBERED = 32;
 

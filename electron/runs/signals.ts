@@ -1,9 +1,9 @@
 import type { SignalAddress } from '#shared/contract/runs';
+import { loadClosure, type Programs } from '#shared/formats/loaded';
 import type { Formats } from '../formats';
 import type { Database } from '../store/database';
 import { loadSnapshot } from '../store/snapshots';
 import { signalAddress } from './core/calls/waits';
-import { loadClosure, type Programs } from './core/programs';
 import { readRun } from './store/runs';
 import { waitsUnder } from './store/waits';
 

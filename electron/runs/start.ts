@@ -7,6 +7,16 @@ import { Failure } from '#shared/failure';
 import { takesFiles } from '#shared/file-fields';
 import { type FileValue, filesIn } from '#shared/files';
 import type { BuildOptions, ModelChoice, Snapshot } from '#shared/formats/format';
+import {
+  adaptInput,
+  admitInput,
+  checkInput,
+  inputRefusal,
+  type LoadedProgram,
+  loadClosure,
+  needsOf,
+  type Programs,
+} from '#shared/formats/loaded';
 import { codeDigest } from '#shared/formats/snapshot';
 import { isJsonObject, type Json, type JsonSchema } from '#shared/json';
 import type { Access, Needs } from '#shared/needs';
@@ -28,16 +38,6 @@ import type { Tools } from '../tools';
 import { BUILT_IN } from './built-in';
 import type { Grant } from './core/consent';
 import { fillProfiles, type Profiles } from './core/profiles';
-import {
-  adaptInput,
-  admitInput,
-  checkInput,
-  inputRefusal,
-  type LoadedProgram,
-  loadClosure,
-  needsOf,
-  type Programs,
-} from './core/programs';
 import type { Terms } from './core/records';
 import type { Scheduler } from './local/scheduler';
 import { pinProfiles } from './profiles';

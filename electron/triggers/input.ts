@@ -3,12 +3,12 @@ import type { TriggerKind } from '#shared/contract/triggers';
 import { Failure, isFailure } from '#shared/failure';
 import { filesIn } from '#shared/files';
 import { expand, referenceProblems, references } from '#shared/formats/declarative/references';
+import { inputRefusal } from '#shared/formats/loaded';
 import { isJsonObject, type Json, type JsonObject, stringifyJson } from '#shared/json';
 import type { SchemaIssue } from '#shared/schema';
 import { fieldsForFile } from '#shared/watch-input';
 import { withinLimits } from '#shared/within-limits';
 import type { Launcher } from '../runs';
-import { inputRefusal } from '../runs/core/programs';
 import type { Definition } from './store';
 
 /** Only their keys matter. */

@@ -1,4 +1,5 @@
 import { isFailure } from '#shared/failure';
+import type { LoadedProgram } from '#shared/formats/loaded';
 import { LIMITS } from '#shared/limits';
 import { withinLimits } from '#shared/within-limits';
 import type { ActiveRun } from './calls/call';
@@ -7,7 +8,6 @@ import { createTimers } from './calls/timers';
 import { type Conclusion, concludeCancelled, endingByError, interruptedBy } from './endings';
 import { openJournal } from './journal';
 import type { Ports } from './ports';
-import type { LoadedProgram } from './programs';
 import { createReplay } from './replay';
 import { createReuse } from './reuse';
 

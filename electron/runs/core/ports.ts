@@ -1,13 +1,13 @@
 // What the core needs from an engine. The local one answers from SQLite, and Temporal's from a workflow's memory.
 import type { RunFiles } from '#shared/files';
 import type { Snapshot } from '#shared/formats/format';
+import type { Programs } from '#shared/formats/loaded';
 import type { Json } from '#shared/json';
 import type { ReadPiece, SavePiece } from '#shared/packed-json';
 import type { EffectRequest, ReceivedSignal, SignalFilter, Surroundings } from '#shared/run-context';
 import type { PreparedCall, Release, ToolScope } from '../../tools/tool';
 import type { Grant } from './consent';
 import type { Profiles } from './profiles';
-import type { Programs } from './programs';
 import type {
   NewRun,
   Outcome,

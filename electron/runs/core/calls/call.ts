@@ -1,10 +1,10 @@
 import type { Preview } from '#shared/contract/runs';
 import { Failure, type FailureRecord } from '#shared/failure';
+import type { LoadedProgram } from '#shared/formats/loaded';
 import { canonicalJson, type Json } from '#shared/json';
 import type { Place } from '#shared/run-context';
 import type { AttemptState, CallIdentity, Journal } from '../journal';
 import type { EffectHandle, Ports, StopCause } from '../ports';
-import type { LoadedProgram } from '../programs';
 import type { Outcome, Reply, RunRecord, StepRecord, StepWait, Terms } from '../records';
 import type { Reuse } from '../reuse';
 import { refuseWait } from '../trial';

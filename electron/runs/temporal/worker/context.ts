@@ -1,7 +1,7 @@
 import type { Ability } from '#shared/abilities';
 import { type FailureRecord, isFailure, toFailureRecord } from '#shared/failure';
+import type { Programs } from '#shared/formats/loaded';
 import type { Tools } from '../../../tools';
-import type { Programs } from '../../core/programs';
 import type { Answer } from '../activities';
 import { sizeOf } from '../packing';
 import { INLINE, needsBlobs } from '../protocol';
