@@ -12,6 +12,7 @@ import { startAfter } from '../pasts';
 import { append, appendTask, colossus, processOf, python, task } from '../programs';
 import { comment, connectGitHub } from '../requests';
 import { logged, logOf, requestFor, settle } from '../runs';
+import { query } from '../storage';
 import { stage, step } from '../workflows';
 import { clientOf, flagsFor, newQueue, operatorOf, startWorker } from './team';
 
@@ -79,6 +80,18 @@ test('a run that is handed over keeps its past, and what it has taken of it', as
   expect(run).toMatchObject({ status: 'completed', reused: { count: 2 } });
   expect(logOf(run)).toEqual(['a', 'a', 'a']);
   expect((await operatorOf(server).getHandle(id).describe()).status.name).toBe('TERMINATED');
+});
+
+test('a reply finds its wait whatever the order of its members, which a later version may change', async () => {
+  const server = newQueue();
+  const request = requestFor(colossus('job', [append('a')]));
+  await startWorker(server, { workdirs: [request.workdir] });
+  const host = await clientOf(server);
+  const { id } = await settle(host, host.runs.start(request));
+  const [{ wait }] = query<{ wait: string }>(host.home, 'SELECT wait FROM steps');
+  const reordered = JSON.stringify(Object.fromEntries(Object.entries(JSON.parse(wait)).reverse()));
+  query(host.home, 'UPDATE steps SET wait = ?', reordered);
+  expect(logOf(await settle(host, host.runs.consent({ id, decision: 'once' })))).toEqual(['a']);
 });
 
 test('a run that is handed over keeps its files', async () => {

@@ -166,7 +166,7 @@ async function obtainPermit(
     const noUndo = prepared.whyNoUndo && (await prepared.whyNoUndo());
     const shown = { preview, ...(noUndo && { noUndo: run.redact(noUndo) }) };
     call.throwIfStopped();
-    call.waitFor({ kind: 'consent', ability, ...shown, since: Date.now(), ...(held ? { held } : { need }) });
+    call.waitFor({ kind: 'consent', ability, ...(held ? { held } : { need }), ...shown, since: Date.now() });
     const stands = (): boolean => (held ? canonicalJson(holdNow() ?? null) === canonicalJson(held) : !isGranted());
     while (!call.stopped && !call.reply() && stands()) await call.park();
   }

@@ -1,11 +1,16 @@
 import { defaultPayloadConverter, RawValue } from '@temporalio/common';
-import { stringifyJson } from '#shared/json';
+import { canonicalJson, parseJson, stringifyJson } from '#shared/json';
 import { encodeText } from '#shared/text';
+import type { StepWait } from '../../core/records';
 import { encodePage, type Page, type PageRequest } from '../pages';
 import { type Entry, INLINE, KEEP_INLINE, type Mail } from '../protocol';
 import type { WorkflowState } from './state';
 import { runStore } from './stores';
 import type { Tree } from './tree';
+
+/** The text may be from an earlier version, which had its members in another order. */
+const isSameWait = (wait: StepWait, text: string): boolean =>
+  canonicalJson(parseJson(stringifyJson(wait))) === canonicalJson(parseJson(text));
 
 export function receiveMail(state: WorkflowState, tree: Tree, mail: Mail): void {
   const { unmirrored } = state;
@@ -14,7 +19,7 @@ export function receiveMail(state: WorkflowState, tree: Tree, mail: Mail): void 
   if (mail.kind === 'reply') {
     // The step may have gone on to ask for something else, which this does not answer.
     const step = state.step(mail.runId, mail.number);
-    if (step?.wait && step.finishedAt === undefined && stringifyJson(step.wait) === mail.wait)
+    if (step?.wait && step.finishedAt === undefined && isSameWait(step.wait, mail.wait))
       runs.storeReply(mail.runId, mail.number, mail.reply);
   } else if (mail.kind === 'signal') {
     const { runId, signal } = mail;
