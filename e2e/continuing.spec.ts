@@ -5,8 +5,18 @@ import { GITHUB_TOKEN, startMockGitHub } from '#test/mock-github';
 import { startMockProvider } from '#test/mock-provider';
 import { code, confirm, openProgram, output, press, retype } from './editor';
 import { type App, expect, expectAccessible, test } from './fixtures';
-import { button, graphNode, listRuns, pageHeader, pythonProgram, region, startInChat, timeline } from './run-screens';
-import { bindCheckout, goTo, runCard, sidebar } from './screens';
+import {
+  button,
+  graphNode,
+  listRuns,
+  openLatestRun,
+  pageHeader,
+  pythonProgram,
+  region,
+  startInChat,
+  timeline,
+} from './run-screens';
+import { bindCheckout, runCard, sidebar } from './screens';
 
 const FILE = 'announce.program.ts';
 
@@ -46,6 +56,12 @@ async function openConnected(app: App) {
 async function allowWritesAndTheComment(run: Locator) {
   await button(region(run, 'Write NOTES.md'), 'Allow for this run').click();
   await button(run.getByRole('region', { name: /github/ }), 'Allow for this run').click();
+}
+
+async function tryWith(page: Page, file: string, text: string) {
+  await code(page, file).press('ControlOrMeta+a');
+  await page.keyboard.insertText(text);
+  await page.keyboard.press('ControlOrMeta+Enter');
 }
 
 const statusOf = (scope: Locator) => scope.getByRole('status').first();
@@ -152,11 +168,6 @@ test('Try runs what is typed beside the code, pays only for what is new, and hol
   const pane = page.getByRole('complementary', { name: 'Try' });
   const held = pane.getByRole('region', { name: /^Held back/ });
   await openProgram(page, path);
-  async function tryWith(text: string) {
-    await code(page, FILE).press('ControlOrMeta+a');
-    await page.keyboard.insertText(text);
-    await page.keyboard.press('ControlOrMeta+Enter');
-  }
 
   await test.step('the first try asks for input, and for consent', async () => {
     await press(page, 'Try');
@@ -169,7 +180,7 @@ test('Try runs what is typed beside the code, pays only for what is new, and hol
 
   await test.step('changing the last line costs nothing', async () => {
     const edited = ANNOUNCE.replace('toUpperCase', 'toLowerCase');
-    await tryWith(edited);
+    await tryWith(page, FILE, edited);
     await expect(region(pane, 'Result')).toContainText('faster search');
     await expect(reusedMarks(page)).toHaveCount(5);
     expect(readFileSync(path, 'utf8')).toBe(edited);
@@ -180,13 +191,13 @@ test('Try runs what is typed beside the code, pays only for what is new, and hol
   });
 
   await test.step('a reworded message is shown beside the one that was sent', async () => {
-    await tryWith(ANNOUNCE.replace('Released', 'Shipped'));
+    await tryWith(page, FILE, ANNOUNCE.replace('Released', 'Shipped'));
     await expect(region(held, 'Earlier').getByRole('deletion')).toHaveText(['Released']);
     await expect(region(held, 'Now').getByRole('insertion')).toHaveText(['Shipped']);
     await expect(held.getByRole('button')).toHaveText(['Open the step', 'Allow once', 'Deny']);
     await expectAccessible(page);
 
-    await tryWith(ANNOUNCE.replace('Released', 'Out'));
+    await tryWith(page, FILE, ANNOUNCE.replace('Released', 'Out'));
     await button(pane, 'Cancel it and try').click();
     await expect(region(held, 'Now').getByRole('insertion')).toHaveText(['Out']);
     await button(held, 'Allow once').click();
@@ -198,7 +209,7 @@ test('Try runs what is typed beside the code, pays only for what is new, and hol
   });
 
   await test.step('a changed write is shown beside the one that was made, and can be denied', async () => {
-    await tryWith(ANNOUNCE.replace("'NOTES.md', `", "'NOTES.md', `Notes: "));
+    await tryWith(page, FILE, ANNOUNCE.replace("'NOTES.md', `", "'NOTES.md', `Notes: "));
     await expect(region(held, 'Now').getByRole('insertion')).toHaveText([/Notes:/]);
     await expect(region(held, 'What it will do')).toContainText('+Notes: Search is faster.');
     await expectAccessible(page);
@@ -207,7 +218,7 @@ test('Try runs what is typed beside the code, pays only for what is new, and hol
   });
 
   await test.step('code that takes other input asks for it, and reuse can be left out', async () => {
-    await tryWith(ANNOUNCE.replace('{ version: string }', '{ version: string; team: string }'));
+    await tryWith(page, FILE, ANNOUNCE.replace('{ version: string }', '{ version: string; team: string }'));
     await expect(pane.getByLabel('Version')).toHaveValue('1.1');
     await pane.getByLabel('Team').fill('web');
     await pane.getByRole('checkbox', { name: /^Reuse/ }).uncheck();
@@ -269,11 +280,7 @@ test("a published program's run is continued from a step with its working copy, 
 
   const page = await app.open();
   const dialog = page.getByRole('dialog');
-  await goTo(page, 'Runs');
-  await page
-    .getByRole('list', { name: 'Runs' })
-    .getByRole('button', { name: /^stages/ })
-    .click();
+  await openLatestRun(page, 'stages');
   await timeline(page)
     .getByRole('option', { name: /second/ })
     .click();
@@ -288,4 +295,64 @@ test("a published program's run is continued from a step with its working copy, 
   await page.getByRole('tab', { name: 'Graph' }).click();
   await expect(graphNode(page, 'first')).toHaveAccessibleName(/Reused/);
   await expect(graphNode(page, 'second')).toHaveAccessibleName(/Completed/);
+});
+
+test("a starter's run is saved as a test in a copy, and no other test is replaced unasked", async ({ app }) => {
+  const cwd = app.folder('work', { 'a.csv': 'id\n1\n' });
+  await app.cli(['run', 'disk_usage'], { cwd });
+  writeFileSync(join(cwd, 'b.csv'), 'id\n2\n');
+  const page = await app.open();
+  const dialog = page.getByRole('dialog');
+  async function nameLatestRun() {
+    await openLatestRun(page, 'disk_usage');
+    await press(page, 'Save as test');
+    await confirm(page, 'Make a copy to edit');
+    await dialog.getByLabel('Name', { exact: true }).fill('small');
+  }
+  await nameLatestRun();
+  await confirm(page, 'Save the test');
+  await expect(page.getByRole('textbox', { name: /small\.recording\.yaml$/ })).toContainText('a.csv');
+
+  await app.cli(['run', 'disk_usage'], { cwd });
+  await nameLatestRun();
+  await expect(dialog.getByRole('alert')).toContainText('is another test');
+  await expect(button(dialog, 'Save the test')).toBeDisabled();
+  await expectAccessible(page);
+  await dialog.getByRole('checkbox', { name: /^Replace/ }).check();
+  await confirm(page, 'Save the test');
+  await expect(page.getByRole('textbox', { name: /small\.recording\.yaml$/ })).toContainText('b.csv');
+});
+
+test('Try takes the last file, says why broken code cannot run, and asks for a folder once one is needed', async ({
+  app,
+}) => {
+  const counts = (result: string, imports = '') => `${imports}
+/** Counts letters. */
+export default async ({ text }: { text: File }) => ${result};
+`;
+  const file = 'count.program.ts';
+  const folder = app.folder('work', { [file]: counts('(await text.text()).length'), 'a.txt': 'four' });
+  const page = await app.open();
+  const pane = page.getByRole('complementary', { name: 'Try' });
+  await openProgram(page, join(folder, file));
+  await press(page, 'Try');
+  await pane.locator('input[type=file]').setInputFiles(join(folder, 'a.txt'));
+  await button(pane, 'Run').click();
+  await expect(region(pane, 'Result')).toContainText('4');
+
+  await tryWith(page, file, counts('('));
+  await expect(pane.getByRole('alert')).toContainText(/cannot be tried yet.*count\.program\.ts:\d/s);
+  await expectAccessible(page);
+  await tryWith(page, file, counts('(await text.text()).toUpperCase()'));
+  await expect(region(pane, 'Result')).toContainText('FOUR');
+
+  await tryWith(
+    page,
+    file,
+    counts('[text.name, await readText("a.txt")]', "import { readText } from 'repertoire/program';"),
+  );
+  await pane.getByLabel('Working folder').fill(folder);
+  await expectAccessible(page);
+  await button(pane, 'Run').click();
+  await expect(region(pane, 'Result')).toContainText(/a\.txt.*four/s);
 });

@@ -28,12 +28,13 @@ export function RunCard({ runId }: { runId: string }): ReactNode {
   if (error && failureOf(error).code === 'unknown_run') return <Notice>This run has been deleted.</Notice>;
   if (!run && error) return <ErrorNotice error={error} />;
   if (!run) return <Loading />;
-  return invitesContinuing(run) ? <Continuable run={run} /> : <Card run={run} />;
+  return <WithContinuation run={run} />;
 }
 
 /** Of several attempts only the last is shown, and none after one has completed. */
-function Continuable({ run }: { run: Run }): ReactNode {
-  const continuations = useContinuations(run.id);
+function WithContinuation({ run }: { run: Run }): ReactNode {
+  const later = useContinuations(run);
+  const continuations = invitesContinuing(run) ? later : [];
   const id = (continuations.find(({ status }) => status === 'completed') ?? continuations.at(-1))?.id;
   const next = useQuery(api.runs.show.queryOptions({ input: id ? { id } : skipToken })).data;
   const offerFor = (last: Run): ReactNode => <ContinueOffer run={last} onStarted={() => {}} />;

@@ -25,7 +25,7 @@ export function RunOverview({ run }: { run: Run }): ReactNode {
   };
   const next = (
     <>
-      <ContinuedAs runId={run.id} />
+      <ContinuedAs run={run} />
       <ContinueOffer run={run} />
     </>
   );

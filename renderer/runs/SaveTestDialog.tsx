@@ -42,7 +42,7 @@ export function SaveTestDialog({ runId, path: given, onClose }: SaveTestDialogPr
     api.recordings.save.mutationOptions({
       onSuccess({ program, file }) {
         onClose();
-        toast.success(`Saved ${file}. Test replays it.`);
+        toast.success(`Saved ${file}. Press Test to replay it.`);
         navigate({ page: 'authoring', path: program, file });
       },
       onError: () => preview.refetch(),
@@ -73,20 +73,24 @@ export function SaveTestDialog({ runId, path: given, onClose }: SaveTestDialogPr
     <Dialog
       wide
       title="Save as a test?"
-      description="The test replays this run offline, and fails when the program asks, does or returns anything else."
+      description="It replays this run offline, and fails when a prompt, an effect or the result changes."
       error={save.error}
       footer={footer}
       onClose={onClose}
     >
       <div className="space-y-3">
         {(shown || typed !== undefined) && (
-          <Field label="Name" hint={shown && <span className="wrap-anywhere">Saved as {shown.path}</span>}>
+          <Field label="Name" hint={shown && <span className="wrap-anywhere">It goes to {shown.path}</span>}>
             {(control) => (
               <Input {...control} value={typed ?? shown?.name} onChange={(event) => setTyped(event.target.value)} />
             )}
           </Field>
         )}
-        <ErrorNotice error={preview.error} action={makeCopy} />
+        {makeCopy ? (
+          <Notice action={makeCopy}>A test is kept beside its program, and this one has no working copy here.</Notice>
+        ) : (
+          <ErrorNotice error={preview.error} />
+        )}
         {(code === 'exists' || request.replace) && (
           <Checkbox
             checked={request.replace}

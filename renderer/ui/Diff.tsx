@@ -30,8 +30,8 @@ export function Diff({ patch, wrap, className }: DiffProps): ReactNode {
   );
 }
 
-/** What comes before the first hunk, which the summary already says. */
-const FILE_NAMES = /^(?:(?!@@).*\n)+(?=@@)/;
+/** A patch from its first hunk on, for where something else says what it is about. */
+export const withoutFileNames = (patch: string): string => patch.replace(/^(?:(?!@@).*\n)+(?=@@)/, '');
 
 /** Only the first files start unfolded, and no long diff, which keeps a large change quick to open. */
 const UNFOLDED = { files: 10, characters: 100_000 };
@@ -65,7 +65,7 @@ function FoldedChange(props: FileChange & { startsOpen: boolean }): ReactNode {
           {revealed(patch)}
         </p>
       ) : (
-        open && <Diff patch={patch.replace(FILE_NAMES, '')} />
+        open && <Diff patch={withoutFileNames(patch)} />
       )}
     </details>
   );

@@ -63,8 +63,8 @@ export function Editor({ workspace, edits, reload }: EditorProps): ReactNode {
 
   function shortcutFor({ key, repeat, target }: KeyboardEvent): (() => void) | undefined {
     if (key.toLowerCase() === 's') return save.mutate;
-    // A form submits itself on this key.
-    const isTaken = target instanceof Element && target.closest('form, [role=dialog]');
+    // In a form or a field, this key submits that.
+    const isTaken = target instanceof Element && target.closest('form, input, [role=dialog]');
     return key === 'Enter' && !repeat && !isTaken ? trying.start : undefined;
   }
 

@@ -48,7 +48,8 @@ export function GateJobView({ subject, job, onReview, recordings, className }: G
       </div>
       <Verdict {...{ job, onReview, recordings }} />
       {hasDiffs(job) ? (
-        <details className="pb-3">
+        // Other tests may have failed too, and only the output says so.
+        <details open={ending?.kind === 'failed'} className="pb-3">
           <summary className="disclosure py-1 text-muted text-xs">The whole output</summary>
           {log}
         </details>

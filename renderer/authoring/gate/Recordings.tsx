@@ -6,7 +6,7 @@ import type { FailureRecord } from '#shared/failure';
 import { isJsonObject } from '#shared/json';
 import { Button } from '../../ui/Button';
 import { ConfirmDialog } from '../../ui/Dialog';
-import { Diff, FileChanges } from '../../ui/Diff';
+import { Diff, FileChanges, withoutFileNames } from '../../ui/Diff';
 import { formatCount } from '../../ui/format';
 import { Notice } from '../../ui/Notice';
 
@@ -41,7 +41,7 @@ export function FailedRecordings({ failures, actions }: FailedRecordingsProps): 
               {file}:{line}
             </button>
           </p>
-          {patch && <Diff patch={patch} wrap />}
+          {patch && <Diff patch={withoutFileNames(patch)} wrap />}
         </section>
       ))}
       {isAsking && actions && (

@@ -44,15 +44,15 @@ function OriginalLink({ id }: { id: string }): ReactNode {
   );
 }
 
-export function ContinuedAs({ runId }: { runId: string }): ReactNode {
-  const runs = useContinuations(runId);
+export function ContinuedAs({ run }: { run: Run }): ReactNode {
+  const runs = useContinuations(run);
   if (runs.length === 0) return null;
   return (
     <Section title="Continued as">
       <ul className="card divide-y overflow-hidden">
-        {runs.map((run) => (
-          <li key={run.id} className="flex pl-1.5 hover:bg-hover">
-            <RunRow run={run} />
+        {runs.map((later) => (
+          <li key={later.id} className="flex pl-1.5 hover:bg-hover">
+            <RunRow run={later} />
           </li>
         ))}
       </ul>

@@ -1,4 +1,4 @@
-import { useQuery } from '@tanstack/react-query';
+import { skipToken, useQuery } from '@tanstack/react-query';
 import type { Run, RunSummary } from '#shared/contract/runs';
 import { api } from '../../api/client';
 import { isOwnRoot } from '../own-root';
@@ -11,6 +11,6 @@ export const invitesContinuing = (run: Run): boolean =>
   isOwnRoot(run) && (run.status === 'failed' || run.status === 'cancelled' || hasDiverged(run));
 
 /** The runs that were continued from it, directly or not, oldest first. */
-export function useContinuations(id: string): RunSummary[] {
-  return useQuery(api.continuing.continuations.queryOptions({ input: { id } })).data ?? [];
+export function useContinuations({ id, continuedBy }: Run): RunSummary[] {
+  return useQuery(api.continuing.continuations.queryOptions({ input: continuedBy ? { id } : skipToken })).data ?? [];
 }

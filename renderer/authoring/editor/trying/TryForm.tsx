@@ -1,5 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
+import { touchesFiles } from '#shared/abilities';
 import type { Workspace } from '#shared/contract/authoring';
 import type { FormDraft } from '#shared/contract/chats';
 import { applyEdit } from '#shared/form-edits';
@@ -38,7 +39,7 @@ export function TryForm({ workspace: { path, name }, trying }: { workspace: Work
         trying.forgetRefusal();
         setTyped((before) => edits.reduce(applyEdit, before ?? initial));
       }}
-      onSubmit={(given) => trying.start({ given, afresh: !reuses })}
+      onSubmit={(given) => trying.start({ given, afresh: !reuses, choseFolder: touchesFiles(program.data.abilities) })}
       error={trying.refusal}
       busy={trying.isStarting}
     >

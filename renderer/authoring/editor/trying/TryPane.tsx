@@ -30,6 +30,8 @@ export function TryPane({ workspace, trying }: TryPaneProps): ReactNode {
   const run = query.data;
   const [chosen, setChosen] = useState<{ runId: string; number: number }>();
   const step = chosen?.runId === runId ? chosen?.number : undefined;
+  // A card that waits for a decision matters more than the steps before it.
+  const needsRoom = run?.waits.some(({ kind }) => kind !== 'timer');
   const state = (
     <div className="space-y-4 p-4">
       {tab !== 'input' && <TryRefusal run={run} trying={trying} />}
@@ -66,7 +68,7 @@ export function TryPane({ workspace, trying }: TryPaneProps): ReactNode {
         )}
         <IconButton size="sm" icon={X} label="Close" onClick={trying.close} />
       </div>
-      {run && run.stepCount > 0 && tab !== 'input' && (
+      {run && run.stepCount > 0 && (tab === 'step' || (tab === 'run' && !needsRoom)) && (
         <div className="flex max-h-[35%] shrink-0 flex-col border-t py-1.5">
           <Timeline
             key={run.id}
@@ -94,7 +96,11 @@ function TryRefusal({ run, trying: { refusal, attempt, start } }: { run?: Run; t
       Cancel it and try
     </Button>
   );
-  return <Notice tone="warning" title="This run is still under way" action={action} />;
+  return (
+    <Notice tone="warning" title="This run is still under way" action={action}>
+      To leave it running, try without reuse, under Input.
+    </Notice>
+  );
 }
 
 function TriedRun({ run, path }: { run: Run; path: string }): ReactNode {

@@ -14,6 +14,8 @@ import { currentRoute, replaceRoute, useRoute } from '../../../window/navigation
 export type Attempt = {
   /** In place of the last input. */
   given?: Submitted;
+  /** The form showed the working folder. */
+  choseFolder?: boolean;
   /** Reuse nothing. */
   afresh?: boolean;
   /** A run to cancel first, since it is still under way. */
@@ -63,7 +65,7 @@ export function useTry({ path, name }: Workspace, save: () => Promise<unknown>):
   const runId = route.page === 'authoring' ? route.run : undefined;
   const [tab, setTab] = useState<string>();
   // What was agreed to in the form holds for as long as the editor is open. No run inherits `unconfined`.
-  const [agreed, setAgreed] = useState<Submitted>();
+  const [agreed, setAgreed] = useState<Attempt>();
 
   function show(run?: string): void {
     // The author may have gone elsewhere meanwhile.
@@ -79,18 +81,17 @@ export function useTry({ path, name }: Workspace, save: () => Promise<unknown>):
     const program = { path };
     const last = await lastRun(name, runId);
     if (given && (!last || afresh || given.workdir !== last.workdir)) return client.runs.start({ ...given, program });
-    if (!last || (!given && last.workdir !== agreed?.workdir && (await needsFolder(path, last.workdir))))
-      return undefined;
-    return client.continuing.start({ unconfined: agreed?.unconfined, ...given, id: last.id, program });
+    if (!last || (!given && !agreed?.choseFolder && (await needsFolder(path, last.workdir)))) return undefined;
+    return client.continuing.start({ unconfined: agreed?.given?.unconfined, ...given, id: last.id, program });
   }
 
   const action = useAction({
     mutationFn: begin,
     onMutate: () => setTab(tab ?? 'run'),
-    onSuccess(run, { given }) {
-      if (given) {
+    onSuccess(run, attempt) {
+      if (attempt.given) {
         setDraft(inputDraftKey(path), null);
-        setAgreed(given);
+        setAgreed(attempt);
       }
       if (run) show(run.id);
       setTab(run ? 'run' : 'input');
