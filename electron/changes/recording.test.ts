@@ -98,6 +98,10 @@ test("a child's changes are its own and its parent's, and the list of files name
   expect(await changesOf(host, run)).toEqual(['deleted a.txt', 'added p']);
   expect(await changesOf(host, { id: child })).toEqual(['deleted a.txt']);
   expect(run).toMatchObject({ artifacts: [{ path: join(workdir, 'p') }], deleted: [join(workdir, 'a.txt')] });
+  await host.changes.undo(run);
+  const { artifacts, deleted } = await host.runs.show(run);
+  expect([artifacts, deleted]).toEqual([[], undefined]);
+  expect((await runIn(host, workdir, sh('mv a.txt z.txt'))).deleted).toBeUndefined();
 
   const many = await runIn(host, workdir, sh('touch $(seq 80)'));
   expect(many.artifacts.length).toBeLessThan(80);

@@ -182,7 +182,7 @@ export type Run = RunSummary & {
   waits: Wait[];
   hasGraph: boolean;
   artifacts: Artifact[];
-  /** The paths of the files that its commands deleted or moved away. */
+  /** The paths of the files that its commands deleted. */
   deleted?: string[];
   /** Its commands changed more files than `artifacts` and `deleted` name. */
   changedMore?: boolean;

@@ -31,9 +31,10 @@ function toJson(each: Change & ChangeDiff, redact: (text: string) => string): ob
   return { path: redact(path), change, patch, from: from && redact(from), ...more };
 }
 
-function modeChange({ before, after }: Change): string | undefined {
-  if (!before || !after || before.kind === 'link' || after.kind === 'link' || before.mode === after.mode)
-    return undefined;
+function otherChange({ before, after }: Change): string | undefined {
+  if (!before || !after) return undefined;
+  if (before.kind !== after.kind) return `It was a ${before.kind}, and is a ${after.kind}.`;
+  if (before.kind === 'link' || after.kind === 'link' || before.mode === after.mode) return undefined;
   return `Its mode went from ${before.mode.toString(8)} to ${after.mode.toString(8)}.`;
 }
 
@@ -41,6 +42,6 @@ function describe(each: Change & ChangeDiff): string {
   const { path, change, from, before, after, state, obstacle, patch, omitted } = each;
   const name = `${from ? `${from} → ` : ''}${path}${(after ?? before)?.kind === 'folder' ? '/' : ''}`;
   const heading = `${change}: ${name}${state === 'undone' ? ' (undone)' : ''}`;
-  const notes = [obstacle?.message, modeChange(each), omitted && OMISSIONS[omitted]];
+  const notes = [obstacle?.message, otherChange(each), omitted && OMISSIONS[omitted]];
   return [heading, ...notes.map((note) => note && `  ${note}`), patch?.replace(/\n$/, '')].filter(Boolean).join('\n');
 }
