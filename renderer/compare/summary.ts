@@ -17,7 +17,9 @@ export const titleOf = ({ columns }: EvalSummary): string =>
 /** A column's label, without the program's name where the title has said it. */
 export function nameOf({ label, program }: EvalColumn, columns: EvalColumn[]): string {
   if (columns.some((other) => other.program !== program)) return label;
-  return label.replace(`${program} (working copy)`, 'Working copy').replace(`${program}@`, '');
+  // Beside a model's name there is no room for the word.
+  const revision = label.includes(' · ') ? '' : 'Revision ';
+  return label.replace(`${program} (working copy)`, 'Working copy').replace(`${program}@`, revision);
 }
 
 export const spendingOf = ({ spentUsd, unpriced }: EvalSummary): string => formatTotalCost(spentUsd, Number(unpriced));

@@ -4,7 +4,7 @@ import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 import type { Eval } from '#shared/contract/evals';
 import { VERDICTS, type Verdict } from '#shared/contract/outcomes';
-import { formatCost } from '../../ui/format';
+import { formatCost, formatCount } from '../../ui/format';
 import { Switch } from '../../ui/Input';
 import { EmptyState } from '../../ui/States';
 import { openTrial } from '../places';
@@ -108,7 +108,7 @@ function Progress({ comparison }: { comparison: Eval }): ReactNode {
         />
       )}
       <p>
-        {done.toLocaleString('en')} of {total.toLocaleString('en')} trials · {spendingOf(comparison)}
+        {done.toLocaleString('en')} of {formatCount(total, 'trial')} · {spendingOf(comparison)}
         {comparison.request.judge && ' with the judge'}
         {budgetUsd !== undefined && <span className="text-faint"> · budget {formatCost(budgetUsd)}</span>}
       </p>

@@ -3,6 +3,7 @@ import { FileText, Upload, X } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import { EVAL_LIMITS } from '#shared/contract/evals';
 import { messageOf } from '#shared/failure';
+import { asText, isJsonObject, type JsonSchema } from '#shared/json';
 import { Button } from '../../ui/Button';
 import { Code } from '../../ui/Code';
 import { FieldError } from '../../ui/Field';
@@ -15,10 +16,15 @@ export type CasesFile = { id: string; name: string; text: string };
 
 const ONE_FILE = { many: false, accept: [] };
 
-const EXAMPLE = `- name: A refund
-  input: { task: I was charged twice. }
-  contains: refund
-  judge: It apologizes, and promises nothing.`;
+/** A case with the fields that this program requires. */
+function exampleFor(schema?: JsonSchema): string {
+  const required = isJsonObject(schema) && Array.isArray(schema.required) ? schema.required : [];
+  return `# For example
+- name: The first case
+  input: { ${required.map((field) => `${asText(field)}: …`).join(', ') || '…'} }
+  contains: Text that must be in the output
+  judge: It is polite, and promises nothing.`;
+}
 
 async function read(file: File): Promise<CasesFile> {
   const most = EVAL_LIMITS.casesFileBytes;
@@ -28,9 +34,9 @@ async function read(file: File): Promise<CasesFile> {
   return { id: crypto.randomUUID(), name: file.name, text };
 }
 
-type CasesFileFieldProps = { file: CasesFile | null; onChange(file: CasesFile | null): void };
+type CasesFileFieldProps = { file: CasesFile | null; inputSchema?: JsonSchema; onChange(file: CasesFile | null): void };
 
-export function CasesFileField({ file, onChange }: CasesFileFieldProps): ReactNode {
+export function CasesFileField({ file, inputSchema, onChange }: CasesFileFieldProps): ReactNode {
   const field = useRef<HTMLDivElement>(null);
   const input = useRef<HTMLInputElement>(null);
   const [refusal, setRefusal] = useState<string>();
@@ -74,7 +80,7 @@ export function CasesFileField({ file, onChange }: CasesFileFieldProps): ReactNo
         </button>
       )}
       <FieldError message={refusal} />
-      {!file && <Code text={EXAMPLE} language="yaml" className="mt-2" />}
+      {!file && <Code text={exampleFor(inputSchema)} language="yaml" className="mt-2" />}
       <input
         ref={input}
         hidden

@@ -1,6 +1,7 @@
 import { skipToken, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { EvalRequest } from '#shared/contract/evals';
+import { stringifyJson } from '#shared/json';
 import { useAction } from '../../api/action';
 import { api, client } from '../../api/client';
 import { useDraft } from '../../api/drafts';
@@ -66,11 +67,12 @@ export function SetupForm({ occasion, name, versions, suggested }: SetupFormProp
     meta: { inline: true },
   });
 
+  const refusal = start.error && stringifyJson(start.variables) === stringifyJson(request ?? null) ? start.error : null;
+
   return (
     <Form
       aria-label="New comparison"
       className="flex min-h-0 flex-1 flex-col"
-      onChange={() => start.isError && start.reset()}
       onSubmit={() => request && !start.isPending && start.mutate(request)}
     >
       <Parts>
@@ -99,7 +101,7 @@ export function SetupForm({ occasion, name, versions, suggested }: SetupFormProp
           {fromRuns ? (
             <PastRuns program={name} chosen={setup.runs} onChange={(runs) => choose({ runs })} />
           ) : (
-            <CasesFileField file={file} onChange={setFile} />
+            <CasesFileField file={file} inputSchema={usable?.description.inputSchema} onChange={setFile} />
           )}
         </Part>
         <Part title="Checks" hint="Made on every output.">
@@ -136,7 +138,7 @@ export function SetupForm({ occasion, name, versions, suggested }: SetupFormProp
       </Parts>
       <StartBar
         {...{ plan, lacks }}
-        error={error ?? start.error}
+        error={error ?? refusal}
         action={preflight.choices.useDefaultModel ? 'Start with the default model' : 'Start'}
         busy={start.isPending}
       />

@@ -21,7 +21,7 @@ export function StartBar({ plan, lacks, error, action, busy }: StartBarProps): R
             </p>
             <p className="flex gap-1.5 text-faint text-xs">
               <ShieldCheck className="mt-0.5 size-3.5" />
-              Trials work on a copy of the folder, and change nothing outside. Their model requests are paid for.
+              Trials work on a copy of the folder, and change nothing outside. Models are paid for.
             </p>
           </div>
           <Tooltip content={action} shortcut="mod+enter">
