@@ -11,6 +11,8 @@ import { asideOf, blockedBy, blockerOf, type Finding, inspect, type Site } from 
 import { foldersAbove, isFolder, type Swap, type Task, type Work } from './tasks';
 
 const OWNER_MAY_WRITE = 0o700;
+/** Each file waits for the disk, and those waits can overlap. */
+const WRITES_AT_ONCE = 8;
 
 /** `untouched` are those of the stopped tasks that changed nothing. */
 export type Outcome = { obstacles: Obstacles; untouched: Task[] };
@@ -97,9 +99,9 @@ export async function restore(site: Site, { tasks, folders }: Work): Promise<Out
   async function write(swap: Swap): Promise<void> {
     const { path, to } = swap;
     if (!to || to.kind === 'folder') return;
-    const { state } = await inspectNow(swap);
+    const { state, blocker } = await inspectNow(swap);
+    if (blocker !== undefined) throw blockedBy(blocker);
     if (state && (isSameState(state, to) || isSameContent(state, to))) return setMode(path, state, to);
-    await makeFoldersAbove(path);
     const aside = asideOf(site, path);
     try {
       if (to.kind === 'link') await symlink(to.target, aside);
@@ -117,7 +119,7 @@ export async function restore(site: Site, { tasks, folders }: Work): Promise<Out
   type Item = { swap: Swap; task?: Task };
 
   /** A folder with no task of its own simply stays as it is when it cannot be changed. */
-  async function each(items: Item[], step: (swap: Swap, task?: Task) => Promise<void>): Promise<void> {
+  async function each(items: Iterable<Item>, step: (swap: Swap, task?: Task) => Promise<void>): Promise<void> {
     for (const { swap, task } of items) {
       if (task && obstacles.has(task)) continue;
       await step(swap, task).catch((error) => {
@@ -138,7 +140,12 @@ export async function restore(site: Site, { tasks, folders }: Work): Promise<Out
   await each(singles, clear);
   await each(moves, (source, task) => move(source, task?.swaps[1] as Swap));
   await each(withFolders.toReversed(), removeFolder);
-  await each(singles, write);
+  await each(singles, async ({ path, to }) => void (to && (await makeFoldersAbove(path))));
+  const toWrite = singles.values();
+  // All must have stopped before a fault lets go of the lock.
+  const writers = Array.from({ length: WRITES_AT_ONCE }, () => each(toWrite, write));
+  await Promise.allSettled(writers);
+  await Promise.all(writers);
   await each(withFolders.toReversed(), async ({ path }) => {
     const mode = finalModes.get(path);
     if (mode !== undefined && hasFolder(site, path)) await chmod(at(path), mode);
