@@ -40,11 +40,16 @@ export function ChangeCard({ runId, change, lines, isOpen, onToggle, undoing }: 
         >
           <ChevronRight className="size-3.5 text-faint group-aria-expanded:rotate-90" />
           <KindIcon change={change} />
-          <span className="flex min-w-0 whitespace-pre font-mono text-faint text-xs">
+          <span className="flex min-w-0 overflow-hidden whitespace-pre font-mono text-faint text-xs">
             {change.from && <span className="shrink-1000 overflow-hidden text-ellipsis">{revealed(change.from)}</span>}
             {change.from && ' → '}
             <span className="shrink-100 overflow-hidden text-ellipsis">{folder}</span>
-            <span className={clsx('overflow-hidden text-ellipsis', change.state !== 'undone' && 'text-fg')}>
+            <span
+              className={clsx(
+                'max-w-full shrink-0 overflow-hidden text-ellipsis',
+                change.state !== 'undone' && 'text-fg',
+              )}
+            >
               {name}
             </span>
           </span>
