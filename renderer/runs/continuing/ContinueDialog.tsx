@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import type { Run } from '#shared/contract/runs';
 import { useAction } from '../../api/action';
 import { api } from '../../api/client';
-import { usePreflight } from '../../chat/Preflight';
+import { useLocalPreflight } from '../../chat/Preflight';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { Loading } from '../../ui/States';
@@ -32,8 +32,9 @@ export function ContinueDialog({ runId, fromStep, onStarted = openRun, onClose }
   const program = takesWorkingCopy && source.entry ? { name: source.entry.reference, workingCopy: true } : undefined;
   const request = { id: runId, fromStep, program };
   const plan = useQuery(api.continuing.plan.queryOptions({ input: request, gcTime: 0 }));
-  const code = program ?? source.program;
-  const preflight = usePreflight(useQuery(api.catalog.use.queryOptions({ input: code ?? skipToken })).data);
+  // The new run lives where the old one does, and workers have their own models and sandbox.
+  const code = run && !run.remote ? (program ?? source.program) : undefined;
+  const preflight = useLocalPreflight(useQuery(api.catalog.use.queryOptions({ input: code ?? skipToken })).data);
   const start = useAction(
     api.continuing.start.mutationOptions({
       onSuccess(started) {
