@@ -117,6 +117,8 @@ test('past runs are tried on two revisions, checked, judged by key and counted i
     const address = page.url();
     await page.keyboard.press('o');
     await expect(region(page, 'Result')).toContainText('Sorry');
+    await expect(pageHeader(page).getByRole('status')).toContainText('Trial');
+    await expect(button(page, 'Run again')).toBeHidden();
     await page.reload();
     await button(pageHeader(page), 'Comparison').click();
     await expect(verdictOf(page, 'Positive')).toBeVisible();

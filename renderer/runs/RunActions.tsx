@@ -39,7 +39,7 @@ export function RunActions({ run }: { run: Run }): ReactNode {
           Save as test
         </Button>
       )}
-      {run.finishedAt && (
+      {run.finishedAt && !run.trial && (
         <Tooltip content="A new run of the same code, which does everything again">
           <Button icon={RotateCcw} onClick={() => setDialog('rerun')}>
             Run again

@@ -18,7 +18,7 @@ export function RunOverview({ run }: { run: Run }): ReactNode {
     'Started by': run.trigger && <TriggerLink trigger={run.trigger} />,
     Duration: run.status !== 'queued' && <Duration from={run.createdAt} to={run.finishedAt} />,
     ...usageFacts(run.usage),
-    'Working folder': <Mono>{run.workdir}</Mono>,
+    'Working folder': run.trial ? 'A throwaway copy, since this is a trial' : <Mono>{run.workdir}</Mono>,
     [run.revision ? 'Revision' : 'Content digest']: <Mono>{shortHash(run.revision ?? run.digest)}</Mono>,
     Engine: run.remote && `Temporal at ${run.remote.address} · ${run.remote.taskQueue}`,
     'Run ID': <Mono>{run.id}</Mono>,

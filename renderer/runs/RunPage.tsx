@@ -39,7 +39,7 @@ function RunBody({ run }: { run: Run }): ReactNode {
   const tabs = [
     { id: 'overview', label: 'Overview', content: <RunOverview run={run} /> },
     run.hasGraph && { id: 'graph', label: 'Graph', content: <RunGraph id={run.id} /> },
-    changes,
+    !run.trial && changes,
     step !== undefined && {
       id: 'step',
       label: `Step ${step}`,

@@ -61,7 +61,7 @@ export function StepPanel({ run, number }: { run: Run; number: number }): ReactN
                   </Button>
                 </Tooltip>
               )}
-              {run.finishedAt && (
+              {run.finishedAt && !run.trial && (
                 <Tooltip content="A new run of the code that this run had, which keeps the steps before this one">
                   <Button size="sm" icon={RotateCcw} onClick={() => setDialog('rerun')}>
                     Re-run from here

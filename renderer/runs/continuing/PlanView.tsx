@@ -11,10 +11,11 @@ import { formatSaving, ReusedIcon } from './Reused';
 const MOST_LISTED = 200;
 
 export function PlanView({ plan }: { plan: ContinuePlan }): ReactNode {
-  const { reused, saved, next, reusableLater, unmatched, ending } = plan;
+  const { reused, saved, next, reusableLater, unmatched, ending, warning } = plan;
   const saving = saved && <span className="font-medium text-success text-xs">Saves {formatSaving(saved)}</span>;
   return (
     <>
+      {warning && <Notice tone="warning">{warning}</Notice>}
       <Section title={reused.length === 0 ? 'Reused' : `${formatCount(reused.length, 'step')} reused`} action={saving}>
         {reused.length === 0 ? (
           <p className="text-muted">None so far.</p>
