@@ -14,10 +14,18 @@ const ISSUED = [
   /\b((?:sk|rk)[-_][\w-]{20,}|(?:gh[pousr]|github_pat|npm|hf|whsec|lin_api|ntn)_\w{20,}|(?:glpat|xox[abeprs]|xapp)-[\w-]{10,})/g,
   /\b((?:AKIA|ASIA)[A-Z\d]{16}\b|AIza[\w-]{35}|ya29\.[\w-]{20,}|eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*)/g,
   /-----BEGIN [A-Z ]*PRIVATE KEY-----(?:\s|\\n)*((?:(?!-----)[\s\S])+?)(?:\s|\\n)*-----END/g,
-  /:\/\/[^\s/:@]+:([^\s/@]{8,})@/g,
+  /:\/\/[^\s/:@]*:([^\s/@]{8,})@/g,
+  /(?:hooks\.slack\.com\/\w+\/\w+\/\w+|discord(?:app)?\.com\/api\/webhooks\/\d+)\/([\w-]{20,})/g,
+  /api\.telegram\.org\/bot\d+:([\w-]{20,})/g,
+  /\bcurl\b[^\n]{0,500}? (?:-u|--user) ['"]?[^\s:]+:([^\s'"$]+)/g,
+  // A password may be any word, with any sign in it. So it is known by its quotes, or by a variable's name in capitals.
+  /passw(?:or)?d\\?["']? ?[:=] ?\\?["']([^\s"'\\$][^\s"'\\]*)\\?["']/gi,
+  /(?:PASSW(?:OR)?D|_PASS|_PWD|SECRET)=["']?([^\s"'\\$<][^\s"'\\]*)/g,
 ];
 const LABELLED = [
-  /\b(?:Bearer|Basic) ([\w.+/=~-]+)/g,
+  /\b(?:Bearer|Basic|[Aa]uthorization: [Tt]oken) ([\w.+/=~-]+)/g,
+  /[A-Z]_KEY=["']?([\w.+/=~-]{16,})/g,
+  /[?&](?:key|sig|(?:X-\w+-)?Signature)=([\w.+/=~%-]{16,})/gi,
   new RegExp(String.raw`${NAME}\\?["']? ?[:=] ?\\?["']?([\w.+/=~%-]+)`, 'gi'),
 ];
 

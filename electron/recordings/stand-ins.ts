@@ -10,10 +10,11 @@ export type StandIn = { pattern: RegExp; text: string };
 const literally = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
 
 /** Also as it is written inside JSON text and in a URL. */
-const spellings = (text: string): string =>
-  [...new Set([text, JSON.stringify(text).slice(1, -1), encodeURIComponent(text.toWellFormed())])]
-    .map(literally)
-    .join('|');
+function spellings(text: string): string {
+  const inJson = JSON.stringify(text).slice(1, -1);
+  const all = [text, inJson, inJson.replaceAll('/', '\\/'), encodeURIComponent(text.toWellFormed())];
+  return [...new Set(all)].map(literally).join('|');
+}
 
 export const forText = (original: string, text: string): StandIn => ({
   pattern: new RegExp(spellings(original), 'g'),
