@@ -146,6 +146,19 @@ describe('revise', () => {
     expect(readFileSync(join(repository(host), 'pyproject.toml'), 'utf8')).toBe(manifest);
   });
 
+  test('is told that a recorded test fails, without its data, and may remove it', async () => {
+    const reply = (files) =>
+      JSON.stringify({ project_metadata: { name: 'shout', summary: 'A demo.', tags: [] }, files });
+    const [change, file] = [{ 'steps/work.py': 'def work(task): return task.lower()' }, 'tests/ada.recording.yaml'];
+    const { host, mock } = await hostWithModel([reply(change), reply({ ...change, [file]: null })]);
+    const recording = 'recording: 1\ninput: {task: Lovelace}\ncalls: []\noutput: LOVELACE\n';
+    await publish(host, packageFolder('shout', 'def work(task): return task.upper()', { [file]: recording }));
+
+    expect(await author(host, REVISE)).toMatchObject({ status: 'completed' });
+    expect(lastSaid(mock.requests[1])).toContain(`${file}: The result has changed.`);
+    expect(mock.requests[1].raw).not.toMatch(/lovelace|--update/i);
+  });
+
   test('is refused when the destination moved or is dirty', async () => {
     const { host, mock } = await hostWithModel();
     await publish(host, packageFolder('shout'));

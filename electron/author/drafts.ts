@@ -1,6 +1,8 @@
 import type { GateEvent, GateResult, Proposal } from '#shared/contract/authoring';
-import { Failure } from '#shared/failure';
+import type { RecordingFailure } from '#shared/contract/recordings';
+import { Failure, isFailure } from '#shared/failure';
 import type { ProgramSource } from '#shared/formats/format';
+import { isJsonObject } from '#shared/json';
 import { isRecording } from '#shared/recordings/names';
 import { encodeText } from '#shared/text';
 import type { ProgramDraft, PublishedSource } from '#shared/tools/catalog-calls';
@@ -15,6 +17,7 @@ import type { Draft } from '../catalog/reading/read';
 import type { Formats } from '../formats';
 import type { Foundation } from '../foundation';
 import type { Authoring } from '../publish';
+import { writtenOutput } from '../publish/all-tests';
 import { listedRevisions } from '../publish/history';
 import { loadSnapshot } from '../store/snapshots';
 
@@ -95,7 +98,18 @@ export async function validateDraft(deps: DraftDeps, draft: ProgramDraft): Promi
 
 /** Returns the tests' output. */
 export async function testDraft(deps: DraftDeps, draft: ProgramDraft, signal: AbortSignal): Promise<string> {
-  return (await outcomeOf(deps.authoring.gate.test(await assemble(deps, draft), { signal }))).test?.output ?? '';
+  const testing = deps.authoring.gate.test(await assemble(deps, draft), { signal });
+  return (await outcomeOf(testing).catch(withoutRecordedData)).test?.output ?? '';
+}
+
+/** The diff of a recorded test holds a person's data, and the model cannot record it again. */
+function withoutRecordedData(error: unknown): never {
+  if (!isFailure(error, 'tests_failed') || !isJsonObject(error.data)) throw error;
+  const lines = (error.data.recordings as RecordingFailure[]).map(({ file, summary }) => `✗ ${file}: ${summary}`);
+  const remedy =
+    'Each of these files is a saved run, which must replay as it did. Remove one only if the task asks for that change.';
+  const trace = [writtenOutput(error.trace ?? ''), ...lines, remedy].filter(Boolean).join('\n');
+  throw new Failure(error.code, error.message, { trace });
 }
 
 /** Returns the commit. It is safe to repeat: after a crash, a run finds what it had published, and adds nothing. */

@@ -4,6 +4,11 @@ import { recordingsIn } from '#shared/recordings/names';
 import type { ValidProgram } from '../catalog/reading/check';
 import type { RecordedTests } from './recorded-tests';
 
+const HEADING = 'Recorded tests\n';
+
+/** The part of the tests' output that the written ones gave. */
+export const writtenOutput = (output: string): string => `\n${output}`.split(`\n${HEADING}`)[0]?.slice(1) ?? '';
+
 /** The tests that are written for the program's format, and then its recordings. Either kind is enough. */
 export async function runAllTests(
   recorded: Pick<RecordedTests, 'test'>,
@@ -22,7 +27,7 @@ export async function runAllTests(
     output += text;
     options.onOutput(text);
   }
-  onOutput(`${output && '\n'}Recorded tests\n`);
+  onOutput(`${output && '\n'}${HEADING}`);
   const recordings = await recorded.test(snapshot, { ...options, onOutput });
   return { ...written, passed: written.passed && recordings.length === 0, ranProgram: true, output, recordings };
 }
