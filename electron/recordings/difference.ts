@@ -72,6 +72,14 @@ export async function unmadeCall(old: Call): Promise<Difference> {
   return { summary, line: old.recorded.line, patch: await patchOf(old.input, undefined) };
 }
 
+export async function hastyEffect(effect: Call, answer: Call): Promise<Difference> {
+  const [waits, acts] = [{ [answer.kind]: answer.input }, { [effect.tool ?? effect.kind]: effect.input }];
+  const { prompt, type } = isJsonObject(answer.input) ? answer.input : {};
+  const awaited = answer.kind === 'ask' ? `the answer to "${prompt}"` : `the signal "${type}"`;
+  const summary = `The ${nameOf(effect)} no longer waits for ${awaited}.`;
+  return { summary, line: effect.recorded.line, patch: await patchOf([waits, acts], [acts, waits]) };
+}
+
 export async function otherEnding(recorded: Ending, now: Ending, line?: number): Promise<Difference> {
   const changed = 'failure' in recorded ? 'The program no longer fails.' : 'The result has changed.';
   const summary = 'failure' in now ? `The program fails: ${now.failure.message}` : changed;

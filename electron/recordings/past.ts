@@ -13,12 +13,15 @@ function isEffect({ kind, tool = '', args = null }: RecordedCall): boolean {
   return kind === 'effect' && !toolDeclaration(tool)?.repeatable;
 }
 
+/** In its past, of the call at this index among those of its run. */
+export const idOf = (within: string, index: number): string => `${within}/${index + 1}`;
+
 /** `now` is the time of the calls that have none. */
 export function recordedPast(calls: RecordedCall[], identify: (call: MadeCall) => string, now: number): RecordedPast {
   const pastOf = (some: RecordedCall[], within: string): RecordedPast =>
     some.flatMap((recorded, index) => {
       const { kind, tool, name, args: input = null, time, result: value, error } = recorded;
-      const id = `${within}/${index + 1}`;
+      const id = idOf(within, index);
       const identity =
         kind === 'start' ? SURROUNDINGS_CALL : { kind, tool, inputDigest: identify({ kind, tool, input }) };
       const hasValue = kind === 'sleep' ? !recorded.unfinished : kind !== 'note' && value !== undefined;

@@ -21,7 +21,7 @@ import type { Difference } from './difference';
 import { journalOf } from './journal';
 import { madeWith } from './made-with';
 import { withoutChecksums, withoutClock, withoutDetails, withoutRaces } from './omissions';
-import { replay } from './replay';
+import { replay, withWaits } from './replay';
 import { forFolder, forText, RUN_ID, type StandIn, standInsFor, withStandIns } from './stand-ins';
 
 export type Recorded = { text: string; recording: Recording };
@@ -91,8 +91,15 @@ export async function record(deps: Deps, run: Run, signal?: AbortSignal): Promis
     return result;
   }
 
+  async function finished(replayed: Recorded): Promise<Recorded> {
+    const recording = await withWaits(deps, snapshot, replayed.recording, { signal });
+    if (recording === replayed.recording) return replayed;
+    const text = writeRecording(recording);
+    return { text, recording: readBack(run, text) };
+  }
+
   const least = await attempt([]);
-  if (!least.difference) return least;
+  if (!least.difference) return finished(least);
   const { difference } = await attempt(CONCESSIONS);
   if (difference) {
     const { summary, patch } = difference;
@@ -103,7 +110,7 @@ export async function record(deps: Deps, run: Run, signal?: AbortSignal): Promis
     const fewer = needed.filter((each) => each !== concession);
     if (!(await attempt(fewer)).difference) needed = fewer;
   }
-  return attempt(needed);
+  return finished(await attempt(needed));
 }
 
 function readBack(run: Run, text: string): Recording {

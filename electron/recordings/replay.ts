@@ -4,12 +4,19 @@ import type { Snapshot } from '#shared/formats/format';
 import { EPOCH } from '#shared/formats/scripted/surroundings';
 import { canonicalJson, type Json } from '#shared/json';
 import type { ReadRecording } from '#shared/recordings/read';
-import type { Ending, Recording } from '#shared/recordings/recording';
+import { allCalls, type Ending, type Recording } from '#shared/recordings/recording';
 import { inputDigestOf } from '#shared/reuse/past';
-import { type MadeCall, type MissedCall, type RehearsalReport, rehearse } from '#shared/reuse/rehearsal';
+import {
+  type MadeCall,
+  type MissedCall,
+  type Rehearsal,
+  type RehearsalReport,
+  rehearse,
+} from '#shared/reuse/rehearsal';
+import { firstHasty, isAnswer, type Order, waitsIn, withMarks } from './answers';
 import { asRecorded } from './anywhere';
 import type { Deps } from './deps';
-import { closestTo, type Difference, otherEnding, unmadeCall, unrecordedCall } from './difference';
+import { closestTo, type Difference, hastyEffect, otherEnding, unmadeCall, unrecordedCall } from './difference';
 import { type RecordedPast, recordedPast } from './past';
 import { createReplayFiles, withFileValues } from './replay-files';
 import { standInsFor, withStandIns } from './stand-ins';
@@ -27,13 +34,49 @@ const MOST_NEW_WAITS = 1_000;
 const mustBeMade = ({ kind, tool, result }: RecordedPast[number]): boolean =>
   ['effect', 'ask', 'signal'].includes(kind) && tool !== 'describe_tools' && result !== undefined;
 
+type Replayed = Recording & Partial<Pick<ReadRecording, 'lines'>>;
+
 /** Runs the program offline against its recording. Gives the first way in which it departs from that, if any. */
 export async function replay(
+  deps: Deps,
+  snapshot: Snapshot,
+  recording: Replayed,
+  options: ReplayOptions = {},
+): Promise<Difference | undefined> {
+  const asRun = await perform(deps, snapshot, recording, options);
+  if (asRun.difference || allCalls(recording.calls).every(({ after }) => after === undefined)) return asRun.difference;
+  const slowly = await perform(deps, snapshot, recording, options, isAnswer);
+  const hasty = firstHasty(asRun.past, asRun, slowly);
+  return hasty && hastyEffect(asRun.shown(hasty.effect), asRun.shown(hasty.answer));
+}
+
+/** The recording, with the answers that each of its effects waits for in this program. */
+export async function withWaits(
+  deps: Deps,
+  snapshot: Snapshot,
+  recording: Recording,
+  options: ReplayOptions,
+): Promise<Recording> {
+  if (!allCalls(recording.calls).some(isAnswer)) return recording;
+  const asRun = await perform(deps, snapshot, recording, options);
+  const slowly = await perform(deps, snapshot, recording, options, isAnswer);
+  return { ...recording, calls: withMarks(recording.calls, waitsIn(asRun.past, asRun, slowly)) };
+}
+
+type Performance = Order & {
+  past: RecordedPast;
+  difference?: Difference;
+  /** The call with its arguments as they are compared. */
+  shown(call: RecordedPast[number]): RecordedPast[number];
+};
+
+async function perform(
   { programs, catalog, tools }: Deps,
   snapshot: Snapshot,
-  recording: Recording & Partial<Pick<ReadRecording, 'lines'>>,
-  { isReworded, signal }: ReplayOptions = {},
-): Promise<Difference | undefined> {
+  recording: Replayed,
+  { isReworded, signal }: ReplayOptions,
+  isLate?: Rehearsal['isLate'],
+): Promise<Performance> {
   const files = createReplayFiles();
   const { input, calls, ending: expected } = await withFileValues(recording, files.keep, files.describe);
   const secrets = new Map<string, ReturnType<typeof standInsFor>[number]>();
@@ -70,31 +113,34 @@ export async function replay(
     return undefined;
   }
 
-  let report: RehearsalReport;
+  async function differenceIn({ matcher, ending, missed }: RehearsalReport): Promise<Difference | undefined> {
+    const left = matcher.left() as RecordedPast;
+    if (unrecorded) return unrecordedCall({ ...unrecorded, input: comparable(unrecorded.input) }, left.map(shown));
+    if (!ending) {
+      const line = past.find(({ id }) => id === missed[0]?.match?.id)?.recorded.line;
+      return { summary: 'The program waits for a call that had not ended when the recorded run did.', line };
+    }
+    const [recorded, now] = [comparable(expected), comparable(endingOf(ending))];
+    const isSameEnding = canonicalJson(recorded) === canonicalJson(now);
+    // A program that has failed makes no further calls, and its failure says more than the first of those.
+    const unmade = isSameEnding || 'output' in now ? left.find(mustBeMade) : undefined;
+    if (unmade) return unmadeCall(shown(unmade));
+    return isSameEnding ? undefined : otherEnding(recorded, now, recording.lines?.ending);
+  }
+
   try {
-    report = await rehearse({
-      ...{ past, snapshot, input, files, signal, identify, improvise },
+    const report = await rehearse({
+      ...{ past, snapshot, input, files, signal, identify, improvise, isLate },
       programs: asRecorded(programs, recording),
       pinFromCatalog: async (name) => (await catalog.pin({ name })).snapshot,
       defer: setImmediate,
     });
+    return { ...report, past, shown, difference: await differenceIn(report) };
   } catch (error) {
     if (!isFailure(error, 'invalid_input')) throw error;
-    return { summary: error.message, line: recording.lines?.input };
+    const difference = { summary: error.message, line: recording.lines?.input };
+    return { reused: [], madeAfter: new Map(), past, shown, difference };
   }
-
-  const left = report.matcher.left() as RecordedPast;
-  if (unrecorded) return unrecordedCall({ ...unrecorded, input: comparable(unrecorded.input) }, left.map(shown));
-  if (!report.ending) {
-    const line = past.find(({ id }) => id === report.missed[0]?.match?.id)?.recorded.line;
-    return { summary: 'The program waits for a call that had not ended when the recorded run did.', line };
-  }
-  const [recorded, now] = [comparable(expected), comparable(endingOf(report.ending))];
-  const isSameEnding = canonicalJson(recorded) === canonicalJson(now);
-  // A program that has failed makes no further calls, and its failure says more than the first of those.
-  const unmade = isSameEnding || 'output' in now ? left.find(mustBeMade) : undefined;
-  if (unmade) return unmadeCall(shown(unmade));
-  return isSameEnding ? undefined : otherEnding(recorded, now, recording.lines?.ending);
 }
 
 function endingOf(ending: NonNullable<RehearsalReport['ending']>): Ending {

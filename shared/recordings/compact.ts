@@ -40,9 +40,10 @@ export function compact(recording: Recording): RecordingFile {
 }
 
 /** Each member has its place here, so that a file always lists them in one order. */
-function writtenCall({ kind, tool, name, args, time, result, error, unfinished }: RecordedCall): WrittenCall {
-  const call = kind === 'effect' ? undefined : kind;
-  return { tool, call, name, conversation: undefined, continues: undefined, args, time, result, error, unfinished };
+function writtenCall(recorded: RecordedCall): WrittenCall {
+  const { kind, tool, name, answer, after, args, time, result, error, unfinished } = recorded;
+  const head = { tool, call: kind === 'effect' ? undefined : kind, name, answer, after };
+  return { ...head, conversation: undefined, continues: undefined, args, time, result, error, unfinished };
 }
 
 /** Things by their names. Of several that differ under one name, the second is `NAME (2)`. */

@@ -24,6 +24,10 @@ export type RecordedCall = {
   tool?: string;
   /** What the program calls it, where its arguments do not tell. */
   name?: string;
+  /** The number of a question's or a signal's answer, where an effect waits for it. */
+  answer?: number;
+  /** This effect waits for the answers up to that number. */
+  after?: number;
   args?: Json;
   /** What the clock showed afterwards. Kept only for a program that reads it. */
   time?: string;

@@ -24,6 +24,8 @@ const call: z.ZodType<WrittenCall> = z
     name: z.string().optional(),
     conversation: z.int().optional(),
     continues: z.int().optional(),
+    answer: z.int().optional(),
+    after: z.int().optional(),
     args: anyJson.optional(),
     time: z.iso.datetime('must be a time such as 2030-01-01T12:00:00.000Z').optional(),
     result: anyJson.optional(),

@@ -47,6 +47,8 @@ export interface Rehearsal {
   identify?(call: MadeCall): string;
   /** May give the result of a call that the past does not answer, without any effect. */
   improvise?(call: MissedCall, request?: EffectRequest): Promise<Json> | undefined;
+  /** Such a result is handed over only once the program can go no further without it. */
+  isLate?(call: PastCall): boolean;
   /** For a child that is chosen while running. */
   pinFromCatalog?(reference: string): Promise<Snapshot>;
   /** What a run finds where the past does not say. By default, the same as in any test. */
@@ -61,6 +63,8 @@ export interface RehearsalReport {
   ending?: { status: 'completed'; output: Json } | { status: 'failed'; error: FailureRecord };
   /** The calls whose results were given again, in that order. Clock readings are not among them. */
   reused: PastCall[];
+  /** For each call that was matched, by its `id`: how many of `reused` had been given when the program made it. */
+  madeAfter: Map<string, number>;
   /** In the order in which they were made, without those that were withdrawn or only watch over the run. */
   missed: MissedCall[];
   /** As the rehearsal left it. */
@@ -82,9 +86,16 @@ export async function rehearse(rehearsal: Rehearsal): Promise<RehearsalReport> {
   const { programs, files, signal, identify = inputDigestOf, now = EPOCH } = rehearsal;
   const matcher = createMatcher(rehearsal.past);
   const reused: PastCall[] = [];
+  const madeAfter = new Map<string, number>();
   const missed = new Set<MissedCall>();
   const over = new AbortController();
   const cues = createCues(rehearsal.defer ?? ((action) => setTimeout(action)));
+
+  /** A call that is new has its turn after all that were matched. */
+  function orderOf(match?: PastCall): number {
+    const { length } = rehearsal.past;
+    return match ? matcher.orderOf(match) + (rehearsal.isLate?.(match) ? length + 1 : 0) : length;
+  }
 
   async function play(player: Player, input: Json): Promise<Json> {
     const { snapshot, driver, definition, description } = player.program;
@@ -112,12 +123,14 @@ export async function rehearse(rehearsal: Rehearsal): Promise<RehearsalReport> {
     ): CallKind & { match?: PastCall } {
       if (++calls > LIMITS.callsPerRun) cues.abort(tooManyCalls());
       const call = kind ?? { kind: made.kind, tool: made.tool, inputDigest: identify(made) };
-      return { ...call, match: matcher.take({ ...call, ...how, input: made.input, within: player.within }) };
+      const match = matcher.take({ ...call, ...how, input: made.input, within: player.within });
+      if (match) madeAfter.set(match.id, reused.length);
+      return { ...call, match };
     }
 
     /** Hands a result over in its turn. */
     function give<Result>(match: PastCall | undefined, outcome: Promise<Result> | (() => Result)): Promise<Result> {
-      return part.call(outcome, match ? matcher.orderOf(match) : Infinity, () => {
+      return part.call(outcome, orderOf(match), () => {
         clock = Math.max(clock, match?.time ?? 0);
       });
     }
@@ -217,7 +230,7 @@ export async function rehearse(rehearsal: Rehearsal): Promise<RehearsalReport> {
       (error) => ({ status: 'failed', error: toFailureRecord(error) }) as const,
     );
     const ending = await Promise.race([played, cues.stuck]);
-    return { ending, reused, missed: [...missed], matcher };
+    return { ending, reused, madeAfter, missed: [...missed], matcher };
   } finally {
     signal?.removeEventListener('abort', stop);
     cues.stop();
