@@ -7,11 +7,11 @@ import { tempFolder } from '#test/files';
 import { testHost } from '#test/host';
 import { hostWithModel } from '#test/mock-provider-fixture';
 import { listening } from '#test/network';
-import { append, call, colossus, oaf, processOf, typescript } from '#test/programs';
+import { append, call, colossus, oaf, processOf, script, typescript } from '#test/programs';
 import { edit, outcomeOf, savedRun } from '#test/recordings';
 import { newFile } from '#test/run-files';
 import { runOf, settle } from '#test/runs';
-import { stage } from '#test/workflows';
+import { stage, step } from '#test/workflows';
 import { zipOf } from '#test/zip';
 
 const tested = (host, path) => outcomeOf(host.authoring.test({ path }));
@@ -121,6 +121,51 @@ test('answers, signals, timers, failed calls and the loser of a race replay', as
   expect(await tested(host, (await host.recordings.save({ id: gated.id })).program)).toMatchObject({ code: 'passed' });
 });
 
+test('an effect must still wait for the answers that it waited for, and for no others', async () => {
+  const host = testHost();
+  const [go, send] = ["approve('Go?')", "log('sent')"];
+  const waiting = `await ${go}; await ${send};`;
+  const body = `await Promise.all([approve('Begin?'), log('begun')]); ${waiting} await waitForSignal('paid'); await log('paid');`;
+  const { id } = await runOf(host, typescript('sample', `void [step('', () => 1), sleep(0)]; ${body}`), {
+    allow: ['write'],
+  });
+  for (const _ of [1, 2]) await settle(host, host.runs.answer({ id, answer: { approved: true } }));
+  await settle(host, host.runs.signal({ id, type: 'paid' }));
+  const { program, path } = await host.recordings.save({ id });
+  expect(readFileSync(path, 'utf8').match(/after: \d/g)).toEqual(['after: 2', 'after: 3']);
+  const original = readFileSync(program, 'utf8');
+  for (const [from, to, awaited] of [
+    [waiting, waiting],
+    [waiting, `await ${go}.then(() => ${send});`],
+    [waiting, `await ${send}; await ${go};`, 'the answer to "Go?"'],
+    [waiting, `await Promise.all([${go}, ${send}]);`, 'the answer to "Go?"'],
+    [waiting, `const asked = ${go}; await step('Other', () => sleep(9)); await ${send}; await asked;`, '"Go?"'],
+    ["await waitForSignal('paid'); await log('paid');", "await log('paid'); await waitForSignal('paid');", '"paid"'],
+  ]) {
+    writeFileSync(program, original.replace(from, to));
+    const { code, data } = await tested(host, program);
+    const summary = expect.stringMatching(`^The call of write no longer waits for .*${awaited?.replace('?', '.')}`);
+    expect({ code, ...data }, to).toMatchObject(awaited ? { recordings: [{ summary }] } : { code: 'passed' });
+  }
+  expect(await outcomeOf(host.authoring.test({ path: program, update: true }))).toMatchObject({
+    code: 'passed',
+    updated: [{ patch: expect.stringMatching(/^- +after: 3/m) }],
+  });
+});
+
+test.each([
+  ['colossus', (steps) => colossus('sample', steps.flat()), [step.emit('plan'), step.approval('go')], append('send')],
+  ['script', (lines) => script('sample', `def main(task: str):\n    ${lines.join('; ')}`), 'approve("Go?")', 'log(1)'],
+])('an effect of %s that is moved before its approval fails', async (_, filesOf, approval, effect) => {
+  const host = testHost();
+  const { id } = await runOf(host, filesOf([approval, effect]), { allow: ['write'] });
+  await settle(host, host.runs.answer({ id, answer: { approved: true } }));
+  const { program } = await host.recordings.save({ id });
+  expect(await tested(host, program)).toMatchObject({ code: 'passed' });
+  writeFileSync(program, Object.values(filesOf([effect, approval]))[0]);
+  expect((await tested(host, program)).output).toContain('no longer waits for the answer');
+});
+
 test('a child runs again, whatever its run id and digest', async () => {
   const host = testHost();
   const files = { ...colossus('outer', [call('inner', 'inner')]), ...colossus('inner', [append('one')]) };
@@ -135,6 +180,9 @@ test('a child runs again, whatever its run id and digest', async () => {
   edit(inner, 'one\\n', 'two\\n');
   await publishInner(true);
   expect((await tested(host, program)).output).toContain('+content: "two\\n"');
+  // Recording again takes the published child too, and not the one that lies beside.
+  edit(inner, 'two\\n', 'one\\n');
+  expect(await outcomeOf(host.authoring.test({ path: program, update: true }))).toMatchObject({ code: 'passed' });
 });
 
 test('a file that is given is kept whole, and one that is made is compared without its time', async () => {

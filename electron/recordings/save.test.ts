@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
@@ -59,6 +60,13 @@ test('a published program takes its test in its working copy, and never in its r
   expect(await host.recordings.save({ id, path: copy.path })).toMatchObject({ program: copy.path });
 });
 
+test('saving says that standing grants will not carry over', async () => {
+  const host = testHost();
+  const { id } = await runOf(host, colossus('sample', [append('one')]), { allow: [] });
+  await settle(host, host.runs.consent({ id, decision: 'always' }));
+  expect((await host.recordings.preview({ id })).warnings).toEqual([expect.stringContaining('always allowed')]);
+});
+
 test('the catalog notices a new recording beside a program that imports', async () => {
   const host = testHost();
   const files = typescript('sample', 'return task;');
@@ -115,7 +123,7 @@ test('recording again asks only what has changed, performs no effect, and leaves
   const text = readFileSync(path, 'utf8');
   const working = readFileSync(program, 'utf8');
   for (const [from, to, code, message] of [
-    ['First', 'At first', 'trial_stopped', 'Run the program for real'],
+    ['First', 'At first', 'trial_stopped', 'stopped at'],
     ['Then', 'Next', 'model_rejected', 'Refused'],
     ['await log', "throw new Error('A bug'); await log", expect.any(String), 'A bug'],
   ]) {
@@ -124,6 +132,45 @@ test('recording again asks only what has changed, performs no effect, and leaves
     expect(readFileSync(path, 'utf8')).toBe(text);
   }
   expect([mock.requests.length, posts, logOf(run)]).toEqual([5, ['/a'], ['b']]);
+});
+
+test('recording again makes the unchanged writes and commands in its copy, where new work finds them', async () => {
+  const host = testHost();
+  const body = `await write('a.txt', 'written'); const id = await bash('echo ran > b.txt; echo $RANDOM$RANDOM');
+    const given = await readText('given.txt'); return [id, given];`;
+  const { run, program } = await savedRun(host, typescript('sample', body), {
+    workdir: tempFolder({ 'given.txt': 'given' }),
+  });
+  edit(program, '[id, given]', "[id, given, await readText('a.txt'), await bash('cat b.txt')]");
+  const workdir = tempFolder();
+  expect(await outcomeOf(host.authoring.test({ path: program, update: true, workdir }))).toMatchObject({
+    code: 'passed',
+    updated: [
+      { patch: expect.stringContaining(`${run.output[0].trim()}\\n"\n   - given\n+  - written\n+  - "ran\\n"`) },
+    ],
+  });
+  expect(readdirSync(workdir)).toEqual([]);
+});
+
+test('when only a real run can record a test again, the commands that it gives do so', async () => {
+  const { host, mock } = await hostWithModel(['One', 'Two', 'Three']);
+  const files = typescript('sample', "const reply = await llm('First'); await approve(reply); await log(reply);");
+  const { id } = await runOf(host, files, { input: { task: "It's" }, allow: ['write'] });
+  await settle(host, host.runs.answer({ id, answer: { approved: true } }));
+  const { program } = await host.recordings.save({ id });
+  edit(program, 'First', 'Second');
+  const { message, output } = await outcomeOf(host.authoring.test({ path: program, update: true }));
+  expect(output).toMatch(/The question has changed\.[\s\S]*^-prompt: One\n\+prompt: Two/m);
+
+  const [run, save] = message.match(/(?<=^ {2}repertoire ).*/gm);
+  const typed = (line) => {
+    const words = execFileSync('sh', ['-c', `printf '%s\\n' ${line}`], { encoding: 'utf8' });
+    return runCli([...words.trim().split('\n'), '--json'], { home: host.home, env: mock.env() });
+  };
+  const { run_id: real } = (await typed(run)).json;
+  await settle(host, host.runs.answer({ id: real, answer: { approved: true } }));
+  expect(await typed(save.replace('RUN_ID', real))).toMatchObject({ exit: 0 });
+  expect(await outcomeOf(host.authoring.test({ path: program }))).toMatchObject({ code: 'passed' });
 });
 
 test('on the command line, and killed while it records again', async () => {

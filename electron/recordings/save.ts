@@ -14,6 +14,7 @@ import { fileText } from '../catalog/reading/file-text';
 import { limitRefusal } from '../catalog/reading/list-files';
 import type { LocatedDraft } from '../catalog/reading/read';
 import { editableLocation, fileOf, saveFile } from '../publish/location';
+import { standingGrants } from '../runs/store/grants';
 import type { Deps } from './deps';
 import { isNameOnly } from './file-contents';
 import { ownDigest } from './made-with';
@@ -128,6 +129,8 @@ function warningsFor(deps: Deps, run: Run, draft: LocatedDraft, { text, recordin
   return [
     run.status === 'failed' && 'The run failed, so the test passes only while the program fails in the same way.',
     digests[0] !== digests[1] && 'The program has changed since this run, so the test may fail on it.',
+    standingGrants(deps.db).some(({ program }) => program === run.program) &&
+      'A test is part of its program, so with it the program asks again for what you had always allowed.',
     text.includes(HIDDEN) && `What looked like a key or a token was replaced with ${HIDDEN}.`,
     binary !== '' && `It holds all of ${binary}, which could not be searched for secrets.`,
     unsteady !== '' && `The bytes of ${unsteady} differ from run to run, so only the name and type are compared.`,

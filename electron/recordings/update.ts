@@ -10,18 +10,23 @@ import type { TestOptions } from '#shared/formats/format';
 import { recordingsIn, testNameOf } from '#shared/recordings/names';
 import { readRecording } from '#shared/recordings/read';
 import { allCalls, type Recording } from '#shared/recordings/recording';
+import { createMatcher } from '#shared/reuse/matcher';
 import { inputDigestOf } from '#shared/reuse/past';
-import { shellWord } from '#shared/shell-word';
 import { encodeText, revealed } from '#shared/text';
 import { toolDeclaration } from '#shared/tools/declarations';
 import { diffOf } from '../base/diff';
 import type { PinnedProgram } from '../catalog';
-import { diagnosticLine } from '../catalog/reading/check';
+import { buildSnapshot } from '../catalog/pinning/build';
+import { freeze } from '../catalog/pinning/freeze';
+import { checkProgram, diagnosticLine, requireValid } from '../catalog/reading/check';
 import { fileText } from '../catalog/reading/file-text';
 import { giveToRun } from '../files/holds';
 import { editableLocation, fileOf, saveFile } from '../publish/location';
+import { pastOf } from '../runs/continuing/stored-past';
 import type { Deps } from './deps';
-import { recordedPast } from './past';
+import { unrecordedCall } from './difference';
+import { type RecordedPast, recordedPast } from './past';
+import { realRunRemedy } from './real-run';
 import { record } from './record';
 import { replay } from './replay';
 import { withFileValues } from './replay-files';
@@ -33,8 +38,9 @@ export type UpdateOptions = TestOptions & { workdir?: string };
 export async function updateRecordings(deps: Deps, typed: string, options: UpdateOptions): Promise<Rerecorded[]> {
   const { onOutput, signal } = options;
   const location = editableLocation(deps, typed);
-  const pinned = await deps.catalog.pin({ path: location.path }, options);
+  const pinned = await pinAsTested(deps, location.path, options);
   const { snapshot } = pinned;
+  const workdir = options.workdir ?? location.base;
 
   async function update(file: string, bytes: Uint8Array): Promise<Rerecorded | undefined> {
     const { recording, diagnostics } = readRecording(file, bytes);
@@ -42,8 +48,13 @@ export async function updateRecordings(deps: Deps, typed: string, options: Updat
     if (!(await replay(deps, snapshot, recording, { signal }))) return undefined;
 
     onOutput(`Recording ${file} again…\n`);
-    const trial = await runTrial(deps, pinned, recording, { ...options, workdir: options.workdir ?? location.base });
-    refuseFailure(trial, recording, testNameOf(file));
+    const trial = await runTrial(deps, pinned, recording, { ...options, workdir });
+    if (trial.error?.code === 'trial_stopped') {
+      onOutput(revealed(await whatStopped(deps, trial, recording)));
+      const remedy = realRunRemedy(recording, { path: location.path, name: testNameOf(file), workdir });
+      throw new Failure(trial.error.code, `${trial.error.message}\n${remedy}`);
+    }
+    refuseFailure(trial, recording);
     const recorded = await record(deps, trial, signal);
     refuseModelFault(recorded.recording, recording);
 
@@ -78,6 +89,14 @@ export async function updateRecordings(deps: Deps, typed: string, options: Updat
   return updated;
 }
 
+/** As the gate has it: with the catalog's programs for those that it calls, where a run would take any beside it. */
+async function pinAsTested({ catalog, formats }: Deps, path: string, options: TestOptions): Promise<PinnedProgram> {
+  const program = requireValid(await checkProgram(await catalog.read(path)));
+  const frozen = await freeze({ program, locate: catalog.locate });
+  const snapshot = await buildSnapshot(formats, frozen.snapshot, options);
+  return { ...frozen, snapshot, description: program.description };
+}
+
 async function runTrial(
   { db, runs, files }: Deps,
   pinned: PinnedProgram,
@@ -103,14 +122,21 @@ async function runTrial(
   return trial;
 }
 
+/** How the call at which a trial stopped differs from the one like it that was recorded. */
+async function whatStopped({ db }: Deps, trial: Run, { calls }: Recording): Promise<string> {
+  const made = pastOf(db, trial.id);
+  const stopped = made.find(({ result }) => result && 'error' in result && result.error.code === 'trial_stopped');
+  if (!stopped) return '';
+  const matcher = createMatcher(recordedPast(calls, inputDigestOf, 0));
+  for (const call of made) matcher.take(call);
+  const { summary, patch } = await unrecordedCall(stopped, matcher.left() as RecordedPast);
+  return `${summary}\n${patch}`;
+}
+
 /** A failure that the test did not already expect is more likely a bug than the new behaviour. */
-function refuseFailure({ id, status, error }: Run, { ending }: Recording, name: string): void {
+function refuseFailure({ id, status, error }: Run, { ending }: Recording): void {
   if (status === 'completed' || (status === 'failed' && 'failure' in ending && ending.failure.code === error?.code))
     return;
-  if (error?.code === 'trial_stopped') {
-    const remedy = `Run the program for real, and save that run in its place: repertoire runs save-test ID --name ${shellWord(name)} --replace`;
-    throw new Failure(error.code, `${error.message} ${remedy}`);
-  }
   const cause = error ? `failed: ${error.message}` : `is ${status}.`;
   throw new Failure(error?.code ?? 'trial_stopped', `The trial, run ${id}, ${cause}`);
 }

@@ -41,6 +41,12 @@ function reusedOutcome({ result, artifacts, binding, isEffect, step, usage }: Pa
   return { ...result, artifacts, binding: { ...binding, policy: 'reused' }, reused, isEffect };
 }
 
+/** A trial's copy of the folder must get what such a call leaves there, since new work may read it. */
+function changesFolder({ tool = '', result }: PastCall): boolean {
+  const ability = toolDeclaration(tool)?.ability;
+  return (ability === 'write' || ability === 'command') && result !== undefined && 'value' in result;
+}
+
 export function createReuse(run: ActiveRun, within: string, driver: DriverState): Reuse {
   const store = run.past();
   const { record, terms } = run;
@@ -52,6 +58,8 @@ export function createReuse(run: ActiveRun, within: string, driver: DriverState)
   const markOf = (what: 'match' | 'allowed', { identity: { key, inputDigest } }: OpenCall): string =>
     `${what} ${record.id} ${inputDigest.slice(0, 16)} ${key}`;
   const matchIdOf = (call: OpenCall): string | undefined => currentPast(store).mark(markOf('match', call));
+  /** They are performed in a trial's copy, and still get their earlier result. */
+  const redone = new WeakSet<OpenCall>();
   let stopwatchLag: number | undefined;
 
   /** Parks the call until it is let go or told to stop. */
@@ -112,7 +120,9 @@ export function createReuse(run: ActiveRun, within: string, driver: DriverState)
       return perform();
     }
     const order = currentPast(store).matcher.orderOf(match);
-    const outcome = match.result ? reusedOutcome(match) : await perform().finally(pace.holdBack(order));
+    if (terms.trial && changesFolder(match)) redone.add(call);
+    const performed = match.result && !redone.has(call) ? undefined : await perform().finally(pace.holdBack(order));
+    const outcome = match.result ? reusedOutcome(match) : performed;
     // A call that is told to stop keeps its result too. The effect that it took would otherwise be forgotten.
     await waitFor(call, (letGo) => pace.whenInTurn(order, letGo));
     return match.result && call.stopped === 'dropped' ? undefined : outcome;
@@ -152,7 +162,9 @@ export function createReuse(run: ActiveRun, within: string, driver: DriverState)
         if (mark(name) === undefined) matcher.confirm(effect.identity);
         addMark(name, '');
       }),
-    send: ({ identity }) => change(({ matcher }) => matcher.send(identity)),
+    send(effect) {
+      if (!redone.has(effect)) change(({ matcher }) => matcher.send(effect.identity));
+    },
     stopwatch() {
       stopwatchLag ??= lagOf(currentPast(store), run.runs.run(rootIdOf(record)).createdAt);
       return Date.now() - stopwatchLag;
