@@ -10,7 +10,7 @@ import type { Files } from '../files';
 import { admitFiles } from '../files/admission';
 import type { NamedFiles } from '../files/paths';
 import type { Models } from '../models';
-import { namingFor } from '../runs/start';
+import { namingFor } from '../runs/admission';
 import type { Database } from '../store/database';
 import type { Tools } from '../tools';
 import { gatherCases } from './cases';
@@ -119,7 +119,7 @@ async function inputsOf(
 
 async function admit({ db, files, tools }: PlanDeps, program: LoadedProgram, given: GivenCase): Promise<NamedFiles> {
   const { inputSchema } = program.description;
-  const naming = namingFor(program, given);
+  const naming = namingFor(program, given.locate);
   const isTask = typeof given.input === 'string' && isJsonObject(inputSchema) && inputSchema.type === 'object';
   const input: Json = isTask ? { task: given.input } : given.input;
   const { issues } = admitFiles(db, inputSchema, input);

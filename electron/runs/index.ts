@@ -16,6 +16,7 @@ import { loadSnapshot } from '../store/snapshots';
 import type { Tools } from '../tools';
 import type { BuiltIn } from './built-in';
 import { createKeepers, type TriggerGrants } from './keepers';
+import { createKeptPrograms, type KeptPrograms } from './launcher';
 import { createScheduler, type Scheduler } from './local/scheduler';
 import { settled } from './local/settled';
 import { wakeOnSignIn } from './local/sign-ins';
@@ -54,12 +55,14 @@ import {
 } from './views/reading';
 
 export type { TriggerGrants } from './keepers';
-export type { KeptProgram, Launcher, StartOptions } from './start';
+export type { KeptProgram, Launcher } from './launcher';
+export type { StartOptions } from './start';
 export type { FileOnDisk, RunOnDisk } from './views/on-disk';
 
 export interface Runs
   extends Service<typeof runs>,
-    Pick<Starter, 'describe' | 'filesNamedIn' | 'keep' | 'launcher'>,
+    Pick<Starter, 'describe'>,
+    KeptPrograms,
     Pick<Remote, 'syncRemote'>,
     Pick<Scheduler, 'lendRoom' | 'interrupt'> {
   startWith(request: StartRequest, options: StartOptions): Promise<Run>;
@@ -110,7 +113,7 @@ export function createRuns(
   const remote = createRemote(deps);
   const trialFolders = createTrialFolders(deps);
   scheduler.onRelease(trialFolders.sweep);
-  const { start, describe, filesNamedIn, keep, launcher } = createStarter({
+  const { start, describe } = createStarter({
     ...deps,
     programs,
     scheduler,
@@ -184,9 +187,7 @@ export function createRuns(
       ),
     startWith,
     describe,
-    filesNamedIn,
-    keep,
-    launcher,
+    ...createKeptPrograms({ ...deps, programs, scheduler, remote }),
     lendRoom: scheduler.lendRoom,
     interrupt: scheduler.interrupt,
     syncRemote: remote.syncRemote,

@@ -1,48 +1,32 @@
-import { type Ability, idleGrants } from '#shared/abilities';
-import type { ProgramReference } from '#shared/contract/catalog';
+import { idleGrants } from '#shared/abilities';
 import type { TemporalServer } from '#shared/contract/engines';
 import type { StartRequest } from '#shared/contract/runs';
-import type { TriggerAddress } from '#shared/contract/triggers';
 import { Failure } from '#shared/failure';
-import { takesFiles } from '#shared/file-fields';
-import { type FileValue, filesIn } from '#shared/files';
+import { filesIn } from '#shared/files';
 import type { BuildOptions, ModelChoice, Snapshot } from '#shared/formats/format';
-import {
-  adaptInput,
-  admitInput,
-  checkInput,
-  inputRefusal,
-  type LoadedProgram,
-  loadClosure,
-  needsOf,
-  type Programs,
-} from '#shared/formats/loaded';
+import { adaptInput, checkInput, type LoadedProgram, loadClosure, type Programs } from '#shared/formats/loaded';
 import { codeDigest } from '#shared/formats/snapshot';
-import { isJsonObject, type Json, type JsonSchema } from '#shared/json';
-import type { Access, Needs } from '#shared/needs';
 import type { Past } from '#shared/reuse/past';
-import { type RunOptions, runOptionsOf } from '#shared/run-options';
+import { runOptionsOf } from '#shared/run-options';
 import { withinLimits } from '#shared/within-limits';
 import { ownTurn } from '../base/event-loop';
 import { realFolder } from '../base/paths';
 import type { Catalog } from '../catalog';
 import type { PinnedProgram } from '../catalog/pinning/pin';
 import type { Files } from '../files';
-import { admitFiles } from '../files/admission';
-import { changedPath, type Locate, type NamedFiles, type Naming } from '../files/paths';
+import { changedPath, type Locate, type NamedFiles } from '../files/paths';
 import type { Formats } from '../formats';
 import type { Foundation } from '../foundation';
 import type { Models } from '../models';
-import { loadSnapshot, reserveSnapshot } from '../store/snapshots';
+import { loadSnapshot } from '../store/snapshots';
 import type { Tools } from '../tools';
+import { filesFor, modelsIn, namingFor } from './admission';
 import { BUILT_IN } from './built-in';
-import type { Grant } from './core/consent';
 import { fillProfiles, type Profiles } from './core/profiles';
 import type { Terms } from './core/records';
 import type { Scheduler } from './local/scheduler';
 import { pinProfiles } from './profiles';
 import { setSource } from './store/families';
-import { storeGrant } from './store/grants';
 import { insertPast } from './store/pasts';
 import { keyedRequest } from './store/requests';
 import { insertRun, type RunToStore, readRun, readValues } from './store/runs';
@@ -75,39 +59,11 @@ export interface StartOptions extends Pick<Terms, 'review' | 'cell'> {
   build?: BuildOptions;
 }
 
-/** A program that is stored for good, to be run later whatever becomes of its source. */
-export type KeptProgram = Access & { snapshotId: string; name: string; digest: string; revision?: string };
-
-export interface Launcher {
-  /** Those of the program and all that it calls. */
-  needs: Needs;
-  /** The models that they name. Absent when they ask no model at all. */
-  models?: ModelChoice[];
-  inputSchema: JsonSchema;
-  /** The sandbox profile that its runs get, or null. */
-  profile: Json;
-  /**
-   * Throws when the program refuses the input. Returns it as the program will get it. `files` are those that a person
-   * chose: a digest that came with a webhook or an event must not reach another run's file.
-   */
-  admit(input: Json, files?: FileValue[]): Json;
-  /** Synchronous, so that it can join the caller's transaction. A resident host picks the run up. Returns its id. */
-  enqueue(input: Json, firing?: { id: string; trigger: TriggerAddress }, files?: FileValue[]): string;
-}
-
-export type LaunchTerms = RunOptions &
-  Pick<StartOptions, 'profile'> & { workdir: string; allow: Ability[]; grants?: Grant[] };
-
 export interface Starter {
   /** Returns the run's id. */
   start(request: StartRequest, options?: StartOptions): Promise<string>;
   /** Makes every check that `start` would, and stores nothing. */
   describe(request: StartRequest, options: StartOptions): Promise<Pick<Described, 'run' | 'pinned'>>;
-  /** The paths in an input that is saved for later runs. */
-  filesNamedIn(program: ProgramReference, input: Json, locate: Locate): Promise<NamedFiles>;
-  keep(program: StartRequest['program']): Promise<KeptProgram>;
-  /** Queues runs of a kept program that have exactly these grants, and no standing ones. */
-  launcher(program: KeptProgram, terms: LaunchTerms): Promise<Launcher>;
 }
 
 /** A run that has passed every check, but whose files are still to be stored. */
@@ -125,25 +81,8 @@ type Deps = Foundation & {
   trialFolders: TrialFolders;
 };
 
-export const namingFor = (program: LoadedProgram, { locate, build }: StartOptions): Naming => ({
-  schema: program.description.inputSchema,
-  locate,
-  adapt: (value) => adaptInput(program, value),
-  refuse: (issues) => inputRefusal(program.description, issues),
-  onOutput: build?.onOutput,
-});
-
 export function createStarter(deps: Deps): Starter {
-  const { db, events, catalog, tools, models, programs, scheduler, remote } = deps;
-  const modelsIn = async (snapshot: Snapshot): Promise<ModelChoice[]> =>
-    (await loadClosure(programs, snapshot)).flatMap(({ description }) => description.models ?? []);
-
-  function filesFor({ description }: LoadedProgram, input: Json, only?: FileValue[]): FileValue[] {
-    const { files, issues } = admitFiles(db, description.inputSchema, input, only);
-    if (issues.length > 0) throw inputRefusal(description, issues);
-    return files;
-  }
-
+  const { db, catalog, tools, models, programs, scheduler, remote } = deps;
   /** The words of a request may be the same while the files that it names are not. */
   async function refuseChangedFiles(
     runId: string,
@@ -188,11 +127,11 @@ export function createStarter(deps: Deps): Starter {
     if (!server && !(options.trial && options.past)) catalog.requireSetUp(snapshot.name, pinned);
     for (const warning of warnings) options.onWarning?.(warning);
     const program = await programs.load(snapshot);
-    const named = await deps.files.namedIn(request.input, namingFor(program, options));
+    const named = await deps.files.namedIn(request.input, namingFor(program, options.locate, options.build));
     const input = checkInput(program, named.preview);
     tools.refuseSecrets(input);
     const workdir = (server ? workersFolder : realFolder)(request.workdir);
-    if (!server && abilities.includes('model')) await checkModels(await modelsIn(snapshot), request, options);
+    if (!server && abilities.includes('model')) await checkModels(await modelsIn(programs, snapshot), request, options);
     if (!server) await installFor(snapshot, options.build);
     const { allow = [] } = request;
     const idle = idleGrants(snapshot.name, abilities, allow);
@@ -236,7 +175,7 @@ export function createStarter(deps: Deps): Starter {
         named.store(run.input, async (input) => {
           await ownTurn();
           function insert(): string {
-            const id = insertRun(db, { ...run, terms, input, files: filesFor(program, input) });
+            const id = insertRun(db, { ...run, terms, input, files: filesFor(db, program, input) });
             setSource(db, id, request.program);
             if (options.past) remote.requireRoom(id, insertPast(db, id, options.past, options.continues));
             claim?.(id);
@@ -247,53 +186,6 @@ export function createStarter(deps: Deps): Starter {
           return scheduler.begin(() => keyed.appliedTo() ?? keyed.record(insert()));
         });
       return options.trial ? deps.trialFolders.begin(run.terms, begin, options.build?.signal) : begin(run.terms);
-    },
-
-    async filesNamedIn(reference, input, locate) {
-      const naming = namingFor(await programs.load((await catalog.inspect(reference)).snapshot), { locate });
-      // Any other input may be a template, which only its trigger can fill in.
-      const isTask = isJsonObject(input) && Object.keys(input).join() === 'task' && typeof input.task === 'string';
-      return deps.files.namedIn(input, isTask && takesFiles(naming.schema) ? naming : { ...naming, adapt: undefined });
-    },
-
-    async keep(reference) {
-      const { snapshot, abilities, connections } = await catalog.pin(reference);
-      const { name, digest, revision } = snapshot;
-      return { snapshotId: reserveSnapshot(db, snapshot), name, digest, revision, abilities, connections };
-    },
-
-    async launcher({ snapshotId, connections }, { workdir, allow, grants = [], profile, ...options }) {
-      const snapshot = loadSnapshot(db, snapshotId);
-      const program = await programs.load(snapshot);
-      // The connections are those that were authorized. An earlier version saw none in these same bytes.
-      const needs = { ...(await needsOf(programs, snapshot)), connections };
-      const profiles = await pinProfiles(tools, snapshot, profile);
-      function admit(given: Json, chosen: FileValue[] = []): Pick<RunToStore, 'input' | 'files'> {
-        const input = admitInput(program, given);
-        return { input: tools.redact(input), files: filesFor(program, input, chosen) };
-      }
-      return {
-        needs,
-        models: needs.abilities.includes('model') ? await modelsIn(snapshot) : undefined,
-        inputSchema: program.description.inputSchema,
-        profile: profiles.profile ?? null,
-        admit: (given, files) => admit(given, files).input,
-        enqueue(given, firing, files) {
-          const server = remote.serverFor(undefined);
-          const folder = (server ? workersFolder : realFolder)(workdir);
-          const held = { ceiling: needs.abilities, connections: connections ?? [] };
-          const terms = { workdir: folder, ...held, allow, ...profiles, ...runOptionsOf(options) };
-          const run = { ...firing, snapshot, graph: program.description.graph, ...admit(given, files), terms };
-          const id = db.transaction(() => {
-            const runId = insertRun(db, remote.address(run, server));
-            for (const grant of grants) storeGrant(db, { program: snapshot.name, runId }, grant);
-            return runId;
-          });
-          (server ? remote : scheduler).lookSoon();
-          events.changed('runs', id);
-          return id;
-        },
-      };
     },
   };
 }
