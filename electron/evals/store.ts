@@ -1,7 +1,7 @@
 // An eval's own row: who drives it, how it ended, and what it has spent.
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
-import { knownCost } from '#shared/agents/usage';
+import { hasSpent, knownCost } from '#shared/agents/usage';
 import type { Eval, EvalColumn, EvalStatus } from '#shared/contract/evals';
 import type { Usage } from '#shared/contract/runs';
 import { Failure } from '#shared/failure';
@@ -111,8 +111,4 @@ export function charge(db: Database, id: string, usage: Usage, chargedUsd = 0): 
   db.run(sql, knownCost(usage) - chargedUsd, usage.costUsd === null ? 1 : 0, id);
 }
 
-/** Sums of prices are a little off, so that three requests of ten cents would not quite use up thirty. */
-const ROUNDING_USD = 1e-9;
-
-export const isOverBudget = ({ budgetUsd = Infinity, spentUsd }: StoredEval): boolean =>
-  spentUsd + ROUNDING_USD >= budgetUsd;
+export const isOverBudget = ({ budgetUsd = Infinity, spentUsd }: StoredEval): boolean => hasSpent(spentUsd, budgetUsd);

@@ -64,11 +64,24 @@ export function caps(open: Open) {
     expect((await host.runs.show({ id })).waits.map(({ cap }) => cap.spentUsd)).not.toContain(0.25);
   });
 
-  test('a request of unknown cost does not lift the cap', async () => {
+  test('a request of unknown cost does not lift the cap, and the run says that it was not counted', async () => {
     const { host, mock } = await capped(open, { mixed: 0.25 });
     const body = "await llm('Free?', { model: 'openai/unheard-of' }); await llm('One?'); await llm('Two?');";
     const run = await runOf(host, typescript('mixed', body));
     expect(run).toMatchObject({ usage: { costUsd: null, knownCostUsd: 0.25 }, waits: [{ cap: { spentUsd: 0.25 } }] });
+    expect(run.warnings).toEqual([expect.stringContaining('The spending cap of mixed cannot count')]);
     expect(mock.requests).toHaveLength(2);
+  });
+
+  test('a program that calls another version of itself is asked once for each of the two runs', async () => {
+    const { host, mock } = await capped(open, { twin: 0.25 });
+    const metadata = { name: 'twin', version: '2', description: 'A sample' };
+    const files = {
+      'outer.yaml': colossus('twin', [call('calls', 'twin')], { metadata })['twin.yaml'],
+      ...colossus('twin', [ask('a'), ask('b')]),
+    };
+    const { id } = await runOf(host, files);
+    const allow = async () => (await settle(host, host.runs.consent({ id, decision: 'once' }))).status;
+    expect([await allow(), await allow(), mock.requests.length]).toEqual(['waiting', 'completed', 2]);
   });
 }

@@ -12,10 +12,10 @@ const ask = (id) => ({ id, type: 'agent', prompt: `${id}?` });
 test('the command line says what was spent, and one answer serves all the requests that wait at a cap', async () => {
   const mock = await startMockProvider(() => ({ text: 'Hi', usage: { input: 100_000, output: 0 } }));
   onTestFinished(mock.close);
-  const { home, models, runs } = testHost();
-  await models.setCap({ program: 'fan', capUsd: 0.25 });
+  const { home, runs } = testHost();
   const options = { home, cwd: tempFolder(), env: mock.env('openai') };
   const path = programPath(colossus('fan', [ask('a'), step.parallel('both', 2, [ask('b')], [ask('c')])]));
+  await runCli(['settings', 'caps', 'set', path, '0.25'], options);
 
   const { stdout, stderr } = await runCli(['run', path], options);
   const [{ id }] = await runs.list({});

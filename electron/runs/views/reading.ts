@@ -20,6 +20,7 @@ import { artifactsOf, readRun, readValues, type StoredRun } from '../store/runs'
 import { untakenSignals } from '../store/signals';
 import { pageOfSteps, readStep, type StepFilter, stepCount, stepsAtNodes } from '../store/steps';
 import { allWaits, waitsUnder } from '../store/waits';
+import { capWarnings } from './caps';
 import { filesOf } from './files';
 import { planOf, reportOf, unmetGoalsOf, warningsOf } from './notes';
 
@@ -54,7 +55,7 @@ export function showRun(db: Database, id: string): Run {
   const waits = waitsUnder(db, run).filter(({ number }) => number > 0);
   const unmetGoals = unmetGoalsOf(db, run);
   const { files, warnings: ofFiles } = filesOf(db, run, values.output);
-  const warnings = [...warningsOf(db, run), ...ofFiles];
+  const warnings = [...warningsOf(db, run), ...capWarnings(db, run, terms), ...ofFiles];
   const signals = untakenSignals(db, run);
   const continuedBy = continuationsOf(db, id);
   return {

@@ -4,6 +4,7 @@ import { LIMITS } from '#shared/limits';
 import { addExamples } from '../../help';
 import type { Session } from '../../session';
 import { table } from '../../table';
+import { programAt } from '../run';
 
 function amount(typed: string): number {
   if (/^\d{1,9}(\.\d+)?$/.test(typed) && Number(typed) >= LIMITS.lowestCapUsd) return Number(typed);
@@ -32,10 +33,17 @@ export function addCapCommands(settings: Command, session: Session): void {
 
   /** A cap belongs to a name. One that outlasts its program can still be changed and removed. */
   async function save(typed: string, capUsd: number | null): Promise<void> {
-    const { models, catalog } = await session.host();
+    const { models } = await session.host();
     const hasCap = (await models.settings()).caps.some(({ program }) => program === typed);
-    await models.setCap({ program: hasCap ? typed : (await catalog.find(typed)).entry.facts.name, capUsd });
+    await models.setCap({ program: hasCap ? typed : await nameOf(typed), capUsd });
     await show();
+  }
+
+  async function nameOf(typed: string): Promise<string> {
+    const host = await session.host();
+    const program = await programAt(host, typed);
+    if ('path' in program) return (await host.catalog.inspect(program)).snapshot.name;
+    return (await host.catalog.find(typed)).entry.facts.name;
   }
 
   group.command('list').description('show the caps').action(show);
@@ -43,7 +51,7 @@ export function addCapCommands(settings: Command, session: Session): void {
   group
     .command('set')
     .description('set the cap for new runs')
-    .argument('<program>')
+    .argument('<program>', 'its name, or a path to it')
     .argument('<usd>', 'US dollars for each run, with the programs that it calls', amount)
     .action(save);
 

@@ -151,6 +151,8 @@ export function openCall(run: ActiveRun, place: Place, identity: CallIdentity): 
 
 function samePreview(a: StepWait, b: StepWait): boolean {
   if (a.kind !== 'consent' || b.kind !== 'consent') return true;
+  // Two runs of one program, one within the other, can be at their caps in the same words.
+  if (a.cap && a.need?.resource !== b.need?.resource) return false;
   return canonicalJson([a.preview, a.held ?? null]) === canonicalJson([b.preview, b.held ?? null]);
 }
 

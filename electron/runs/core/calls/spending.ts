@@ -1,6 +1,6 @@
 // A program's spending cap bounds each of its runs, children included. Going past it is a consent like any other: a
 // grant names the run and the amount up to which it may now spend.
-import { knownCost } from '#shared/agents/usage';
+import { hasSpent, knownCost } from '#shared/agents/usage';
 import { formatCost } from '#shared/format-cost';
 import type { Grant } from '../consent';
 import { lineageOf, type RunRecord, rootIdOf, type StepWait } from '../records';
@@ -35,8 +35,8 @@ function capWait({ runs, record, terms }: ActiveRun): StepWait | undefined {
   for (const run of lineageOf(record).map((id) => runs.run(id))) {
     const capUsd = terms.caps?.find(({ program }) => program === run.program)?.capUsd ?? Infinity;
     const spentUsd = knownCost(run.usage);
-    if (spentUsd < capUsd) continue;
-    if (spentUsd >= allowance(run.id, capUsd, runs.grants(rootIdOf(run), undefined))) {
+    if (!hasSpent(spentUsd, capUsd)) continue;
+    if (hasSpent(spentUsd, allowance(run.id, capUsd, runs.grants(rootIdOf(run), undefined)))) {
       return requestForMore(run, capUsd, spentUsd);
     }
   }
