@@ -6,7 +6,7 @@ import type { Run } from '#shared/contract/runs';
 import { digestOf } from '#shared/digest';
 import type { FailureRecord } from '#shared/failure';
 import type { Programs } from '#shared/formats/loaded';
-import { asText } from '#shared/json';
+import { asText, type Json, parseJson, stringifyJson } from '#shared/json';
 import { runOptionsOf } from '#shared/run-options';
 import { giveToRun } from '../files/holds';
 import type { Foundation } from '../foundation';
@@ -15,6 +15,7 @@ import type { Runs } from '../runs';
 import { noFolder } from '../runs/no-folder';
 import { deleteTrees } from '../runs/store/deleting';
 import { lastProgressAt } from '../runs/store/progress';
+import { readValues } from '../runs/store/runs';
 import { holdJson, readJson } from '../store/content';
 import { loadSnapshot } from '../store/snapshots';
 import type { Tools } from '../tools';
@@ -113,8 +114,18 @@ async function startTrial(deps: CellDeps, at: CellAddress, signal: AbortSignal):
   return id;
 }
 
-function storeResult({ db }: CellDeps, at: CellAddress, run: Run): void {
-  const { status, output = null, error = CANCELLED, finishedAt = Date.now() } = run;
+/** Each copy of the folder has a path of its own, which must not make outputs differ. The original's stands for it. */
+function outputOf({ db }: CellDeps, { id, workdir, output = null }: Run): Json {
+  const { original = workdir } = readValues(db, id).terms.trial ?? {};
+  if (original === workdir) return output;
+  const inJson = (path: string): string => stringifyJson(path).slice(1, -1);
+  return parseJson(stringifyJson(output).replaceAll(inJson(workdir), () => inJson(original)));
+}
+
+function storeResult(deps: CellDeps, at: CellAddress, run: Run): void {
+  const { db } = deps;
+  const { status, error = CANCELLED, finishedAt = Date.now() } = run;
+  const output = outputOf(deps, run);
   db.transaction(() => {
     const { workedMs, takenUpAt = finishedAt } = readCell(db, at);
     // An earlier trial of the cell may have paid for some of its requests.

@@ -243,3 +243,11 @@ test('it expires with its trials, unless one has a verdict', async () => {
   const [cell] = (await evals.case({ id: judged.id, case: 1 })).cells;
   expect(cell).toMatchObject({ status: 'passed', runId: undefined, output: { got: 2 } });
 });
+
+test("an output names the folder itself, and not a cell's copy of it", async () => {
+  const { evaluate } = await evalHost();
+  const workdir = join(tempFolder({ 'a "$&" b/keep': '' }), 'a "$&" b');
+  const placed = typescript('placed', "return bash('pwd');");
+  const { cells } = await evaluate([placed, placed], [{ input: 'a', exact: `${workdir}\n` }], { workdir });
+  expect(cells).toMatchObject([{ status: 'passed' }, { status: 'passed', differs: false }]);
+});

@@ -13,7 +13,7 @@ test('an eval prints its table on stdout, fails for a failed check, and takes a 
   const cli = (...args: string[]) => runCli(args, { home: host.home, env: mock.env(), cwd });
   const { exit, stdout } = await cli(
     ...['workflows', 'eval', 'asker.program.ts', '--cases', 'my cases.yaml'],
-    ...['--model', 'local/one', '--model', 'local/two'],
+    ...['--model', 'local/one,local/two'],
   );
   expect(exit).toBe(1);
   expect(

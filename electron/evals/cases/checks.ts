@@ -19,7 +19,7 @@ const KINDS = new Map<string, CheckKind>([
 /** Each holds checks, as an object or a list. */
 const GROUPS = ['checks', 'check', 'assert'];
 /** Each holds checks in the same way, or else the exact output. */
-const EXPECTATIONS = ['expect', 'expected'];
+const EXPECTATIONS = ['expect', 'expected', 'output'];
 
 export const CHECK_KEYS = [...KINDS.keys(), ...GROUPS, ...EXPECTATIONS];
 
@@ -27,9 +27,9 @@ export type Found = CaseCheck | Problem;
 
 export const isProblem = (found: Found): found is Problem => 'path' in found;
 
-export function unknownKey(path: Path, known: string[], usual: string): Problem {
+export function unknownKey(path: Path, known: string[], remedy: string): Problem {
   const key = String(path.at(-1));
-  const message = `"${key}" is not a key here. ${didYouMean(key, known) ?? `Remove it, or use one of ${usual}.`}`;
+  const message = `"${key}" is not a key here. ${didYouMean(key, known) ?? remedy}`;
   return { ...error(path, 'unknown-key', message), atKey: true };
 }
 
@@ -55,7 +55,9 @@ function group(value: Json, path: Path): Found[] {
   if ('type' in value || 'kind' in value) return typed(value, path);
   return Object.entries(value).flatMap(([key, member]) => {
     const kind = KINDS.get(key);
-    return kind ? checksOf(kind, member, [...path, key]) : unknownKey([...path, key], [...KINDS.keys()], USUAL);
+    return kind
+      ? checksOf(kind, member, [...path, key])
+      : unknownKey([...path, key], [...KINDS.keys()], `Remove it, or use one of ${USUAL}.`);
   });
 }
 
@@ -66,7 +68,8 @@ function typed(check: JsonObject, path: Path): Found[] {
   if (!kind) return [error([...path, kindKey], 'invalid-value', `The ${kindKey} of a check is one of ${USUAL}.`)];
   const valueKey = ['value', 'expected'].find((key) => key in check);
   const others = Object.keys(check).filter((key) => key !== kindKey && key !== valueKey);
-  if (others.length > 0) return others.map((key) => unknownKey([...path, key], ['value'], `${kindKey}, value`));
+  if (others.length > 0)
+    return others.map((key) => unknownKey([...path, key], ['value'], `This check has only a ${kindKey} and a value.`));
   if (!valueKey) return [error(path, 'missing-key', 'This check has no value. Add it.')];
   return checksOf(kind, check[valueKey] ?? null, [...path, valueKey]);
 }

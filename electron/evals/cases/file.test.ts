@@ -13,6 +13,7 @@ test.each([
   ['expected: [1, 2]', 'exact', [1, 2]],
   ['expect: {total: 12345678901234567890}', 'exact', { total: 12345678901234567890n }],
   ['expected_output: a', 'exact', 'a'],
+  ['output: a', 'exact', 'a'],
   ['contains: 1.50', 'contains', '1.50'],
   ['expect: {contains: [007]}', 'contains', '007'],
   ['checks: [{contains: a}]', 'contains', 'a'],
@@ -36,6 +37,7 @@ test.each([
   ['- input: 1\n- name: b', 'cases.yaml:2:3: This case has no input.'],
   ['- {name: a, input: 1}\n- {name: a, input: 2}', 'cases.yaml:2:10: An earlier case is called "a" too.'],
   ['- input: 0.12345678901234567890123', 'Put it in quotes'],
+  ['- message: Hi', `"message" is not a key here. Put the program's own fields under "input".`],
   ['- Hello', 'cases.yaml:1:3: A case is an object'],
   ['input: 1', 'must be a list of cases'],
   ['cases: [{input: 1}]\nmodel: a', 'cases.yaml:2:1: "model" is not a key here.'],
@@ -48,9 +50,15 @@ test.each([
   expect(() => read(text)).toThrow(message);
 });
 
-test('a case whose name is blank goes by its number', () => {
-  const cases = read('- {name: 007, input: 1}\n- {name: null, input: 1}\n- {name: " ", input: 1}');
-  expect(cases.map(({ name }) => name)).toEqual(['007', 'case 2', 'case 3']);
+test('a table is refused as what it is', () => {
+  expect(() => read('task,expected\nHi,Ho', 'cases.CSV')).toThrow('cases.CSV is a table.');
+});
+
+test('a case goes by its name, its id, or else its number', () => {
+  const cases = read(
+    '- {name: 007, input: 1}\n- {name: null, input: 1}\n- {name: " ", input: 1}\n- {id: 04, description: Why, input: 1}',
+  );
+  expect(cases.map(({ name }) => name)).toEqual(['007', 'case 2', 'case 3', '04']);
 });
 
 test('the same cases read alike in each format, however the file was saved', () => {

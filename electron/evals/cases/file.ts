@@ -19,7 +19,7 @@ import { isNumeric } from '#shared/numbers';
 import type { GivenCase } from './case';
 import { CHECK_KEYS, checksUnder, isProblem, unknownKey } from './checks';
 
-const OWN_KEYS = ['name', 'input', 'inputs'];
+const OWN_KEYS = ['name', 'id', 'description', 'input', 'inputs'];
 const MOST_TOLD = 10;
 
 type Read = Pick<GivenCase, 'name' | 'input' | 'checks'> & { path: Path; problems: Problem[] };
@@ -41,6 +41,8 @@ export function readCases(file: string, bytes: Uint8Array): GivenCase[] {
 
 function parserFor(file: string, text: string): (text: string) => Parsed {
   const extension = extname(file).toLowerCase();
+  if (['.csv', '.tsv'].includes(extension))
+    throw new Failure('invalid_cases', `${file} is a table. Cases are a list in YAML or JSON, or JSON Lines.`);
   if (text.trim() === '') return () => ({ value: [], faults: [] });
   // JSON and JSON Lines are often saved under each other's extension.
   const isLines = ['.jsonl', '.ndjson'].includes(extension);
@@ -51,7 +53,7 @@ function parserFor(file: string, text: string): (text: string) => Parsed {
 /** `contains: 1.50` looks for just those characters, and `name: 007` is not 7. */
 const keepText: Dialect = ({ value, written }, path) => {
   const keys = path.filter((key) => typeof key === 'string' && key !== 'cases').join('.');
-  const isText = /^(name|((checks?|assert|expect|expected)\.)?contains)$/.test(keys);
+  const isText = /^(name|id|((checks?|assert|expect|expected)\.)?contains)$/.test(keys);
   return isText && value !== null ? { value: written } : undefined;
 };
 
@@ -87,7 +89,7 @@ function casesIn(document: Json): { cases: Read[]; problems: Problem[] } {
   const cases = list.map((item, index) => readCase(item, [...base, index], String(index + 1)));
   const beside = isWrapped ? Object.keys(document).filter((key) => key !== 'cases') : [];
   const problems = [
-    ...beside.map((key) => unknownKey([key], [], 'cases')),
+    ...beside.map((key) => unknownKey([key], [], 'Remove it.')),
     ...cases.flatMap((each) => each.problems),
     ...repeats(cases, ({ name }) => name).map(([, { name, path }]) =>
       error([...path, 'name'], 'repeated-name', `An earlier case is called "${name}" too. Rename one.`),
@@ -105,10 +107,11 @@ function readCase(item: Json, path: Path, number: string): Read {
   const found = Object.entries(item).flatMap(([key, value]) => {
     if (OWN_KEYS.includes(key)) return [];
     if (CHECK_KEYS.includes(key)) return checksUnder(key, value, [...path, key]);
-    return unknownKey([...path, key], [...OWN_KEYS, ...CHECK_KEYS], 'name, input, exact, contains, schema, judge');
+    const remedy = `Put the program's own fields under "input". Beside it go name, exact, contains, schema and judge.`;
+    return unknownKey([...path, key], [...OWN_KEYS, ...CHECK_KEYS], remedy);
   });
   const problems = found.filter(isProblem);
-  const { name = null, inputs, input = inputs } = item;
+  const { id = null, name = id, inputs, input = inputs } = item;
   if (name !== null && typeof name !== 'string' && !isNumeric(name))
     problems.push(error([...path, 'name'], 'invalid-value', 'A name must be text.'));
   if ('input' in item && 'inputs' in item)

@@ -14,7 +14,7 @@ export async function startEval(session: Session, targets: string[], flags: Eval
   for (const target of targets) programs.push(await programAt(host, target));
   const request: EvalRequest = {
     programs,
-    models: flags.model,
+    models: flags.model?.flatMap((list) => list.split(',')).map((name) => name.trim()),
     cases: cases === undefined ? { runs } : { path: resolve(cases) },
     checks: [
       ...(same ? [{ kind: 'exact' as const }] : []),
