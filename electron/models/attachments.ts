@@ -9,8 +9,7 @@ import { inMiB, LIMITS } from '#shared/limits';
 import { readBounded } from '../base/bounded';
 import { explainFileError } from '../tools/files/errors';
 import { filesOf } from '../tools/files/source';
-import { openWorkspace } from '../tools/files/workspace';
-import type { Profile } from '../tools/profile/profile';
+import { workspaceOf } from '../tools/profile/of-run';
 import type { ToolScope } from '../tools/tool';
 import { type Attachment, type Attachments, keyOf, PDF, TEXT } from './wire/attachment';
 
@@ -64,7 +63,7 @@ async function readImage(path: string, room: number, { scope, home }: Reading): 
   if (!scope.ceiling.includes('read')) {
     throw new Failure('beyond_ceiling', `Sending the image ${path} needs the read ability, which this run lacks.`);
   }
-  const real = openWorkspace(scope.workdir, home, scope.profile as Profile | null).locate(path, 'read');
+  const real = workspaceOf(scope, home).locate(path, 'read');
   const mediaType = BY_EXTENSION.get(extname(real).toLowerCase());
   const file = await stat(real);
   if (!mediaType || !file.isFile()) throw new Failure('invalid_image', `${path} is not a PNG, JPEG, GIF or WebP file.`);

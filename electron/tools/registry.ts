@@ -5,11 +5,10 @@ import { MCP_PREFIX, TOOLS, toolDeclaration } from '#shared/tools/declarations';
 import type { Plan, ToolContext } from './builtin';
 import { builtin } from './builtins';
 import { explainFileError } from './files/errors';
-import { openWorkspace } from './files/workspace';
 import { splitMcpName } from './mcp/names';
 import { planMcpCall } from './mcp/tools';
 import { createProfileQueue, runWithin } from './profile/enforce';
-import { profileOf } from './profile/of-run';
+import { profileOf, workspaceOf } from './profile/of-run';
 import type { PreparedCall, Release, ToolScope } from './tool';
 
 export type Registry = (name: string, args: JsonObject, scope: ToolScope) => Promise<PreparedCall>;
@@ -25,7 +24,7 @@ export function createRegistry(services: Services): Registry {
 
   async function prepare(name: string, args: JsonObject, scope: ToolScope): Promise<PreparedCall> {
     const profile = profileOf(scope);
-    const workspace = openWorkspace(scope.workdir, services.home, profile);
+    const workspace = workspaceOf(scope, services.home);
     const maxBytes = Math.min(profile?.maxOutputBytes ?? Infinity, LIMITS.valueBytes);
     const context = { ...shared, scope, profile, workspace, maxBytes };
     const plan = await (name.startsWith(MCP_PREFIX)

@@ -1,6 +1,7 @@
 // A trial changes nothing outside its own copy of the folder, and nobody attends it. What would do either stops it.
+import type { Ability } from '#shared/abilities';
 import { Failure } from '#shared/failure';
-import { MCP_PREFIX } from '#shared/tools/declarations';
+import { MCP_PREFIX, toolDeclaration } from '#shared/tools/declarations';
 import type { ReadyEffect } from './ports';
 import type { Outcome, StepWait, Terms } from './records';
 
@@ -13,14 +14,18 @@ const stoppedAt = (label: string, why: string): Failure =>
 export const stopsTrial = ({ trial }: Terms, { error }: Pick<Outcome, 'error'>): boolean =>
   trial !== undefined && error?.code === STOPPED;
 
-/** Preparing such a call would already start its server. */
+export const isChanging = (ability?: Ability | null): boolean => ability === 'write' || ability === 'command';
+
+/** Before the call is prepared, which would fail in another way where its server is not set up. */
 export function refuseMcpCall(label: string, tool: string): void {
   if (tool !== 'mcp_call' && !tool.startsWith(MCP_PREFIX)) return;
   throw stoppedAt(label, 'a trial calls no MCP server, and this call was not recorded.');
 }
 
-export function refuseOutsideEffect(label: string, { need, repeatable }: ReadyEffect): void {
-  if (repeatable || need?.ability !== 'network') return;
+/** Only the tools for files and commands may change anything. Publishing is safe to repeat, and is a change all the same. */
+export function refuseOutsideEffect(label: string, tool: string, { need, repeatable }: ReadyEffect): void {
+  const onlyReads = repeatable && !isChanging(need?.ability);
+  if (onlyReads || isChanging(toolDeclaration(tool)?.ability)) return;
   throw stoppedAt(label, 'it would change something outside, and this call was not recorded.');
 }
 

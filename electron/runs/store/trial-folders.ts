@@ -1,23 +1,33 @@
+import { hostname } from 'node:os';
+import { hasEndedHere } from '../../base/is-alive';
 import type { Database } from '../../store/database';
 
-/** A copy that no run has after this long was being made by a process that has died. */
-const ABANDONED_MS = 24 * 60 * 60 * 1000;
+/** A copy is not kept for longer, unless its trial is going on. */
+const KEPT_MS = 7 * 24 * 60 * 60 * 1000;
 
-export function addTrialFolder(db: Database, name: string): void {
-  db.run('INSERT INTO run_trial_folders (name, created_at) VALUES (?, ?)', name, Date.now());
+export function addTrialFolder(db: Database, path: string): void {
+  const sql = 'INSERT INTO run_trial_folders (path, created_at, owner_machine, owner_pid) VALUES (?, ?, ?, ?)';
+  db.run(sql, path, Date.now(), hostname(), process.pid);
 }
 
-export function giveTrialFolder(db: Database, name: string, runId: string): void {
-  db.run('UPDATE run_trial_folders SET run_id = ? WHERE name = ?', runId, name);
+/** The copy of a trial that can be resumed outlasts the process that made it. */
+export function giveTrialFolder(db: Database, path: string, runId: string, trial: { isResumable: boolean }): void {
+  const sql = 'UPDATE run_trial_folders SET run_id = ?, owner_machine = iif(?, NULL, owner_machine) WHERE path = ?';
+  db.run(sql, runId, Number(trial.isResumable), path);
 }
 
-export function forgetTrialFolder(db: Database, name: string): void {
-  db.run('DELETE FROM run_trial_folders WHERE name = ?', name);
+export function forgetTrialFolder(db: Database, path: string): void {
+  db.run('DELETE FROM run_trial_folders WHERE path = ?', path);
 }
 
 /** Those in which no run will work again. */
 export function spentTrialFolders(db: Database): string[] {
-  const sql = `SELECT name FROM run_trial_folders WHERE iif(run_id IS NULL, created_at < ?,
-    NOT EXISTS (SELECT 1 FROM runs WHERE root_id = run_id AND finished_at IS NULL))`;
-  return db.all<{ name: string }>(sql, Date.now() - ABANDONED_MS).map(({ name }) => name);
+  const sql = `SELECT path, owner_machine, owner_pid, (run_id IS NOT NULL OR copy.created_at < ?1) AND NOT EXISTS (
+      SELECT 1 FROM runs WHERE root_id = run_id AND finished_at IS NULL
+        AND (status NOT IN ('interrupted', 'uncertain') OR copy.created_at >= ?1)
+    ) AS is_over FROM run_trial_folders AS copy`;
+  return db
+    .all<{ path: string; owner_machine: string | null; owner_pid: number; is_over: number }>(sql, Date.now() - KEPT_MS)
+    .filter((row) => row.is_over || hasEndedHere(row.owner_machine, row.owner_pid))
+    .map(({ path }) => path);
 }

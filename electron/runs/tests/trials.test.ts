@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, symlinkSync, truncateSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -6,8 +6,9 @@ import { LIMITS } from '#shared/limits';
 import { tempFolder } from '#test/files';
 import { testHost } from '#test/host';
 import { append, call, colossus, hold, typescript } from '#test/programs';
+import { packageFolder } from '#test/python';
 import { comment, connectGitHub, ISSUES, request } from '#test/requests';
-import { failsWith, logged, logOf, release, requestFor, settle } from '#test/runs';
+import { failsWith, logged, logOf, release, requestFor, runOf, settle } from '#test/runs';
 import { query } from '#test/storage';
 import { step } from '#test/workflows';
 
@@ -110,4 +111,84 @@ test('a folder past the limit is refused, unless the program cannot change it', 
     status: 'completed',
     workdir,
   });
+});
+
+test('a whole path into the folder names the same place in the copy, and a command is told why it finds none', async () => {
+  const workdir = tempFolder({ 'a.txt': 'old' });
+  symlinkSync(join(workdir, 'a.txt'), join(workdir, 'link'));
+  const body = `await write(task + '/a.txt', 'new');
+    await move(task + '/a.txt', task + '/b.txt');
+    await write('link', 'linked');
+    const told = await bash('cat "' + task + '/b.txt"').catch((error) => error.message);
+    return [await readText('b.txt'), await readText(task + '/a.txt'), told];`;
+  const { output } = await trial(testHost(), typescript('whole', body), { workdir, input: { task: workdir } });
+  expect(output).toEqual(['new', 'linked', expect.stringContaining(`commands see only a copy of ${workdir}.`)]);
+  expect([readdirSync(workdir), readFileSync(join(workdir, 'a.txt'), 'utf8')]).toEqual([['a.txt', 'link'], 'old']);
+});
+
+test('the credentials that are hidden from commands are hidden in the copy too', async () => {
+  const workdir = tempFolder({ '.ssh/id': 'private', '.netrc': 'private', 'a.txt': 'plain' });
+  const files = colossus('nosy', [bash('cat .ssh/id .netrc a.txt 2>/dev/null; true')]);
+  const run = await trial(testHost({ env: { HOME: workdir } }), files, { workdir });
+  expect(JSON.stringify(run.output)).toContain('"plain"');
+});
+
+test('the Git tools see what a real run would, in a repository, a subfolder, a worktree and a submodule', async () => {
+  const top = tempFolder({
+    'main/.gitignore': '*.log',
+    'main/a': 'a\n',
+    'main/b': '',
+    'main/sub/a': 'a\n',
+    'main/sub/b': '',
+  });
+  const git = (...args) =>
+    execFileSync('git', ['-c', 'user.name=A', '-c', 'user.email=a@example.com', ...args], {
+      cwd: join(top, 'main'),
+      stdio: 'pipe',
+    });
+  git('init');
+  git('add', '.');
+  git('commit', '-m', 'First');
+  git('worktree', 'add', '../linked');
+  git('-c', 'protocol.file.allow=always', 'submodule', 'add', join(top, 'main'), 'module');
+  const host = testHost();
+  const body = "await write('a', 'b'); await write('x.log', ''); return [await gitStatus(), await gitDiff()];";
+  for (const folder of ['main/sub', 'main/module', 'linked', 'main']) {
+    const more = { workdir: join(top, folder), allow: ['write'] };
+    const tried = await trial(host, typescript('seer', body), more);
+    expect(readFileSync(join(top, folder, 'a'), 'utf8')).toBe('a\n');
+    const { output } = await runOf(host, typescript('seer', body), more);
+    expect([folder, tried.error, tried.output]).toEqual([folder, undefined, output]);
+  }
+});
+
+test('a standing grant does not let it change the catalog or another run', async () => {
+  const host = testHost();
+  const { id } = await runOf(host, colossus('other', [step.emit('x')]));
+  const source =
+    'from openprogram.programs.workflow.resume_workflow import resume_workflow\n\ndef work(task):\n    return resume_workflow(task)\n';
+  const request = {
+    program: { path: packageFolder('resumer', source) },
+    input: { task: id },
+    workdir: tempFolder(),
+  };
+  const real = await settle(host, host.runs.start(request));
+  await settle(host, host.runs.consent({ id: real.id, decision: 'always' }));
+  expect((await settle(host, host.runs.start(request))).status).toBe('completed');
+  const { error } = await settle(host, host.runs.startWith(request, { trial: true }));
+  expect(error).toMatchObject({ code: 'trial_stopped', message: expect.stringContaining('change something outside') });
+});
+
+test.each([
+  ['its process has died', `owner_pid = ${spawnSync('true').pid}`],
+  ['it has lain still for a week', 'created_at = 0'],
+])('the copy of a trial that was cut off goes when %s', async (_, change) => {
+  const first = testHost();
+  const started = await begin(first, colossus('slow', [hold('held')]));
+  await logged(started, 'held');
+  await first.close();
+  expect(existsSync(started.workdir)).toBe(true);
+  query(first.home, `UPDATE run_trial_folders SET ${change} RETURNING path`);
+  await testHost({ home: first.home }).close();
+  expect(existsSync(join(started.workdir, '..'))).toBe(false);
 });

@@ -80,6 +80,11 @@ async function runToExit(
   return { exit_code: code ?? 128 + constants.signals[killer], ...output, overrun: child.overrun };
 }
 
+function copyHint(output: string, { scope: { trial, workdir } }: ToolContext): string | undefined {
+  if (!trial || !output.includes(trial.original) || output.includes(workdir)) return undefined;
+  return `In a trial, commands see only a copy of ${trial.original}. Give them paths that are relative to it.`;
+}
+
 function planJob(job: Job, context: ToolContext): Plan {
   const request = confine(job, context);
   checkSizes(request);
@@ -108,8 +113,9 @@ function planJob(job: Job, context: ToolContext): Plan {
       const cause = overrun
         ? explainOverrun(overrun, context.profile)
         : `The command exited with status ${exit.exit_code}.${searched}`;
-      const hint = request.network ? undefined : networkHint(bothStreams(exit), context);
-      throw new Failure('command_failed', `${cause}${hint ? ` ${hint}` : ''}\n${bothStreams(exit)}`.trimEnd(), {
+      const output = bothStreams(exit);
+      const hint = copyHint(output, context) ?? (request.network ? undefined : networkHint(output, context));
+      throw new Failure('command_failed', `${cause}${hint ? ` ${hint}` : ''}\n${output}`.trimEnd(), {
         data: exit,
       });
     },

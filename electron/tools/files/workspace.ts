@@ -46,8 +46,14 @@ export function realPath(path: string, links = 0): string {
   return isLink ? realPath(resolve(parent, readlinkSync(entry)), links + 1) : entry;
 }
 
-export function openWorkspace(workdir: string, home: string, profile: Profile | null): Workspace {
+/** Where a real path in `original` lies in a copy of that folder. Any other stays as it is. */
+export const inCopy = (path: string, original: string, copy: string): string =>
+  isWithin(original, path) ? join(copy, relative(original, path)) : path;
+
+/** When the folder is a copy of `original`, a path into that stands for the same place in the copy. */
+export function openWorkspace(workdir: string, home: string, profile: Profile | null, original?: string): Workspace {
   const root = realPath(workdir);
+  const follow = (path: string): string => realPath(original ? inCopy(realPath(path), original, root) : path);
   const grants = profile?.filesystem.map((grant) => ({ ...grant, root: realPath(grant.root) }));
 
   function rootsFor(access: Access): string[] {
@@ -85,10 +91,10 @@ export function openWorkspace(workdir: string, home: string, profile: Profile | 
   return {
     root,
     rootsFor,
-    locate: (path, access) => admit(path, realPath(resolve(root, path)), access),
+    locate: (path, access) => admit(path, follow(resolve(root, path)), access),
     locateEntry(path, access) {
       const full = resolve(root, path);
-      return admit(path, join(realPath(dirname(full)), basename(full)), access);
+      return admit(path, full === original ? root : join(follow(dirname(full)), basename(full)), access);
     },
     allows: (real, access) => !objection(real, real, access),
     show: (real) => relative(root, real).split(sep).join('/') || '.',

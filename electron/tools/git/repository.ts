@@ -1,5 +1,7 @@
 import { execFile } from 'node:child_process';
+import { statSync } from 'node:fs';
 import { devNull } from 'node:os';
+import { join, resolve } from 'node:path';
 import { Failure, isFailure } from '#shared/failure';
 import { tooLarge } from '../../base/bounded';
 import { isWithin } from '../../base/paths';
@@ -63,6 +65,19 @@ function environment(env: NodeJS.ProcessEnv, settings: Setting[]): NodeJS.Proces
   };
 }
 
+/** A trial's copy of a subfolder, a worktree or a submodule holds no repository, so Git reads that of the original. */
+async function borrowedRepository(
+  copy: string,
+  original: string,
+  git: (args: string[]) => Promise<string>,
+): Promise<NodeJS.ProcessEnv> {
+  if (original === copy || statSync(join(copy, '.git'), { throwIfNoEntry: false })?.isDirectory()) return {};
+  const [folder, top = ''] = (await git(['-C', original, 'rev-parse', '--absolute-git-dir', '--show-cdup'])).split(
+    '\n',
+  );
+  return { GIT_DIR: folder, GIT_WORK_TREE: resolve(copy, top) };
+}
+
 /** `revisions` are the commits and ranges that the call was given. If Git fails, an unknown one is named as the cause. */
 export async function openRepository(
   context: ToolContext,
@@ -73,11 +88,11 @@ export async function openRepository(
   const cwd = workspace.locate('.', 'read');
   const program = findProgram('git', context);
 
-  const run = (args: string[], settings: Setting[], maxBuffer?: number): Promise<string> =>
+  const runWith = (env: NodeJS.ProcessEnv, args: string[], settings: Setting[], maxBuffer?: number): Promise<string> =>
     new Promise((resolve, reject) => {
       const options = {
         cwd,
-        env: environment(context.connections.inheritable(), settings),
+        env: { ...environment(context.connections.inheritable(), settings), ...env },
         maxBuffer: maxBuffer ?? 2 ** 20,
         signal,
       };
@@ -88,6 +103,12 @@ export async function openRepository(
         else reject(gitFailure(cwd, stderr.trim() || error.message));
       });
     });
+
+  const { original = cwd } = context.scope.trial ?? {};
+  const borrowed = isWithin(home, original)
+    ? {}
+    : await borrowedRepository(cwd, original, (args) => runWith({}, args, INERT));
+  const run = runWith.bind(null, borrowed);
 
   const [place, keys] = await Promise.all([
     run(['rev-parse', '--is-inside-work-tree', '--is-shallow-repository', '--show-prefix'], INERT),

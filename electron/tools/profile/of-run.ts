@@ -1,6 +1,5 @@
-import { join, relative } from 'node:path';
 import { isWithin } from '../../base/paths';
-import { realPath } from '../files/workspace';
+import { inCopy, openWorkspace, realPath, type Workspace } from '../files/workspace';
 import type { ToolScope } from '../tool';
 import type { Profile } from './profile';
 
@@ -12,7 +11,10 @@ export function profileOf({ profile: pinned, trial, workdir }: ToolScope): Profi
     if (mode === 'execute') return [{ root, mode }];
     const real = realPath(root);
     if (isWithin(real, trial.original)) return [{ root: workdir, mode }];
-    return isWithin(trial.original, real) ? [{ root: join(workdir, relative(trial.original, real)), mode }] : [];
+    return isWithin(trial.original, real) ? [{ root: inCopy(real, trial.original, workdir), mode }] : [];
   });
   return { ...profile, filesystem };
 }
+
+export const workspaceOf = (scope: ToolScope, home: string): Workspace =>
+  openWorkspace(scope.workdir, home, profileOf(scope), scope.trial?.original);

@@ -145,7 +145,7 @@ async function obtainPermit(
     const prepared = await run.prepare(request, scope).catch(asKnownFailure);
     const { need } = prepared;
     checkCeiling(scope.ceiling, tool, need?.ability);
-    if (scope.trial) refuseOutsideEffect(call.identity.label, prepared);
+    if (scope.trial) refuseOutsideEffect(call.identity.label, tool, prepared);
     const holdNow = (): Hold | undefined => (prepared.repeatable ? undefined : run.reuse?.holdFor(call));
     const held = holdNow();
     if (!need && !held) return { prepared, policy: 'no consent needed' };
