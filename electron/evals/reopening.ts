@@ -9,7 +9,8 @@ const PASSING = ['spending_limit', 'no_provider', 'model_auth', 'model_quota', '
 export function isRetryable({ result }: StoredCell): boolean {
   const { code, data = null } = result?.error ?? {};
   const ofChild = valueAt(data, '/code');
-  return PASSING.some((each) => each === code || each === ofChild);
+  const isAtCap = code === 'trial_stopped' && valueAt(data, '/cap') !== undefined;
+  return isAtCap || PASSING.some((each) => each === code || each === ofChild);
 }
 
 /** Call within a transaction. */

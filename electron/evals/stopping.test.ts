@@ -45,6 +45,14 @@ test('a budget stops a runaway child that catches every error, and a larger one 
   expect(asked()).toEqual(['a0', 'a1', 'a2', 'a3', 'a4', 'a5']);
 });
 
+test("a cell that met its program's cap goes on from there", async () => {
+  const { host, evaluate, resume, asked } = await evalHost();
+  await host.models.setCap({ program: 'steps', capUsd: REQUEST_USD });
+  const stopped = await evaluate([TWO_STEPS], casesOf('a'));
+  expect(stopped).toMatchObject({ retryable: 1, cells: [{ error: { code: 'trial_stopped' } }] });
+  expect([(await resume(stopped.id)).counts.passed, asked()]).toEqual([1, ['a1', 'a2']]);
+});
+
 test('requests that are under way when the budget is reached end first, and are kept', async () => {
   let release = () => {};
   const hold = new Promise<void>((resolve) => (release = resolve));

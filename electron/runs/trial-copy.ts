@@ -13,7 +13,7 @@ const GIT_RULES = ['.gitignore', '.gitattributes'];
 
 /** Returns where in `place` the copy lies. A subfolder of a repository keeps its path there, which Git's index names. */
 export async function copyFolder(original: string, place: string, home: string, signal?: AbortSignal): Promise<string> {
-  if (isWithin(original, place)) throw cannotCopy(original, 'the copy would lie inside it.');
+  if (isWithin(original, place)) throw cannotCopy(original, 'the temporary folder, where copies go, lies inside it.');
   const above = foldersUpToRepository(original);
   const copyOf = (path: string): string => join(place, relative(dirname(above.at(-1) ?? original), path));
   try {

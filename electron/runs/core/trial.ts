@@ -1,14 +1,15 @@
 // A trial changes nothing outside its own copy of the folder, and nobody attends it. What would do either stops it.
 import type { Ability } from '#shared/abilities';
 import { Failure } from '#shared/failure';
+import type { Json } from '#shared/json';
 import { MCP_PREFIX, toolDeclaration } from '#shared/tools/declarations';
 import type { ReadyEffect } from './ports';
 import type { Outcome, StepWait, Terms } from './records';
 
 const STOPPED = 'trial_stopped';
 
-const stoppedAt = (label: string, why: string): Failure =>
-  new Failure(STOPPED, `The trial stopped at "${label}": ${why}`);
+const stoppedAt = (label: string, why: string, data?: Json): Failure =>
+  new Failure(STOPPED, `The trial stopped at "${label}": ${why}`, { data });
 
 /** The program is not told, since an agent would try another way. The whole trial fails. */
 export const stopsTrial = ({ trial }: Terms, { error }: Pick<Outcome, 'error'>): boolean =>
@@ -49,5 +50,6 @@ function objectionTo(wait: StepWait): string | undefined {
 
 export function refuseWait(label: string, wait: StepWait): void {
   const objection = objectionTo(wait);
-  if (objection) throw stoppedAt(label, objection);
+  const cap = wait.kind === 'consent' ? wait.cap : undefined;
+  if (objection) throw stoppedAt(label, objection, cap && { cap });
 }
