@@ -21,6 +21,8 @@ test.each([
 
 test.each([
   'password: required',
+  '{"password": "Password"}',
+  'DB_PASSWORD=process.env.PW',
   'DB_PASSWORD=$FROM_THE_VAULT',
   'password = form.password',
   'SORT_KEY=created_at',

@@ -29,6 +29,9 @@ const LABELLED = [
   new RegExp(String.raw`${NAME}\\?["']? ?[:=] ?\\?["']?([\w.+/=~%-]+)`, 'gi'),
 ];
 
+/** What forms, samples and code have in a password's place. Hiding such a word everywhere would damage other text. */
+const PLACEHOLDER = /^(password|required|optional|undefined|placeholder)$|^(os|process)\.|redacted/i;
+
 /** Prose and code also follow such a label, as in "token: required". */
 const isUnwordy = (value: string): boolean => /\d/.test(value) || /^[^._]{24,}$/.test(value);
 
@@ -48,5 +51,5 @@ export function secretsIn(value: Json | undefined, name = ''): string[] {
   if (isJsonObject(value)) return Object.entries(value).flatMap(([key, member]) => secretsIn(member, key));
   if (typeof value !== 'string' || name === 'base64') return [];
   const all = [...underName(name, value), ...found(value, ISSUED), ...found(value, LABELLED).filter(isUnwordy)];
-  return all.filter((secret) => secret.length >= SHORTEST_SECRET && !/redacted/i.test(secret));
+  return all.filter((secret) => secret.length >= SHORTEST_SECRET && !PLACEHOLDER.test(secret));
 }
