@@ -67,6 +67,11 @@ test('saving says that standing grants will not carry over', async () => {
   expect((await host.recordings.preview({ id })).warnings).toEqual([expect.stringContaining('always allowed')]);
 });
 
+test('a program may itself be named like a recording', async () => {
+  const path = programPath({ 'call.recording.yaml': SAMPLE['sample.yaml'] });
+  expect(await testHost().authoring.validate({ path })).toMatchObject({ ok: true, format: 'colossus' });
+});
+
 test('the catalog notices a new recording beside a program that imports', async () => {
   const host = testHost();
   const files = typescript('sample', 'return task;');

@@ -7,6 +7,10 @@ const PACKAGE_FOLDER = 'tests/';
 
 export const isRecording = (path: string): boolean => path.endsWith(SUFFIX);
 
+/** It has a program's name before its own, which a program such as `call.recording.yaml` has not. */
+export const isRecordingBeside = (fileName: string): boolean =>
+  isRecording(fileName) && fileName.slice(0, -SUFFIX.length).includes('.');
+
 /** A name has no dot, so `a.b.first.recording.yaml` belongs to `a.b.oaf` and never to `a.oaf`. */
 const isTestName = (name: string): boolean => /^[^./]+$/.test(name);
 

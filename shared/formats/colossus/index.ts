@@ -1,4 +1,4 @@
-import { isRecording } from '../../recordings/names';
+import { isRecordingBeside } from '../../recordings/names';
 import type { Format } from '../format';
 import { isTestFile, runScriptedTests, testFileName } from '../scripted';
 import type { ColossusProgram } from './describe';
@@ -10,7 +10,7 @@ export const colossusFormat: Format<ColossusProgram> = {
   label: 'Colossus',
   layout: {
     kind: 'file',
-    matches: (fileName) => /\.ya?ml$/i.test(fileName) && !isTestFile(fileName) && !isRecording(fileName),
+    matches: (fileName) => /\.ya?ml$/i.test(fileName) && !isTestFile(fileName) && !isRecordingBeside(fileName),
     companionsOf: (entry) => [testFileName(entry)],
   },
   recognizes: (text) => /(^\uFEFF? *|[{,] *)["']?apiVersion["']? *: *["']?colossus\.dev\//m.test(text),
