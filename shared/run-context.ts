@@ -86,7 +86,13 @@ export interface ChildRequest {
 export type ChildResult = { runId: string; digest: string; output: Json };
 
 /** What a program would otherwise get from the machine. */
-export type Surroundings = { seed: string; timeZone: string; locale: string };
+export type Surroundings = {
+  seed: string;
+  timeZone: string;
+  locale: string;
+  /** A step's random numbers follow from its name. Without this, as in runs of earlier versions, from its position. */
+  seedsByName?: boolean;
+};
 
 /**
  * A driver's only way to the world. Every call is journaled; on resume the driver runs again from the top, and

@@ -5,5 +5,6 @@ import type { Surroundings } from '#shared/run-context';
 export function machineSurroundings(): Surroundings {
   // A machine whose time zone has no known name gives none.
   const { timeZone = 'UTC', locale } = Intl.DateTimeFormat().resolvedOptions();
-  return { seed: randomBytes(32).toString('hex'), timeZone: timeZone === 'Etc/Unknown' ? 'UTC' : timeZone, locale };
+  const seed = randomBytes(32).toString('hex');
+  return { seed, timeZone: timeZone === 'Etc/Unknown' ? 'UTC' : timeZone, locale, seedsByName: true };
 }

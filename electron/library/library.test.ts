@@ -10,9 +10,9 @@ import { CLEAN_ENV, ROOT } from '#test/environment';
 import { passer } from '#test/file-programs';
 import { tempFolder } from '#test/files';
 import { testHost } from '#test/host';
-import { colossus } from '#test/programs';
+import { append, colossus } from '#test/programs';
 import { comment, connectGitHub } from '#test/requests';
-import { requestFor } from '#test/runs';
+import { logOf, programPath, requestFor } from '#test/runs';
 import { colossusFile, step } from '#test/workflows';
 
 // The built file, since the library finds its resources from where it lies.
@@ -98,4 +98,21 @@ test('a run takes a file by its path, and gives its files with paths', async () 
   const sheet = join(tempFolder({ 'a.csv': 'a,b' }), 'a.csv');
   const { files } = await host.run(requestFor(passer(), { input: { sheet } }));
   expect(files.map(({ name, path }) => [name, readFileSync(path, 'utf8')])).toEqual([['a.csv', 'a,b']]);
+});
+
+test('a failed run is continued with fixed code, and a held effect shows the earlier one', async () => {
+  const host = createHost({ dataFolder: tempFolder(), env: CLEAN_ENV });
+  onTestFinished(host.close);
+  const broken = step.tool('broken', 'read_text', { file_path: 'missing.txt' });
+  const first = await host.run(requestFor(colossus('sample', [append('a'), broken]), { allow: ['write'] }));
+  async function continueWith(...steps) {
+    const program = { path: programPath(colossus('sample', steps)) };
+    return host.runs.settled((await host.runs.continue({ id: first.id, program, allow: ['write'] })).id);
+  }
+  const fixed = await continueWith(append('a'), append('b'));
+  expect(fixed).toMatchObject({ status: 'completed', continues: first.id, reused: { count: 1 } });
+  const reworded = await continueWith(append('a'), append('B'));
+  expect(reworded.waits).toMatchObject([{ kind: 'consent', held: { reason: 'unmatched', earlier: {} } }]);
+  await expect(host.runs.continue({ id: first.id })).rejects.toMatchObject({ code: 'not_continuable' });
+  expect(logOf(first)).toEqual(['a', 'b']);
 });

@@ -67,7 +67,10 @@ export async function record(deps: Deps, run: Run, signal?: AbortSignal): Promis
   const snapshot = snapshotOf(deps, run);
   const past = pastOf(deps.db, run.id);
   const journal = mapValues(await journalOf(deps, run, past), deps.tools.redact);
-  const runIds = new Set([run.id, ...past.flatMap(({ step }) => step?.runId ?? [])]);
+  const runIds = new Set([
+    run.id,
+    ...past.flatMap(({ step, child }) => [step, child].flatMap((of) => of?.runId ?? [])),
+  ]);
   for (const id of runIds) for (const { childRunId } of allSteps(deps.db, id)) if (childRunId) runIds.add(childRunId);
   const anywhere = [...standInsFor(journal as Json), ...[...runIds].map((id) => forText(id, RUN_ID))];
   const asksModel = allCalls(journal.calls).some(({ tool }) => tool === 'model_request');

@@ -4,6 +4,7 @@ import type { Json, JsonObject } from '#shared/json';
 import { addCaller, describeError } from './errors';
 import { toJsonWithFiles } from './files';
 import { takeUnhandled } from './promise';
+import { branchFor } from './random';
 import { currentScope, ENTRY_SCOPE, inScope, type Scope } from './scope';
 
 /** As much of an `AbortSignal` as a call needs. */
@@ -26,6 +27,8 @@ export type Answerer = (name: string, args: JsonObject, options: CallOptions) =>
 interface OpenCall extends Pick<CallOptions, 'callbacks'> {
   /** How many of its callbacks are running. */
   running: number;
+  /** Stands for its key in the names of their random streams. */
+  branch: string;
   resolve(value: Json): void;
   reject(reason: unknown): void;
 }
@@ -60,6 +63,7 @@ export function callHost(name: string, args: JsonObject, { callbacks, signal }: 
   const caller = new Error();
   const scope = currentScope();
   const key = `${scope.name}${++scope.calls}`;
+  const branch = callbacks ? branchFor(key, name, args.name ?? args.prompt) : key;
   events.push({ type: 'call', key, name, args });
   return new Promise((resolve, reject) => {
     const closing =
@@ -75,7 +79,7 @@ export function callHost(name: string, args: JsonObject, { callbacks, signal }: 
       fail(signal?.reason);
     }
     signal?.addEventListener('abort', withdraw);
-    open.set(key, { callbacks, running: 0, resolve: closing(resolve), reject: fail });
+    open.set(key, { callbacks, branch, running: 0, resolve: closing(resolve), reject: fail });
   });
 }
 
@@ -107,9 +111,10 @@ export function hear(prompt: Exclude<Prompt, { type: 'begin' }>): void {
   else invoke(waiting, prompt);
 }
 
-function invoke(waiting: OpenCall | undefined, { scope, callback, args }: Prompt & { type: 'invoke' }): void {
+function invoke(waiting: OpenCall | undefined, { key, scope, callback, args }: Prompt & { type: 'invoke' }): void {
   if (waiting) waiting.running++;
-  void runScope({ name: scope, calls: 0 }, () => {
+  const stream = `${waiting?.branch}${scope.slice(key.length)}`;
+  void runScope({ name: scope, calls: 0, stream }, () => {
     const run = waiting?.callbacks?.[callback];
     if (!run) throw new Failure('cancelled', `The call that came with ${callback} is no longer open.`);
     return run(args);

@@ -4,9 +4,11 @@ export interface Scope {
   readonly name: string;
   /** How many calls it has made. */
   calls: number;
+  /** What its random numbers follow from, beside the run's seed. */
+  readonly stream: string;
 }
 
-export const ENTRY_SCOPE: Scope = { name: '', calls: 0 };
+export const ENTRY_SCOPE: Scope = { name: '', calls: 0, stream: '' };
 
 let current = ENTRY_SCOPE;
 

@@ -9,8 +9,8 @@ export function setSetup(value: Setup): void {
   given = value;
 }
 
-export function setSurroundings({ seed, timeZone, locale }: Surroundings): void {
-  around = { seed, timeZone, locale };
+export function setSurroundings({ seed, timeZone, locale, seedsByName }: Surroundings): void {
+  around = { seed, timeZone, locale, seedsByName };
   bridge.setTimeZone(timeZone);
 }
 

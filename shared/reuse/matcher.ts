@@ -1,6 +1,6 @@
 import { isJsonObject, type Json } from '../json';
-import { type CallKind, type Past, type PastCall, SURROUNDINGS_CALL } from './past';
-import { readBy, touchedBy } from './touches';
+import { type CallKind, type Past, type PastCall, refused, SURROUNDINGS_CALL } from './past';
+import { readBy } from './touches';
 
 /** A call that the present run makes. */
 export type PresentCall = CallKind & {
@@ -36,8 +36,8 @@ export interface Matcher {
   holdFor(call: CallKind & { label?: string }): Hold | undefined;
   /** A person has allowed this held effect. Neither the one that it repeats nor the approvals so far hold back another. */
   confirm(call: CallKind): void;
-  /** A new effect is being sent, so the reads that it may change are no longer reused. */
-  send(call: Pick<PresentCall, 'tool' | 'input'>): void;
+  /** These subjects may change from now on, so the reads that depend on them are no longer reused. */
+  touch(subjects: string[]): void;
   /**
    * What the clock shows after a call, unless it shows a later time already; nothing means the real time. New work
    * leaves it in the past while there is more to reuse, since later arguments may hold the time. Ask once for each call.
@@ -128,8 +128,9 @@ export function createMatcher(past: Past, marks: Marks = new Set()): Matcher {
   }
 
   function current(call: PresentCall, match: PastCall | undefined): PastCall | undefined {
-    const isOutdated = match?.result && !match.isEffect && readBy(call).some((subject) => marks.has(touchOf(subject)));
-    return isOutdated ? { ...match, result: undefined, refusal: 'changed' } : match;
+    if (!match?.result || match.isEffect) return match;
+    const subjects = [...readBy(call), ...(match.dependsOn ?? [])];
+    return subjects.some((subject) => marks.has(touchOf(subject))) ? refused(match, 'changed') : match;
   }
 
   return {
@@ -152,8 +153,8 @@ export function createMatcher(past: Past, marks: Marks = new Set()): Matcher {
       const repeated = sameEffect(identityOf(call));
       for (const old of [...(repeated ? [repeated] : []), ...reusedApprovals()]) marks.add(confirmationOf(old));
     },
-    send(call) {
-      for (const subject of touchedBy(call)) marks.add(touchOf(subject));
+    touch(subjects) {
+      for (const subject of subjects) marks.add(touchOf(subject));
     },
     timeAfter(call, match, clock) {
       const { kind, within } = call;
@@ -161,11 +162,12 @@ export function createMatcher(past: Past, marks: Marks = new Set()): Matcher {
         stillFor.delete(within);
         return match.time;
       }
-      // The program means time to pass.
-      if (kind !== 'effect' && !runsAgain(call)) return undefined;
+      const last = lastReusable(within);
+      // The program means time to pass: as much as before, if the earlier run went on from this wait.
+      if (kind !== 'effect' && !runsAgain(call))
+        return match && last && last.time >= match.time ? match.time : undefined;
       const still = (stillFor.get(within) ?? 0) + 1;
       stillFor.set(within, still);
-      const last = lastReusable(within);
       return last && last.time >= clock && still <= STILL_CALLS ? Math.min(match?.time ?? clock, last.time) : undefined;
     },
     left: () => past.filter(isLeft),

@@ -2,6 +2,7 @@ import type { Artifact, Preview, Step, Usage } from '../contract/runs';
 import { digestOf } from '../digest';
 import type { FailureRecord } from '../failure';
 import type { Json, JsonObject } from '../json';
+import type { ChildResult } from '../run-context';
 
 /** What a call is, wherever in the program it is made. */
 export type CallKind = Pick<Step, 'kind' | 'tool'> & { inputDigest: string };
@@ -37,6 +38,10 @@ export type PastCall = CallKind & {
   refusal?: Refusal;
   /** It is unsafe to repeat, and happened or may have. */
   isEffect: boolean;
+  /** For a read: what else puts it out of date, beside the subjects that its arguments name. */
+  dependsOn?: string[];
+  /** For a child that completed. */
+  child?: { runId: string; outputDigest: string };
   usage?: Usage;
   artifacts?: Artifact[];
   /** What handled it. */
@@ -49,6 +54,10 @@ export type PastCall = CallKind & {
 
 /** The calls of a run and its children, each run's in the order in which it got their results. */
 export type Past = PastCall[];
+
+/** A child that gives its old output also gives its old id, so that a later call which passes the id on still matches. */
+export const underOldId = (result: ChildResult, match?: PastCall): ChildResult =>
+  match?.child?.outputDigest === digestOf(result.output) ? { ...result, runId: match.child.runId } : result;
 
 /** A copy that leaves `input` unread, since it may be large and read only on demand. */
 export const amended = (call: PastCall, change: Partial<PastCall>): PastCall =>

@@ -17,7 +17,7 @@ import type { RunOptions } from '../run-options';
 import { tooManyCalls, withinLimits } from '../within-limits';
 import { createCues, type Part } from './cues';
 import { createMatcher, type Matcher, type PresentCall } from './matcher';
-import { type CallKind, inputDigestOf, type Past, type PastCall, SURROUNDINGS_CALL } from './past';
+import { type CallKind, inputDigestOf, type Past, type PastCall, SURROUNDINGS_CALL, underOldId } from './past';
 
 /** A call as the program makes it. */
 export type MadeCall = Pick<CallKind, 'kind' | 'tool'> & { input: Json };
@@ -182,7 +182,7 @@ export async function rehearse(rehearsal: Rehearsal): Promise<RehearsalReport> {
       const child = { program, runId, within: match?.id ?? runId, depth: player.depth + 1, time: clock, withdraw };
       const { name, digest } = program.snapshot;
       try {
-        return { runId, digest, output: await play(child, admitted) };
+        return underOldId({ runId, digest, output: await play(child, admitted) }, match);
       } catch (error) {
         throw withdraw.aborted ? withdrawn() : Failure.from(childFailure(name, runId, toFailureRecord(error)));
       }

@@ -8,7 +8,9 @@ type Call = { tool?: string; input: Json };
 
 const ANYTHING = 'anything';
 const ANY_FILE = 'any file';
-const SOME_FILE = 'some file';
+export const SOME_FILE = 'some file';
+/** While a run waits, anyone may change its folder. */
+export const A_WAIT = 'a wait';
 
 const WRITE_ONE_FILE = ['write', 'edit', 'save_file'];
 const READ_ONE_FILE = ['read', 'read_text', 'pdf', 'load_file', 'send_file'];
@@ -16,9 +18,11 @@ const READ_ONE_FILE = ['read', 'read_text', 'pdf', 'load_file', 'send_file'];
 const argumentsOf = ({ input }: Call): Record<string, Json | undefined> => (isJsonObject(input) ? input : {});
 
 /** By its name alone, since a path to it can be written in many ways. */
+export const fileAt = (path: string): string => `file ${path.split(/[/\\]/).at(-1)?.normalize().toLowerCase()}`;
+
 function fileOf(call: Call): string | undefined {
   const { file_path, path = file_path } = argumentsOf(call);
-  return typeof path === 'string' ? `file ${path.split(/[/\\]/).at(-1)?.normalize().toLowerCase()}` : undefined;
+  return typeof path === 'string' ? fileAt(path) : undefined;
 }
 
 function servicesOf(call: Call): string[] {
@@ -27,11 +31,12 @@ function servicesOf(call: Call): string[] {
   return [...(typeof connection === 'string' ? [`connection ${connection}`] : []), ...(host ? [`host ${host}`] : [])];
 }
 
-export function touchedBy(effect: Call): string[] {
+/** `written` is where its paths lead, past any link. */
+export function touchedBy(effect: Call, written: string[] = []): string[] {
   const { tool = '' } = effect;
   if (tool === HTTP_TOOL) return servicesOf(effect);
   if (toolDeclaration(tool)?.ability !== 'write') return [ANYTHING];
-  return [SOME_FILE, (WRITE_ONE_FILE.includes(tool) && fileOf(effect)) || ANY_FILE];
+  return [SOME_FILE, (WRITE_ONE_FILE.includes(tool) && fileOf(effect)) || ANY_FILE, ...written.map(fileAt)];
 }
 
 export function readBy(read: Call): string[] {

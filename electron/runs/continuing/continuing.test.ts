@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync, rmSync } from 'node:fs';
+import { linkSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { continued, fix, GRANTS, holdsOf } from '#test/continuing';
 import { tempFolder, writeFiles } from '#test/files';
@@ -10,7 +11,7 @@ import { append, appending, appendTask, call, colossus, hold, oaf, processOf, ty
 import { comment, connectGitHub, ISSUES, request } from '#test/requests';
 import { failsWith, logged, logOf, programPath, requestFor, runOf, settle } from '#test/runs';
 import { databaseIn } from '#test/storage';
-import { stage, step } from '#test/workflows';
+import { from, stage, step } from '#test/workflows';
 import { openDatabase } from '../../store/database';
 import { families } from '../../store/migrations/034-families';
 
@@ -81,6 +82,20 @@ test("a goal's requests and its agent's tools are reused, with the old seed and 
   const run = await continued(host, first);
   expect([plan.ending?.status, plan.reused.length]).toEqual(['completed', run.reused.count]);
   expect([run.status, logOf(run).length, mock.requests.length]).toEqual(['completed', 3, 5]);
+});
+
+test.each([
+  ['a timer that is cleared', 'const timer = setTimeout(() => {}, 60_000); await llm(task); clearTimeout(timer);'],
+  ['a time limit that is not reached', 'await llm(task, { signal: AbortSignal.timeout(60_000) });'],
+  ['a time limit of its own', 'await llm(task, { timeoutMs: 60_000 });'],
+  ['a race that is won', 'await Promise.race([llm(task), sleep(60_000)]);'],
+  ['a question that is withdrawn', "await ask('Now?', { signal: AbortSignal.timeout(5) }).catch(() => {});"],
+])('%s leaves the clock as it was', async (_, start) => {
+  const { host } = await hostWithModel(() => 'A reply');
+  const work = `${start} await log(Date.now()); await log(Date.now());`;
+  const first = await runOf(host, sample(`${work} ${BUG}`), GRANTS);
+  expect(await continued(host, first, sample(work))).toMatchObject({ status: 'completed' });
+  expect(logOf(first)).toHaveLength(2);
 });
 
 describe('what is never reused', () => {
@@ -178,6 +193,56 @@ describe('what is never reused', () => {
     expect(await continued(host, first)).toMatchObject({ output: 'theirs', reused: { count: 2 } });
   });
 
+  test.each([
+    ['read through a link', symlinkSync, 'alias', 'real'],
+    ['written through a link', symlinkSync, 'real', 'alias'],
+    ['written through a hard link', linkSync, 'real', 'alias'],
+  ])('a read of a file that the new run has changed, %s', async (_, link, read, written) => {
+    const host = testHost();
+    const workdir = tempFolder({ real: 'old', other: '' });
+    link(join(workdir, 'real'), join(workdir, 'alias'));
+    const reading = `await readText('other'); return readText('${read}');`;
+    const first = await runOf(host, sample(reading), { workdir });
+    const run = await continued(host, first, sample(`await write('${written}', '!', { mode: 'append' }); ${reading}`));
+    expect(run).toMatchObject({ output: 'old!', reused: { count: 1 } });
+  });
+
+  test('a read of a file that someone changed while the new run waited, which keeps its turn', async () => {
+    const { host, mock } = await hostWithModel(async ({ raw }) => {
+      while (raw.includes('Slow') && mock.requests.length < 3) await setTimeout(5);
+      return 'A reply';
+    });
+    const workdir = tempFolder({ a: 'Slow', b: 'Quick', c: 'old' });
+    const work = `const order = [];
+      await Promise.all(['a', 'b'].map(async (name) => {
+        await llm(await readText(name));
+        order.push(name);
+        await llm('After ' + name);
+      }));
+      await log(order);
+      return readText('c');`;
+    const first = await runOf(host, sample(work), { workdir, ...GRANTS });
+    const { id } = await continued(host, first, sample(`await ask('Ready?'); ${work}`));
+    writeFiles(workdir, { c: 'new' });
+    expect(await settle(host, host.runs.answer({ id, answer: 'Yes' }))).toMatchObject({ output: 'new' });
+    expect([logOf(first), mock.requests.length]).toEqual([['b,a'], 4]);
+  });
+
+  test.each([
+    ['read it again', []],
+    ['never came to it', [broken]],
+  ])('a read of a service that a later run changed, and then %s', async (_, between) => {
+    const host = testHost();
+    const github = await connectGitHub(host);
+    const read = request('read', ISSUES);
+    const first = await runOf(host, colossus('sample', [read, broken]), GRANTS);
+    await continued(host, first, colossus('sample', [comment, ...between, read]));
+    for (const _time of [1, 2]) {
+      const { output } = await continued(host, first, colossus('sample', [comment, read]));
+      expect([output.read.json[0].comments, github.statuses()]).toEqual([1, [200, 201, 200]]);
+    }
+  });
+
   test('a task that its compensation undid, and where the format does not say which, a person is warned', async () => {
     const host = testHost();
     const after = (id: string) => ({ after: { [id]: 'succeeded' } });
@@ -272,6 +337,19 @@ describe('the new run', () => {
     await failsWith(host.continuing.start({ id, fromStep: 1 }), 'child_run');
     const run = await continued(host, { id }, colossus('child', [append('b'), append('c')]));
     expect([run.status, run.continues, logOf(run)]).toEqual(['completed', first.id, ['a', 'b', 'c']]);
+  });
+
+  test("gives a child's old id for as long as the child gives its old output", async () => {
+    const host = testHost();
+    const report = step.tool('report', 'write', appending(from('/steps/child/run_id')));
+    const parent = (...more) => colossus('parent', [call('child', 'child'), report, ...more]);
+    const first = await runOf(host, { ...parent(broken), ...colossus('child', [append('a')]) }, GRANTS);
+    await fix(host, first, parent());
+    expect((await host.continuing.plan({ id: first.id })).ending?.status).toBe('completed');
+    const second = await continued(host, first);
+    expect(await continued(host, second)).toMatchObject({ status: 'completed', reused: { count: 2 } });
+    const changed = await continued(host, second, colossus('child', [append('a'), step.emit('more', 1)]));
+    expect(holdsOf(changed)).toEqual(['unmatched']);
   });
 
   test("is of the catalog's program when a name was run", async () => {

@@ -7,7 +7,7 @@ import { readPast } from '../store/pasts';
 import { findRun, type StoredRun } from '../store/runs';
 import { readStep, stepSummaries } from '../store/steps';
 import { compensationWarning } from './compensation';
-import { mergePasts } from './merging';
+import { mergePasts, withoutOvertakenReads } from './merging';
 import { undoing, withoutFailures } from './refusals';
 import { type StoredCall, storedCalls } from './stored-past';
 
@@ -78,7 +78,7 @@ export async function familyPast(
   const bereft = newestFirst.filter(({ continues }) => continues && (lost.length > 0 || !findRun(db, continues)));
   const pasts = [...withoutSettledFailures(stored), ...bereft.map(({ id }) => keptResults(db, id)), ...lostPasts(lost)];
   const unlessUndone = undoing(db, stored, lost);
-  const usable = await checkReads(pasts.map((past) => past.map(unlessUndone)));
+  const usable = await checkReads(withoutOvertakenReads(pasts.map((past) => past.map(unlessUndone))));
   // Where the runs differ, the one that was chosen counts, and then the newest.
   const past = mergePasts([usable[position] ?? [], ...usable.toSpliced(position, 1)]);
   const calls = stored[position] ?? [];

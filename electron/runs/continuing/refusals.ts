@@ -30,7 +30,7 @@ function timeLimitsIn(calls: StoredCall[]): Set<PastCall> {
   return new Set(limits.map(({ call }) => call));
 }
 
-const addressOf = (step: PastCall['step']): string => `${step?.runId}:${step?.number}`;
+export const addressOf = (step: PastCall['step']): string => `${step?.runId}:${step?.number}`;
 
 /** Gives a call as it is, unless Undo or a compensation has taken it back in any of these runs. */
 export function undoing(db: Database, stored: StoredCall[][], lost: LostEffect[]): (call: PastCall) => PastCall {

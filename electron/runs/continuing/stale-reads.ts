@@ -7,9 +7,10 @@ import type { RunFiles } from '#shared/files';
 import { asText, canonicalJson, isJsonObject, type Json, type JsonObject } from '#shared/json';
 import { mediaTypeOf } from '#shared/media-types';
 import { identityOf } from '#shared/reuse/matcher';
-import { type Past, type PastCall, refused } from '#shared/reuse/past';
-import { readBy } from '#shared/reuse/touches';
+import { amended, type Past, type PastCall, refused } from '#shared/reuse/past';
+import { A_WAIT, fileAt, readBy, SOME_FILE } from '#shared/reuse/touches';
 import { toolDeclaration } from '#shared/tools/declarations';
+import { statsAt } from '../../changes/state';
 import type { Database } from '../../store/database';
 import type { Tools } from '../../tools';
 import { realPath } from '../../tools/files/workspace';
@@ -73,28 +74,37 @@ export async function withoutStaleReads(
   const ownIn = ownChanges(db, pasts, terms.workdir);
   const reads = new Map<string, Reading | undefined>();
 
-  async function isCurrent(call: PastCall, position: number, isOwn: IsOwn): Promise<boolean> {
+  async function check(call: PastCall, position: number, isOwn: IsOwn): Promise<PastCall> {
     const identity = identityOf(call);
     if (!reads.has(identity)) reads.set(identity, await readNow(tools, terms, call, signal).catch(unlessFailure));
     signal.throwIfAborted();
     const now = reads.get(identity);
-    if (now && isSame(call, now)) return true;
+    const links = linksOf(call, terms.workdir);
+    if (now && isSame(call, now)) return amended(call, { dependsOn: [...links, A_WAIT] });
     const paths = differingPaths(call.tool ?? '', argumentsOf(call), readValueOf(call), now?.value);
     // A read that now fails although nothing differs is one that the run may no longer make.
-    if (!paths || (!now && paths.length === 0)) return false;
-    for (const path of new Set(paths)) if (!(await isOwn(located(terms.workdir, path), position))) return false;
-    return true;
+    if (!paths || (!now && paths.length === 0)) return refused(call, 'changed');
+    for (const path of new Set(paths))
+      if (!(await isOwn(located(terms.workdir, path), position))) return refused(call, 'changed');
+    return amended(call, { dependsOn: links });
   }
 
   const checked = pasts.map((past) => [...past]);
   for (const past of checked) {
     const isOwn = ownIn(past);
     for (const [position, call] of past.entries()) {
-      const isStale = call.result && readsFolder(call) && !(await isCurrent(call, position, isOwn));
-      if (isStale) past[position] = refused(call, 'changed');
+      if (call.result && readsFolder(call)) past[position] = await check(call, position, isOwn);
     }
   }
   return checked;
+}
+
+/** The file that a read leads to may be written under another name. Those of a hard link cannot be known. */
+function linksOf(read: Read, folder: string): string[] {
+  const file = fileReadBy(read.tool ?? '', argumentsOf(read));
+  if (file === undefined) return [];
+  const path = located(folder, file);
+  return [(statsAt(path)?.nlink ?? 1) > 1 ? SOME_FILE : fileAt(path)];
 }
 
 function unlessFailure(error: unknown): undefined {

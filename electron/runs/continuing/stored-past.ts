@@ -1,8 +1,10 @@
 // The calls of a stored run and its children, with all their results.
 
 import type { Preview, StepAddress } from '#shared/contract/runs';
+import { digestOf } from '#shared/digest';
 import { runsAgain } from '#shared/reuse/matcher';
 import { type CallKind, noteCall, type Past, type PastCall, SURROUNDINGS_CALL } from '#shared/reuse/past';
+import type { ChildResult } from '#shared/run-context';
 import { readJson } from '../../store/content';
 import type { Database } from '../../store/database';
 import type { StepRecord } from '../core/records';
@@ -29,6 +31,12 @@ function resultOf(db: Database, { status, output = 'null', error }: StepRecord):
 function identityOf(db: Database, { kind, tool, number, inputDigest, output = 'null' }: StepRecord): CallKind {
   if (kind === 'now' && number < 0) return SURROUNDINGS_CALL;
   return kind === 'note' ? noteCall(readJson(db, output)) : { kind, tool, inputDigest };
+}
+
+function childOf(db: Database, { kind, status, output }: StepRecord): PastCall['child'] {
+  if (kind !== 'child' || status !== 'completed' || !output) return undefined;
+  const result = readJson(db, output) as ChildResult;
+  return { runId: result.runId, outputDigest: digestOf(result.output) };
 }
 
 /** The step that a rerun copied this one from, if that is still stored. */
@@ -58,7 +66,7 @@ export function storedCalls(db: Database, runId: string, within = ''): StoredCal
     time = Math.max(time, clock ?? finishedAt);
     const call: PastCall = {
       ...identityOf(db, record),
-      ...{ id, within, label, time, result, usage, artifacts, binding, preview },
+      ...{ id, within, label, time, result, usage, artifacts, binding, preview, child: childOf(db, record) },
       // The requests of a long conversation are together far larger than their journal.
       get input() {
         return readJson(db, record.input);

@@ -41,7 +41,7 @@ def urandom(size: int, /, flags: int = 0) -> bytes:
         frame = frame.f_back
     module = frame.f_globals.get("__name__", "")
     scope = scopes.running
-    return derive(size, scope.name, module, next(draws.setdefault(scope, defaultdict(count))[module]))
+    return derive(size, scope.stream, module, next(draws.setdefault(scope, defaultdict(count))[module]))
 
 
 class SharedGenerator:
@@ -68,7 +68,7 @@ class SharedGenerator:
             self._put(self._states[scope])
         elif scope.parent:
             self._restore(scope.parent)
-            self._sow(hashlib.sha256(repr((self._draw(), scope.name)).encode()).digest())
+            self._sow(hashlib.sha256(repr((self._draw(), scope.stream)).encode()).digest())
         else:
             self._sow(derive(SEED_BYTES))
 

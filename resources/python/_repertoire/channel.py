@@ -60,6 +60,7 @@ class Channel:
         """Gives the first prompt, which holds the run's surroundings."""
         self._takes_turns = True
         prompt = self._receive()
+        scopes.seeds_by_name = prompt.get("seedsByName", False)
         scopes.running.reach(self._time)
         return prompt
 
@@ -74,9 +75,11 @@ class Channel:
         raised: BaseException | None = None
         with self._in_program(False):
             key = scopes.running.next_key()
+            branch = scopes.running.branch_for(key, name, args.get("name", args.get("prompt"))) if callbacks else key
             self._say(request, key=key)
             while (reply := self._hear(key))["type"] == "invoke":
-                raised = self._invoke(reply, partial(callbacks[reply["callback"]], **with_files(reply["args"])))
+                function = partial(callbacks[reply["callback"]], **with_files(reply["args"]))
+                raised = self._invoke(reply, function, branch)
         if reply["type"] == "result":
             return with_files(reply.get("value"))
         failure = reply["value"]
@@ -88,20 +91,23 @@ class Channel:
             raise CancelledError(failure["message"])
         raise error.received(with_files(failure))
 
-    def overlap(self, tasks: Iterator[Callable[[], None]], limit: int, errors: dict[int, BaseException]) -> None:
+    def overlap(
+        self, name: str, tasks: Iterator[Callable[[], None]], limit: int, errors: dict[int, BaseException]
+    ) -> None:
         """Runs each task in a scope of its own, and keeps what it raises under its position."""
         if not self._takes_turns:
-            self.call("parallel", {}, {"body": partial(self.overlap, tasks, limit, errors)}, HostError)
+            self.call("parallel", {}, {"body": partial(self.overlap, name, tasks, limit, errors)}, HostError)
             return
         parent = scopes.running
         key = parent.next_key()
+        branch = parent.branch_for(key, "parallel", name)
         numbered = enumerate(tasks)
         width = min(limit, parent.room)
         times = [parent.time]
 
         def work() -> None:
             for index, task in numbered:
-                scope = Scope(f"{key}.{index}/", parent)
+                scope = Scope(f"{key}.{index}/", parent, f"{branch}.{index}/")
                 scope.room //= width
                 scope.reach(self._time)
                 try:
@@ -116,11 +122,12 @@ class Channel:
             scopes.switch_to(parent)
             parent.reach(max(times))
 
-    def _invoke(self, prompt: Message, function: Callable[[], object]) -> BaseException | None:
+    def _invoke(self, prompt: Message, function: Callable[[], object], branch: str) -> BaseException | None:
         if "scope" not in prompt:
             return self._serve(function)
         took_turns, self._takes_turns = self._takes_turns, True
-        with scopes.inside(Scope(prompt["scope"], scopes.running)):
+        stream = branch + prompt["scope"].removeprefix(prompt["key"])
+        with scopes.inside(Scope(prompt["scope"], scopes.running, stream)):
             raised = self._serve(function)
         if not took_turns:
             self._end_turn()

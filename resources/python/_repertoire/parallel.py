@@ -44,7 +44,7 @@ def parallel_map(function: Callable[[Item], Any], items: Iterable[Item], limit: 
                 yield partial(context.copy().run, compute, index)
 
     if listed and isinstance(host.current, Channel):
-        host.current.overlap(tasks(), min(limit, len(listed)), errors)
+        host.current.overlap(getattr(function, "__name__", ""), tasks(), min(limit, len(listed)), errors)
     else:
         one_by_one(tasks(), errors)
     if not errors:

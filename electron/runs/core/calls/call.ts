@@ -76,6 +76,7 @@ export function openCall(run: ActiveRun, place: Place, identity: CallIdentity): 
 
   function beginWait(state: AttemptState & { wait: StepWait }, refusal?: FailureRecord): void {
     if (run.terms.trial && !place.background) refuseWait(identity.label, state.wait);
+    if (!place.background) run.reuse?.onWait();
     if (identity.kind === 'sleep') {
       // Nobody replies to a sleep, so any number of them can share the next commit.
       call.record(state);

@@ -172,6 +172,8 @@ async function obtainPermit(
   }
 }
 
+const writtenBy = ({ touches }: ReadyEffect): string[] => (touches && 'paths' in touches ? touches.paths : []);
+
 async function attempt(
   run: ActiveRun,
   call: OpenCall,
@@ -182,7 +184,7 @@ async function attempt(
   const release = prepared.reserve && (await awaitRoom(call, prepared.reserve));
   try {
     call.throwIfStopped();
-    if (!prepared.repeatable) run.reuse?.send(call);
+    if (!prepared.repeatable) run.reuse?.send(call, writtenBy(prepared));
     call.record({ status: 'running', unsafe: !prepared.repeatable, approved: kept, binding });
     await run.steps.durable();
     // Stopped while its intent went to the disk, it is not an effect that may have happened.

@@ -2,7 +2,9 @@
 import type { Hold } from '#shared/contract/runs';
 import { type PresentCall, runsAgain } from '#shared/reuse/matcher';
 import { createPace } from '#shared/reuse/pace';
-import type { PastCall } from '#shared/reuse/past';
+import { type PastCall, underOldId } from '#shared/reuse/past';
+import { A_WAIT, touchedBy } from '#shared/reuse/touches';
+import type { ChildResult } from '#shared/run-context';
 import { toolDeclaration } from '#shared/tools/declarations';
 import type { ActiveRun, OpenCall } from '../calls/call';
 import { outcomeFor } from '../calls/outcome';
@@ -22,8 +24,10 @@ export interface Reuse {
   holdFor(effect: OpenCall): Hold | undefined;
   /** A person has allowed it. */
   confirm(effect: OpenCall): void;
-  /** Call before it is sent. */
-  send(effect: OpenCall): void;
+  /** Call before it is sent. `written` is where its paths lead, if that is known. */
+  send(effect: OpenCall, written?: string[]): void;
+  /** Call when the run begins to wait for a person, a signal or a time. */
+  onWait(): void;
   /** A clock for measuring durations, which does not count the time between the earlier runs and this one. */
   stopwatch(): number;
 }
@@ -47,6 +51,10 @@ function changesFolder({ tool = '', result }: PastCall): boolean {
   return (ability === 'write' || ability === 'command') && result !== undefined && 'value' in result;
 }
 
+/** A file that is read again mostly gives what it gave, and what follows must then come in its old order too. */
+const keepsItsTurn = (match: PastCall): boolean =>
+  match.result !== undefined || runsAgain(match) || toolDeclaration(match.tool ?? '')?.ability === 'read';
+
 export function createReuse(run: ActiveRun, within: string, driver: DriverState): Reuse {
   const store = run.past();
   const { record, terms } = run;
@@ -61,6 +69,7 @@ export function createReuse(run: ActiveRun, within: string, driver: DriverState)
   /** They are performed in a trial's copy, and still get their earlier result. */
   const redone = new WeakSet<OpenCall>();
   let stopwatchLag: number | undefined;
+  let hasWaited = false;
 
   /** Parks the call until it is let go or told to stop. */
   async function waitFor(call: OpenCall, enlist: (letGo: () => void) => void): Promise<void> {
@@ -115,7 +124,7 @@ export function createReuse(run: ActiveRun, within: string, driver: DriverState)
 
   async function outcomeWith(call: OpenCall, request: CallRequest, match?: PastCall): Promise<Outcome | undefined> {
     const perform = (): Promise<Outcome | undefined> => outcomeFor(run, call, request.perform);
-    if (!match || !(match.result || runsAgain(match))) {
+    if (!match || !keepsItsTurn(match)) {
       if (request.kind !== 'now' && !runsAgain(request)) await waitFor(call, pace.whenCaughtUp);
       return perform();
     }
@@ -125,6 +134,7 @@ export function createReuse(run: ActiveRun, within: string, driver: DriverState)
     const outcome = match.result ? reusedOutcome(match) : performed;
     // A call that is told to stop keeps its result too. The effect that it took would otherwise be forgotten.
     await waitFor(call, (letGo) => pace.whenInTurn(order, letGo));
+    if (match.child && outcome?.value) return { ...outcome, value: underOldId(outcome.value as ChildResult, match) };
     return match.result && call.stopped === 'dropped' ? undefined : outcome;
   }
 
@@ -139,6 +149,8 @@ export function createReuse(run: ActiveRun, within: string, driver: DriverState)
       const present = { kind, tool, inputDigest, input, within, ...how, ...request.knownAs?.() };
       const match = await matchOf(call, present);
       const outcome = await outcomeWith(call, request, match);
+      // As when a timer is cleared: no time has passed, however new the call is.
+      if (outcome?.error?.code === 'withdrawn') return { ...outcome, clock: driver.clock() };
       return outcome && { ...outcome, clock: currentPast(store).matcher.timeAfter(present, match, driver.clock()) };
     },
     advance() {
@@ -162,8 +174,12 @@ export function createReuse(run: ActiveRun, within: string, driver: DriverState)
         if (mark(name) === undefined) matcher.confirm(effect.identity);
         addMark(name, '');
       }),
-    send(effect) {
-      if (!redone.has(effect)) change(({ matcher }) => matcher.send(effect.identity));
+    send(effect, written) {
+      if (!redone.has(effect)) change(({ matcher }) => matcher.touch(touchedBy(effect.identity, written)));
+    },
+    onWait() {
+      if (!hasWaited) change(({ matcher }) => matcher.touch([A_WAIT]));
+      hasWaited = true;
     },
     stopwatch() {
       stopwatchLag ??= lagOf(currentPast(store), run.runs.run(rootIdOf(record)).createdAt);

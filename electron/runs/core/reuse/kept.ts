@@ -12,10 +12,10 @@ export type KeptCall = Omit<PastCall, 'input' | 'result'> & {
 /** Each of an agent's requests holds the whole conversation, and is known by its digest. So its arguments are not kept. */
 export function keepCall(call: PastCall, save: SavePiece): KeptCall {
   const { id, within, kind, tool, inputDigest, label, time, result, refusal, isEffect } = call;
-  const { usage, artifacts, binding, preview, step } = call;
+  const { dependsOn, child, usage, artifacts, binding, preview, step } = call;
   return {
     ...{ id, within, kind, tool, inputDigest, label, time, refusal, isEffect },
-    ...{ usage, artifacts, binding, preview, step },
+    ...{ dependsOn, child, usage, artifacts, binding, preview, step },
     input: packJson(tool === 'model_request' ? null : call.input, save),
     ...(result && ('value' in result ? { output: packJson(result.value, save) } : result)),
   };
