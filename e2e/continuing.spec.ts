@@ -140,7 +140,7 @@ test('a run that fails at its last step is fixed, continued, saved as a test and
     await retype(page, FILE, ANNOUNCE.replace('Write the notes', 'Draft the notes'));
     await press(page, 'Test');
     const failure = region(page, 'announce.minor.recording.yaml');
-    await expect(failure).toContainText(/-.*Write the notes of release 1\.1\.\n\+.*Draft the notes of release 1\.1\./);
+    await expect(failure).toContainText(/-.*Write the notes of release 1\.1\..*\+.*Draft the notes of release 1\.1\./);
     await expectAccessible(page);
     expect(counts()).toEqual(paidOnce);
     await press(page, 'Record again…');

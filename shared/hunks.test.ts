@@ -1,7 +1,7 @@
 import { createTwoFilesPatch } from 'diff';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseHunks } from './hunks';
+import { isDiffLine, parseDiff } from './hunks';
 
 const line = fc.constantFrom('a', 'b', '', '-- a/file', '++ b/file', '@@ -1 +1 @@', '\\ x', 'a\r');
 const text = fc.array(line, { maxLength: 30, size: 'max' }).map((lines) => lines.join('\n'));
@@ -9,8 +9,8 @@ const text = fc.array(line, { maxLength: 30, size: 'max' }).map((lines) => lines
 test('each line of a diff has its text and its numbers, whatever it looks like', () => {
   const property = fc.property(text, text, (before, after) => {
     const patch = createTwoFilesPatch('a/file', 'b/file', before, after, undefined, undefined, { context: 1 });
-    const lines = parseHunks(patch).flatMap((hunk) => hunk.lines);
-    expect(parseHunks(patch + patch).flatMap((hunk) => hunk.lines)).toEqual([...lines, ...lines]);
+    const lines = parseDiff(patch).filter(isDiffLine);
+    expect(parseDiff(patch + patch).filter(isDiffLine)).toEqual([...lines, ...lines]);
     const [old, next] = [before, after].map((side) => side.match(/[^\n]*\n|[^\n]+/g) ?? []) as [string[], string[]];
     for (const each of lines) {
       const whole = each.text + (each.lacksNewline ? '' : '\n');

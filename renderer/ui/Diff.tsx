@@ -3,30 +3,21 @@ import { FileDigit, FileText } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { FileChange } from '#shared/contract/authoring';
 import { revealed } from '#shared/text';
-import { CodeFrame } from './Code';
+import { Patch } from './diff/Patch';
+import { extensionOf } from './files/kinds';
 
-const LINE_STYLES: Record<string, string> = {
-  '+': 'bg-success/10 text-success',
-  '-': 'bg-danger/10 text-danger',
-  '@': 'bg-hover text-faint',
-};
+/** People decide on these diffs, so only one that would stall the window is held back in part. */
+const MOST_ROWS = 5000;
 
-type DiffProps = { patch: string; wrap?: boolean; className?: string };
+type DiffProps = { patch: string; language?: string; className?: string };
 
-/** A unified diff. `wrap` suits prose, whose lines are long. */
-export function Diff({ patch, wrap, className }: DiffProps): ReactNode {
-  const lines = revealed(patch).replace(/\n$/, '').split('\n');
-  const firstHunk = lines.findIndex((line) => line.startsWith('@@'));
+/** A unified diff in a frame. */
+export function Diff({ className, ...patch }: DiffProps): ReactNode {
   return (
-    <CodeFrame className={clsx('py-1.5', className)}>
-      <code className={clsx('grid', wrap ? 'whitespace-pre-wrap wrap-anywhere' : 'w-max min-w-full')}>
-        {lines.map((line, index) => (
-          <span key={index} className={clsx('px-3', index < firstHunk ? 'text-faint' : LINE_STYLES[line.charAt(0)])}>
-            {`${line}\n`}
-          </span>
-        ))}
-      </code>
-    </CodeFrame>
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
+    <div tabIndex={0} className={clsx('overflow-y-auto rounded-md border bg-sunken text-fg', className)}>
+      <Patch {...patch} atFirst={MOST_ROWS} />
+    </div>
   );
 }
 
@@ -65,7 +56,7 @@ function FoldedChange(props: FileChange & { startsOpen: boolean }): ReactNode {
           {revealed(patch)}
         </p>
       ) : (
-        open && <Diff patch={withoutFileNames(patch)} />
+        open && <Diff patch={withoutFileNames(patch)} language={extensionOf(path)} />
       )}
     </details>
   );

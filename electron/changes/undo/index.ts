@@ -10,7 +10,7 @@ import type {
 } from '#shared/contract/changes';
 import type { Service } from '#shared/contract/procedure';
 import { Failure } from '#shared/failure';
-import { parseHunks } from '#shared/hunks';
+import { isDiffLine, parseDiff } from '#shared/hunks';
 import { createPace } from '../../base/pace';
 import { existingFolder } from '../../base/paths';
 import type { Foundation } from '../../foundation';
@@ -185,7 +185,7 @@ function shown(standing: StandingChange, redact: Deps['redact']): Change {
 }
 
 function countLines(patch = ''): LineCounts {
-  const lines = parseHunks(patch).flatMap((hunk) => hunk.lines);
+  const lines = parseDiff(patch).filter(isDiffLine);
   const count = (wanted: string): number => lines.filter(({ mark }) => mark === wanted).length;
   return { added: count('+'), removed: count('-') };
 }

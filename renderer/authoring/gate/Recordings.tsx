@@ -41,7 +41,7 @@ export function FailedRecordings({ failures, actions }: FailedRecordingsProps): 
               {file}:{line}
             </button>
           </p>
-          {patch && <Diff patch={withoutFileNames(patch)} wrap />}
+          {patch && <Diff patch={withoutFileNames(patch)} />}
         </section>
       ))}
       {isAsking && actions && (

@@ -3,7 +3,7 @@ import type { Json } from '#shared/json';
 import { revealed } from '#shared/text';
 import { asDocument } from '../../runs/RawValue';
 import { Button } from '../../ui/Button';
-import { difference, type Piece } from '../../ui/difference';
+import { difference, type Piece } from '../../ui/diff/difference';
 
 /** In characters: what is laid out at first, how much each press adds, and what a fold leaves at each end and hides. */
 const SHOWN = { first: 10_000, more: 100_000, context: 150, leastSkipped: 1500 };

@@ -4,11 +4,12 @@ import type { Change, ChangeDiff, PathState } from '#shared/contract/changes';
 import { formatBytes } from '#shared/format-bytes';
 import { revealed } from '#shared/text';
 import { useFile } from '../../api/files';
+import { withoutFileNames } from '../../ui/Diff';
+import { Patch } from '../../ui/diff/Patch';
 import { extensionOf, isPicture } from '../../ui/files/kinds';
 import { Picture } from '../../ui/files/Picture';
 import { ErrorNotice } from '../../ui/Notice';
 import { Loading } from '../../ui/States';
-import { Patch } from './Patch';
 import { useChangeDiff } from './queries';
 
 type Props = { runId: string; change: Change };
@@ -62,7 +63,8 @@ function Content({ runId, change }: Props): ReactNode {
   if (!data) return <Loading />;
   const [before, after] = [fileOf(change.before), fileOf(change.after)];
   if (!data.omitted) {
-    if (data.patch?.includes('\n@@ ')) return <Patch patch={data.patch} language={extensionOf(change.path)} />;
+    if (data.patch?.includes('\n@@ '))
+      return <Patch patch={withoutFileNames(data.patch)} language={extensionOf(change.path)} />;
     return <Remark>{before && after ? 'Only a secret changed, which is not shown.' : 'Empty file'}</Remark>;
   }
   const size = Math.max(before?.size ?? 0, after?.size ?? 0);

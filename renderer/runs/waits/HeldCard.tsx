@@ -7,7 +7,7 @@ import { revealed } from '#shared/text';
 import { useAction } from '../../api/action';
 import { api } from '../../api/client';
 import { CodeFrame } from '../../ui/Code';
-import { difference, type Piece } from '../../ui/difference';
+import { difference, type Piece } from '../../ui/diff/difference';
 import { Notice } from '../../ui/Notice';
 import { openStep } from '../selection';
 import { Choice, Choices } from './Choices';

@@ -2,9 +2,10 @@ import { useQuery } from '@tanstack/react-query';
 import clsx from 'clsx';
 import { memo, type ReactNode, useMemo, useState } from 'react';
 import type { Color } from '#shared/formats/highlighting';
-import { MOST_HIGHLIGHTED_CHARACTERS } from '../../ui/Code';
-import { formatCount } from '../../ui/format';
-import { type ShownHunk, type ShownLine, shownHunks } from './hunks';
+import { isDiffLine } from '#shared/hunks';
+import { MOST_HIGHLIGHTED_CHARACTERS } from '../Code';
+import { formatCount } from '../format';
+import { hunksOf, type Row, type ShownLine, shownRows, stretchesOf } from './rows';
 
 const LINES = { atFirst: 300, more: 2000 };
 
@@ -14,26 +15,38 @@ const STYLES = {
   '-': { row: 'bg-danger/8', ink: 'text-danger', emphasis: 'bg-danger/15', label: 'Removed: ' },
 };
 
-/** One file's diff, with line numbers and the colours of its language. */
-export const Patch = memo(({ patch, language }: { patch: string; language: string }): ReactNode => {
-  const hunks = useMemo(() => shownHunks(patch), [patch]);
-  const colors = useColors(hunks, patch.length <= MOST_HIGHLIGHTED_CHARACTERS ? language : '');
-  const [shown, setShown] = useState(LINES.atFirst);
-  const rows = hunks.flatMap(({ header, lines }) => {
-    const isAtTop = (lines[0]?.old ?? lines[0]?.new) === 1;
-    return isAtTop ? lines : [header, ...lines];
-  });
-  const hidden = rows.slice(shown).filter((row) => typeof row !== 'string').length;
+const NO_COLORS: Color[] = [];
+
+type PatchProps = {
+  patch: string;
+  /** Given for the diff of a file, which then has line numbers and colours. */
+  language?: string;
+  /** How many rows are drawn before a person asks for more. */
+  atFirst?: number;
+};
+
+/** A unified diff, with the words that changed marked. */
+export const Patch = memo(({ patch, language, atFirst = LINES.atFirst }: PatchProps): ReactNode => {
+  const isNumbered = language !== undefined;
+  const rows = useMemo(() => {
+    const all = shownRows(patch);
+    const [, first] = all;
+    // With numbers, a hunk's header only says that lines are left out above it.
+    return isNumbered && typeof first === 'object' && (first.old ?? first.new) === 1 ? all.slice(1) : all;
+  }, [patch, isNumbered]);
+  const colors = useColors(rows, patch.length <= MOST_HIGHLIGHTED_CHARACTERS ? language : undefined);
+  const [shown, setShown] = useState(atFirst);
+  const hidden = Math.max(0, rows.length - shown);
   return (
     <>
       <div className="grid grid-cols-[auto_auto_auto_1fr] font-mono text-xs leading-5 [tab-size:4]">
         {rows.slice(0, shown).map((row, index) =>
-          typeof row === 'string' ? (
-            <div key={index} className="col-span-full select-none bg-hover px-3 py-0.5 text-faint">
+          isDiffLine(row) ? (
+            <Line key={index} line={row} colors={colors.get(row) ?? NO_COLORS} isNumbered={isNumbered} />
+          ) : (
+            <div key={index} className="col-span-full whitespace-pre-wrap bg-hover px-3 text-faint wrap-anywhere">
               {row}
             </div>
-          ) : (
-            <Line key={index} line={row} colors={colors.get(row) ?? []} />
           ),
         )}
       </div>
@@ -50,32 +63,33 @@ export const Patch = memo(({ patch, language }: { patch: string; language: strin
   );
 });
 
-function Line({ line, colors }: { line: ShownLine; colors: Color[] }): ReactNode {
-  const { text, emphasis: [from, to] = [0, 0] } = line;
+type LineProps = { line: ShownLine; colors: Color[]; isNumbered: boolean };
+
+const Line = memo(({ line, colors, isNumbered }: LineProps): ReactNode => {
   const style = STYLES[line.mark];
-  const number = 'min-w-9 select-none pl-2 text-right text-faint';
-  const part = (start: number, end: number): ReactNode[] => colored(text, colors, start, end);
   return (
     <div className={clsx('col-span-full grid grid-cols-subgrid', style.row)}>
-      <span aria-hidden className={number}>
-        {line.old}
-      </span>
-      <span aria-hidden className={number}>
-        {line.new}
-      </span>
-      <span className={clsx('relative w-7 select-none text-center', style.ink)}>
-        <span aria-hidden>{line.mark}</span>
+      {isNumbered &&
+        [line.old, line.new].map((number, side) => (
+          <span key={side} aria-hidden className="min-w-9 select-none pl-2 text-right text-faint">
+            {number}
+          </span>
+        ))}
+      <span className={clsx('relative col-start-3 w-7 select-none text-center', style.ink)}>
         <span className="sr-only">{style.label}</span>
+        <span aria-hidden>{line.mark}</span>
       </span>
-      <span className="min-w-0 whitespace-pre-wrap pr-3 wrap-anywhere">
-        {part(0, from)}
-        {to > from && <span className={clsx('rounded-xs', style.emphasis)}>{part(from, to)}</span>}
-        {part(to, text.length)}
+      <span className="min-h-5 min-w-0 whitespace-pre-wrap pr-3 wrap-anywhere">
+        {stretchesOf(line).map(({ from, to, differs }) => (
+          <span key={from} className={clsx(differs && ['rounded-xs', style.emphasis])}>
+            {colored(line.text, colors, from, to)}
+          </span>
+        ))}
         {line.lacksNewline && <span className="ml-2 select-none font-sans text-2xs text-faint">no line break</span>}
       </span>
     </div>
   );
-}
+});
 
 function colored(text: string, colors: Color[], start: number, end: number): ReactNode[] {
   const pieces: ReactNode[] = [];
@@ -95,17 +109,18 @@ function colored(text: string, colors: Color[], start: number, end: number): Rea
 }
 
 /** Each side of a hunk is read as one text, so that a string or a comment may span its lines. */
-function useColors(hunks: ShownHunk[], language: string): Map<ShownLine, Color[]> {
+function useColors(rows: Row[], language?: string): Map<ShownLine, Color[]> {
   const grammars = useQuery({
     queryKey: ['grammars'],
-    queryFn: () => import('../../ui/highlight'),
+    queryFn: () => import('../highlight'),
     staleTime: 'static',
+    enabled: language !== undefined,
   });
   const colorsOf = grammars.data?.colorsOf;
   return useMemo(() => {
     const byLine = new Map<ShownLine, Color[]>();
-    if (!colorsOf) return byLine;
-    for (const side of hunks.flatMap(({ lines }) =>
+    if (!colorsOf || !language) return byLine;
+    for (const side of hunksOf(rows).flatMap((lines) =>
       ['+', '-'].map((other) => lines.filter(({ mark }) => mark !== other)),
     )) {
       const colors = [...colorsOf(side.map(({ text }) => text).join('\n'), language)];
@@ -122,5 +137,5 @@ function useColors(hunks: ShownHunk[], language: string): Map<ShownLine, Color[]
       }
     }
     return byLine;
-  }, [hunks, language, colorsOf]);
+  }, [rows, language, colorsOf]);
 }
