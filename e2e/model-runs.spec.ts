@@ -125,6 +125,9 @@ test('a run waits at the cap that was set on its program, and goes on when more 
   await goTo(page, 'Programs');
   await programRow(page, 'support_triage').click();
   await button(page, 'Set a cap').click();
+  await page.getByLabel('US dollars a run').pressSequentially('0,2');
+  await button(page, 'Save').click();
+  await expect(page.getByRole('alert')).toContainText('Write the cap in digits with a point');
   await page.getByLabel('US dollars a run').fill('0.2');
   await button(page, 'Save').click();
   await expect(page.getByText('A run waits for you at $0.20.')).toBeVisible();

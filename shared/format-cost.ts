@@ -15,11 +15,11 @@ export function formatTotalCost(knownUsd: number, unknown: number): string {
   return knownUsd < SMALLEST_SHOWN ? formatCost(null) : `at least ${formatCost(knownUsd)}`;
 }
 
-/** A price is shown with all its digits, since someone typed them. */
+/** An amount that someone typed is shown with all its digits. */
+export const formatDollars = (usd: number): string =>
+  `$${usd.toLocaleString('en', { minimumFractionDigits: 2, maximumFractionDigits: 20 })}`;
+
 export function formatPrice({ input, output, cached, cacheWrite }: Price): string {
   const amounts = Object.entries({ in: input, out: output, 'cache read': cached, 'cache write': cacheWrite });
-  const digits = { minimumFractionDigits: 2, maximumFractionDigits: 20 };
-  return amounts
-    .flatMap(([what, usd]) => (usd === undefined ? [] : `$${usd.toLocaleString('en', digits)} ${what}`))
-    .join(' · ');
+  return amounts.flatMap(([what, usd]) => (usd === undefined ? [] : `${formatDollars(usd)} ${what}`)).join(' · ');
 }

@@ -4,12 +4,13 @@ import type { Eval } from '#shared/contract/evals';
 import { useAction } from '../../api/action';
 import { api, client } from '../../api/client';
 import { Button } from '../../ui/Button';
+import { DollarsInput } from '../../ui/DollarsInput';
 import { Field } from '../../ui/Field';
 import { FormDialog } from '../../ui/FormDialog';
 import { formatCount } from '../../ui/format';
 import { Menu, MenuItem } from '../../ui/Menu';
 import { navigate } from '../../window/navigation';
-import { BUDGET_RULE, BudgetInput, dollarsIn } from '../BudgetInput';
+import { budgetIn } from '../budget';
 import { DeleteDialog } from '../DeleteDialog';
 import { setUpComparison } from '../places';
 import { progressOf, spendingOf } from '../summary';
@@ -64,11 +65,7 @@ function BudgetDialog({ comparison, onClose }: { comparison: Eval; onClose(): vo
   const { id, spentUsd } = comparison;
   // What the rest would cost at the same rate with a fifth to spare, in whole cents.
   const [typed, setTyped] = useState((Math.ceil((120 * spentUsd * total) / Math.max(done, 1)) / 100).toFixed(2));
-  async function resume(): Promise<unknown> {
-    const budgetUsd = dollarsIn(typed) ?? null;
-    if (Number.isNaN(budgetUsd)) throw new Error(BUDGET_RULE);
-    return client.evals.resume({ id, budgetUsd });
-  }
+  const resume = (): Promise<unknown> => client.evals.resume({ id, budgetUsd: budgetIn(typed) ?? null });
   return (
     <FormDialog
       title="Raise the budget"
@@ -78,7 +75,14 @@ function BudgetDialog({ comparison, onClose }: { comparison: Eval; onClose(): vo
       onClose={onClose}
     >
       <Field label="Budget" hint="For the whole comparison, with what it has spent. Leave it empty for no limit.">
-        {(control) => <BudgetInput {...control} value={typed} onChange={(event) => setTyped(event.target.value)} />}
+        {(control) => (
+          <DollarsInput
+            {...control}
+            placeholder="No limit"
+            value={typed}
+            onChange={(event) => setTyped(event.target.value)}
+          />
+        )}
       </Field>
     </FormDialog>
   );

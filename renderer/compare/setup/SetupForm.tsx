@@ -6,13 +6,13 @@ import { useAction } from '../../api/action';
 import { api, client } from '../../api/client';
 import { useDraft } from '../../api/drafts';
 import { useLocalPreflight } from '../../chat/Preflight';
+import { DollarsInput } from '../../ui/DollarsInput';
 import { Field } from '../../ui/Field';
 import { FolderField } from '../../ui/FolderField';
 import { Form } from '../../ui/form/SchemaForm';
 import { Checkbox } from '../../ui/Input';
 import { addressOf } from '../../window/address';
 import { currentVisit, replaceRoute } from '../../window/navigation';
-import { BudgetInput } from '../BudgetInput';
 import type { Occasion } from '../places';
 import { Segments } from '../Segments';
 import { type CasesFile, CasesFileField } from './CasesFileField';
@@ -111,8 +111,10 @@ export function SetupForm({ occasion, name, versions, suggested }: SetupFormProp
           <div className="grid grid-cols-[auto_minmax(0,1fr)] gap-4 pt-1">
             <Field label="Budget" optional>
               {(control) => (
-                <BudgetInput
+                <DollarsInput
                   {...control}
+                  placeholder="No limit"
+                  className="w-36"
                   value={setup.budget}
                   onChange={(event) => keep({ budget: event.target.value })}
                 />

@@ -1,5 +1,6 @@
 import type { EvalRequest } from '#shared/contract/evals';
-import { BUDGET_RULE, dollarsIn } from '../BudgetInput';
+import { messageOf } from '#shared/failure';
+import { budgetIn } from '../budget';
 import type { CasesFile } from './CasesFileField';
 import { type CheckDraft, readCheck } from './checks';
 import type { Version } from './versions';
@@ -28,11 +29,15 @@ export function requestOf(setup: Setup, versions: Version[]): { request?: EvalRe
   const programs = versions.flatMap(({ id, program }) => (setup.versions.includes(id) ? program : [])).reverse();
   const cases = source === 'runs' ? runs.length > 0 && { runs } : file && { name: file.name, text: file.text };
   const checks = setup.checks.map((draft) => readCheck(draft).check);
-  const budgetUsd = dollarsIn(budget);
   if (programs.length === 0) return { lacks: 'Choose a revision.' };
   if (!cases) return { lacks: source === 'runs' ? 'Choose a past run.' : 'Choose a file of cases.' };
   if (checks.includes(undefined)) return { lacks: 'Finish each check, or remove it.' };
-  if (Number.isNaN(budgetUsd)) return { lacks: BUDGET_RULE };
+  let budgetUsd: number | undefined;
+  try {
+    budgetUsd = budgetIn(budget);
+  } catch (error) {
+    return { lacks: messageOf(error) };
+  }
   return {
     request: {
       programs,

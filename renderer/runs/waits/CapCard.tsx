@@ -1,6 +1,7 @@
 import { Gauge } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Consent } from '#shared/contract/runs';
+import { formatDollars } from '#shared/format-cost';
 import { callsOf, type WaitGroup } from '#shared/wait-groups';
 import { useAction } from '../../api/action';
 import { api } from '../../api/client';
@@ -16,11 +17,11 @@ export function CapCard({ waits, cap: { program, capUsd, spentUsd }, from }: Cap
     <Frame icon={Gauge} title="It has reached its spending cap" from={from}>
       <p className="text-muted wrap-anywhere">
         This run has spent <span className="font-medium text-fg tabular-nums">{formatCost(spentUsd)}</span>. The cap of{' '}
-        {program} is {formatCost(capUsd)} a run.
+        {program} is {formatDollars(capUsd)} a run.
       </p>
       <Choices>
         <Choice variant="primary" disabled={isPending} onClick={() => mutate({ ...callsOf(waits), decision: 'once' })}>
-          Allow {formatCost(capUsd)} more
+          Allow {formatDollars(capUsd)} more
         </Choice>
         <Choice disabled={isPending} onClick={() => mutate({ ...callsOf(waits), decision: 'deny' })}>
           Deny

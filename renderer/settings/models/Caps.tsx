@@ -1,10 +1,10 @@
 import { Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { SpendingCap } from '#shared/contract/models';
+import { formatDollars } from '#shared/format-cost';
 import { useAction } from '../../api/action';
 import { api } from '../../api/client';
 import { Button, IconButton } from '../../ui/Button';
-import { formatCost } from '../../ui/format';
 import { Row, Rows, SettingsSection } from '../Section';
 import { CapDialog } from './CapDialog';
 
@@ -19,7 +19,7 @@ export function Caps({ caps }: { caps: SpendingCap[] }): ReactNode {
     >
       <Rows>
         {caps.map((cap) => (
-          <Row key={cap.program} label={cap.program} detail={`${formatCost(cap.capUsd)} a run`}>
+          <Row key={cap.program} label={cap.program} detail={`${formatDollars(cap.capUsd)} a run`}>
             <Button size="sm" onClick={() => setEditing(cap)}>
               Change
             </Button>

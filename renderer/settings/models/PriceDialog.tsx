@@ -2,6 +2,8 @@ import { useQueries } from '@tanstack/react-query';
 import { type ReactNode, useId, useState } from 'react';
 import { HIGHEST_PRICE, type ModelPrice, type Price, type Provider } from '#shared/contract/models';
 import { client } from '../../api/client';
+import { DollarsInput } from '../../ui/DollarsInput';
+import { dollarsIn } from '../../ui/dollars';
 import { Field } from '../../ui/Field';
 import { FormDialog } from '../../ui/FormDialog';
 import { Input } from '../../ui/Input';
@@ -21,7 +23,10 @@ export function PriceDialog({ price, providers, onClose }: PriceDialogProps): Re
   const [typed, setTyped] = useState(Object.fromEntries(AMOUNTS.map(({ key }) => [key, String(price?.[key] ?? '')])));
 
   function save(): Promise<void> {
-    const amounts = Object.entries(typed).flatMap(([key, text]) => (text === '' ? [] : [[key, Number(text)]]));
+    const amounts = AMOUNTS.map(({ key, label }) => [
+      key,
+      dollarsIn(typed[key] ?? '', `the price of ${label.toLowerCase()}`, { most: HIGHEST_PRICE }),
+    ]);
     return client.models.setPrice({ model, ...(Object.fromEntries(amounts) as Price) });
   }
 
@@ -38,12 +43,8 @@ export function PriceDialog({ price, providers, onClose }: PriceDialogProps): Re
         {AMOUNTS.map(({ key, label, optional }) => (
           <Field key={key} label={label} optional={optional}>
             {(control) => (
-              <Input
+              <DollarsInput
                 {...control}
-                type="number"
-                min={0}
-                max={HIGHEST_PRICE}
-                step="any"
                 required={!optional}
                 placeholder={optional ? 'Same as input' : undefined}
                 value={typed[key]}

@@ -1,8 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
+import { formatDollars } from '#shared/format-cost';
 import { api } from '../../api/client';
 import { Button } from '../../ui/Button';
-import { formatCost } from '../../ui/format';
 import { CapDialog } from './CapDialog';
 
 /** Shows and changes the spending cap of the program with this name. */
@@ -14,7 +14,9 @@ export function ProgramCap({ program }: { program: string }): ReactNode {
   return (
     <div className="flex items-center justify-between gap-3">
       <p className="text-muted">
-        {capUsd === undefined ? 'None. A run spends what it needs.' : `A run waits for you at ${formatCost(capUsd)}.`}
+        {capUsd === undefined
+          ? 'None. A run spends what it needs.'
+          : `A run waits for you at ${formatDollars(capUsd)}.`}
       </p>
       <Button size="sm" onClick={() => setEditing(true)}>
         {capUsd === undefined ? 'Set a cap' : 'Change the cap'}

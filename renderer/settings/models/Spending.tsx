@@ -4,10 +4,11 @@ import { formatTotalCost } from '#shared/format-cost';
 import { client } from '../../api/client';
 import { Badge } from '../../ui/Badge';
 import { Button } from '../../ui/Button';
+import { DollarsInput } from '../../ui/DollarsInput';
+import { dollarsIn } from '../../ui/dollars';
 import { Field } from '../../ui/Field';
 import { FormDialog } from '../../ui/FormDialog';
 import { formatCost, formatCount } from '../../ui/format';
-import { Input } from '../../ui/Input';
 import { Row } from '../Section';
 
 export function Spending({ settings }: { settings: ModelSettings }): ReactNode {
@@ -44,16 +45,14 @@ export function Spending({ settings }: { settings: ModelSettings }): ReactNode {
 
 function LimitDialog({ limit, onClose }: { limit: number | null; onClose(): void }): ReactNode {
   const [typed, setTyped] = useState(String(limit ?? ''));
-  const save = (): Promise<void> => client.models.setLimit({ monthlyLimitUsd: typed === '' ? null : Number(typed) });
+  const save = (): Promise<void> => client.models.setLimit({ monthlyLimitUsd: dollarsIn(typed, 'the limit') ?? null });
   return (
     <FormDialog title="Monthly spending limit" action="Save" onSubmit={save} onClose={onClose}>
       <Field label="US dollars a month" hint="For all providers together. Leave it empty for no limit.">
         {(control) => (
-          <Input
+          <DollarsInput
             {...control}
-            type="number"
-            min={0}
-            step="any"
+            placeholder="No limit"
             value={typed}
             onChange={(event) => setTyped(event.target.value)}
           />

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { formatCost } from '#shared/format-cost';
+import { formatDollars } from '#shared/format-cost';
 import { LIMITS } from '#shared/limits';
 import { addExamples } from '../../help';
 import type { Session } from '../../session';
@@ -24,7 +24,7 @@ export function addCapCommands(settings: Command, session: Session): void {
 
   async function show(): Promise<void> {
     const { caps } = await (await session.host()).models.settings();
-    const rows = caps.map(({ program, capUsd }) => [program, `${formatCost(capUsd)} a run`]);
+    const rows = caps.map(({ program, capUsd }) => [program, `${formatDollars(capUsd)} a run`]);
     session.reply({
       json: { caps: caps.map(({ program, capUsd }) => ({ program, cap_usd: capUsd })) },
       text: rows.length > 0 ? table(rows) : 'No program has a spending cap.',

@@ -1,7 +1,7 @@
 // A program's spending cap bounds each of its runs, children included. Going past it is a consent like any other: a
 // grant names the run and the amount up to which it may now spend.
 import { hasSpent, knownCost } from '#shared/agents/usage';
-import { formatCost } from '#shared/format-cost';
+import { formatCost, formatDollars } from '#shared/format-cost';
 import type { Grant } from '../consent';
 import { lineageOf, type RunRecord, rootIdOf, type StepWait } from '../records';
 import type { ActiveRun, OpenCall } from './call';
@@ -15,7 +15,7 @@ function allowance(runId: string, capUsd: number, grants: Grant[]): number {
 }
 
 function requestForMore({ id, program }: RunRecord, capUsd: number, spentUsd: number): StepWait {
-  const [cap, spent] = [formatCost(capUsd), formatCost(spentUsd)];
+  const [cap, spent] = [formatDollars(capUsd), formatCost(spentUsd)];
   return {
     kind: 'consent',
     ability: 'model',
