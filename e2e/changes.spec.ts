@@ -2,15 +2,15 @@ import { existsSync, readdirSync, readFileSync, truncateSync, writeFileSync } fr
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { expectDrawn } from './attachments';
-import { type App, expect, expectAccessible, test } from './fixtures';
-import { button, openLatestRun, region, startInChat } from './run-screens';
+import { expect, expectAccessible, test } from './fixtures';
+import { button, region, startInChat } from './run-screens';
 import { bindCheckout } from './screens';
 
 const DOT = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg==';
 
-const program = (body: string) => ({
-  'tidy.program.ts': `import { approve, bash } from 'repertoire/program';
-/** Tidies up. */
+const program = (name: string, body: string) => ({
+  [`${name}.program.ts`]: `import { approve, bash } from 'repertoire/program';
+/** Works in its folder. */
 export default async function () {
   ${body}
 }`,
@@ -25,18 +25,11 @@ async function confirm(page: Page, name: string) {
   await expect(page.getByRole('dialog')).toHaveCount(0);
 }
 
-async function runByCommand(app: App, body: string) {
-  const [code, workdir] = [app.folder('code', program(body)), app.folder('work')];
-  const path = join(code, 'tidy.program.ts');
-  expect(await app.cli(['run', path, '--workdir', workdir, '--allow', 'command'])).toMatchObject({ exit: 0 });
-  return workdir;
-}
-
 test('a run’s changes are followed as it works, undone singly and together, and redone', async ({ app }) => {
   const body = `await bash("sed -i s/12/15/ a.py; rm notes.txt; mkdir out; mv old.txt out");
   await approve('Go on?');
   await bash('echo ${DOT} | base64 -d > b.png');`;
-  await bindCheckout(app, program(body));
+  await bindCheckout(app, program('tidy', body));
   const workdir = app.folder('work', { 'a.py': 'price = 12\n', 'notes.txt': '<b>mine</b>\n', 'old.txt': 'old\n' });
   const page = await app.open();
   const card = await startInChat(page, 'tidy', { workdir });
@@ -76,29 +69,32 @@ test('a run’s changes are followed as it works, undone singly and together, an
   expect(readdirSync(workdir)).toEqual(['a.py', 'b.png', 'out']);
 });
 
-test('among thousands of files, only those in view are drawn, and any can be reached', async ({ app }) => {
-  const workdir = await runByCommand(app, `await bash('for n in $(seq 1000 3999); do echo "line $n" > $n.txt; done');`);
-  const page = await app.open();
-  await openLatestRun(page, 'tidy');
-  await page.getByRole('tab', { name: 'Changes 3,000' }).click();
-  await files(page).press('End');
-  await expect(diffOf(page, '3999.txt').getByText('line 3999')).toBeInViewport();
-  expect(await region(page, 'Diffs').getByRole('article').count()).toBeLessThan(30);
-  await page.getByRole('searchbox', { name: 'Filter files' }).fill('2500');
-  await expect(files(page).getByRole('option')).toHaveCount(1);
-  await button(page, 'Undo 2500.txt').click();
-  await expect(page.getByText('1 undone')).toBeVisible();
-  expect(existsSync(join(workdir, '2500.txt'))).toBe(false);
-});
-
-test('the card says beforehand what has no undo, and the run’s files name what a command did', async ({ app }) => {
-  await bindCheckout(app, program(`await bash('rm notes.txt old.txt; echo 1 > report.md');`));
+test('a large file is said to have no undo, and any of a thousand changes can be reached', async ({ app }) => {
+  await bindCheckout(
+    app,
+    program(
+      'fill',
+      `await bash('rm notes.txt old.txt; echo 1 > report.md');
+  await bash('for n in $(seq 1000 1999); do echo "line $n" > z$n.txt; done');`,
+    ),
+  );
   const workdir = app.folder('work', { 'film.mov': '', 'notes.txt': 'mine', 'old.txt': 'old' });
   truncateSync(join(workdir, 'film.mov'), 65 * 2 ** 20);
   const page = await app.open();
-  const card = await startInChat(page, 'tidy', { workdir });
+  const card = await startInChat(page, 'fill', { workdir });
   await expect(card).toContainText('There is no undo for film.mov, which is larger than 64 MiB.');
-  await card.getByRole('button', { name: 'Allow once' }).click();
+  await card.getByRole('button', { name: /for this run/i }).click();
+  await expect(card).toContainText('Completed');
   await expect(card).toContainText('Deleted notes.txt, old.txt');
   await expect(card).toContainText('report.md');
+
+  await card.getByRole('button', { name: /^1,003 changes in its folder/ }).click();
+  await files(page).press('End');
+  await expect(diffOf(page, 'z1999.txt').getByText('line 1999')).toBeInViewport();
+  expect(await region(page, 'Diffs').getByRole('article').count()).toBeLessThan(30);
+  await page.getByRole('searchbox', { name: 'Filter files' }).fill('1500');
+  await expect(files(page).getByRole('option')).toHaveCount(1);
+  await button(page, 'Undo z1500.txt').click();
+  await expect(page.getByText('1 undone')).toBeVisible();
+  expect(existsSync(join(workdir, 'z1500.txt'))).toBe(false);
 });

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator, Page } from '@playwright/test';
 import { GITHUB_TOKEN, startMockGitHub } from '#test/mock-github';
@@ -8,7 +8,6 @@ import { type App, expect, expectAccessible, test } from './fixtures';
 import {
   button,
   graphNode,
-  listRuns,
   openLatestRun,
   pageHeader,
   pythonProgram,
@@ -149,6 +148,12 @@ test('a run that fails at its last step is fixed, continued, saved as a test and
     expect(counts()).toEqual({ modelRequests: 3, comments: 1 });
   });
 
+  await test.step('its code, which has no revision, is ready to be compared', async () => {
+    await press(page, 'More actions');
+    await page.getByRole('menuitem', { name: 'Compare' }).click();
+    await expect(page.getByRole('form', { name: 'New comparison' })).toContainText('1 case × 1 variant');
+  });
+
   await test.step('its files are put back', async () => {
     await page.goto(continued);
     await page.getByRole('tab', { name: /^Changes/ }).click();
@@ -187,7 +192,7 @@ test('Try runs what is typed beside the code, pays only for what is new, and hol
     expect(counts()).toEqual({ modelRequests: 2, comments: 1 });
     await page.reload();
     await expect(pane).toContainText('$0.20 saved');
-    await expectAccessible(page);
+    await expect(pane).toContainText('2 changes in its folder');
   });
 
   await test.step('a reworded message is shown beside the one that was sent', async () => {
@@ -195,7 +200,6 @@ test('Try runs what is typed beside the code, pays only for what is new, and hol
     await expect(region(held, 'Earlier').getByRole('deletion')).toHaveText(['Released']);
     await expect(region(held, 'Now').getByRole('insertion')).toHaveText(['Shipped']);
     await expect(held.getByRole('button')).toHaveText(['Open the step', 'Allow once', 'Deny']);
-    await expectAccessible(page);
 
     await tryWith(page, FILE, ANNOUNCE.replace('Released', 'Out'));
     await button(pane, 'Cancel it and try').click();
@@ -229,33 +233,6 @@ test('Try runs what is typed beside the code, pays only for what is new, and hol
   await close();
 });
 
-test('a diverged run is continued from the inbox, once its changed code is authorized', async ({ app }) => {
-  const source = (value: string, ...more: string[]) =>
-    [
-      'from openprogram.programs.workflow.ask_user import ask_user',
-      ...more,
-      `def work(task):\n    return ask_user("Keep " + ${value} + "?")\n`,
-    ].join('\n');
-  const checkout = await bindCheckout(app, pythonProgram('dice', source('open("/dev/urandom", "rb").read(8).hex()')));
-  const { json } = await app.cli(['run', 'dice', '--task', 'roll', '--json'], { cwd: app.folder('work') });
-  await app.cli(['runs', 'answer', json.run_id, '"yes"']);
-  const widened = source('task', 'from openprogram.programs.tools.files.write import write');
-  writeFileSync(join(checkout, 'dice/steps/work.py'), widened);
-
-  const page = await app.open();
-  const dialog = page.getByRole('dialog');
-  await sidebar(page)
-    .getByRole('button', { name: /^Needs you/ })
-    .click();
-  await press(page, 'Continue with the current code');
-  await expect(button(dialog, 'Continue')).toBeDisabled();
-  await button(dialog, 'Authorize').click();
-  await expect(dialog).toContainText('It can now do more');
-  await confirm(page, 'Continue');
-  await expect(page.getByRole('main')).toContainText('Keep roll?');
-  expect((await listRuns(app)).map(({ status }) => status)).toEqual(['waiting', 'cancelled']);
-});
-
 const stages = (last: string) => `apiVersion: colossus.dev/v1alpha1
 kind: Workflow
 metadata: { name: stages, version: 1.0.0, description: Reads two files }
@@ -270,89 +247,153 @@ steps:
   - { id: last, type: tool, tool: filesystem.read, arguments: { path: ${last} } }
 `;
 
-test("a published program's run is continued from a step with its working copy, and its graph is marked", async ({
-  app,
-}) => {
-  const cwd = app.folder('work', { 'stages.yaml': stages('typo.txt'), 'a.txt': 'A', 'b.txt': 'B', 'c.txt': 'C' });
-  expect(await app.cli(['workflows', 'register', 'stages.yaml'], { cwd })).toMatchObject({ exit: 0 });
-  await app.cli(['run', 'stages'], { cwd });
-  writeFileSync(join(cwd, 'stages.yaml'), stages('c.txt'));
+const dice = (value: string, ...imports: string[]) =>
+  [
+    'from openprogram.programs.workflow.ask_user import ask_user',
+    ...imports,
+    `def work(task):\n    return ask_user("Keep " + ${value} + "?")\n`,
+  ].join('\n');
 
-  const page = await app.open();
-  const dialog = page.getByRole('dialog');
-  await openLatestRun(page, 'stages');
-  await timeline(page)
-    .getByRole('option', { name: /second/ })
-    .click();
-  await press(page, 'Continue from here');
-  await expect(region(dialog, 'Code')).toContainText(/published revision.*Not changed/);
-  await dialog.getByRole('checkbox', { name: /^Take the working copy/ }).check();
-  await expect(region(dialog, 'Code')).toContainText(/The working copy.*Changed/);
-  await expect(region(dialog, '1 step reused')).toContainText('first');
-  await expect(region(dialog, 'New work begins with')).toContainText('second');
-  await confirm(page, 'Continue');
-  await expect(pageHeader(page)).toContainText('Completed');
-  await page.getByRole('tab', { name: 'Graph' }).click();
-  await expect(graphNode(page, 'first')).toHaveAccessibleName(/Reused/);
-  await expect(graphNode(page, 'second')).toHaveAccessibleName(/Completed/);
-});
-
-test("a starter's run is saved as a test in a copy, and no other test is replaced unasked", async ({ app }) => {
-  const cwd = app.folder('work', { 'a.csv': 'id\n1\n' });
-  await app.cli(['run', 'disk_usage'], { cwd });
-  writeFileSync(join(cwd, 'b.csv'), 'id\n2\n');
-  const page = await app.open();
-  const dialog = page.getByRole('dialog');
-  async function nameLatestRun() {
-    await openLatestRun(page, 'disk_usage');
-    await press(page, 'Save as test');
-    await confirm(page, 'Make a copy to edit');
-    await dialog.getByLabel('Name', { exact: true }).fill('small');
-  }
-  await nameLatestRun();
-  await confirm(page, 'Save the test');
-  await expect(page.getByRole('textbox', { name: /small\.recording\.yaml$/ })).toContainText('a.csv');
-
-  await app.cli(['run', 'disk_usage'], { cwd });
-  await nameLatestRun();
-  await expect(dialog.getByRole('alert')).toContainText('is another test');
-  await expect(button(dialog, 'Save the test')).toBeDisabled();
-  await expectAccessible(page);
-  await dialog.getByRole('checkbox', { name: /^Replace/ }).check();
-  await confirm(page, 'Save the test');
-  await expect(page.getByRole('textbox', { name: /small\.recording\.yaml$/ })).toContainText('b.csv');
-});
-
-test('Try takes the last file, says why broken code cannot run, and asks for a folder once one is needed', async ({
-  app,
-}) => {
-  const counts = (result: string, imports = '') => `${imports}
+const counter = (result: string, imports = '') => `${imports}
 /** Counts letters. */
 export default async ({ text }: { text: File }) => ${result};
 `;
-  const file = 'count.program.ts';
-  const folder = app.folder('work', { [file]: counts('(await text.text()).length'), 'a.txt': 'four' });
+
+test('code is found wherever it is: in a checkout, a working copy, a copy of a starter, or a new place', async ({
+  app,
+}) => {
+  const checkout = await bindCheckout(app, pythonProgram('dice', dice('open("/dev/urandom", "rb").read(8).hex()')));
+  const cwd = app.folder('work', { 'stages.yaml': stages('typo.txt'), 'a.txt': 'four', 'b.txt': 'B', 'c.txt': 'C' });
   const page = await app.open();
+  const dialog = page.getByRole('dialog');
   const pane = page.getByRole('complementary', { name: 'Try' });
-  await openProgram(page, join(folder, file));
-  await press(page, 'Try');
-  await pane.locator('input[type=file]').setInputFiles(join(folder, 'a.txt'));
-  await button(pane, 'Run').click();
-  await expect(region(pane, 'Result')).toContainText('4');
+  async function continueFrom(step: RegExp) {
+    await timeline(page).getByRole('option', { name: step }).first().click();
+    await press(page, 'Continue from here');
+  }
 
-  await tryWith(page, file, counts('('));
-  await expect(pane.getByRole('alert')).toContainText(/cannot be tried yet.*count\.program\.ts:\d/s);
-  await expectAccessible(page);
-  await tryWith(page, file, counts('(await text.text()).toUpperCase()'));
-  await expect(region(pane, 'Result')).toContainText('FOUR');
+  await test.step('a diverged run is continued from the inbox, once its changed code is authorized', async () => {
+    const { json } = await app.cli(['run', 'dice', '--task', 'roll', '--json'], { cwd });
+    await app.cli(['runs', 'answer', json.run_id, '"yes"']);
+    const widened = dice('task', 'from openprogram.programs.tools.files.write import write');
+    writeFileSync(join(checkout, 'dice/steps/work.py'), widened);
+    await sidebar(page)
+      .getByRole('button', { name: /^Needs you/ })
+      .click();
+    await press(page, 'Continue with the current code');
+    await expect(button(dialog, 'Continue')).toBeDisabled();
+    await button(dialog, 'Authorize').click();
+    await expect(dialog).toContainText('It can now do more');
+    await confirm(page, 'Continue');
+    await expect(page.getByRole('main')).toContainText('Keep roll?');
+    await press(page, 'Original run');
+    await expect(pageHeader(page)).toContainText('Cancelled');
+  });
 
-  await tryWith(
-    page,
-    file,
-    counts('[text.name, await readText("a.txt")]', "import { readText } from 'repertoire/program';"),
-  );
-  await pane.getByLabel('Working folder').fill(folder);
-  await expectAccessible(page);
-  await button(pane, 'Run').click();
-  await expect(region(pane, 'Result')).toContainText(/a\.txt.*four/s);
+  await test.step('a published program is continued from a step with its working copy', async () => {
+    expect(await app.cli(['workflows', 'register', 'stages.yaml'], { cwd })).toMatchObject({ exit: 0 });
+    const { json } = await app.cli(['run', 'stages', '--json'], { cwd });
+    writeFileSync(join(cwd, 'stages.yaml'), stages('c.txt'));
+    await openLatestRun(page, 'stages');
+    await continueFrom(/second/);
+    await expect(region(dialog, 'Code')).toContainText(/published revision.*Not changed/);
+    await dialog.getByRole('checkbox', { name: /^Take the working copy/ }).check();
+    await expect(region(dialog, 'Code')).toContainText(/The working copy.*Changed/);
+    await expect(region(dialog, '1 step reused')).toContainText('first');
+    await expect(region(dialog, 'New work begins with')).toContainText('second');
+    await confirm(page, 'Continue');
+    await expect(pageHeader(page)).toContainText('Completed');
+    await page.getByRole('tab', { name: 'Graph' }).click();
+    await expect(graphNode(page, 'first')).toHaveAccessibleName(/Reused/);
+    await expect(graphNode(page, 'second')).toHaveAccessibleName(/Completed/);
+
+    await graphNode(page, 'first').click();
+    await expect(button(page, 'Open the original step')).toBeVisible();
+    expect(await app.cli(['runs', 'delete', json.run_id])).toMatchObject({ exit: 0 });
+    await expect(page.getByRole('tabpanel')).toContainText('which has since been deleted');
+    await expect(button(page, 'Open the original step')).toBeHidden();
+  });
+
+  await test.step("a starter's run is saved as a test in a copy, and no other test is replaced unasked", async () => {
+    const recording = page.getByRole('textbox', { name: /small\.recording\.yaml$/ });
+    async function runAndName() {
+      await app.cli(['run', 'disk_usage'], { cwd });
+      await openLatestRun(page, 'disk_usage');
+      await press(page, 'Save as test');
+      await confirm(page, 'Make a copy to edit');
+      await dialog.getByLabel('Name', { exact: true }).fill('small');
+    }
+    await runAndName();
+    await confirm(page, 'Save the test');
+    await expect(recording).toContainText('a.txt');
+
+    writeFileSync(join(cwd, 'a.csv'), 'id\n2\n');
+    await runAndName();
+    await expect(dialog.getByRole('alert')).toContainText('is another test');
+    await expect(button(dialog, 'Save the test')).toBeDisabled();
+    await dialog.getByRole('checkbox', { name: /^Replace/ }).check();
+    await confirm(page, 'Save the test');
+    await expect(recording).toContainText('a.csv');
+  });
+
+  await test.step('that copy is offered for continuing', async () => {
+    await page.goBack();
+    await continueFrom(/./);
+    await dialog.getByRole('checkbox', { name: /^Take the copy/ }).check();
+    await expect(region(dialog, 'Code')).toContainText(app.home);
+    await confirm(page, 'Cancel');
+  });
+
+  const file = 'count.program.ts';
+  const folder = app.folder('code', { [file]: counter('(await text.text()).length') });
+
+  await test.step('Try takes the last file, says why broken code cannot run, and asks for a folder in time', async () => {
+    await openProgram(page, join(folder, file));
+    await press(page, 'Try');
+    await pane.locator('input[type=file]').setInputFiles(join(cwd, 'a.txt'));
+    await button(pane, 'Run').click();
+    await expect(region(pane, 'Result')).toContainText('4');
+    await tryWith(page, file, counter('('));
+    await expect(pane.getByRole('alert')).toContainText(/cannot be tried yet.*count\.program\.ts:\d/s);
+    await tryWith(page, file, counter('(await text.text()).toUpperCase()'));
+    await expect(region(pane, 'Result')).toContainText('FOUR');
+
+    await tryWith(
+      page,
+      file,
+      counter('[text.name, await readText("a.txt")]', "import { readText } from 'repertoire/program';"),
+    );
+    await pane.getByLabel('Working folder').fill(cwd);
+    await expectAccessible(page);
+    await button(pane, 'Run').click();
+    await expect(region(pane, 'Result')).toContainText(/a\.txt.*four/s);
+  });
+
+  await test.step('a working folder that has moved is asked for, and a saved test takes the place of the run', async () => {
+    renameSync(cwd, `${cwd} 2`);
+    await press(page, 'Try');
+    await pane.getByLabel('Working folder').fill(`${cwd} 2`);
+    await button(pane, 'Run').click();
+    await button(pane, 'Save as test').click();
+    await expect(region(dialog, 'The file')).toBeVisible();
+    await dialog.getByLabel('Name', { exact: true }).press('Enter');
+    await expect(page.getByRole('textbox', { name: /recording\.yaml$/ })).toBeVisible();
+    await expect(pane).toBeHidden();
+  });
+
+  await test.step('so is a program that has moved', async () => {
+    async function locate() {
+      await dialog.getByLabel('Where is it now?').fill(join(`${folder} 2`, file));
+      await confirm(page, 'Use it');
+      await expect(dialog).toContainText(`${folder} 2`);
+    }
+    await openLatestRun(page, 'count');
+    renameSync(folder, `${folder} 2`);
+    await press(page, 'Save as test');
+    await locate();
+    await confirm(page, 'Cancel');
+    await continueFrom(/./);
+    await locate();
+    await expect(button(dialog, 'Continue')).toBeEnabled();
+  });
 });

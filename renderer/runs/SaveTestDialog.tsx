@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useId, useState } from 'react';
 import type { Run } from '#shared/contract/runs';
 import { useAction } from '../api/action';
 import { api } from '../api/client';
@@ -8,12 +8,14 @@ import { Button } from '../ui/Button';
 import { Code } from '../ui/Code';
 import { Dialog } from '../ui/Dialog';
 import { Field } from '../ui/Field';
+import { Form } from '../ui/form/SchemaForm';
 import { Checkbox, Input } from '../ui/Input';
 import { ErrorNotice, Notice } from '../ui/Notice';
 import { Loading } from '../ui/States';
 import { toast } from '../ui/toast-store';
 import { useAtPause } from '../ui/typing';
 import { navigate } from '../window/navigation';
+import { LocateProgram } from './continuing/LocateProgram';
 import { editablePath, useSource } from './continuing/source';
 import { isOwnRoot } from './own-root';
 
@@ -30,11 +32,13 @@ type SaveTestDialogProps = {
 /** Shows the whole file before it is written, since it holds the user's data. */
 export function SaveTestDialog({ runId, path: given, onClose }: SaveTestDialogProps): ReactNode {
   const source = useSource(runId);
-  const copy = useAction({ mutationFn: () => editablePath(source) });
+  const formId = useId();
+  const [path, setPath] = useState(given);
+  const copy = useAction({ mutationFn: () => editablePath(source), onSuccess: setPath });
   const [typed, setTyped] = useState<string>();
   const name = useAtPause(typed);
   const [replacing, setReplacing] = useState<string>();
-  const request = { id: runId, path: given ?? copy.data, name, replace: name !== undefined && replacing === name };
+  const request = { id: runId, path, name, replace: name !== undefined && replacing === name };
   const preview = useQuery(
     api.recordings.preview.queryOptions({ input: request, placeholderData: keepPreviousData, gcTime: 0 }),
   );
@@ -51,20 +55,17 @@ export function SaveTestDialog({ runId, path: given, onClose }: SaveTestDialogPr
   );
   const shown = preview.data;
   const { code } = failureOf(preview.error);
+  const isBusy = save.isPending || preview.isPlaceholderData || typed !== name;
+  const submit = (): unknown => preview.isSuccess && !isBusy && save.mutate({ ...request, digest: shown?.digest });
   const footer = (
     <>
       <Button onClick={onClose}>Cancel</Button>
-      <Button
-        variant="primary"
-        disabled={!preview.isSuccess}
-        busy={save.isPending || preview.isPlaceholderData || typed !== name}
-        onClick={() => save.mutate({ ...request, digest: shown?.digest })}
-      >
+      <Button type="submit" form={formId} variant="primary" disabled={!preview.isSuccess} busy={isBusy}>
         Save the test
       </Button>
     </>
   );
-  const makeCopy = code === 'no_working_copy' && source.entry && (
+  const makeCopy = (
     <Button size="sm" busy={copy.isPending} onClick={() => copy.mutate()}>
       Make a copy to edit
     </Button>
@@ -79,17 +80,21 @@ export function SaveTestDialog({ runId, path: given, onClose }: SaveTestDialogPr
       onClose={onClose}
     >
       <div className="space-y-3">
-        {(shown || typed !== undefined) && (
-          <Field label="Name" hint={shown && <span className="wrap-anywhere">It goes to {shown.path}</span>}>
-            {(control) => (
-              <Input {...control} value={typed ?? shown?.name} onChange={(event) => setTyped(event.target.value)} />
-            )}
-          </Field>
-        )}
-        {makeCopy ? (
+        <Form id={formId} className="empty:hidden" onSubmit={submit}>
+          {(shown || typed !== undefined) && (
+            <Field label="Name" hint={shown && <span className="wrap-anywhere">It goes to {shown.path}</span>}>
+              {(control) => (
+                <Input {...control} value={typed ?? shown?.name} onChange={(event) => setTyped(event.target.value)} />
+              )}
+            </Field>
+          )}
+        </Form>
+        {code !== 'no_working_copy' ? (
+          <ErrorNotice error={preview.error} />
+        ) : source.entry ? (
           <Notice action={makeCopy}>A test is kept beside its program, and this one has no working copy here.</Notice>
         ) : (
-          <ErrorNotice error={preview.error} />
+          !source.isPending && <LocateProgram onFound={setPath} />
         )}
         {(code === 'exists' || request.replace) && (
           <Checkbox

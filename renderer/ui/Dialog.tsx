@@ -97,7 +97,7 @@ export function Dialog({ title, icon, description, onClose, wide, error, footer,
           )}
         </div>
       </div>
-      {children && <div className="min-h-0 scroll-py-8 overflow-y-auto px-5 pt-1 pb-5">{children}</div>}
+      {children && <div className="min-h-0 scroll-py-8 overflow-y-auto px-5 pt-1 pb-5 empty:p-1">{children}</div>}
       <ErrorNotice error={error} className="mx-5 mb-4 max-h-48 shrink-0 overflow-y-auto" />
       {footer && <div className="flex items-center justify-end gap-2 border-t px-5 py-3">{footer}</div>}
       <Button variant="ghost" icon={X} aria-label="Close" className="absolute top-3 right-3" onClick={onClose} />

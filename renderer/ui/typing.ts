@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
 
-const TYPING_PAUSE_MS = 300;
+export const TYPING_PAUSE_MS = 300;
 
 /** The value as it was when typing last paused. */
 export function useAtPause<Value>(value: Value): Value {

@@ -2,8 +2,7 @@ import { skipToken, useQuery } from '@tanstack/react-query';
 import type { EvalPlan, EvalRequest } from '#shared/contract/evals';
 import { stringifyJson } from '#shared/json';
 import { api, client } from '../../api/client';
-
-const TYPING_PAUSE_MS = 250;
+import { TYPING_PAUSE_MS } from '../../ui/typing';
 
 /** What starting would do, or why it would be refused. `casesId` stands for the text of a cases file. */
 export function usePlan(request: EvalRequest | undefined, casesId?: string): { plan?: EvalPlan; error?: unknown } {

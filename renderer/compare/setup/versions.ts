@@ -35,7 +35,8 @@ export function useVersions({ program: reference, path }: Subject): Version[] | 
     title: revision.message,
     revision,
   }));
-  const copy = detail.data?.workingCopy;
+  // Another page may have fetched the details of a program that is not published, and so has no revision to match.
+  const copy = isPublished ? detail.data?.workingCopy : undefined;
   const files = { id: FILES, title: 'Working copy', isUnchanged: copy?.differs === false };
   if (path)
     return [{ ...files, program: { path }, isUnchanged: files.isUnchanged && copy?.path === path }, ...published];

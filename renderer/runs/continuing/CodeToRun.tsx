@@ -11,7 +11,7 @@ import { Button } from '../../ui/Button';
 import { shortHash } from '../../ui/format';
 import { Checkbox } from '../../ui/Input';
 import { Notice } from '../../ui/Notice';
-import type { Source } from './source';
+import { type Program, type Source, useCopyOf } from './source';
 
 type CodeToRunProps = { plan: ContinuePlan; workdir?: string; isWorkingCopy: boolean };
 
@@ -30,8 +30,11 @@ export function CodeToRun({ plan, workdir, isWorkingCopy }: CodeToRunProps): Rea
         </div>
         <Badge tone={changed ? 'accent' : 'neutral'}>{changed ? 'Changed since the run' : 'Not changed'}</Badge>
       </section>
-      {!changed && (
-        <Notice>The code has not changed since the run. If the fault is in the code, fix that first.</Notice>
+      {!changed && plan.ending?.status === 'failed' && (
+        <Notice>
+          The code has not changed since the run. If the fault is in the code, fix that first. If it is in a step’s
+          result, such as a model’s answer, open that step and continue from there.
+        </Notice>
       )}
       {plan.addedAbilities.length > 0 && (
         <Notice tone="warning" title="It can now do more">
@@ -45,18 +48,29 @@ export function CodeToRun({ plan, workdir, isWorkingCopy }: CodeToRunProps): Rea
   );
 }
 
-type OtherCodeProps = { source: Source; takesWorkingCopy: boolean; onTakeWorkingCopy(takes: boolean): void };
+type OtherCodeProps = { source: Source; taken?: Program; onTake(program?: Program): void };
 
-/** A fix that the run would not get: one that is not published yet, or not even saved. */
-export function OtherCode({ source: { entry, path }, takesWorkingCopy, onTakeWorkingCopy }: OtherCodeProps): ReactNode {
+/** A fix that the run would not get: one that is in a copy, not published yet, or not even saved. */
+export function OtherCode({ source, taken, onTake }: OtherCodeProps): ReactNode {
+  const { entry } = source;
+  const copy = useCopyOf(source);
+  const path = source.path ?? copy;
+  const takesWorkingCopy = taken !== undefined && 'name' in taken;
+  const choice = (program: Program, label: string): ReactNode => (
+    <Checkbox checked={taken !== undefined} onChange={({ target }) => onTake(target.checked ? program : undefined)}>
+      {label}
+    </Checkbox>
+  );
   return (
     <>
       {path && <UnsavedNotice path={path} />}
-      {entry?.revision && (entry.workingCopy?.differs || takesWorkingCopy) && (
-        <Checkbox checked={takesWorkingCopy} onChange={(event) => onTakeWorkingCopy(event.target.checked)}>
-          Take the working copy, which differs from the published revision
-        </Checkbox>
-      )}
+      {copy && choice({ path: copy }, 'Take the copy that you opened in the editor')}
+      {entry?.revision &&
+        (entry.workingCopy?.differs || takesWorkingCopy) &&
+        choice(
+          { name: entry.reference, workingCopy: true },
+          'Take the working copy, which differs from the published revision',
+        )}
       {entry && takesWorkingCopy && <WorkingCopyNotice name={entry.name} />}
     </>
   );

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import type { Run } from '#shared/contract/runs';
 import { useAction } from '../../api/action';
 import { api } from '../../api/client';
+import { failureOf } from '../../api/failure';
 import { useLocalPreflight } from '../../chat/Preflight';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
@@ -10,9 +11,10 @@ import { Loading } from '../../ui/States';
 import { navigate } from '../../window/navigation';
 import { CodeToRun, OtherCode } from './CodeToRun';
 import { FixButton } from './FixButton';
+import { LocateProgram } from './LocateProgram';
 import { PlanView } from './PlanView';
 import { Refusal } from './Refusal';
-import { useSource } from './source';
+import { type Program, useSource } from './source';
 
 type ContinueDialogProps = {
   runId: string;
@@ -28,8 +30,8 @@ const openRun = ({ id }: Run): void => navigate({ page: 'run', id });
 export function ContinueDialog({ runId, fromStep, onStarted = openRun, onClose }: ContinueDialogProps): ReactNode {
   const run = useQuery(api.runs.show.queryOptions({ input: { id: runId } })).data;
   const source = useSource(runId);
-  const [takesWorkingCopy, setTakesWorkingCopy] = useState(false);
-  const program = takesWorkingCopy && source.entry ? { name: source.entry.reference, workingCopy: true } : undefined;
+  // In place of the code that the host would take.
+  const [program, setProgram] = useState<Program>();
   const request = { id: runId, fromStep, program };
   const plan = useQuery(api.continuing.plan.queryOptions({ input: request, gcTime: 0 }));
   // The new run lives where the old one does, and workers have their own models and sandbox.
@@ -44,9 +46,17 @@ export function ContinueDialog({ runId, fromStep, onStarted = openRun, onClose }
       meta: { inline: true },
     }),
   );
+  const hasMoved = failureOf(plan.error).code === 'not_found';
   const footer = (
     <>
-      <FixButton runId={runId} variant="ghost" className="mr-auto -ml-2.5" />
+      {!hasMoved && (
+        <FixButton
+          runId={runId}
+          path={program && 'path' in program ? program.path : undefined}
+          variant="ghost"
+          className="mr-auto -ml-2.5"
+        />
+      )}
       <Button onClick={onClose}>Cancel</Button>
       <Button
         grants
@@ -74,10 +84,15 @@ export function ContinueDialog({ runId, fromStep, onStarted = openRun, onClose }
     >
       <div className="space-y-5">
         <div className="space-y-2.5 empty:hidden">
-          {plan.isSuccess && <CodeToRun plan={plan.data} workdir={run?.workdir} isWorkingCopy={takesWorkingCopy} />}
-          {plan.isError && <Refusal title="It cannot be continued yet" error={plan.error} entry={source.entry} />}
+          {plan.isSuccess && (
+            <CodeToRun plan={plan.data} workdir={run?.workdir} isWorkingCopy={program !== undefined} />
+          )}
+          {hasMoved && <LocateProgram onFound={(path) => setProgram({ path })} />}
+          {plan.isError && !hasMoved && (
+            <Refusal title="It cannot be continued yet" error={plan.error} entry={source.entry} />
+          )}
           {preflight.notices}
-          <OtherCode source={source} takesWorkingCopy={takesWorkingCopy} onTakeWorkingCopy={setTakesWorkingCopy} />
+          <OtherCode source={source} taken={program} onTake={setProgram} />
         </div>
         {plan.isPending && <Loading label="Working out what can be reused…" />}
         {plan.isSuccess && <PlanView plan={plan.data} />}

@@ -1,15 +1,12 @@
-import { useQuery } from '@tanstack/react-query';
 import { ArrowUpRight, CheckCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Run } from '#shared/contract/runs';
-import { api } from '../../api/client';
-import { isGone } from '../../api/failure';
 import { Button } from '../../ui/Button';
 import { formatCount } from '../../ui/format';
 import { Section } from '../../ui/Page';
 import { navigate } from '../../window/navigation';
 import { RunRow } from '../RunRow';
-import { useContinuations } from './continuations';
+import { useContinuations, useIsDeleted } from './continuations';
 import { formatSaving } from './Reused';
 
 /** What a run has taken over from the one that it continues, and the way there. */
@@ -17,9 +14,9 @@ export function ReuseSummary({ run: { reused, continues, finishedAt } }: { run: 
   if (!reused || (!continues && reused.count === 0)) return null;
   const none = finishedAt ? 'No step could be reused' : 'No step reused so far';
   return (
-    <div className="flex min-h-6 flex-wrap items-center gap-x-2 text-muted">
+    <div className="flex min-h-6 flex-wrap items-center gap-x-2 gap-y-0.5 text-muted">
       <CheckCheck className="size-3.5 text-accent-fg" />
-      <p className="flex-1 whitespace-nowrap">
+      <p className="mr-2 flex-1 whitespace-nowrap">
         {reused.count === 0 ? none : `${formatCount(reused.count, 'step')} reused`}
         {reused.saved && <span className="font-medium text-fg"> · {formatSaving(reused.saved)} saved</span>}
       </p>
@@ -29,14 +26,13 @@ export function ReuseSummary({ run: { reused, continues, finishedAt } }: { run: 
 }
 
 function OriginalLink({ id }: { id: string }): ReactNode {
-  const { error } = useQuery(api.runs.show.queryOptions({ input: { id } }));
-  if (isGone(error)) return <span className="text-faint text-xs">The original run was deleted</span>;
+  if (useIsDeleted(id)) return <span className="text-faint text-xs">The original run was deleted</span>;
   return (
     <Button
       size="sm"
       variant="ghost"
       icon={ArrowUpRight}
-      className="-mr-2"
+      className="-mx-2"
       onClick={() => navigate({ page: 'run', id })}
     >
       Original run

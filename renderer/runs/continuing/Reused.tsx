@@ -5,6 +5,7 @@ import { Button } from '../../ui/Button';
 import { formatCost, formatCount } from '../../ui/format';
 import { Notice } from '../../ui/Notice';
 import { openStep } from '../selection';
+import { useIsDeleted } from './continuations';
 
 /** Stands in place of a step's status. */
 export function ReusedIcon(): ReactNode {
@@ -17,14 +18,16 @@ export function formatSaving({ inputTokens, outputTokens, costUsd }: Usage): str
 }
 
 export function ReusedStepNotice({ reused: { from, saved } }: { reused: NonNullable<Step['reused']> }): ReactNode {
-  const action = from && (
+  const isDeleted = useIsDeleted(from?.runId);
+  const action = from && !isDeleted && (
     <Button size="sm" onClick={() => openStep(from.runId, from.number)}>
       Open the original step
     </Button>
   );
   return (
     <Notice action={action}>
-      This result is from an earlier run. The step was not performed again
+      This result is from an earlier run{isDeleted && ', which has since been deleted'}. The step was not performed
+      again
       {saved && `, which saved ${formatSaving(saved)}`}.
     </Notice>
   );

@@ -9,6 +9,7 @@ import { api } from '../../api/client';
 import { CodeFrame } from '../../ui/Code';
 import { difference, type Piece } from '../../ui/diff/difference';
 import { Notice } from '../../ui/Notice';
+import { useIsDeleted } from '../continuing/continuations';
 import { openStep } from '../selection';
 import { Choice, Choices } from './Choices';
 import { Frame, PreviewBlock, type WaitProps } from './Frame';
@@ -38,7 +39,8 @@ export function HeldCard({ wait, held, from }: WaitProps<'consent'> & { held: Ho
       before === undefined || after === undefined ? undefined : [...difference(revealed(before), revealed(after))],
     [before, after],
   );
-  const link = step && (
+  const isDeleted = useIsDeleted(step?.runId);
+  const link = step && !isDeleted && (
     <button
       type="button"
       className="rounded-sm text-faint hover:text-fg"

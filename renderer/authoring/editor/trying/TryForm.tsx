@@ -6,6 +6,7 @@ import type { FormDraft } from '#shared/contract/chats';
 import { applyEdit } from '#shared/form-edits';
 import { api } from '../../../api/client';
 import { useDraft } from '../../../api/drafts';
+import { failureOf } from '../../../api/failure';
 import { ProgramForm } from '../../../chat/ProgramForm';
 import { Refusal } from '../../../runs/continuing/Refusal';
 import { Checkbox } from '../../../ui/Input';
@@ -22,7 +23,7 @@ export function TryForm({ workspace: { path, name }, trying }: { workspace: Work
     gcTime: 0,
   });
   const [typed, setTyped] = useDraft<FormDraft | null>(inputDraftKey(path), null);
-  const [reuses, setReuses] = useState(true);
+  const [reuses, setReuses] = useState(failureOf(trying.refusal).code !== 'bad_workdir');
   if (program.error || error) return <Refusal title="It cannot be tried yet" error={program.error ?? error} />;
   if (!program.data || !home || last === undefined) return <Loading />;
 
@@ -32,7 +33,7 @@ export function TryForm({ workspace: { path, name }, trying }: { workspace: Work
   return (
     <ProgramForm
       program={program.data}
-      home={last?.workdir ?? home}
+      home={(reuses && last?.workdir) || home}
       lastFolder={last?.workdir}
       draft={draft}
       onEdit={(edits) => {

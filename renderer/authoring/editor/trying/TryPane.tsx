@@ -4,6 +4,7 @@ import { type ReactNode, useState } from 'react';
 import type { Workspace } from '#shared/contract/authoring';
 import type { Run } from '#shared/contract/runs';
 import { api } from '../../../api/client';
+import { ChangesLink } from '../../../runs/changes/ChangesLink';
 import { invitesContinuing } from '../../../runs/continuing/continuations';
 import { Refusal, runInTheWay } from '../../../runs/continuing/Refusal';
 import { CancelButton } from '../../../runs/RunControls';
@@ -121,6 +122,9 @@ function TriedRun({ run, path }: { run: Run; path: string }): ReactNode {
         )}
       </div>
       <RunState run={run} offer={hint} />
+      <div className="card overflow-clip empty:hidden">
+        <ChangesLink runId={run.id} />
+      </div>
       {isSaving && <SaveTestDialog runId={run.id} path={path} onClose={() => setSaving(false)} />}
     </>
   );

@@ -38,7 +38,7 @@ export interface Trying {
 }
 
 /** The refusals that other input or another choice can answer. */
-const FOR_THE_FORM = ['invalid_input', 'model_not_connected'];
+const FOR_THE_FORM = ['invalid_input', 'model_not_connected', 'bad_workdir'];
 
 /** What has been typed into the form, until a run is started with it. */
 export const inputDraftKey = (path: string): string => `try:${path}`;
@@ -105,7 +105,8 @@ export function useTry({ path, name }: Workspace, save: () => Promise<unknown>):
   });
 
   return {
-    isOpen: runId !== undefined || tab !== undefined,
+    // The address may lose its run, as when a saved test is opened.
+    isOpen: runId !== undefined || tab === 'input' || (tab !== undefined && (action.isPending || action.isError)),
     runId,
     tab: tab ?? 'run',
     isStarting: action.isPending,
