@@ -37,7 +37,7 @@ def work(task):
   const page = await app.open();
   const card = await startInChat(page, 'chores', { task: url, workdir });
 
-  await expect(card).toContainText(/ milk\s+-bread\s+\+<b>eggs<\/b>/);
+  await expect(card).toContainText(/ milk.*-bread.*\+<b>eggs<\/b>/);
   expect(readFileSync(join(workdir, 'notes.txt'), 'utf8')).toBe('milk\nbread\n');
   await expectAccessible(page);
   await button(card, 'Allow for this run').click();

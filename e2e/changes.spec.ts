@@ -65,7 +65,9 @@ test('a run’s changes are followed as it works, undone singly and together, an
   await page.reload();
   await expect(page.getByText('3 undone')).toBeVisible();
   await button(page, 'Redo all').click();
-  await confirm(page, 'Redo 3 changes');
+  await expect(button(page.getByRole('dialog'), 'Redo 3 changes')).toBeEnabled();
+  expect(await app.cli(['runs', 'undo', id, 'notes.txt', '--redo'], { cwd: workdir })).toMatchObject({ exit: 0 });
+  await confirm(page, 'Redo 2 changes');
   expect(readdirSync(workdir)).toEqual(['a.py', 'b.png', 'out']);
 });
 

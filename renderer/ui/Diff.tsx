@@ -7,7 +7,7 @@ import { Patch } from './diff/Patch';
 import { extensionOf } from './files/kinds';
 
 /** People decide on these diffs, so only one that would stall the window is held back in part. */
-const MOST_ROWS = 5000;
+const MOST_ROWS = 2000;
 
 type DiffProps = { patch: string; language?: string; className?: string };
 
@@ -15,7 +15,7 @@ type DiffProps = { patch: string; language?: string; className?: string };
 export function Diff({ className, ...patch }: DiffProps): ReactNode {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
-    <div tabIndex={0} className={clsx('overflow-y-auto rounded-md border bg-sunken text-fg', className)}>
+    <div tabIndex={0} className={clsx('overflow-y-auto rounded-md border bg-raised text-fg', className)}>
       <Patch {...patch} atFirst={MOST_ROWS} />
     </div>
   );

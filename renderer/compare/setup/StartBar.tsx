@@ -40,7 +40,7 @@ function Size({ plan: { cases, columns, checks } }: { plan: EvalPlan }): ReactNo
     <>
       <span className="font-medium text-fg">{formatCount(cases * columns.length, 'trial')}</span>:{' '}
       {formatCount(cases, 'case')} × {formatCount(columns.length, 'variant')}
-      {checks > 0 && `, with ${formatCount(checks * columns.length, 'check')}`}
+      {checks > 0 && `, with ${formatCount(checks * columns.length, 'check')} in all`}
     </>
   );
 }

@@ -64,7 +64,12 @@ function Changes({ runId, summary }: Props): ReactNode {
         {(loaded) => <ChangeBrowser runId={runId} changes={loaded} lines={lines} undoing={undoing} />}
       </Loaded>
       {undoing.asked && (
-        <UndoDialog runId={runId} order={undoing.asked} carryOut={undoing.carryOut} onClose={() => undoing.ask()} />
+        <UndoDialog
+          {...{ runId, version }}
+          order={undoing.asked}
+          carryOut={undoing.carryOut}
+          onClose={() => undoing.ask()}
+        />
       )}
     </div>
   );

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import type { UndoResult } from '#shared/contract/changes';
 import { revealed } from '#shared/text';
 import { useAction } from '../../api/action';
-import { api } from '../../api/client';
+import { client } from '../../api/client';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { formatCount } from '../../ui/format';
@@ -20,17 +20,20 @@ const WORDS = {
 
 const MOST_LISTED = 50;
 
-type UndoDialogProps = { runId: string; order: Order; carryOut(order: Order): Promise<UndoResult>; onClose(): void };
+type UndoDialogProps = {
+  runId: string;
+  /** Of the run's changes, which may be undone elsewhere while this is open. */
+  version: string;
+  order: Order;
+  carryOut(order: Order): Promise<UndoResult>;
+  onClose(): void;
+};
 
 /** Says beforehand what would be put back, what would be left alone, and what no undo reaches. */
-export function UndoDialog({ runId, order, carryOut, onClose }: UndoDialogProps): ReactNode {
+export function UndoDialog({ runId, version, order, carryOut, onClose }: UndoDialogProps): ReactNode {
   const { direction, paths } = order;
   const { verb, did, effect } = WORDS[direction];
   const [shared, setShared] = useState(false);
-  const input = { id: runId, paths, shared, dryRun: true };
-  const preview = useQuery(
-    api.changes[direction].queryOptions({ input, gcTime: 0, placeholderData: keepPreviousData }),
-  );
   const confirm = useAction({
     mutationFn: () => carryOut({ ...order, shared }),
     onSuccess({ restored, conflicts }) {
@@ -39,6 +42,14 @@ export function UndoDialog({ runId, order, carryOut, onClose }: UndoDialogProps)
       onClose();
     },
     meta: { inline: true },
+  });
+  const request = { id: runId, paths, shared, dryRun: true };
+  const preview = useQuery({
+    queryKey: ['undo-plan', direction, request, version],
+    queryFn: () => client.changes[direction](request),
+    enabled: !confirm.isPending,
+    gcTime: 0,
+    placeholderData: keepPreviousData,
   });
   const plan = preview.data;
   const count = plan?.restored.length ?? 0;

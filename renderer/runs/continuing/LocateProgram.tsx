@@ -24,7 +24,7 @@ export function LocateProgram({ onFound }: { onFound(path: string): void }): Rea
       >
         {(control) => (
           <div className="grid grid-cols-[1fr_auto] gap-2">
-            <FolderField {...control} required value={typed} onChange={setTyped} />
+            <FolderField {...control} autoFocus required value={typed} onChange={setTyped} />
             <Button type="submit" className="h-8" busy={open.isPending}>
               Use it
             </Button>

@@ -82,7 +82,8 @@ const Line = memo(({ line, colors, isNumbered }: LineProps): ReactNode => {
       <span className="min-h-5 min-w-0 whitespace-pre-wrap pr-3 wrap-anywhere">
         {stretchesOf(line).map(({ from, to, differs }) => (
           <span key={from} className={clsx(differs && ['rounded-xs', style.emphasis])}>
-            {colored(line.text, colors, from, to)}
+            {/* The colours of a language are too faint on a mark. */}
+            {colored(line.text, differs ? NO_COLORS : colors, from, to)}
           </span>
         ))}
         {line.lacksNewline && <span className="ml-2 select-none font-sans text-2xs text-faint">no line break</span>}
