@@ -1,3 +1,4 @@
+import { digestOf } from '../digest';
 import { isJsonObject, type Json } from '../json';
 import { type CallKind, type Past, type PastCall, refused, SURROUNDINGS_CALL } from './past';
 import { readBy } from './touches';
@@ -71,6 +72,12 @@ function isModelView({ result }: PastCall): boolean {
 export const isVainTry = (call: PastCall): boolean =>
   !call.result && !runsAgain(call) && (call.isEffect || call.refusal === 'failed' || call.refusal === 'error_status');
 
+/** A fix to a child may well be a new version of it, which must still get the old seed and clock. */
+function anyVersionOf({ input }: { input: Json }): string {
+  const request = isJsonObject(input) ? input : {};
+  return digestOf({ ...request, program: String(request.program).replace(/@[^@]*$/, '') });
+}
+
 const confirmationOf = ({ id }: PastCall): string => `confirmed ${id}`;
 
 const touchOf = (subject: string): string => `touched ${subject}`;
@@ -103,6 +110,8 @@ export function createMatcher(past: Past, marks: Marks = new Set()): Matcher {
   const servingHere = queues(serving, placeOf, isLeft);
   const servingAnywhere = queues(serving, identityOf, isLeft);
   const vainTry = queues(past.filter(isVainTry), identityOf, isLeft);
+  const children = past.filter(({ kind }) => kind === 'child');
+  const otherVersion = queues(children, anyVersionOf, isLeft);
 
   const effects = past.filter(({ isEffect }) => isEffect);
   const isUnsettled = (effect: PastCall): boolean => (isLeft(effect) || !effect.result) && !isConfirmed(effect);
@@ -124,7 +133,8 @@ export function createMatcher(past: Past, marks: Marks = new Set()): Matcher {
     const here = servingHere(placeOf(call), fits);
     // Two runs with one seed would make the same random ids.
     if (here || isSameCall(call, SURROUNDINGS_CALL)) return here;
-    return servingAnywhere(identityOf(call), fits) ?? vainTry(identityOf(call));
+    const elsewhere = servingAnywhere(identityOf(call), fits);
+    return elsewhere ?? (call.kind === 'child' ? otherVersion(anyVersionOf(call)) : vainTry(identityOf(call)));
   }
 
   function current(call: PresentCall, match: PastCall | undefined): PastCall | undefined {

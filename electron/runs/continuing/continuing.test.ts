@@ -352,6 +352,17 @@ describe('the new run', () => {
     expect(holdsOf(changed)).toEqual(['unmatched']);
   });
 
+  test("gives a new version of a child the old one's seed and clock", async () => {
+    const host = testHost();
+    const programs = (version: string, last = '') => {
+      const [[path, text]] = Object.entries(typescript('child', `await log([Math.random(), Date.now()]); ${last}`));
+      const parent = colossus('parent', [{ ...call('child', 'child', { task: 'Go' }), version }]);
+      return { ...parent, [path]: String(text).replace('A sample.', `A sample.\n@version ${version}`) };
+    };
+    const first = await runOf(host, programs('1', BUG), GRANTS);
+    expect(await continued(host, first, programs('2'))).toMatchObject({ status: 'completed', reused: { count: 1 } });
+  });
+
   test("is of the catalog's program when a name was run", async () => {
     const { host, mock } = await hostWithModel(() => 'A reply');
     const folder = tempFolder(oaf('sample'));
@@ -383,6 +394,14 @@ describe('the new run', () => {
     for (const method of [host.continuing.plan, host.continuing.start])
       await failsWith(method({ id: first.id }), 'invalid_input');
     expect((await continued(host, first, undefined, { input: { count: 2 } })).output).toBe(2);
+  });
+
+  test('needs the old folder', async () => {
+    const host = testHost();
+    const { id, workdir } = await runOf(host, sample(`await log('a'); ${BUG}`), GRANTS);
+    rmSync(workdir, { recursive: true });
+    const message = `${workdir} has been moved or deleted. To continue, put it back there.`;
+    await expect(host.continuing.start({ id })).rejects.toMatchObject({ code: 'bad_workdir', message });
   });
 
   test('stays under the sandbox profile of the old one', async () => {

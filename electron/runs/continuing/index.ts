@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { ContinueRequest, continuing } from '#shared/contract/continuing';
 import type { Service } from '#shared/contract/procedure';
 import type { Run, StartRequest } from '#shared/contract/runs';
@@ -62,6 +63,9 @@ export function createContinuing(deps: Deps): Continuing {
   function explain(error: unknown, old: StoredRun, given: ContinueRequest): never {
     if (isFailure(error, 'not_found') && !given.program)
       throw new Failure(error.code, `${error.message} Name the program, or its path, to continue run ${old.id} with.`);
+    const { workdir } = readValues(db, old.id).terms;
+    if (isFailure(error, 'bad_workdir') && !old.remote && !existsSync(workdir))
+      throw new Failure(error.code, `${workdir} has been moved or deleted. To continue, put it back there.`);
     throw error;
   }
 
