@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import type { SqlValue } from '#host/store/database';
-import { openDatabase } from '#host/store/database';
+import { type Database, openDatabase } from '#host/store/database';
 import { colossus } from './programs';
 import { from, step } from './workflows';
 
@@ -17,14 +17,17 @@ export const filesHolding = (folder: string, text: string) =>
 
 export const unpacked = (backup: string) => execFileSync('gzip', ['-dc', backup], { maxBuffer: 2 ** 28 });
 
-export function query<Row>(home: string, sql: string, ...values: SqlValue[]) {
+export function reading<Result>(home: string, read: (db: Database) => Result) {
   const db = openDatabase(databaseIn(home));
   try {
-    return db.all<Row>(sql, ...values);
+    return read(db);
   } finally {
     db.close();
   }
 }
+
+export const query = <Row>(home: string, sql: string, ...values: SqlValue[]) =>
+  reading(home, (db) => db.all<Row>(sql, ...values));
 
 /** Another process that runs this SQL and then stays as it is. Gives it, and the function that ends it. */
 export async function holdDatabase(home: string, sql: string) {

@@ -5,9 +5,10 @@ import type { Pace } from '../base/pace';
 import { attribute, type Difference, type Suspects } from './attribution';
 import { type Copy, createPacker, type Store, saveCopy } from './copies';
 import { type Entry, type Image, matches, type Seen, saveEntry, trustedStamp } from './image';
-import { addGap } from './records';
+import { addGap, type GapReason } from './records';
 import { isSameState, isUnread, look, type Sight, unreadFile } from './state';
-import type { Finding, Survey } from './survey';
+import { strangersIn } from './strangers';
+import { type Finding, type Survey, UNREADABLE } from './survey';
 import { countStale } from './sweep';
 
 /** Each batch is one commit, during which the window waits. */
@@ -23,11 +24,13 @@ export interface AbsorbOptions {
   pace: Pace;
 }
 
-type Batch = { entries: Entry[]; copies: Copy[]; differences: Difference[]; leftOut: string[] };
+type Batch = { entries: Entry[]; copies: Copy[]; differences: Difference[]; gaps: [GapReason, path: string][] };
 
-const emptyBatch = (): Batch => ({ entries: [], copies: [], differences: [], leftOut: [] });
+const emptyBatch = (): Batch => ({ entries: [], copies: [], differences: [], gaps: [] });
 
 const recordable = (state?: Seen): PathState | null => (!state || state.kind === 'left_out' ? null : state);
+
+const isUnreadable = (state?: Seen): boolean => state?.kind === 'left_out' && state.mark === UNREADABLE;
 
 const sizeOf = (state: PathState | null): number => (state?.kind === 'file' && !isUnread(state) ? state.size : 0);
 
@@ -36,6 +39,7 @@ export async function absorb(store: Store, image: Image, found: Survey, options:
   const { suspects, since, needsCopies, signal, pace } = options;
   const { db } = store;
   const packer = createPacker(store, pace);
+  const isStranger = strangersIn(found, suspects.commands);
   let room = LIMITS.undoFolderBytes - found.knownBytes;
   let batch = emptyBatch();
   let fault: unknown;
@@ -69,12 +73,15 @@ export async function absorb(store: Store, image: Image, found: Survey, options:
     const was = entry.state;
     const [before, after] = [recordable(was), recordable(now.state)];
     const isLeftOut = was?.kind === 'left_out' || now.state?.kind === 'left_out';
-    const isOutOfSight = isDropped || (now.state?.kind === 'left_out' && was?.kind === 'folder');
+    const isOutOfSight =
+      isDropped || [was, now.state].some(isUnreadable) || (now.state?.kind === 'left_out' && was?.kind === 'folder');
     // The same file, read for the first time.
     const isOnlyRead = before && stats?.isFile() && isUnread(before) && isSameState(before, unreadFile(stats).state);
     const differs = !isSameState(before, after);
-    if (isLeftOut && !isDropped) batch.leftOut.push(entry.path);
-    if (differs && !isOutOfSight && !isOnlyRead) batch.differences.push({ path: entry.path, before, after, stats });
+    if (isLeftOut && !isDropped) batch.gaps.push(['left_out', entry.path]);
+    if (!before && !isOutOfSight && isStranger(after, stats)) batch.gaps.push(['brought_in', entry.path]);
+    else if (differs && !isOutOfSight && !isOnlyRead)
+      batch.differences.push({ path: entry.path, before, after, stats });
     const hasNewStamp = after?.kind !== 'folder' && now.stamp && stats && !matches(entry.stamp, stats);
     if (differs || isLeftOut || hasNewStamp) batch.entries.push(entry);
 
@@ -86,7 +93,7 @@ export async function absorb(store: Store, image: Image, found: Survey, options:
   }
 
   async function commit(): Promise<void> {
-    const { entries, copies, differences, leftOut } = batch;
+    const { entries, copies, differences, gaps } = batch;
     batch = emptyBatch();
     if (entries.length + copies.length === 0) return;
     await packer.sync();
@@ -100,7 +107,7 @@ export async function absorb(store: Store, image: Image, found: Survey, options:
           differences.reduce((sum, { before }) => sum + sizeOf(before), 0),
         );
       for (const { runId } of suspects.commands) {
-        for (const path of leftOut) addGap(db, runId, 'left_out', path);
+        for (const gap of gaps) addGap(db, runId, ...gap);
         if (fault) addGap(db, runId, 'no_room');
       }
       db.run('UPDATE images SET version = ? WHERE id = ?', ++image.version, image.id);

@@ -5,11 +5,17 @@ import { toColumn } from '../store/columns';
 import type { Database } from '../store/database';
 import type { Span } from './fold';
 import type { Lateness } from './marks';
-import { addGap, type StepAddress, stateColumn, stateIn } from './records';
+import { addGap, type StepAddress, type StoredSteps, stateColumn, stepsIn } from './records';
 import { isSameState } from './state';
 
 /** `lateness` is there when its process has died. */
-export type Command = StepAddress & { id: number; folder: string; recorder: string; lateness?: Lateness };
+export type Command = StepAddress & {
+  id: number;
+  folder: string;
+  recorder: string;
+  beganAt: number;
+  lateness?: Lateness;
+};
 
 export type Difference = Span & { path: string; stats?: Stats };
 
@@ -47,15 +53,19 @@ export function apartFromWrites({ before, after }: Span, writes: Write[]): Part[
 }
 
 function writesTo(db: Database, paths: string[], seenChange: number): Map<string, Write[]> {
-  const rows = db.all<{ id: number; path: string } & Record<'before' | 'after' | 'recorder', string | null>>(
-    `SELECT id, path, before, after, recorder FROM changes
+  const rows = db.all<StoredSteps & { id: number; path: string; recorder: string | null }>(
+    `SELECT id, path, step_key AS stepKey, before, after, earlier, recorder FROM changes
      WHERE id > ? AND NOT by_command AND path IN (SELECT value FROM json_each(?)) ORDER BY id`,
     ...[seenChange, JSON.stringify(paths)],
   );
   const writes = new Map<string, Write[]>();
-  for (const { id, path, before, after, recorder } of rows) {
-    const write = { id, before: stateIn(before), after: recorder ? undefined : stateIn(after) };
-    writes.get(path)?.push(write) ?? writes.set(path, [write]);
+  for (const { id, path, recorder, ...stored } of rows) {
+    const steps = stepsIn(stored).map(({ before, after }, at, { length }) => ({
+      id,
+      before,
+      after: recorder && at === length - 1 ? undefined : after,
+    }));
+    writes.get(path)?.push(...steps) ?? writes.set(path, steps);
   }
   return writes;
 }

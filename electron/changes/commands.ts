@@ -1,23 +1,22 @@
 // A command does not say what it writes, so its folder is looked at when it begins and when it ends. What differs between
 // two looks is the work of the commands that were under way, or else of nobody that is recorded.
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { Failure } from '#shared/failure';
 import { syncParents } from '../base/durable';
 import { createPace } from '../base/pace';
 import { isWithin } from '../base/paths';
 import { toColumn } from '../store/columns';
-import { acquireLock } from '../store/lock';
 import { absorb } from './absorb';
 import type { Command, Suspects } from './attribution';
-import { lockOf, type Store } from './copies';
+import type { Store } from './copies';
 import { type Image, loadRoot } from './image';
+import { holding, lockOf, notUndoing } from './locks';
 import { isHeld, latenessAfter } from './marks';
+import { lacksRoom } from './reach';
 import { addGap, type StepAddress } from './records';
 import { survey } from './survey';
 import { createTurns } from './turns';
 
-const LOCK_WAIT_MS = 120_000;
 const CACHED_IMAGES = 4;
 
 export type NewCommand = StepAddress & { folder: string; hidden: string[]; recorder: string };
@@ -36,7 +35,7 @@ type Opened = { id: number; isRecorded: boolean };
 
 type Look = { opening?: NewCommand; closing?: number; signal?: AbortSignal };
 
-const COMMAND = 'id, run_id AS runId, step_key AS stepKey, folder, recorder';
+const COMMAND = 'id, run_id AS runId, step_key AS stepKey, folder, recorder, began_at AS beganAt';
 
 /** A write that is under way may or may not be seen by a walk that begins now. */
 const SEEN_CHANGE = `SELECT coalesce(
@@ -92,9 +91,11 @@ export function createCommands(store: Store): Commands {
     const image = isCurrent ? known : { id, version, root: await loadRoot(db, id, folder, pace) };
 
     const [since, seen] = [Date.now(), db.get(SEEN_CHANGE) as { id: number }];
-    const hidden: string[] = opening?.hidden.filter((path) => isWithin(folder, path)) ?? JSON.parse(row.hidden);
+    // What came into sight in the middle of a command would pass for its work.
+    const stillHidden: string[] = commands.length > 0 ? JSON.parse(row.hidden) : [];
+    const hidden = [...new Set([...stillHidden, ...(opening?.hidden ?? [])])].filter((path) => isWithin(folder, path));
     const found = await survey(image.root, { hidden, isMidCommand: commands.length > 0, pace });
-    const { excess } = found;
+    const excess = found.excess ?? (lacksRoom(db, found) ? 'no_space' : undefined);
     if (opening && excess && commands.length === 0) {
       return db.transaction(() => {
         addGap(db, opening.runId, excess);
@@ -108,6 +109,7 @@ export function createCommands(store: Store): Commands {
       const sql =
         'UPDATE images SET seen_at = ?, seen_change = ?, hidden = ?, run_id = coalesce(?, run_id) WHERE id = ?';
       db.run(sql, since, seen.id, toColumn(hidden), opening?.runId ?? null, id);
+      if (found.hasGone) for (const { runId } of commands) addGap(db, runId, 'folder_gone');
       for (const command of commands) if (command.lateness || command.id === closing) end(command.id);
       return opening && { id: insert(opening, true, since), isRecorded: true };
     });
@@ -132,19 +134,17 @@ export function createCommands(store: Store): Commands {
   /** One look at a time, across processes. */
   async function inTurn(folder: string, look: Look): Promise<Opened | undefined> {
     const leave = await turnOf([folder]);
-    let unlock: (() => void) | undefined;
     try {
-      const path = lockOf(home, folder);
-      const isNew = !existsSync(path);
+      const lock = lockOf(home, folder);
+      const isNew = !existsSync(lock.path);
       if (isNew) forget(folder);
-      mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-      unlock = await acquireLock(path, LOCK_WAIT_MS, look.signal);
-      if (!unlock) throw new Failure('busy', `Another process has been reading ${folder} for two minutes.`);
-      if (isNew) await syncParents([path, dirname(path)]);
-      look.signal?.throwIfAborted();
-      return await lookAt(folder, look);
+      const work = async (): Promise<Opened | undefined> => {
+        if (isNew) await syncParents([lock.path, dirname(lock.path)]);
+        look.signal?.throwIfAborted();
+        return lookAt(folder, look);
+      };
+      return await holding(lock, work, look.signal);
     } finally {
-      unlock?.();
       leave();
     }
   }
@@ -154,7 +154,8 @@ export function createCommands(store: Store): Commands {
 
   return {
     async begin(command, signal) {
-      const opened = (await inTurn(command.folder, { opening: command, signal })) as Opened;
+      const open = (): Promise<Opened | undefined> => inTurn(command.folder, { opening: command, signal });
+      const opened = (await holding(notUndoing(home), open, signal)) as Opened;
       return () => close(opened, command.folder);
     },
     async settle(recorder) {

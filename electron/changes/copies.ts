@@ -5,7 +5,6 @@ import { closeSync, constants, existsSync, fstatSync, mkdirSync, openSync, write
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isSystemError } from '#shared/system-error';
-import { sha256 } from '../base/digest';
 import { syncParents } from '../base/durable';
 import { createPace, type Pace } from '../base/pace';
 import type { Foundation } from '../foundation';
@@ -23,9 +22,6 @@ export type Store = Pick<Foundation, 'home' | 'db'>;
 export type Copy = { digest: string; pack: string; start: number; size: number };
 
 export const packsIn = (home: string): string => join(home, CHANGES_FOLDER, 'copies');
-
-/** Held while a folder is compared with its image. */
-export const lockOf = (home: string, folder: string): string => join(home, CHANGES_FOLDER, 'folders', sha256(folder));
 
 export const findCopy = (db: Database, digest: string): Copy | undefined =>
   db.get('SELECT * FROM copies WHERE digest = ?', digest);

@@ -34,11 +34,13 @@ const TICK_MS = { fine: 50, coarse: 2_050 };
 
 export const hasFineTimes = ({ ctimeMs }: Stats): boolean => ctimeMs % 1_000 !== 0;
 
+export const tickOf = (stats: Stats): number => (hasFineTimes(stats) ? TICK_MS.fine : TICK_MS.coarse);
+
 export const stampOf = ({ ctimeMs, mtimeMs, size, ino }: Stats): Stamp => [ctimeMs, mtimeMs, size, ino];
 
 /** Gives none for what changed within a tick of being read, since a second edit in that tick would leave the same stats. */
 export function trustedStamp(stats: Stats, readAt: number): Stamp | undefined {
-  const tick = hasFineTimes(stats) ? TICK_MS.fine : TICK_MS.coarse;
+  const tick = tickOf(stats);
   const isRecent = (time: number): boolean => time > readAt - tick && time < Date.now() + tick;
   return stats.ctimeMs > readAt - tick || isRecent(stats.mtimeMs) ? undefined : stampOf(stats);
 }

@@ -7,9 +7,13 @@ import { isHeld, marksWithOpenSteps, takeMark } from './marks';
 import { whyNoUndo } from './reach';
 import { createRecorder, createWriteTurns, notBegun, type OpenRecorder, type Recorder, type Shared } from './recorder';
 import { isSweepDue } from './sweep';
-import { type Defer, settleWrites } from './writes';
+import { settleWrites } from './write-rows';
+import type { Defer } from './writes';
 
 export type { EndStep, Recorder } from './recorder';
+
+/** A longer wait with no word of why looks like a hang. */
+const SILENCE_MS = 1_500;
 
 /** Records what runs do to their folders. `records.ts` reads that. */
 export interface ChangeLog {
@@ -67,6 +71,8 @@ export function createChangeLog({ home, db, events }: Pick<Foundation, 'home' | 
       }
     }
 
+    const tellOfCopying = (folder: string): void => events.emit({ kind: 'copying', id: runId, folder });
+
     async function close(): Promise<void> {
       if (!recorder) return;
       await (await recorder).close();
@@ -78,10 +84,11 @@ export function createChangeLog({ home, db, events }: Pick<Foundation, 'home' | 
 
     return {
       // Whatever keeps it from looking also stops the call, and is told then.
-      whyNoUndo: (touches) => whyNoUndo(touches).catch(() => undefined),
-      async begin(...step) {
+      whyNoUndo: (touches) => whyNoUndo(db, touches).catch(() => undefined),
+      async begin(touches, ...step) {
         recorder ??= start();
-        return (await recorder).begin(...step);
+        const telling = touches.kind === 'command' ? setTimeout(tellOfCopying, SILENCE_MS, touches.folder) : undefined;
+        return recorder.then(({ begin }) => begin(touches, ...step)).finally(() => clearTimeout(telling));
       },
       close() {
         const closed: Promise<void> = close()

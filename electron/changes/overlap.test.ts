@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync, utimesSync } from 'node:fs';
+import { existsSync, readdirSync, renameSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { changesOf, requestIn, runIn, sh, startIn, textIn, until, use } from '#test/changes';
@@ -8,9 +8,11 @@ import { tempFolder, writeFiles } from '#test/files';
 import { testHost } from '#test/host';
 import { colossus } from '#test/programs';
 import { runOf, settle } from '#test/runs';
-import { query } from '#test/storage';
+import { query, reading } from '#test/storage';
 import { step } from '#test/workflows';
 import { CHANGES_FOLDER } from './copies';
+import { holding, undoing } from './locks';
+import { undoneSteps } from './undo/marks';
 
 const newFolder = () => tempFolder({ 'a.txt': 'one\n', 'sub/s.txt': 'sub\n', 'node_modules/x': '' });
 const made = (folder: string, path: string) => expect.poll(() => existsSync(join(folder, path))).toBe(true);
@@ -124,6 +126,54 @@ test("after a kill the command's changes are there to undo, and a person's later
   ]);
   await settle(host, host.runs.cancel({ id }));
   expect(await host.changes.undo({ id })).toMatchObject({ restored: ['a.txt', 't', 'w'], conflicts: ['mine'] });
+});
+
+test('a command that waits for an undo says so, and does not take it for its own work', async () => {
+  const host = testHost();
+  const folder = newFolder();
+  const told = new Promise((resolve) => host.events.subscribe((event) => event.kind === 'copying' && resolve(event)));
+  const run = await holding(undoing(host.home), async () => {
+    const { id } = await startIn(host, folder, sh('touch t'));
+    expect(await told).toEqual({ kind: 'copying', id, folder });
+    writeFiles(folder, { 'sub/s.txt': 'put back' });
+    return { id };
+  });
+  await host.runs.settled(run.id);
+  expect(await changesOf(host, run)).toEqual(['added t']);
+});
+
+test("a run that appends all through another's commands has its lines alone, also when it is killed", async () => {
+  const host = testHost();
+  const folder = newFolder();
+  const program = `import { write } from 'repertoire/program';
+    /** Logs. */
+    export default async function () { for (;;) await write('log', 'line\\n', { mode: 'append' }); }`;
+  const path = join(tempFolder({ 'log.program.ts': program }), 'log.program.ts');
+  const running = background(['run', path, '--workdir', folder, '--allow', 'write'], { home: host.home });
+  await made(folder, 'log');
+  const [{ id } = { id: '' }] = await host.runs.list({});
+  expect(await changesOf(host, await runIn(host, folder, sh('touch t'), sh('touch u')))).toEqual([
+    'added t',
+    'added u',
+  ]);
+  await running.kill();
+
+  await settle(host, host.runs.cancel({ id }));
+  const lines = textIn(folder, 'log').length / 'line\n'.length;
+  expect(await host.changes.undo({ id, shared: true })).toMatchObject({ ok: true, restored: ['log'] });
+  expect(reading(host.home, (db) => undoneSteps(db, id)).size).toBeGreaterThanOrEqual(lines);
+  expect(existsSync(join(folder, 'log'))).toBe(false);
+});
+
+test('a folder that is moved away during a command is said to be', async () => {
+  const host = testHost();
+  const [folder, moved] = [newFolder(), join(tempFolder(), 'moved')];
+  const run = await startIn(host, folder, sh(`touch t; ${until('go')}`));
+  await made(folder, 't');
+  renameSync(folder, moved);
+  letGo(moved, 'go');
+  await host.runs.settled(run.id);
+  expect((await host.changes.summary(run)).gaps).toContainEqual(expect.stringContaining('was moved or deleted'));
 });
 
 test('copies that someone has removed are made again', async () => {

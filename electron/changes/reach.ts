@@ -2,9 +2,11 @@
 import { basename } from 'node:path';
 import { inMiB, LIMITS } from '#shared/limits';
 import { createPace } from '../base/pace';
+import type { Database } from '../store/database';
+import { hasRoomFor } from '../store/room';
 import { emptyRoot } from './image';
 import { EXCESSES } from './records';
-import { routeIn, statsAt } from './state';
+import { CHUNK_BYTES, routeIn, statsAt } from './state';
 import { type Survey, survey } from './survey';
 import type { Touches } from './touches';
 
@@ -12,6 +14,11 @@ const NAMED_FILES = 3;
 
 const surveyOf = (folder: string, hidden: string[] = []): Promise<Survey> =>
   survey(emptyRoot(folder), { hidden, isMidCommand: false, pace: createPace() });
+
+/** Whether copying what the image lacks would fill the disk. */
+export function lacksRoom(db: Database, { bytes, knownBytes }: Survey): boolean {
+  return bytes - knownBytes > CHUNK_BYTES && !hasRoomFor(db, bytes - knownBytes);
+}
 
 /** Both ends of all that a move carries, and the folders in it that are left out. None, when it carries too much. */
 export async function pathsOfMove(
@@ -35,10 +42,14 @@ function aboutLarge(names: string[]): string | undefined {
 }
 
 /** What a person should know before they allow the call. */
-export async function whyNoUndo(touches: Touches): Promise<string | undefined> {
+export async function whyNoUndo(db: Database, touches: Touches): Promise<string | undefined> {
   if (touches.kind === 'command') {
-    const { excess, tooLarge } = await surveyOf(touches.folder, touches.hidden);
+    const found = await surveyOf(touches.folder, touches.hidden);
+    const { excess, tooLarge } = found;
     if (excess) return `There is no undo for this command: the folder holds ${EXCESSES[excess]()}.`;
+    // Some of it may have been copied before.
+    if (lacksRoom(db, found))
+      return 'There may be no undo for this command: the disk has no room for a copy of the folder.';
     return aboutLarge(tooLarge.map((path) => routeIn(touches.folder, path)));
   }
   if (touches.kind === 'move') {

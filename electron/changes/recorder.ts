@@ -33,7 +33,7 @@ export const createWriteTurns = (): TurnOf => createTurns((a, b) => isWithin(a, 
 export function createRecorder(shared: Shared, id: string, runId: string, defer: Defer): OpenRecorder {
   const { db, host, commands, writeTurns } = shared;
   const mark = takeMark(shared, id);
-  const writes = createWrites(shared, { runId, recorder: id, host, defer });
+  const writes = createWrites(shared, { runId, recorder: id, host }, defer);
   const steps = new Set<Promise<void>>();
 
   async function beginMove(stepKey: string, from: string, to: string): Promise<() => Promise<void>> {

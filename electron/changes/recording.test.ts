@@ -1,16 +1,19 @@
-import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, statSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { chmodSync, readdirSync, readFileSync, statSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { LIMITS } from '#shared/limits';
 import { changesOf, requestIn, runIn, sh, textIn, use } from '#test/changes';
+import { CLEAN_ENV, ROOT } from '#test/environment';
 import { tempFolder, writeFiles } from '#test/files';
 import { testHost } from '#test/host';
 import { call, colossus } from '#test/programs';
 import { runOf, settle } from '#test/runs';
+import { filesHolding, reading } from '#test/storage';
 import { step } from '#test/workflows';
 import { describeWaits } from '../runs/views/report';
 import { packsIn } from './copies';
+import { undoneSteps } from './undo/marks';
 
 const FILES = { 'a.txt': 'one\n', 'dir/b.txt': 'two\n', 'dir/c.bin': new Uint8Array([0, 255, 1]) };
 const append = (file_path: string, content: string) => use('write', { file_path, content, mode: 'append' });
@@ -73,6 +76,42 @@ test('ignored folders are only noticed, an ignored file is kept, and Git is left
   await host.changes.undo(run);
   expect(textIn(folder, '.env')).toBe('KEY=1\n');
   expect(git()).toBe(before);
+});
+
+test('a file that a command only brings into sight is not its own, and outlives an undo', async () => {
+  const host = testHost();
+  const folder = tempFolder({ ...FILES, '.gitignore': 'data/', 'data/only.csv': 'the only one' });
+  const born = Date.now();
+  await expect.poll(() => Date.now() - born).toBeGreaterThan(100);
+  const run = await runIn(host, folder, sh('mv data/only.csv a.txt dir; echo more >> dir/a.txt; echo 1 > new'));
+  expect(await changesOf(host, run)).toEqual(['deleted a.txt', 'added dir/a.txt', 'added new']);
+  expect((await host.changes.undo(run)).remains).toContainEqual(expect.stringMatching(/^dir.only.csv seems to come/));
+  expect(textIn(folder, 'dir/only.csv')).toBe('the only one');
+});
+
+test("a command in the home folder copies neither Repertoire's keys nor the user's", async () => {
+  const folder = tempFolder({ ...FILES, 'data/secrets.json': '{"a":"of-repertoire"}' });
+  const host = testHost({ home: join(folder, 'data'), env: { HOME: folder } });
+  await runIn(host, folder, sh('mkdir .aws'));
+  writeFiles(folder, { '.aws/credentials': 'of-the-user' });
+  expect(await changesOf(host, await runIn(host, folder, sh('rm a.txt')))).toEqual(['deleted a.txt']);
+  for (const text of ['of-repertoire', 'of-the-user']) expect(filesHolding(packsIn(host.home), text)).toEqual([]);
+});
+
+test('appends in a row share their records, and each is still a step that is undone', async () => {
+  const host = testHost();
+  const folder = tempFolder(FILES);
+  const lines = Array.from({ length: 40 }, (_, index) => (index === 7 ? '' : `${index}\n`));
+  const appends = lines.map((line) => append('a.txt', line));
+  const run = await runIn(host, folder, ...appends.toSpliced(20, 0, sh('echo by command >> a.txt')));
+  const whole = textIn(folder, 'a.txt');
+  expect(await changesOf(host, run)).toEqual(['modified a.txt']);
+  expect((await host.changes.diff({ id: run.id, path: 'a.txt' })).patch?.match(/^\+\w/gm)).toHaveLength(40);
+  await host.changes.undo(run);
+  expect(textIn(folder, 'a.txt')).toBe('one\n');
+  expect(reading(host.home, (db) => undoneSteps(db, run.id)).size).toBeGreaterThanOrEqual(40);
+  await host.changes.redo(run);
+  expect(textIn(folder, 'a.txt')).toBe(whole);
 });
 
 test("what a person does while the run waits is not the run's, in the list or in the diff", async () => {
@@ -168,4 +207,29 @@ test('a step whose "before" cannot be copied does not start, and one whose resul
     expect((await host.changes.summary(run)).gaps).toEqual([expect.stringContaining('could not be copied')]);
     expect((await host.runs.step({ id: run.id, number: 1 })).binding.warning).toContain('may not be recorded whole');
   }
+});
+
+/** The built command, started through `wrapper`. */
+function runThrough(wrapper: string[], home: string, folder: string, command: string, ...flags: string[]) {
+  const { path } = requestIn(folder, sh(command)).program as { path: string };
+  const cli = [process.execPath, join(ROOT, 'out/repertoire.cjs'), 'run', path, '--workdir', folder, ...flags];
+  const [program = '', ...args] = [...wrapper, ...cli];
+  return spawnSync(program, args, { env: { ...CLEAN_ENV, REPERTOIRE_HOME: home }, encoding: 'utf8' }).stdout;
+}
+
+test('a command still runs when the disk has no room for a copy of its folder, and its consent says so', () => {
+  const [home, folder] = [tempFolder(), tempFolder({ ...FILES, big: new Uint8Array(30 * 2 ** 20) })];
+  const smallDisk = ['bwrap', '--dev-bind', '/', '/', '--size', String(32 * 2 ** 20), '--tmpfs', home];
+  expect(runThrough(smallDisk, home, folder, 'rm big')).toContain('the disk has no room for a copy');
+  runThrough(smallDisk, home, folder, 'rm big', '--allow', 'command');
+  expect(readdirSync(folder)).toEqual(['a.txt', 'dir']);
+});
+
+test('files that a command makes readable or unreadable are neither added nor deleted', async () => {
+  const [host, folder] = [testHost(), tempFolder({ 'shut/a': 'a', 'open/b': 'b' })];
+  chmodSync(join(folder, 'shut'), 0o644);
+  const asAnyone = process.getuid?.() === 0 ? ['setpriv', '--bounding-set', '-dac_override,-dac_read_search'] : [];
+  const said = runThrough(asAnyone, host.home, folder, 'chmod 755 shut; chmod 644 open', '--allow=command', '--json');
+  chmodSync(join(folder, 'open'), 0o755);
+  expect(await changesOf(host, { id: JSON.parse(said).run_id })).toEqual(['modified open', 'modified shut']);
 });

@@ -15,7 +15,7 @@ export type StepAddress = { runId: string; stepKey: string };
 
 /** What one step did to one path. Null stands for nothing there. */
 export type Row = StepAddress & {
-  /** Never used again. */
+  /** Never used again. Appends that follow each other closely may share one. */
   id: number;
   /** From the folder, with `/`. */
   path: string;
@@ -27,16 +27,30 @@ export type Row = StepAddress & {
   afterStop: boolean;
 };
 
-type StoredRow = Omit<Row, 'before' | 'after' | 'mayBeOf' | 'afterStop'> &
-  Record<'before' | 'after' | 'mayBeOf', string | null> & { afterStop: number };
+/** One of several appends in a row, which are stored as one change so that each costs little. */
+export type Append = [stepKey: string, left: PathState];
 
-const ROW = `id, run_id AS runId, step_key AS stepKey, path, before, after, may_be_of AS mayBeOf,
+export type StoredSteps = { stepKey: string } & Record<'before' | 'after' | 'earlier', string | null>;
+
+type StoredRow = StoredSteps & Pick<Row, 'id' | 'runId' | 'path'> & { mayBeOf: string | null; afterStop: number };
+
+const ROW = `id, run_id AS runId, step_key AS stepKey, path, before, after, earlier, may_be_of AS mayBeOf,
   after_stop AS afterStop`;
 export const OF_RUNS = 'run_id IN (SELECT value FROM json_each(?1))';
 const IN_ORDER = 'ORDER BY coalesce(ahead_of - 0.5, id), id';
 
 export const stateIn = (column: string | null): PathState | null => fromColumn<PathState>(column) ?? null;
 export const stateColumn = (state: PathState | null): string | null => toColumn(state ?? undefined);
+
+export function stepsIn(stored: StoredSteps): Pick<Row, 'stepKey' | 'before' | 'after'>[] {
+  const last: [string, PathState | null] = [JSON.parse(stored.stepKey), stateIn(stored.after)];
+  const steps = [...(fromColumn<Append[]>(stored.earlier) ?? []), last];
+  return steps.map(([stepKey, after], at) => ({
+    stepKey,
+    before: steps[at - 1]?.[1] ?? stateIn(stored.before),
+    after,
+  }));
+}
 
 /** As tools spell it, while it is there and no link has taken its place. */
 function spelt(folder: string): string {
@@ -54,15 +68,16 @@ function select(db: Database, { runIds, ...scope }: Scope, condition: string, ..
   const rows = db.all<StoredRow>(sql, JSON.stringify(runIds), ...values);
   return rows
     .filter(({ path }) => path.startsWith(prefix))
-    .map((row) => ({
-      ...row,
-      stepKey: JSON.parse(row.stepKey),
-      path: routeIn(folder, row.path),
-      before: stateIn(row.before),
-      after: stateIn(row.after),
-      mayBeOf: (fromColumn<string[]>(row.mayBeOf) ?? []).filter((id) => !runIds.includes(id)),
-      afterStop: row.afterStop === 1,
-    }));
+    .flatMap((row) =>
+      stepsIn(row).map((step) => ({
+        ...step,
+        id: row.id,
+        runId: row.runId,
+        path: routeIn(folder, row.path),
+        mayBeOf: (fromColumn<string[]>(row.mayBeOf) ?? []).filter((id) => !runIds.includes(id)),
+        afterStop: row.afterStop === 1,
+      })),
+    );
 }
 
 /** In the order in which they happened. A change during several overlapping commands has a row for each. */
@@ -90,6 +105,9 @@ const GAPS = {
   left_out: (path: string) => `Something changed in ${path}, which is ignored or cannot be read, and has no copy.`,
   too_many: () => `A command's changes were not recorded: the folder held ${EXCESSES.too_many()}.`,
   too_large: () => `A command's changes were not recorded: the folder held ${EXCESSES.too_large()}.`,
+  brought_in: (path: string) => `${path} seems to come from a folder that is ignored, so undo leaves it where it is.`,
+  folder_gone: () => 'The folder was moved or deleted during a command, so all that it held is listed as deleted.',
+  no_space: () => "A command's changes were not recorded: the disk had no room for a copy of the folder.",
   large_move: (path: string) => `${path} was moved, and held too much to be recorded.`,
   no_room: () => 'Some files that the run left could not be copied, as happens when the disk is full.',
   after_stop: (path: string) => `${path} changed after Repertoire had stopped, so it is not counted as the run's.`,

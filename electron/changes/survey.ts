@@ -15,17 +15,20 @@ export interface Finding {
   entry: Entry;
   stats?: Stats;
   mark?: string;
-  /** It only leaves the image, because a folder above it is now left out. */
+  /** It only leaves the image, because it is now hidden, or a folder above it is left out. */
   isDropped?: boolean;
 }
 
 export interface Survey {
   /** A folder comes before what is new in it, and after what has gone from it. */
   findings: Finding[];
-  /** The size of the files to be copied that are as the image has them. */
+  /** The size of all the files to be copied, and of those that are as the image has them. */
+  bytes: number;
   knownBytes: number;
   /** The paths of those that are too large to copy. */
   tooLarge: string[];
+  /** The folder itself is no longer there. */
+  hasGone?: boolean;
   /** The limit that the folder is past. */
   excess?: 'too_many' | 'too_large';
 }
@@ -39,15 +42,18 @@ export interface SurveyOptions {
 }
 
 const ENTRIES_PER_LOOK = 100;
-const UNREADABLE = 'unreadable';
+/** These hold no files, and reading in them can have effects. */
+const OF_THE_SYSTEM = ['/proc', '/sys', '/dev'];
+export const UNREADABLE = 'unreadable';
 
 /** Elsewhere a folder's times may stay the same when its names change. */
 const tellsOfNames = (stats: Stats): boolean => process.platform !== 'win32' && hasFineTimes(stats);
 
 export async function survey(root: Entry, { hidden, isMidCommand, pace }: SurveyOptions): Promise<Survey> {
-  const found: Survey = { findings: [], knownBytes: 0, tooLarge: [] };
+  const found: Survey = { findings: [], bytes: 0, knownBytes: 0, tooLarge: [] };
   const { findings } = found;
-  let [entries, bytes] = [0, 0];
+  const unseen = new Set([...hidden, ...OF_THE_SYSTEM]);
+  let entries = 0;
 
   function empty(parent: Entry, isDropped: boolean): void {
     for (const [name, entry] of parent.children ?? []) {
@@ -64,7 +70,7 @@ export async function survey(root: Entry, { hidden, isMidCommand, pace }: Survey
   function noteFile(parent: Entry, name: string, entry: Entry, stats: Stats): void {
     const size = stats.size > LIMITS.undoFileBytes ? 0 : stats.size;
     if (size < stats.size) found.tooLarge.push(entry.path);
-    bytes += size;
+    found.bytes += size;
     if (matches(entry.stamp, stats)) found.knownBytes += size;
     else {
       empty(entry, false);
@@ -104,16 +110,15 @@ export async function survey(root: Entry, { hidden, isMidCommand, pace }: Survey
       children.delete(name);
       noteGone(folder, name, entry);
     }
-    for (const name of names.filter((each) => !children.has(each) && !isAside(each))) {
-      const path = join(folder.path, name);
-      if (!hidden.includes(path)) children.set(name, { path });
+    for (const name of names) {
+      if (!children.has(name) && !isAside(name)) children.set(name, { path: join(folder.path, name) });
     }
     return children;
   }
 
-  function noteGone(parent: Entry, name: string, entry: Entry): void {
-    empty(entry, false);
-    if (entry.state) findings.push({ parent, name, entry });
+  function noteGone(parent: Entry, name: string, entry: Entry, isDropped = false): void {
+    empty(entry, isDropped);
+    if (entry.state) findings.push({ parent, name, entry, isDropped });
   }
 
   async function visit(parent: Entry, children: Map<string, Entry>, inherited: Rules): Promise<void> {
@@ -121,11 +126,12 @@ export async function survey(root: Entry, { hidden, isMidCommand, pace }: Survey
     for (const [name, entry] of children) {
       if (++entries % ENTRIES_PER_LOOK === 0) await pace();
       if (entries > LIMITS.undoFolderEntries) found.excess = 'too_many';
-      else if (bytes > LIMITS.undoFolderBytes) found.excess = 'too_large';
+      else if (found.bytes > LIMITS.undoFolderBytes) found.excess = 'too_large';
       if (found.excess && !isMidCommand) return;
-      const stats = statsIfReadable(entry.path, name);
+      const isDropped = unseen.has(entry.path);
+      const stats = isDropped ? undefined : statsIfReadable(entry.path, name);
       if (stats === UNREADABLE) leaveOut(parent, name, entry, UNREADABLE);
-      else if (!stats || !hasState(stats)) noteGone(parent, name, entry);
+      else if (!stats || !hasState(stats)) noteGone(parent, name, entry, isDropped);
       else if (stats.isDirectory()) await enter(parent, name, entry, stats, rules);
       else noteFile(parent, name, entry, stats);
     }
@@ -133,8 +139,11 @@ export async function survey(root: Entry, { hidden, isMidCommand, pace }: Survey
 
   const children = listed(root);
   if (children) await visit(root, children, []);
-  else if (!statsAt(root.path)?.isDirectory()) empty(root, false);
-  if (bytes > LIMITS.undoFolderBytes) found.excess ??= 'too_large';
+  else if (!statsAt(root.path)?.isDirectory()) {
+    found.hasGone = true;
+    empty(root, false);
+  }
+  if (found.bytes > LIMITS.undoFolderBytes) found.excess ??= 'too_large';
   return found;
 }
 

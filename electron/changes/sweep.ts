@@ -5,7 +5,8 @@ import { dirname, join } from 'node:path';
 import { createPace } from '../base/pace';
 import type { Database } from '../store/database';
 import { markForErasing } from '../store/erasure';
-import { bytesAt, type Copy, createPacker, lockOf, packsIn, type Store } from './copies';
+import { bytesAt, type Copy, createPacker, packsIn, type Store } from './copies';
+import { lockOf } from './locks';
 import { isAnyHeld, takeMark } from './marks';
 
 const deletionsOf = (db: Database): { deletions: number; swept: number } =>
@@ -36,8 +37,8 @@ const DELETE_UNHELD = [
 const namesIn = (folder: string): string[] => (existsSync(folder) ? readdirSync(folder) : []);
 
 function removeIdleLocks({ home, db }: Store): void {
-  const needed = db.all<{ folder: string }>('SELECT folder FROM images').map(({ folder }) => lockOf(home, folder));
-  const locks = dirname(lockOf(home, ''));
+  const needed = db.all<{ folder: string }>('SELECT folder FROM images').map(({ folder }) => lockOf(home, folder).path);
+  const locks = dirname(lockOf(home, '').path);
   for (const path of namesIn(locks).map((name) => join(locks, name)))
     if (!needed.includes(path)) rmSync(path, { force: true });
 }

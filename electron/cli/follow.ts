@@ -25,6 +25,8 @@ export async function followRun(session: Session, id: string, options: FollowOpt
     options.onStep ?? (process.stderr.isTTY ? (step: Step) => session.progress(stepLine(step)) : undefined);
   const progress = onStep && watchSteps(host, id, onStep, options.onStep ? 1000 : STEPS_PER_UPDATE);
   const unsubscribe = host.events.subscribe((event) => {
+    if (event.kind === 'copying')
+      session.progress(`Reading ${revealed(event.folder)} first, so that the command can be undone.\n`);
     if (event.kind !== 'retry_wait') return;
     session.progress(`${event.reason}. Trying again in ${Math.ceil((event.until - Date.now()) / 1000)} s.\n`);
   });

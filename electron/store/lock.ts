@@ -15,9 +15,11 @@ const TAKE = {
   single: 'BEGIN IMMEDIATE',
 };
 
+type Kind = keyof typeof TAKE;
+
 export type Release = () => void;
 
-function take(path: string, kind: keyof typeof TAKE, timeout: number): Release {
+function take(path: string, kind: Kind, timeout: number): Release {
   const connection = new DatabaseSync(path, { timeout });
   try {
     connection.exec(TAKE[kind]);
@@ -29,9 +31,9 @@ function take(path: string, kind: keyof typeof TAKE, timeout: number): Release {
 }
 
 /** Gives nothing when someone holds it. */
-export function tryLock(path: string): Release | undefined {
+export function tryLock(path: string, kind: Kind = 'single'): Release | undefined {
   try {
-    return take(path, 'single', 0);
+    return take(path, kind, 0);
   } catch (error) {
     if (isBusy(error)) return undefined;
     throw explain(path, error);
@@ -39,10 +41,15 @@ export function tryLock(path: string): Release | undefined {
 }
 
 /** Gives nothing after `waitMs`. */
-export async function acquireLock(path: string, waitMs: number, signal?: AbortSignal): Promise<Release | undefined> {
+export async function acquireLock(
+  path: string,
+  waitMs: number,
+  signal?: AbortSignal,
+  kind?: Kind,
+): Promise<Release | undefined> {
   const deadline = Date.now() + waitMs;
   for (;;) {
-    const release = tryLock(path);
+    const release = tryLock(path, kind);
     if (release || Date.now() >= deadline) return release;
     await delay(RETRY_MS, undefined, { signal });
   }

@@ -28,6 +28,8 @@ export type HostEvent =
   | { kind: 'changed'; topic: Topic; id?: string }
   /** A model request of this chat message or run has begun to wait. */
   | ({ kind: 'retry_wait'; id: string } & RetryWait)
+  /** A command of this run has been waiting a while for the copy of its folder that undo needs. */
+  | { kind: 'copying'; id: string; folder: string }
   /** Another process wrote to the data folder, so anything may have changed. */
   | { kind: 'changed_elsewhere' }
   /** All the text and reasoning so far of a reply that is streaming; `id` is a chat message's or a run's. */

@@ -16,12 +16,12 @@ import { existingFolder } from '../../base/paths';
 import type { Foundation } from '../../foundation';
 import type { ChangeLog } from '..';
 import { readCopy } from '../copies';
+import { holding, undoing } from '../locks';
 import { patchOf } from '../patch';
 import { gapsOf, runsAtWork, type Scope } from '../records';
 import { versionOf } from './marks';
 import type { Goal } from './revert';
 import { obstacleTo, type StandingChange, standingOf } from './standing';
-import { inTurn } from './turn';
 
 /** What the store of runs knows about one run's work in its folder. */
 export interface FolderWork extends Scope {
@@ -108,9 +108,8 @@ export function createChanges(deps: Deps): Changes {
     (goal: Goal) =>
     async ({ id, ...request }: UndoRequest): Promise<UndoResult> => {
       const { revert } = await import('./revert');
-      return inTurn(home, (await workOf(id)).folder, async () => {
-        // Much may have happened during the wait.
-        const work = await deps.workOf(id);
+      return holding(undoing(home), async () => {
+        const work = await workOf(id);
         const refusal = refusalOf(work);
         if (refusal) throw refusal;
         const { restored, reasons } = await revert(store, work, goal, request);

@@ -1,7 +1,7 @@
 // Which recorded changes are undone. A mark is set before any file is touched, so a kill leaves no file undone unnoticed.
 import type { Change } from '#shared/contract/changes';
 import type { Database } from '../../store/database';
-import { OF_RUNS, type Row, type Scope } from '../records';
+import { OF_RUNS, type Row, type Scope, type StoredSteps, stepsIn } from '../records';
 
 export type State = Change['state'];
 
@@ -29,8 +29,8 @@ export function setMarks(db: Database, marks: Iterable<[rows: Row[], state: Stat
 
 /** The keys of the run's own steps whose work in the folder has been taken back, in whole or in part. */
 export function undoneSteps(db: Database, runId: string): Set<string> {
-  const steps = db.all<{ key: string }>(`SELECT DISTINCT step_key AS key FROM ${MARKED} WHERE run_id = ?`, runId);
-  return new Set(steps.map(({ key }) => JSON.parse(key)));
+  const sql = `SELECT step_key AS stepKey, before, after, earlier FROM ${MARKED} WHERE run_id = ? GROUP BY step_key, earlier`;
+  return new Set(db.all<StoredSteps>(sql, runId).flatMap((row) => stepsIn(row).map(({ stepKey }) => stepKey)));
 }
 
 /** Differs once a change of these runs is recorded, doubted, undone or redone. */

@@ -51,7 +51,7 @@ function mark({ db }: Store, standing: Standing, states: [StandingChange, State]
   );
 }
 
-/** Call within `inTurn`. */
+/** Call it while holding the lock `undoing`. */
 export async function revert(
   store: Store,
   scope: Scope,

@@ -57,7 +57,10 @@ export function obstacleTo(change: NetChange, { shared = false } = {}): Obstacle
   if (editedBetween) return new Obstacle('changed_between', 'Someone else changed it between two of the run’s steps.');
   const uncopied = [before, after].find((state) => state && isUnread(state));
   if (uncopied?.kind === 'file' && digestOf(before) !== digestOf(after)) {
-    const why = uncopied.size > LIMITS.undoFileBytes ? `is over ${inMiB(LIMITS.undoFileBytes)}` : 'could not be read';
+    const why =
+      uncopied.size > LIMITS.undoFileBytes
+        ? `is over ${inMiB(LIMITS.undoFileBytes)}`
+        : 'could not be read, or its folder held too much';
     return new Obstacle('no_copy', `It ${why}, so no copy was kept.`);
   }
   if (shared) return undefined;

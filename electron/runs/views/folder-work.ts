@@ -21,7 +21,7 @@ function beyond(db: Database, runIds: string[]): string[] {
       ),
     ...(more > 0 ? [`And ${more.toLocaleString('en')} more of its requests and MCP calls.`] : []),
     ...(effects.some(({ tool = '' }) => abilityOfTool(tool) === 'command')
-      ? ['Anything that its commands did outside the folder.']
+      ? ['Anything that its commands did outside the folder, or in one that is ignored.']
       : []),
   ];
 }

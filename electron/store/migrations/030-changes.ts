@@ -7,6 +7,7 @@ CREATE TABLE changes (
   path TEXT NOT NULL,
   before TEXT,
   after TEXT,
+  earlier TEXT, -- appends that came straight before this step's, each as its key and the state that it left
   recorder TEXT, -- set while a write is under way, and its "after" is not known
   by_command INTEGER NOT NULL DEFAULT 0,
   ahead_of INTEGER, -- a change that was stored earlier, and happened later

@@ -107,8 +107,8 @@ export const write = defineTool(
       preview: plan.preview,
       run: inTurn(context, async () => {
         const path = locate();
-        const isEmpty = !exists(path) || (await statFile(path)).size === 0;
-        await appendDurably(path, (isEmpty ? '' : separator) + (await restored(path)).content);
+        const isSeparated = separator !== '' && exists(path) && (await statFile(path)).size > 0;
+        await appendDurably(path, (isSeparated ? separator : '') + (await restored(path)).content);
         return { value: `Appended to ${name}.`, artifacts: [{ path }] };
       }),
     };

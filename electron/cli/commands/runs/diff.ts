@@ -41,7 +41,7 @@ function otherChange({ before, after }: Change): string | undefined {
 function describe(each: Change & ChangeDiff): string {
   const { path, change, from, before, after, state, obstacle, patch, omitted } = each;
   const name = `${from ? `${from} → ` : ''}${path}${(after ?? before)?.kind === 'folder' ? '/' : ''}`;
-  const heading = `${change}: ${name}${state === 'undone' ? ' (undone)' : ''}`;
+  const heading = `${change}: ${name.replaceAll('\n', '\\n')}${state === 'undone' ? ' (undone)' : ''}`;
   const notes = [obstacle?.message, otherChange(each), omitted && OMISSIONS[omitted]];
   return [heading, ...notes.map((note) => note && `  ${note}`), patch?.replace(/\n$/, '')].filter(Boolean).join('\n');
 }

@@ -42,7 +42,10 @@ export function addUndoCommand(group: Command, session: Session): void {
 function section(title: string, lines: string[]): string[] {
   if (lines.length === 0) return [];
   const more = lines.length > MOST_LISTED ? [`and ${lines.length - MOST_LISTED} more, which --json lists`] : [];
-  return [title, ...[...lines.slice(0, MOST_LISTED), ...more].map((line) => `  ${revealed(line)}`)];
+  return [
+    title,
+    ...[...lines.slice(0, MOST_LISTED), ...more].map((line) => `  ${revealed(line).replaceAll('\n', '\\n')}`),
+  ];
 }
 
 function report({ restored, reasons, remains }: UndoResult, { redo, dryRun }: UndoOptions): string {
