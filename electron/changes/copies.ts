@@ -85,6 +85,7 @@ export function createPacker({ home, db }: Store, pace: Pace): Packer {
   const named = new Set<string>();
   let current: { pack: string; end: number } = { pack: randomUUID(), end: 0 };
   let uncheckedBytes = 0;
+  let lastExtended: Copy | undefined;
   let syncing = Promise.resolve();
 
   /** Without a position it writes at the end. Gives the pack's new size. */
@@ -99,7 +100,8 @@ export function createPacker({ home, db }: Store, pace: Pace): Packer {
     const flags = constants.O_WRONLY | (position === undefined ? constants.O_APPEND : constants.O_CREAT);
     const file = openSync(join(folder, pack), flags, 0o600);
     try {
-      for (let done = 0; done < bytes.length; await pace()) {
+      for (let done = 0; done < bytes.length; ) {
+        if (done > 0) await pace();
         const length = Math.min(CHUNK_BYTES, bytes.length - done);
         done += writeSync(file, bytes, done, length, position === undefined ? null : position + done);
       }
@@ -148,11 +150,14 @@ export function createPacker({ home, db }: Store, pace: Pace): Packer {
       unsynced.add(saved.pack);
       return undefined;
     },
-    async extend({ pack, size }, digest, tail) {
-      if (!pack.endsWith(GROWING) || statsAt(join(folder, pack))?.size !== size) return undefined;
+    async extend(base, digest, tail) {
+      const { pack, size } = base;
+      const endsPack = base === lastExtended || (pack.endsWith(GROWING) && statsAt(join(folder, pack))?.size === size);
+      if (!endsPack) return undefined;
       // Another process may be extending it too, and the size then tells.
       const copy = { digest, pack, start: 0, size: size + tail.length };
-      return (await write(pack, tail)) === copy.size ? copy : undefined;
+      lastExtended = (await write(pack, tail)) === copy.size ? copy : undefined;
+      return lastExtended;
     },
     sync: () => (syncing = syncing.then(syncPacks, syncPacks)),
   };

@@ -38,7 +38,7 @@ export function createRecorder(shared: Shared, id: string, runId: string, defer:
 
   async function beginMove(stepKey: string, from: string, to: string): Promise<() => Promise<void>> {
     const carried = await pathsOfMove(from, to);
-    const end = await writes.begin(stepKey, carried?.paths ?? [], false);
+    const end = await writes.begin(stepKey, { kind: 'write', paths: carried?.paths ?? [] });
     return () => {
       const hasMoved = !statsAt(from);
       if (hasMoved && !carried) defer(() => addGap(db, runId, 'large_move', from));
@@ -53,7 +53,7 @@ export function createRecorder(shared: Shared, id: string, runId: string, defer:
     try {
       const end = await (touches.kind === 'move'
         ? beginMove(stepKey, touches.from, touches.to)
-        : writes.begin(stepKey, touches.paths, touches.kind === 'append'));
+        : writes.begin(stepKey, touches));
       return () => Promise.resolve().then(end).finally(leave);
     } catch (error) {
       leave();

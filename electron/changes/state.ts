@@ -59,8 +59,8 @@ export async function readRange(file: number, start: number, size: number, pace:
 
 export async function hashOf(bytes: Buffer, pace: Pace, hash = createHash('sha256')): Promise<Hash> {
   for (let start = 0; start < bytes.length; start += CHUNK_BYTES) {
+    if (start > 0) await pace();
     hash.update(bytes.subarray(start, start + CHUNK_BYTES));
-    await pace();
   }
   return hash;
 }

@@ -9,6 +9,7 @@ import { bytesAt, type Copy, createPacker, findCopy, type Store, saveCopy } from
 import { matches, stampOf } from './image';
 import { type Append, addGap } from './records';
 import { hashOf, isSameState, look, modeOf, readFrom, statsAt } from './state';
+import type { Touches } from './touches';
 import { completeRow, lastChange, type OpenRow, openRow, passRow, type Writer } from './write-rows';
 
 /** Stores something with the journal's next commit. */
@@ -22,9 +23,11 @@ type Left = { state: PathState | null; growing?: Growing };
 
 type Before = Left & { needsSync?: boolean };
 
+type Named = Extract<Touches, { paths: string[] }>;
+
 export interface Writes {
   /** Call it before the step's intent is committed. Gives the function to call when the step has ended. */
-  begin(stepKey: string, paths: string[], appends: boolean): Promise<() => Promise<void>>;
+  begin(stepKey: string, touches: Named): Promise<() => Promise<void>>;
   /** Makes the copies of what was written durable. */
   sync(): Promise<void>;
 }
@@ -69,10 +72,11 @@ export function createWrites(store: Store, writer: Writer, defer: Defer): Writes
   }
 
   /** Copying all of a log for each new line would take time and room by the square of its length. */
-  async function extended(path: string, stats: Stats, earlier: Growing): Promise<Left | undefined> {
+  async function extended(path: string, stats: Stats, earlier: Growing, text?: string): Promise<Left | undefined> {
     const { ino, size } = stats;
     if (ino !== earlier.stats.ino || size <= earlier.copy.size || size > LIMITS.undoFileBytes) return undefined;
-    const tail = await readFrom(path, earlier.copy.size, pace);
+    const isAsTold = text !== undefined && Buffer.byteLength(text) === size - earlier.copy.size;
+    const tail = isAsTold ? Buffer.from(text) : await readFrom(path, earlier.copy.size, pace);
     const hash = await hashOf(tail, pace, earlier.hash);
     const digest = hash.copy().digest('hex');
     let copy = await packer.extend(earlier.copy, digest, tail);
@@ -86,13 +90,14 @@ export function createWrites(store: Store, writer: Writer, defer: Defer): Writes
 
   /** `onFault` takes what kept the copy from being made. */
   async function stateAfter(
-    path: string,
-    before: Left,
-    appends: boolean,
+    { row: { path }, from: { growing } }: Write,
+    touches: Named,
     onFault: (error: unknown) => undefined,
   ): Promise<Left> {
     const stats = statsAt(path);
-    const grown = stats && before.growing && (await extended(path, stats, before.growing).catch(() => undefined));
+    const appends = touches.kind === 'append';
+    const grown =
+      appends && stats && growing && (await extended(path, stats, growing, touches.text).catch(() => undefined));
     if (grown) return grown;
     const { state = null, bytes } = (await look(path, pace, stats)) ?? {};
     if (state?.kind === 'file' && bytes)
@@ -139,15 +144,15 @@ export function createWrites(store: Store, writer: Writer, defer: Defer): Writes
 
   return {
     sync: packer.sync,
-    async begin(stepKey, named, appends) {
-      const taken = appends && named[0] && takeOver(stepKey, named[0]);
-      const writes = taken ? [taken] : await open(stepKey, named, appends);
+    async begin(stepKey, touches) {
+      const taken = touches.kind === 'append' && takeOver(stepKey, touches.paths[0]);
+      const writes = taken ? [taken] : await open(stepKey, touches.paths, touches.kind === 'append');
       return async () => {
         let fault: unknown;
         const onFault = (error: unknown): undefined => {
           fault ??= error;
         };
-        for (const write of writes) complete(write, await stateAfter(write.row.path, write.from, appends, onFault));
+        for (const write of writes) complete(write, await stateAfter(write, touches, onFault));
         if (!fault) return;
         defer(() => addGap(db, runId, 'no_room'));
         throw fault;

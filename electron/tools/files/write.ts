@@ -103,7 +103,11 @@ export const write = defineTool(
     });
     if (mode !== 'append') return plan;
     return {
-      touches: { kind: 'append', paths: [located] },
+      touches: {
+        kind: 'append',
+        paths: [located],
+        text: separator || mayHoldPlaceholder(content) ? undefined : content,
+      },
       preview: plan.preview,
       run: inTurn(context, async () => {
         const path = locate();
