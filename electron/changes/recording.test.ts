@@ -147,6 +147,15 @@ test("a child's changes are its own and its parent's, and the list of files name
   expect(many.changedMore).toBe(true);
 });
 
+test("a continued run's list of files names what the commands that it reuses did", async () => {
+  const host = testHost();
+  const folder = tempFolder(FILES);
+  const command = sh('rm a.txt');
+  const { id } = await runIn(host, folder, command, use('read', { file_path: 'missing' }));
+  const { program } = requestIn(folder, command);
+  expect((await settle(host, host.continuing.start({ id, program }))).deleted).toEqual([join(folder, 'a.txt')]);
+});
+
 test('equal bytes are copied once, a log costs only its length, and only their owner can read the copies', async () => {
   const host = testHost();
   const text = 'x'.repeat(100_000);

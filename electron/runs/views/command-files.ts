@@ -6,13 +6,16 @@ import { rowsOfCommandPaths } from '../../changes/records';
 import { marksOf } from '../../changes/undo/marks';
 import type { Database } from '../../store/database';
 import { idsUnder, readRun } from '../store/runs';
+import { folderWorkOf } from './folder-work';
 
 /** A build may make thousands, which the run's Changes list. */
 const MOST_PATHS = 50;
 
 /** It leaves out what has been undone, and what may be the work of another run. */
 export function withCommandFiles(db: Database, run: Run, redact = (text: string): string => text): Run {
-  const scope = { runIds: idsUnder(db, readRun(db, run.id)), folder: run.workdir };
+  const stored = readRun(db, run.id);
+  // A continued run does not repeat the commands that it reuses.
+  const scope = stored.continues ? folderWorkOf(db, run.id) : { runIds: idsUnder(db, stored), folder: run.workdir };
   const rows = rowsOfCommandPaths(db, scope, MOST_PATHS + 1);
   if (rows.length === 0) return run;
   const undone = marksOf(db, scope);
