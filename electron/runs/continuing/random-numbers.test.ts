@@ -40,6 +40,7 @@ def main(task: str):
     return sum([*drawn, *parallel_map(draw, [1])], [])`,
   );
 
+const START = { ...SURROUNDINGS_CALL, id: '1', within: '', label: 'Start', input: null, time: 1, isEffect: false };
 const ROLLING = [{ toolCalls: [{ name: 'roll', arguments: {} }] }, 'Done.'];
 
 test.each([
@@ -60,10 +61,26 @@ test.each([
   'a %s run with the seed of an earlier version keeps its numbers, also when continued',
   async (_, program, digest) => {
     const { host } = await hostWithModel(ROLLING);
-    const start = { ...SURROUNDINGS_CALL, id: '1', within: '', label: 'Start', input: null, time: 1, isEffect: false };
-    const past = [{ ...start, result: { value: SURROUNDINGS } }];
+    const past = [{ ...START, result: { value: SURROUNDINGS } }];
     const first = await settle(host, host.runs.startWith(requestFor(program()), { past }));
     expect([first.error, digestOf(first.output).slice(0, 16)]).toEqual([undefined, digest]);
     expect((await continued(host, first)).output).toEqual(first.output);
   },
 );
+
+test('a script that chooses its seed gets the numbers that earlier versions gave it', async () => {
+  const { host } = await hostWithModel();
+  const program = script(
+    'sampler',
+    `import random
+
+def main(task: str):
+    """Samples."""
+    random.seed(42)
+    return [step("outer", lambda: step("inner", random.random)), *parallel_map(lambda _: random.random(), [1, 2])]`,
+  );
+  const past = [{ ...START, result: { value: SURROUNDINGS } }];
+  const earlier = await settle(host, host.runs.startWith(requestFor(program), { past }));
+  expect(earlier.output).toHaveLength(3);
+  expect((await runOf(host, program)).output).toEqual(earlier.output);
+});

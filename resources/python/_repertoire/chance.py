@@ -12,7 +12,7 @@ from importlib.machinery import ModuleSpec, PathFinder
 from itertools import count
 from types import ModuleType
 from typing import Any
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, WeakSet
 
 from . import scopes
 from .scopes import Scope
@@ -56,8 +56,19 @@ class SharedGenerator:
     ) -> None:
         self._get, self._put, self._sow, self._draw = get, put, sow, draw
         self._states: WeakKeyDictionary[Scope, object] = WeakKeyDictionary()
+        self._seeded: WeakSet[Scope] = WeakSet()
         self._restore(scopes.running)
         scopes.on_switch.append(self._switch)
+
+    def noting(self, seed_with: Callable[..., None]) -> Callable[..., None]:
+        """The module's `seed`. A script that chooses its seed relies on the very numbers, in every release."""
+
+        def seed(*args: object, **named: object) -> None:
+            seed_with(*args, **named)
+            if any(value is not None for value in (*args, *named.values())):
+                self._seeded.add(scopes.running)
+
+        return seed
 
     def _switch(self, old: Scope, new: Scope) -> None:
         self._states[old] = self._get()
@@ -68,14 +79,19 @@ class SharedGenerator:
             self._put(self._states[scope])
         elif scope.parent:
             self._restore(scope.parent)
-            self._sow(hashlib.sha256(repr((self._draw(), scope.stream)).encode()).digest())
+            if scope.parent in self._seeded:
+                self._seeded.add(scope)
+            source = scope.name if scope in self._seeded else scope.stream
+            self._sow(hashlib.sha256(repr((self._draw(), source)).encode()).digest())
         else:
             self._sow(derive(SEED_BYTES))
 
 
 def take_over_numpy(module: ModuleType) -> None:
     get_state = partial(module.get_state, legacy=False)
-    SharedGenerator(get_state, module.set_state, lambda data: module.seed(list(data)), module.random)
+    seed_with = module.seed
+    generator = SharedGenerator(get_state, module.set_state, lambda data: seed_with(list(data)), module.random)
+    vars(module)["seed"] = generator.noting(seed_with)
 
 
 def take_over_uuid() -> None:
@@ -140,5 +156,6 @@ def install(run_seed: str) -> None:
     take_over_uuid()
     seed_from_the_run()
     part_from_forks()
-    SharedGenerator(random.getstate, random.setstate, random.seed, random.random)
+    generator = SharedGenerator(random.getstate, random.setstate, random.seed, random.random)
+    vars(random)["seed"] = generator.noting(random.seed)
     sys.meta_path.insert(0, NumpyFinder())
