@@ -76,7 +76,9 @@ export const browserOnly = () => test.skip(!IN_BROWSER, 'It needs a browser');
 
 export async function expectAccessible(page: Page) {
   // Legacy mode stays in the page, where the default opens a second one, which Electron does not allow.
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+  const axe = new AxeBuilder({ page }).setLegacyMode();
+  // Describing every element that passes would take most of its time.
+  const { violations } = await axe.options({ resultTypes: ['violations'] }).analyze();
   const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
   expect(serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`))).toEqual([]);
 }

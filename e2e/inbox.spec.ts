@@ -92,6 +92,8 @@ test('an interrupted run and a trigger that has stopped need you, and a slow mod
   await expect(items(page)).toContainText([/kept.*was interrupted/, /switched itself off.*does not exist/]);
   await expectAccessible(page);
   await button(page, 'Resume').click();
+  // A card that is moving up takes no press.
+  await expect(items(page)).toHaveCount(1);
   await button(page, 'Leave it off').click();
   await expect(page.getByText('Nothing needs you')).toBeVisible();
   await expect.poll(() => listRuns(app)).toMatchObject([{ status: 'completed', usage: { cost_usd: null } }]);

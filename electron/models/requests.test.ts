@@ -148,7 +148,12 @@ test('a retry leaves the text that broke off in view, and makes the cost unknown
   const { host } = await hostWithModel([{ text: 'Half of', cut: 'closed' }, 'The whole'], { provider: 'openai' });
   const texts: string[] = [];
   host.events.subscribe((event) => event.kind === 'text' && texts.push(event.text));
-  expect((await ask(host)).usage).toEqual({ inputTokens: 10, outputTokens: 5, costUsd: null });
+  expect((await ask(host)).usage).toEqual({
+    inputTokens: 10,
+    outputTokens: 5,
+    costUsd: null,
+    knownCostUsd: expect.closeTo(0.000075, 9),
+  });
   expect(texts.at(-1)).toMatch(/^Half of.*broke off.*The whole$/s);
   expect(texts.slice(1).every((text) => text.startsWith('Half'))).toBe(true);
 });

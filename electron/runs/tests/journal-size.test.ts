@@ -14,7 +14,7 @@ import { packageFolder, runPackage } from '#test/python';
 import { runOf } from '#test/runs';
 import { from, step } from '#test/workflows';
 
-const ROUNDS = 300;
+const ROUNDS = 200;
 const RESULT_BYTES = 5_000;
 
 const READER = `from openprogram.agentic_programming import agent
@@ -58,7 +58,7 @@ test("an agent's journal is at most 5 times its results, and its export needs li
 
   const child = spawnCli(['runs', 'export', run.id, '--json'], {
     home: host.home,
-    env: { NODE_OPTIONS: '--max-old-space-size=96' },
+    env: { NODE_OPTIONS: '--max-old-space-size=80' },
   });
   let bytes = 0;
   child.stdout.on('data', (chunk) => (bytes += chunk.length));
