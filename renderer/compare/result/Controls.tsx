@@ -4,9 +4,7 @@ import type { Eval } from '#shared/contract/evals';
 import { useAction } from '../../api/action';
 import { api, client } from '../../api/client';
 import { Button } from '../../ui/Button';
-import { DollarsInput } from '../../ui/DollarsInput';
-import { Field } from '../../ui/Field';
-import { FormDialog } from '../../ui/FormDialog';
+import { DollarsDialog } from '../../ui/DollarsDialog';
 import { formatCount } from '../../ui/format';
 import { Menu, MenuItem } from '../../ui/Menu';
 import { navigate } from '../../window/navigation';
@@ -64,26 +62,19 @@ function BudgetDialog({ comparison, onClose }: { comparison: Eval; onClose(): vo
   const { done, total } = progressOf(comparison);
   const { id, spentUsd } = comparison;
   // What the rest would cost at the same rate with a fifth to spare, in whole cents.
-  const [typed, setTyped] = useState((Math.ceil((120 * spentUsd * total) / Math.max(done, 1)) / 100).toFixed(2));
-  const resume = (): Promise<unknown> => client.evals.resume({ id, budgetUsd: budgetIn(typed) ?? null });
+  const suggested = (Math.ceil((120 * spentUsd * total) / Math.max(done, 1)) / 100).toFixed(2);
+  const resume = (typed: string): Promise<unknown> => client.evals.resume({ id, budgetUsd: budgetIn(typed) ?? null });
   return (
-    <FormDialog
+    <DollarsDialog
       title="Raise the budget"
       description={`So far ${done} of ${formatCount(total, 'trial')} took ${spendingOf(comparison)}. None is paid for again.`}
       action="Resume"
       onSubmit={resume}
       onClose={onClose}
-    >
-      <Field label="Budget" hint="For the whole comparison, with what it has spent. Leave it empty for no limit.">
-        {(control) => (
-          <DollarsInput
-            {...control}
-            placeholder="No limit"
-            value={typed}
-            onChange={(event) => setTyped(event.target.value)}
-          />
-        )}
-      </Field>
-    </FormDialog>
+      label="Budget"
+      hint="For the whole comparison, with what it has spent. Leave it empty for no limit."
+      placeholder="No limit"
+      initial={suggested}
+    />
   );
 }

@@ -4,10 +4,8 @@ import { formatTotalCost } from '#shared/format-cost';
 import { client } from '../../api/client';
 import { Badge } from '../../ui/Badge';
 import { Button } from '../../ui/Button';
-import { DollarsInput } from '../../ui/DollarsInput';
+import { DollarsDialog } from '../../ui/DollarsDialog';
 import { dollarsIn } from '../../ui/dollars';
-import { Field } from '../../ui/Field';
-import { FormDialog } from '../../ui/FormDialog';
 import { formatCost, formatCount } from '../../ui/format';
 import { Row } from '../Section';
 
@@ -44,20 +42,18 @@ export function Spending({ settings }: { settings: ModelSettings }): ReactNode {
 }
 
 function LimitDialog({ limit, onClose }: { limit: number | null; onClose(): void }): ReactNode {
-  const [typed, setTyped] = useState(String(limit ?? ''));
-  const save = (): Promise<void> => client.models.setLimit({ monthlyLimitUsd: dollarsIn(typed, 'the limit') ?? null });
+  const save = (typed: string): Promise<void> =>
+    client.models.setLimit({ monthlyLimitUsd: dollarsIn(typed, 'the limit') ?? null });
   return (
-    <FormDialog title="Monthly spending limit" action="Save" onSubmit={save} onClose={onClose}>
-      <Field label="US dollars a month" hint="For all providers together. Leave it empty for no limit.">
-        {(control) => (
-          <DollarsInput
-            {...control}
-            placeholder="No limit"
-            value={typed}
-            onChange={(event) => setTyped(event.target.value)}
-          />
-        )}
-      </Field>
-    </FormDialog>
+    <DollarsDialog
+      title="Monthly spending limit"
+      action="Save"
+      onSubmit={save}
+      onClose={onClose}
+      label="US dollars a month"
+      hint="For all providers together. Leave it empty for no limit."
+      placeholder="No limit"
+      initial={String(limit ?? '')}
+    />
   );
 }
