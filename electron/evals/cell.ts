@@ -15,7 +15,7 @@ import type { Runs } from '../runs';
 import { noFolder } from '../runs/no-folder';
 import { deleteTrees } from '../runs/store/deleting';
 import { lastProgressAt } from '../runs/store/progress';
-import { readValues } from '../runs/store/runs';
+import { readTerms } from '../runs/store/runs';
 import { holdJson, readJson } from '../store/content';
 import { loadSnapshot } from '../store/snapshots';
 import type { Tools } from '../tools';
@@ -116,7 +116,7 @@ async function startTrial(deps: CellDeps, at: CellAddress, signal: AbortSignal):
 
 /** Each copy of the folder has a path of its own, which must not make outputs differ. The original's stands for it. */
 function outputOf({ db }: CellDeps, { id, workdir, output = null }: Run): Json {
-  const { original = workdir } = readValues(db, id).terms.trial ?? {};
+  const { original = workdir } = readTerms(db, id).trial ?? {};
   if (original === workdir) return output;
   const inJson = (path: string): string => stringifyJson(path).slice(1, -1);
   return parseJson(stringifyJson(output).replaceAll(inJson(workdir), () => inJson(original)));

@@ -13,7 +13,7 @@ import { writeRecording } from '#shared/recordings/write';
 import { encodeText, revealed } from '#shared/text';
 import { BUILT_IN } from '../runs/built-in';
 import { pastOf } from '../runs/continuing/stored-past';
-import { readRun, readValues } from '../runs/store/runs';
+import { readRun, readTerms } from '../runs/store/runs';
 import { allSteps } from '../runs/store/steps';
 import { loadSnapshot } from '../store/snapshots';
 import type { Deps } from './deps';
@@ -49,7 +49,7 @@ export const snapshotOf = ({ db }: Deps, { id }: Run): Snapshot => loadSnapshot(
 function folderStandIns({ db, home }: Deps, run: Run, snapshot: Snapshot, workdir: string): StandIn[] {
   const folders: [string | undefined, string][] = [
     [run.workdir, workdir],
-    [readValues(db, run.id).terms.trial?.original, workdir],
+    [readTerms(db, run.id).trial?.original, workdir],
     [home, '/data'],
     [homedir(), '/home/user'],
   ];

@@ -1,6 +1,6 @@
 // Which reads a new effect may have made out of date. An effect touches some subjects, and a read depends on some. In
 // doubt they overlap: a read that is made again costs little.
-import { isJsonObject, type Json } from '../json';
+import { isJsonObject, type Json, type JsonObject } from '../json';
 import { toolDeclaration } from '../tools/declarations';
 import { HTTP_TOOL } from '../tools/names';
 
@@ -15,7 +15,7 @@ export const A_WAIT = 'a wait';
 const WRITE_ONE_FILE = ['write', 'edit', 'save_file'];
 const READ_ONE_FILE = ['read', 'read_text', 'pdf', 'load_file', 'send_file'];
 
-const argumentsOf = ({ input }: Call): Record<string, Json | undefined> => (isJsonObject(input) ? input : {});
+export const argumentsOf = ({ input }: Call): JsonObject => (isJsonObject(input) ? input : {});
 
 /** By its name alone, since a path to it can be written in many ways. */
 export const fileAt = (path: string): string => `file ${path.split(/[/\\]/).at(-1)?.normalize().toLowerCase()}`;

@@ -21,7 +21,7 @@ import type { Runs, StartOptions } from '..';
 import { rootIdOf } from '../core/records';
 import { familyOf, sourceOf } from '../store/families';
 import { latestRootRun } from '../store/listing';
-import { type RunToStore, readRun, readValues, type StoredRun } from '../store/runs';
+import { type RunToStore, readRun, readTerms, readValues, type StoredRun } from '../store/runs';
 import { toSummary } from '../views/reading';
 import { familyPast } from './family-past';
 import { forecast } from './plan';
@@ -63,7 +63,7 @@ export function createContinuing(deps: Deps): Continuing {
   function explain(error: unknown, old: StoredRun, given: ContinueRequest): never {
     if (isFailure(error, 'not_found') && !given.program)
       throw new Failure(error.code, `${error.message} Name the program, or its path, to continue run ${old.id} with.`);
-    const { workdir } = readValues(db, old.id).terms;
+    const { workdir } = readTerms(db, old.id);
     if (isFailure(error, 'bad_workdir') && !old.remote && !existsSync(workdir))
       throw new Failure(error.code, `${workdir} has been moved or deleted. To continue, put it back there.`);
     throw error;
@@ -119,7 +119,7 @@ export function createContinuing(deps: Deps): Continuing {
     const { past, warning } = await pastFor(prepared, family, given.fromStep);
     const { name, digest, revision } = next.snapshot;
     const changed = codeDigest(next.snapshot) !== codeDigest(loadSnapshot(db, old.snapshotId));
-    const had = readValues(db, old.id).terms.ceiling;
+    const had = readTerms(db, old.id).ceiling;
     return {
       program: { name, digest, revision, changed, ...('path' in request.program && request.program) },
       abilities: next.terms.ceiling,

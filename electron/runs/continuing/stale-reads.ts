@@ -4,11 +4,11 @@ import { resolve } from 'node:path';
 import type { Artifact } from '#shared/contract/runs';
 import { isFailure } from '#shared/failure';
 import type { RunFiles } from '#shared/files';
-import { asText, canonicalJson, isJsonObject, type Json, type JsonObject } from '#shared/json';
+import { asText, canonicalJson, isJsonObject, type Json } from '#shared/json';
 import { mediaTypeOf } from '#shared/media-types';
 import { identityOf } from '#shared/reuse/matcher';
 import { amended, type Past, type PastCall, refused } from '#shared/reuse/past';
-import { A_WAIT, fileAt, readBy, SOME_FILE } from '#shared/reuse/touches';
+import { A_WAIT, argumentsOf, fileAt, readBy, SOME_FILE } from '#shared/reuse/touches';
 import { toolDeclaration } from '#shared/tools/declarations';
 import { statsAt } from '../../changes/state';
 import type { Database } from '../../store/database';
@@ -25,8 +25,6 @@ type Reading = { value: Json; modelView: Json; artifacts: Artifact[] };
 
 export const readsFolder = (call: Read): boolean =>
   toolDeclaration(call.tool ?? '')?.ability === 'read' && readBy(call).length > 0;
-
-const argumentsOf = ({ input }: Read): JsonObject => (isJsonObject(input) ? input : {});
 
 /** Tells what a file would be stored as, and stores nothing. */
 const measuring: RunFiles = {
